@@ -1,0 +1,72 @@
+// Runs of bytes, fixed-width numbers in them, and hex.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/base/result.h"
+
+namespace wiretape {
+
+using ByteView = std::span<const uint8_t>;
+using Buffer = std::vector<uint8_t>;
+
+constexpr size_t kKiB = 1024;
+constexpr size_t kMiB = 1024 * kKiB;
+
+inline ByteView AsBytes(std::string_view text) {
+  return {reinterpret_cast<const uint8_t*>(text.data()), text.size()};
+}
+
+inline std::string_view AsText(ByteView bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+inline bool Equal(ByteView a, ByteView b) { return AsText(a) == AsText(b); }
+inline Buffer ToBuffer(ByteView bytes) { return {bytes.begin(), bytes.end()}; }
+
+inline void Append(Buffer& buffer, ByteView bytes) {
+  const size_t size = buffer.size();
+  buffer.resize(size + bytes.size());
+  if (!bytes.empty()) std::memcpy(&buffer[size], bytes.data(), bytes.size());
+}
+
+// The unsigned integer as wide as T.
+template <typename T>
+using BitsOf =
+    std::conditional_t<sizeof(T) == 1, uint8_t,
+                       std::conditional_t<sizeof(T) == 2, uint16_t,
+                                          std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>>>;
+
+// The caller has checked that sizeof(T) bytes are there.
+template <typename T, std::endian kOrder = std::endian::little>
+T Load(const uint8_t* from) {
+  BitsOf<T> bits;
+  std::memcpy(&bits, from, sizeof bits);
+  if constexpr (kOrder != std::endian::native) bits = std::byteswap(bits);
+  return std::bit_cast<T>(bits);
+}
+
+template <typename T>
+T LoadBig(const uint8_t* from) {
+  return Load<T, std::endian::big>(from);
+}
+
+template <typename T, std::endian kOrder = std::endian::little>
+void Store(uint8_t* to, T value) {
+  auto bits = std::bit_cast<BitsOf<T>>(value);
+  if constexpr (kOrder != std::endian::native) bits = std::byteswap(bits);
+  std::memcpy(to, &bits, sizeof bits);
+}
+
+std::string ToHex(ByteView bytes);
+
+// Takes either case, a leading "0x", and white space or colons between bytes.
+Result<Buffer> FromHex(std::string_view hex);
+
+}  // namespace wiretape

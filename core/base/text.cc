@@ -1,0 +1,114 @@
+#include "core/base/text.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <bit>
+
+namespace wiretape {
+
+std::optional<char32_t> TakeCharacter(std::string_view& text) {
+  constexpr std::array<char32_t, 5> kSmallestOfLength = {0, 0, 0x80, 0x800, 0x10000};
+  const std::string_view whole = text;
+  const auto lead = static_cast<uint8_t>(whole[0]);
+  text.remove_prefix(1);
+  if (lead < 0x80) return lead;
+
+  const size_t length = std::countl_one(lead);
+  if (length < 2 || length > 4 || length > whole.size()) return std::nullopt;
+  char32_t character = lead & (0x7f >> length);
+  for (size_t i = 1; i < length; ++i) {
+    if ((whole[i] & 0xc0) != 0x80) return std::nullopt;
+    character = character << 6 | (whole[i] & 0x3f);
+  }
+  const bool surrogate = character >= 0xd800 && character <= 0xdfff;
+  if (character < kSmallestOfLength[length] || character > 0x10ffff || surrogate) {
+    return std::nullopt;
+  }
+  text = whole.substr(length);
+  return character;
+}
+
+void AppendUtf8(std::string& text, char32_t character) {
+  if (character < 0x80) {
+    text += static_cast<char>(character);
+    return;
+  }
+  const int following = character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
+  text += static_cast<char>((0xff80 >> following) | (character >> (6 * following)));
+  for (int i = following - 1; i >= 0; --i) {
+    text += static_cast<char>(0x80 | ((character >> (6 * i)) & 0x3f));
+  }
+}
+
+bool IsUtf8(std::string_view text) {
+  while (!text.empty()) {
+    if (static_cast<uint8_t>(text.front()) < 0x80) {
+      text.remove_prefix(1);
+    } else if (!TakeCharacter(text)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+size_t Utf16Length(std::string_view text) {
+  size_t units = 0;
+  while (!text.empty()) units += TakeCharacter(text).value_or(0) >= 0x10000 ? 2 : 1;
+  return units;
+}
+
+bool IsControl(char32_t character) {
+  const auto within = [=](char32_t low, char32_t high) {
+    return character >= low && character <= high;
+  };
+  return character < 0x20 || within(0x7f, 0x9f) || within(0x2028, 0x202e) ||
+         within(0x2066, 0x2069) || within(0xfffe, 0xffff);
+}
+
+std::string Printable(std::string_view text) {
+  std::string printable;
+  while (!text.empty()) {
+    const auto lead = static_cast<uint8_t>(text[0]);
+    const std::optional<char32_t> character = TakeCharacter(text);
+    if (character && !IsControl(*character)) {
+      AppendUtf8(printable, *character);
+    } else if (character && *character >= 0x80) {
+      printable += fmt::format("\\u{:04x}", static_cast<uint32_t>(*character));
+    } else {
+      printable += fmt::format("\\x{:02x}", lead);
+    }
+  }
+  return printable;
+}
+
+std::string Quoted(std::string_view text) {
+  constexpr int kMostCharacters = 80;
+  std::string_view rest = text;
+  for (int i = 0; i < kMostCharacters && !rest.empty(); ++i) TakeCharacter(rest);
+  text.remove_suffix(rest.size());
+  return fmt::format("\"{}{}\"", Printable(text), rest.empty() ? "" : "...");
+}
+
+std::string Count(uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string_view Trim(std::string_view text) {
+  constexpr std::string_view kSpace = " \t\r\n";
+  const size_t first = text.find_first_not_of(kSpace);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(kSpace) - first + 1);
+}
+
+std::vector<std::string_view> Split(std::string_view text, char separator) {
+  std::vector<std::string_view> pieces;
+  for (size_t at = text.find(separator); at != std::string_view::npos; at = text.find(separator)) {
+    pieces.push_back(text.substr(0, at));
+    text.remove_prefix(at + 1);
+  }
+  pieces.push_back(text);
+  return pieces;
+}
+
+}  // namespace wiretape

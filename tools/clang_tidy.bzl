@@ -1,0 +1,30 @@
+"""Runs clang-tidy on every C++ source as a build action, so that results are cached."""
+
+load(":rules.bzl", "COPTS")
+
+def _clang_tidy_impl(target, ctx):
+    if CcInfo not in target:
+        return []
+    context = target[CcInfo].compilation_context
+    sources = ctx.rule.files.srcs
+    stamps = []
+    for source in sources:
+        if source.extension != "cc" or not source.is_source:
+            continue
+        stamp = ctx.actions.declare_file("%s.%s.tidy" % (ctx.label.name, source.basename))
+        ctx.actions.run_shell(
+            inputs = depset(sources + [ctx.file._config], transitive = [context.headers]),
+            outputs = [stamp],
+            command = 'log=$(clang-tidy-19 --quiet "${@:2}" 2>&1) || { echo "$log"; exit 1; }; touch "$1"',
+            arguments = [stamp.path, source.path, "--", "-iquote.", "-iquote" + ctx.bin_dir.path] +
+                        COPTS + ["-Wno-unknown-warning-option"],
+            mnemonic = "ClangTidy",
+            use_default_shell_env = True,
+        )
+        stamps.append(stamp)
+    return [OutputGroupInfo(clang_tidy = depset(stamps))]
+
+clang_tidy = aspect(
+    implementation = _clang_tidy_impl,
+    attrs = {"_config": attr.label(default = "//:.clang-tidy", allow_single_file = True)},
+)

@@ -1,0 +1,58 @@
+"""The repository's own build macros. They carry the compiler flags, so a user's workspace needs none."""
+
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
+
+COPTS = [
+    "-std=c++23",
+    "-Wall",
+    "-Wextra",
+    "-Wshadow",
+    "-Wno-missing-field-initializers",
+    # g++ 12 raises these falsely inside std::string and std::optional.
+    "-Wno-restrict",
+    "-Wno-maybe-uninitialized",
+]
+
+def wiretape_library(name, srcs = None, hdrs = None, deps = [], **kwargs):
+    """A library of NAME.h and, if it exists, NAME.cc, unless other files are given."""
+    cc_library(
+        name = name,
+        srcs = native.glob([name + ".cc"], allow_empty = True) if srcs == None else srcs,
+        hdrs = [name + ".h"] if hdrs == None else hdrs,
+        deps = deps + [Label("//third_party:fmt")],
+        copts = COPTS,
+        linkstatic = True,
+        **kwargs
+    )
+
+def wiretape_binary(name, srcs = None, **kwargs):
+    """A program of NAME.cc, unless other files are given."""
+    cc_binary(name = name, srcs = srcs or [name + ".cc"], copts = COPTS, **kwargs)
+
+def wiretape_test(name, srcs = None, deps = [], size = "small", **kwargs):
+    """A GoogleTest program of NAME.cc, unless other files are given."""
+    cc_test(
+        name = name,
+        srcs = srcs or [name + ".cc"],
+        deps = deps + [Label("//third_party:gtest")],
+        copts = COPTS,
+        linkstatic = True,
+        size = size,
+        **kwargs
+    )
+
+def wiretape_cli_test(name, data = [], size = "medium", **kwargs):
+    """Runs the unittest module NAME.py, which drives the built binary as a user would."""
+    native.sh_test(
+        name = name,
+        srcs = [Label("//tools:run_python_test.sh")],
+        args = ["$(rootpath %s.py)" % name],
+        data = data + [
+            name + ".py",
+            Label("//cli:wiretape"),
+            Label("//cli/tests:harness"),
+            Label("//corpora:all_files"),
+        ],
+        size = size,
+        **kwargs
+    )
