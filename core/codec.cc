@@ -1,0 +1,255 @@
+#include "core/codec.h"
+
+#include <algorithm>
+
+#include "core/base/text.h"
+#include "core/wire/field_path.h"
+#include "core/wire/json.h"
+#include "core/wire/layout.h"
+#include "core/wire/loader.h"
+
+namespace wiretape {
+namespace {
+
+constexpr std::string_view kNestedBatch = "a batch inside a batch";
+
+Outcome BatchOutcome(Outcome own, List<Message> parts) {
+  bool all_opaque = own == Outcome::kOk && !parts.empty();
+  for (const Message& part : parts) {
+    if (part.outcome == Outcome::kOpaque) continue;
+    own = std::max(own, part.outcome);
+    all_opaque = false;
+  }
+  return all_opaque ? Outcome::kOpaque : own;
+}
+
+}  // namespace
+
+std::vector<FieldSpan> FlatSpans(const Inspection& inspection) {
+  std::vector<FieldSpan> flat;
+  auto part = inspection.parts.begin();
+  for (const FieldSpan& span : inspection.spans) {
+    if (part == inspection.parts.end() || part->offset <= span.offset ||
+        part->offset > span.offset + span.size) {
+      flat.push_back(span);
+      continue;
+    }
+    flat.push_back({span.path, span.offset, part->offset - span.offset});
+    for (const FieldSpan& inner : part->spans) {
+      flat.push_back({MemberPath(span.path, inner.path), part->offset + inner.offset, inner.size,
+                      inner.value});
+    }
+    ++part;
+  }
+  return flat;
+}
+
+void Catalog::Add(MessageType type) {
+  if (type.id >= by_id_.size()) by_id_.resize(type.id + 1);
+  by_id_[type.id] = type;
+}
+
+const MessageType* Catalog::Find(std::string_view name) const {
+  const auto found = std::ranges::find(by_id_, name, &MessageType::name);
+  return name.empty() || found == by_id_.end() ? nullptr : &*found;
+}
+
+std::vector<const MessageType*> Catalog::types() const {
+  std::vector<const MessageType*> types;
+  for (const MessageType& type : by_id_) {
+    if (!type.name.empty()) types.push_back(&type);
+  }
+  return types;
+}
+
+bool Codec::Knows(int version) const {
+  return std::ranges::binary_search(traits_.versions, version);
+}
+
+std::string Codec::EntityName(EntityId id) const {
+  return traits_.signed_entity_ids ? std::to_string(static_cast<int64_t>(id)) : std::to_string(id);
+}
+
+std::vector<const MessageType*> Codec::AllTypes() const {
+  std::vector<const MessageType*> types;
+  for (const int version : traits_.versions) {
+    for (const Context context : ContextsOf(version)) {
+      std::ranges::copy(CatalogFor(context)->types(), std::back_inserter(types));
+    }
+  }
+  return types;
+}
+
+std::vector<Context> Codec::ContextsOf(int version) const {
+  std::vector<Context> contexts;
+  for (int phase = 0; phase <= static_cast<int>(Phase::kConfiguration); ++phase) {
+    for (const bool from_client : {false, true}) {
+      const Context context{version, from_client, static_cast<Phase>(phase)};
+      const auto has_same_catalog = [&](Context other) {
+        return CatalogFor(other) == CatalogFor(context);
+      };
+      if (CatalogFor(context) != nullptr && std::ranges::none_of(contexts, has_same_catalog))
+        contexts.push_back(context);
+    }
+  }
+  return contexts;
+}
+
+bool Codec::PromisesTolerance(const MessageType& /*type*/, int /*writer*/, int /*reader*/) const {
+  return false;
+}
+
+uint32_t Codec::ReadHeader(ByteReader& in) const { return in.Read<uint8_t>(); }
+
+void Codec::WriteHeader(ByteWriter& out, uint32_t header) const {
+  out.Write(static_cast<uint8_t>(header));
+}
+
+const MessageType* Codec::ReadType(Context context, ByteReader& in, uint32_t& header) const {
+  header = ReadHeader(in);
+  const Catalog* catalog = CatalogFor(context);
+  return catalog != nullptr && !in.failed() ? catalog->Find(IdOf(header)) : nullptr;
+}
+
+ByteView Codec::ReadTail(Reader& reader) const {
+  reader.Finish();
+  ByteReader& in = reader.in();
+  if (in.remaining() > 0 && !traits_.keeps_tail) {
+    in.Reject(fmt::format("followed by {} too many", Count(in.remaining(), "byte")));
+  }
+  return in.rest();
+}
+
+Message Codec::DecodeOne(Context context, Reader& reader) const {
+  ByteReader& in = reader.in();
+  Message message{.bytes = in.rest()};
+  message.type = ReadType(context, in, message.header);
+  if (message.type == nullptr || message.type->layout == nullptr) {
+    message.outcome = in.failed() ? Outcome::kMalformed : Outcome::kOpaque;
+    return message;
+  }
+  void* body = message.type->layout->create(reader.arena());
+  message.type->layout->read(reader, body);
+  message.tail = ReadTail(reader);
+  message.outcome = in.outcome();
+  message.body = in.failed() ? nullptr : body;
+  message.entities = reader.entities();
+  message.same_layout = reader.same_layout();
+  return message;
+}
+
+Message Codec::Decode(Context context, ByteView bytes, Arena& arena) const {
+  Reader reader(context, bytes, arena);
+  Message message = DecodeOne(context, reader);
+  if (reader.nested().empty()) return message;
+
+  message.parts = arena.NewList<Message>(reader.nested().size());
+  for (size_t i = 0; i < message.parts.size(); ++i) {
+    Reader part_reader(context, reader.nested()[i], arena);
+    Message& part = message.parts[i] = DecodeOne(context, part_reader);
+    if (part.type == message.type) {
+      part.outcome = Outcome::kMalformed;
+      part.body = nullptr;
+    }
+  }
+  message.outcome = BatchOutcome(message.outcome, message.parts);
+  return message;
+}
+
+std::string Codec::WhyOpaque(Context context, const MessageType* type, uint32_t header) const {
+  if (context.version == 0) return "the version is not known";
+  if (!Knows(context.version)) return fmt::format("version {} has no layouts", context.version);
+  return fmt::format("{} has no layout in version {}",
+                     type != nullptr ? std::string(type->name) : fmt::format("id {}", IdOf(header)),
+                     context.version);
+}
+
+Inspection Codec::InspectOne(Context context, ByteView bytes, Detail detail) const {
+  Arena arena;
+  Reader reader(context, bytes, arena);
+  ByteReader& in = reader.in();
+  Inspection inspection;
+  uint32_t header = 0;
+  inspection.type = ReadType(context, in, header);
+  if (in.failed()) return {.outcome = Outcome::kMalformed, .problem = {"id", 0, in.cause()}};
+
+  const bool with_spans = detail == Detail::kFieldsAndSpans;
+  if (with_spans) inspection.spans.push_back({"id", 0, in.offset(), IdOf(header)});
+  if (inspection.type == nullptr || inspection.type->layout == nullptr) {
+    inspection.problem.cause = WhyOpaque(context, inspection.type, header);
+    return inspection;
+  }
+
+  Inspector inspector(context, reader, with_spans ? &inspection.spans : nullptr);
+  inspector.NoticeProblem();
+  inspection.type->layout->visit(inspector, inspection.type->layout->create(arena));
+  inspection.tail = ReadTail(reader);
+  inspector.NoticeProblem();
+  if (with_spans && !inspection.tail.empty()) {
+    inspection.spans.push_back({"tail", in.offset(), in.remaining(), Value::Hex(inspection.tail)});
+  }
+  inspection.outcome = in.outcome();
+  inspection.fields = inspector.TakeFields();
+  inspection.problem = inspector.problem();
+  return inspection;
+}
+
+Inspection Codec::Inspect(Context context, ByteView bytes, Detail detail) const {
+  Inspection inspection = InspectOne(context, bytes, detail);
+  Arena arena;
+  const Message message = Decode(context, bytes, arena);
+  for (const Message& part : message.parts) {
+    Inspection& inner = inspection.parts.emplace_back(InspectOne(context, part.bytes, detail));
+    inner.offset = part.bytes.data() - bytes.data();
+    if (part.type == message.type) {
+      inner.outcome = Outcome::kMalformed;
+      inner.problem = {.cause = std::string(kNestedBatch)};
+    }
+    if (inner.outcome == message.outcome && inspection.outcome != message.outcome) {
+      inspection.outcome = message.outcome;
+      inspection.problem = {
+          MemberPath(ItemPath("items", inspection.parts.size() - 1), inner.problem.path),
+          inner.offset + inner.problem.offset, inner.problem.cause};
+    }
+  }
+  return inspection;
+}
+
+void Codec::Encode(Context context, const Message& message, ByteWriter& out) const {
+  WriteHeader(out, message.header);
+  Writer writer(context, out, message.tail);
+  // Describe takes the struct by reference for every job, and the Writer leaves it alone.
+  message.type->layout->write(writer, const_cast<void*>(message.body));
+  writer.Finish();
+}
+
+Result<Buffer> Codec::EncodeFields(Context context, const Value& content) const {
+  const Catalog* catalog = CatalogFor(context);
+  if (catalog == nullptr) return Fail("cannot encode fields: {}", WhyOpaque(context, nullptr, 0));
+  const MessageType* type = catalog->Find(content["message"].text());
+  if (type == nullptr || type->layout == nullptr) {
+    return Fail("{} {} has no layout for a message called {}", name(), context.version,
+                Brief(content["message"]));
+  }
+
+  Arena arena;
+  const auto encode_nested = [&](const Value& nested) -> Result<Buffer> {
+    if (nested["message"].text() == type->name) return Fail("{}", kNestedBatch);
+    return EncodeFields(context, nested);
+  };
+  Loader loader(context, arena, encode_nested);
+  void* body = type->layout->create(arena);
+  const Status loaded = loader.Load(content["fields"], [&] { type->layout->visit(loader, body); });
+  if (!loaded) return Forward(loaded);
+
+  Message message{.header = type->id, .type = type, .body = body};
+  if (const Value& tail = content["tail"]; !tail.is_null()) {
+    if (Status read = FromValue(tail, message.tail, arena); !read) return Forward(read, "tail");
+  }
+  ByteWriter out;
+  Encode(context, message, out);
+  if (out.failed()) return Fail("fields: {}", out.cause());
+  return ToBuffer(out.bytes());
+}
+
+}  // namespace wiretape

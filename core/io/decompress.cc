@@ -1,0 +1,111 @@
+#include "core/io/decompress.h"
+
+#define ZLIB_CONST
+#include <zlib.h>
+#include <zstd.h>
+
+namespace wiretape {
+namespace {
+
+class DecompressingSource : public ByteSource {
+ public:
+  DecompressingSource(Input compressed, std::string_view format)
+      : compressed_(std::move(compressed)), format_(format) {}
+
+  Result<size_t> Read(std::span<uint8_t> into) override {
+    while (damage_.empty()) {
+      const ByteView from = compressed_.Peek(1);
+      if (!compressed_.status()) return Forward(compressed_.status());
+      if (from.empty() && between_frames_) break;
+
+      const Step step = Decompress(from, into);
+      compressed_.Skip(step.consumed);
+      between_frames_ = step.frame_ended;
+      if (step.fault != nullptr || (from.empty() && step.produced == 0 && !step.frame_ended)) {
+        damage_ = fmt::format("the {} data stops at byte {}: {}", format_, compressed_.offset(),
+                              step.fault != nullptr ? step.fault : "it is cut short");
+      }
+      if (step.produced > 0) return step.produced;
+    }
+    return 0;
+  }
+
+  std::string damage() const override { return damage_; }
+
+ protected:
+  struct Step {
+    size_t consumed;
+    size_t produced;
+    bool frame_ended;
+    const char* fault;
+  };
+
+  virtual Step Decompress(ByteView from, std::span<uint8_t> into) = 0;
+
+ private:
+  Input compressed_;
+  std::string_view format_;
+  bool between_frames_ = true;
+  std::string damage_;
+};
+
+class GzipSource : public DecompressingSource {
+ public:
+  explicit GzipSource(Input compressed) : DecompressingSource(std::move(compressed), "gzip") {
+    constexpr int kExpectGzipHeader = 16;
+    inflateInit2(&stream_, MAX_WBITS + kExpectGzipHeader);
+  }
+  ~GzipSource() override { inflateEnd(&stream_); }
+
+ private:
+  Step Decompress(ByteView from, std::span<uint8_t> into) override {
+    stream_.next_in = from.data();
+    stream_.avail_in = from.size();
+    stream_.next_out = into.data();
+    stream_.avail_out = into.size();
+    const int code = inflate(&stream_, Z_NO_FLUSH);
+    Step step{from.size() - stream_.avail_in, into.size() - stream_.avail_out, code == Z_STREAM_END,
+              nullptr};
+    if (code == Z_STREAM_END) {
+      inflateReset(&stream_);
+    } else if (code != Z_OK && code != Z_BUF_ERROR) {
+      step.fault = stream_.msg != nullptr ? stream_.msg : zError(code);
+    }
+    return step;
+  }
+
+  z_stream stream_{};
+};
+
+class ZstdSource : public DecompressingSource {
+ public:
+  explicit ZstdSource(Input compressed) : DecompressingSource(std::move(compressed), "zstd") {}
+  ~ZstdSource() override { ZSTD_freeDStream(stream_); }
+
+ private:
+  Step Decompress(ByteView from, std::span<uint8_t> into) override {
+    ZSTD_inBuffer in{from.data(), from.size(), 0};
+    ZSTD_outBuffer out{into.data(), into.size(), 0};
+    const size_t code = ZSTD_decompressStream(stream_, &out, &in);
+    return {in.pos, out.pos, code == 0, ZSTD_isError(code) ? ZSTD_getErrorName(code) : nullptr};
+  }
+
+  ZSTD_DStream* stream_ = ZSTD_createDStream();
+};
+
+}  // namespace
+
+Input Decompressed(Input input) {
+  const std::string_view start = AsText(input.Peek(4));
+  std::string name = input.name();
+  if (start.starts_with("\x1f\x8b")) {
+    return {std::move(name), std::make_unique<GzipSource>(std::move(input))};
+  }
+  // pzstd starts with a skippable frame.
+  if (start.starts_with("\x28\xb5\x2f\xfd") || start.starts_with("\x50\x2a\x4d\x18")) {
+    return {std::move(name), std::make_unique<ZstdSource>(std::move(input))};
+  }
+  return input;
+}
+
+}  // namespace wiretape

@@ -1,0 +1,35 @@
+// Lines of a text file, however it was saved.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/io/input.h"
+
+namespace wiretape {
+
+constexpr size_t kMaxLineBytes = 48 * kMiB;
+
+// Takes UTF-8 and UTF-16, with or without a byte-order mark, and LF, CRLF or CR line ends.
+class LineReader {
+ public:
+  explicit LineReader(Input input);
+
+  // The next line that is not blank, trimmed, in UTF-8. The view lasts until the next call.
+  Result<std::optional<std::string_view>> Next();
+
+  // "FILE: line N", for the line last returned.
+  std::string place() const;
+
+  // True if the input ended before the line last returned did.
+  bool unterminated() const { return unterminated_; }
+  const Input& input() const { return input_; }
+
+ private:
+  Input input_;
+  uint64_t line_number_ = 0;
+  bool after_carriage_return_ = false;
+  bool unterminated_ = false;
+};
+
+}  // namespace wiretape

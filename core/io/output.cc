@@ -1,0 +1,113 @@
+#include "core/io/output.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <filesystem>
+
+#include "core/base/text.h"
+
+namespace wiretape {
+namespace {
+
+bool StatPath(const std::string& path, int standard_stream, struct stat& status) {
+  return (path == "-" ? fstat(standard_stream, &status) : stat(path.c_str(), &status)) == 0;
+}
+
+bool IsAmong(const struct stat& file, std::span<const std::string> inputs) {
+  for (const std::string& path : inputs) {
+    struct stat input{};
+    if (StatPath(path, STDIN_FILENO, input) && input.st_dev == file.st_dev &&
+        input.st_ino == file.st_ino) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+Result<std::unique_ptr<OutputFile>> OutputFile::Create(const std::string& path,
+                                                       std::span<const std::string> inputs,
+                                                       Access access) {
+  std::unique_ptr<OutputFile> output(new OutputFile);
+  output->name_ = path == "-" ? "standard output" : Printable(path);
+
+  struct stat existing{};
+  const bool exists = StatPath(path, STDOUT_FILENO, existing);
+  if (exists && S_ISREG(existing.st_mode) && IsAmong(existing, inputs)) {
+    return Fail("{}: is also an input; choose another output", output->name_);
+  }
+  if (path == "-") {
+    output->file_ = Descriptor(dup(STDOUT_FILENO));
+  } else if (exists && !S_ISREG(existing.st_mode)) {
+    output->file_ = Descriptor(open(path.c_str(), O_WRONLY | O_CLOEXEC));
+  } else {
+    // Resolved, so that a symbolic link is written through and not replaced.
+    std::error_code error;
+    const auto target =
+        std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+    if (error) return Fail("{}: cannot write: {}", output->name_, error.message());
+    output->final_path_ = target;
+    output->temporary_path_ = target.parent_path() / fmt::format(".wiretape-{}.tmp", getpid());
+
+    // A file without a name vanishes even if the process is killed. Not every file system has them.
+    const mode_t mode = access == Access::kOwner ? 0600 : 0666;
+    output->file_ =
+        Descriptor(open(target.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode));
+    if (!output->file_) {
+      output->file_ = Descriptor(
+          open(output->temporary_path_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode));
+      output->has_temporary_name_ = static_cast<bool>(output->file_);
+    }
+  }
+  if (!output->file_) return output->Failure();
+  return output;
+}
+
+OutputFile::~OutputFile() {
+  if (has_temporary_name_) unlink(temporary_path_.c_str());
+}
+
+Status OutputFile::Write(ByteView bytes) {
+  if (Status written = WriteAll(file_.get(), bytes); !written) return Forward(written, name_);
+  return {};
+}
+
+Status OutputFile::Commit() {
+  if (final_path_.empty()) return {};
+  if (fsync(file_.get()) != 0) return Failure();
+  if (!has_temporary_name_) {
+    const std::string self = fmt::format("/proc/self/fd/{}", file_.get());
+    if (linkat(AT_FDCWD, self.c_str(), AT_FDCWD, temporary_path_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
+      return Failure();
+    }
+    has_temporary_name_ = true;
+  }
+  if (rename(temporary_path_.c_str(), final_path_.c_str()) != 0) return Failure();
+  has_temporary_name_ = false;
+  return {};
+}
+
+std::unexpected<Error> OutputFile::Failure() const {
+  return Fail("{}: cannot write: {}", name_, SystemError());
+}
+
+Status WriteAll(int descriptor, ByteView bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = TEMP_FAILURE_RETRY(write(descriptor, bytes.data(), bytes.size()));
+    if (written < 0) return Fail("cannot write: {}", SystemError());
+    bytes = bytes.subspan(written);
+  }
+  return {};
+}
+
+Status WriteTextFile(const std::string& path, std::span<const std::string> inputs,
+                     std::string_view text) {
+  auto file = OutputFile::Create(path, inputs, OutputFile::Access::kEveryone);
+  if (!file) return Forward(file);
+  if (Status written = (*file)->Write(AsBytes(text)); !written) return written;
+  return (*file)->Commit();
+}
+
+}  // namespace wiretape

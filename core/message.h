@@ -1,0 +1,50 @@
+// A decoded message.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "core/wire/arena.h"
+#include "core/wire/byte_reader.h"
+#include "core/wire/describe.h"
+
+namespace wiretape {
+
+struct Layout;
+
+struct MessageType {
+  uint32_t id;
+  std::string_view name;
+  const Layout* layout;  // Null if only the name is known.
+  int kind = 0;          // The protocol's own number for it, the same in every version.
+};
+
+// Points into its bytes and into the arena that it was decoded in.
+struct Message {
+  ByteView bytes;
+  uint32_t header = 0;                // The id, with any bits that the protocol packs beside it.
+  const MessageType* type = nullptr;  // Null for an unknown id or version.
+  Outcome outcome = Outcome::kOpaque;
+  const void* body = nullptr;  // The struct of type->layout, if every field was read.
+  ByteView tail;               // What the reader left unread.
+  List<EntityId> entities;     // The ids that it names, in wire order.
+  List<Message> parts;         // The messages inside it, if it is a batch.
+  VersionRange same_layout;    // The versions whose readers would read it in the same way.
+
+  bool decoded() const { return body != nullptr; }
+  std::string_view name() const { return type != nullptr ? type->name : std::string_view(); }
+
+  // The caller knows T from the type.
+  template <typename T>
+  const T& As() const {
+    return *static_cast<const T*>(body);
+  }
+
+  // What a receiver acts on: a batch's parts, or else the message itself.
+  std::span<const Message> units() const {
+    return parts.empty() ? std::span(this, 1)
+                         : std::span<const Message>(parts.begin(), parts.size());
+  }
+};
+
+}  // namespace wiretape

@@ -1,0 +1,53 @@
+// Name and value pairs copied from a player's sign-in token.
+#pragma once
+
+#include <algorithm>
+
+#include "core/base/text.h"
+#include "core/nebula/codings.h"
+
+namespace wiretape::nebula {
+
+constexpr size_t kMaxClaims = 16;
+constexpr size_t kMaxClaimName = 64;  // Both lengths count UTF-16 code units.
+constexpr size_t kMaxClaimValue = 256;
+
+struct Claim {
+  std::string_view name;
+  std::string_view value;
+};
+
+struct ClaimCoding {
+  template <typename Io>
+  void Visit(Io& io, std::string_view name, Claim& claim) const {
+    io.Tuple(name, [&] {
+      io.Field("", kString, claim.name);
+      io.Require(!claim.name.empty() && Utf16Length(claim.name) <= kMaxClaimName,
+                 "a claim's name must have 1 to 64 characters");
+      io.Field("", kString, claim.value);
+      io.Require(Utf16Length(claim.value) <= kMaxClaimValue,
+                 "a claim's value must have at most 256 characters");
+    });
+  }
+};
+
+inline bool NamesAreDistinct(List<Claim> claims) {
+  return std::ranges::all_of(claims, [&](const Claim& claim) {
+    return std::ranges::count(claims, claim.name, &Claim::name) == 1;
+  });
+}
+
+struct ClaimsCoding {
+  template <typename Io>
+  void Visit(Io& io, std::string_view name, List<Claim>& claims) const {
+    size_t count = claims.size();
+    io.Framing(name, Size<Fixed<uint8_t>>(), count);
+    io.Require(count <= kMaxClaims, "there are more than 16 claims");
+    io.Items(name, ClaimCoding(), claims, count);
+    io.Usual(claims.size() > kMaxClaims || NamesAreDistinct(claims), "a claim's name is repeated");
+  }
+};
+
+constexpr ClaimsCoding kClaims;
+
+}  // namespace wiretape::nebula

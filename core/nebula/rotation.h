@@ -1,0 +1,20 @@
+// Nebula's arithmetic for rotations.
+#pragma once
+
+#include "core/wire/codings.h"
+
+namespace wiretape::nebula {
+
+constexpr Quaternion kIdentity = {0, 0, 0, 1};
+
+// A zero quaternion becomes the identity.
+Quaternion Normalized(Quaternion rotation);
+
+// Turns about z, then x, then y.
+Quaternion FromEulerDegrees(Vec3 degrees);
+
+// Two bits name the largest component, which is left out; the other three take ten bits each.
+uint32_t PackRotation(Quaternion rotation);
+Quaternion UnpackRotation(uint32_t packed);
+
+}  // namespace wiretape::nebula

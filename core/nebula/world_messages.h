@@ -1,0 +1,213 @@
+// The messages about interest, containers and instances, and the game's own.
+#pragma once
+
+#include "core/nebula/codings.h"
+#include "core/nebula/protocol.h"
+
+namespace wiretape::nebula {
+
+struct Subscribe {
+  uint32_t seq = 0;
+  uint32_t base_seq = 0;
+  float edge_x = 0;
+  float edge_y = 0;
+  float edge_z = 0;
+  float offset_x = 0;
+  float offset_y = 0;
+  float offset_z = 0;
+  bool planar = false;
+  uint8_t flags = 0;
+  List<uint64_t> add;
+  List<uint64_t> remove;
+  List<uint64_t> foci_regions;
+  List<uint64_t> entities;
+  uint32_t set_count = 0;
+  uint64_t set_hash = 0;
+};
+
+template <typename Io>
+void Describe(Io& io, Subscribe& m) {
+  io.Field("seq", kU32, m.seq);
+  io.Field("base_seq", kU32, m.base_seq);
+  io.Field("edge_x", kF32, m.edge_x);
+  io.Field("edge_y", kF32, m.edge_y);
+  io.Field("edge_z", kF32, m.edge_z);
+  io.Field("offset_x", kF32, m.offset_x);
+  io.Field("offset_y", kF32, m.offset_y);
+  io.Field("offset_z", kF32, m.offset_z);
+  io.Field("planar", kBool, m.planar);
+  io.Field("flags", kU8, m.flags);
+  io.Field("add", ListOf{kU16, kU64}, m.add);
+  io.Field("remove", ListOf{kU16, kU64}, m.remove);
+  io.Field("foci_regions", ListOf{kU16, kU64}, m.foci_regions);
+  io.Field("entities", ListOf{kU16, kNetId}, m.entities);
+  io.Field("set_count", kU32, m.set_count);
+  io.Field("set_hash", kU64, m.set_hash);
+}
+
+struct Resync {
+  uint32_t have_seq = 0;
+};
+
+template <typename Io>
+void Describe(Io& io, Resync& m) {
+  io.Field("have_seq", kU32, m.have_seq);
+}
+
+// A byte of which the reader looks only at bit 0.
+struct LowBitCoding : Boolean {
+  bool Read(ByteReader& in) const {
+    const auto byte = in.Read<uint8_t>();
+    if (byte > 1) in.NoteNonCanonical("a bool is above 1");
+    return (byte & 1) != 0;
+  }
+};
+
+struct FocusHint {
+  uint8_t generation = 0;
+  bool clear = false;
+  double x = 0;
+  double y = 0;
+  double z = 0;
+};
+
+template <typename Io>
+void Describe(Io& io, FocusHint& m) {
+  io.Field("generation", kU8, m.generation);
+  io.Field("clear", LowBitCoding(), m.clear);
+  io.When(!m.clear, [&] {
+    io.Field("x", kF64, m.x);
+    io.Field("y", kF64, m.y);
+    io.Field("z", kF64, m.z);
+  });
+}
+
+// InstancePrepare and InstanceReady.
+struct Instance {
+  uint32_t request_id = 0;
+  EntityId entity_id = 0;
+  Container destination;
+  uint16_t source_worker = 0;
+  uint64_t lease_epoch = 0;
+  bool success = false;
+};
+
+template <typename Io>
+void Describe(Io& io, Instance& m) {
+  io.Field("request_id", kU32, m.request_id);
+  io.Field("entity_id", kNetId, m.entity_id);
+  io.Field("destination", kContainer, m.destination);
+  io.Field("source_worker", kU16, m.source_worker);
+  io.Field("lease_epoch", kU64, m.lease_epoch);
+  io.Field("success", kBool, m.success);
+}
+
+struct WorkerMessage {
+  uint16_t kind = 0;
+  ByteView payload;
+};
+
+template <typename Io>
+void Describe(Io& io, WorkerMessage& m) {
+  io.Field("kind", kU16, m.kind);
+  io.Field("payload", kRest, m.payload);
+}
+
+struct InstanceInfo {
+  uint64_t instance_id = 0;
+  NullableString content_resource;
+  bool observe_public = false;
+  Vec3 observation_center{};
+  Vec3 observation_size{};
+  std::string_view scope_key;
+  std::string_view part_id;
+};
+
+template <typename Io>
+void Describe(Io& io, InstanceInfo& m) {
+  io.Field("instance_id", kU64, m.instance_id);
+  io.Field("content_resource", kNullableString, m.content_resource);
+  io.Field("observe_public", kBool, m.observe_public);
+  io.Field("observation_center", kVec3, m.observation_center);
+  io.Field("observation_size", kVec3, m.observation_size);
+  io.Field("scope_key", kString, m.scope_key);
+  io.Field("part_id", kString, m.part_id);
+}
+
+struct Lease {
+  static constexpr uint8_t kHasBounds = 1;  // In `flags`.
+
+  uint16_t container_index = 0;
+  NullableString container_id;
+  uint16_t worker_index = 0;
+  NullableString worker_id;
+  uint64_t lease_epoch = 0;  // The container's own counter, unrelated to entity epochs.
+  NullableString state;
+  bool has_instance = false;
+  std::optional<InstanceInfo> instance;
+  uint8_t flags = 0;
+  Vec3 bounds_center{};
+  Vec3 bounds_size{};
+};
+
+template <typename Io>
+void Describe(Io& io, Lease& m) {
+  io.Field("container_index", kU16, m.container_index);
+  io.Field("container_id", kNullableString, m.container_id);
+  io.Field("worker_index", kU16, m.worker_index);
+  io.Field("worker_id", kNullableString, m.worker_id);
+  io.Field("lease_epoch", kU64, m.lease_epoch);
+  io.Field("state", kNullableString, m.state);
+  io.Field("has_instance", kBool, m.has_instance);
+  io.Maybe("instance", kStruct, m.instance, m.has_instance);
+  io.Field("flags", kU8, m.flags);
+  io.When((m.flags & Lease::kHasBounds) != 0, [&] {
+    io.Field("bounds_center", kVec3, m.bounds_center);
+    io.Field("bounds_size", kVec3, m.bounds_size);
+  });
+}
+
+struct Placement {
+  uint16_t entry_index = 0;
+  std::string_view parent_id;
+  double center_x = 0;
+  double center_y = 0;
+  double center_z = 0;
+  uint8_t authority = 0;
+  uint8_t flags = 0;
+};
+
+template <typename Io>
+void Describe(Io& io, Placement& m) {
+  io.Field("entry_index", kU16, m.entry_index);
+  io.Field("parent_id", kString, m.parent_id);
+  io.Field("center_x", kF64, m.center_x);
+  io.Field("center_y", kF64, m.center_y);
+  io.Field("center_z", kF64, m.center_z);
+  io.Field("authority", kU8, m.authority);
+  io.Field("flags", kU8, m.flags);
+}
+
+// ContainerOwnership.
+struct Ownership {
+  static constexpr uint8_t kComplete = 1;  // In `flags`: the upserts are all there is.
+
+  uint8_t flags = 0;
+  List<Lease> upserts;
+  List<std::string_view> removes;
+  List<Placement> placements;
+};
+
+template <typename Io>
+void Describe(Io& io, Ownership& m) {
+  io.Field("flags", kU8, m.flags);
+  io.Field("upserts", ListOf{kU16, kStruct}, m.upserts);
+  io.Field("removes", ListOf{kU16, kString}, m.removes);
+  if (!io.Since(kWithCrossing)) return;
+  io.Section(sizeof(uint16_t), [&] {
+    io.Field("placements", ListOf{kU16, kStruct}, m.placements);
+    return !m.placements.empty();
+  });
+}
+
+}  // namespace wiretape::nebula

@@ -1,0 +1,13 @@
+load("//tools:rules.bzl", "wiretape_library")
+
+wiretape_library(
+    name = "testing",
+    testonly = True,
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
+    visibility = ["//:__subpackages__"],
+    deps = [
+        "//core:codec",
+        "//core/io",
+    ],
+)

@@ -1,0 +1,21 @@
+// The index at the end of a trace, to and from its FlatBuffer.
+#pragma once
+
+#include <vector>
+
+#include "core/trace/format.h"
+#include "core/trace/totals.h"
+
+namespace wiretape {
+
+struct TraceIndex {
+  std::vector<ChunkEntry> chunks;
+  Totals totals;
+
+  Buffer Encode() const;
+
+  // Nothing if the FlatBuffer is not valid, or its chunks are out of order.
+  static std::optional<TraceIndex> Decode(ByteView flatbuffer);
+};
+
+}  // namespace wiretape

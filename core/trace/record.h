@@ -1,0 +1,129 @@
+// What a trace holds: whole messages, and events that say what happened to their links.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "core/base/bytes.h"
+#include "core/wire/describe.h"
+
+namespace wiretape {
+
+constexpr size_t kMaxRecordBytes = 16 * kMiB;
+constexpr size_t kMaxNameBytes = 1024;  // For each string of a link.
+
+struct Endpoint {
+  std::string role;  // Empty if unknown.
+  std::string name;
+  std::string address;  // "host:port", if it was captured from a network.
+
+  // "role:name", or empty for an end of which nothing is known.
+  std::string Label() const { return role.empty() && name.empty() ? "" : role + ":" + name; }
+  bool operator==(const Endpoint&) const = default;
+};
+
+// Describes one connection. It never changes once a record points to it; if the version or the
+// place of capture changes, later records point to another Link with the same id.
+struct Link : std::enable_shared_from_this<Link> {
+  uint32_t id = 0;  // The same for all records of a connection, and never reused within an input.
+  std::string protocol;
+  int version = 0;  // 0 if unknown.
+  std::array<Endpoint, 2> ends;
+  std::string key;          // Tells apart connections between the same ends. May be empty.
+  std::string captured_at;  // The Label of the node where it was captured. Empty if unknown.
+
+  // "worker:1 <-> gateway:g0 (link 3)", safe to print.
+  std::string ToString() const;
+};
+
+// The link of an event that concerns every link.
+const Link& NoLink();
+
+enum class RecordKind : uint8_t {
+  kMessage,
+  kOpen,           // The connection starts here.
+  kMidConnection,  // It started before the recording did. That alone is no loss.
+  kClose,
+  kGap,        // The recording misses messages from this sender.
+  kCut,        // The same, because a packet was captured only in part.
+  kRaw,        // Bytes that could not be split into messages.
+  kEncrypted,  // Bytes that could not be decrypted.
+  kDamage,     // Part of the input could not be read. It has NoLink.
+};
+
+constexpr size_t kRecordKinds = 9;
+
+enum class Delivery : uint8_t { kReliable, kSequenced };
+
+std::string_view Name(RecordKind kind);
+std::string_view Name(Delivery delivery);
+std::string_view Name(Phase phase);
+
+// Each error lists the names.
+Result<RecordKind> EventNamed(std::string_view name);
+Result<Delivery> DeliveryNamed(std::string_view name);
+Result<Phase> PhaseNamed(std::string_view name);
+
+// Whether such a record means that some traffic cannot be checked.
+constexpr bool IsLoss(RecordKind kind) { return kind >= RecordKind::kGap; }
+
+// Whether its payload came from the wire. Otherwise it is a sentence for people.
+constexpr bool HoldsWireBytes(RecordKind kind) {
+  return kind == RecordKind::kMessage || kind == RecordKind::kRaw || kind == RecordKind::kEncrypted;
+}
+
+// A view: the link and the payload belong to whatever produced the record.
+struct Record {
+  uint64_t number = 0;  // From 0. This is the order; time is data, and may tie or step back.
+  int64_t time_ns = 0;
+  const Link* link = &NoLink();
+  RecordKind kind = RecordKind::kMessage;
+  uint8_t sender = 0;  // Which of the link's ends.
+  Delivery delivery = Delivery::kReliable;
+  Phase phase = Phase::kPlay;
+  ByteView payload;
+
+  bool is_message() const { return kind == RecordKind::kMessage; }
+  const Endpoint& from() const { return link->ends[sender]; }
+  const Endpoint& to() const { return link->ends[1 - sender]; }
+  Context context() const {
+    return {link->version, from().role == std::string_view("client"), phase};
+  }
+};
+
+// A record that keeps its link and payload alive.
+class OwnedRecord {
+ public:
+  explicit OwnedRecord(const Record& record)
+      : record_(record),
+        link_(record.link->shared_from_this()),
+        payload_(ToBuffer(record.payload)) {}
+
+  Record view() const {
+    Record record = record_;
+    record.payload = payload_;
+    return record;
+  }
+
+ private:
+  Record record_;
+  std::shared_ptr<const Link> link_;
+  Buffer payload_;
+};
+
+// `later - earlier`, without overflow whatever an input claims.
+constexpr int64_t Elapsed(int64_t earlier_ns, int64_t later_ns) {
+  return static_cast<int64_t>(static_cast<uint64_t>(later_ns) - static_cast<uint64_t>(earlier_ns));
+}
+
+constexpr int64_t Shifted(int64_t time_ns, int64_t by_ns) {
+  return static_cast<int64_t>(static_cast<uint64_t>(time_ns) + static_cast<uint64_t>(by_ns));
+}
+
+constexpr int64_t kMillisecond = 1'000'000;
+constexpr int64_t kSecond = 1000 * kMillisecond;
+
+}  // namespace wiretape

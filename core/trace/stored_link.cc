@@ -1,0 +1,46 @@
+#include "core/trace/stored_link.h"
+
+namespace wiretape {
+
+flatbuffers::Offset<stored::Link> StoreLink(flatbuffers::FlatBufferBuilder& builder,
+                                            const Link& link) {
+  const auto text = [&](const std::string& string) {
+    return string.empty() ? flatbuffers::Offset<flatbuffers::String>()
+                          : builder.CreateString(string);
+  };
+  // One statement each: the order of arguments is unspecified, and here it decides the bytes.
+  const auto end = [&](const Endpoint& endpoint) {
+    const auto role = text(endpoint.role);
+    const auto name = text(endpoint.name);
+    return stored::CreateEndpoint(builder, role, name, text(endpoint.address));
+  };
+  const auto protocol = text(link.protocol);
+  const auto first = end(link.ends[0]);
+  const auto second = end(link.ends[1]);
+  const auto key = text(link.key);
+  return stored::CreateLink(builder, link.id, protocol, link.version, first, second, key,
+                            text(link.captured_at));
+}
+
+std::shared_ptr<const Link> LoadLink(const stored::Link* table) {
+  if (table == nullptr) return nullptr;
+  bool too_long = false;
+  const auto text = [&](const flatbuffers::String* string) {
+    too_long = too_long || (string != nullptr && string->size() > kMaxNameBytes);
+    return string != nullptr && !too_long ? string->str() : "";
+  };
+  const auto end = [&](const stored::Endpoint* stored) {
+    if (stored == nullptr) return Endpoint();
+    return Endpoint{text(stored->role()), text(stored->name()), text(stored->address())};
+  };
+  auto link = std::make_shared<Link>();
+  link->id = table->id();
+  link->protocol = text(table->protocol());
+  link->version = table->version();
+  link->ends = {end(table->first()), end(table->second())};
+  link->key = text(table->key());
+  link->captured_at = text(table->captured_at());
+  return too_long ? nullptr : link;
+}
+
+}  // namespace wiretape

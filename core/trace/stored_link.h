@@ -1,0 +1,17 @@
+// A Link to and from its FlatBuffers table.
+#pragma once
+
+#include <memory>
+
+#include "core/trace/record.h"
+#include "core/trace/trace_generated.h"
+
+namespace wiretape {
+
+flatbuffers::Offset<stored::Link> StoreLink(flatbuffers::FlatBufferBuilder& builder,
+                                            const Link& link);
+
+// Null if the table is missing, or has a string over kMaxNameBytes.
+std::shared_ptr<const Link> LoadLink(const stored::Link* table);
+
+}  // namespace wiretape

@@ -1,0 +1,224 @@
+#include "core/trace/trace_reader.h"
+
+#include <algorithm>
+
+namespace wiretape {
+namespace {
+
+bool WithinLimits(const BlockHeader& header) {
+  return header.stored_size <= kMaxBlockBytes && header.plain_size <= kMaxBlockBytes &&
+         header.record_count <= kMaxChunkRecords && header.first_record <= INT64_MAX;
+}
+
+}  // namespace
+
+bool LooksLikeTrace(ByteView start) {
+  const std::string_view text = AsText(start);
+  return !text.empty() &&
+         (kFileMagic.starts_with(text.substr(0, kFileMagic.size())) || text.contains(kSyncMark));
+}
+
+TraceReader::TraceReader(Input input) : input_(std::move(input)) {}
+
+Result<const Record*> TraceReader::Next() {
+  while (true) {
+    if (damage_record_) [[unlikely]] {
+      reported_ = *std::exchange(damage_record_, std::nullopt);
+      return &reported_;
+    }
+    if (!unread_.empty()) [[likely]] {
+      return &std::exchange(unread_, unread_.subspan(1)).front();
+    }
+    if (ended_ || input_.offset() >= stop_offset_) {
+      if (!damage_) return nullptr;
+      ReportDamage(input_.offset(), std::nullopt);
+      continue;
+    }
+    const Status read = std::exchange(started_, true) ? ReadBlock() : ReadFileHeader();
+    if (!input_.status()) return Forward(input_.status());
+    if (!read) return Forward(read);
+  }
+}
+
+Status TraceReader::RefuseNewer(uint16_t version) const {
+  if (version <= kFormatVersion) return {};
+  return Fail("{}: is in trace format {}, and this wiretape reads up to format {}; use a newer one",
+              input_.name(), version, kFormatVersion);
+}
+
+Status TraceReader::ReadFileHeader() {
+  const std::optional<FileHeader> header = FileHeader::Decode(input_.Peek(FileHeader::kSize));
+  if (!header) {
+    NoteDamage(0, "the file header is damaged");
+    return {};
+  }
+  input_.Skip(FileHeader::kSize);
+  if (header->part > 0) next_record_.reset();
+  return RefuseNewer(header->version);
+}
+
+Status TraceReader::ReadBlock() {
+  const uint64_t offset = input_.offset();
+  const ByteView start = input_.Peek(BlockHeader::kSize);
+  if (start.size() < BlockHeader::kSize) {
+    NoteDamage(offset, "the file ends early: it was cut, or is still being written");
+    input_.Skip(start.size());
+    ended_ = true;
+    return {};
+  }
+  const std::optional<BlockHeader> header = BlockHeader::Decode(start);
+  if (Status known = RefuseNewer(header ? header->version : 0); !known) return known;
+  if (!header || !WithinLimits(*header)) {
+    NoteDamage(offset, "a block header is damaged");
+    SkipToSyncMark();
+    return {};
+  }
+
+  input_.Skip(BlockHeader::kSize);
+  const ByteView body = input_.Peek(header->stored_size);
+  if (body.size() < header->stored_size) {
+    // The header may be the last of a torn write, with whole blocks after it.
+    NoteDamage(offset, "the file ends early: it was cut, or is still being written");
+    return {};
+  }
+  const Result<ByteView> flatbuffer =
+      unpacker_.Unpack(*header, body.first(header->stored_size), flatbuffer_);
+  if (!flatbuffer) {
+    // Bytes may be missing from the body, so the next block is searched for from its start.
+    NoteDamage(offset, "a block is damaged: " + flatbuffer.error().message);
+    return {};
+  }
+  input_.Skip(header->stored_size);
+  if (header->type == BlockType::kIndex) {
+    ReadEnd(*header, offset, *flatbuffer);
+    return {};
+  }
+
+  const Status read =
+      header->type != BlockType::kChunk ? Fail("its type is unknown")
+      : header->first_record < next_record_.value_or(0)
+          ? Fail("it repeats earlier records")
+          : ReadChunk(*flatbuffer, header->first_record, header->record_count, chunk_);
+  if (!read) {
+    NoteDamage(offset, "a block is damaged: " + read.error().message);
+    return {};
+  }
+  ReportDamage(offset, header->first_record);
+  unread_ = chunk_.records;
+  next_record_ = header->first_record + header->record_count;
+  if (!unread_.empty()) last_time_ns_ = unread_.back().time_ns;
+  return {};
+}
+
+void TraceReader::ReadEnd(const BlockHeader& header, uint64_t offset, ByteView flatbuffer) {
+  ReportDamage(offset, header.first_record);
+  next_record_ = header.first_record;
+  const bool was_whole = !damage_record_;
+  const ByteView rest = input_.Peek(Trailer::kSize + 1);
+  const std::optional<Trailer> trailer = Trailer::Decode(rest);
+  if (!TraceIndex::Decode(flatbuffer)) {
+    NoteDamage(offset, "the index is damaged");
+  } else if (!trailer || (was_whole && trailer->index_offset != offset)) {
+    NoteDamage(input_.offset(), "the trailer is cut or damaged");
+  } else if (rest.size() > Trailer::kSize) {
+    NoteDamage(input_.offset() + Trailer::kSize, "there are bytes after the end of the trace");
+  } else if (!input_.damage().empty()) {
+    NoteDamage(input_.offset(), input_.damage());
+  }
+  while (const size_t size = input_.Peek(1).size()) input_.Skip(size);
+  ended_ = true;
+}
+
+void TraceReader::SkipToSyncMark() {
+  input_.Skip(1);
+  while (true) {
+    const std::string_view text = AsText(input_.Peek(BlockHeader::kSize));
+    if (text.size() < BlockHeader::kSize) return;
+    const size_t found = text.find(kSyncMark);
+    input_.Skip(std::min(found, text.size() - (kSyncMark.size() - 1)));
+    if (found != std::string_view::npos) return;
+  }
+}
+
+void TraceReader::NoteDamage(uint64_t offset, std::string cause) {
+  if (!damage_) damage_ = {offset, std::move(cause)};
+}
+
+void TraceReader::ReportDamage(uint64_t resume_offset, std::optional<uint64_t> resume_record) {
+  const uint64_t first_lost = next_record_.value_or(resume_record.value_or(0));
+  if (resume_record > first_lost) NoteDamage(resume_offset, "a block is missing");
+  if (!damage_) return;
+
+  const std::string lost =
+      !resume_record ? fmt::format("any records from {} on are lost", first_lost)
+      : *resume_record > first_lost
+          ? fmt::format("records {} to {} are lost", first_lost, *resume_record - 1)
+      : next_record_ ? "no record is lost"
+                     : fmt::format("any records before {} are lost", first_lost);
+  damage_text_ =
+      fmt::format("bytes {} to {}: {}; {}", damage_->offset, resume_offset, damage_->cause, lost);
+  damage_record_ = {.number = first_lost,
+                    .time_ns = last_time_ns_,
+                    .kind = RecordKind::kDamage,
+                    .payload = AsBytes(damage_text_)};
+  damage_.reset();
+}
+
+std::optional<TraceIndex> TraceReader::ReadIndex() {
+  const uint64_t size = input_.size().value_or(0);
+  if (started_ || size < Trailer::kSize) return std::nullopt;
+  const auto read = [&]() -> std::optional<TraceIndex> {
+    const std::optional<FileHeader> file = FileHeader::Decode(input_.Peek(FileHeader::kSize));
+    input_.Seek(size - Trailer::kSize);
+    const std::optional<Trailer> trailer = Trailer::Decode(input_.Peek(Trailer::kSize));
+    if (!file || file->version > kFormatVersion || !trailer || trailer->index_offset >= size) {
+      return std::nullopt;
+    }
+    input_.Seek(trailer->index_offset);
+    const std::optional<BlockHeader> header = BlockHeader::Decode(input_.Peek(BlockHeader::kSize));
+    if (!header || header->type != BlockType::kIndex || !WithinLimits(*header)) return std::nullopt;
+    input_.Skip(BlockHeader::kSize);
+    const ByteView rest = input_.Peek(header->stored_size + Trailer::kSize + 1);
+    if (rest.size() != header->stored_size + Trailer::kSize) return std::nullopt;
+    const Result<ByteView> flatbuffer =
+        unpacker_.Unpack(*header, rest.first(header->stored_size), flatbuffer_);
+    return flatbuffer ? TraceIndex::Decode(*flatbuffer) : std::nullopt;
+  };
+  std::optional<TraceIndex> index = read();
+  input_.Seek(0);
+  return index;
+}
+
+void TraceReader::Prefer(const Window& window) {
+  const std::optional<TraceIndex> index = ReadIndex();
+  if (!index) return;
+  const std::vector<ChunkEntry>& chunks = index->chunks;
+  const auto overlaps = [&](size_t i) {
+    return chunks[i].first_record <= window.last_record &&
+           (i + 1 == chunks.size() || chunks[i + 1].first_record > window.first_record) &&
+           // A chunk of nothing but damage has no times.
+           (chunks[i].earliest_ns > chunks[i].latest_ns ||
+            (chunks[i].earliest_ns <= window.last_time_ns &&
+             chunks[i].latest_ns >= window.first_time_ns));
+  };
+  size_t first = 0;
+  size_t end = chunks.size();
+  while (first < end && !overlaps(first)) ++first;
+  while (first < end && !overlaps(end - 1)) --end;
+  if (end < chunks.size()) stop_offset_ = chunks[end].offset;
+  if (first == 0) return;
+  ended_ = first == end;
+  if (ended_) return;
+  input_.Seek(chunks[first].offset);
+  next_record_ = chunks[first].first_record;
+  started_ = true;
+}
+
+std::optional<Totals> TraceReader::StoredTotals() {
+  std::optional<TraceIndex> index = ReadIndex();
+  return index ? std::optional(std::move(index->totals)) : std::nullopt;
+}
+
+std::optional<double> TraceReader::Progress() const { return input_.progress(); }
+
+}  // namespace wiretape

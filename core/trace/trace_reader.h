@@ -1,0 +1,62 @@
+// Reads a trace as a stream, through any damage.
+#pragma once
+
+#include "core/io/input.h"
+#include "core/trace/block.h"
+#include "core/trace/chunk.h"
+#include "core/trace/index.h"
+#include "core/trace/record_source.h"
+
+namespace wiretape {
+
+// True also for a trace whose first bytes are damaged or gone.
+bool LooksLikeTrace(ByteView start);
+
+// Yields every intact chunk, with the record numbers that it was written with. In place of what
+// cannot be read comes one kDamage record that names the bytes and the records. The only errors are
+// a failed read and a newer format.
+class TraceReader : public RecordSource {
+ public:
+  explicit TraceReader(Input input);
+
+  Result<const Record*> Next() override;
+  void Prefer(const Window& window) override;
+  std::optional<Totals> StoredTotals() override;
+  std::optional<double> Progress() const override;
+
+ private:
+  struct Damage {
+    uint64_t offset;
+    std::string cause;
+  };
+
+  Status ReadFileHeader();
+  Status ReadBlock();
+  void ReadEnd(const BlockHeader& header, uint64_t offset, ByteView flatbuffer);
+  void SkipToSyncMark();
+  Status RefuseNewer(uint16_t version) const;
+  std::optional<TraceIndex> ReadIndex();
+
+  void NoteDamage(uint64_t offset, std::string cause);
+
+  // Queues the kDamage record for all that was noted, now that the next good record is known.
+  void ReportDamage(uint64_t resume_offset, std::optional<uint64_t> resume_record);
+
+  Input input_;
+  BlockUnpacker unpacker_;
+  Buffer flatbuffer_;
+  Chunk chunk_;
+  std::span<const Record> unread_;
+  std::optional<uint64_t> next_record_ = 0;  // Unknown at the start of a later part.
+  int64_t last_time_ns_ = 0;
+  uint64_t stop_offset_ = UINT64_MAX;
+  bool started_ = false;
+  bool ended_ = false;
+
+  std::optional<Damage> damage_;
+  std::optional<Record> damage_record_;
+  std::string damage_text_;
+  Record reported_;
+};
+
+}  // namespace wiretape

@@ -1,0 +1,97 @@
+// Memory for one decoded message. Messages are plain structs of numbers and views, so decoding
+// allocates nothing once the arena is warm, and nothing needs destroying.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <memory>
+#include <new>
+#include <vector>
+
+#include "core/base/bytes.h"
+
+namespace wiretape {
+
+// A view of items that an arena, or the caller, owns. Unlike std::span it can hold its own type.
+template <typename T>
+class List {
+ public:
+  List() = default;
+  List(T* items, size_t size) : items_(items), size_(size) {}
+  List(std::vector<T>& items) : List(items.data(), items.size()) {}
+
+  T* begin() const { return items_; }
+  T* end() const { return items_ + size_; }
+  size_t size() const { return size_; }
+  bool empty() const { return size_ == 0; }
+  T& operator[](size_t index) const { return items_[index]; }
+
+ private:
+  T* items_ = nullptr;
+  size_t size_ = 0;
+};
+
+class Arena {
+ public:
+  // Ends the life of everything allocated, and keeps the memory.
+  void Reset() {
+    used_ = 0;
+    if (blocks_.size() > 1) blocks_.erase(blocks_.begin(), blocks_.end() - 1);
+  }
+
+  template <typename T>
+  T& New() {
+    return *new (Allocate<T>(1)) T{};
+  }
+
+  template <typename T>
+  List<T> NewList(size_t size) {
+    if (size == 0) return {};
+    T* items = Allocate<T>(size);
+    std::uninitialized_value_construct_n(items, size);
+    return {items, size};
+  }
+
+  // Adds a default item to a list that only this function has grown. Earlier items may move.
+  template <typename T>
+  T& Append(List<T>& list) {
+    constexpr size_t kFirstCapacity = 8;
+    const size_t size = list.size();
+    T* items = list.begin();
+    if (size == 0 || (size >= kFirstCapacity && std::has_single_bit(size))) {
+      items = Allocate<T>(std::max(kFirstCapacity, 2 * size));
+      std::uninitialized_copy(list.begin(), list.end(), items);
+    }
+    list = {items, size + 1};
+    return *new (items + size) T{};
+  }
+
+  ByteView Copy(ByteView bytes) {
+    auto* copy = Allocate<uint8_t>(bytes.size());
+    std::ranges::copy(bytes, copy);
+    return {copy, bytes.size()};
+  }
+
+ private:
+  template <typename T>
+  T* Allocate(size_t count) {
+    static_assert(std::is_trivially_destructible_v<T> && alignof(T) <= kAlignment);
+    const size_t size = (count * sizeof(T) + kAlignment - 1) & ~(kAlignment - 1);
+    if (size >= capacity_ - used_) AddBlock(size);
+    return reinterpret_cast<T*>(blocks_.back().get() + std::exchange(used_, used_ + size));
+  }
+
+  [[gnu::noinline]] void AddBlock(size_t size) {
+    used_ = 0;
+    capacity_ = std::max({16 * kKiB, size + kAlignment, std::min(2 * capacity_, 4 * kMiB)});
+    blocks_.push_back(std::make_unique_for_overwrite<std::byte[]>(capacity_));
+  }
+
+  static constexpr size_t kAlignment = 8;
+
+  std::vector<std::unique_ptr<std::byte[]>> blocks_;
+  size_t capacity_ = 0;  // Of the last block.
+  size_t used_ = 0;      // Of the last block.
+};
+
+}  // namespace wiretape

@@ -1,0 +1,48 @@
+#include "core/wire/byte_reader.h"
+
+#include <array>
+
+#include "core/base/text.h"
+
+namespace wiretape {
+
+std::string_view Name(Outcome outcome) {
+  constexpr std::array<std::string_view, 4> kNames = {"ok", "non_canonical", "opaque", "malformed"};
+  return kNames[static_cast<size_t>(outcome)];
+}
+
+std::string ByteReader::cause() const {
+  if (shortfall_.needed == 0) return cause_;
+  return fmt::format("needs {}, {} left", Count(shortfall_.needed, "byte"), shortfall_.remaining);
+}
+
+uint64_t ByteReader::ReadLongVarint(int bits) {
+  uint64_t value = 0;
+  for (int shift = 0; shift < bits; shift += 7) {
+    const uint64_t byte = Read<uint8_t>();
+    value |= (byte & 0x7f) << shift;
+    if (byte >= 0x80) continue;
+    if (byte == 0 && shift > 0) NoteNonCanonical("a varint is padded");
+    if (bits - shift < 7 && byte >> (bits - shift) != 0) {
+      NoteNonCanonical("a varint has bits beyond its type");
+    }
+    return failed() ? 0 : value;
+  }
+  Reject(fmt::format("a varint is longer than {} bytes", (bits + 6) / 7));
+  return 0;
+}
+
+void ByteReader::RunOut(size_t needed) {
+  if (failed()) return;
+  shortfall_ = {needed, remaining()};
+  Note(Outcome::kMalformed, "");
+}
+
+void ByteReader::Note(Outcome outcome, std::string_view cause) {
+  if (failed() || outcome <= outcome_) return;
+  outcome_ = outcome;
+  cause_ = cause;
+  if (failed()) end_ = at_;
+}
+
+}  // namespace wiretape

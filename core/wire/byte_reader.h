@@ -1,0 +1,100 @@
+// Bounds-checked reading of one message or packet.
+#pragma once
+
+#include <string>
+
+#include "core/base/bytes.h"
+
+namespace wiretape {
+
+// What decoding made of some bytes, from best to worst.
+enum class Outcome : uint8_t {
+  kOk,            // Encoding the fields and the tail gives the same bytes.
+  kNonCanonical,  // Accepted, but no real writer spells it so.
+  kOpaque,        // No layout is known for it, or for the rest of it.
+  kMalformed,
+};
+
+std::string_view Name(Outcome outcome);
+
+// Remembers its first failure and yields zeros from then on, so the caller checks once.
+class ByteReader {
+ public:
+  explicit ByteReader(ByteView bytes)
+      : begin_(bytes.data()), at_(begin_), end_(begin_ + bytes.size()) {}
+
+  size_t offset() const { return at_ - begin_; }
+  size_t remaining() const { return end_ - at_; }
+  ByteView rest() const { return {at_, end_}; }
+
+  Outcome outcome() const { return outcome_; }
+  bool failed() const { return outcome_ >= Outcome::kOpaque; }
+
+  // Why the outcome is not kOk.
+  std::string cause() const;
+
+  // If it failed for want of bytes, how many it would have taken in all to get further. Else 0.
+  size_t wanted() const { return shortfall_.needed == 0 ? 0 : offset() + shortfall_.needed; }
+
+  ByteView Take(size_t size) {
+    if (size > remaining()) [[unlikely]] {
+      RunOut(size);
+      return {};
+    }
+    return {std::exchange(at_, at_ + size), size};
+  }
+
+  ByteView TakeRest() { return Take(remaining()); }
+
+  template <typename T, std::endian kOrder = std::endian::little>
+  T Read() {
+    if (sizeof(T) > remaining()) [[unlikely]] {
+      RunOut(sizeof(T));
+      return {};
+    }
+    return Load<T, kOrder>(std::exchange(at_, at_ + sizeof(T)));
+  }
+
+  template <typename T>
+  T ReadBig() {
+    return Read<T, std::endian::big>();
+  }
+
+  // Seven bits a byte, lowest first. T is uint32_t or uint64_t.
+  template <typename T>
+  T ReadVarint() {
+    if (at_ != end_ && *at_ < 0x80) [[likely]] {
+      return *at_++;
+    }
+    return static_cast<T>(ReadLongVarint(8 * sizeof(T)));
+  }
+
+  // False, and a failure, unless `size` more bytes are there.
+  bool Expect(size_t size) {
+    if (size > remaining()) RunOut(size);
+    return !failed();
+  }
+
+  void Reject(std::string_view cause) { Note(Outcome::kMalformed, cause); }
+  void GiveUp(std::string_view cause) { Note(Outcome::kOpaque, cause); }
+  void NoteNonCanonical(std::string_view cause) { Note(Outcome::kNonCanonical, cause); }
+
+ private:
+  struct Shortfall {
+    size_t needed = 0;
+    size_t remaining = 0;
+  };
+
+  uint64_t ReadLongVarint(int bits);
+  void RunOut(size_t needed);
+  void Note(Outcome outcome, std::string_view cause);
+
+  const uint8_t* begin_;
+  const uint8_t* at_;
+  const uint8_t* end_;
+  Outcome outcome_ = Outcome::kOk;
+  Shortfall shortfall_;
+  std::string cause_;
+};
+
+}  // namespace wiretape

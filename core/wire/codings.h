@@ -1,0 +1,178 @@
+// A coding says how a value lies on the wire.
+//
+// A leaf has a `Type`, `Type Read(ByteReader&)` and `Write(ByteWriter&, Type)`. It is spelt in JSON
+// as spelling.h spells its Type, unless it has its own `Show` and `Load`. The member that holds it
+// may be a wider integer. Any other coding has `Visit(io, name, value)`.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "core/wire/arena.h"
+#include "core/wire/byte_reader.h"
+#include "core/wire/byte_writer.h"
+#include "core/wire/describe.h"
+
+namespace wiretape {
+
+using Vec3 = std::array<float, 3>;
+using Quaternion = std::array<float, 4>;  // x, y, z, w
+
+template <typename T, std::endian kOrder = std::endian::little>
+struct Fixed {
+  using Type = T;
+  T Read(ByteReader& in) const { return in.Read<T, kOrder>(); }
+  void Write(ByteWriter& out, T value) const { out.Write<T, kOrder>(value); }
+};
+
+template <typename T>
+using BigEndian = Fixed<T, std::endian::big>;
+
+// A signed T is sent as its two's complement.
+template <typename T>
+struct Varint {
+  using Type = T;
+  T Read(ByteReader& in) const { return static_cast<T>(in.ReadVarint<BitsOf<T>>()); }
+  void Write(ByteWriter& out, T value) const { out.WriteVarint(static_cast<BitsOf<T>>(value)); }
+};
+
+// A varint that counts 0, -1, 1, -2.
+template <typename T>
+struct Zigzag {
+  using Type = T;
+  T Read(ByteReader& in) const {
+    const auto bits = in.ReadVarint<BitsOf<T>>();
+    return static_cast<T>((bits >> 1) ^ -(bits & 1));
+  }
+  void Write(ByteWriter& out, T value) const {
+    const auto doubled = static_cast<BitsOf<T>>(value) << 1;
+    out.WriteVarint(value < 0 ? ~doubled : doubled);
+  }
+};
+
+struct Boolean {
+  using Type = bool;
+  bool Read(ByteReader& in) const {
+    const auto byte = in.Read<uint8_t>();
+    if (byte > 1) in.NoteNonCanonical("a bool is above 1");
+    return byte != 0;
+  }
+  void Write(ByteWriter& out, bool value) const { out.Write<uint8_t>(value ? 1 : 0); }
+};
+
+constexpr Boolean kBool;
+constexpr Fixed<uint8_t> kU8;
+constexpr Fixed<int8_t> kI8;
+
+// A length or a count, sent as the integer `Coding`.
+template <typename Coding>
+struct Size {
+  using Type = size_t;
+  size_t Read(ByteReader& in) const {
+    const auto size = Coding().Read(in);
+    if (std::cmp_greater_equal(size, 0)) return size;
+    in.Reject("a length is negative");
+    return 0;
+  }
+  void Write(ByteWriter& out, size_t size) const {
+    using Wire = typename Coding::Type;
+    if (!std::in_range<Wire>(size)) out.Reject("a value is too long for its length field");
+    Coding().Write(out, static_cast<Wire>(size));
+  }
+};
+
+template <typename LengthCoding>
+struct Blob {
+  using Type = ByteView;
+  ByteView Read(ByteReader& in) const { return in.Take(Size<LengthCoding>().Read(in)); }
+  void Write(ByteWriter& out, ByteView bytes) const {
+    Size<LengthCoding>().Write(out, bytes.size());
+    out.Append(bytes);
+  }
+};
+
+// Its bytes are kept as they are, UTF-8 or not.
+template <typename LengthCoding>
+struct String {
+  using Type = std::string_view;
+  Type Read(ByteReader& in) const { return AsText(Blob<LengthCoding>().Read(in)); }
+  void Write(ByteWriter& out, Type text) const { Blob<LengthCoding>().Write(out, AsBytes(text)); }
+};
+
+// All the bytes that remain.
+struct Rest {
+  using Type = ByteView;
+  ByteView Read(ByteReader& in) const { return in.TakeRest(); }
+  void Write(ByteWriter& out, ByteView bytes) const { out.Append(bytes); }
+};
+
+constexpr Rest kRest;
+
+// A fixed number of leaves in a row.
+template <typename Coding, size_t kCount>
+struct Repeat {
+  using Type = std::array<typename Coding::Type, kCount>;
+  Type Read(ByteReader& in) const {
+    Type items;
+    for (auto& item : items) item = Coding().Read(in);
+    return items;
+  }
+  void Write(ByteWriter& out, const Type& items) const {
+    for (const auto& item : items) Coding().Write(out, item);
+  }
+};
+
+template <Mark kWith, typename Coding>
+struct Marked : Coding {
+  static constexpr Mark kMark = kWith;
+};
+
+template <Mark kWith, typename Coding>
+constexpr Marked<kWith, Coding> MarkAs(Coding coding) {
+  return {coding};
+}
+
+// A struct with a Describe function of its own.
+struct Struct {
+  template <typename Io, typename T>
+  void Visit(Io& io, std::string_view name, T& value) const {
+    io.Object(name, [&] { Describe(io, value); });
+  }
+};
+
+constexpr Struct kStruct;
+
+// A count, then that many items.
+template <typename CountCoding, typename ItemCoding>
+struct ListOf {
+  CountCoding count;
+  ItemCoding item;
+
+  template <typename Io, typename T>
+  void Visit(Io& io, std::string_view name, List<T>& list) const {
+    size_t size = list.size();
+    io.Framing(name, Size<CountCoding>(), size);
+    io.Items(name, item, list, size);
+  }
+};
+
+template <typename CountCoding, typename ItemCoding>
+ListOf(CountCoding, ItemCoding) -> ListOf<CountCoding, ItemCoding>;
+
+// A bool, then the value if it is true.
+template <typename Coding>
+struct OptionalOf {
+  Coding coding;
+
+  template <typename Io, typename T>
+  void Visit(Io& io, std::string_view name, std::optional<T>& maybe) const {
+    bool present = maybe.has_value();
+    io.Framing(name, kBool, present);
+    io.Maybe(name, coding, maybe, present);
+  }
+};
+
+template <typename Coding>
+OptionalOf(Coding) -> OptionalOf<Coding>;
+
+}  // namespace wiretape

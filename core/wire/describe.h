@@ -1,0 +1,119 @@
+// A layout is written once, as a function that names each field in wire order:
+//
+//   template <typename Io>
+//   void Describe(Io& io, Forget& m) {
+//     io.Field("net_id", kNetId, m.net_id);
+//     if (io.Since(20)) io.Field("epoch", kU32, m.epoch);
+//   }
+//
+// `Io` is Reader or Writer, which are inlined for speed, or Visitor, behind which stand the slower
+// jobs: fields and offsets, loading from JSON, generating cases. Each of the three offers:
+//
+//   Field(name, coding, value)     one field; codings.h has the codings
+//   Object(name, describe)         a group of named fields
+//   Tuple(name, describe)          a group of unnamed ones, shown as a list
+//   Framing(name, coding, value)   a count or a flag: on the wire, but not among the fields
+//   Items(name, coding, list, n)   n items
+//   ItemsUntil(name, coding, list, end)   items up to the byte `end`
+//   Maybe(name, coding, optional, present)
+//   When(present, describe)        fields that read as their defaults if not present
+//   Lenient(describe)              last fields that writers always send and readers can do without
+//   Section(least, describe)       last fields that are read if `least` bytes remain. `describe`
+//                                  returns whether they have content; a writer stops after the last
+//                                  section that has
+//   Absent(value, fallback)        before Lenient, for a default that depends on earlier fields
+//   Recurse(describe)              one more level of a recursive layout
+//   Derived(name, value)           a field with no bytes of its own
+//   Computed(name, show)           a value that is only shown
+//   Require(holds, cause)          else malformed
+//   Usual(holds, cause)            else non-canonical
+//   GiveUp(cause)                  the rest is opaque
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <string_view>
+
+namespace wiretape {
+
+constexpr size_t kMaxListItems = 300'000;  // In all the lists of one message.
+constexpr int kMaxNesting = 512;
+
+// An entity's id. A signed one is kept as its two's complement.
+using EntityId = uint64_t;
+
+// The state of a connection, in protocols whose ids depend on it.
+enum class Phase : uint8_t { kPlay, kHandshaking, kStatus, kLogin, kConfiguration };
+
+// What, beside its bytes, decides how a message is read.
+struct Context {
+  int version = 0;  // 0 if unknown.
+  bool from_client = false;
+  Phase phase = Phase::kPlay;
+
+  Context At(int other_version) const { return {other_version, from_client, phase}; }
+};
+
+struct VersionRange {
+  int first = 0;
+  int last = std::numeric_limits<int>::max();
+
+  bool Contains(int version) const { return version >= first && version <= last; }
+};
+
+// What a field means to code that knows no protocol.
+enum class Mark : uint8_t {
+  kNone,
+  kEntity,   // The id of an entity.
+  kMessage,  // A whole message inside this one.
+};
+
+template <typename Coding>
+constexpr Mark MarkOf() {
+  if constexpr (requires { Coding::kMark; }) return Coding::kMark;
+  return Mark::kNone;
+}
+
+// What Reader, Writer and Visitor share.
+template <typename Io>
+class IoBase {
+ public:
+  explicit IoBase(Context context) : context_(context) {}
+
+  template <typename Coding, typename T>
+  [[gnu::always_inline]] void Field(std::string_view name, const Coding& coding, T& value) {
+    Io& io = static_cast<Io&>(*this);
+    if constexpr (requires { typename Coding::Type; }) {
+      io.Leaf(name, coding, value);
+    } else {
+      coding.Visit(io, name, value);
+    }
+  }
+
+  bool Since(int version) {
+    if (context_.version >= version) {
+      same_layout_.first = std::max(same_layout_.first, version);
+      return true;
+    }
+    same_layout_.last = std::min(same_layout_.last, version - 1);
+    return false;
+  }
+
+  // For looking up tables. Prefer Since.
+  int version() {
+    same_layout_ = {context_.version, context_.version};
+    return context_.version;
+  }
+
+  bool from_client() const { return context_.from_client; }
+
+  // The versions that would have answered every question so far in the same way.
+  VersionRange same_layout() const { return same_layout_; }
+
+ private:
+  Context context_;
+  VersionRange same_layout_;
+};
+
+}  // namespace wiretape

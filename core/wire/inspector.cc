@@ -1,0 +1,150 @@
+#include "core/wire/inspector.h"
+
+#include "core/wire/field_path.h"
+
+namespace wiretape {
+
+std::string Problem::ToString() const {
+  if (path.empty()) return cause;
+  return fmt::format("field {} at byte {}: {}", path, offset, cause);
+}
+
+Inspector::Inspector(Context context, Reader& reader, std::vector<FieldSpan>* spans)
+    : Visitor(context), reader_(reader), spans_(spans), open_{{"", Value::Object()}} {}
+
+void Inspector::NoticeProblem() {
+  const ByteReader& in = reader_.in();
+  if (std::exchange(noticed_, in.outcome()) == in.outcome()) return;
+  problem_ = {last_field_.path, last_field_.offset, in.cause()};
+}
+
+std::string Inspector::PathOf(std::string_view name) const {
+  const Group& group = open_.back();
+  return group.value.is_array() ? ItemPath(group.path, group.value.size())
+                                : MemberPath(group.path, name);
+}
+
+void Inspector::Add(std::string_view name, Value value) {
+  Value& group = open_.back().value;
+  group.is_array() ? group.Push(std::move(value)) : group.Add(name, std::move(value));
+}
+
+void Inspector::Collect(std::string_view name, Value empty, Action describe) {
+  if (failed()) return;
+  open_.push_back({PathOf(name), std::move(empty)});
+  describe();
+  Value collected = std::move(open_.back().value);
+  open_.pop_back();
+  Add(name, std::move(collected));
+}
+
+bool Inspector::ReadSpan(std::string_view name, FunctionRef<void(ByteReader&)> read) {
+  if (failed()) return false;
+  if (!on_wire_) return true;
+  ByteReader& in = reader_.in();
+  last_field_ = {PathOf(name), in.offset()};
+  read(in);
+  NoticeProblem();
+  if (failed()) return false;
+  if (spans_ != nullptr && in.offset() > last_field_.offset) {
+    spans_->push_back({last_field_.path, last_field_.offset, in.offset() - last_field_.offset});
+  }
+  return true;
+}
+
+void Inspector::VisitLeaf(std::string_view name, const AnyLeaf& leaf) {
+  const size_t start = reader_.in().offset();
+  if (!ReadSpan(name, [&](ByteReader& in) { leaf.Read(in); })) return;
+  Value value = leaf.Show();
+  if (spans_ != nullptr && reader_.in().offset() > start) spans_->back().value = value;
+  Add(name, std::move(value));
+}
+
+void Inspector::VisitFraming(std::string_view name, FunctionRef<void(ByteReader&)> read) {
+  ReadSpan(name, read);
+}
+
+void Inspector::VisitItems(std::string_view name, const AnyList& list, Extent extent) {
+  if (failed()) return;
+  const auto allow = [&](size_t count) {
+    const bool allowed = on_wire_ && reader_.AllowItems(count);
+    NoticeProblem();
+    return allowed;
+  };
+  const auto at_end = [&] {
+    return reader_.in().remaining() > 0 && reader_.in().rest()[0] == extent.end;
+  };
+  Collect(name, Value::Array(), [&] {
+    if (!extent.end && !allow(extent.count)) return;
+    for (size_t i = 0; extent.end ? !at_end() && allow(1) : i < extent.count && !failed(); ++i) {
+      list.append(reader_.arena());
+      list.visit_item(i);
+    }
+    if (extent.end) ReadSpan("", [](ByteReader& in) { in.Take(1); });
+  });
+}
+
+bool Inspector::VisitMaybe(std::string_view name, bool present) {
+  if (!present && !failed()) Add(name, {});
+  return present;
+}
+
+void Inspector::Object(std::string_view name, Action describe) {
+  Collect(name, Value::Object(), describe);
+}
+
+void Inspector::Tuple(std::string_view name, Action describe) {
+  Collect(name, Value::Array(), describe);
+}
+
+void Inspector::When(bool present, Action describe) {
+  const bool was_on_wire = std::exchange(on_wire_, on_wire_ && present);
+  describe();
+  on_wire_ = was_on_wire;
+}
+
+void Inspector::Lenient(Action describe) {
+  bool present = false;
+  if (on_wire_) reader_.Lenient([&] { present = true; });
+  NoticeProblem();
+  When(present, describe);
+}
+
+void Inspector::Section(size_t least, FunctionRef<bool()> describe) {
+  bool present = false;
+  reader_.Section(least, [&] {
+    present = true;
+    return describe();
+  });
+  if (!present) When(false, describe);
+}
+
+void Inspector::Recurse(Action describe) {
+  reader_.Recurse(describe);
+  NoticeProblem();
+}
+
+void Inspector::Computed(std::string_view name, FunctionRef<Value()> show) {
+  if (!failed()) Add(name, show());
+}
+
+void Inspector::Require(bool holds, std::string_view cause) {
+  reader_.Require(holds, cause);
+  NoticeProblem();
+}
+
+void Inspector::Usual(bool holds, std::string_view cause) {
+  reader_.Usual(holds || !on_wire_, cause);
+  NoticeProblem();
+}
+
+void Inspector::GiveUp(std::string_view cause) {
+  reader_.GiveUp(cause);
+  NoticeProblem();
+}
+
+void Inspector::ShowLastAsNull() {
+  if (!failed()) open_.back().value.items().back() = {};
+}
+
+}  // namespace wiretape

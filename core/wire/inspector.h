@@ -1,0 +1,82 @@
+// Reads a message as Reader does, and notes each field's name, value and bytes on the way.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/wire/reader.h"
+#include "core/wire/visitor.h"
+
+namespace wiretape {
+
+struct FieldSpan {
+  std::string path;
+  size_t offset;
+  size_t size;
+  std::optional<Value> value;  // Nothing for a count or a flag.
+};
+
+// Where and why a message is not kOk.
+struct Problem {
+  std::string path;
+  size_t offset = 0;
+  std::string cause;
+
+  // "field state at byte 27: needs 40 bytes, 12 left"
+  std::string ToString() const;
+};
+
+class Inspector final : public Visitor {
+ public:
+  // Spans cost more than the fields, so they are collected only if there is a place for them.
+  Inspector(Context context, Reader& reader, std::vector<FieldSpan>* spans);
+
+  // Blames the last field for whatever was reported to the reader directly.
+  void NoticeProblem();
+
+  // After a failure, the fields that precede it.
+  Value TakeFields() { return std::move(open_.front().value); }
+  const Problem& problem() const { return problem_; }
+
+  void Object(std::string_view name, Action describe) override;
+  void Tuple(std::string_view name, Action describe) override;
+  void When(bool present, Action describe) override;
+  void Lenient(Action describe) override;
+  void Section(size_t least, FunctionRef<bool()> describe) override;
+  void Recurse(Action describe) override;
+  void Computed(std::string_view name, FunctionRef<Value()> show) override;
+  void Require(bool holds, std::string_view cause) override;
+  void Usual(bool holds, std::string_view cause) override;
+  void GiveUp(std::string_view cause) override;
+  void ShowLastAsNull() override;
+
+ private:
+  struct Group {
+    std::string path;
+    Value value;
+  };
+
+  void VisitLeaf(std::string_view name, const AnyLeaf& leaf) override;
+  void VisitFraming(std::string_view name, FunctionRef<void(ByteReader&)> read) override;
+  void VisitItems(std::string_view name, const AnyList& list, Extent extent) override;
+  bool VisitMaybe(std::string_view name, bool present) override;
+  bool HasReadAll() const override { return reader_.in().remaining() == 0; }
+
+  bool failed() const { return reader_.in().failed(); }
+  std::string PathOf(std::string_view name) const;
+  void Add(std::string_view name, Value value);
+  void Collect(std::string_view name, Value empty, Action describe);
+
+  // Returns false if the field could not be read.
+  bool ReadSpan(std::string_view name, FunctionRef<void(ByteReader&)> read);
+
+  Reader& reader_;
+  std::vector<FieldSpan>* spans_;
+  std::vector<Group> open_;
+  bool on_wire_ = true;
+  Problem last_field_;
+  Problem problem_;
+  Outcome noticed_ = Outcome::kOk;
+};
+
+}  // namespace wiretape

@@ -1,0 +1,53 @@
+// Fills a struct from its `fields`.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/wire/visitor.h"
+
+namespace wiretape {
+
+// A field that is missing or null keeps its default. A key that the layout lacks is an error unless
+// its value is blank, so that a misspelt name cannot drop data unnoticed.
+class Loader final : public Visitor {
+ public:
+  // Turns {"message": ..., "fields": ...} into bytes, for a message inside another.
+  using EncodeNested = FunctionRef<Result<Buffer>(const Value&)>;
+
+  Loader(Context context, Arena& arena, EncodeNested encode_nested);
+
+  // `describe` runs the message's Describe function on this visitor. An error names the field.
+  Status Load(const Value& fields, Action describe);
+
+  void Object(std::string_view name, Action describe) override;
+  void Tuple(std::string_view name, Action describe) override;
+  void Recurse(Action describe) override;
+  void Computed(std::string_view name, FunctionRef<Value()> show) override;
+  void Require(bool holds, std::string_view cause) override;
+
+ private:
+  struct Group {
+    const Value& value;
+    std::string path;
+    std::vector<std::string_view> visited;  // Of a list, only the count matters.
+  };
+
+  void VisitLeaf(std::string_view name, const AnyLeaf& leaf) override;
+  void VisitItems(std::string_view name, const AnyList& list, Extent extent) override;
+  bool VisitMaybe(std::string_view name, bool present) override;
+
+  // The next item of a list, or the named member of an object; null if there is none.
+  const Value& Peek(std::string_view name) const;
+  Group Take(std::string_view name);
+  void Enter(Group group, Value::Kind kind, Action describe);
+  void Note(std::string_view path, const Status& status);
+
+  Arena& arena_;
+  EncodeNested encode_nested_;
+  std::vector<Group> open_;
+  int depth_ = 0;
+  Status status_;
+};
+
+}  // namespace wiretape

@@ -1,0 +1,125 @@
+// Runs a Describe function to fill a struct from bytes. describe.h says what each call means.
+#pragma once
+
+#include <optional>
+
+#include "core/wire/arena.h"
+#include "core/wire/byte_reader.h"
+#include "core/wire/describe.h"
+
+namespace wiretape {
+
+// The struct points into the bytes and the arena. Names are ignored here: a failure is explained by
+// reading again with the Inspector.
+class Reader : public IoBase<Reader> {
+ public:
+  Reader(Context context, ByteView bytes, Arena& arena)
+      : IoBase(context), in_(bytes), arena_(arena) {}
+
+  template <typename Coding, typename T>
+  [[gnu::always_inline]] void Leaf(std::string_view /*name*/, const Coding& coding, T& value) {
+    value = coding.Read(in_);  // NOLINT(bugprone-signed-char-misuse): i8 is a number here.
+    if constexpr (MarkOf<Coding>() == Mark::kEntity) {
+      if (!in_.failed()) arena_.Append(entities_) = static_cast<EntityId>(value);
+    } else if constexpr (MarkOf<Coding>() == Mark::kMessage) {
+      if (!in_.failed()) arena_.Append(nested_) = value;
+    }
+  }
+
+  void Object(std::string_view /*name*/, auto describe) { describe(); }
+  void Tuple(std::string_view /*name*/, auto describe) { describe(); }
+  void Framing(std::string_view name, const auto& coding, auto& value) {
+    Leaf(name, coding, value);
+  }
+
+  template <typename T>
+  void Items(std::string_view /*name*/, const auto& coding, List<T>& list, size_t count) {
+    if (!AllowItems(count)) return;
+    list = arena_.NewList<T>(count);
+    for (size_t i = 0; i < count && !in_.failed(); ++i) Field("", coding, list[i]);
+  }
+
+  template <typename T>
+  void ItemsUntil(std::string_view /*name*/, const auto& coding, List<T>& list, uint8_t end) {
+    while (!TakeEnd(end) && AllowItems(1)) Field("", coding, arena_.Append(list));
+  }
+
+  template <typename T>
+  void Maybe(std::string_view name, const auto& coding, std::optional<T>& maybe, bool present) {
+    if (present) Field(name, coding, maybe.emplace());
+  }
+
+  void When(bool present, auto describe) {
+    if (present) describe();
+  }
+
+  void Lenient(auto describe) {
+    Usual(in_.remaining() > 0, "a field that every writer sends is missing");
+    When(in_.remaining() > 0, describe);
+  }
+
+  void Absent(auto& value, auto fallback) {
+    if (in_.remaining() == 0) value = fallback;
+  }
+
+  void Section(size_t least, auto describe) {
+    if (in_.remaining() >= least) tail_to_excuse_filler_ = describe() ? 0 : least;
+  }
+
+  void Recurse(auto describe) {
+    if (++depth_ > kMaxNesting) {
+      in_.Reject("nested deeper than the limit of 512 levels");
+    } else {
+      describe();
+    }
+    --depth_;
+  }
+
+  void Derived(std::string_view /*name*/, const auto& /*coding*/, auto& /*value*/) {}
+  void Computed(std::string_view /*name*/, auto /*show*/) {}
+
+  void Require(bool holds, std::string_view cause) {
+    if (!holds) in_.Reject(cause);
+  }
+
+  void Usual(bool holds, std::string_view cause) {
+    if (!holds) in_.NoteNonCanonical(cause);
+  }
+
+  void GiveUp(std::string_view cause) { in_.GiveUp(cause); }
+
+  // Call after Describe. A section without content is written only to make room for what follows.
+  void Finish() {
+    Usual(in_.remaining() >= tail_to_excuse_filler_, "the last section holds only filler");
+  }
+
+  // Every item takes at least a byte, so a false count fails before anything is allocated.
+  bool AllowItems(size_t count) {
+    if (!in_.Expect(count)) return false;
+    items_ += count;
+    if (items_ > kMaxListItems) in_.GiveUp("its lists are over the limit of 300000 items");
+    return !in_.failed();
+  }
+
+  bool TakeEnd(uint8_t end) {
+    if (in_.remaining() == 0 || in_.rest()[0] != end) return false;
+    in_.Take(1);
+    return true;
+  }
+
+  ByteReader& in() { return in_; }
+  Arena& arena() { return arena_; }
+  List<EntityId> entities() const { return entities_; }
+  List<ByteView> nested() const { return nested_; }
+
+ private:
+  ByteReader in_;
+  Arena& arena_;
+  List<EntityId> entities_;
+  List<ByteView> nested_;
+  size_t items_ = 0;
+  size_t tail_to_excuse_filler_ = 0;
+  int depth_ = 0;
+};
+
+}  // namespace wiretape

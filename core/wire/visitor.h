@@ -1,0 +1,155 @@
+// Runs a Describe function through virtual calls, so that a new job over all layouts is one
+// ordinary class and costs no compile time per message. describe.h says what each call means.
+#pragma once
+
+#include <optional>
+
+#include "core/base/function_ref.h"
+#include "core/wire/arena.h"
+#include "core/wire/byte_reader.h"
+#include "core/wire/describe.h"
+#include "core/wire/spelling.h"
+
+namespace wiretape {
+
+// One leaf field of a struct, with its coding.
+class AnyLeaf {
+ public:
+  virtual Mark mark() const = 0;
+  virtual void Read(ByteReader& in) const = 0;
+  virtual Value Show() const = 0;
+  virtual Status Load(const Value& value, Arena& arena) const = 0;
+
+ protected:
+  ~AnyLeaf() = default;
+};
+
+// One list of a struct.
+struct AnyList {
+  size_t size;
+  FunctionRef<void(Arena&)> append;
+  FunctionRef<void(size_t)> visit_item;
+};
+
+class Visitor : public IoBase<Visitor> {
+ public:
+  using Action = FunctionRef<void()>;
+
+  using IoBase::IoBase;
+  virtual ~Visitor() = default;
+
+  template <typename Coding, typename T>
+  void Leaf(std::string_view name, const Coding& coding, T& value) {
+    VisitLeaf(name, LeafOf<Coding, T>(coding, value));
+  }
+
+  template <typename Coding, typename T>
+  void Framing(std::string_view name, const Coding& coding, T& value) {
+    VisitFraming(name, [&](ByteReader& in) { value = coding.Read(in); });
+  }
+
+  template <typename Coding, typename T>
+  void Derived(std::string_view name, const Coding& coding, T& value) {
+    When(false, [&] { Field(name, coding, value); });
+  }
+
+  void Absent(auto& value, auto fallback) {
+    if (HasReadAll()) value = fallback;
+  }
+
+  template <typename T>
+  void Items(std::string_view name, const auto& coding, List<T>& list, size_t count) {
+    VisitList(name, coding, list, {.count = count});
+  }
+
+  template <typename T>
+  void ItemsUntil(std::string_view name, const auto& coding, List<T>& list, uint8_t end) {
+    VisitList(name, coding, list, {.end = end});
+  }
+
+  template <typename T>
+  void Maybe(std::string_view name, const auto& coding, std::optional<T>& maybe, bool present) {
+    if (!VisitMaybe(name, present)) return;
+    if (!maybe) maybe.emplace();
+    Field(name, coding, *maybe);
+  }
+
+  virtual void Object(std::string_view /*name*/, Action describe) { describe(); }
+  virtual void Tuple(std::string_view /*name*/, Action describe) { describe(); }
+  virtual void When(bool /*present*/, Action describe) { describe(); }
+  virtual void Lenient(Action describe) { describe(); }
+  virtual void Section(size_t /*least*/, FunctionRef<bool()> describe) { describe(); }
+  virtual void Recurse(Action describe) { describe(); }
+  virtual void Computed(std::string_view /*name*/, FunctionRef<Value()> /*show*/) {}
+  virtual void Require(bool /*holds*/, std::string_view /*cause*/) {}
+  virtual void Usual(bool /*holds*/, std::string_view /*cause*/) {}
+  virtual void GiveUp(std::string_view /*cause*/) {}
+
+  // For a layout whose JSON has null in place of the empty value just described.
+  virtual void ShowLastAsNull() {}
+
+ protected:
+  // How the wire bounds a list.
+  struct Extent {
+    size_t count = 0;
+    std::optional<uint8_t> end;
+  };
+
+  virtual void VisitLeaf(std::string_view name, const AnyLeaf& leaf) = 0;
+  virtual void VisitFraming(std::string_view /*name*/, FunctionRef<void(ByteReader&)> /*read*/) {}
+  virtual void VisitItems(std::string_view name, const AnyList& list, Extent extent) = 0;
+
+  virtual bool HasReadAll() const { return false; }
+
+  // Returns whether the value is there.
+  virtual bool VisitMaybe(std::string_view /*name*/, bool present) { return present; }
+
+ private:
+  template <typename Coding, typename T>
+  class LeafOf final : public AnyLeaf {
+   public:
+    using Type = typename Coding::Type;
+
+    LeafOf(const Coding& coding, T& value) : coding_(coding), value_(value) {}
+
+    Mark mark() const override { return MarkOf<Coding>(); }
+    void Read(ByteReader& in) const override { Assign(coding_.Read(in)); }
+
+    Value Show() const override {
+      if constexpr (requires { &Coding::Show; }) {
+        return coding_.Show(static_cast<Type>(value_));
+      } else {
+        return ToValue(static_cast<Type>(value_));
+      }
+    }
+
+    Status Load(const Value& value, Arena& arena) const override {
+      Type loaded{};
+      Status status;
+      if constexpr (requires { &Coding::Load; }) {
+        status = coding_.Load(value, loaded, arena);
+      } else {
+        status = FromValue(value, loaded, arena);
+      }
+      if (status) Assign(loaded);
+      return status;
+    }
+
+   private:
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse): i8 is a number here.
+    void Assign(const Type& value) const { value_ = value; }
+
+    const Coding& coding_;
+    T& value_;
+  };
+
+  template <typename T>
+  void VisitList(std::string_view name, const auto& coding, List<T>& list, Extent extent) {
+    VisitItems(name,
+               {list.size(), [&](Arena& arena) { arena.Append(list); },
+                [&](size_t index) { Field("", coding, list[index]); }},
+               extent);
+  }
+};
+
+}  // namespace wiretape

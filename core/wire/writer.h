@@ -1,0 +1,92 @@
+// Runs a Describe function to write a struct as a real writer would. describe.h says what each call
+// means.
+#pragma once
+
+#include <optional>
+
+#include "core/wire/arena.h"
+#include "core/wire/byte_writer.h"
+#include "core/wire/describe.h"
+
+namespace wiretape {
+
+// Never changes the struct. `tail` is written after the fields.
+class Writer : public IoBase<Writer> {
+ public:
+  Writer(Context context, ByteWriter& out, ByteView tail)
+      : IoBase(context), out_(out), tail_(tail) {}
+
+  template <typename Coding, typename T>
+  [[gnu::always_inline]] void Leaf(std::string_view /*name*/, const Coding& coding, T& value) {
+    coding.Write(out_, static_cast<typename Coding::Type>(value));
+  }
+
+  void Object(std::string_view /*name*/, auto describe) { describe(); }
+  void Tuple(std::string_view /*name*/, auto describe) { describe(); }
+  void Framing(std::string_view name, const auto& coding, auto& value) {
+    Leaf(name, coding, value);
+  }
+
+  template <typename T>
+  void Items(std::string_view /*name*/, const auto& coding, List<T>& list, size_t /*count*/) {
+    for (T& item : list) Field("", coding, item);
+  }
+
+  template <typename T>
+  void ItemsUntil(std::string_view /*name*/, const auto& coding, List<T>& list, uint8_t end) {
+    for (T& item : list) {
+      const size_t start = out_.size();
+      Field("", coding, item);
+      Require(out_.bytes()[start] != end, "an item would be read as the end of its list");
+    }
+    out_.Write(end);
+  }
+
+  template <typename T>
+  void Maybe(std::string_view name, const auto& coding, std::optional<T>& maybe, bool present) {
+    if (!present) return;
+    T fallback{};
+    Field(name, coding, maybe ? *maybe : fallback);
+  }
+
+  void When(bool present, auto describe) {
+    if (present) describe();
+  }
+
+  void Lenient(auto describe) { describe(); }
+  void Absent(auto& /*value*/, auto /*fallback*/) {}
+
+  // Every section is written, and Finish takes back those that nothing needed.
+  void Section(size_t least, auto describe) {
+    const size_t start = out_.size();
+    if (describe() || tail_.size() >= least) {
+      filler_start_.reset();
+    } else if (!filler_start_) {
+      filler_start_ = start;
+    }
+  }
+
+  void Recurse(auto describe) { describe(); }
+  void Derived(std::string_view /*name*/, const auto& /*coding*/, auto& /*value*/) {}
+  void Computed(std::string_view /*name*/, auto /*show*/) {}
+
+  void Require(bool holds, std::string_view cause) {
+    if (!holds) out_.Reject(cause);
+  }
+
+  void Usual(bool /*holds*/, std::string_view /*cause*/) {}
+  void GiveUp(std::string_view cause) { out_.Reject(cause); }
+
+  // Call after Describe.
+  void Finish() {
+    if (filler_start_) out_.Truncate(*filler_start_);
+    out_.Append(tail_);
+  }
+
+ private:
+  ByteWriter& out_;
+  ByteView tail_;
+  std::optional<size_t> filler_start_;
+};
+
+}  // namespace wiretape
