@@ -1,0 +1,74 @@
+load("//tools:rules.bzl", "wiretape_library")
+
+package_group(
+    name = "users",
+    packages = [
+        "//cli/...",
+        "//recorder/...",
+        "//tools/...",
+    ],
+)
+
+package(default_visibility = [":users"])
+
+wiretape_library(
+    name = "deframer",
+    srcs = [
+        "deframer.cc",
+        "record_queue.cc",
+    ],
+    hdrs = [
+        "deframer.h",
+        "record_queue.h",
+    ],
+    deps = [
+        "//core:codec",
+        "//core/trace:record",
+        "//recorder/network",
+    ],
+)
+
+wiretape_library(
+    name = "recorders",
+    deps = [
+        ":deframer",
+        "//recorder/nebula",
+    ],
+)
+
+wiretape_library(
+    name = "pipeline",
+    srcs = [
+        "flow_reader.cc",
+        "packet_pipeline.cc",
+    ],
+    hdrs = [
+        "flow_reader.h",
+        "packet_pipeline.h",
+    ],
+    deps = [":recorders"],
+)
+
+wiretape_library(
+    name = "filters",
+    deps = [":recorders"],
+)
+
+wiretape_library(
+    name = "open_traffic",
+    srcs = [
+        "capture_source.cc",
+        "open_traffic.cc",
+    ],
+    hdrs = [
+        "capture_source.h",
+        "open_traffic.h",
+    ],
+    deps = [
+        ":filters",
+        ":pipeline",
+        "//core/trace",
+        "//core/trace:json_lines",
+        "//recorder/capture",
+    ],
+)

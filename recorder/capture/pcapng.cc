@@ -1,0 +1,145 @@
+// pcapng: blocks, in sections that each have their own byte order and interfaces.
+
+#include <algorithm>
+
+#include "recorder/capture/capture_file.h"
+
+namespace wiretape {
+namespace {
+
+constexpr uint32_t kSectionBlock = 0x0a0d0d0a;
+constexpr uint32_t kInterfaceBlock = 1;
+constexpr uint32_t kObsoletePacketBlock = 2;
+constexpr uint32_t kSimplePacketBlock = 3;
+constexpr uint32_t kEnhancedPacketBlock = 6;
+
+constexpr uint32_t kByteOrderMagic = 0x1a2b3c4d;
+constexpr uint16_t kResolutionOption = 9;
+constexpr uint16_t kOffsetOption = 14;
+
+constexpr size_t kFrameSize = 12;  // A block's type, and its length before and after the body.
+constexpr size_t kMaxInterfaces = 65536;
+
+struct Interface {
+  uint32_t link_type = 0;
+  uint32_t snap_length = 0;
+  uint8_t resolution = 6;  // A tick is 10^-n seconds, or 2^-n if the top bit is set.
+  uint64_t offset_seconds = 0;
+
+  int64_t Nanoseconds(uint64_t ticks) const {
+    constexpr uint64_t kPerSecond = 1'000'000'000;
+    __uint128_t scaled = static_cast<__uint128_t>(ticks) * kPerSecond;
+    if (resolution >= 0x80) {
+      scaled >>= resolution & 0x7f;
+    } else {
+      for (int i = 0; i < resolution; ++i) scaled /= 10;
+    }
+    return static_cast<int64_t>(static_cast<uint64_t>(scaled) + offset_seconds * kPerSecond);
+  }
+};
+
+class PcapngFile : public CaptureFile {
+ public:
+  explicit PcapngFile(Input input) : CaptureFile(std::move(input)) {}
+
+  std::optional<Packet> Next() override {
+    while (!input_.Peek(1).empty()) {
+      const std::optional<ByteView> block = NeedBlock();
+      if (!block) break;
+      const ByteView body = block->subspan(8, block->size() - kFrameSize);
+      const Result<std::optional<Packet>> packet = ReadBody(Field<uint32_t>(*block, 0), body);
+      if (!packet) return Stop(packet.error().message);
+      input_.Skip(block->size());
+      if (*packet) return *packet;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  std::optional<ByteView> NeedBlock() {
+    const std::optional<ByteView> start = Need(kFrameSize);
+    if (!start) return std::nullopt;
+    if (Load<uint32_t>(start->data()) == kSectionBlock) {
+      big_endian_ = Load<uint32_t>(&(*start)[8]) != kByteOrderMagic;
+      if (Field<uint32_t>(*start, 8) != kByteOrderMagic) return Stop("a section header is damaged");
+    }
+    const auto size = Field<uint32_t>(*start, 4);
+    if (size < kFrameSize || size % 4 != 0) return Stop("a block's length is impossible");
+    const std::optional<ByteView> block = Need(size);
+    if (block && Field<uint32_t>(*block, size - 4) != size)
+      return Stop("a block's two lengths differ");
+    return block;
+  }
+
+  Result<std::optional<Packet>> ReadBody(uint32_t type, ByteView body) {
+    switch (type) {
+      case kSectionBlock:
+        interfaces_.clear();
+        return std::nullopt;
+      case kInterfaceBlock:
+        if (body.size() < 8 || interfaces_.size() == kMaxInterfaces) {
+          return Fail("an interface block is damaged");
+        }
+        interfaces_.push_back(ReadInterface(body));
+        return std::nullopt;
+      case kSimplePacketBlock:
+        return ReadSimplePacket(body);
+      case kObsoletePacketBlock:
+      case kEnhancedPacketBlock:
+        return ReadTimedPacket(type, body);
+      default:
+        return std::nullopt;
+    }
+  }
+
+  Interface ReadInterface(ByteView body) const {
+    Interface interface{Field<uint16_t>(body, 0), Field<uint32_t>(body, 4)};
+    for (size_t at = 8; at + 4 <= body.size();) {
+      const auto code = Field<uint16_t>(body, at);
+      const size_t size = Field<uint16_t>(body, at + 2);
+      at += 4;
+      if (code == 0 || at + size > body.size()) break;
+      if (code == kResolutionOption && size == 1) interface.resolution = body[at];
+      if (code == kOffsetOption && size == 8) interface.offset_seconds = Field<uint64_t>(body, at);
+      at += (size + 3) & ~size_t{3};
+    }
+    return interface;
+  }
+
+  Result<std::optional<Packet>> ReadSimplePacket(ByteView body) const {
+    if (body.size() < 4 || interfaces_.empty()) return Fail("a packet block is damaged");
+    const Interface& interface = interfaces_.front();
+    const auto wire_size = Field<uint32_t>(body, 0);
+    const size_t size =
+        std::min<size_t>({wire_size, body.size() - 4,
+                          interface.snap_length == 0 ? SIZE_MAX : interface.snap_length});
+    return Packet{std::nullopt, interface.link_type, body.subspan(4, size), wire_size};
+  }
+
+  Result<std::optional<Packet>> ReadTimedPacket(uint32_t type, ByteView body) const {
+    constexpr size_t kHeaderSize = 20;
+    if (body.size() < kHeaderSize || Field<uint32_t>(body, 12) > body.size() - kHeaderSize) {
+      return Fail("a packet is longer than its block");
+    }
+    const size_t index =
+        type == kEnhancedPacketBlock ? Field<uint32_t>(body, 0) : Field<uint16_t>(body, 0);
+    if (index >= interfaces_.size()) return Fail("a packet names an unknown interface");
+    const uint64_t ticks = uint64_t{Field<uint32_t>(body, 4)} << 32 | Field<uint32_t>(body, 8);
+    return Packet{interfaces_[index].Nanoseconds(ticks), interfaces_[index].link_type,
+                  body.subspan(kHeaderSize, Field<uint32_t>(body, 12)), Field<uint32_t>(body, 16)};
+  }
+
+  std::vector<Interface> interfaces_;
+};
+
+}  // namespace
+
+bool LooksLikePcapng(ByteView start) {
+  return start.size() >= 4 && Load<uint32_t>(start.data()) == kSectionBlock;
+}
+
+std::unique_ptr<CaptureFile> OpenPcapng(Input input) {
+  return std::make_unique<PcapngFile>(std::move(input));
+}
+
+}  // namespace wiretape

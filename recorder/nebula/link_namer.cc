@@ -1,0 +1,85 @@
+#include "recorder/nebula/link_namer.h"
+
+#include <algorithm>
+#include <functional>
+
+#include "core/nebula/codec.h"
+#include "core/nebula/messages.h"
+
+namespace wiretape::nebula {
+
+void LinkNamer::Observe(int side, ByteView payload) {
+  if (payload.empty()) return;
+  const auto id = static_cast<Id>(payload[0]);
+  if (id == Id::kHello) return ObserveHello(side, payload);
+  if (flow_.link().settled()) return;
+  if (payload[0] == kClientKeyFrame) {
+    Name(side, Role::kClient, "");
+    Name(1 - side, Role::kGateway, "");
+  } else if (!greeted_[side]) {
+    InferRoles(side, id);
+    InferWorkerIndex(side, payload);
+  }
+}
+
+void LinkNamer::ObserveHello(int side, ByteView payload) {
+  if (payload.size() < 3 || std::exchange(greeted_[side], true)) return;
+  // The dialer speaks first, and its version is the link's.
+  if (!std::exchange(version_stated_, true)) flow_.link().SetVersion(Load<uint16_t>(&payload[1]));
+
+  // Every known version has this layout. For another, a wrong guess costs only a name.
+  const Message message = GetCodec().Decode({kReferenceVersion}, payload, arena_);
+  if (!message.decoded()) return;
+  const auto& hello = message.As<Hello>();
+  const auto role = static_cast<Role>(hello.role);
+  if (role == Role::kClient) {
+    Name(side, role, "");
+    Name(1 - side, Role::kGateway, "");
+    if (flow_.queue().NodeAt(flow_.link().link().ends[1 - side].address) != nullptr)
+      flow_.link().Settle();
+    return;
+  }
+  if (role == Role::kWorker) Name(side, role, std::to_string(hello.index));
+  if (role == Role::kGateway) {
+    // If its clients already know it by its address, a second name would make two nodes of it.
+    const Endpoint* known = flow_.queue().NodeAt(flow_.link().link().ends[side].address);
+    Name(side, role,
+         known != nullptr && known->name == known->address ? known->name : hello.id.value_or(""));
+  }
+  if (greeted_[1 - side]) flow_.link().Settle();
+}
+
+void LinkNamer::InferRoles(int side, Id id) {
+  const auto fits = [&](const std::array<Role, 2>& roles) {
+    return MayTravel(id, roles[side], roles[1 - side]);
+  };
+  if (std::ranges::none_of(candidates_, fits)) return;
+  std::erase_if(candidates_, std::not_fn(fits));
+  for (int end = 0; end < 2; ++end) {
+    const Role role = candidates_.front()[end];
+    const bool certain =
+        std::ranges::all_of(candidates_, [&](const auto& roles) { return roles[end] == role; });
+    if (certain && flow_.link().link().ends[end].role.empty()) Name(end, role, "");
+  }
+}
+
+void LinkNamer::InferWorkerIndex(int side, ByteView payload) {
+  const Endpoint& sender = flow_.link().link().ends[side];
+  if (RoleNamed(sender.role) != Role::kWorker || !sender.name.empty()) return;
+  arena_.Reset();
+  const Message message = GetCodec().Decode({flow_.link().link().version}, payload, arena_);
+  if (!message.decoded()) return;
+  if (IdOf(message) == Id::kWorldState || IdOf(message) == Id::kGhostState) {
+    Name(side, Role::kWorker, std::to_string(message.As<StateBatch>().worker_index));
+  }
+}
+
+void LinkNamer::Name(int side, Role role, std::string_view name) {
+  LinkDraft& draft = flow_.link();
+  draft.SetRole(side, nebula::Name(role));
+  if (name.empty()) return;
+  draft.SetName(side, name);
+  flow_.queue().Announce(draft.link().ends[side]);
+}
+
+}  // namespace wiretape::nebula

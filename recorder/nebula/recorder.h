@@ -1,0 +1,25 @@
+// Nebula's part in recording.
+#pragma once
+
+#include "recorder/deframer.h"
+
+namespace wiretape::nebula {
+
+Recognition Recognize(std::span<const Piece> pieces, Flow& flow);
+std::unique_ptr<Deframer> MakeDeframer(Flow& flow);
+
+// Overwrites each token with as many asterisks, so that every length stays valid.
+bool BlankCredentials(const Record& record, Buffer& blanked);
+
+inline Recorder GetRecorder() {
+  return {
+      "nebula",
+      Transport::kUdp,
+      Recognize,
+      MakeDeframer,
+      BlankCredentials,
+      "an encrypted Nebula client link cannot be decrypted from a capture; turn encryption off, "
+      "or record inside the process"};
+}
+
+}  // namespace wiretape::nebula

@@ -1,0 +1,141 @@
+#include "recorder/nebula/reliable_channel.h"
+
+#include <algorithm>
+
+#include "core/base/text.h"
+
+namespace wiretape::nebula {
+namespace {
+
+// A capture from several queues or interfaces can show an ack just before its data.
+constexpr int64_t kCaptureJitter = 50 * kMillisecond;
+
+constexpr size_t kMaxAssemblies = 4;
+
+}  // namespace
+
+ReliableChannel::ReliableChannel(bool from_start) : from_start_(from_start) {
+  if (from_start) next_ = 0;
+}
+
+void ReliableChannel::Add(const LitePacket& packet, Emit emit) {
+  if (!next_) next_ = packet.sequence;
+  int ahead = Ahead(packet.sequence, *next_);
+  // A retransmission is never more than a window old. Anything older means that the capture missed
+  // over half of all sequence numbers.
+  if (ahead < -kSequenceCount / 8) ahead += kSequenceCount;
+  if (ahead < 0) return;
+  // The sender could not have got this far without acks for what lies a window behind.
+  if (ahead > kWindowSize) Skip(ahead - kWindowSize, emit);
+
+  ahead = Ahead(packet.sequence, *next_);
+  if (ahead == 0 && window_.empty()) {
+    Deliver(packet.part, packet.payload, packet.cut, emit);
+    Advance();
+    return;
+  }
+  if (ahead < 0) return;
+  window_.resize(std::max<size_t>(window_.size(), ahead + 1));
+  Slot& slot = window_[ahead];
+  if (!slot.received || slot.cut) {
+    slot = {.received = true,
+            .cut = packet.cut,
+            .part = packet.part,
+            .payload = ToBuffer(packet.payload)};
+  }
+  Release(emit);
+}
+
+void ReliableChannel::Acknowledge(const LitePacket& ack, int64_t now_ns) {
+  if (!next_ || ack.payload.size() < kWindowSize / 8) return;
+  const int window_start = Ahead(ack.sequence, *next_);
+  for (int ahead = 0; ahead < std::min(window_start + kWindowSize, kWindowSize); ++ahead) {
+    const int bit = (*next_ + ahead) % kWindowSize;
+    if (ahead >= window_start && (ack.payload[bit / 8] >> bit % 8 & 1) == 0) continue;
+    window_.resize(std::max<size_t>(window_.size(), ahead + 1));
+    if (!window_[ahead].acknowledged_ns) window_[ahead].acknowledged_ns = now_ns;
+  }
+}
+
+void ReliableChannel::GiveUpOnAcknowledged(int64_t now_ns, Emit emit) {
+  while (!window_.empty() && window_.front().acknowledged_ns &&
+         Elapsed(*window_.front().acknowledged_ns, now_ns) > kCaptureJitter) {
+    Skip(1, emit);
+  }
+}
+
+void ReliableChannel::Flush(Emit emit) {
+  Skip(window_.size(), emit);
+  if (skipped_ > 0 || !assemblies_.empty()) {
+    emit(RecordKind::kGap,
+         AsBytes(skipped_ > 0 ? "the capture lacks the last " + Count(skipped_, "reliable packet")
+                              : "the link ends inside a fragmented message"));
+  }
+  skipped_ = 0;
+  assemblies_.clear();
+}
+
+void ReliableChannel::Advance() {
+  next_ = (*next_ + 1) % kSequenceCount;
+  if (!window_.empty()) window_.pop_front();
+}
+
+void ReliableChannel::Release(Emit emit) {
+  for (; !window_.empty() && window_.front().received; Advance()) {
+    Deliver(window_.front().part, window_.front().payload, window_.front().cut, emit);
+  }
+}
+
+void ReliableChannel::Skip(size_t count, Emit emit) {
+  for (; count > 0; --count, Advance()) {
+    if (window_.empty() || !window_.front().received) {
+      ++skipped_;
+    } else {
+      Deliver(window_.front().part, window_.front().payload, window_.front().cut, emit);
+    }
+  }
+  Release(emit);
+}
+
+void ReliableChannel::Deliver(std::optional<Part> part, ByteView payload, bool cut, Emit emit) {
+  if (skipped_ > 0) {
+    // If the first packet seen was a retransmission, those after it were sent before the capture.
+    const bool before_capture = !from_start_ && delivered_ == 1 && skipped_ < kWindowSize;
+    emit(before_capture ? RecordKind::kMidConnection : RecordKind::kGap,
+         AsBytes("the capture lacks " + Count(std::exchange(skipped_, 0), "reliable packet")));
+    assemblies_.clear();
+  }
+  ++delivered_;
+  if (cut) {
+    if (part) assemblies_.erase(part->message);
+    emit(RecordKind::kCut, AsBytes("a reliable packet was captured in part"));
+    return;
+  }
+  if (!part) return emit(RecordKind::kMessage, payload);
+
+  if (part->index == 0) {
+    if (assemblies_.size() == kMaxAssemblies || assemblies_.contains(part->message)) {
+      emit(RecordKind::kGap, AsBytes("a fragmented message was never finished"));
+      assemblies_.clear();
+    }
+    assemblies_[part->message] = {};
+  }
+  // Without its start, it is the rest of a message whose loss is already recorded, or that began
+  // before the capture.
+  const auto found = assemblies_.find(part->message);
+  if (found == assemblies_.end()) return;
+  Assembly& assembly = found->second;
+  Append(assembly.bytes, payload);
+  if (assembly.parts++ != part->index) {
+    emit(RecordKind::kGap, AsBytes("the fragments of a message are out of order"));
+  } else if (assembly.bytes.size() > kMaxRecordBytes) {
+    emit(RecordKind::kGap, AsBytes("a fragmented message is over the limit of 16 MiB"));
+  } else if (assembly.parts == part->count) {
+    emit(RecordKind::kMessage, assembly.bytes);
+  } else {
+    return;
+  }
+  assemblies_.erase(found);
+}
+
+}  // namespace wiretape::nebula

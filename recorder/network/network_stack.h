@@ -1,0 +1,49 @@
+// Takes the link, IP and transport headers off captured frames. Checksums are not verified, since a
+// sender's capture is taken before they are filled in.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/wire/byte_reader.h"
+#include "recorder/network/defragmenter.h"
+#include "recorder/network/packet.h"
+
+namespace wiretape {
+
+class NetworkStack {
+ public:
+  // Nothing if the frame holds neither UDP nor TCP, or only a fragment. A frame without a time gets
+  // that of the one before. The segment lasts until the next call.
+  std::optional<Segment> Add(const Packet& packet);
+
+  // What was skipped, and why.
+  std::vector<std::string> Notes() const;
+
+ private:
+  struct IpPayload {
+    uint8_t protocol = 0;
+    ByteView bytes;
+    size_t uncaptured = 0;
+  };
+
+  struct Fragment {
+    uint32_t id;
+    size_t offset;
+    bool more;
+  };
+
+  std::optional<IpPayload> ReadIpv4(ByteReader& in, size_t cut, Segment& segment);
+  std::optional<IpPayload> ReadIpv6(ByteReader& in, size_t cut, Segment& segment);
+  std::optional<IpPayload> Reassemble(const Segment& segment, Fragment fragment, IpPayload piece);
+  std::nullopt_t SkipUnreadable();
+
+  Defragmenter defragmenter_;
+  int64_t time_ns_ = 0;
+  std::map<uint32_t, uint64_t> unknown_link_types_;
+  uint64_t other_protocols_ = 0;
+  uint64_t unreadable_ = 0;
+};
+
+}  // namespace wiretape

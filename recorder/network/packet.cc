@@ -1,0 +1,30 @@
+#include "recorder/network/packet.h"
+
+#include <arpa/inet.h>
+
+#include <algorithm>
+
+namespace wiretape {
+namespace {
+
+constexpr std::array<uint8_t, 12> kMappedPrefix = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xff, 0xff};
+
+}  // namespace
+
+Address Address::Of(ByteView ip, uint16_t port) {
+  Address address{.port = port};
+  std::ranges::copy(kMappedPrefix, address.ip.begin());
+  std::ranges::copy_backward(ip, address.ip.end());
+  return address;
+}
+
+std::string Address::ToString() const {
+  if (Equal(ByteView(ip).first(kMappedPrefix.size()), kMappedPrefix)) {
+    return fmt::format("{}.{}.{}.{}:{}", ip[12], ip[13], ip[14], ip[15], port);
+  }
+  std::array<char, INET6_ADDRSTRLEN> text{};
+  inet_ntop(AF_INET6, ip.data(), text.data(), text.size());
+  return fmt::format("[{}]:{}", text.data(), port);
+}
+
+}  // namespace wiretape

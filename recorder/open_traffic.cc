@@ -1,0 +1,77 @@
+#include "recorder/open_traffic.h"
+
+#include <algorithm>
+
+#include "core/base/text.h"
+#include "core/trace/json_lines_reader.h"
+#include "core/trace/trace_reader.h"
+#include "recorder/capture_source.h"
+#include "recorder/filters.h"
+
+namespace wiretape {
+namespace {
+
+enum class Format { kTrace, kCapture, kJsonLines };
+
+// Text in UTF-8 or UTF-16 whose first character that matters is a brace, or that has none.
+bool LooksLikeJsonLines(ByteView start) {
+  constexpr std::string_view kMarksAndSpace("\xef\xbb\xbf\xff\xfe \t\r\n\0", 10);
+  const size_t first = AsText(start).find_first_not_of(kMarksAndSpace);
+  if (first != std::string_view::npos) return start[first] == '{';
+  return start.size() < 2 || start[0] != 0 || start[1] != 0;
+}
+
+Result<Format> Recognize(Input& input) {
+  ByteView start = input.Peek(12);
+  if (LooksLikeCapture(start)) return Format::kCapture;
+  if (LooksLikeTrace(start)) return Format::kTrace;
+  if (LooksLikeJsonLines(start)) return Format::kJsonLines;
+
+  // Far enough to reach the second chunk of a trace that has lost its start.
+  start = input.Peek(2 * kMiB);
+  if (!input.status()) return Forward(input.status());
+  if (LooksLikeTrace(start)) return Format::kTrace;
+  return Fail(
+      "{}: is not a trace, a pcap or pcapng file, or JSON Lines (one object a line); line 1 starts "
+      "{}",
+      input.name(), Quoted(AsText(start.first(std::min<size_t>(start.size(), 24)))));
+}
+
+}  // namespace
+
+Result<std::unique_ptr<RecordSource>> OpenTraffic(std::vector<Input> inputs,
+                                                  const TrafficOptions& options) {
+  const TrafficHints& hints = options.hints;
+  std::vector<std::unique_ptr<RecordSource>> sources;
+  std::vector<Input> captures;
+  const auto end_captures = [&] {
+    if (captures.empty()) return;
+    sources.push_back(std::make_unique<CaptureSource>(std::exchange(captures, {}), hints));
+  };
+  for (Input& input : inputs) {
+    const Result<Format> format = Recognize(input);
+    if (!format) return Forward(format);
+    if (*format == Format::kCapture) {
+      captures.push_back(std::move(input));
+      continue;
+    }
+    end_captures();
+    if (*format == Format::kTrace) {
+      sources.push_back(std::make_unique<TraceReader>(std::move(input)));
+    } else {
+      sources.push_back(std::make_unique<JsonLinesReader>(
+          std::move(input), LineDefaults{hints.protocol, hints.version}));
+    }
+  }
+  end_captures();
+
+  std::unique_ptr<RecordSource> source = Concatenate(std::move(sources));
+  if (hints.version == 0 && options.captured_at.empty()) return source;
+  return EditLinks(std::move(source), [options](Link& link) {
+    const bool meant = options.hints.protocol.empty() || options.hints.protocol == link.protocol;
+    if (link.version == 0 && meant) link.version = options.hints.version;
+    if (link.captured_at.empty()) link.captured_at = options.captured_at;
+  });
+}
+
+}  // namespace wiretape

@@ -1,0 +1,22 @@
+// Opens whatever the user has: a trace, a capture or JSON Lines, recognised by content.
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "core/io/input.h"
+#include "core/trace/record_source.h"
+#include "recorder/deframer.h"
+
+namespace wiretape {
+
+struct TrafficOptions {
+  TrafficHints hints;
+  std::string captured_at;  // For links that do not say.
+};
+
+// Reads the inputs as one. Captures that follow each other are parts of one capture.
+Result<std::unique_ptr<RecordSource>> OpenTraffic(std::vector<Input> inputs,
+                                                  const TrafficOptions& options);
+
+}  // namespace wiretape

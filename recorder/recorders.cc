@@ -1,0 +1,20 @@
+#include "recorder/recorders.h"
+
+#include <algorithm>
+
+#include "recorder/nebula/recorder.h"
+
+namespace wiretape {
+
+std::span<const Recorder> AllRecorders() {
+  static const std::array kRecorders = {nebula::GetRecorder()};
+  return kRecorders;
+}
+
+const Recorder* FindRecorder(std::string_view protocol) {
+  const std::span<const Recorder> all = AllRecorders();
+  const auto found = std::ranges::find(all, protocol, &Recorder::protocol);
+  return found != all.end() ? &*found : nullptr;
+}
+
+}  // namespace wiretape
