@@ -1,0 +1,37 @@
+load("//tools:rules.bzl", "wiretape_library")
+
+package_group(
+    name = "users",
+    packages = [
+        "//cli/...",
+        "//conformance/...",
+        "//replayer/...",
+        "//tools/...",
+    ],
+)
+
+package(default_visibility = [":users"])
+
+wiretape_library(
+    name = "authority_state",
+    deps = [
+        "//core:codec",
+        "//core/trace:record",
+    ],
+)
+
+wiretape_library(
+    name = "reference_states",
+    deps = [
+        ":authority_state",
+        "//replayer/nebula:states",
+    ],
+)
+
+wiretape_library(
+    name = "replayer",
+    deps = [
+        ":reference_states",
+        "//core:record_decoder",
+    ],
+)

@@ -1,0 +1,57 @@
+// What one node believes about entities, and what it does with each message.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "core/message.h"
+#include "core/trace/record.h"
+#include "core/wire/value.h"
+
+namespace wiretape {
+
+// A message as one of its two ends sees it. It is decoded, and may be a batch.
+struct Exchange {
+  const Endpoint& peer;
+  const Message& message;
+  Context context;
+  int64_t time_ns = 0;
+};
+
+enum class Effect : uint8_t { kApplied, kDropped, kForwarded };
+
+constexpr std::string_view Name(Effect effect) {
+  return effect == Effect::kApplied   ? "applied"
+         : effect == Effect::kDropped ? "dropped"
+                                      : "forwarded";
+}
+
+// What a node did about one entity, or about a message that names none.
+struct Decision {
+  std::optional<EntityId> entity;
+  Effect effect = Effect::kApplied;
+  std::string_view reason;        // A string that lasts for ever.
+  std::optional<uint32_t> epoch;  // The message's, in protocols that have one.
+  std::string_view message;       // Its name; empty if a link's end was the cause.
+};
+
+using Decisions = std::vector<Decision>;
+
+// A pure function of the calls made on it. Each call appends its decisions.
+class AuthorityState {
+ public:
+  virtual ~AuthorityState() = default;
+
+  virtual void Receive(const Exchange& exchange, Decisions& decisions) = 0;
+
+  // What a node sends reveals what it did on its own, such as creating an entity.
+  virtual void Send(const Exchange& exchange) = 0;
+
+  virtual void Disconnect(const Endpoint& peer, Decisions& decisions) = 0;
+
+  // An object whose "entities" is a list of objects in order of "id". docs/replay.md has the rest.
+  virtual Value Report() const = 0;
+};
+
+}  // namespace wiretape

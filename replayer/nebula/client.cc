@@ -1,0 +1,185 @@
+#include <set>
+
+#include "replayer/nebula/node_state.h"
+#include "replayer/nebula/replica.h"
+#include "replayer/nebula/states.h"
+
+namespace wiretape::nebula {
+namespace {
+
+class Client : public NodeState {
+ public:
+  Client() : NodeState(Role::kClient) {}
+
+  Value Report() const override {
+    Value entities = Value::Array();
+    for (const auto& [id, entity] : entities_) {
+      const uint16_t* view = FindIn(views_, id);
+      entities.Push(entity.Report(id)).Add("view_seq", view != nullptr ? *view : 0);
+    }
+    return Value::Object({{"client_id", ToValue(client_id_)}, {"entities", entities}});
+  }
+
+ private:
+  void OnReceive(const Arrival& arrival) override {
+    const Id id = IdOf(arrival.message);
+    if (id == Id::kWelcome) dismissed_ = false;
+    if (dismissed_) return arrival.Drop("the gateway has ended the link");
+    switch (id) {
+      case Id::kWelcome:
+        client_id_ = arrival.message.As<Welcome>().client_id;
+        return arrival.Apply();
+      case Id::kGatewayDraining:
+      case Id::kSessionReplaced:
+      case Id::kKicked:
+        for (const auto& [net_id, entity] : entities_)
+          arrival.About(net_id).Apply("removed: the link ends");
+        Forget();
+        dismissed_ = true;
+        return arrival.Apply("the link ends");
+      case Id::kEntitySpawn:
+        return OnSpawn(arrival, arrival.message.As<Spawn>());
+      case Id::kEntityDespawn:
+        return OnDespawn(arrival, arrival.message.As<Despawn>());
+      case Id::kWorldState:
+        return OnState(arrival, arrival.message.As<StateBatch>());
+      case Id::kContainerOwnership:
+        return OnOwnership(arrival, arrival.message.As<Ownership>());
+      default:
+        return arrival.stamp ? OnUpdate(arrival) : arrival.Apply();
+    }
+  }
+
+  void OnSpawn(const Arrival& arrival, const Spawn& spawn) {
+    views_[spawn.net_id] = std::max(views_[spawn.net_id], spawn.view_seq);
+    if (Replica* known = FindIn(entities_, spawn.net_id)) {
+      if (spawn.epoch < known->epoch) return arrival.Drop(kLowerEpoch);
+      if (spawn.epoch > known->epoch) known->last_tick.reset();
+      known->Update(spawn);
+      return arrival.Apply("updated");
+    }
+    if (spawn.scene_id != 0) {
+      Remove(arrival, "removed: another entity took its scene object",
+             [&](const Replica& other) { return other.scene_id == spawn.scene_id; });
+    }
+    entities_[spawn.net_id].Overwrite(spawn);
+    arrival.Apply("created");
+  }
+
+  void OnDespawn(const Arrival& arrival, const Despawn& despawn) {
+    const uint16_t* view = FindIn(views_, despawn.net_id);
+    if (despawn.view_seq != 0 && view != nullptr && despawn.view_seq < *view) {
+      return arrival.Drop("it is for an earlier view");
+    }
+    views_.erase(despawn.net_id);
+    if (Current(arrival) == nullptr) return;
+    entities_.erase(despawn.net_id);
+    arrival.Apply("removed");
+  }
+
+  void OnState(const Arrival& arrival, const StateBatch& batch) {
+    for (const StateEntry& entry : batch.entries) {
+      const Arrival about = arrival.About(entry.net_id, entry.epoch);
+      Replica* entity = FindIn(entities_, entry.net_id);
+      const std::string_view stale =
+          entity != nullptr ? entity->Staleness(entry, batch.tick) : kUnknownEntity;
+      if (!stale.empty()) {
+        about.Drop(stale);
+        continue;
+      }
+      entity->Move(entry, batch.tick);
+      entity->owner_worker = batch.worker_index;
+      about.Apply();
+    }
+  }
+
+  void OnUpdate(const Arrival& arrival) {
+    Replica* entity = Current(arrival);
+    if (entity == nullptr) return;
+    if (IdOf(arrival.message) == Id::kOwnerState) {
+      // Without the Welcome, trust the gateway to have sent it to the right client.
+      const uint64_t self = client_id_.value_or(arrival.message.As<OwnerState>().owner_client_id);
+      if (self == 0 || (entity->owner_client_id != self && entity->driver_client_id != self)) {
+        return arrival.Drop("this client neither owns nor drives the entity");
+      }
+      entity->epoch = arrival.stamp->epoch;
+    }
+    entity->Change(arrival.message);
+    arrival.Apply();
+  }
+
+  void OnOwnership(const Arrival& arrival, const Ownership& ownership) {
+    std::set<uint64_t> withdrawn;
+    if ((ownership.flags & Ownership::kComplete) != 0)
+      withdrawn = std::exchange(runtime_containers_, {});
+    for (const Lease& lease : ownership.upserts) {
+      if (const auto id = RuntimeContainer(lease.container_id.value_or(""))) {
+        runtime_containers_.insert(*id);
+        withdrawn.erase(*id);
+      }
+    }
+    for (const std::string_view name : ownership.removes) {
+      if (const auto id = RuntimeContainer(name)) {
+        runtime_containers_.erase(*id);
+        withdrawn.insert(*id);
+      }
+    }
+    arrival.Apply();
+    if (withdrawn.empty()) return;
+    Remove(arrival, "removed: its container was withdrawn", [&](const Replica& entity) {
+      return entity.container.index == Container::kRuntime &&
+             withdrawn.contains(entity.container.id) && entity.owner_client_id != client_id_;
+    });
+  }
+
+  static std::optional<uint64_t> RuntimeContainer(std::string_view name) {
+    return name.starts_with("rt_") ? ParseNumber<uint64_t>(name.substr(3)) : std::nullopt;
+  }
+
+  // The entity, unless the message is dropped for being about none or being too old.
+  Replica* Current(const Arrival& arrival) {
+    Replica* entity = FindIn(entities_, arrival.stamp->net_id);
+    if (entity != nullptr && arrival.stamp->epoch >= entity->epoch) return entity;
+    arrival.Drop(entity == nullptr ? kUnknownEntity : kLowerEpoch);
+    return nullptr;
+  }
+
+  void Remove(const Arrival& arrival, std::string_view why, auto is_gone) {
+    std::erase_if(entities_, [&](const auto& entry) {
+      if (!is_gone(entry.second)) return false;
+      arrival.About(entry.first).Apply(why);
+      views_.erase(entry.first);
+      return true;
+    });
+  }
+
+  void OnSend(const Endpoint& /*peer*/, const Message& message) override {
+    if (IdOf(message) == Id::kHello) Forget();
+  }
+
+  void OnDisconnect(const Endpoint& /*peer*/, Decisions& decisions) override {
+    RemoveWhere(entities_, "removed: the link ended", decisions,
+                [](const Replica& /*any*/) { return true; });
+    Forget();
+  }
+
+  void Forget() override {
+    entities_.clear();
+    views_.clear();
+    runtime_containers_.clear();
+    client_id_.reset();
+    dismissed_ = false;
+  }
+
+  std::map<EntityId, Replica> entities_;
+  std::map<EntityId, uint16_t> views_;
+  std::set<uint64_t> runtime_containers_;
+  std::optional<uint64_t> client_id_;
+  bool dismissed_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<AuthorityState> MakeClient() { return std::make_unique<Client>(); }
+
+}  // namespace wiretape::nebula

@@ -1,0 +1,65 @@
+#include "replayer/nebula/node_state.h"
+
+#include "core/nebula/codec.h"
+#include "replayer/nebula/states.h"
+
+namespace wiretape::nebula {
+namespace {
+
+// A capture that starts in mid-connection may not reveal the peer's role.
+bool Fits(Id id, Role from, Role to) {
+  return from == Role::kUnknown || to == Role::kUnknown || MayTravel(id, from, to);
+}
+
+}  // namespace
+
+void NodeState::Receive(const Exchange& exchange, Decisions& decisions) {
+  for (const Message& unit : exchange.message.units()) {
+    if (unit.outcome == Outcome::kMalformed) break;
+    if (!unit.decoded()) continue;
+    const Arrival arrival(exchange, unit, decisions);
+    if (!Fits(IdOf(unit), RoleNamed(exchange.peer.role), role_)) {
+      arrival.Drop("it was sent in the wrong direction");
+      continue;
+    }
+    if (IdOf(unit) == Id::kHello) {
+      // A second Hello from a new process means a new link, even if no close was recorded.
+      const uint32_t incarnation = unit.As<Hello>().incarnation;
+      const uint32_t* known = FindIn(peer_incarnations_, exchange.peer.Label());
+      if (known != nullptr && *known != incarnation) Disconnect(exchange.peer, decisions);
+      peer_incarnations_[exchange.peer.Label()] = incarnation;
+    }
+    OnReceive(arrival);
+  }
+}
+
+void NodeState::Send(const Exchange& exchange) {
+  for (const Message& unit : exchange.message.units()) {
+    if (!unit.decoded() || !Fits(IdOf(unit), role_, RoleNamed(exchange.peer.role))) continue;
+    if (IdOf(unit) == Id::kHello) {
+      const uint32_t incarnation = unit.As<Hello>().incarnation;
+      if (std::exchange(incarnation_, incarnation).value_or(incarnation) != incarnation) Forget();
+    }
+    OnSend(exchange.peer, unit);
+  }
+}
+
+void NodeState::Disconnect(const Endpoint& peer, Decisions& decisions) {
+  peer_incarnations_.erase(peer.Label());
+  OnDisconnect(peer, decisions);
+}
+
+std::unique_ptr<AuthorityState> MakeState(const Endpoint& node) {
+  switch (RoleNamed(node.role)) {
+    case Role::kWorker:
+      return MakeWorker(node);
+    case Role::kGateway:
+      return MakeGateway();
+    case Role::kClient:
+      return MakeClient();
+    default:
+      return nullptr;
+  }
+}
+
+}  // namespace wiretape::nebula

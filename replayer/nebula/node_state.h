@@ -1,0 +1,94 @@
+// What the three roles have in common: opening batches, checking directions, noticing restarts.
+#pragma once
+
+#include <map>
+
+#include "core/nebula/stamp.h"
+#include "replayer/authority_state.h"
+
+namespace wiretape::nebula {
+
+constexpr std::string_view kUnknownEntity = "the entity is unknown";
+constexpr std::string_view kLowerEpoch = "the epoch is lower than the one held";
+
+// One received message, never a batch, and the place for what is decided about it.
+class Arrival {
+ public:
+  Arrival(const Exchange& exchange, const Message& unit, Decisions& decisions)
+      : peer(exchange.peer),
+        message(unit),
+        time_ns(exchange.time_ns),
+        stamp(StampOf(unit)),
+        decisions_(decisions) {
+    if (!unit.entities.empty()) entity = unit.entities[0];
+  }
+
+  void Apply(std::string_view what = {}) const { Decide(Effect::kApplied, what); }
+  void Drop(std::string_view why) const { Decide(Effect::kDropped, why); }
+  void Forward(std::string_view where) const { Decide(Effect::kForwarded, where); }
+
+  // The same arrival, for deciding about one entry of it or another entity.
+  Arrival About(EntityId id, std::optional<uint32_t> epoch = std::nullopt) const {
+    Arrival narrowed = *this;
+    narrowed.entity = id;
+    narrowed.stamp = epoch ? std::optional(Stamp{id, *epoch}) : std::nullopt;
+    return narrowed;
+  }
+
+  const Endpoint& peer;
+  const Message& message;
+  int64_t time_ns;
+  std::optional<Stamp> stamp;
+  std::optional<EntityId> entity;
+
+ private:
+  void Decide(Effect effect, std::string_view reason) const {
+    decisions_.push_back({entity, effect, reason,
+                          stamp ? std::optional(stamp->epoch) : std::nullopt, message.name()});
+  }
+
+  Decisions& decisions_;
+};
+
+class NodeState : public AuthorityState {
+ public:
+  explicit NodeState(Role role) : role_(role) {}
+
+  void Receive(const Exchange& exchange, Decisions& decisions) final;
+  void Send(const Exchange& exchange) final;
+  void Disconnect(const Endpoint& peer, Decisions& decisions) final;
+
+ protected:
+  // Each gets only decoded messages that may travel that way.
+  virtual void OnReceive(const Arrival& arrival) = 0;
+  virtual void OnSend(const Endpoint& peer, const Message& message) = 0;
+
+  virtual void OnDisconnect(const Endpoint& peer, Decisions& decisions) = 0;
+
+  // The node's process has started again.
+  virtual void Forget() = 0;
+
+  // Erases the entities for which `is_gone(entity)` holds, with a decision for each.
+  template <typename Entity>
+  static void RemoveWhere(std::map<EntityId, Entity>& entities, std::string_view why,
+                          Decisions& decisions, auto is_gone) {
+    std::erase_if(entities, [&](const auto& entry) {
+      if (!is_gone(entry.second)) return false;
+      decisions.push_back({entry.first, Effect::kApplied, why});
+      return true;
+    });
+  }
+
+ private:
+  Role role_;
+  std::optional<uint32_t> incarnation_;
+  std::map<std::string, uint32_t> peer_incarnations_;  // Of the peers linked now, by label.
+};
+
+template <typename Map>
+auto* FindIn(Map& map, const typename Map::key_type& key) {
+  const auto found = map.find(key);
+  return found != map.end() ? &found->second : nullptr;
+}
+
+}  // namespace wiretape::nebula

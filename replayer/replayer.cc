@@ -1,0 +1,96 @@
+#include "replayer/replayer.h"
+
+#include "core/base/hash.h"
+#include "core/wire/json.h"
+
+namespace wiretape {
+
+std::span<const NodeDecision> Replayer::Apply(const Record& record) {
+  decisions_.clear();
+  ForgetIdleNodes();
+  message_ = record.is_message() ? &decoder_.Decode(record) : nullptr;
+  if (record.kind == RecordKind::kClose) Disconnect(record.link->id);
+  if (message_ == nullptr || !message_->decoded()) return decisions_;
+  const Connection* connection = Connect(*record.link);
+  if (connection == nullptr) return decisions_;
+
+  const Nodes::iterator sender = connection->nodes[record.sender];
+  const Nodes::iterator receiver = connection->nodes[1 - record.sender];
+  if (sender->second.state)
+    sender->second.state->Send({record.to(), *message_, record.context(), record.time_ns});
+  if (receiver->second.state) {
+    receiver->second.state->Receive({record.from(), *message_, record.context(), record.time_ns},
+                                    pending_);
+    Collect(receiver);
+  }
+  if (sender->second.state || receiver->second.state) ++replayed_;
+  return decisions_;
+}
+
+const Replayer::Connection* Replayer::Connect(const Link& link) {
+  if (const auto found = connections_.find(link.id); found != connections_.end())
+    return &found->second;
+  if (ended_.Find(link.id) != nullptr) return nullptr;
+
+  Connection connection{link.shared_from_this()};
+  for (int side = 0; side < 2; ++side) {
+    const auto [node, added] = nodes_.try_emplace(link.ends[side].Label());
+    if (added) node->second.state = make_state_(link.protocol, link.ends[side]);
+    connection.nodes[side] = node;
+  }
+  // Two nodes have one link at a time, so a new one shows that the old one has ended.
+  const std::map<std::string, uint32_t>& links = connection.nodes[0]->second.link_to;
+  if (const auto old = links.find(connection.nodes[1]->first); old != links.end())
+    Disconnect(old->second);
+  for (int side = 0; side < 2; ++side) {
+    connection.nodes[side]->second.link_to[connection.nodes[1 - side]->first] = link.id;
+    connection.nodes[side]->second.idle_since = 0;
+  }
+  return &connections_.emplace(link.id, std::move(connection)).first->second;
+}
+
+void Replayer::Disconnect(uint32_t link_id) {
+  const auto entry = connections_.extract(link_id);
+  if (!entry) return;
+  // Without a key, a line after a close is the same ends connecting again.
+  const Connection& connection = entry.mapped();
+  if (!connection.link->key.empty()) ended_[link_id] = true;
+  for (int side = 0; side < 2; ++side) {
+    auto& [label, node] = *connection.nodes[side];
+    if (node.state) node.state->Disconnect(connection.link->ends[1 - side], pending_);
+    Collect(connection.nodes[side]);
+    node.link_to.erase(connection.nodes[1 - side]->first);
+    if (node.link_to.empty()) idle_.emplace_back(label, node.idle_since = ++idle_clock_);
+  }
+}
+
+void Replayer::Collect(Nodes::iterator node) {
+  for (const Decision& decision : pending_) decisions_.push_back({node->first, decision});
+  pending_.clear();
+}
+
+void Replayer::ForgetIdleNodes() {
+  for (; idle_.size() > kMaxIdleNodes; idle_.pop_front()) {
+    const auto node = nodes_.find(idle_.front().first);
+    if (node != nodes_.end() && node->second.idle_since == idle_.front().second) nodes_.erase(node);
+  }
+}
+
+Value Replayer::Report() const {
+  Value report = Value::Object();
+  for (const auto& [label, node] : nodes_) {
+    if (node.state) report.Add(label, node.state->Report());
+  }
+  return report;
+}
+
+const AuthorityState* Replayer::StateOf(const Endpoint& node) const {
+  const auto found = nodes_.find(node.Label());
+  return found != nodes_.end() ? found->second.state.get() : nullptr;
+}
+
+std::string DigestOf(const Value& report) {
+  return fmt::format("{:016x}", Hash(AsBytes(ToJson(report))));
+}
+
+}  // namespace wiretape
