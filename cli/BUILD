@@ -1,0 +1,88 @@
+load("//tools:rules.bzl", "wiretape_binary", "wiretape_library")
+
+package(default_visibility = ["//cli:__subpackages__"])
+
+wiretape_binary(
+    name = "wiretape",
+    srcs = ["main.cc"],
+    visibility = ["//visibility:public"],
+    deps = ["//cli/commands"],
+)
+
+wiretape_library(
+    name = "command",
+    srcs = [
+        "command.cc",
+        "command_line.cc",
+    ],
+    deps = [
+        ":console",
+        "//core:version",
+        "//third_party:cli11",
+    ],
+)
+
+wiretape_library(
+    name = "console",
+    deps = [
+        "//core/io",
+        "//core/wire:value",
+    ],
+)
+
+wiretape_library(
+    name = "times",
+    deps = ["//core/trace:record"],
+)
+
+wiretape_library(
+    name = "traffic",
+    deps = [
+        ":command",
+        "//recorder:open_traffic",
+    ],
+)
+
+wiretape_library(
+    name = "trace_output",
+    deps = [
+        ":command",
+        "//core/trace",
+        "//core/trace:json_lines",
+    ],
+)
+
+wiretape_library(
+    name = "selection_flags",
+    deps = [
+        ":command",
+        ":times",
+        "//core:codecs",
+        "//core:selection",
+    ],
+)
+
+wiretape_library(
+    name = "policy_flags",
+    deps = [
+        ":command",
+        "//conformance:rule_books",
+    ],
+)
+
+wiretape_library(
+    name = "record_text",
+    deps = [
+        ":times",
+        "//core:record_decoder",
+    ],
+)
+
+wiretape_library(
+    name = "story",
+    deps = [
+        ":record_text",
+        ":selection_flags",
+        "//replayer",
+    ],
+)

@@ -1,0 +1,60 @@
+#include "cli/commands/commands.h"
+#include "cli/console.h"
+#include "cli/policy_flags.h"
+#include "cli/traffic.h"
+#include "conformance/check_report.h"
+#include "core/io/output.h"
+
+namespace wiretape::cli {
+namespace {
+
+class CheckTraffic : public Command {
+  Help Declare(Flags& flags) override {
+    traffic_.Declare(flags, TrafficFlags::Inputs::kMany);
+    traffic_.DeclareCapturedAt(flags);
+    policy_.Declare(flags);
+    flags.Text("--junit", "FILE", "Also write JUnit XML", junit_path_);
+    flags.Switch("--json", "Print one JSON object", json_);
+    return {"check", "Run the rules on each input, and give a verdict",
+            "wiretape check worker1.pcap --deny warnings --junit report.xml"};
+  }
+
+  Result<Exit> Run() override {
+    const Result<RulePolicy> policy = policy_.Policy();
+    if (!policy) return Forward(policy);
+    std::vector<CheckedInput> checked;
+    for (const std::string& path : traffic_.paths) {
+      const std::span one(&path, 1);
+      const auto traffic = traffic_.Open(one);
+      if (!traffic) return Forward(traffic);
+      Result<CheckResult> result = Check(**traffic, *policy);
+      if (!result) return Forward(result);
+      checked.push_back({(*traffic)->name(), traffic_.CommandFor("dump", one), std::move(*result)});
+      if (!json_) Print(CheckText(checked.back()));
+    }
+    if (json_) PrintJson(CheckJson(checked));
+    if (Status written = WriteJunit(checked); !written) return Forward(written);
+    const Verdict verdict = OverallVerdict(checked);
+    return verdict == Verdict::kPass   ? Exit::kDone
+           : verdict == Verdict::kFail ? Exit::kFailed
+                                       : Exit::kIncomplete;
+  }
+
+  Status WriteJunit(std::span<const CheckedInput> checked) const {
+    if (junit_path_.empty()) return {};
+    std::vector<JunitSuite> suites;
+    for (const CheckedInput& input : checked) suites.push_back(CheckJunit(input));
+    return WriteTextFile(junit_path_, traffic_.paths, ToJunitXml(suites));
+  }
+
+  TrafficFlags traffic_;
+  PolicyFlags policy_;
+  std::string junit_path_;
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> CheckCommand() { return std::make_unique<CheckTraffic>(); }
+
+}  // namespace wiretape::cli

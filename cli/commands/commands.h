@@ -1,0 +1,16 @@
+// Each command is in a file of its name.
+#pragma once
+
+#include "cli/command.h"
+
+namespace wiretape::cli {
+
+std::unique_ptr<Command> ImportCommand();
+std::unique_ptr<Command> InfoCommand();
+std::unique_ptr<Command> DumpCommand();
+std::unique_ptr<Command> ReplayCommand();
+std::unique_ptr<Command> CheckCommand();
+std::unique_ptr<Command> RulesCommand();
+std::unique_ptr<Command> MessagesCommand();
+
+}  // namespace wiretape::cli

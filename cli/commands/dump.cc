@@ -1,0 +1,54 @@
+#include "cli/commands/commands.h"
+#include "cli/console.h"
+#include "cli/record_text.h"
+#include "cli/selection_flags.h"
+#include "cli/traffic.h"
+#include "core/record_decoder.h"
+#include "core/trace/json_lines_writer.h"
+
+namespace wiretape::cli {
+namespace {
+
+class Dump : public Command {
+  Help Declare(Flags& flags) override {
+    traffic_.Declare(flags, TrafficFlags::Inputs::kMany);
+    DeclareSelection(flags, selection_);
+    DeclareMessageFilter(flags, selection_);
+    flags.Switch("--hex", "Show which bytes belong to which field", hex_);
+    flags.Switch("--json", "Print JSON Lines, which import reads back", json_);
+    return {"dump", "Print records, decoded",
+            "wiretape dump incident.wtape --message AuthorityTransfer --records 1000..2000 --hex"};
+  }
+
+  Result<Exit> Run() override {
+    const auto traffic = traffic_.Open();
+    if (!traffic) return Forward(traffic);
+    if (const std::optional<Window> window = selection_.window()) (*traffic)->Prefer(*window);
+
+    RecordDecoder decoder;
+    bool matched = false;
+    const Status dumped = ForEachRecord(**traffic, [&](const Record& record) {
+      if (selection_.MatchesPlace(record) &&
+          (!selection_.looks_at_content() ||
+           (record.is_message() && selection_.MatchesContent(decoder.Decode(record))))) {
+        json_ ? PrintJson(DecodedLine(record)) : Print(RecordText(record, hex_));
+        matched = true;
+      }
+      return OutputStatus();
+    });
+    if (!dumped) return Forward(dumped);
+    if (!matched && (*traffic)->exit() == Exit::kDone) Warn("no record matches");
+    return (*traffic)->exit();
+  }
+
+  TrafficFlags traffic_;
+  Selection selection_;
+  bool hex_ = false;
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> DumpCommand() { return std::make_unique<Dump>(); }
+
+}  // namespace wiretape::cli

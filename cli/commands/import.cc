@@ -1,0 +1,38 @@
+#include "cli/commands/commands.h"
+#include "cli/trace_output.h"
+#include "cli/traffic.h"
+#include "recorder/filters.h"
+
+namespace wiretape::cli {
+namespace {
+
+class Import : public Command {
+  Help Declare(Flags& flags) override {
+    traffic_.Declare(flags, TrafficFlags::Inputs::kMany);
+    traffic_.DeclareCapturedAt(flags);
+    output_.Declare(flags);
+    flags.Switch("--keep-secrets", "Do not blank credentials", keep_secrets_);
+    return {"import", "Convert captures or JSON Lines to a trace",
+            "wiretape import worker1.pcap --captured-at worker:1 -o worker1.wtape"};
+  }
+
+  Result<Exit> Run() override {
+    auto opened = traffic_.Open();
+    if (!opened) return Forward(opened);
+    const Traffic& traffic = **opened;
+    std::unique_ptr<RecordSource> source = std::move(*opened);
+    if (!keep_secrets_) source = BlankCredentials(std::move(source));
+    if (Status saved = output_.Save(traffic_.paths, *source); !saved) return Forward(saved);
+    return traffic.exit();
+  }
+
+  TrafficFlags traffic_;
+  TraceOutput output_;
+  bool keep_secrets_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> ImportCommand() { return std::make_unique<Import>(); }
+
+}  // namespace wiretape::cli

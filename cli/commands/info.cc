@@ -1,0 +1,171 @@
+#include "cli/commands/commands.h"
+#include "cli/console.h"
+#include "cli/times.h"
+#include "cli/traffic.h"
+#include "core/record_decoder.h"
+
+namespace wiretape::cli {
+namespace {
+
+// A trace with more is summarised from its index, unless the user asks for a scan.
+constexpr uint64_t kMostRecordsScanned = 500'000;
+constexpr size_t kMostLinksShown = 30;
+
+struct Tally {
+  uint64_t count = 0;
+  uint64_t bytes = 0;
+};
+
+struct Summary {
+  Totals totals;
+  bool scanned = false;
+  std::map<std::string_view, Tally> by_message;  // A batch and its parts both count.
+  std::array<uint64_t, 4> by_outcome{};
+
+  Status Scan(RecordSource& source) {
+    scanned = true;
+    RecordDecoder decoder;
+    return ForEachRecord(source, [&](const Record& record) {
+      totals.Add(record);
+      if (!record.is_message()) return;
+      const Message& message = decoder.Decode(record);
+      ++by_outcome[static_cast<size_t>(message.outcome)];
+      Add(message);
+      for (const Message& part : message.parts) Add(part);
+    });
+  }
+
+  void Add(const Message& message) {
+    Tally& tally = by_message[message.type != nullptr ? message.name() : "(unknown)"];
+    ++tally.count;
+    tally.bytes += message.bytes.size();
+  }
+
+  bool has_times() const { return totals.earliest_ns <= totals.latest_ns; }
+};
+
+Value EndJson(const Endpoint& end) {
+  return Value::Object({{"role", end.role}, {"name", end.name}, {"address", end.address}});
+}
+
+Value ToJsonSummary(const Summary& summary) {
+  const Totals& totals = summary.totals;
+  Value json = Value::Object(
+      {{"records", totals.records()},
+       {"messages", totals.count(RecordKind::kMessage)},
+       {"message_bytes", totals.message_bytes},
+       {"earliest_ns", summary.has_times() ? Value::Wide(totals.earliest_ns) : Value()},
+       {"latest_ns", summary.has_times() ? Value::Wide(totals.latest_ns) : Value()},
+       {"scanned", summary.scanned},
+       {"may_hold_secrets",
+        totals.count(RecordKind::kRaw) + totals.count(RecordKind::kEncrypted) > 0},
+       {"has_more_links", totals.has_more_links}});
+  Value& events = json.Add("events", Value::Object());
+  for (size_t kind = 1; kind < kRecordKinds; ++kind)
+    events.Add(Name(static_cast<RecordKind>(kind)), totals.by_kind[kind]);
+  Value& links = json.Add("links", Value::Array());
+  for (const auto& [id, entry] : totals.links) {
+    const Link& link = *entry.link;
+    links.Push(
+        Value::Object({{"link", link.key},
+                       {"protocol", link.protocol},
+                       {"version", link.version != 0 ? Value(link.version) : Value()},
+                       {"ends", Value::Array({EndJson(link.ends[0]), EndJson(link.ends[1])})},
+                       {"captured_at", link.captured_at},
+                       {"messages", entry.messages},
+                       {"bytes", entry.bytes}}));
+  }
+  if (!summary.scanned) return json;
+  Value& coverage = json.Add("coverage", Value::Object());
+  for (size_t i = 0; i < summary.by_outcome.size(); ++i)
+    coverage.Add(Name(static_cast<Outcome>(i)), summary.by_outcome[i]);
+  Value& types = json.Add("message_types", Value::Object());
+  for (const auto& [name, tally] : summary.by_message)
+    types.Add(name, Value::Object({{"count", tally.count}, {"bytes", tally.bytes}}));
+  return json;
+}
+
+void PrintLinks(const Totals& totals) {
+  size_t shown = 0;
+  for (const auto& [id, entry] : totals.links) {
+    if (shown++ == kMostLinksShown) return Print("  and more; --json lists up to 1000\n");
+    const Link& link = *entry.link;
+    Print(fmt::format("  {}: {} {}, {}{}{}\n", link.ToString(), Printable(link.protocol),
+                      link.version != 0 ? std::to_string(link.version) : "of unknown version",
+                      Count(entry.messages, "message"),
+                      link.captured_at.empty() ? "" : ", captured at ",
+                      Printable(link.captured_at)));
+  }
+}
+
+void PrintSummary(const Summary& summary) {
+  const Totals& totals = summary.totals;
+  Print(fmt::format("records   {}\nmessages  {}, in {}\n", totals.records(),
+                    totals.count(RecordKind::kMessage), Count(totals.message_bytes, "byte")));
+  const auto counts = [](std::span<const uint64_t> by_index, size_t from, auto name_of) {
+    std::vector<std::string> parts;
+    for (size_t i = from; i < by_index.size(); ++i) {
+      if (by_index[i] > 0) parts.push_back(fmt::format("{} {}", by_index[i], name_of(i)));
+    }
+    return parts.empty() ? "none" : Join(parts);
+  };
+  if (summary.scanned)
+    Print("outcomes  " +
+          counts(summary.by_outcome, 0, [](size_t i) { return Name(static_cast<Outcome>(i)); }) +
+          "\n");
+  Print("events    " +
+        counts(totals.by_kind, 1, [](size_t i) { return Name(static_cast<RecordKind>(i)); }) +
+        "\n");
+  if (summary.has_times()) {
+    Print(
+        fmt::format("time      {} to {} ({:.3f} s)\n", FormatTime(totals.earliest_ns),
+                    FormatTime(totals.latest_ns),
+                    static_cast<double>(Elapsed(totals.earliest_ns, totals.latest_ns)) / kSecond));
+  }
+  if (totals.count(RecordKind::kRaw) + totals.count(RecordKind::kEncrypted) > 0) {
+    Print("secrets   raw or encrypted bytes are kept, and could hold credentials\n");
+  }
+  Print(fmt::format("links     {}{}\n", totals.has_more_links ? "over " : "", totals.links.size()));
+  PrintLinks(totals);
+  if (!summary.scanned)
+    return Print("This is from the index. --scan verifies every chunk and counts message types.\n");
+  if (!summary.by_message.empty())
+    Print(fmt::format("\n{:<28}{:>12}{:>14}\n", "message", "count", "bytes"));
+  for (const auto& [name, tally] : summary.by_message)
+    Print(fmt::format("{:<28}{:>12}{:>14}\n", name, tally.count, tally.bytes));
+}
+
+class Info : public Command {
+  Help Declare(Flags& flags) override {
+    traffic_.Declare(flags, TrafficFlags::Inputs::kMany);
+    flags.Switch("--scan", "Read every record, even of a large trace with an index", scan_);
+    flags.Switch("--json", "Print one JSON object", json_);
+    return {"info", "Summarise traffic: links, message types, and what is missing",
+            "wiretape info incident.wtape"};
+  }
+
+  Result<Exit> Run() override {
+    const auto traffic = traffic_.Open();
+    if (!traffic) return Forward(traffic);
+    Summary summary;
+    if (auto stored = scan_ ? std::nullopt : (*traffic)->StoredTotals();
+        stored && stored->records() > kMostRecordsScanned) {
+      summary.totals = std::move(*stored);
+    } else if (Status scanned = summary.Scan(**traffic); !scanned) {
+      return Forward(scanned);
+    }
+    json_ ? PrintJson(ToJsonSummary(summary)) : PrintSummary(summary);
+    return summary.totals.losses() > 0 || summary.totals.records() == 0 ? Exit::kIncomplete
+                                                                        : Exit::kDone;
+  }
+
+  TrafficFlags traffic_;
+  bool scan_ = false;
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> InfoCommand() { return std::make_unique<Info>(); }
+
+}  // namespace wiretape::cli

@@ -1,0 +1,94 @@
+#include "cli/commands/commands.h"
+#include "cli/console.h"
+#include "cli/selection_flags.h"
+#include "cli/story.h"
+#include "cli/traffic.h"
+#include "core/wire/json.h"
+#include "core/wire/summary.h"
+
+namespace wiretape::cli {
+namespace {
+
+constexpr size_t kMostEntitiesShown = 20;
+
+void PrintNodes(const Value& nodes, bool only_holders) {
+  for (const std::string& label : nodes.keys()) {
+    const std::span<const Value> entities = nodes[label]["entities"].items();
+    if (only_holders && entities.empty()) continue;
+    Print(fmt::format("{} holds {} {}\n", Printable(label), entities.size(),
+                      entities.size() == 1 ? "entity" : "entities"));
+    for (const Value& entity : entities.first(std::min(entities.size(), kMostEntitiesShown)))
+      Print("  " + Summarize(entity) + "\n");
+    if (entities.size() > kMostEntitiesShown) Print("  and more; --json has them all\n");
+  }
+}
+
+class Replay : public Command {
+  Help Declare(Flags& flags) override {
+    traffic_.Declare(flags, TrafficFlags::Inputs::kMany);
+    flags.Number("--until", "Stop after this record", until_, 0, UINT64_MAX);
+    DeclareEntity(flags, "Tell this entity's story: each message, and what its receiver did",
+                  entity_);
+    flags.Switch("--json", "Print one JSON object", json_);
+    return {"replay", "Feed traffic to each node's reference state, and print the states",
+            "wiretape replay incident.wtape --entity 281474976710657 --until 5000"};
+  }
+
+  Result<Exit> Run() override {
+    const auto traffic = traffic_.Open();
+    if (!traffic) return Forward(traffic);
+    // The story can be of any length, so it is printed as it unfolds.
+    const bool streams_json = json_ && entity_;
+    Replayer replayer;
+    uint64_t records = 0;
+    for (bool more = true; more && OutputStatus(); ++records) {
+      const Result<const Record*> next = (*traffic)->Next();
+      if (!next) return Forward(next);
+      if (*next == nullptr || (*next)->number > until_) break;
+      more = (*next)->number < until_;
+      const std::span<const NodeDecision> decisions = replayer.Apply(**next);
+      if (entity_) Tell(**next, StorySteps(*entity_, **next, replayer.message(), decisions));
+    }
+    if (entity_ && steps_ == 0) Warn("no record concerns that entity");
+
+    Value nodes = replayer.Report();
+    const std::string digest = DigestOf(nodes);
+    if (entity_) KeepOnlyEntity(*entity_, nodes);
+    if (json_) {
+      const std::string result =
+          ToJson(Value::Object({{"digest", digest}, {"records", records}, {"nodes", nodes}}));
+      Print(streams_json ? fmt::format("{}],{}\n", steps_ == 0 ? kStoryStart : "", result.substr(1))
+                         : result + "\n");
+    } else {
+      if (steps_ > 0) Print("\n");
+      PrintNodes(nodes, entity_.has_value());
+      Print(fmt::format("digest {} after {}\n", digest, Count(records, "record")));
+    }
+    if (replayer.replayed() > 0 || until_ != UINT64_MAX) return (*traffic)->exit();
+    Warn(fmt::format("{}: no message could be replayed; that needs a known version and known ends",
+                     (*traffic)->name()));
+    return Exit::kIncomplete;
+  }
+
+  void Tell(const Record& record, const std::vector<Value>& steps) {
+    for (const Value& step : steps) {
+      Print(json_ ? fmt::format("{}{}", steps_ == 0 ? kStoryStart : ",", ToJson(step))
+                  : StoryLine(record, step));
+      ++steps_;
+    }
+  }
+
+  static constexpr std::string_view kStoryStart = R"({"story":[)";
+
+  TrafficFlags traffic_;
+  uint64_t until_ = UINT64_MAX;
+  std::optional<EntityId> entity_;
+  bool json_ = false;
+  uint64_t steps_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> ReplayCommand() { return std::make_unique<Replay>(); }
+
+}  // namespace wiretape::cli

@@ -1,0 +1,42 @@
+#include "cli/commands/commands.h"
+#include "cli/console.h"
+#include "conformance/rule_books.h"
+#include "core/codecs.h"
+
+namespace wiretape::cli {
+namespace {
+
+class ListRules : public Command {
+  Help Declare(Flags& flags) override {
+    flags.Switch("--json", "Print one JSON object", json_);
+    return {"rules", "List the rules that check runs", "wiretape rules"};
+  }
+
+  Result<Exit> Run() override {
+    Value rules = Value::Array();
+    for (const Rule* rule : RulesOf()) {
+      std::vector<std::string_view> protocols;
+      for (const Codec* codec : AllCodecs()) {
+        if (std::ranges::count(RulesOf(codec->name()), rule) > 0)
+          protocols.push_back(codec->name());
+      }
+      rules.Push(Value::Object({{"rule", rule->name},
+                                {"severity", Name(rule->severity)},
+                                {"protocols", Value::ArrayOf(protocols)},
+                                {"summary", rule->summary}}));
+      if (!json_)
+        Print(fmt::format("{} ({}; {})\n  {}\n", rule->name, Name(rule->severity), Join(protocols),
+                          rule->summary));
+    }
+    if (json_) PrintJson(Value::Object({{"rules", rules}}));
+    return Exit::kDone;
+  }
+
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> RulesCommand() { return std::make_unique<ListRules>(); }
+
+}  // namespace wiretape::cli

@@ -1,0 +1,34 @@
+#include <csignal>
+#include <cstdlib>
+#include <filesystem>
+
+#include "cli/commands/commands.h"
+
+namespace {
+
+// `bazel run` starts a program in its runfiles, and says where the user stands.
+void ReturnToUsersDirectory() {
+  const char* directory = std::getenv("BUILD_WORKING_DIRECTORY");
+  std::error_code ignored;
+  if (directory != nullptr &&
+      std::filesystem::current_path(ignored).string().contains("wiretape.runfiles")) {
+    std::filesystem::current_path(directory, ignored);
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  using namespace wiretape::cli;
+  ReturnToUsersDirectory();
+  // A closed pipe or a file size limit is then a failed write, which each command reports.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+
+  std::vector<std::unique_ptr<Command>> commands;
+  for (const auto make : {ImportCommand, InfoCommand, DumpCommand, ReplayCommand, CheckCommand,
+                          RulesCommand, MessagesCommand}) {
+    commands.push_back(make());
+  }
+  return static_cast<int>(RunCommandLine(argc, argv, commands));
+}

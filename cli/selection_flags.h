@@ -1,0 +1,18 @@
+// The flags that pick records.
+#pragma once
+
+#include "cli/command.h"
+#include "core/selection.h"
+
+namespace wiretape::cli {
+
+// --records, --time, --link and --entity.
+void DeclareSelection(Flags& flags, Selection& selection);
+void DeclareMessageFilter(Flags& flags, Selection& selection);
+
+// Decimal, signed or not, or hex after "0x".
+Result<EntityId> ParseEntity(std::string_view text);
+
+Flag& DeclareEntity(Flags& flags, std::string help, std::optional<EntityId>& entity);
+
+}  // namespace wiretape::cli

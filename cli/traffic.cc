@@ -1,0 +1,187 @@
+#include "cli/traffic.h"
+
+#include <fcntl.h>
+
+#include <filesystem>
+
+#include "cli/console.h"
+#include "core/codecs.h"
+#include "core/io/output.h"
+#include "recorder/recorders.h"
+
+namespace wiretape::cli {
+namespace {
+
+constexpr uint64_t kMostLossesShown = 10;
+constexpr size_t kMostWarnings = 20;
+
+std::string NameOf(const std::string& path) {
+  return path == "-" ? "standard input" : Printable(path);
+}
+
+}  // namespace
+
+Result<const Record*> Traffic::Next() {
+  Result<const Record*> next = source().Next();
+  if (!next || *next == nullptr) [[unlikely]] {
+    ShowProgress("");
+    if (next) Conclude();
+    return next;
+  }
+  const Record& record = **next;
+  if (IsLoss(record.kind)) NoteLoss(record);
+  if (record.is_message() &&
+      std::exchange(last_version_, record.link->version) != record.link->version) {
+    NoteVersion(*record.link);
+  }
+  if (++records_ % 65536 == 0) ShowProgressNowAndThen();
+  return next;
+}
+
+void Traffic::NoteLoss(const Record& record) {
+  ++losses_;
+  if (record.kind == RecordKind::kEncrypted) {
+    const Recorder* recorder = FindRecorder(record.link->protocol);
+    return WarnOnce(std::string(recorder != nullptr ? recorder->advice_if_encrypted
+                                                    : "some traffic is encrypted"));
+  }
+  if (losses_shown_ == kMostLossesShown) {
+    ++losses_not_shown_;
+    return;
+  }
+  ++losses_shown_;
+  const std::string detail = record.kind == RecordKind::kRaw
+                                 ? Count(record.payload.size(), "byte") + " could not be framed"
+                                 : Printable(AsText(record.payload));
+  if (record.link->id == NoLink().id) return Warn(fmt::format("{}: {}", name_, detail));
+  Warn(fmt::format("{}: record {}, from {} to {}: {}", name_, record.number,
+                   Printable(record.from().Label()), Printable(record.to().Label()),
+                   detail.empty() ? Name(record.kind) : detail));
+}
+
+void Traffic::NoteVersion(const Link& link) {
+  const Codec* codec = FindCodec(link.protocol);
+  if (codec == nullptr || codec->Knows(link.version)) return;
+  WarnOnce(link.version == 0
+               ? fmt::format("a {} link does not show its version, so its messages stay opaque; "
+                             "pass --protocol-version",
+                             link.protocol)
+               : fmt::format("{} {} is not a known version, so its messages stay opaque",
+                             link.protocol, link.version));
+}
+
+void Traffic::WarnOnce(const std::string& message) {
+  if (warned_.size() < kMostWarnings && warned_.insert(message).second)
+    Warn(fmt::format("{}: {}", name_, message));
+}
+
+void Traffic::ShowProgressNowAndThen() {
+  const auto now = std::chrono::steady_clock::now();
+  if (now - shown_at_ < std::chrono::milliseconds(500)) return;
+  shown_at_ = now;
+  const std::optional<double> done = Progress();
+  ShowProgress(
+      fmt::format("{} records{}", records_, done ? fmt::format(", {:.0f}%", 100 * *done) : ""));
+}
+
+void Traffic::Conclude() {
+  if (losses_not_shown_ > 0)
+    Warn(fmt::format("{}: and {} more losses", name_, std::exchange(losses_not_shown_, 0)));
+  const std::vector<std::string> notes = Notes();
+  for (const std::string& note : notes) WarnOnce(note);
+  if (records_ == 0 && notes.empty() && !windowed_) WarnOnce("holds no record");
+}
+
+void TrafficFlags::Declare(Flags& flags, Inputs inputs) {
+  if (inputs != Inputs::kNone) {
+    Flag& input = flags.Texts("INPUT", "FILE",
+                              "A trace, a capture or JSON Lines; - is standard input", paths);
+    input.required = true;
+    input.repeatable = inputs == Inputs::kMany;
+  }
+  const auto remember = [&](Flag& flag) {
+    flag.set = [this, name = flag.names, set = flag.set](const std::string& value) {
+      given_flags_ += fmt::format(" {} {}", name, ShellWord(value));
+      return set(value);
+    };
+  };
+  remember(flags.Parsed("--protocol", "NAME", "The protocol, where the input does not show it",
+                        [this](const std::string& name) -> Status {
+                          if (const Result<const Codec*> codec = CodecNamed(name); !codec)
+                            return Forward(codec);
+                          options.hints.protocol = name;
+                          return {};
+                        }));
+  remember(flags.Number("--protocol-version", "Its version, where the input does not show it",
+                        options.hints.version, 1, INT32_MAX));
+  remember(flags.Number("--server-port",
+                        "The server's port, for TCP connections begun before the capture",
+                        options.hints.server_port, 1, UINT16_MAX));
+}
+
+void TrafficFlags::DeclareCapturedAt(Flags& flags) {
+  flags.Parsed("--captured-at", "ROLE:NAME", "The node at which the traffic was captured",
+               [this](const std::string& node) -> Status {
+                 const std::string_view role = Split(node, ':').front();
+                 const auto has_role = [&](const Codec* codec) {
+                   return std::ranges::count(codec->traits().roles, role) > 0;
+                 };
+                 if (!node.contains(':') || node.size() > kMaxNameBytes ||
+                     std::ranges::none_of(AllCodecs(), has_role)) {
+                   return Fail("{} is not a node's role and name, such as worker:1", Quoted(node));
+                 }
+                 options.captured_at = node;
+                 return {};
+               });
+}
+
+Result<std::unique_ptr<RecordSource>> TrafficFlags::OpenQuietly(
+    std::span<const std::string> some) const {
+  std::vector<Input> inputs;
+  for (const std::string& path : some) {
+    const auto copy = copies_.find(path);
+    Result<Input> input =
+        copy == copies_.end()
+            ? Input::Open(path)
+            : Input::Open(fmt::format("/proc/self/fd/{}", copy->second.get()), NameOf(path));
+    if (!input) return Forward(input);
+    inputs.push_back(std::move(*input));
+  }
+  return OpenTraffic(std::move(inputs), options);
+}
+
+Result<std::unique_ptr<Traffic>> TrafficFlags::Open(std::span<const std::string> some) const {
+  Result<std::unique_ptr<RecordSource>> source = OpenQuietly(some);
+  if (!source) return Forward(source);
+  const std::string more = some.size() > 1 ? fmt::format(" and {} more", some.size() - 1) : "";
+  return std::make_unique<Traffic>(std::move(*source), NameOf(some.front()) + more);
+}
+
+Status TrafficFlags::MakeRereadable() {
+  for (const std::string& path : paths) {
+    std::error_code ignored;
+    if (path != "-" && std::filesystem::is_regular_file(path, ignored)) continue;
+    Result<Input> input = Input::Open(path);
+    if (!input) return Forward(input);
+    Descriptor copy(open(std::filesystem::temp_directory_path(ignored).c_str(),
+                         O_TMPFILE | O_RDWR | O_CLOEXEC, 0600));
+    if (!copy) return Fail("cannot make a temporary copy of {}: {}", input->name(), SystemError());
+    for (ByteView bytes; !(bytes = input->Peek(1)).empty(); input->Skip(bytes.size())) {
+      if (Status written = WriteAll(copy.get(), bytes); !written)
+        return Forward(written, "temporary file");
+    }
+    if (!input->status()) return input->status();
+    if (!input->damage().empty()) return Fail("{}: {}", input->name(), input->damage());
+    copies_[path] = std::move(copy);
+  }
+  return {};
+}
+
+std::string TrafficFlags::CommandFor(std::string_view command,
+                                     std::span<const std::string> some) const {
+  std::string line = fmt::format("wiretape {}", command);
+  for (const std::string& path : some) line += " " + ShellWord(path);
+  return line + given_flags_;
+}
+
+}  // namespace wiretape::cli

@@ -1,0 +1,79 @@
+// Reading traffic on the user's behalf: the flags, the diagnostics and the exit code.
+#pragma once
+
+#include <chrono>
+#include <set>
+
+#include "cli/command.h"
+#include "core/io/descriptor.h"
+#include "recorder/open_traffic.h"
+
+namespace wiretape::cli {
+
+// Passes records on, showing progress and saying on standard error what was lost or skipped.
+class Traffic : public RecordFilter {
+ public:
+  Traffic(std::unique_ptr<RecordSource> source, std::string name)
+      : RecordFilter(std::move(source)), name_(std::move(name)) {}
+
+  Result<const Record*> Next() override;
+
+  const std::string& name() const { return name_; }
+
+  // kIncomplete if something was lost, or there was nothing at all.
+  Exit exit() const {
+    return losses_ > 0 || (records_ == 0 && !windowed_) ? Exit::kIncomplete : Exit::kDone;
+  }
+
+  void Prefer(const Window& window) override {
+    windowed_ = true;
+    RecordFilter::Prefer(window);
+  }
+
+ private:
+  void NoteLoss(const Record& record);
+  void NoteVersion(const Link& link);
+  void ShowProgressNowAndThen();
+  void WarnOnce(const std::string& message);
+  void Conclude();
+
+  std::string name_;
+  uint64_t records_ = 0;
+  uint64_t losses_ = 0;
+  uint64_t losses_shown_ = 0;
+  uint64_t losses_not_shown_ = 0;
+  int last_version_ = -1;
+  bool windowed_ = false;
+  std::set<std::string> warned_;
+  std::chrono::steady_clock::time_point shown_at_ = std::chrono::steady_clock::now();
+};
+
+// The inputs of a command, and the flags that supply what they lack.
+class TrafficFlags {
+ public:
+  enum class Inputs { kNone, kOne, kMany };
+
+  void Declare(Flags& flags, Inputs inputs);
+  void DeclareCapturedAt(Flags& flags);
+
+  // All inputs as one, or some of them.
+  Result<std::unique_ptr<Traffic>> Open() const { return Open(paths); }
+  Result<std::unique_ptr<Traffic>> Open(std::span<const std::string> some) const;
+
+  // For a command that reads its input several times: copies any that is a pipe. Quiet passes read
+  // through OpenQuietly.
+  Status MakeRereadable();
+  Result<std::unique_ptr<RecordSource>> OpenQuietly(std::span<const std::string> some) const;
+
+  // "wiretape COMMAND PATH...", with the flags that were needed to read it.
+  std::string CommandFor(std::string_view command, std::span<const std::string> some) const;
+
+  std::vector<std::string> paths;
+  TrafficOptions options;
+
+ private:
+  std::map<std::string, Descriptor> copies_;
+  std::string given_flags_;
+};
+
+}  // namespace wiretape::cli

@@ -1,0 +1,60 @@
+load("//tools:rules.bzl", "wiretape_library")
+
+package_group(
+    name = "users",
+    packages = [
+        "//cli/...",
+        "//conformance/...",
+        "//tools/...",
+    ],
+)
+
+package(default_visibility = [":users"])
+
+wiretape_library(
+    name = "rules",
+    srcs = ["findings.cc"],
+    hdrs = [
+        "findings.h",
+        "rules.h",
+    ],
+    deps = [
+        "//core:codec",
+        "//core/trace:record",
+    ],
+)
+
+wiretape_library(
+    name = "rule_books",
+    deps = [
+        ":rules",
+        "//conformance/nebula:rule_book",
+    ],
+)
+
+wiretape_library(
+    name = "codec_rules",
+    deps = [":rules"],
+)
+
+wiretape_library(
+    name = "checker",
+    deps = [
+        ":codec_rules",
+        ":rule_books",
+        "//core:record_decoder",
+    ],
+)
+
+wiretape_library(
+    name = "junit",
+    deps = ["//core/base"],
+)
+
+wiretape_library(
+    name = "check_report",
+    deps = [
+        ":checker",
+        ":junit",
+    ],
+)

@@ -1,0 +1,101 @@
+#include "conformance/checker.h"
+
+#include "conformance/rule_books.h"
+#include "core/base/text.h"
+
+namespace wiretape {
+
+std::string_view Name(Verdict verdict) {
+  return verdict == Verdict::kPass ? "pass" : verdict == Verdict::kFail ? "fail" : "inconclusive";
+}
+
+bool CheckResult::is_complete() const {
+  return losses == 0 && count(Outcome::kOk) + count(Outcome::kNonCanonical) > 0;
+}
+
+Verdict CheckResult::verdict() const {
+  if (findings.CountOf(Severity::kError) > 0) return Verdict::kFail;
+  return is_complete() ? Verdict::kPass : Verdict::kInconclusive;
+}
+
+Checker::Checker(RulePolicy policy)
+    : result_{Findings(std::move(policy))}, codec_rules_(result_.findings) {}
+
+Rules* Checker::RulesFor(const Codec& codec) {
+  for (const auto& [owner, rules] : rules_) {
+    if (owner == &codec) return rules.get();
+  }
+  result_.protocols.emplace_back(codec.name());
+  return rules_.emplace_back(&codec, FindRuleBook(codec.name())->make(result_.findings))
+      .second.get();
+}
+
+const Message* Checker::Add(const Record& record) {
+  const Codec* codec = decoder_.CodecOf(record);
+  if (!record.is_message()) {
+    ++events_[static_cast<size_t>(record.kind)];
+    if (IsLoss(record.kind)) ++result_.losses;
+    if (codec != nullptr) {
+      RulesFor(*codec)->OnEvent(record);
+    } else if (record.link->id == NoLink().id) {
+      for (const auto& [owner, rules] : rules_) rules->OnEvent(record);
+    }
+    return nullptr;
+  }
+
+  const Message& message = decoder_.Decode(record);
+  ++result_.coverage[static_cast<size_t>(message.outcome)];
+  if (message.type == nullptr && (codec == nullptr || !codec->Knows(record.link->version))) {
+    constexpr size_t kMaxVersions = 20;
+    const bool room = of_unknown_versions_.size() < kMaxVersions;
+    const auto found = of_unknown_versions_.find({record.link->protocol, record.link->version});
+    ++(room || found != of_unknown_versions_.end()
+           ? of_unknown_versions_[{record.link->protocol, record.link->version}]
+           : without_layout_);
+    return &message;
+  }
+  if (record.from().role.empty() || record.to().role.empty()) ++without_ends_;
+  codec_rules_.Check(*codec, record, message);
+  Rules* rules = RulesFor(*codec);
+  for (const Message& unit : message.units()) {
+    if (unit.outcome == Outcome::kOpaque) ++without_layout_;
+    rules->OnMessage(record, unit);
+  }
+  return &message;
+}
+
+CheckResult Checker::Finish() && {
+  for (const auto& [owner, rules] : rules_) rules->Finish();
+  result_.compatibility = codec_rules_.compatibility();
+
+  const auto note = [&](uint64_t count, std::string_view noun, std::string_view rest) {
+    if (count > 0) result_.unchecked.push_back(fmt::format("{}{}", Count(count, noun), rest));
+  };
+  const auto events = [&](RecordKind kind) { return events_[static_cast<size_t>(kind)]; };
+  note(events(RecordKind::kDamage), "damaged part", " of the input");
+  note(events(RecordKind::kGap), "gap", " in the recording");
+  note(events(RecordKind::kCut), "packet", " captured only in part");
+  note(events(RecordKind::kRaw), "run", " of bytes that could not be framed");
+  note(events(RecordKind::kEncrypted), "encrypted record", "");
+  for (const auto& [key, count] : of_unknown_versions_) {
+    const auto& [protocol, version] = key;
+    note(count, "message",
+         version == 0 ? " of unknown version; pass --protocol-version"
+                      : fmt::format(" of {} {}, for which there are no layouts",
+                                    Printable(protocol), version));
+  }
+  note(without_layout_, "message", " without a known layout");
+  note(without_ends_, "message", " without known ends, skipped by the rules that need them");
+  if (result_.coverage == decltype(result_.coverage){})
+    result_.unchecked.emplace_back("the input holds no message");
+  return std::move(result_);
+}
+
+Result<CheckResult> Check(RecordSource& source, RulePolicy policy) {
+  Checker checker(std::move(policy));
+  const Status read = ForEachRecord(source, [&](const Record& record) { checker.Add(record); });
+  if (!read) return Forward(read);
+  return std::move(checker).Finish();
+}
+
+}  // namespace wiretape

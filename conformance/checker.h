@@ -1,0 +1,60 @@
+// Runs every rule over one input, and gives the verdict.
+#pragma once
+
+#include <array>
+
+#include "conformance/codec_rules.h"
+#include "core/record_decoder.h"
+#include "core/trace/record_source.h"
+
+namespace wiretape {
+
+// From best to worst.
+enum class Verdict : uint8_t {
+  kPass,
+  kInconclusive,  // No error, but something was lost or nothing could be checked.
+  kFail,
+};
+
+std::string_view Name(Verdict verdict);
+
+struct CheckResult {
+  Findings findings;
+  std::array<uint64_t, 4> coverage{};  // Messages, by Outcome.
+  uint64_t losses = 0;
+  std::vector<std::string> protocols;
+  std::vector<std::string> unchecked;  // What was not checked, and why. Safe to print.
+  std::vector<Compatibility> compatibility;
+
+  uint64_t count(Outcome outcome) const { return coverage[static_cast<size_t>(outcome)]; }
+  bool is_complete() const;  // Nothing was lost, and something was checked.
+  Verdict verdict() const;
+};
+
+class Checker {
+ public:
+  explicit Checker(RulePolicy policy = {});
+  Checker(const Checker&) = delete;
+
+  // Returns the record's message if it is one. That lasts until the next call.
+  const Message* Add(const Record& record);
+
+  const Findings& findings_so_far() const { return result_.findings; }
+  CheckResult Finish() &&;
+
+ private:
+  Rules* RulesFor(const Codec& codec);
+
+  CheckResult result_;
+  RecordDecoder decoder_;
+  CodecRules codec_rules_;
+  std::vector<std::pair<const Codec*, std::unique_ptr<Rules>>> rules_;
+  std::array<uint64_t, kRecordKinds> events_{};
+  std::map<std::pair<std::string, int>, uint64_t> of_unknown_versions_;
+  uint64_t without_layout_ = 0;
+  uint64_t without_ends_ = 0;
+};
+
+Result<CheckResult> Check(RecordSource& source, RulePolicy policy = {});
+
+}  // namespace wiretape

@@ -1,0 +1,139 @@
+// Epochs as one sender puts them on one link. Nothing orders two links, or the two delivery classes
+// of one link, so each is followed by itself.
+
+#include "conformance/nebula/watcher.h"
+
+namespace wiretape::nebula {
+namespace {
+
+struct Floor {
+  uint32_t epoch = 0;
+  uint64_t record = 0;
+};
+
+struct Track {
+  uint64_t connection = 0;
+  Floor reliable;
+  Floor sequenced;
+  Floor audience;  // Its epoch is a generation.
+  uint32_t creator_restarts = 0;
+  uint32_t earlier_life = 0;  // Its epoch, at which sequenced messages may still trail in.
+  uint16_t view_seq = 0;
+  bool removed = false;
+};
+
+class EpochOrder : public Watcher {
+ public:
+  using Watcher::Watcher;
+
+  void On(const Sent& sent) override {
+    if (!sent.has_own_epochs()) return;
+    if (sent.from.role == Role::kWorker) {
+      sent.ForEachStamp([&](Stamp stamp) { FromWorker(sent, stamp); });
+    } else if (sent.from.role == Role::kGateway && sent.to.role == Role::kClient &&
+               sent.is_reliable()) {
+      // A sequenced message can overtake the despawn and spawn that explain it.
+      sent.ForEachStamp([&](Stamp stamp) { FromGateway(sent, stamp); });
+    }
+  }
+
+ private:
+  Track& TrackOf(const Sent& sent, EntityId entity) {
+    Track& track = tracks_[ViewKey::Of(sent, entity)];
+    if (track.connection != sent.link.connection) {
+      track = {.connection = sent.link.connection,
+               .creator_restarts = mesh_.RestartsOf(CreatorOf(entity))};
+    }
+    return track;
+  }
+
+  void FromWorker(const Sent& sent, Stamp stamp) {
+    Track& track = TrackOf(sent, stamp.net_id);
+    const bool trails =
+        track.removed || (stamp.epoch == track.earlier_life && stamp.epoch > track.reliable.epoch);
+    if (!sent.is_reliable() && !IsRemoval(sent.id) && SpawnIn(sent.message) == nullptr && trails)
+      return;
+
+    Floor& floor = sent.is_reliable() ? track.reliable : track.sequenced;
+    const bool starts_life = SpawnIn(sent.message) != nullptr;
+    const bool fell = stamp.epoch < floor.epoch && !(IsRemoval(sent.id) && stamp.epoch == 0);
+    if (fell) JudgeFall(sent, stamp, floor, track);
+    if (starts_life && (fell || track.removed || MayBeReused(track, stamp))) {
+      // The other class may be behind, and has to be heard afresh.
+      if (stamp.epoch < std::max(floor.epoch, track.sequenced.epoch)) {
+        track.earlier_life = std::max(floor.epoch, track.sequenced.epoch);
+      }
+      track.sequenced = track.audience = {};
+    }
+    floor = {stamp.epoch, sent.number()};
+    track.removed = IsRemoval(sent.id) || (track.removed && !starts_life);
+    if (starts_life) track.creator_restarts = mesh_.RestartsOf(CreatorOf(stamp.net_id));
+    CheckAudience(sent, track);
+  }
+
+  bool MayBeReused(const Track& track, Stamp stamp) const {
+    return track.creator_restarts != mesh_.RestartsOf(CreatorOf(stamp.net_id));
+  }
+
+  void JudgeFall(const Sent& sent, Stamp stamp, const Floor& floor, const Track& track) {
+    const uint16_t creator = CreatorOf(stamp.net_id);
+    const bool restarted = mesh_.RestartsOf(creator) > 0;
+    const bool may_switch_lives = SpawnIn(sent.message) != nullptr || !sent.is_reliable();
+    const bool after_loss = floor.record < sent.link.whole_since;
+    if ((may_switch_lives && MayBeReused(track, stamp)) ||
+        (restarted && (track.removed || after_loss)))
+      return;
+
+    // After a restart two entities with one id can both be alive, and pass through any other
+    // worker.
+    const bool may_be_twin = restarted && may_switch_lives && sent.from.worker != creator;
+    const std::string_view doubt =
+        track.removed ? "; it had removed the entity, so this may be a new life"
+        : after_loss  ? "; the recording has a gap, which may hide a new life"
+        : may_be_twin ? "; the id's creator has restarted, so this may be another entity"
+                      : "";
+    Report(doubt.empty() ? kBackwards : kPossibleReuse, stamp.net_id, {floor.record, sent.number()},
+           "{} sends {} {} at epoch {}, after epoch {} on the same link and delivery class{}",
+           sent.sender(), sent.receiver(), sent.message.name(), stamp.epoch, floor.epoch, doubt);
+  }
+
+  void CheckAudience(const Sent& sent, Track& track) {
+    const Spawn* spawn = SpawnIn(sent.message);
+    if (spawn == nullptr && sent.id != Id::kSyncAudience) return;
+    const uint32_t generation =
+        spawn != nullptr ? spawn->audience_generation : sent.message.As<Audience>().generation;
+    if (generation < track.audience.epoch && track.audience.record >= sent.link.whole_since) {
+      Report(kAudienceFell, sent.stamp->net_id, {track.audience.record, sent.number()},
+             "{} sends {} audience generation {} after {}", sent.sender(), sent.receiver(),
+             generation, track.audience.epoch);
+    }
+    track.audience = {generation, sent.number()};
+  }
+
+  // Only a spawn or a state entry raises the epoch that a gateway holds.
+  void FromGateway(const Sent& sent, Stamp stamp) {
+    if (IsRemoval(sent.id)) return tracks_.Erase(ViewKey::Of(sent, stamp.net_id));
+    Track& track = TrackOf(sent, stamp.net_id);
+    const uint16_t view = sent.id == Id::kEntitySpawn ? sent.message.As<Spawn>().view_seq : 0;
+    const bool enters_view = view != 0 && std::exchange(track.view_seq, view) != view;
+    if (enters_view || track.reliable.record < sent.link.whole_since) track.reliable = {};
+    const bool fell = stamp.epoch < track.reliable.epoch;
+    if (fell) {
+      Report(kStaleRelayed, stamp.net_id, {track.reliable.record, sent.number()},
+             "{} sends {} {} at epoch {}, though it already held epoch {}", sent.sender(),
+             sent.receiver(), sent.message.name(), stamp.epoch, track.reliable.epoch);
+    }
+    if (fell || sent.id == Id::kEntitySpawn || sent.id == Id::kWorldState)
+      track.reliable = {stamp.epoch, sent.number()};
+  }
+
+  RecentMap<ViewKey, Track> tracks_{kRememberedViews};
+};
+
+}  // namespace
+
+std::unique_ptr<Watcher> WatchEpochOrder(Court court) {
+  return std::make_unique<EpochOrder>(court);
+}
+
+}  // namespace wiretape::nebula

@@ -1,0 +1,121 @@
+// What one message, with its link's greetings, is enough to prove.
+
+#include "conformance/nebula/watcher.h"
+
+namespace wiretape::nebula {
+namespace {
+
+class MessageRules : public Watcher {
+ public:
+  using Watcher::Watcher;
+
+  void On(const Sent& sent) override {
+    CheckPath(sent);
+    if (sent.id == Id::kHello) CheckVersions(sent);
+    if (const Spawn* spawn = SpawnIn(sent.message)) CheckSpawn(sent, *spawn);
+    if (sent.id == Id::kAuthorityTransfer) CheckTransfer(sent, sent.message.As<Transfer>());
+    if (sent.id == Id::kEntityDespawn || sent.id == Id::kGhostDespawn) {
+      const auto& despawn = sent.message.As<Despawn>();
+      CheckView(sent, despawn.view_seq);
+      if (despawn.epoch == 0)
+        Report(kDespawnAtZero, despawn.net_id, {sent.number()}, "{} has epoch 0", Subject(sent));
+    }
+  }
+
+ private:
+  static std::string Subject(const Sent& sent) {
+    return fmt::format("{}{}{}", sent.message.name(), sent.sender().empty() ? "" : " from ",
+                       sent.sender());
+  }
+
+  void CheckPath(const Sent& sent) {
+    if (sent.from.role == Role::kUnknown || sent.to.role == Role::kUnknown) return;
+    const bool to_client = sent.to.role == Role::kClient;
+    if (!MayTravel(sent.id, sent.from.role, sent.to.role)) [[unlikely]] {
+      const bool leaks = to_client && !MayTravel(sent.id, Role::kGateway, Role::kClient);
+      const List<EntityId> entities = sent.message.entities;
+      Report(leaks ? kServerOnly : kWrongDirection,
+             entities.empty() ? std::nullopt : std::optional(entities[0]), {sent.number()},
+             "{} sends {} to {}, and a {} never sends that to a {}", sent.sender(),
+             sent.message.name(), sent.receiver(), Name(sent.from.role), Name(sent.to.role));
+    }
+    if (sent.link.opening >= sent.link.whole_since && !sent.from.hello && sent.is_reliable() &&
+        !to_client) {
+      Report(kBeforeHello, std::nullopt, {*sent.link.opening, sent.number()},
+             "{} sends {} to {} before its Hello", sent.sender(), sent.message.name(),
+             sent.receiver());
+    }
+  }
+
+  void CheckVersions(const Sent& sent) {
+    if (!sent.to.hello || sent.to.hello->version == sent.from.hello->version) return;
+    Report(kVersionMismatch, std::nullopt, {sent.to.hello->record, sent.number()},
+           "{} speaks version {} and {} speaks {}", sent.receiver(), sent.to.hello->version,
+           sent.sender(), sent.from.hello->version);
+  }
+
+  void CheckView(const Sent& sent, uint16_t view_seq) {
+    if (sent.from.role != Role::kWorker || view_seq == 0) return;
+    Report(kViewFromWorker, sent.stamp->net_id, {sent.number()},
+           "{} has view_seq {}, which only a gateway sets", Subject(sent), view_seq);
+  }
+
+  void CheckSpawn(const Sent& sent, const Spawn& spawn) {
+    CheckView(sent, spawn.view_seq);
+    if (sent.from.role == Role::kWorker && spawn.net_id == 0) {
+      Report(kZeroNetId, spawn.net_id, {sent.number()}, "{} has net id 0, which means none",
+             Subject(sent));
+    }
+    if (sent.from.role == Role::kWorker && spawn.epoch == 0 && sent.id != Id::kAuthorityTransfer) {
+      Report(kEpochTooLow, spawn.net_id, {sent.number()}, "{} has epoch 0, and the first is 1",
+             Subject(sent));
+    }
+    if (spawn.owner_client_id != 0 && spawn.driver_client_id != 0) {
+      Report(kOwnerAndDriver, spawn.net_id, {sent.number()}, "{} has owner {} and driver {}",
+             Subject(sent), spawn.owner_client_id, spawn.driver_client_id);
+    }
+    if (spawn.owner_client_id == 0 && !spawn.owner_claims.empty()) {
+      Report(kSessionWithoutOwner, spawn.net_id, {sent.number()}, "{} has claims but no owner",
+             Subject(sent));
+    }
+  }
+
+  void CheckTransfer(const Sent& sent, const Transfer& transfer) {
+    const Spawn& entity = transfer.entity;
+    if (transfer.new_epoch != entity.epoch) {
+      Report(kTransferMismatch, entity.net_id, {sent.number()},
+             "{} has new_epoch {} but entity.epoch {}", Subject(sent), transfer.new_epoch,
+             entity.epoch);
+    }
+    if (transfer.new_epoch < 2) {
+      Report(kEpochTooLow, entity.net_id, {sent.number()},
+             "{} has new_epoch {}, and the first handover gives 2", Subject(sent),
+             transfer.new_epoch);
+    }
+    if (entity.owner_client_id == 0 &&
+        (transfer.session_generation != 0 || !transfer.session_gateway.empty() ||
+         transfer.session_orphan != kConnected)) {
+      Report(kSessionWithoutOwner, entity.net_id, {sent.number()},
+             "{} has session fields but no owner", Subject(sent));
+    }
+    if (sent.to.worker && sent.to.worker != entity.owner_worker_index) {
+      Report(kWrongReceiver, entity.net_id, {sent.number()},
+             "{} names worker {} as the owner, but goes to {}", Subject(sent),
+             entity.owner_worker_index, sent.receiver());
+    }
+    const std::optional<Greeting>& hello = sent.from.hello;
+    if (hello && std::ranges::count(transfer.ghost_workers, std::string_view(hello->id)) == 0) {
+      Report(kSenderNotGhost, entity.net_id, {hello->record, sent.number()},
+             "{} does not list {} in ghost_workers, though the sender keeps a ghost", Subject(sent),
+             Quoted(hello->id));
+    }
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Watcher> WatchMessages(Court court) {
+  return std::make_unique<MessageRules>(court);
+}
+
+}  // namespace wiretape::nebula

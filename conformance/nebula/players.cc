@@ -1,0 +1,135 @@
+// What a handover must carry about a player: the session's fate, and the identity.
+
+#include "conformance/nebula/watcher.h"
+
+namespace wiretape::nebula {
+namespace {
+
+constexpr int64_t kDefaultGrace = 30 * kSecond;
+
+struct Departure {
+  uint16_t worker;  // The one that was told.
+  uint64_t generation;
+  uint64_t record;
+};
+
+struct Orphaning {
+  uint64_t generation;
+  uint32_t epoch;
+  float remaining;
+  uint64_t record;
+};
+
+struct Player {
+  std::optional<Departure> departure;
+  std::optional<Orphaning> orphaning;
+  std::optional<uint64_t> with_identity;  // The record of such a spawn.
+  std::optional<std::pair<uint64_t, EntityId>> without_identity;
+  bool identity_reported = false;
+};
+
+// A pawn whose transfer called its departed player connected.
+struct Suspect {
+  uint64_t client_id;
+  uint64_t departure_record;
+  uint64_t transfer_record;
+  int64_t transfer_ns;
+};
+
+class Players : public Watcher {
+ public:
+  using Watcher::Watcher;
+
+  void On(const Sent& sent) override {
+    if (sent.id == Id::kSpawnPlayer) {
+      Player& player = players_[sent.message.As<SpawnPlayer>().client_id];
+      player.departure.reset();
+      player.orphaning.reset();
+    } else if (sent.id == Id::kDespawnPlayer && sent.to.worker) {
+      const auto& despawn = sent.message.As<DespawnPlayer>();
+      Player& player = players_[despawn.client_id];
+      player.departure = {*sent.to.worker, despawn.generation, sent.number()};
+      player.orphaning.reset();
+    }
+    if (sent.from.role != Role::kWorker) return;
+    if (const Spawn* spawn = SpawnIn(sent.message);
+        spawn != nullptr && spawn->owner_client_id != 0) {
+      CheckIdentity(sent, *spawn);
+      if (sent.id == Id::kAuthorityTransfer) OnTransfer(sent, sent.message.As<Transfer>());
+    }
+    if (sent.id == Id::kEntityDespawn) suspects_.erase(sent.stamp->net_id);
+    if (!suspects_.empty() && sent.publishes())
+      sent.ForEachStamp([&](Stamp stamp) { CheckSuspect(sent, stamp.net_id); });
+  }
+
+ private:
+  void CheckIdentity(const Sent& sent, const Spawn& spawn) {
+    Player& player = players_[spawn.owner_client_id];
+    if (spawn.owner_identity.empty()) {
+      player.without_identity = {sent.number(), spawn.net_id};
+    } else {
+      player.with_identity = sent.number();
+    }
+    if (!player.with_identity || !player.without_identity ||
+        std::exchange(player.identity_reported, true))
+      return;
+    Report(kIdentityMissing, player.without_identity->second,
+           {*player.with_identity, player.without_identity->first},
+           "the entity has no owner identity, though another spawn for client {} has one",
+           spawn.owner_client_id);
+  }
+
+  void OnTransfer(const Sent& sent, const Transfer& transfer) {
+    const EntityId entity = transfer.entity.net_id;
+    Player& player = players_[transfer.entity.owner_client_id];
+    const std::optional<Departure>& left = player.departure;
+    if (transfer.session_orphan == kConnected && left && left->worker == sent.from.worker &&
+        left->generation == transfer.session_generation) {
+      if (suspects_.size() == kMaxSuspects) suspects_.erase(suspects_.begin());
+      suspects_[entity] = {transfer.entity.owner_client_id, left->record, sent.number(),
+                           sent.record.time_ns};
+    }
+
+    // A lost gateway link can come back and be lost again, so only a release is followed.
+    const std::optional<Orphaning> before = std::exchange(player.orphaning, std::nullopt);
+    if (transfer.session_orphan != kReleased) return;
+    player.orphaning = {transfer.session_generation, transfer.new_epoch,
+                        transfer.session_reclaim_remaining, sent.number()};
+    if (before && before->generation == transfer.session_generation &&
+        before->epoch + 1 == transfer.new_epoch &&
+        before->remaining < transfer.session_reclaim_remaining &&
+        before->record >= mesh_.whole_since()) {
+      Report(kReclaimGrew, entity, {before->record, sent.number()},
+             "{} hands the pawn on with {} s of grace, but got it with {} s", sent.sender(),
+             transfer.session_reclaim_remaining, before->remaining);
+    }
+  }
+
+  void CheckSuspect(const Sent& sent, EntityId entity) {
+    const auto found = suspects_.find(entity);
+    if (found == suspects_.end() ||
+        Elapsed(found->second.transfer_ns, sent.record.time_ns) <= kDefaultGrace + mesh_.slack_ns())
+      return;
+    // The player may have come back, or the new worker may have been told after all.
+    const Suspect suspect = suspects_.extract(found).mapped();
+    const std::optional<Departure>& left = players_[suspect.client_id].departure;
+    if (!left || left->record != suspect.departure_record || left->record < mesh_.whole_since())
+      return;
+    Report(kOrphanForgotten, entity, {left->record, suspect.transfer_record, sent.number()},
+           "worker:{} was told that client {} had left, handed the pawn over as connected, and {} "
+           "still publishes it "
+           "after the usual grace of 30 s",
+           left->worker, suspect.client_id, sent.sender());
+  }
+
+  static constexpr size_t kMaxSuspects = 10'000;
+
+  RecentMap<uint64_t, Player> players_{kRememberedEntities};
+  std::map<EntityId, Suspect> suspects_;
+};
+
+}  // namespace
+
+std::unique_ptr<Watcher> WatchPlayers(Court court) { return std::make_unique<Players>(court); }
+
+}  // namespace wiretape::nebula

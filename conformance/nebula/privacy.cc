@@ -1,0 +1,205 @@
+// What must never reach a client, or a gateway.
+
+#include "conformance/nebula/watcher.h"
+#include "core/nebula/blobs.h"
+
+namespace wiretape::nebula {
+namespace {
+
+// How long a message that was rightly sent may still be on its way.
+constexpr int64_t kLongestDelay = 10 * kSecond;
+
+// What a client has been told about who owns an entity.
+struct View {
+  uint64_t connection = 0;
+  uint64_t owner = 0;
+  uint64_t record = 0;        // Of the latest spawn.
+  uint64_t first_record = 0;  // Of the one that brought it into view.
+  bool ever_own = false;
+};
+
+// What a gateway has been told about an entity's custom audiences.
+struct Audiences {
+  static constexpr int64_t kStillMember = INT64_MAX;
+
+  uint32_t epoch = 0;
+  uint64_t record = 0;
+  uint64_t first_record = 0;
+  std::map<std::pair<uint8_t, uint64_t>, int64_t> member_until_ns;  // By behaviour and client.
+};
+
+class Privacy : public Watcher {
+ public:
+  using Watcher::Watcher;
+
+  void On(const Sent& sent) override {
+    if (!sent.stamp) return;
+    arena_.Reset();
+    if (sent.to.role == Role::kClient) ToClient(sent);
+    if (sent.to.role == Role::kGateway && sent.from.role == Role::kWorker) ToGateway(sent);
+  }
+
+ private:
+  void Leak(const Rule& rule, const Sent& sent, std::string_view what,
+            std::optional<uint64_t> proof = std::nullopt) {
+    Report(rule, sent.stamp->net_id, {proof.value_or(sent.number()), sent.number()},
+           "{} sends {} {} with {}", sent.sender(), sent.receiver(), sent.message.name(), what);
+  }
+
+  List<Chunk> ChunksOf(const Sent& sent) {
+    if (sent.id == Id::kEntitySpawn) return ReadEnvelope(sent.message.As<Spawn>().state, arena_);
+    if (sent.id == Id::kEntityState) return ReadEnvelope(sent.message.As<Sync>().chunks, arena_);
+    return {};
+  }
+
+  void CheckServerSecrets(const Sent& sent, List<Chunk> chunks) {
+    if (sent.id == Id::kEntitySpawn && !sent.message.As<Spawn>().owner_claims.empty()) {
+      Leak(kClaimsLeak, sent, "the owner's claims");
+    }
+    for (const Chunk& chunk : chunks) {
+      if (chunk.audience() != ChunkAudience::kWorkersOnly || chunk.is_farewell()) continue;
+      Leak(kChunkLeak, sent,
+           fmt::format("the workers-only state of behaviour {}", chunk.behaviour_index));
+    }
+  }
+
+  void ToGateway(const Sent& sent) {
+    CheckServerSecrets(sent, ChunksOf(sent));
+    if (sent.id == Id::kEntitySpawn) NoteAudiences(sent, sent.message.As<Spawn>().audience);
+    if (sent.id == Id::kSyncAudience) NoteAudiences(sent, sent.message.As<Audience>().sets);
+  }
+
+  void NoteAudiences(const Sent& sent, ByteView sets) {
+    const ViewKey key{sent.stamp->net_id, sent.to.node};
+    Audiences* known = audiences_.Find(key);
+    if (known == nullptr) known = &(audiences_[key] = {.first_record = sent.number()});
+    const int64_t now_ns = mesh_.now_ns();
+    std::erase_if(known->member_until_ns, [&](const auto& entry) {
+      return entry.second != Audiences::kStillMember &&
+             Elapsed(entry.second, now_ns) > 3 * (kLongestDelay + mesh_.slack_ns());
+    });
+    // A former owner's message may be late, and then takes nobody out.
+    if (sent.stamp->epoch >= known->epoch || mesh_.RestartsOf(CreatorOf(key.entity)) > 0) {
+      for (auto& [member, until_ns] : known->member_until_ns) until_ns = std::min(until_ns, now_ns);
+      known->epoch = sent.stamp->epoch;
+      known->record = sent.number();
+    }
+    for (const MemberSet& set : ReadAudienceSets(sets, arena_)) {
+      for (const uint64_t client : set.clients)
+        known->member_until_ns[{set.behaviour_index, client}] = Audiences::kStillMember;
+    }
+  }
+
+  void ToClient(const Sent& sent) {
+    const Message& message = sent.message;
+    switch (sent.id) {
+      case Id::kEntitySpawn:
+        if (message.As<Spawn>().audience_generation != 0 || !message.As<Spawn>().audience.empty()) {
+          Leak(kAudienceLeak, sent, "its audience section");
+        }
+        NoteOwner(sent, message.As<Spawn>());
+        break;
+      case Id::kEntityState:
+        if (message.As<Sync>().audience_generation != 0)
+          Leak(kAudienceLeak, sent, "an audience generation");
+        break;
+      case Id::kEntityDespawn:
+        if (message.As<Despawn>().takes_riders) Leak(kServerOnly, sent, "the takes_riders tail");
+        return;
+      case Id::kOwnerState:
+        return CheckAddressee(sent, message.As<OwnerState>().owner_client_id);
+      case Id::kEntityRpc:
+        return CheckAddressee(sent, message.As<Rpc>().client_id);
+      default:
+        return;
+    }
+    const List<Chunk> chunks = ChunksOf(sent);
+    CheckServerSecrets(sent, chunks);
+    for (const Chunk& chunk : chunks) {
+      if (!sent.link.client_id || chunk.is_farewell()) continue;
+      if (chunk.audience() == ChunkAudience::kOwner) CheckOwnerChunk(sent, chunk.behaviour_index);
+      if (chunk.audience() == ChunkAudience::kCustom) CheckCustomChunk(sent, chunk.behaviour_index);
+    }
+  }
+
+  void CheckAddressee(const Sent& sent, uint64_t named) {
+    if (named == 0 || sent.link.client_id.value_or(named) == named) return;
+    Leak(kOtherClient, sent,
+         fmt::format("client id {}, but this is client {}", named, *sent.link.client_id),
+         sent.link.welcome_record);
+  }
+
+  void NoteOwner(const Sent& sent, const Spawn& spawn) {
+    View& view = views_[ViewKey::Of(sent, spawn.net_id)];
+    if (view.connection != sent.link.connection)
+      view = {.connection = sent.link.connection, .first_record = sent.number()};
+    if (spawn.view_seq != 0) view.first_record = sent.number();
+    view.owner = spawn.owner_client_id;
+    view.record = sent.number();
+    view.ever_own = view.ever_own || sent.link.client_id == spawn.owner_client_id;
+  }
+
+  // Null unless the client's picture of the entity is known to be up to date.
+  const View* ViewOf(const Sent& sent) {
+    const View* view = views_.Find(ViewKey::Of(sent, sent.stamp->net_id));
+    return view != nullptr && view->connection == sent.link.connection &&
+                   view->record >= sent.link.whole_since
+               ? view
+               : nullptr;
+  }
+
+  void CheckOwnerChunk(const Sent& sent, uint8_t behaviour) {
+    const View* view = ViewOf(sent);
+    if (view == nullptr || view->owner == sent.link.client_id) return;
+    const ViewKey key = ViewKey::Of(sent, sent.stamp->net_id);
+    const auto judge = [=, this, welcome = sent.link.welcome_record, spawn = view->record,
+                        record = sent.number(), sender = sent.sender(),
+                        receiver = sent.receiver()] {
+      Report(kChunkLeak, key.entity, {welcome, spawn, record},
+             "{} sends {} the owner-only state of behaviour {}, but that client is not the owner",
+             sender, receiver, behaviour);
+    };
+    if (sent.is_reliable()) return judge();
+    // It may trail, or overtake, a spawn that names this client as the owner.
+    After(kLongestDelay, [=, this, record = sent.number()](bool /*due*/) {
+      const View* now = views_.Find(key);
+      if (now != nullptr && !now->ever_own && record >= mesh_.whole_since()) judge();
+    });
+  }
+
+  void CheckCustomChunk(const Sent& sent, uint8_t behaviour) {
+    const ViewKey key{sent.stamp->net_id, sent.from.node};
+    const std::pair member(behaviour, *sent.link.client_id);
+    const auto is_excused = [=, this, sent_ns = mesh_.now_ns()](const Audiences* known) {
+      if (known == nullptr || known->first_record < mesh_.whole_since()) return true;
+      const auto found = known->member_until_ns.find(member);
+      return found != known->member_until_ns.end() &&
+             found->second >= Shifted(sent_ns, -kLongestDelay - mesh_.slack_ns());
+    };
+    // The sets must be those of the worker that sent the chunk, known since before it came into
+    // view.
+    const Audiences* known = audiences_.Find(key);
+    const View* view = ViewOf(sent);
+    if (is_excused(known) || view == nullptr || known->epoch != sent.stamp->epoch ||
+        known->first_record > view->first_record)
+      return;
+    After(0, [=, this, welcome = sent.link.welcome_record, sets = known->record,
+              record = sent.number(), sender = sent.sender(),
+              receiver = sent.receiver()](bool /*due*/) {
+      if (is_excused(audiences_.Find(key))) return;
+      Report(kChunkLeak, key.entity, {welcome, sets, record},
+             "{} sends {} the state of behaviour {}, but that client is not in its audience",
+             sender, receiver, behaviour);
+    });
+  }
+
+  Arena arena_;
+  RecentMap<ViewKey, View> views_{kRememberedViews};
+  RecentMap<ViewKey, Audiences> audiences_{kRememberedEntities};
+};
+
+}  // namespace
+
+std::unique_ptr<Watcher> WatchPrivacy(Court court) { return std::make_unique<Privacy>(court); }
+
+}  // namespace wiretape::nebula

@@ -1,0 +1,82 @@
+#include "conformance/nebula/rule_book.h"
+
+#include "conformance/nebula/watcher.h"
+
+namespace wiretape::nebula {
+namespace {
+
+// Assigned after the reference version.
+bool IsLaterId(Id id) {
+  const auto number = static_cast<int>(id);
+  return (number >= 26 && number <= 29) || (number >= 51 && number <= 56);
+}
+
+class NebulaRules : public Rules {
+ public:
+  explicit NebulaRules(Findings& findings) : findings_(findings) {
+    for (const auto watch : {WatchMessages, WatchEpochOrder, WatchClaims, WatchPrivacy,
+                             WatchPlayers, WatchPlacement, WatchClientViews}) {
+      watchers_.push_back(watch({mesh_, timers_, findings}));
+    }
+  }
+
+  void OnMessage(const Record& record, const Message& message) override {
+    const LinkState& link = mesh_.OnMessage(record, message);
+    const End& from = link.ends[record.sender];
+    const End& to = link.ends[1 - record.sender];
+    if (message.type == nullptr && !message.bytes.empty())
+      CheckUnknownId(record, IdOf(message), to);
+    if (!message.decoded()) return;
+    const Sent sent{record, message, IdOf(message), link, from, to, StampOf(message)};
+    for (const auto& watcher : watchers_) watcher->On(sent);
+    timers_.RunDue(mesh_.now_ns());
+  }
+
+  void OnEvent(const Record& record) override { mesh_.OnEvent(record); }
+  void Finish() override { timers_.Finish(); }
+
+ private:
+  void CheckUnknownId(const Record& record, Id id, const End& to) {
+    // A gateway may be one version ahead of its client, and later versions have ids that we lack.
+    const int version = record.link->version;
+    const int newest =
+        to.role == Role::kClient && GatewayAccepts(version + 1, version) ? version + 1 : version;
+    const std::optional<int> since = FirstVersionWith(id);
+    if (since ? *since <= newest : newest > kReferenceVersion && IsLaterId(id)) return;
+    findings_.Report(GetCodec(), kUnknownMessage, std::nullopt, {record.number},
+                     "version {} has no message with id {}", version, static_cast<int>(id));
+  }
+
+  Findings& findings_;
+  Mesh mesh_;
+  Timers timers_;
+  std::vector<std::unique_ptr<Watcher>> watchers_;
+};
+
+Bearing BearingOf(const Message& message) {
+  switch (IdOf(message)) {
+    case Id::kHello:
+    case Id::kWelcome:
+      return Bearing::kOnLink;
+    case Id::kEntitySpawn:
+    case Id::kGhostSpawn:
+    case Id::kAuthorityTransfer:
+    case Id::kEntityRedirect:
+    case Id::kSyncAudience:
+      return Bearing::kOnEntity;
+    default:
+      return IsRemoval(IdOf(message)) ? Bearing::kOnEntity : Bearing::kNone;
+  }
+}
+
+}  // namespace
+
+RuleBook GetRuleBook() {
+  return {kProtocol, kRules,
+          [](Findings& findings) -> std::unique_ptr<Rules> {
+            return std::make_unique<NebulaRules>(findings);
+          },
+          BearingOf};
+}
+
+}  // namespace wiretape::nebula
