@@ -46,7 +46,7 @@ wiretape_library(
 wiretape_library(
     name = "trace_output",
     deps = [
-        ":command",
+        ":traffic",
         "//core/trace",
         "//core/trace:json_lines",
     ],
@@ -57,7 +57,7 @@ wiretape_library(
     deps = [
         ":command",
         ":times",
-        "//core:codecs",
+        "//core:record_decoder",
         "//core:selection",
     ],
 )
@@ -82,7 +82,6 @@ wiretape_library(
     name = "story",
     deps = [
         ":record_text",
-        ":selection_flags",
         "//replayer",
     ],
 )

@@ -1,7 +1,7 @@
 #include "cli/selection_flags.h"
 
 #include "cli/times.h"
-#include "core/codecs.h"
+#include "core/record_decoder.h"
 
 namespace wiretape::cli {
 namespace {
@@ -65,14 +65,6 @@ Result<std::string_view> KnownMessage(std::string_view name) {
 }
 
 }  // namespace
-
-Result<EntityId> ParseEntity(std::string_view text) {
-  if (const auto id = text.starts_with("0x") ? ParseNumber<uint64_t>(text.substr(2), 16)
-                                             : ParseNumber<uint64_t>(text))
-    return *id;
-  if (const auto id = ParseNumber<int64_t>(text)) return static_cast<EntityId>(*id);
-  return Fail("{} is not an entity's id", Quoted(text));
-}
 
 Flag& DeclareEntity(Flags& flags, std::string help, std::optional<EntityId>& entity) {
   return flags.Parsed("--entity", "ID", std::move(help), [&](const std::string& text) -> Status {

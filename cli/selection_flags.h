@@ -10,9 +10,6 @@ namespace wiretape::cli {
 void DeclareSelection(Flags& flags, Selection& selection);
 void DeclareMessageFilter(Flags& flags, Selection& selection);
 
-// Decimal, signed or not, or hex after "0x".
-Result<EntityId> ParseEntity(std::string_view text);
-
 Flag& DeclareEntity(Flags& flags, std::string help, std::optional<EntityId>& entity);
 
 }  // namespace wiretape::cli

@@ -1,7 +1,6 @@
 #include "cli/story.h"
 
 #include "cli/record_text.h"
-#include "cli/selection_flags.h"
 
 namespace wiretape::cli {
 

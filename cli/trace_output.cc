@@ -48,7 +48,7 @@ Status TraceOutput::Save(std::span<const std::string> inputs, RecordSource& sour
   return Finish();
 }
 
-Status TraceOutput::Finish(Value more) {
+Status TraceOutput::Finish(Value more, std::string_view in_words) {
   if (Status written = trace_ ? trace_->Finish() : file_->Write(AsBytes(lines_)); !written)
     return written;
   if (Status committed = file_->Commit(); !committed || path_ == "-") return committed;
@@ -58,10 +58,16 @@ Status TraceOutput::Finish(Value more) {
     more.Add("messages", messages_);
     PrintJson(more);
   } else {
-    Print(fmt::format("{}: {}, {} of them messages\n", Printable(path_), Count(records_, "record"),
-                      messages_));
+    Print(fmt::format("{}: {}, {} of them messages{}{}\n", Printable(path_),
+                      Count(records_, "record"), messages_, in_words.empty() ? "" : "; ",
+                      Trim(in_words)));
   }
   return {};
+}
+
+Status Prepare(TrafficFlags& traffic, TraceOutput& output) {
+  if (Status opened = output.Open(traffic.paths); !opened) return opened;
+  return traffic.MakeRereadable();
 }
 
 }  // namespace wiretape::cli

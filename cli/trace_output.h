@@ -1,7 +1,7 @@
 // The -o of a command that writes a trace.
 #pragma once
 
-#include "cli/command.h"
+#include "cli/traffic.h"
 #include "core/io/output.h"
 #include "core/trace/record_source.h"
 #include "core/trace/trace_writer.h"
@@ -20,14 +20,11 @@ class TraceOutput {
   Status Write(const Record& record);
   Status WriteAll(RecordSource& source);
 
-  // Commits the file and reports its size. With --json, `more` is added to the report.
-  Status Finish(Value more = Value::Object());
+  // Commits the file and reports its size, with more facts as JSON or in words.
+  Status Finish(Value more = Value::Object(), std::string_view in_words = "");
 
   // Open, WriteAll and Finish.
   Status Save(std::span<const std::string> inputs, RecordSource& source);
-
-  const std::string& path() const { return path_; }
-  bool reports_json() const { return json_; }
 
  private:
   std::string path_;
@@ -39,5 +36,8 @@ class TraceOutput {
   uint64_t records_ = 0;
   uint64_t messages_ = 0;
 };
+
+// For a command that reads its inputs several times and writes a trace.
+Status Prepare(TrafficFlags& traffic, TraceOutput& output);
 
 }  // namespace wiretape::cli

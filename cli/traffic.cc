@@ -7,6 +7,7 @@
 #include "cli/console.h"
 #include "core/codecs.h"
 #include "core/io/output.h"
+#include "recorder/filters.h"
 #include "recorder/recorders.h"
 
 namespace wiretape::cli {
@@ -39,7 +40,7 @@ Result<const Record*> Traffic::Next() {
 }
 
 void Traffic::NoteLoss(const Record& record) {
-  ++losses_;
+  incomplete_ = true;
   if (record.kind == RecordKind::kEncrypted) {
     const Recorder* recorder = FindRecorder(record.link->protocol);
     return WarnOnce(std::string(recorder != nullptr ? recorder->advice_if_encrypted
@@ -89,7 +90,9 @@ void Traffic::Conclude() {
     Warn(fmt::format("{}: and {} more losses", name_, std::exchange(losses_not_shown_, 0)));
   const std::vector<std::string> notes = Notes();
   for (const std::string& note : notes) WarnOnce(note);
-  if (records_ == 0 && notes.empty() && !windowed_) WarnOnce("holds no record");
+  if (records_ > 0 || windowed_) return;
+  incomplete_ = true;
+  if (notes.empty()) WarnOnce("holds no record");
 }
 
 void TrafficFlags::Declare(Flags& flags, Inputs inputs) {
@@ -150,11 +153,19 @@ Result<std::unique_ptr<RecordSource>> TrafficFlags::OpenQuietly(
   return OpenTraffic(std::move(inputs), options);
 }
 
-Result<std::unique_ptr<Traffic>> TrafficFlags::Open(std::span<const std::string> some) const {
+Result<std::unique_ptr<Traffic>> TrafficFlags::Open(std::span<const std::string> some) {
   Result<std::unique_ptr<RecordSource>> source = OpenQuietly(some);
   if (!source) return Forward(source);
   const std::string more = some.size() > 1 ? fmt::format(" and {} more", some.size() - 1) : "";
-  return std::make_unique<Traffic>(std::move(*source), NameOf(some.front()) + more);
+  return std::make_unique<Traffic>(std::move(*source), NameOf(some.front()) + more, incomplete_);
+}
+
+Result<std::unique_ptr<RecordSource>> TrafficFlags::OpenPass(std::span<const std::string> some) {
+  Result<std::unique_ptr<RecordSource>> source =
+      passed_.insert(some.front()).second ? Result<std::unique_ptr<RecordSource>>(Open(some))
+                                          : OpenQuietly(some);
+  if (!source) return source;
+  return BlankCredentials(std::move(*source));
 }
 
 Status TrafficFlags::MakeRereadable() {

@@ -13,17 +13,12 @@ namespace wiretape::cli {
 // Passes records on, showing progress and saying on standard error what was lost or skipped.
 class Traffic : public RecordFilter {
  public:
-  Traffic(std::unique_ptr<RecordSource> source, std::string name)
-      : RecordFilter(std::move(source)), name_(std::move(name)) {}
+  Traffic(std::unique_ptr<RecordSource> source, std::string name, bool& incomplete)
+      : RecordFilter(std::move(source)), name_(std::move(name)), incomplete_(incomplete) {}
 
   Result<const Record*> Next() override;
 
   const std::string& name() const { return name_; }
-
-  // kIncomplete if something was lost, or there was nothing at all.
-  Exit exit() const {
-    return losses_ > 0 || (records_ == 0 && !windowed_) ? Exit::kIncomplete : Exit::kDone;
-  }
 
   void Prefer(const Window& window) override {
     windowed_ = true;
@@ -38,8 +33,8 @@ class Traffic : public RecordFilter {
   void Conclude();
 
   std::string name_;
+  bool& incomplete_;
   uint64_t records_ = 0;
-  uint64_t losses_ = 0;
   uint64_t losses_shown_ = 0;
   uint64_t losses_not_shown_ = 0;
   int last_version_ = -1;
@@ -57,13 +52,17 @@ class TrafficFlags {
   void DeclareCapturedAt(Flags& flags);
 
   // All inputs as one, or some of them.
-  Result<std::unique_ptr<Traffic>> Open() const { return Open(paths); }
-  Result<std::unique_ptr<Traffic>> Open(std::span<const std::string> some) const;
+  Result<std::unique_ptr<Traffic>> Open() { return Open(paths); }
+  Result<std::unique_ptr<Traffic>> Open(std::span<const std::string> some);
 
-  // For a command that reads its input several times: copies any that is a pipe. Quiet passes read
-  // through OpenQuietly.
+  // For a command that reads its input several times: copies any that is a pipe.
   Status MakeRereadable();
-  Result<std::unique_ptr<RecordSource>> OpenQuietly(std::span<const std::string> some) const;
+
+  // Open, with credentials blanked. Only the first pass over an input gives diagnostics.
+  Result<std::unique_ptr<RecordSource>> OpenPass(std::span<const std::string> some);
+
+  // kIncomplete if an input that was opened has lost something, or held nothing at all.
+  Exit exit() const { return incomplete_ ? Exit::kIncomplete : Exit::kDone; }
 
   // "wiretape COMMAND PATH...", with the flags that were needed to read it.
   std::string CommandFor(std::string_view command, std::span<const std::string> some) const;
@@ -72,6 +71,10 @@ class TrafficFlags {
   TrafficOptions options;
 
  private:
+  Result<std::unique_ptr<RecordSource>> OpenQuietly(std::span<const std::string> some) const;
+
+  bool incomplete_ = false;
+  std::set<std::string> passed_;
   std::map<std::string, Descriptor> copies_;
   std::string given_flags_;
 };

@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 package_group(
     name = "users",
@@ -57,4 +57,30 @@ wiretape_library(
         ":checker",
         ":junit",
     ],
+)
+
+wiretape_library(
+    name = "expectation",
+    deps = [
+        ":checker",
+        "//core/io",
+    ],
+)
+
+wiretape_library(
+    name = "slice",
+    deps = [
+        ":checker",
+        "//core:selection",
+    ],
+)
+
+wiretape_library(
+    name = "minimize",
+    deps = [":checker"],
+)
+
+wiretape_test(
+    name = "codec_rules_test",
+    deps = [":codec_rules"],
 )

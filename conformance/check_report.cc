@@ -82,6 +82,11 @@ std::string CheckText(const CheckedInput& input) {
                   Count(result.findings.CountOf(Severity::kError), "error"),
                   Count(result.findings.CountOf(Severity::kWarning), "warning"),
                   Count(messages, "message"), outcomes.empty() ? "" : " (" + Join(outcomes) + ")");
+  if (result.mismatches)
+    text += "  " +
+            (result.mismatches->empty() ? "the findings are as expected"
+                                        : Join(*result.mismatches, "\n  ")) +
+            "\n";
   for (const std::string& what : result.unchecked) text += fmt::format("  not checked: {}\n", what);
   return text + CompatibilityText(result);
 }
@@ -119,6 +124,8 @@ Value CheckJson(std::span<const CheckedInput> inputs) {
     summaries.Push(Value::Object({{"input", input.name},
                                   {"verdict", Name(input.result.verdict())},
                                   {"unchecked", Value::ArrayOf(input.result.unchecked)},
+                                  {"mismatches", Value::ArrayOf(input.result.mismatches.value_or(
+                                                     std::vector<std::string>()))},
                                   {"compat", compatibility}}));
   }
   return Value::Object({{"verdict", Name(OverallVerdict(inputs))},
@@ -141,12 +148,19 @@ JunitSuite CheckJunit(const CheckedInput& input) {
     const std::optional<Severity> severity = result.findings.policy().SeverityOf(*rule);
     const uint64_t count = result.findings.CountOf(*rule);
     if (!severity) test.status = JunitCase::Status::kSkipped;
-    if (count > 0 && severity == Severity::kError) test.status = JunitCase::Status::kFailed;
+    if (count > 0 && severity == Severity::kError && !result.mismatches)
+      test.status = JunitCase::Status::kFailed;
     test.message =
         severity ? fmt::format("{} ({})", rule->summary, Count(count, "finding")) : "allowed";
     for (const Finding& finding : result.findings.listed()) {
       if (finding.rule == rule) test.details += FindingText(input, finding);
     }
+  }
+  if (result.mismatches) {
+    suite.cases.push_back(
+        {"expected findings",
+         result.mismatches->empty() ? JunitCase::Status::kPassed : JunitCase::Status::kFailed,
+         "the findings are not those expected", Join(*result.mismatches, "\n")});
   }
   suite.cases.push_back({"coverage",
                          result.verdict() == Verdict::kInconclusive ? JunitCase::Status::kError

@@ -14,7 +14,10 @@ bool CheckResult::is_complete() const {
 }
 
 Verdict CheckResult::verdict() const {
-  if (findings.CountOf(Severity::kError) > 0) return Verdict::kFail;
+  if (mismatches ? !mismatches->empty() : findings.CountOf(Severity::kError) > 0)
+    return Verdict::kFail;
+  // A message that is malformed as expected has been checked too.
+  if (mismatches && losses == 0 && count(Outcome::kMalformed) > 0) return Verdict::kPass;
   return is_complete() ? Verdict::kPass : Verdict::kInconclusive;
 }
 

@@ -26,6 +26,9 @@ struct CheckResult {
   std::vector<std::string> unchecked;  // What was not checked, and why. Safe to print.
   std::vector<Compatibility> compatibility;
 
+  // Set if certain findings were expected. Then only how they differ makes the verdict fail.
+  std::optional<std::vector<std::string>> mismatches;
+
   uint64_t count(Outcome outcome) const { return coverage[static_cast<size_t>(outcome)]; }
   bool is_complete() const;  // Nothing was lost, and something was checked.
   Verdict verdict() const;

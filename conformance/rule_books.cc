@@ -46,6 +46,14 @@ Result<std::vector<const Rule*>> RulesNamed(std::string_view pattern) {
   return rules;
 }
 
+Result<const Rule*> RuleNamed(std::string_view name) {
+  const Result<std::vector<const Rule*>> rules = RulesNamed(name);
+  if (!rules) return Forward(rules);
+  if (rules->front()->name != name)
+    return Fail("{} is several rules; name one, such as {}", name, rules->front()->name);
+  return rules->front();
+}
+
 Bearing BearingOf(std::string_view protocol, const Message& message) {
   const RuleBook* book = FindRuleBook(protocol);
   Bearing bearing = Bearing::kNone;

@@ -1,6 +1,7 @@
 // Decodes the records of any protocol, one at a time.
 #pragma once
 
+#include "core/base/text.h"
 #include "core/codecs.h"
 #include "core/trace/record.h"
 
@@ -35,6 +36,15 @@ inline Inspection InspectRecord(const Record& record,
   const Codec* codec = FindCodec(record.link->protocol);
   if (codec == nullptr) return {.problem = {.cause = "the protocol is not known"}};
   return codec->Inspect(record.context(), record.payload, detail);
+}
+
+// Decimal, signed or not, or hex after "0x".
+inline Result<EntityId> ParseEntity(std::string_view text) {
+  if (const auto id = text.starts_with("0x") ? ParseNumber<uint64_t>(text.substr(2), 16)
+                                             : ParseNumber<uint64_t>(text))
+    return *id;
+  if (const auto id = ParseNumber<int64_t>(text)) return static_cast<EntityId>(*id);
+  return Fail("{} is not an entity's id", Quoted(text));
 }
 
 inline bool NamesEntity(const Message& message, EntityId entity) {

@@ -22,7 +22,7 @@ starlark='*BUILD *WORKSPACE *.bzl'
 
 if [[ ${1:-} == --fix ]]; then
   each "$cpp" clang-format-19 -i
-  each "$starlark" "$linters/bin/buildifier" -lint=fix -warnings=load,out-of-order-load
+  each "$starlark" "$linters/bin/buildifier"
   "$linters/bin/ruff" check --quiet --fix-only
   "$linters/bin/ruff" format --quiet
   exit

@@ -3,6 +3,7 @@
 #include "cli/policy_flags.h"
 #include "cli/traffic.h"
 #include "conformance/check_report.h"
+#include "conformance/expectation.h"
 #include "core/io/output.h"
 
 namespace wiretape::cli {
@@ -13,6 +14,9 @@ class CheckTraffic : public Command {
     traffic_.Declare(flags, TrafficFlags::Inputs::kMany);
     traffic_.DeclareCapturedAt(flags);
     policy_.Declare(flags);
+    flags.Text("--expect", "FILE",
+               "Pass only with the findings listed there: RULE [ENTITY] on each line",
+               expect_path_);
     flags.Text("--junit", "FILE", "Also write JUnit XML", junit_path_);
     flags.Switch("--json", "Print one JSON object", json_);
     return {"check", "Run the rules on each input, and give a verdict",
@@ -22,6 +26,8 @@ class CheckTraffic : public Command {
   Result<Exit> Run() override {
     const Result<RulePolicy> policy = policy_.Policy();
     if (!policy) return Forward(policy);
+    const Result<std::optional<Expectation>> expectation = ReadExpectation();
+    if (!expectation) return Forward(expectation);
     std::vector<CheckedInput> checked;
     for (const std::string& path : traffic_.paths) {
       const std::span one(&path, 1);
@@ -29,6 +35,7 @@ class CheckTraffic : public Command {
       if (!traffic) return Forward(traffic);
       Result<CheckResult> result = Check(**traffic, *policy);
       if (!result) return Forward(result);
+      if (*expectation) result->mismatches = (*expectation)->Mismatches(*result);
       checked.push_back({(*traffic)->name(), traffic_.CommandFor("dump", one), std::move(*result)});
       if (!json_) Print(CheckText(checked.back()));
     }
@@ -40,6 +47,13 @@ class CheckTraffic : public Command {
                                        : Exit::kIncomplete;
   }
 
+  Result<std::optional<Expectation>> ReadExpectation() const {
+    if (expect_path_.empty()) return std::nullopt;
+    Result<Input> input = Input::Open(expect_path_);
+    if (!input) return Forward(input);
+    return Expectation::Read(std::move(*input));
+  }
+
   Status WriteJunit(std::span<const CheckedInput> checked) const {
     if (junit_path_.empty()) return {};
     std::vector<JunitSuite> suites;
@@ -49,6 +63,7 @@ class CheckTraffic : public Command {
 
   TrafficFlags traffic_;
   PolicyFlags policy_;
+  std::string expect_path_;
   std::string junit_path_;
   bool json_ = false;
 };

@@ -10,6 +10,10 @@ std::unique_ptr<Command> InfoCommand();
 std::unique_ptr<Command> DumpCommand();
 std::unique_ptr<Command> ReplayCommand();
 std::unique_ptr<Command> CheckCommand();
+std::unique_ptr<Command> MergeCommand();
+std::unique_ptr<Command> SliceCommand();
+std::unique_ptr<Command> MinimizeCommand();
+std::unique_ptr<Command> SimulateCommand();
 std::unique_ptr<Command> RulesCommand();
 std::unique_ptr<Command> MessagesCommand();
 

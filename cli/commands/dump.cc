@@ -37,8 +37,8 @@ class Dump : public Command {
       return OutputStatus();
     });
     if (!dumped) return Forward(dumped);
-    if (!matched && (*traffic)->exit() == Exit::kDone) Warn("no record matches");
-    return (*traffic)->exit();
+    if (!matched && traffic_.exit() == Exit::kDone) Warn("no record matches");
+    return traffic_.exit();
   }
 
   TrafficFlags traffic_;

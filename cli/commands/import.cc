@@ -19,11 +19,11 @@ class Import : public Command {
   Result<Exit> Run() override {
     auto opened = traffic_.Open();
     if (!opened) return Forward(opened);
-    const Traffic& traffic = **opened;
+
     std::unique_ptr<RecordSource> source = std::move(*opened);
     if (!keep_secrets_) source = BlankCredentials(std::move(source));
     if (Status saved = output_.Save(traffic_.paths, *source); !saved) return Forward(saved);
-    return traffic.exit();
+    return traffic_.exit();
   }
 
   TrafficFlags traffic_;

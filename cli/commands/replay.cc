@@ -64,7 +64,7 @@ class Replay : public Command {
       PrintNodes(nodes, entity_.has_value());
       Print(fmt::format("digest {} after {}\n", digest, Count(records, "record")));
     }
-    if (replayer.replayed() > 0 || until_ != UINT64_MAX) return (*traffic)->exit();
+    if (replayer.replayed() > 0 || until_ != UINT64_MAX) return traffic_.exit();
     Warn(fmt::format("{}: no message could be replayed; that needs a known version and known ends",
                      (*traffic)->name()));
     return Exit::kIncomplete;

@@ -19,6 +19,7 @@ wiretape_library(
         "link_editor.h",
         "record.h",
         "record_source.h",
+        "reopen.h",
         "totals.h",
     ],
     deps = ["//core/wire"],

@@ -1,0 +1,59 @@
+#include "recorder/merge/merge.h"
+
+#include "cli/commands/commands.h"
+#include "cli/console.h"
+#include "cli/trace_output.h"
+#include "cli/traffic.h"
+
+namespace wiretape::cli {
+namespace {
+
+class MergeInputs : public Command {
+  Help Declare(Flags& flags) override {
+    traffic_.Declare(flags, TrafficFlags::Inputs::kMany);
+    output_.Declare(flags);
+    return {"merge", "Join captures from several machines into one trace",
+            "wiretape merge worker1.wtape worker2.wtape gateway.wtape -o incident.wtape"};
+  }
+
+  Result<Exit> Run() override {
+    if (Status ready = Prepare(traffic_, output_); !ready) return Forward(ready);
+    std::vector<std::unique_ptr<RecordSource>> first_pass;
+    std::vector<std::unique_ptr<RecordSource>> second_pass;
+    for (const std::string& path : traffic_.paths) {
+      auto first = traffic_.OpenPass({&path, 1});
+      auto second = traffic_.OpenPass({&path, 1});
+      if (!first || !second) return Forward(first ? second : first);
+      first_pass.push_back(std::move(*first));
+      second_pass.push_back(std::move(*second));
+    }
+    const Result<Survey> survey = SurveyInputs(first_pass);
+    if (!survey) return Forward(survey);
+    const Result<uint64_t> dropped =
+        Merge(second_pass, *survey, [&](const Record& record) { return output_.Write(record); });
+    if (!dropped) return Forward(dropped);
+
+    Value shifts = Value::Array();
+    for (size_t i = 0; i < survey->inputs.size(); ++i) {
+      const int64_t shift_ns = survey->inputs[i].clock_shift_ns;
+      shifts.Push(Value::Wide(shift_ns));
+      if (shift_ns == 0) continue;
+      Warn(fmt::format("{}: its times are moved by {:+.3f} s to match the others",
+                       Printable(traffic_.paths[i]), static_cast<double>(shift_ns) / kSecond));
+    }
+    const Status finished =
+        output_.Finish(Value::Object({{"copies_dropped", *dropped}, {"clock_shifts_ns", shifts}}),
+                       fmt::format("dropped {} that two inputs held", Count(*dropped, "message")));
+    if (!finished) return Forward(finished);
+    return traffic_.exit();
+  }
+
+  TrafficFlags traffic_;
+  TraceOutput output_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MergeCommand() { return std::make_unique<MergeInputs>(); }
+
+}  // namespace wiretape::cli

@@ -1,0 +1,55 @@
+#include "conformance/minimize.h"
+
+#include "cli/commands/commands.h"
+#include "cli/selection_flags.h"
+#include "cli/trace_output.h"
+#include "cli/traffic.h"
+#include "conformance/rule_books.h"
+
+namespace wiretape::cli {
+namespace {
+
+class MinimizeInput : public Command {
+  Help Declare(Flags& flags) override {
+    traffic_.Declare(flags, TrafficFlags::Inputs::kMany);
+    traffic_.DeclareCapturedAt(flags);
+    flags.Text("--rule", "NAME", "The rule that must stay broken", rule_).required = true;
+    DeclareEntity(flags, "The entity that must go on breaking it (default: the first that does)",
+                  entity_);
+    output_.Declare(flags);
+    return {"minimize", "Shrink a failing trace to the few records that still fail",
+            "wiretape minimize incident.wtape --rule epoch/split-brain -o split-brain.jsonl"};
+  }
+
+  Result<Exit> Run() override {
+    const Result<const Rule*> rule = RuleNamed(rule_);
+    if (!rule) return Forward(rule, "--rule");
+    if (Status ready = Prepare(traffic_, output_); !ready) return Forward(ready);
+    const auto minimized =
+        Minimize([&] { return traffic_.OpenPass(traffic_.paths); }, **rule, entity_);
+    if (!minimized) return Forward(minimized);
+    if (!*minimized)
+      return Fail("the input does not break {}{}", rule_, entity_ ? " for that entity" : "");
+
+    const Finding& finding = (*minimized)->finding;
+    VectorSource records((*minimized)->records);
+    if (Status written = output_.WriteAll(records); !written) return Forward(written);
+    const Status finished = output_.Finish(
+        Value::Object(
+            {{"rule", rule_}, {"entity", finding.entity ? Value(finding.entity_name) : Value()}}),
+        fmt::format("they break {} {}", rule_, finding.entity_name));
+    if (!finished) return Forward(finished);
+    return Exit::kDone;
+  }
+
+  TrafficFlags traffic_;
+  std::string rule_;
+  std::optional<EntityId> entity_;
+  TraceOutput output_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MinimizeCommand() { return std::make_unique<MinimizeInput>(); }
+
+}  // namespace wiretape::cli

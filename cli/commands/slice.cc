@@ -1,0 +1,43 @@
+#include "conformance/slice.h"
+
+#include "cli/commands/commands.h"
+#include "cli/selection_flags.h"
+#include "cli/trace_output.h"
+#include "cli/traffic.h"
+
+namespace wiretape::cli {
+namespace {
+
+class SliceInput : public Command {
+  Help Declare(Flags& flags) override {
+    traffic_.Declare(flags, TrafficFlags::Inputs::kMany);
+    DeclareSelection(flags, selection_);
+    output_.Declare(flags);
+    return {"slice", "Cut out some records, with the context that they need",
+            "wiretape slice incident.wtape --time +60..+65 --link worker:2 -o part.wtape"};
+  }
+
+  Result<Exit> Run() override {
+    if (Status ready = Prepare(traffic_, output_); !ready) return Forward(ready);
+    const Result<SliceCounts> counts =
+        Slice([&] { return traffic_.OpenPass(traffic_.paths); }, selection_,
+              [&](const Record& record) { return output_.Write(record); });
+    if (!counts) return Forward(counts);
+    if (counts->selected == 0) return Fail("no record matches, so nothing is written");
+    const Status finished = output_.Finish(
+        Value::Object({{"selected", counts->selected}, {"context", counts->context}}),
+        fmt::format("{} selected, and {} as context", counts->selected, counts->context));
+    if (!finished) return Forward(finished);
+    return traffic_.exit();
+  }
+
+  TrafficFlags traffic_;
+  Selection selection_;
+  TraceOutput output_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> SliceCommand() { return std::make_unique<SliceInput>(); }
+
+}  // namespace wiretape::cli

@@ -1,0 +1,171 @@
+#include "recorder/merge/survey.h"
+
+#include <algorithm>
+
+#include "core/base/hash.h"
+
+namespace wiretape {
+namespace {
+
+constexpr size_t kSamplesPerDirection = 128;
+constexpr int64_t kNegligibleSkew = 100 * kMillisecond;  // It cannot be told from latency.
+constexpr int64_t kLongestTransit = 10 * kSecond;
+
+// The messages with the smallest hashes: two copies of a link choose the same ones.
+using Sample = std::map<uint64_t, int64_t>;
+
+struct Seen {
+  size_t input;
+  Link link;
+  std::array<Sample, 2> samples;
+  std::optional<size_t> merged;
+
+  bool is_swapped() const { return link.ends[1].Label() < link.ends[0].Label(); }
+  const Sample& sample(int direction) const { return samples[direction ^ (is_swapped() ? 1 : 0)]; }
+};
+
+// For each message that both saw in one direction: how much later `b` saw it.
+std::vector<int64_t> Delays(const Seen& a, const Seen& b, int direction) {
+  std::vector<int64_t> delays;
+  for (const auto& [hash, time_ns] : a.sample(direction)) {
+    if (const auto found = b.sample(direction).find(hash); found != b.sample(direction).end()) {
+      delays.push_back(Elapsed(time_ns, found->second));
+    }
+  }
+  return delays;
+}
+
+Status Collect(RecordSource& source, size_t input, std::vector<Seen>& all) {
+  std::map<uint32_t, size_t> places;
+  return ForEachRecord(source, [&](const Record& record) {
+    if (record.link->id == NoLink().id) return;
+    const auto [place, added] = places.try_emplace(record.link->id, all.size());
+    if (added) all.push_back({input, *record.link});
+    if (!record.is_message() && record.kind != RecordKind::kEncrypted) return;
+    Sample& sample = all[place->second].samples[record.sender];
+    const uint64_t hash = Hash(record.payload);
+    if (sample.size() == kSamplesPerDirection && hash >= sample.rbegin()->first) return;
+    sample.try_emplace(hash, record.time_ns);
+    if (sample.size() > kSamplesPerDirection) sample.erase(std::prev(sample.end()));
+  });
+}
+
+// A capture that missed a handshake knows a node only by its address.
+void ShareNames(std::vector<Seen>& all, Survey& survey) {
+  std::map<std::string, Endpoint> best;
+  const auto rank = [](const Endpoint& end) {
+    return (end.name != end.address ? 2 : 0) + (end.role.empty() ? 0 : 1);
+  };
+  for (const Seen& seen : all) {
+    for (const Endpoint& end : seen.link.ends) {
+      Endpoint& known = best.try_emplace(end.address, end).first->second;
+      if (rank(end) > rank(known)) known = end;
+    }
+  }
+  for (Seen& seen : all) {
+    for (Endpoint& end : seen.link.ends) {
+      if (end.address.empty() || end.name != end.address) continue;
+      survey.renamed[end.Label()] = best[end.address].Label();
+      end = best[end.address];
+    }
+  }
+}
+
+// Each input takes the clock of the first that it is linked with, directly or through others.
+void AlignClocks(const std::map<std::pair<size_t, size_t>, std::vector<int64_t>>& delays,
+                 Survey& survey) {
+  std::vector<bool> aligned(survey.inputs.size());
+  const auto align = [&](size_t input, const auto& recurse) -> void {
+    aligned[input] = true;
+    for (auto [pair, samples] : delays) {
+      if (pair.first != input || aligned[pair.second] || samples.empty()) continue;
+      std::ranges::sort(samples);
+      const int64_t skew = samples[samples.size() / 2];
+      const bool negligible = skew > -kNegligibleSkew && skew < kNegligibleSkew;
+      survey.inputs[pair.second].clock_shift_ns =
+          Elapsed(negligible ? 0 : skew, survey.inputs[input].clock_shift_ns);
+      recurse(pair.second, recurse);
+    }
+  };
+  for (size_t input = 0; input < aligned.size(); ++input) {
+    if (!aligned[input]) align(input, align);
+  }
+}
+
+// How many messages both saw at about the same time. A reconnect repeats only its greeting.
+size_t Likeness(const Seen& a, const Seen& b, const Survey& survey) {
+  const int64_t skew =
+      Elapsed(survey.inputs[b.input].clock_shift_ns, survey.inputs[a.input].clock_shift_ns);
+  size_t likeness = 0;
+  for (int direction = 0; direction < 2; ++direction) {
+    for (const int64_t delay : Delays(a, b, direction)) {
+      const int64_t transit = Elapsed(skew, delay);
+      if (transit > -kLongestTransit && transit < kLongestTransit)
+        likeness += transit > -kSecond && transit < kSecond ? 2 : 1;
+    }
+  }
+  return likeness;
+}
+
+void Enrol(Seen& seen, size_t merged, Survey& survey) {
+  if (merged == survey.links.size()) survey.links.push_back({std::make_shared<Link>(seen.link)});
+  auto link = std::make_shared<Link>(*survey.links[merged].link);
+  link->id = merged;
+  link->key = std::to_string(merged);
+  link->version = link->version != 0 ? link->version : seen.link.version;
+  survey.inputs[seen.input].links[seen.link.id] = {
+      merged, link->ends[0].Label() != seen.link.ends[0].Label()};
+  survey.links[merged].link = std::move(link);
+  survey.links[merged].inputs.push_back(seen.input);
+  seen.merged = merged;
+}
+
+}  // namespace
+
+Result<Survey> SurveyInputs(std::span<const std::unique_ptr<RecordSource>> inputs) {
+  Survey survey{.inputs = std::vector<Alignment>(inputs.size())};
+  std::vector<Seen> all;
+  for (size_t input = 0; input < inputs.size(); ++input) {
+    if (Status read = Collect(*inputs[input], input, all); !read) return Forward(read);
+  }
+  ShareNames(all, survey);
+
+  std::map<std::string, std::vector<Seen*>> by_ends;
+  for (Seen& seen : all) {
+    const auto [low, high] = std::minmax({seen.link.ends[0].Label(), seen.link.ends[1].Label()});
+    by_ends[fmt::format("{}\n{}\n{}", seen.link.protocol, low, high)].push_back(&seen);
+  }
+  std::vector<std::pair<Seen*, Seen*>> pairs;
+  std::map<std::pair<size_t, size_t>, std::vector<int64_t>> delays;
+  for (const auto& [ends, links] : by_ends) {
+    for (Seen* a : links) {
+      for (Seen* b : links) {
+        if (a->input == b->input) continue;
+        if (a->input < b->input) pairs.emplace_back(a, b);
+        for (int direction = 0; direction < 2; ++direction) {
+          std::ranges::copy(Delays(*a, *b, direction),
+                            std::back_inserter(delays[{a->input, b->input}]));
+        }
+      }
+    }
+  }
+  AlignClocks(delays, survey);
+
+  std::multimap<size_t, std::pair<Seen*, Seen*>, std::greater<>> best_first;
+  for (const auto& [a, b] : pairs) {
+    if (const size_t likeness = Likeness(*a, *b, survey)) best_first.insert({likeness, {a, b}});
+  }
+  for (auto [likeness, pair] : best_first) {
+    auto [known, other] = pair.second->merged ? std::pair(pair.second, pair.first) : pair;
+    if (!known->merged) Enrol(*known, survey.links.size(), survey);
+    if (!other->merged &&
+        std::ranges::count(survey.links[*known->merged].inputs, other->input) == 0)
+      Enrol(*other, *known->merged, survey);
+  }
+  for (Seen& seen : all) {
+    if (!seen.merged) Enrol(seen, survey.links.size(), survey);
+  }
+  return survey;
+}
+
+}  // namespace wiretape
