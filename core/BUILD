@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 package(default_visibility = ["//:__subpackages__"])
 
@@ -15,6 +15,9 @@ wiretape_library(
     name = "codecs",
     deps = [
         ":codec",
+        "//core/bedrock",
+        "//core/beta",
+        "//core/java",
         "//core/nebula",
     ],
 )
@@ -32,7 +35,16 @@ wiretape_library(name = "version")
 wiretape_library(
     name = "selection",
     deps = [
-        ":codec",
+        ":codecs",
         "//core/trace:record",
+    ],
+)
+
+wiretape_test(
+    name = "codecs_test",
+    data = ["//corpora:vectors"],
+    deps = [
+        ":codecs",
+        "//core/testing",
     ],
 )

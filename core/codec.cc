@@ -128,7 +128,7 @@ Message Codec::DecodeOne(Context context, Reader& reader) const {
     message.outcome = in.failed() ? Outcome::kMalformed : Outcome::kOpaque;
     return message;
   }
-  void* body = message.type->layout->create(reader.arena());
+  void* body = message.type->layout->New(reader.arena());
   message.type->layout->read(reader, body);
   message.tail = ReadTail(reader);
   message.outcome = in.outcome();
@@ -156,6 +156,17 @@ Message Codec::Decode(Context context, ByteView bytes, Arena& arena) const {
   return message;
 }
 
+Codec::Measure Codec::MeasureFirst(Context context, ByteView stream, Arena& arena) const {
+  Reader reader(context, stream, arena);
+  ByteReader& in = reader.in();
+  uint32_t header = 0;
+  const MessageType* type = ReadType(context, in, header);
+  const bool known = type != nullptr && type->layout != nullptr;
+  if (known) type->layout->read(reader, type->layout->New(arena));
+  if (in.wanted() > 0) return {.size = in.wanted()};
+  return {.size = in.offset(), .complete = known && !in.failed(), .invalid = !known || in.failed()};
+}
+
 std::string Codec::WhyOpaque(Context context, const MessageType* type, uint32_t header) const {
   if (context.version == 0) return "the version is not known";
   if (!Knows(context.version)) return fmt::format("version {} has no layouts", context.version);
@@ -173,16 +184,18 @@ Inspection Codec::InspectOne(Context context, ByteView bytes, Detail detail) con
   inspection.type = ReadType(context, in, header);
   if (in.failed()) return {.outcome = Outcome::kMalformed, .problem = {"id", 0, in.cause()}};
 
-  const bool with_spans = detail == Detail::kFieldsAndSpans;
+  const bool with_spans = detail == Detail::kSpans;
+  if (header != IdOf(header)) inspection.header = header;
   if (with_spans) inspection.spans.push_back({"id", 0, in.offset(), IdOf(header)});
   if (inspection.type == nullptr || inspection.type->layout == nullptr) {
     inspection.problem.cause = WhyOpaque(context, inspection.type, header);
     return inspection;
   }
 
-  Inspector inspector(context, reader, with_spans ? &inspection.spans : nullptr);
+  Inspector inspector(context, reader, with_spans ? &inspection.spans : nullptr,
+                      detail != Detail::kFields);
   inspector.NoticeProblem();
-  inspection.type->layout->visit(inspector, inspection.type->layout->create(arena));
+  inspection.type->layout->visit(inspector, inspection.type->layout->New(arena));
   inspection.tail = ReadTail(reader);
   inspector.NoticeProblem();
   if (with_spans && !inspection.tail.empty()) {
@@ -238,13 +251,18 @@ Result<Buffer> Codec::EncodeFields(Context context, const Value& content) const 
     return EncodeFields(context, nested);
   };
   Loader loader(context, arena, encode_nested);
-  void* body = type->layout->create(arena);
+  void* body = type->layout->New(arena);
   const Status loaded = loader.Load(content["fields"], [&] { type->layout->visit(loader, body); });
   if (!loaded) return Forward(loaded);
 
   Message message{.header = type->id, .type = type, .body = body};
   if (const Value& tail = content["tail"]; !tail.is_null()) {
     if (Status read = FromValue(tail, message.tail, arena); !read) return Forward(read, "tail");
+  }
+  if (const Value& header = content["header"]; !header.is_null()) {
+    if (Status read = FromValue(header, message.header, arena); !read)
+      return Forward(read, "header");
+    if (IdOf(message.header) != type->id) return Fail("header: it is not that of {}", type->name);
   }
   ByteWriter out;
   Encode(context, message, out);

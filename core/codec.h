@@ -43,7 +43,8 @@ class Catalog {
 struct Inspection {
   Outcome outcome = Outcome::kOpaque;
   const MessageType* type = nullptr;
-  Value fields;  // Null without a layout. After a failure, those that precede it.
+  std::optional<uint32_t> header;  // If it holds more than the id.
+  Value fields;                    // Null without a layout. After a failure, those that precede it.
   ByteView tail;
   std::vector<FieldSpan> spans;
   Problem problem;  // Unless the outcome is kOk.
@@ -67,7 +68,8 @@ class Codec {
     std::string_view default_sender;  // The role that sends a client a message of unstated ends.
   };
 
-  enum class Detail { kFields, kFieldsAndSpans };
+  // Each includes the one before. Labels name keys and flags, for people.
+  enum class Detail { kFields, kLabels, kSpans };
 
   explicit Codec(Traits traits) : traits_(std::move(traits)) {}
   virtual ~Codec() = default;
@@ -93,10 +95,24 @@ class Codec {
   Message Decode(Context context, ByteView bytes, Arena& arena) const;
   Inspection Inspect(Context context, ByteView bytes, Detail detail = Detail::kFields) const;
 
+  // For a stream without lengths: how long its first message is.
+  struct Measure {
+    size_t size = 0;  // If it is not complete, how many bytes are worth waiting for.
+    bool complete = false;
+    bool invalid = false;
+  };
+  Measure MeasureFirst(Context context, ByteView stream, Arena& arena) const;
+
+  // In a protocol that gives an entity two ids: both, if this message ties them together.
+  virtual std::optional<std::array<EntityId, 2>> AliasesIn(const Message& /*message*/) const {
+    return std::nullopt;
+  }
+
   // Appends a message that has a body. Ask `out` whether it failed.
   void Encode(Context context, const Message& message, ByteWriter& out) const;
 
-  // Encodes {"message": NAME, "fields": {...}, "tail": HEX}; only the name is required.
+  // Encodes {"message": NAME, "fields": {...}, "tail": HEX, "header": N}; only the name is
+  // required.
   Result<Buffer> EncodeFields(Context context, const Value& content) const;
 
  protected:

@@ -3,12 +3,16 @@
 #include <array>
 
 #include "core/base/text.h"
+#include "core/bedrock/codec.h"
+#include "core/beta/codec.h"
+#include "core/java/codec.h"
 #include "core/nebula/codec.h"
 
 namespace wiretape {
 
 std::span<const Codec* const> AllCodecs() {
-  static const std::array kCodecs = {&nebula::GetCodec()};
+  static const std::array kCodecs = {&nebula::GetCodec(), &bedrock::GetCodec(), &java::GetCodec(),
+                                     &beta::GetCodec()};
   return kCodecs;
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/codecs.h"
+
 namespace wiretape {
 
 std::optional<Window> Selection::window() const {
@@ -35,7 +37,15 @@ bool Selection::MatchesPlace(const Record& record) {
          (links.empty() || std::ranges::any_of(links, names_link));
 }
 
-bool Selection::MatchesContent(const Message& message) const {
+bool Selection::MatchesContent(const Record& record, const Message& message) {
+  const auto aliases = entities.empty() || !message.decoded()
+                           ? std::nullopt
+                           : FindCodec(record.link->protocol)->AliasesIn(message);
+  for (int i = 0; aliases && i < 2; ++i) {
+    if (std::ranges::count(entities, (*aliases)[i]) > 0 &&
+        std::ranges::count(entities, (*aliases)[1 - i]) == 0)
+      entities.push_back((*aliases)[1 - i]);
+  }
   const auto is_named = [&](const Message& unit) {
     return messages.empty() || std::ranges::count(messages, unit.name()) > 0;
   };

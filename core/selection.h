@@ -32,7 +32,8 @@ class Selection {
   // Must see every record that the source yields, from the first.
   bool MatchesPlace(const Record& record);
 
-  bool MatchesContent(const Message& message) const;
+  // Learns the other id of a wanted entity from a message that ties the two together.
+  bool MatchesContent(const Record& record, const Message& message);
 
  private:
   std::optional<int64_t> first_time_ns_;

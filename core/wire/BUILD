@@ -32,6 +32,7 @@ wiretape_library(
         "byte_reader.cc",
         "inspector.cc",
         "loader.cc",
+        "show.cc",
     ],
     hdrs = [
         "byte_reader.h",
@@ -43,6 +44,7 @@ wiretape_library(
         "layout.h",
         "loader.h",
         "reader.h",
+        "show.h",
         "visitor.h",
         "writer.h",
     ],

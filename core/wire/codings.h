@@ -8,10 +8,12 @@
 #include <array>
 #include <optional>
 
+#include "core/base/text.h"
 #include "core/wire/arena.h"
 #include "core/wire/byte_reader.h"
 #include "core/wire/byte_writer.h"
 #include "core/wire/describe.h"
+#include "core/wire/spelling.h"
 
 namespace wiretape {
 
@@ -158,6 +160,55 @@ struct ListOf {
 
 template <typename CountCoding, typename ItemCoding>
 ListOf(CountCoding, ItemCoding) -> ListOf<CountCoding, ItemCoding>;
+
+// The value, unless certain bytes stand in its place.
+template <typename Coding>
+struct UnlessSentinel {
+  struct Presence {
+    using Type = bool;
+    ByteView sentinel;
+
+    bool Read(ByteReader& in) const {
+      if (!AsText(in.rest()).starts_with(AsText(sentinel))) return true;
+      in.Take(sentinel.size());
+      return false;
+    }
+    void Write(ByteWriter& out, bool present) const {
+      if (!present) out.Append(sentinel);
+    }
+  };
+
+  ByteView sentinel;
+  Coding coding;
+
+  template <typename Io, typename T>
+  void Visit(Io& io, std::string_view name, std::optional<T>& maybe) const {
+    bool present = maybe.has_value();
+    io.Framing(name, Presence{sentinel}, present);
+    io.Maybe(name, coding, maybe, present);
+  }
+};
+
+// A number that JSON spells by its name, where it has one.
+template <typename Coding>
+struct Named : Coding {
+  using Type = typename Coding::Type;
+  std::span<const std::string_view> names;
+
+  Value Show(Type number) const {
+    const bool named = std::cmp_greater_equal(number, 0) && std::cmp_less(number, names.size()) &&
+                       !names[number].empty();
+    return named ? Value(names[number]) : Value(number);
+  }
+  Status Load(const Value& value, Type& number, Arena& arena) const {
+    const auto found = std::ranges::find(names, std::string_view(value.text()));
+    if (value.text().empty() || found == names.end()) {
+      return FromValue(value, number, arena) ? Status() : Expected("one of: " + Join(names), value);
+    }
+    number = static_cast<Type>(found - names.begin());
+    return {};
+  }
+};
 
 // A bool, then the value if it is true.
 template <typename Coding>

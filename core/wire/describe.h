@@ -25,6 +25,8 @@
 //   Recurse(describe)              one more level of a recursive layout
 //   Derived(name, value)           a field with no bytes of its own
 //   Computed(name, show)           a value that is only shown
+//   Label(name, show)              the same, but only to people: not among the fields
+//   Allocate(list, n)              gives an empty list n default items, for a layout to fill
 //   Require(holds, cause)          else malformed
 //   Usual(holds, cause)            else non-canonical
 //   GiveUp(cause)                  the rest is opaque

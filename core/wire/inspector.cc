@@ -9,8 +9,13 @@ std::string Problem::ToString() const {
   return fmt::format("field {} at byte {}: {}", path, offset, cause);
 }
 
-Inspector::Inspector(Context context, Reader& reader, std::vector<FieldSpan>* spans)
-    : Visitor(context), reader_(reader), spans_(spans), open_{{"", Value::Object()}} {}
+Inspector::Inspector(Context context, Reader& reader, std::vector<FieldSpan>* spans,
+                     bool with_labels)
+    : Visitor(context, reader.arena()),
+      reader_(reader),
+      spans_(spans),
+      with_labels_(with_labels),
+      open_{{"", Value::Object()}} {}
 
 void Inspector::NoticeProblem() {
   const ByteReader& in = reader_.in();
@@ -77,7 +82,7 @@ void Inspector::VisitItems(std::string_view name, const AnyList& list, Extent ex
   Collect(name, Value::Array(), [&] {
     if (!extent.end && !allow(extent.count)) return;
     for (size_t i = 0; extent.end ? !at_end() && allow(1) : i < extent.count && !failed(); ++i) {
-      list.append(reader_.arena());
+      list.append(arena_);
       list.visit_item(i);
     }
     if (extent.end) ReadSpan("", [](ByteReader& in) { in.Take(1); });
@@ -126,6 +131,16 @@ void Inspector::Recurse(Action describe) {
 
 void Inspector::Computed(std::string_view name, FunctionRef<Value()> show) {
   if (!failed()) Add(name, show());
+}
+
+void Inspector::Label(std::string_view name, FunctionRef<Value()> show) {
+  if (!with_labels_ || failed()) return;
+  if (Value label = show(); !label.IsBlank()) Add(name, std::move(label));
+}
+
+void Inspector::OnAllocate(size_t count) {
+  reader_.CountItems(count);
+  NoticeProblem();
 }
 
 void Inspector::Require(bool holds, std::string_view cause) {

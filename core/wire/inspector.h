@@ -29,7 +29,7 @@ struct Problem {
 class Inspector final : public Visitor {
  public:
   // Spans cost more than the fields, so they are collected only if there is a place for them.
-  Inspector(Context context, Reader& reader, std::vector<FieldSpan>* spans);
+  Inspector(Context context, Reader& reader, std::vector<FieldSpan>* spans, bool with_labels);
 
   // Blames the last field for whatever was reported to the reader directly.
   void NoticeProblem();
@@ -45,6 +45,7 @@ class Inspector final : public Visitor {
   void Section(size_t least, FunctionRef<bool()> describe) override;
   void Recurse(Action describe) override;
   void Computed(std::string_view name, FunctionRef<Value()> show) override;
+  void Label(std::string_view name, FunctionRef<Value()> show) override;
   void Require(bool holds, std::string_view cause) override;
   void Usual(bool holds, std::string_view cause) override;
   void GiveUp(std::string_view cause) override;
@@ -60,6 +61,7 @@ class Inspector final : public Visitor {
   void VisitFraming(std::string_view name, FunctionRef<void(ByteReader&)> read) override;
   void VisitItems(std::string_view name, const AnyList& list, Extent extent) override;
   bool VisitMaybe(std::string_view name, bool present) override;
+  void OnAllocate(size_t count) override;
   bool HasReadAll() const override { return reader_.in().remaining() == 0; }
 
   bool failed() const { return reader_.in().failed(); }
@@ -72,6 +74,7 @@ class Inspector final : public Visitor {
 
   Reader& reader_;
   std::vector<FieldSpan>* spans_;
+  bool with_labels_;
   std::vector<Group> open_;
   bool on_wire_ = true;
   Problem last_field_;

@@ -8,7 +8,9 @@
 namespace wiretape {
 
 struct Layout {
-  void* (*create)(Arena& arena);
+  void* New(Arena& arena) const { return create(*this, arena); }
+
+  void* (*create)(const Layout& layout, Arena& arena);
   void (*read)(Reader& io, void* body);
   void (*write)(Writer& io, void* body);
   void (*visit)(Visitor& io, void* body);
@@ -17,7 +19,7 @@ struct Layout {
 // Use it in one source file per protocol: it compiles Describe three times.
 template <typename T>
 inline constexpr Layout kLayoutOf = {
-    [](Arena& arena) -> void* { return &arena.New<T>(); },
+    [](const Layout& /*layout*/, Arena& arena) -> void* { return &arena.New<T>(); },
     [](Reader& io, void* body) { Describe(io, *static_cast<T*>(body)); },
     [](Writer& io, void* body) { Describe(io, *static_cast<T*>(body)); },
     [](Visitor& io, void* body) { Describe(io, *static_cast<T*>(body)); },

@@ -6,7 +6,7 @@
 namespace wiretape {
 
 Loader::Loader(Context context, Arena& arena, EncodeNested encode_nested)
-    : Visitor(context), arena_(arena), encode_nested_(encode_nested) {}
+    : Visitor(context, arena), encode_nested_(encode_nested) {}
 
 Status Loader::Load(const Value& fields, Action describe) {
   Enter({fields, "fields"}, Value::Kind::kObject, describe);

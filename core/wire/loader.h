@@ -24,6 +24,7 @@ class Loader final : public Visitor {
   void Tuple(std::string_view name, Action describe) override;
   void Recurse(Action describe) override;
   void Computed(std::string_view name, FunctionRef<Value()> show) override;
+  void Label(std::string_view name, FunctionRef<Value()> show) override { Computed(name, show); }
   void Require(bool holds, std::string_view cause) override;
 
  private:
@@ -43,7 +44,6 @@ class Loader final : public Visitor {
   void Enter(Group group, Value::Kind kind, Action describe);
   void Note(std::string_view path, const Status& status);
 
-  Arena& arena_;
   EncodeNested encode_nested_;
   std::vector<Group> open_;
   int depth_ = 0;

@@ -7,7 +7,7 @@ namespace {
 
 class Outliner final : public Visitor {
  public:
-  Outliner(Context context, Arena& arena) : Visitor(context), arena_(arena) {}
+  using Visitor::Visitor;
 
   std::string Collect(Action describe) {
     std::vector<std::string> outer = std::exchange(names_, {});
@@ -41,7 +41,6 @@ class Outliner final : public Visitor {
     names_.push_back(std::string(name) + inside);
   }
 
-  Arena& arena_;
   std::vector<std::string> names_;
 };
 
@@ -50,7 +49,7 @@ class Outliner final : public Visitor {
 std::string Outline(const Layout& layout, Context context) {
   Arena arena;
   Outliner outliner(context, arena);
-  return outliner.Collect([&] { layout.visit(outliner, layout.create(arena)); });
+  return outliner.Collect([&] { layout.visit(outliner, layout.New(arena)); });
 }
 
 }  // namespace wiretape

@@ -78,6 +78,14 @@ class Reader : public IoBase<Reader> {
   void Derived(std::string_view /*name*/, const auto& /*coding*/, auto& /*value*/) {}
   void Computed(std::string_view /*name*/, auto /*show*/) {}
 
+  void Label(std::string_view /*name*/, auto /*show*/) {}
+
+  template <typename T>
+  void Allocate(List<T>& list, size_t count) {
+    list = arena_.NewList<T>(count);
+    CountItems(count);
+  }
+
   void Require(bool holds, std::string_view cause) {
     if (!holds) in_.Reject(cause);
   }
@@ -94,8 +102,9 @@ class Reader : public IoBase<Reader> {
   }
 
   // Every item takes at least a byte, so a false count fails before anything is allocated.
-  bool AllowItems(size_t count) {
-    if (!in_.Expect(count)) return false;
+  bool AllowItems(size_t count) { return in_.Expect(count) && CountItems(count); }
+
+  bool CountItems(size_t count) {
     items_ += count;
     if (items_ > kMaxListItems) in_.GiveUp("its lists are over the limit of 300000 items");
     return !in_.failed();

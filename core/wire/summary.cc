@@ -6,7 +6,7 @@
 namespace wiretape {
 namespace {
 
-constexpr size_t kMostItems = 4;
+constexpr size_t kMostItems = 6;
 constexpr int kMostDepth = 4;
 
 std::string Members(const Value& object, int depth);

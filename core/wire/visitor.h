@@ -35,7 +35,7 @@ class Visitor : public IoBase<Visitor> {
  public:
   using Action = FunctionRef<void()>;
 
-  using IoBase::IoBase;
+  Visitor(Context context, Arena& arena) : IoBase(context), arena_(arena) {}
   virtual ~Visitor() = default;
 
   template <typename Coding, typename T>
@@ -74,6 +74,12 @@ class Visitor : public IoBase<Visitor> {
     Field(name, coding, *maybe);
   }
 
+  template <typename T>
+  void Allocate(List<T>& list, size_t count) {
+    if (list.empty()) list = arena_.NewList<T>(count);
+    OnAllocate(count);
+  }
+
   virtual void Object(std::string_view /*name*/, Action describe) { describe(); }
   virtual void Tuple(std::string_view /*name*/, Action describe) { describe(); }
   virtual void When(bool /*present*/, Action describe) { describe(); }
@@ -81,6 +87,7 @@ class Visitor : public IoBase<Visitor> {
   virtual void Section(size_t /*least*/, FunctionRef<bool()> describe) { describe(); }
   virtual void Recurse(Action describe) { describe(); }
   virtual void Computed(std::string_view /*name*/, FunctionRef<Value()> /*show*/) {}
+  virtual void Label(std::string_view /*name*/, FunctionRef<Value()> /*show*/) {}
   virtual void Require(bool /*holds*/, std::string_view /*cause*/) {}
   virtual void Usual(bool /*holds*/, std::string_view /*cause*/) {}
   virtual void GiveUp(std::string_view /*cause*/) {}
@@ -100,9 +107,12 @@ class Visitor : public IoBase<Visitor> {
   virtual void VisitItems(std::string_view name, const AnyList& list, Extent extent) = 0;
 
   virtual bool HasReadAll() const { return false; }
+  virtual void OnAllocate(size_t /*count*/) {}
 
   // Returns whether the value is there.
   virtual bool VisitMaybe(std::string_view /*name*/, bool present) { return present; }
+
+  Arena& arena_;
 
  private:
   template <typename Coding, typename T>

@@ -70,6 +70,16 @@ class Writer : public IoBase<Writer> {
   void Derived(std::string_view /*name*/, const auto& /*coding*/, auto& /*value*/) {}
   void Computed(std::string_view /*name*/, auto /*show*/) {}
 
+  void Label(std::string_view /*name*/, auto /*show*/) {}
+
+  // Only a value that was left out needs it. That is rare, so the arena is made then.
+  template <typename T>
+  void Allocate(List<T>& list, size_t count) {
+    if (!list.empty()) return;
+    if (!arena_) arena_.emplace();
+    list = arena_->NewList<T>(count);
+  }
+
   void Require(bool holds, std::string_view cause) {
     if (!holds) out_.Reject(cause);
   }
@@ -87,6 +97,7 @@ class Writer : public IoBase<Writer> {
   ByteWriter& out_;
   ByteView tail_;
   std::optional<size_t> filler_start_;
+  std::optional<Arena> arena_;
 };
 
 }  // namespace wiretape

@@ -1,0 +1,41 @@
+// Minecraft Beta 1.7.3. Read a decoded packet with minecraft::FieldsOf.
+#pragma once
+
+#include "core/codec.h"
+
+namespace wiretape::beta {
+
+constexpr std::string_view kProtocol = "beta";
+constexpr int kOnlyVersion = 14;
+
+// What a riding client sends for both of its heights.
+constexpr double kRidingHeight = -999;
+
+// The packets that bear on entities.
+enum class Id : uint8_t {
+  kLogin = 0x01,
+  kHandshake = 0x02,
+  kRespawn = 0x09,
+  kPlayerPosition = 0x0b,
+  kPlayerPositionLook = 0x0d,
+  kSpawnPlayer = 0x14,
+  kSpawnItem = 0x15,
+  kSpawnObject = 0x17,
+  kSpawnMob = 0x18,
+  kSpawnPainting = 0x19,
+  kEntityVelocity = 0x1c,
+  kDestroyEntity = 0x1d,
+  kEntityMove = 0x1f,
+  kEntityLook = 0x20,
+  kEntityMoveLook = 0x21,
+  kEntityTeleport = 0x22,
+  kAttachEntity = 0x27,
+  kEntityMetadata = 0x28,
+  kLightning = 0x47,
+};
+
+inline Id IdOf(const Message& message) { return static_cast<Id>(message.header); }
+
+const Codec& GetCodec();
+
+}  // namespace wiretape::beta

@@ -1,0 +1,9 @@
+load("//tools:rules.bzl", "wiretape_library")
+
+wiretape_library(
+    name = "java",
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
+    visibility = ["//:__subpackages__"],
+    deps = ["//core/minecraft"],
+)

@@ -1,0 +1,123 @@
+// NBT, in any of Minecraft's dialects. It keeps member order, repeated names, raw strings and the
+// element type of an empty list.
+#pragma once
+
+#include "core/wire/codings.h"
+
+namespace wiretape::minecraft {
+
+constexpr std::string_view kServerRole = "server";
+
+struct Nbt {
+  enum Type : uint8_t {
+    kEnd,
+    kByte,
+    kShort,
+    kInt,
+    kLong,
+    kFloat,
+    kDouble,
+    kByteArray,
+    kText,
+    kList,
+    kCompound,
+    kIntArray,
+    kLongArray
+  };
+
+  std::string_view name;
+  uint8_t type = kEnd;
+  uint8_t element = kEnd;  // Of a list.
+  float f32 = 0;
+  double f64 = 0;
+  int64_t integer = 0;
+  std::string_view text;
+  List<Nbt> items;
+};
+
+constexpr auto kNbtTypeNames = std::to_array<std::string_view>(
+    {"end", "byte", "short", "int", "long", "float", "double", "byte_array", "string", "list",
+     "compound", "int_array", "long_array"});
+constexpr Named<Fixed<uint8_t>> kNbtType{{}, kNbtTypeNames};
+
+// In place of a root, "no value".
+constexpr std::array<uint8_t, 1> kNoNbt = {Nbt::kEnd};
+
+// Arrays are lists of numbers, but those of a large one are cheaper as bytes.
+template <typename CountCoding>
+struct SignedBytes : String<CountCoding> {
+  Value Show(std::string_view bytes) const {
+    Value numbers = Value::Array();
+    for (const char byte : bytes) numbers.Push(static_cast<int8_t>(byte));
+    return numbers;
+  }
+  Status Load(const Value& value, std::string_view& bytes, Arena& arena) const {
+    if (!value.is_array()) return Expected("a list of numbers", value);
+    const List<int8_t> numbers = arena.NewList<int8_t>(value.size());
+    for (size_t i = 0; i < value.size(); ++i) {
+      if (Status loaded = FromValue(value.items()[i], numbers[i], arena); !loaded) return loaded;
+    }
+    bytes = {reinterpret_cast<const char*>(numbers.begin()), numbers.size()};
+    return {};
+  }
+};
+
+// A Dialect names the codings Short, Int, Long, Float, Double and Text. Counts are Ints.
+template <typename Dialect>
+struct NbtCoding {
+  bool has_name = true;
+
+  template <typename Io>
+  void Visit(Io& io, std::string_view name, Nbt& tag) const {
+    io.Object(name, [&] {
+      io.Field("type", kNbtType, tag.type);
+      io.When(has_name, [&] { io.Field("name", typename Dialect::Text(), tag.name); });
+      Payload{tag.type}.Visit(io, "value", tag);
+    });
+  }
+
+  struct Payload {
+    uint8_t type;
+
+    template <typename Io>
+    void Visit(Io& io, std::string_view name, Nbt& tag) const {
+      using Count = typename Dialect::Int;
+      switch (type) {
+        case Nbt::kByte:
+          return io.Field(name, kI8, tag.integer);
+        case Nbt::kShort:
+          return io.Field(name, typename Dialect::Short(), tag.integer);
+        case Nbt::kInt:
+          return io.Field(name, typename Dialect::Int(), tag.integer);
+        case Nbt::kLong:
+          return io.Field(name, typename Dialect::Long(), tag.integer);
+        case Nbt::kFloat:
+          return io.Field(name, typename Dialect::Float(), tag.f32);
+        case Nbt::kDouble:
+          return io.Field(name, typename Dialect::Double(), tag.f64);
+        case Nbt::kText:
+          return io.Field(name, typename Dialect::Text(), tag.text);
+        case Nbt::kByteArray:
+          return io.Field(name, SignedBytes<Count>(), tag.text);
+        case Nbt::kIntArray:
+        case Nbt::kLongArray:
+          return io.Field(name,
+                          ListOf{Count(), Payload{type == Nbt::kIntArray ? Nbt::kInt : Nbt::kLong}},
+                          tag.items);
+        case Nbt::kCompound:
+          return io.Recurse([&] { io.ItemsUntil(name, NbtCoding(), tag.items, Nbt::kEnd); });
+        case Nbt::kList:
+          return io.Recurse([&] {
+            io.Object(name, [&] {
+              io.Field("element", kNbtType, tag.element);
+              io.Field("items", ListOf{Count(), Payload{tag.element}}, tag.items);
+            });
+          });
+        default:
+          io.Require(false, "no NBT value has that type");
+      }
+    }
+  };
+};
+
+}  // namespace wiretape::minecraft
