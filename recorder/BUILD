@@ -32,6 +32,9 @@ wiretape_library(
     name = "recorders",
     deps = [
         ":deframer",
+        "//recorder/bedrock",
+        "//recorder/beta",
+        "//recorder/java",
         "//recorder/nebula",
     ],
 )
@@ -67,8 +70,33 @@ wiretape_library(
     deps = [
         ":filters",
         ":pipeline",
+        ":unlock",
         "//core/trace",
         "//core/trace:json_lines",
         "//recorder/capture",
+    ],
+)
+
+wiretape_library(
+    name = "inflate",
+    deps = [
+        "//core/base",
+        "//third_party:zlib",
+    ],
+)
+
+wiretape_library(
+    name = "cipher",
+    deps = [
+        "//core/base",
+        "//third_party:openssl",
+    ],
+)
+
+wiretape_library(
+    name = "unlock",
+    deps = [
+        ":recorders",
+        "//core/io",
     ],
 )

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 
+#include "core/base/function_ref.h"
 #include "recorder/network/packet.h"
 #include "recorder/record_queue.h"
 
@@ -23,6 +24,13 @@ struct Piece {
   int side = 0;
   ByteView bytes;
   uint64_t missing = 0;  // How many bytes after these the capture lacks.
+};
+
+enum class Recognition {
+  kNo,     // Not on these pieces. A UDP flow is asked again, starting with its next one.
+  kNever,  // Something else, which later pieces must not be mistaken for.
+  kMaybe,
+  kYes,
 };
 
 // Two addresses that talk, and where their records go. It outlives its deframer.
@@ -43,11 +51,25 @@ class Flow {
   // Starts a link, with `how` (kOpen or kMidConnection) as its first record. A flow may carry
   // several links in turn.
   LinkDraft& OpenLink(std::string_view protocol, RecordKind how, int opener);
+  LinkDraft& OpenClientLink(std::string_view protocol, RecordKind how, int server);
   LinkDraft& link() { return *link_; }
 
   void Emit(const Record& record) { queue_.Push(link_, record); }
   void EmitEvent(RecordKind kind, int side, std::string_view detail = "");
   void EmitBytes(RecordKind kind, int side, ByteView bytes);
+
+  void EmitLostSegment(const Piece& piece);
+
+  // For a protocol whose client opens a stream with a greeting that `judge` knows. A stream begun
+  // before the capture is taken on the user's word.
+  Recognition RecognizeStream(std::string_view protocol, uint16_t usual_port,
+                              std::span<const Piece> pieces, Recognition (*judge)(ByteView start));
+
+  // The side whose greeting was recognised.
+  std::optional<int> greeter() const { return greeter_; }
+
+  // Without a handshake: the side with the stated port, else the usual one, else the lower.
+  int GuessServer(uint16_t usual_port) const;
 
   // Tells the user something, once.
   void Note(std::string note);
@@ -58,6 +80,7 @@ class Flow {
   RecordQueue& queue_;
   std::set<std::string>& notes_;
   std::shared_ptr<LinkDraft> link_;
+  std::optional<int> greeter_;
 };
 
 // Takes any bytes, keeps bounded state, and never depends on a codec succeeding.
@@ -71,12 +94,21 @@ class Deframer {
   virtual void Finish(std::optional<int> closed_by) = 0;
 };
 
-enum class Recognition {
-  kNo,     // Not on these pieces. A UDP flow is asked again, starting with its next one.
-  kNever,  // Something else, which later pieces must not be mistaken for.
-  kMaybe,
-  kYes,
+// Turns one link's kEncrypted records into messages. It sees all of the link's records from the
+// first of those on, and passes on the others.
+class Unlocker {
+ public:
+  using Emit = FunctionRef<void(const Record&)>;
+
+  virtual ~Unlocker() = default;
+  virtual void Receive(const Record& record, Emit emit) = 0;
+
+  // Emits what is held, timed as `last` is. Returns why something stayed encrypted, or empty.
+  virtual std::string Finish(const Record& last, Emit emit) = 0;
 };
+
+// For a packet that is never decoded: zeroes it from `offset` on. Returns true.
+bool BlankFrom(size_t offset, ByteView payload, Buffer& blanked);
 
 // One protocol's part in recording.
 struct Recorder {
@@ -92,6 +124,9 @@ struct Recorder {
 
   // What to tell a user whose traffic stayed encrypted.
   std::string_view advice_if_encrypted;
+
+  // Null if no key can help. The keys outlive the unlocker.
+  std::unique_ptr<Unlocker> (*make_unlocker)(std::span<const Buffer> keys) = nullptr;
 };
 
 }  // namespace wiretape

@@ -7,6 +7,7 @@
 #include "core/trace/trace_reader.h"
 #include "recorder/capture_source.h"
 #include "recorder/filters.h"
+#include "recorder/unlock.h"
 
 namespace wiretape {
 namespace {
@@ -66,6 +67,7 @@ Result<std::unique_ptr<RecordSource>> OpenTraffic(std::vector<Input> inputs,
   end_captures();
 
   std::unique_ptr<RecordSource> source = Concatenate(std::move(sources));
+  if (!options.keys.empty()) source = Unlock(std::move(source), options.keys);
   if (hints.version == 0 && options.captured_at.empty()) return source;
   return EditLinks(std::move(source), [options](Link& link) {
     const bool meant = options.hints.protocol.empty() || options.hints.protocol == link.protocol;

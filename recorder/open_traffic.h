@@ -12,6 +12,7 @@ namespace wiretape {
 
 struct TrafficOptions {
   TrafficHints hints;
+  std::vector<Buffer> keys;
   std::string captured_at;  // For links that do not say.
 };
 

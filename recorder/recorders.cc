@@ -2,12 +2,16 @@
 
 #include <algorithm>
 
+#include "recorder/bedrock/recorder.h"
+#include "recorder/beta/recorder.h"
+#include "recorder/java/recorder.h"
 #include "recorder/nebula/recorder.h"
 
 namespace wiretape {
 
 std::span<const Recorder> AllRecorders() {
-  static const std::array kRecorders = {nebula::GetRecorder()};
+  static const std::array kRecorders = {nebula::GetRecorder(), bedrock::GetRecorder(),
+                                        java::GetRecorder(), beta::GetRecorder()};
   return kRecorders;
 }
 

@@ -91,6 +91,18 @@ Result<std::optional<std::string_view>> LineReader::Next() {
   return std::nullopt;
 }
 
+Status LineReader::ForEachUncommented(FunctionRef<Status(std::string_view)> visit) {
+  while (true) {
+    const Result<std::optional<std::string_view>> line = Next();
+    if (!line) return Forward(line);
+    if (!*line)
+      return input_.damage().empty() ? Status() : Fail("{}: {}", input_.name(), input_.damage());
+    const std::string_view text = Trim((*line)->substr(0, (*line)->find('#')));
+    if (Status visited = text.empty() ? Status() : visit(text); !visited)
+      return Forward(visited, place());
+  }
+}
+
 std::string LineReader::place() const {
   return fmt::format("{}: line {}", input_.name(), line_number_);
 }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "core/base/function_ref.h"
 #include "core/io/input.h"
 
 namespace wiretape {
@@ -17,6 +18,9 @@ class LineReader {
 
   // The next line that is not blank, trimmed, in UTF-8. The view lasts until the next call.
   Result<std::optional<std::string_view>> Next();
+
+  // For a list with "#" comments: visits what each line holds besides. An error gets the place.
+  Status ForEachUncommented(FunctionRef<Status(std::string_view)> visit);
 
   // "FILE: line N", for the line last returned.
   std::string place() const;

@@ -13,7 +13,7 @@ wiretape_library(
 
 wiretape_test(
     name = "codec_test",
-    data = ["//corpora:nebula_vectors"],
+    data = ["//corpora:vectors"],
     deps = [
         ":nebula",
         "//core/testing",

@@ -45,7 +45,7 @@ std::string Reencoded(const Codec& codec, Context context, ByteView bytes) {
 Outcome CheckRoundTrip(const Codec& codec, Context context, ByteView bytes) {
   SCOPED_TRACE(ToHex(bytes));
   Arena arena;
-  const Inspection inspection = codec.Inspect(context, bytes, Codec::Detail::kFieldsAndSpans);
+  const Inspection inspection = codec.Inspect(context, bytes, Codec::Detail::kSpans);
   EXPECT_EQ(codec.Decode(context, bytes, arena).outcome, inspection.outcome);
   if (inspection.outcome != Outcome::kOk) {
     EXPECT_NE(inspection.problem.cause, "");
@@ -54,6 +54,7 @@ Outcome CheckRoundTrip(const Codec& codec, Context context, ByteView bytes) {
   EXPECT_EQ(Reencoded(codec, context, bytes), ToHex(bytes));
 
   const Value content = Value::Object({{"message", inspection.type->name},
+                                       {"header", inspection.header},
                                        {"fields", inspection.fields},
                                        {"tail", Value::Hex(inspection.tail)}});
   const Result<Buffer> from_json = codec.EncodeFields(context, Json(ToJson(content)));

@@ -47,6 +47,7 @@ void AddInspection(const Inspection& inspection, Value& line) {
   if (!inspection.fields.is_null() && inspection.outcome != Outcome::kMalformed) {
     line.Add("fields", inspection.fields);
   }
+  if (inspection.header) line.Add("header", inspection.header);
   if (!inspection.tail.empty()) line.Add("tail", Value::Hex(inspection.tail));
   if (inspection.parts.empty()) return;
   Value& parts = line.Add("parts", Value::Array());

@@ -8,7 +8,8 @@ namespace wiretape {
 namespace {
 
 constexpr std::array<std::string_view, kRecordKinds> kKindNames = {
-    "message", "open", "mid_connection", "close", "gap", "cut", "raw", "encrypted", "damage"};
+    "message", "open", "mid_connection", "close",   "gap",
+    "cut",     "raw",  "encrypted",      "invalid", "damage"};
 constexpr std::array<std::string_view, 2> kDeliveryNames = {"reliable", "sequenced"};
 constexpr std::array<std::string_view, 5> kPhaseNames = {"play", "handshaking", "status", "login",
                                                          "configuration"};

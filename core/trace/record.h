@@ -51,10 +51,11 @@ enum class RecordKind : uint8_t {
   kCut,        // The same, because a packet was captured only in part.
   kRaw,        // Bytes that could not be split into messages.
   kEncrypted,  // Bytes that could not be decrypted.
+  kInvalid,    // The sender broke the framing. The bytes follow as kRaw.
   kDamage,     // Part of the input could not be read. It has NoLink.
 };
 
-constexpr size_t kRecordKinds = 9;
+constexpr size_t kRecordKinds = 10;
 
 enum class Delivery : uint8_t { kReliable, kSequenced };
 
@@ -85,6 +86,13 @@ struct Record {
   Delivery delivery = Delivery::kReliable;
   Phase phase = Phase::kPlay;
   ByteView payload;
+
+  Record With(RecordKind other_kind, ByteView other_payload) const {
+    Record record = *this;
+    record.kind = other_kind;
+    record.payload = other_payload;
+    return record;
+  }
 
   bool is_message() const { return kind == RecordKind::kMessage; }
   const Endpoint& from() const { return link->ends[sender]; }

@@ -1,0 +1,15 @@
+load("//tools:rules.bzl", "wiretape_library")
+
+wiretape_library(
+    name = "bedrock",
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
+    visibility = ["//recorder:users"],
+    deps = [
+        "//core/bedrock",
+        "//recorder:cipher",
+        "//recorder:deframer",
+        "//recorder:inflate",
+        "//third_party:snappy",
+    ],
+)

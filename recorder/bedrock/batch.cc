@@ -1,0 +1,49 @@
+#include "recorder/bedrock/batch.h"
+
+#include <snappy.h>
+
+#include "core/wire/byte_reader.h"
+#include "recorder/inflate.h"
+
+namespace wiretape::bedrock {
+namespace {
+
+enum Method : uint8_t { kDeflate = 0x00, kSnappy = 0x01, kStored = 0xff };
+
+constexpr size_t kMaxPackets = 1 << 20;
+
+Result<ByteView> Decompress(ByteView body) {
+  if (body.empty()) return Fail("it is empty");
+  const ByteView data = body.subspan(1);
+  if (body[0] == kStored) return data;
+  if (body[0] == kDeflate) return Inflate(data, DeflateForm::kRaw, kMaxBatchBytes);
+  if (body[0] != kSnappy) return Fail("its compression method is {}", body[0]);
+
+  thread_local std::string plain;
+  const char* text = AsText(data).data();
+  size_t size = 0;
+  if (!snappy::GetUncompressedLength(text, data.size(), &size) || size > kMaxBatchBytes ||
+      !snappy::IsValidCompressedBuffer(text, data.size()) ||
+      !snappy::Uncompress(text, data.size(), &plain)) {
+    return Fail("it is not Snappy data of at most {} bytes", kMaxBatchBytes);
+  }
+  return AsBytes(plain);
+}
+
+}  // namespace
+
+Result<std::span<const ByteView>> UnpackBatch(ByteView body, bool has_method) {
+  const Result<ByteView> plain = has_method ? Decompress(body) : body;
+  if (!plain) return Forward(plain);
+  thread_local std::vector<ByteView> packets;
+  packets.clear();
+  for (ByteReader in(*plain); in.remaining() > 0;) {
+    const ByteView packet = packets.emplace_back(in.Take(in.ReadVarint<uint32_t>()));
+    if (in.failed()) return Fail("its packet {} {}", packets.size(), in.cause());
+    if (packet.size() > kMaxRecordBytes || packets.size() > kMaxPackets)
+      return Fail("it is over the limit of 16 MiB a packet, or of {} packets", kMaxPackets);
+  }
+  return packets;
+}
+
+}  // namespace wiretape::bedrock

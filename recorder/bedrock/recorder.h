@@ -1,0 +1,23 @@
+// Bedrock's part in recording.
+#pragma once
+
+#include "recorder/deframer.h"
+
+namespace wiretape::bedrock {
+
+Recognition Recognize(std::span<const Piece> pieces, Flow& flow);
+std::unique_ptr<Deframer> MakeDeframer(Flow& flow);
+std::unique_ptr<Unlocker> MakeUnlocker(std::span<const Buffer> keys);
+bool BlankCredentials(const Record& record, Buffer& blanked);
+
+inline Recorder GetRecorder() {
+  return {"bedrock",
+          Transport::kUdp,
+          Recognize,
+          MakeDeframer,
+          BlankCredentials,
+          "a Bedrock link is encrypted; pass its 32-byte session key with --key or --key-file",
+          MakeUnlocker};
+}
+
+}  // namespace wiretape::bedrock

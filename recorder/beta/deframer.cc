@@ -1,0 +1,118 @@
+// The stream has no lengths, so finding the next packet means decoding this one.
+
+#include "core/beta/codec.h"
+#include "recorder/beta/recorder.h"
+
+namespace wiretape::beta {
+namespace {
+
+constexpr uint16_t kUsualPort = 25565;
+
+class BetaDeframer : public Deframer {
+ public:
+  explicit BetaDeframer(Flow& flow)
+      : flow_(flow),
+        server_(flow.greeter() ? 1 - *flow.greeter() : flow.GuessServer(kUsualPort)),
+        version_(flow.greeter() || flow.hints().version == 0 ? kOnlyVersion
+                                                             : flow.hints().version) {
+    flow.OpenClientLink(kProtocol, flow.greeter() ? RecordKind::kOpen : RecordKind::kMidConnection,
+                        server_);
+  }
+
+  void Receive(const Piece& piece) override {
+    Stream& stream = streams_[piece.side];
+    Append(stream.pending, piece.bytes);
+    if (stream.pending.size() >= stream.wanted && !stream.stopped) Split(piece.side);
+    stream.stopped = stream.stopped || piece.missing > 0;
+    if (stream.stopped) KeepRaw(piece.side);
+    if (piece.missing > 0) flow_.EmitLostSegment(piece);
+  }
+
+  void Finish(std::optional<int> closed_by) override {
+    for (int side = 0; side < 2; ++side) KeepRaw(side);
+    if (closed_by) flow_.EmitEvent(RecordKind::kClose, *closed_by);
+  }
+
+ private:
+  struct Stream {
+    Buffer pending;
+    size_t wanted = 0;
+    uint64_t offset = 0;
+    bool stopped = false;
+  };
+
+  void Split(int side) {
+    Stream& stream = streams_[side];
+    const bool from_client = side != server_;
+    ByteView rest = stream.pending;
+    for (stream.wanted = 0; !rest.empty();) {
+      if (from_client && static_cast<Id>(rest[0]) == Id::kLogin && rest.size() > 4) {
+        flow_.link().SetVersion(version_ = LoadBig<int32_t>(&rest[1]));
+        flow_.link().Settle();
+      }
+      arena_.Reset();
+      const Codec::Measure first = GetCodec().MeasureFirst({version_, from_client}, rest, arena_);
+      if (!first.complete) {
+        stream.wanted = first.size;
+        if (first.invalid || first.size > kMaxRecordBytes) Stop(side, rest[0]);
+        break;
+      }
+      flow_.EmitBytes(RecordKind::kMessage, side, rest.first(first.size));
+      stream.offset += first.size;
+      rest = rest.subspan(first.size);
+    }
+    stream.pending.erase(stream.pending.begin(), stream.pending.end() - std::ssize(rest));
+  }
+
+  void Stop(int side, uint8_t id) {
+    streams_[side].stopped = true;
+    if (version_ != kOnlyVersion)
+      return flow_.Note(
+          fmt::format("beta {} has no layouts, so its streams are kept raw", version_));
+    const std::string where = fmt::format(
+        "the packet at byte {} of the stream, with id 0x{:02x}, is unknown or malformed; the rest "
+        "is kept raw",
+        streams_[side].offset, id);
+    flow_.greeter() ? flow_.EmitEvent(RecordKind::kInvalid, side, where)
+                    : flow_.Note(where +
+                                 ". The capture may start inside a packet: supply one that has the "
+                                 "login, or check --server-port");
+  }
+
+  void KeepRaw(int side) {
+    Buffer& pending = streams_[side].pending;
+    for (size_t at = 0; at < pending.size(); at += kMaxRecordBytes) {
+      flow_.EmitBytes(
+          RecordKind::kRaw, side,
+          ByteView(pending).subspan(at, std::min(kMaxRecordBytes, pending.size() - at)));
+    }
+    pending.clear();
+  }
+
+  Flow& flow_;
+  int server_;
+  int version_;
+  std::array<Stream, 2> streams_;
+  Arena arena_;
+};
+
+// The id, the length of a name, and the name in UTF-16.
+Recognition JudgeHandshake(ByteView bytes) {
+  constexpr size_t kLongestName = 64;
+  if (static_cast<Id>(bytes[0]) != Id::kHandshake) return Recognition::kNo;
+  if (bytes.size() < 3) return Recognition::kMaybe;
+  const size_t units = LoadBig<uint16_t>(&bytes[1]);
+  if (units == 0 || units > kLongestName) return Recognition::kNo;
+  if (bytes.size() < 3 + 2 * units) return Recognition::kMaybe;
+  return bytes[3] == 0 && bytes[4] > ' ' ? Recognition::kYes : Recognition::kNo;
+}
+
+}  // namespace
+
+Recognition Recognize(std::span<const Piece> pieces, Flow& flow) {
+  return flow.RecognizeStream(kProtocol, kUsualPort, pieces, JudgeHandshake);
+}
+
+std::unique_ptr<Deframer> MakeDeframer(Flow& flow) { return std::make_unique<BetaDeframer>(flow); }
+
+}  // namespace wiretape::beta

@@ -1,0 +1,117 @@
+#include "recorder/java/framer.h"
+
+#include "core/java/codec.h"
+#include "recorder/inflate.h"
+
+namespace wiretape::java {
+namespace {
+
+// These ids have held since 1.8, so a version without layouts can be followed too.
+enum LoginId : uint8_t { kEncryption = 1, kSuccess = 2, kCompressOrAcknowledge = 3 };
+
+constexpr uint32_t kStatusRequested = 1;
+
+uint32_t FinishConfigurationId(int version) { return version < 766 ? 2 : 3; }
+
+}  // namespace
+
+Result<ByteView> UnpackFrame(ByteView body, bool compressed) {
+  ByteReader in(body);
+  const size_t size = compressed ? in.ReadVarint<uint32_t>() : 0;
+  if (in.remaining() == 0) return Fail("it holds no packet");
+  if (size == 0) return in.rest();
+  if (size > kMaxPacketBytes) return Fail("it claims {} bytes, over the limit of 8 MiB", size);
+  Result<ByteView> packet = Inflate(in.rest(), DeflateForm::kZlib, size);
+  if (packet && packet->size() != size)
+    return Fail("it claims {} bytes, and inflates to {}", size, packet->size());
+  return packet;
+}
+
+void Framer::Feed(bool from_client, ByteView bytes, Emit emit) {
+  Stream& stream = streams_[from_client ? 1 : 0];
+  const bool joins = !stream.pending.empty();
+  if (joins) Append(stream.pending, bytes);
+  ByteView rest = joins ? stream.pending : bytes;
+  while (!rest.empty() && stream.output == RecordKind::kMessage) {
+    const size_t used = TakeFrame(from_client, rest, emit);
+    if (used == 0) break;
+    stream.offset += used;
+    rest = rest.subspan(used);
+  }
+  if (stream.output != RecordKind::kMessage && !rest.empty())
+    emit(stream.output, Phase::kPlay, std::exchange(rest, {}));
+  if (!joins || rest.size() < stream.pending.size()) stream.pending = ToBuffer(rest);
+}
+
+size_t Framer::TakeFrame(bool from_client, ByteView bytes, Emit emit) {
+  Stream& stream = streams_[from_client ? 1 : 0];
+  const auto report = [&](std::string_view cause) {
+    emit(RecordKind::kInvalid, Phase::kPlay,
+         AsBytes(
+             fmt::format("the frame at byte {} of the stream is wrong: {}", stream.offset, cause)));
+  };
+  ByteReader in(bytes);
+  const size_t size = in.ReadVarint<uint32_t>();
+  if (size > kMaxFrameBytes || (in.failed() && in.wanted() == 0)) {
+    report("its length is over 3 bytes long");
+    stream.output = RecordKind::kRaw;
+    return 0;
+  }
+  const ByteView body = in.Take(size);
+  if (in.failed()) return 0;
+  if (const Result<ByteView> packet = UnpackFrame(body, compressed_)) {
+    const Phase phase = stream.phase;
+    Follow(from_client, *packet);
+    emit(RecordKind::kMessage, phase, *packet);
+  } else {
+    report(packet.error().message);
+    emit(RecordKind::kRaw, Phase::kPlay, bytes.first(in.offset()));
+  }
+  return in.offset();
+}
+
+void Framer::Stop(bool from_client, Emit emit) {
+  Stream& stream = streams_[from_client ? 1 : 0];
+  if (!stream.pending.empty())
+    emit(RecordKind::kRaw, Phase::kPlay, std::exchange(stream.pending, {}));
+  if (stream.output == RecordKind::kMessage) stream.output = RecordKind::kRaw;
+  // The server's login steers the client's stream too.
+  if (!from_client && stream.phase == Phase::kLogin && streams_[1].output == RecordKind::kMessage)
+    streams_[1].output = RecordKind::kRaw;
+}
+
+void Framer::Follow(bool from_client, ByteView packet) {
+  Stream& stream = streams_[from_client ? 1 : 0];
+  ByteReader in(packet);
+  const auto id = in.ReadVarint<uint32_t>();
+  if (stream.phase == Phase::kHandshaking && from_client) {
+    version_ = static_cast<int32_t>(in.ReadVarint<uint32_t>());
+    in.Take(in.ReadVarint<uint32_t>() + size_t{2});  // The host and the port.
+    streams_[0].phase = streams_[1].phase =
+        in.ReadVarint<uint32_t>() == kStatusRequested ? Phase::kStatus : Phase::kLogin;
+  } else if (stream.phase == Phase::kLogin) {
+    FollowLogin(from_client, id, in.rest());
+  } else if (stream.phase == Phase::kConfiguration && id == FinishConfigurationId(version_)) {
+    stream.phase = Phase::kPlay;
+  } else if (const Catalog* catalog =
+                 GetCodec().CatalogFor({version_, from_client, stream.phase})) {
+    const Kind kind = KindOf(catalog->Find(id));
+    if (kind == Kind::kReconfigure) stream.phase = Phase::kConfiguration;
+    if (kind == Kind::kCompress) compressed_ = static_cast<int32_t>(in.ReadVarint<uint32_t>()) >= 0;
+  }
+}
+
+void Framer::FollowLogin(bool from_client, uint32_t id, ByteView body) {
+  auto& [server, client] = streams_;
+  const bool configures = version_ >= kWithConfiguration;
+  if (id == kEncryption) (from_client ? client : server).output = RecordKind::kEncrypted;
+  if (id == kCompressOrAcknowledge && from_client && configures)
+    client.phase = Phase::kConfiguration;
+  if (from_client) return;
+  if (id == kCompressOrAcknowledge)
+    compressed_ = static_cast<int32_t>(ByteReader(body).ReadVarint<uint32_t>()) >= 0;
+  if (id == kSuccess) server.phase = configures ? Phase::kConfiguration : Phase::kPlay;
+  if (id == kSuccess && !configures) client.phase = Phase::kPlay;
+}
+
+}  // namespace wiretape::java

@@ -1,0 +1,23 @@
+// Java Edition's part in recording.
+#pragma once
+
+#include "recorder/deframer.h"
+
+namespace wiretape::java {
+
+Recognition Recognize(std::span<const Piece> pieces, Flow& flow);
+std::unique_ptr<Deframer> MakeDeframer(Flow& flow);
+std::unique_ptr<Unlocker> MakeUnlocker(std::span<const Buffer> keys);
+bool BlankCredentials(const Record& record, Buffer& blanked);
+
+inline Recorder GetRecorder() {
+  return {"java",
+          Transport::kTcp,
+          Recognize,
+          MakeDeframer,
+          BlankCredentials,
+          "a Java link is encrypted; pass its 16-byte shared secret with --key or --key-file",
+          MakeUnlocker};
+}
+
+}  // namespace wiretape::java
