@@ -73,7 +73,7 @@ std::string RecordHeading(const Record& record) {
 std::string RecordText(const Record& record, bool hex) {
   if (record.is_message()) {
     const Inspection inspection =
-        InspectRecord(record, hex ? Codec::Detail::kFieldsAndSpans : Codec::Detail::kFields);
+        InspectRecord(record, hex ? Codec::Detail::kSpans : Codec::Detail::kLabels);
     return fmt::format("{} {}\n{}", RecordHeading(record), Describe(inspection, record.payload),
                        hex ? HexDump(inspection, record.payload) : "");
   }

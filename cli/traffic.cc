@@ -9,6 +9,7 @@
 #include "core/io/output.h"
 #include "recorder/filters.h"
 #include "recorder/recorders.h"
+#include "recorder/unlock.h"
 
 namespace wiretape::cli {
 namespace {
@@ -120,6 +121,32 @@ void TrafficFlags::Declare(Flags& flags, Inputs inputs) {
   remember(flags.Number("--server-port",
                         "The server's port, for TCP connections begun before the capture",
                         options.hints.server_port, 1, UINT16_MAX));
+  DeclareKeys(flags);
+}
+
+void TrafficFlags::DeclareKeys(Flags& flags) {
+  flags
+      .Parsed("--key", "HEX", "Decrypt with this Bedrock session key or Java shared secret",
+              [this](const std::string& hex) -> Status {
+                const Result<Buffer> key = ParseKey(hex);
+                if (!key) return Forward(key);
+                // Commands that we print end up in tickets, so they must not hold the key.
+                if (options.keys.empty()) given_flags_ += " --key KEY";
+                options.keys.push_back(*key);
+                return {};
+              })
+      .repeatable = true;
+  flags.Parsed("--key-file", "FILE",
+               "The same, with one key on each line; each link uses the one that fits",
+               [this](const std::string& path) -> Status {
+                 Result<Input> input = Input::Open(path);
+                 if (!input) return Forward(input);
+                 const Result<std::vector<Buffer>> keys = ReadKeys(std::move(*input));
+                 if (!keys) return Forward(keys);
+                 given_flags_ += " --key-file " + ShellWord(path);
+                 options.keys.insert(options.keys.end(), keys->begin(), keys->end());
+                 return {};
+               });
 }
 
 void TrafficFlags::DeclareCapturedAt(Flags& flags) {

@@ -71,6 +71,7 @@ class TrafficFlags {
   TrafficOptions options;
 
  private:
+  void DeclareKeys(Flags& flags);
   Result<std::unique_ptr<RecordSource>> OpenQuietly(std::span<const std::string> some) const;
 
   bool incomplete_ = false;

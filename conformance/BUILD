@@ -28,6 +28,9 @@ wiretape_library(
     name = "rule_books",
     deps = [
         ":rules",
+        "//conformance/bedrock",
+        "//conformance/beta",
+        "//conformance/java",
         "//conformance/nebula:rule_book",
     ],
 )

@@ -40,6 +40,10 @@ const Message* Checker::Add(const Record& record) {
     if (IsLoss(record.kind)) ++result_.losses;
     if (codec != nullptr) {
       RulesFor(*codec)->OnEvent(record);
+      if (record.kind == RecordKind::kInvalid) {
+        result_.findings.Report(*codec, kBadFraming, std::nullopt, {record.number}, "from {}: {}",
+                                record.from().Label(), AsText(record.payload));
+      }
     } else if (record.link->id == NoLink().id) {
       for (const auto& [owner, rules] : rules_) rules->OnEvent(record);
     }

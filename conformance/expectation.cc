@@ -8,23 +8,20 @@ namespace wiretape {
 
 Result<Expectation> Expectation::Read(Input input) {
   Expectation expectation;
-  LineReader lines(std::move(input));
-  while (true) {
-    const Result<std::optional<std::string_view>> line = lines.Next();
-    if (!line) return Forward(line);
-    if (!*line) return expectation;
-    const std::string_view text = Trim((*line)->substr(0, (*line)->find('#')));
-    if (text.empty()) continue;
-
-    const std::string_view name = text.substr(0, text.find_first_of(" \t"));
-    const Result<const Rule*> rule = RuleNamed(name);
-    if (!rule) return Forward(rule, lines.place());
-    Offence& offence = expectation.expected_.emplace_back(Offence{(*rule)->name});
-    if (name.size() == text.size()) continue;
-    const Result<EntityId> entity = ParseEntity(Trim(text.substr(name.size())));
-    if (!entity) return Forward(entity, lines.place());
-    offence.entity = *entity;
-  }
+  const Status read =
+      LineReader(std::move(input)).ForEachUncommented([&](std::string_view text) -> Status {
+        const std::string_view name = text.substr(0, text.find_first_of(" \t"));
+        const Result<const Rule*> rule = RuleNamed(name);
+        if (!rule) return Forward(rule);
+        Offence& offence = expectation.expected_.emplace_back(Offence{(*rule)->name});
+        if (name.size() == text.size()) return {};
+        const Result<EntityId> entity = ParseEntity(Trim(text.substr(name.size())));
+        if (!entity) return Forward(entity);
+        offence.entity = *entity;
+        return {};
+      });
+  if (!read) return Forward(read);
+  return expectation;
 }
 
 std::vector<std::string> Expectation::Mismatches(const CheckResult& result) const {

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "conformance/bedrock/rule_book.h"
+#include "conformance/beta/rule_book.h"
+#include "conformance/java/rule_book.h"
 #include "conformance/nebula/rule_book.h"
 #include "core/base/text.h"
 
@@ -10,7 +13,8 @@ namespace wiretape {
 namespace {
 
 std::span<const RuleBook> AllRuleBooks() {
-  static const std::array kBooks = {nebula::GetRuleBook()};
+  static const std::array kBooks = {nebula::GetRuleBook(), bedrock::GetRuleBook(),
+                                    java::GetRuleBook(), beta::GetRuleBook()};
   return kBooks;
 }
 
@@ -23,8 +27,8 @@ const RuleBook* FindRuleBook(std::string_view protocol) {
 }
 
 std::vector<const Rule*> RulesOf(std::string_view protocol) {
-  std::vector<const Rule*> rules = {&kMalformed, &kBytesDiffer, &kNonCanonical, &kReaderDisagrees,
-                                    &kSurplusBytes};
+  std::vector<const Rule*> rules = {&kMalformed,    &kBadFraming,      &kBytesDiffer,
+                                    &kNonCanonical, &kReaderDisagrees, &kSurplusBytes};
   for (const RuleBook& book : AllRuleBooks()) {
     if (protocol.empty() || protocol == book.protocol)
       rules.insert(rules.end(), book.rules.begin(), book.rules.end());

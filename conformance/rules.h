@@ -40,6 +40,9 @@ struct RuleBook {
 // The rules that hold in every protocol.
 inline constexpr Rule kMalformed{"wire/malformed", Severity::kError,
                                  "A message of a known layout cannot be decoded."};
+inline constexpr Rule kBadFraming{"wire/bad-framing", Severity::kError,
+                                  "A stream or batch breaks its framing: a wrong length, bad "
+                                  "compression, an id of unknown size."};
 inline constexpr Rule kBytesDiffer{"roundtrip/bytes-differ", Severity::kError,
                                    "Decoding and encoding a canonical message changes its bytes."};
 inline constexpr Rule kNonCanonical{"roundtrip/non-canonical", Severity::kWarning,

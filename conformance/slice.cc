@@ -18,7 +18,8 @@ class Slicer {
     Selection selection = selection_;
     const Status read = ForEachRecord(reopen_, [&](const Record& record) {
       const Message* message = checker.Add(record);
-      if (!IsSelected(selection, record, message)) return;
+      const Match match = Matches(selection, record, message);
+      if (!match.place || !match.content) return;
       last_selected_ = record.number;
       links_.insert(record.link->id);
       if (message == nullptr || !selection_.entities.empty()) return;
@@ -61,8 +62,9 @@ class Slicer {
       if (!last_selected_ || (record.number > *last_selected_ && suspects_.empty() && !everything_))
         return Status();
       const Message* message = record.is_message() ? &decoder.Decode(record) : nullptr;
-      const bool selected = IsSelected(selection, record, message);
-      if (!selected && !IsContext(record, message)) return Status();
+      const Match match = Matches(selection, record, message);
+      const bool selected = match.place && match.content;
+      if (!selected && !IsContext(record, message, match)) return Status();
       ++(selected ? counts.selected : counts.context);
       return write(record);
     });
@@ -71,10 +73,15 @@ class Slicer {
   }
 
  private:
-  static bool IsSelected(Selection& selection, const Record& record, const Message* message) {
-    return selection.MatchesPlace(record) &&
-           (!selection.looks_at_content() ||
-            (message != nullptr && selection.MatchesContent(*message)));
+  struct Match {
+    bool place;
+    bool content;
+  };
+
+  static Match Matches(Selection& selection, const Record& record, const Message* message) {
+    return {selection.MatchesPlace(record),
+            !selection.looks_at_content() ||
+                (message != nullptr && selection.MatchesContent(record, *message))};
   }
 
   static bool NamesAny(const Message& message, const std::unordered_set<EntityId>& entities) {
@@ -83,7 +90,7 @@ class Slicer {
     });
   }
 
-  bool IsContext(const Record& record, const Message* message) const {
+  bool IsContext(const Record& record, const Message* message, Match match) const {
     if (everything_) return true;
     const Bearing bearing =
         message != nullptr ? BearingOf(record.link->protocol, *message) : Bearing::kOnLink;
@@ -95,8 +102,7 @@ class Slicer {
     if (!on_link || record.number > *last_selected_) return false;
     if (bearing == Bearing::kOnLink) return record.kind != RecordKind::kEncrypted;
     return bearing == Bearing::kOnEntity &&
-           (NamesAny(*message, entities_) ||
-            (!selection_.entities.empty() && selection_.MatchesContent(*message)));
+           (NamesAny(*message, entities_) || (!selection_.entities.empty() && match.content));
   }
 
   Reopen reopen_;

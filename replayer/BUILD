@@ -24,6 +24,9 @@ wiretape_library(
     name = "reference_states",
     deps = [
         ":authority_state",
+        "//replayer/bedrock",
+        "//replayer/beta",
+        "//replayer/java",
         "//replayer/nebula:states",
     ],
 )

@@ -2,10 +2,18 @@
 
 #include <array>
 
+#include "replayer/bedrock/state.h"
+#include "replayer/beta/state.h"
+#include "replayer/java/state.h"
 #include "replayer/nebula/states.h"
 
 namespace wiretape {
 namespace {
+
+template <auto kMake>
+std::unique_ptr<AuthorityState> OnlyClient(const Endpoint& node) {
+  return node.role == "client" ? kMake() : nullptr;
+}
 
 struct Registration {
   std::string_view protocol;
@@ -14,6 +22,9 @@ struct Registration {
 
 constexpr auto kRegistrations = std::to_array<Registration>({
     {"nebula", nebula::MakeState},
+    {"bedrock", OnlyClient<bedrock::MakeClientState>},
+    {"java", OnlyClient<java::MakeClientState>},
+    {"beta", OnlyClient<beta::MakeClientState>},
 });
 
 }  // namespace

@@ -1,1 +1,1 @@
-exports_files(["run_python_test.sh"])
+exports_files(glob(["*.sh"]))

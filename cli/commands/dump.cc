@@ -30,7 +30,7 @@ class Dump : public Command {
     const Status dumped = ForEachRecord(**traffic, [&](const Record& record) {
       if (selection_.MatchesPlace(record) &&
           (!selection_.looks_at_content() ||
-           (record.is_message() && selection_.MatchesContent(decoder.Decode(record))))) {
+           (record.is_message() && selection_.MatchesContent(record, decoder.Decode(record))))) {
         json_ ? PrintJson(DecodedLine(record)) : Print(RecordText(record, hex_));
         matched = true;
       }

@@ -21,14 +21,16 @@ class ListMessages : public Command {
     if (const auto named = CodecNamed(protocol_); !named && !protocol_.empty())
       return Forward(named);
     Value messages = Value::Array();
+ Value versions = Value::Object();
     for (const Codec* codec : AllCodecs()) {
       if (!protocol_.empty() && codec->name() != protocol_) continue;
-      const std::vector<Context> contexts =
+      versions.Add(codec->name(), Value::ArrayOf(codec->traits().versions));
+ const std::vector<Context> contexts =
           codec->ContextsOf(version_ != 0 ? version_ : codec->traits().reference_version);
       for (const Context context : contexts) List(*codec, context, contexts.size() > 1, messages);
     }
     if (messages.size() == 0) return Fail("version {} has no layouts", version_);
-    if (json_) PrintJson(Value::Object({{"messages", messages}}));
+    if (json_) PrintJson(Value::Object({{"versions", versions}, {"messages", messages}}));
     return Exit::kDone;
   }
 

@@ -52,6 +52,7 @@ def left(worker=W1):
 # Each scenario raises exactly one finding: the rule, citing these records.
 BROKEN = [
     ("wire/malformed", [0], [raw("2401")]),
+    ("wire/bad-framing", [0], [event(W1, G, "invalid")]),
     ("wire/wrong-direction", [0], [send(G, W1, "EntityForget", net_id=SHIP, epoch=1)]),
     ("wire/before-hello", [0, 1], [event(G, W1, "open"), spawn(W1, G, 1)]),
     ("wire/unknown-message", [0], [raw("63")]),

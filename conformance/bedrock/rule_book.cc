@@ -1,0 +1,83 @@
+#include "conformance/bedrock/rule_book.h"
+
+#include "core/bedrock/codec.h"
+#include "core/bedrock/spawn_packets.h"
+#include "core/bedrock/update_packets.h"
+#include "replayer/bedrock/state.h"
+
+namespace wiretape::bedrock {
+namespace {
+
+class BedrockRules : public minecraft::LinkRules {
+ public:
+  explicit BedrockRules(Findings& findings) : LinkRules(GetCodec(), findings, MakeClientState()) {}
+
+ private:
+  const Rule* RuleFor(minecraft::Oddity::Kind kind) const override {
+    return kind == minecraft::Oddity::kTypeChanged ? &kKeyChangedType : LinkRules::RuleFor(kind);
+  }
+
+  void Check(const Record& record, const Message& message) override {
+    if (!message.decoded()) return;
+    switch (IdOf(message)) {
+      case Id::kAddActor:
+        return CheckLists(record, message, message.As<AddActor>());
+      case Id::kAddPlayer:
+        return CheckLists(record, message, message.As<AddPlayer>());
+      case Id::kAddItemActor:
+        return CheckLists(record, message, message.As<AddItemActor>());
+      case Id::kSetActorData:
+        return CheckLists(record, message, message.As<SetActorData>());
+      case Id::kSetActorLink:
+        return CheckLink(record, message, message.As<SetActorLink>().link);
+      default:
+        return;
+    }
+  }
+
+  void CheckLists(const Record& record, const Message& message, const auto& packet) {
+    keys_.clear();
+    for (const DataEntry& entry : packet.data) keys_.push_back(entry.key);
+    std::ranges::sort(keys_);
+    if (const auto repeated = std::ranges::adjacent_find(keys_); repeated != keys_.end()) {
+      Report(kRepeatedKey, packet.runtime_id, {record.number}, "{} has key {} twice",
+             message.name(), *repeated);
+    }
+    if constexpr (requires { packet.links; }) {
+      for (const ActorLink& link : packet.links) CheckLink(record, message, link);
+    }
+  }
+
+  void CheckLink(const Record& record, const Message& message, const ActorLink& link) {
+    if (link.type > 2)
+      Report(kUnknownLinkType, link.rider_id, {record.number}, "{} has a link of type {}",
+             message.name(), link.type);
+  }
+
+  std::vector<uint32_t> keys_;
+};
+
+Bearing BearingOf(const Message& message) {
+  switch (IdOf(message)) {
+    case Id::kStartGame:
+    case Id::kChangeDimension:
+      return Bearing::kOnLink;
+    case Id::kAddActor:
+    case Id::kAddPlayer:
+    case Id::kAddItemActor:
+    case Id::kAddPainting:
+    case Id::kRemoveActor:
+    case Id::kSetActorLink:
+      return Bearing::kOnEntity;
+    default:
+      return Bearing::kNone;
+  }
+}
+
+}  // namespace
+
+RuleBook GetRuleBook() {
+  return {kProtocol, kRules, minecraft::RulesPerLink<BedrockRules>, BearingOf};
+}
+
+}  // namespace wiretape::bedrock

@@ -1,0 +1,126 @@
+#include "conformance/beta/rule_book.h"
+
+#include "core/beta/codec.h"
+#include "replayer/beta/state.h"
+
+namespace wiretape::beta {
+namespace {
+
+using minecraft::Fields;
+using minecraft::Oddity;
+
+class BetaRules : public minecraft::LinkRules {
+ public:
+  explicit BetaRules(Findings& findings) : LinkRules(GetCodec(), findings, MakeClientState()) {}
+
+ private:
+  // The client learns late that it has entered or left a vehicle. The server follows each change
+  // with a position, and the client has caught up once it echoes that.
+  enum class Step { kInStep, kAwaitingPosition, kAwaitingEcho };
+
+  const Rule* RuleFor(Oddity::Kind kind) const override {
+    if (kind == Oddity::kRidingCycle || (kind == Oddity::kIdInUse && world().player() == nullptr))
+      return nullptr;
+    return LinkRules::RuleFor(kind == Oddity::kJustRemoved ? Oddity::kUnknownEntity : kind);
+  }
+
+  void Check(const Record& record, const Message& message) override {
+    const bool from_client = record.context().from_client;
+    if (message.type == nullptr && !message.bytes.empty()) {
+      Report(kUnknownPacket, std::nullopt, {record.number}, "a {} has no packet with id 0x{:02x}",
+             record.from().role, message.header);
+    }
+    if (!message.decoded()) return;
+    const Fields packet = minecraft::FieldsOf(message);
+    const Id id = IdOf(message);
+    if (from_client) {
+      if (id == Id::kPlayerPosition || id == Id::kPlayerPositionLook)
+        CheckHeights(record, id, packet);
+      return;
+    }
+    if (id == Id::kEntityVelocity)
+      CheckVelocity(record, message,
+                    {packet["vx"].number(), packet["vy"].number(), packet["vz"].number()});
+    if (id == Id::kSpawnObject) CheckVelocity(record, message, packet["velocity"].vector());
+    if (id == Id::kLogin) ride_ = {.login = record.number};
+    if (id == Id::kAttachEntity && world().player() != nullptr &&
+        message.entities[0] == world().player()->id) {
+      const bool rides = packet["vehicle_id"].integer() != -1;
+      ride_ = {ride_.login, record.number, ride_.has_ridden || rides, rides,
+               Step::kAwaitingPosition};
+    }
+    if (id == Id::kPlayerPositionLook && ride_.step != Step::kInStep) {
+      ride_.step = Step::kAwaitingEcho;
+      ride_.position = {packet["x"].number(), packet["z"].number()};
+    }
+  }
+
+  void CheckHeights(const Record& record, Id id, const Fields& packet) {
+    const minecraft::Entity* player = world().player();
+    const std::optional<EntityId> entity =
+        player != nullptr ? std::optional(player->id) : std::nullopt;
+    const double feet = packet["feet_y"].number();
+    const double eyes = packet["eye_y"].number();
+    const bool sentinel = feet == kRidingHeight;
+    if (sentinel != (eyes == kRidingHeight))
+      return Report(kHalfSentinel, entity, {record.number},
+                    "the client sends feet at {} and eyes at {}", feet, eyes);
+    const bool upright = eyes - feet >= 0.1 && eyes - feet <= 1.65;
+    if (!sentinel && !upright)
+      Report(kBadStance, entity, {record.number}, "the client's eyes are {} above its feet",
+             eyes - feet);
+    if (player == nullptr) return;
+
+    if (sentinel && !ride_.has_ridden && !std::exchange(ride_.reported, true)) {
+      Report(kSentinelOnFoot, entity, {ride_.login, record.number},
+             "the client sends -999, but was never given a vehicle");
+    }
+    const bool echoes = id == Id::kPlayerPositionLook && !sentinel &&
+                        ride_.position == std::pair(packet["x"].number(), packet["z"].number());
+    if (ride_.step == Step::kAwaitingEcho && echoes) ride_.step = Step::kInStep;
+    // A vehicle that was destroyed has not been seen in real traffic, so nothing is assumed of it.
+    if (!ride_.attach || ride_.step != Step::kInStep || echoes ||
+        ride_.rides != world().IsRiding(player->handle))
+      return;
+    if (sentinel != ride_.rides && !std::exchange(ride_.reported, true)) {
+      Report(kSentinelOutOfStep, entity, {*ride_.attach, record.number}, "the client sends {}",
+             sentinel ? "-999 though it has no vehicle" : "a position though it rides");
+    }
+  }
+
+  struct Ride {
+    uint64_t login = 0;
+    std::optional<uint64_t> attach;
+    bool has_ridden = false;
+    bool rides = false;
+    Step step = Step::kInStep;
+    std::pair<double, double> position;
+    bool reported = false;
+  } ride_;
+};
+
+Bearing BearingOf(const Message& message) {
+  switch (IdOf(message)) {
+    case Id::kLogin:
+    case Id::kRespawn:
+      return Bearing::kOnLink;
+    case Id::kSpawnPlayer:
+    case Id::kSpawnItem:
+    case Id::kSpawnObject:
+    case Id::kSpawnMob:
+    case Id::kSpawnPainting:
+    case Id::kDestroyEntity:
+    case Id::kAttachEntity:
+      return Bearing::kOnEntity;
+    default:
+      return Bearing::kNone;
+  }
+}
+
+}  // namespace
+
+RuleBook GetRuleBook() {
+  return {kProtocol, kRules, minecraft::RulesPerLink<BetaRules>, BearingOf};
+}
+
+}  // namespace wiretape::beta

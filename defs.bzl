@@ -1,0 +1,31 @@
+"""The test macros for users of wiretape. docs/bazel.md describes them."""
+
+def _quoted(word):
+    return "'%s'" % word.replace("'", "'\\''").replace("$", "$$")
+
+def wiretape_trace_test(name, traces, expected = None, expect_inconclusive = False, key_file = None, flags = [], data = [], **kwargs):
+    """Runs `wiretape check` on each trace. Shards share out the traces.
+
+    Args:
+      name: The test's name.
+      traces: Traces, captures or JSON Lines files.
+      expected: A file listing the findings that each trace must raise, no more and no fewer.
+      expect_inconclusive: Pass only if part of the input is lost or nothing can be checked.
+      key_file: A file of keys for encrypted traffic.
+      flags: More flags for `wiretape check`.
+      data: More files that those flags name.
+      **kwargs: Attributes of any test, such as `shard_count`.
+    """
+    if not traces:
+        fail("%s: `traces` is empty, and a test of nothing would pass" % name)
+    files = {flag: file for flag, file in [("--expect", expected), ("--key-file", key_file)] if file}
+    native.sh_test(
+        name = name,
+        srcs = [Label("//tools:run_trace_test.sh")],
+        args = ["$(rootpath %s)" % Label("//cli:wiretape"), "3" if expect_inconclusive else "0"] +
+               ["%s $(rootpath %s)" % entry for entry in files.items()] +
+               [_quoted(flag) for flag in flags] +
+               ["--"] + ["$(rootpaths %s)" % trace for trace in traces],
+        data = traces + files.values() + data + [Label("//cli:wiretape")],
+        **kwargs
+    )

@@ -1,0 +1,12 @@
+load("//tools:rules.bzl", "wiretape_library")
+
+wiretape_library(
+    name = "java",
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
+    visibility = ["//replayer:users"],
+    deps = [
+        "//core/java",
+        "//replayer/minecraft",
+    ],
+)
