@@ -85,3 +85,24 @@ wiretape_library(
         "//replayer",
     ],
 )
+
+wiretape_library(
+    name = "lock_step_flags",
+    hdrs = [
+        "lock_step_flags.h",
+        "testee_flags.h",
+    ],
+    deps = [
+        ":traffic",
+        "//replayer:faults",
+        "//replayer:lock_step",
+    ],
+)
+
+wiretape_library(
+    name = "certify_main",
+    hdrs = [],
+    visibility = ["//visibility:public"],
+    deps = ["//cli/commands"],
+    alwayslink = True,
+)

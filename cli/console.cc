@@ -23,9 +23,7 @@ Console& TheConsole() {
 }
 
 // There is nowhere left to report a failure of standard error.
-void WriteToError(std::string_view text) {
-  static_cast<void>(WriteAll(STDERR_FILENO, AsBytes(text)));
-}
+void WriteToError(std::string_view text) { std::ignore = WriteAll(STDERR_FILENO, AsBytes(text)); }
 
 }  // namespace
 
@@ -33,7 +31,7 @@ void Print(std::string_view text) {
   Console& console = TheConsole();
   console.pending += text;
   if (console.pending.size() >= kBufferSize || console.output_is_terminal)
-    static_cast<void>(FlushOutput());
+    std::ignore = FlushOutput();
 }
 
 void PrintJson(const Value& value) { Print(ToJson(value) + "\n"); }

@@ -26,9 +26,9 @@ int main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);
 
   std::vector<std::unique_ptr<Command>> commands;
-  for (const auto make :
-       {ImportCommand, InfoCommand, DumpCommand, ReplayCommand, CheckCommand, MergeCommand,
-        SliceCommand, MinimizeCommand, SimulateCommand, RulesCommand, MessagesCommand}) {
+  for (const auto make : {ImportCommand, InfoCommand, DumpCommand, ReplayCommand, CheckCommand,
+                          CertifyCommand, TesteeCommand, MergeCommand, SliceCommand,
+                          MinimizeCommand, SimulateCommand, RulesCommand, MessagesCommand}) {
     commands.push_back(make());
   }
   return static_cast<int>(RunCommandLine(argc, argv, commands));

@@ -15,6 +15,7 @@ std::string Describe(const Inspection& inspection, ByteView bytes) {
   if (inspection.type != nullptr) words.emplace_back(inspection.type->name);
   if (!inspection.parts.empty()) {
     std::vector<std::string> parts;
+    parts.reserve(inspection.parts.size());
     for (const Inspection& part : inspection.parts) parts.push_back(Describe(part, {}));
     return fmt::format("{} [{}]{}", words.front(), Join(parts, "; "),
                        inspection.outcome == Outcome::kMalformed ? " (malformed)" : "");

@@ -198,7 +198,8 @@ Result<std::unique_ptr<RecordSource>> TrafficFlags::OpenPass(std::span<const std
 Status TrafficFlags::MakeRereadable() {
   for (const std::string& path : paths) {
     std::error_code ignored;
-    if (path != "-" && std::filesystem::is_regular_file(path, ignored)) continue;
+    if (copies_.contains(path) || (path != "-" && std::filesystem::is_regular_file(path, ignored)))
+      continue;
     Result<Input> input = Input::Open(path);
     if (!input) return Forward(input);
     Descriptor copy(open(std::filesystem::temp_directory_path(ignored).c_str(),

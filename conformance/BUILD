@@ -80,7 +80,10 @@ wiretape_library(
 
 wiretape_library(
     name = "minimize",
-    deps = [":checker"],
+    deps = [
+        ":checker",
+        "//replayer:lock_step",
+    ],
 )
 
 wiretape_test(

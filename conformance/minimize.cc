@@ -94,4 +94,29 @@ Result<std::optional<Minimized>> Minimize(Reopen reopen, const Rule& rule,
               kMaxCandidates);
 }
 
+Result<std::vector<OwnedRecord>> MinimizeDivergence(Reopen reopen, Testee& testee,
+                                                    const Divergence& divergence) {
+  // A node's state depends only on its own links.
+  std::deque<OwnedRecord> own;
+  bool reached = false;
+  const Status read = ForEachRecord(reopen, [&](const Record& record) {
+    if (reached ||
+        (record.from().Label() != divergence.node && record.to().Label() != divergence.node))
+      return;
+    if (own.size() == kMaxCandidates) own.pop_front();
+    own.emplace_back(record);
+    reached = record.number == divergence.record.view().number;
+  });
+  if (!read) return Forward(read);
+  const auto still_diverges = [&](std::span<const OwnedRecord> records) {
+    VectorSource candidate(records);
+    const std::optional<Divergence> again = ReplayInLockStep(candidate, testee)->divergence;
+    return again && again->node == divergence.node && again->path == divergence.path;
+  };
+  std::vector<OwnedRecord> records(own.begin(), own.end());
+  if (!still_diverges(records))
+    return Fail("the divergence does not come back on that node's last {} records", records.size());
+  return Shrink(std::move(records), still_diverges);
+}
+
 }  // namespace wiretape

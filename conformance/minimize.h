@@ -3,6 +3,7 @@
 
 #include "conformance/findings.h"
 #include "core/trace/reopen.h"
+#include "replayer/lock_step.h"
 
 namespace wiretape {
 
@@ -19,5 +20,9 @@ struct Minimized {
 // Follows the rule's first finding, or its first for `entity`. Nothing if there is none.
 Result<std::optional<Minimized>> Minimize(Reopen reopen, const Rule& rule,
                                           std::optional<EntityId> entity);
+
+// The few records on which the testee still diverges at that node and field.
+Result<std::vector<OwnedRecord>> MinimizeDivergence(Reopen reopen, Testee& testee,
+                                                    const Divergence& divergence);
 
 }  // namespace wiretape

@@ -1,4 +1,4 @@
-load("//:defs.bzl", "wiretape_trace_test")
+load("//:defs.bzl", "wiretape_conformance_test", "wiretape_trace_test")
 
 package(default_visibility = ["//:__subpackages__"])
 
@@ -54,4 +54,12 @@ wiretape_trace_test(
     size = "small",
     expect_inconclusive = True,
     traces = ["java/captures/scripted-1.20.1-encrypted.pcap"],
+)
+
+wiretape_conformance_test(
+    name = "built_in_implementation",
+    size = "medium",
+    shard_count = 2,
+    testee = "//cli:wiretape",
+    testee_args = ["testee"],
 )

@@ -38,3 +38,16 @@ wiretape_library(
         "//core:record_decoder",
     ],
 )
+
+wiretape_library(
+    name = "lock_step",
+    deps = [
+        ":replayer",
+        "//replayer/testee",
+    ],
+)
+
+wiretape_library(
+    name = "faults",
+    deps = ["//core/trace:record"],
+)

@@ -38,6 +38,12 @@ struct Decision {
 
 using Decisions = std::vector<Decision>;
 
+inline bool DroppedAll(std::span<const Decision> decisions) {
+  return !decisions.empty() && std::ranges::all_of(decisions, [](const Decision& decision) {
+    return decision.effect == Effect::kDropped;
+  });
+}
+
 // A pure function of the calls made on it. Each call appends its decisions.
 class AuthorityState {
  public:
@@ -50,7 +56,8 @@ class AuthorityState {
 
   virtual void Disconnect(const Endpoint& peer, Decisions& decisions) = 0;
 
-  // An object whose "entities" is a list of objects in order of "id". docs/replay.md has the rest.
+  // An object whose "entities" is a list of objects in order of "id". Each protocol's page in docs/
+  // has the rest.
   virtual Value Report() const = 0;
 };
 

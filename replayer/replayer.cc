@@ -84,11 +84,6 @@ Value Replayer::Report() const {
   return report;
 }
 
-const AuthorityState* Replayer::StateOf(const Endpoint& node) const {
-  const auto found = nodes_.find(node.Label());
-  return found != nodes_.end() ? found->second.state.get() : nullptr;
-}
-
 std::string DigestOf(const Value& report) {
   return fmt::format("{:016x}", Hash(AsBytes(ToJson(report))));
 }

@@ -42,9 +42,6 @@ class Replayer {
   // Each node's report, by label.
   Value Report() const;
 
-  // Null for a node without a state.
-  const AuthorityState* StateOf(const Endpoint& node) const;
-
  private:
   struct Node {
     std::unique_ptr<AuthorityState> state;

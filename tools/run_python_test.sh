@@ -1,4 +1,4 @@
 #!/usr/bin/env bash
 # Runs one Python test file under `bazel test`, with the shared harness importable.
 set -euo pipefail
-PYTHONPATH=cli/tests PYTHONDONTWRITEBYTECODE=1 exec python3 "$@" --verbose
+PYTHONPATH=cli/tests PYTHONDONTWRITEBYTECODE=1 exec python3 -m unittest --verbose "$(basename "$1" .py)"

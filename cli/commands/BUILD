@@ -5,6 +5,7 @@ wiretape_library(
     srcs = glob(["*.cc"]),
     visibility = ["//cli:__pkg__"],
     deps = [
+        "//cli:lock_step_flags",
         "//cli:policy_flags",
         "//cli:selection_flags",
         "//cli:story",
@@ -14,6 +15,7 @@ wiretape_library(
         "//conformance:expectation",
         "//conformance:minimize",
         "//conformance:slice",
+        "//conformance/suite:certificate",
         "//core/wire:outline",
         "//recorder/merge",
         "//replayer/nebula/simulator",

@@ -21,11 +21,11 @@ class ListMessages : public Command {
     if (const auto named = CodecNamed(protocol_); !named && !protocol_.empty())
       return Forward(named);
     Value messages = Value::Array();
- Value versions = Value::Object();
+    Value versions = Value::Object();
     for (const Codec* codec : AllCodecs()) {
       if (!protocol_.empty() && codec->name() != protocol_) continue;
       versions.Add(codec->name(), Value::ArrayOf(codec->traits().versions));
- const std::vector<Context> contexts =
+      const std::vector<Context> contexts =
           codec->ContextsOf(version_ != 0 ? version_ : codec->traits().reference_version);
       for (const Context context : contexts) List(*codec, context, contexts.size() > 1, messages);
     }

@@ -1,6 +1,7 @@
 #include "conformance/minimize.h"
 
 #include "cli/commands/commands.h"
+#include "cli/lock_step_flags.h"
 #include "cli/selection_flags.h"
 #include "cli/trace_output.h"
 #include "cli/traffic.h"
@@ -13,7 +14,8 @@ class MinimizeInput : public Command {
   Help Declare(Flags& flags) override {
     traffic_.Declare(flags, TrafficFlags::Inputs::kMany);
     traffic_.DeclareCapturedAt(flags);
-    flags.Text("--rule", "NAME", "The rule that must stay broken", rule_).required = true;
+    flags.Text("--rule", "NAME", "The rule that must stay broken", rule_);
+    lock_step_.Declare(flags);
     DeclareEntity(flags, "The entity that must go on breaking it (default: the first that does)",
                   entity_);
     output_.Declare(flags);
@@ -22,6 +24,9 @@ class MinimizeInput : public Command {
   }
 
   Result<Exit> Run() override {
+    if (lock_step_.has_testee() == !rule_.empty()) return Fail("give either --rule or --testee");
+    if (lock_step_.has_testee()) return ShrinkDivergence();
+    if (lock_step_.first_seed()) return Fail("--faults and --seeds need --testee");
     const Result<const Rule*> rule = RuleNamed(rule_);
     if (!rule) return Forward(rule, "--rule");
     if (Status ready = Prepare(traffic_, output_); !ready) return Forward(ready);
@@ -42,7 +47,27 @@ class MinimizeInput : public Command {
     return Exit::kDone;
   }
 
+  Result<Exit> ShrinkDivergence() {
+    if (Status opened = output_.Open(traffic_.paths); !opened) return Forward(opened);
+    const Result<LockStepFlags::Found> found = lock_step_.Search(traffic_);
+    if (!found) return Forward(found);
+    if (!found->result.divergence) return Fail("the testee does not diverge on this input");
+    const Divergence& divergence = *found->result.divergence;
+    const auto records =
+        MinimizeDivergence([&] { return LockStepFlags::Open(traffic_, found->seed); },
+                           lock_step_.testee(), divergence);
+    if (!records) return Forward(records);
+    VectorSource source(*records);
+    if (Status written = output_.WriteAll(source); !written) return Forward(written);
+    const Status finished =
+        output_.Finish(Value::Object({{"node", divergence.node}, {"field", divergence.path}}),
+                       "they make the testee diverge, with no --faults");
+    if (!finished) return Forward(finished);
+    return Exit::kDone;
+  }
+
   TrafficFlags traffic_;
+  LockStepFlags lock_step_;
   std::string rule_;
   std::optional<EntityId> entity_;
   TraceOutput output_;

@@ -1,5 +1,7 @@
 #include "cli/commands/commands.h"
 #include "cli/console.h"
+#include "cli/lock_step_flags.h"
+#include "cli/record_text.h"
 #include "cli/selection_flags.h"
 #include "cli/story.h"
 #include "cli/traffic.h"
@@ -29,13 +31,16 @@ class Replay : public Command {
     flags.Number("--until", "Stop after this record", until_, 0, UINT64_MAX);
     DeclareEntity(flags, "Tell this entity's story: each message, and what its receiver did",
                   entity_);
+    lock_step_.Declare(flags);
     flags.Switch("--json", "Print one JSON object", json_);
     return {"replay", "Feed traffic to each node's reference state, and print the states",
             "wiretape replay incident.wtape --entity 281474976710657 --until 5000"};
   }
 
   Result<Exit> Run() override {
-    const auto traffic = traffic_.Open();
+    if (lock_step_.has_testee()) return RunTestee();
+    if (lock_step_.explores()) return Fail("--seeds needs --testee");
+    const auto traffic = LockStepFlags::Open(traffic_, lock_step_.first_seed());
     if (!traffic) return Forward(traffic);
     // The story can be of any length, so it is printed as it unfolds.
     const bool streams_json = json_ && entity_;
@@ -65,9 +70,37 @@ class Replay : public Command {
       Print(fmt::format("digest {} after {}\n", digest, Count(records, "record")));
     }
     if (replayer.replayed() > 0 || until_ != UINT64_MAX) return traffic_.exit();
-    Warn(fmt::format("{}: no message could be replayed; that needs a known version and known ends",
-                     (*traffic)->name()));
+    Warn("no message could be replayed; that needs a known version and known ends");
     return Exit::kIncomplete;
+  }
+
+  Result<Exit> RunTestee() {
+    if (entity_ || until_ != UINT64_MAX)
+      return Fail("--testee goes with neither --entity nor --until; slice the input first");
+    const Result<LockStepFlags::Found> found = lock_step_.Search(traffic_);
+    if (!found) return Forward(found);
+    const auto& [compared, divergence] = found->result;
+    Value json = Value::Object({{"compared", compared}, {"divergence", Value()}});
+    std::string text =
+        fmt::format("the testee agrees with the reference on {}\n", Count(compared, "message"));
+    if (divergence) {
+      const Record record = divergence->record.view();
+      json.Set("divergence", Value::Object({{"record", record.number},
+                                            {"node", divergence->node},
+                                            {"field", divergence->path},
+                                            {"expected", divergence->expected},
+                                            {"actual", divergence->actual},
+                                            {"message", divergence->message},
+                                            {"faults", ToValue(found->seed)}}));
+      text = fmt::format("{} diverges at record {}{}: {}\n  {}", Printable(divergence->node),
+                         record.number,
+                         found->seed ? fmt::format(" with --faults {}", *found->seed) : "",
+                         divergence->message, RecordText(record));
+    }
+    json_ ? PrintJson(json) : Print(text);
+    if (divergence) return Exit::kFailed;
+    if (compared == 0) Warn("no message goes to a role and version that the testee claims");
+    return compared == 0 ? Exit::kIncomplete : traffic_.exit();
   }
 
   void Tell(const Record& record, const std::vector<Value>& steps) {
@@ -81,6 +114,7 @@ class Replay : public Command {
   static constexpr std::string_view kStoryStart = R"({"story":[)";
 
   TrafficFlags traffic_;
+  LockStepFlags lock_step_;
   uint64_t until_ = UINT64_MAX;
   std::optional<EntityId> entity_;
   bool json_ = false;

@@ -9,7 +9,16 @@ filegroup(
     visibility = ["//:__subpackages__"],
 )
 
+DATA = {"docs_test.py": [
+    "//:docs/messages.md",
+    "//:docs/rules.md",
+    "//tools:reference_docs.py",
+]}
+
 [
-    wiretape_cli_test(name = test.removesuffix(".py"))
+    wiretape_cli_test(
+        name = test.removesuffix(".py"),
+        data = DATA.get(test, []),
+    )
     for test in glob(["*_test.py"])
 ]

@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-import unittest
 from xml.etree import ElementTree
 
 from harness import WIRETAPE, Case, messages
@@ -143,7 +142,3 @@ class CommandsTest(Case):
         ) as tool:
             tool.stdout.close()
             self.assertEqual((tool.wait(timeout=60), tool.stderr.read()), (2, b""))
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -1,7 +1,5 @@
 """merge, slice, minimize and simulate."""
 
-import unittest
-
 from harness import Case, messages
 from nebula import (
     CREW,
@@ -118,7 +116,3 @@ class InvestigateTest(Case):
             {digest(), digest("--chunk-size", 1), digest("--chunk-size", 5000)}, {digest()}
         )
         self.assertNotEqual(digest("--seed", 2), digest())
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -1,7 +1,6 @@
 """The three Minecraft codecs against vectors from other implementations."""
 
 import re
-import unittest
 
 from harness import CORPORA, Case, external, json_lines
 
@@ -193,7 +192,3 @@ class MinecraftCodecTest(Case):
             "pose:crouching",
         ):
             self.assertIn(label, shown)
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import unittest
 import zlib
 from collections import defaultdict
 
@@ -209,7 +208,3 @@ class MinecraftImportTest(Case):
             self.assertEqual(finding["rule"], "wire/bad-framing")
             self.assertIn(where, finding["message"])
         self.assertEqual(self.dump(unknown_id, code=3)[-1]["data"], b"\x99rest".hex())
-
-
-if __name__ == "__main__":
-    unittest.main()

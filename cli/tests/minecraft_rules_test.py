@@ -1,7 +1,6 @@
 """Every Minecraft rule fires where it should, and nothing is asserted that real servers break."""
 
 import json
-import unittest
 
 from harness import CORPORA, Case
 
@@ -281,7 +280,3 @@ class MinecraftRulesTest(Case):
             (state,) = self.replay(ride, "--until", until)["nodes"].values()
             self.assertEqual(state["entities"][0]["vehicle"], vehicle)
             self.assertGreater(min(state["entities"][0]["position"][:2]), 60)
-
-
-if __name__ == "__main__":
-    unittest.main()

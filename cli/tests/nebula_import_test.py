@@ -3,7 +3,6 @@
 import gzip
 import struct
 import subprocess
-import unittest
 
 from harness import CORPORA, Case, events, external, json_lines, messages
 from pcap import capture_of, frames_of, udp
@@ -174,7 +173,3 @@ class NebulaImportTest(Case):
                 )
             result = self.check(lines, "--deny", "warnings", code=0)
             self.assertEqual(result["coverage"]["ok"], len(lines))
-
-
-if __name__ == "__main__":
-    unittest.main()

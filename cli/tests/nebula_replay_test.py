@@ -1,7 +1,5 @@
 """The reference states follow the accept and drop tables."""
 
-import unittest
-
 from harness import Case
 from nebula import (
     CREW,
@@ -155,7 +153,3 @@ class NebulaReplayTest(Case):
         self.assertEqual(self.sessions([*join, flap[0]]), [("4", 2)])
         self.assertEqual(self.sessions(join + flap), [("4", 0)])
         self.assertEqual(self.sessions([*join, release, *flap]), [("4", 1)])
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -1,7 +1,6 @@
 """Every Nebula rule fires where it should, and on none of the traffic that only looks wrong."""
 
 import json
-import unittest
 
 from harness import Case
 from nebula import (
@@ -82,6 +81,17 @@ BROKEN = [
         "epoch/split-brain",
         [2, 3],
         [hello(W3, G), hello(W3, G, 2), spawn(W1, G, 3), spawn(W2, G, 3)],
+    ),
+    (
+        "epoch/split-brain",
+        [0, 4],
+        [
+            transfer(W1, W2, 4),
+            despawn(W2, W1, 4),
+            state(W1, G, 4),
+            spawn(W2, G, 4),
+            state(W1, G, 4),
+        ],
     ),
     ("epoch/duplicate-transfer", [0, 1], [transfer(W1, W2, 4), transfer(W1, W3, 4)]),
     ("epoch/duplicate-transfer", [0, 1], [transfer(W1, W3, 4), transfer(W2, W3, 4)]),
@@ -367,7 +377,3 @@ class NebulaRulesTest(Case):
         self.assertEqual(
             (row["promised"], row["agrees"], row["misreads"] + row["fails"]), (False, 0, 1)
         )
-
-
-if __name__ == "__main__":
-    unittest.main()

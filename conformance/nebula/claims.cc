@@ -87,7 +87,8 @@ class Claims : public Watcher {
   // Records that the worker holds the epoch, and returns the epoch's claim, whoever's it is.
   Claim& Stake(Life& life, uint32_t epoch, uint16_t worker, uint64_t record) {
     Claim* claim = life.At(epoch);
-    if (claim != nullptr && (claim->worker == worker || !life.ended_ns)) return *claim;
+    if (claim != nullptr && (claim->worker == worker || claim->disputed || !life.ended_ns))
+      return *claim;
     if (claim != nullptr)
       life = {.despawns = std::move(life.despawns), .creator_restarts = life.creator_restarts};
     if (life.claims.size() == kRememberedEpochs) life.claims.erase(life.claims.begin());
@@ -100,6 +101,11 @@ class Claims : public Watcher {
     const uint16_t worker = *sent.from.worker;
     if (SpawnIn(sent.message) != nullptr) CheckLateSpawn(sent, life);
     if (sent.id == Id::kGhostSpawn) CheckAuthorityTaken(sent, life);
+
+    // Only a spawn can begin a new life. Anything else must not pass the epoch to another worker.
+    const Claim* held =
+        life.ended_ns && SpawnIn(sent.message) == nullptr ? life.At(stamp.epoch) : nullptr;
+    if (held != nullptr && held->worker != worker) return;
 
     Claim& claim = Stake(life, stamp.epoch, worker, sent.number());
     if (claim.worker != worker) {

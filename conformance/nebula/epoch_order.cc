@@ -56,7 +56,8 @@ class EpochOrder : public Watcher {
 
     Floor& floor = sent.is_reliable() ? track.reliable : track.sequenced;
     const bool starts_life = SpawnIn(sent.message) != nullptr;
-    const bool fell = stamp.epoch < floor.epoch && !(IsRemoval(sent.id) && stamp.epoch == 0);
+    const bool unstamped = IsRemoval(sent.id) && stamp.epoch == 0;
+    const bool fell = stamp.epoch < floor.epoch && !unstamped;
     if (fell) JudgeFall(sent, stamp, floor, track);
     if (starts_life && (fell || track.removed || MayBeReused(track, stamp))) {
       // The other class may be behind, and has to be heard afresh.

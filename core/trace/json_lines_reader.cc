@@ -41,8 +41,7 @@ class Keys {
   // "role:name"; an empty role stands for one that a capture did not reveal.
   Endpoint End(std::string_view key, const Codec& codec) {
     const std::string label = Text(key);
-    const size_t colon = std::min(label.find(':'), label.size());
-    Endpoint end{label.substr(0, colon), label.substr(std::min(colon + 1, label.size()))};
+    Endpoint end = Endpoint::Labelled(label);
     const std::vector<std::string_view>& roles = codec.traits().roles;
     if (!end.role.empty() && std::ranges::find(roles, end.role) == roles.end()) {
       Note(key, Fail("{} is not ROLE:NAME with one of the roles of {}: {}", Quoted(label),

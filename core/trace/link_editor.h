@@ -15,7 +15,7 @@ class LinkEditor {
 
   // The result lasts until the next call.
   const Link& Apply(const Link& link, int sender = 0) {
-    if (link.id == NoLink().id) return link;
+    if (link.id == NoLink().id) return NoLink();
     Entry& entry = copies_[link.id][sender];
     if (entry.original.get() != &link) {
       auto copy = std::make_shared<Link>(link);

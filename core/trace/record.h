@@ -22,6 +22,11 @@ struct Endpoint {
 
   // "role:name", or empty for an end of which nothing is known.
   std::string Label() const { return role.empty() && name.empty() ? "" : role + ":" + name; }
+  static Endpoint Labelled(const std::string& label) {
+    const size_t colon = std::min(label.find(':'), label.size());
+    return {label.substr(0, colon), label.substr(std::min(colon + 1, label.size()))};
+  }
+
   bool operator==(const Endpoint&) const = default;
 };
 

@@ -80,9 +80,10 @@ constexpr Mark MarkOf() {
 // What Reader, Writer and Visitor share.
 template <typename Io>
 class IoBase {
- public:
+  friend Io;
   explicit IoBase(Context context) : context_(context) {}
 
+ public:
   template <typename Coding, typename T>
   [[gnu::always_inline]] void Field(std::string_view name, const Coding& coding, T& value) {
     Io& io = static_cast<Io&>(*this);

@@ -12,9 +12,10 @@ std::optional<Value> Copy(const Value* value) {
   return value != nullptr ? std::optional(*value) : std::nullopt;
 }
 
-std::optional<Difference> Compare(const Value* expected, const Value* actual, Members members) {
+std::optional<Difference> Compare(const Value* expected, const Value* actual, Members members,
+                                  Sameness same) {
   if (expected == nullptr || actual == nullptr) return Difference{"", Copy(expected), Copy(actual)};
-  return FirstDifference(*expected, *actual, members);
+  return FirstDifference(*expected, *actual, members, same);
 }
 
 Difference Within(std::string step, Difference difference) {
@@ -31,14 +32,15 @@ std::string Difference::ToString() const {
 }
 
 std::optional<Difference> FirstDifference(const Value& expected, const Value& actual,
-                                          Members members) {
+                                          Members members, Sameness same) {
   if (expected.is_object() && actual.is_object()) {
     for (size_t i = 0; i < expected.size(); ++i) {
       const std::string& key = expected.keys()[i];
       const bool in_step = i < actual.size() && actual.keys()[i] == key;
       const Value* theirs = in_step ? &actual.items()[i] : actual.Find(key);
       if (theirs == nullptr && members == Members::kShared) continue;
-      if (auto found = Compare(&expected.items()[i], theirs, members)) return Within(key, *found);
+      if (auto found = Compare(&expected.items()[i], theirs, members, same))
+        return Within(key, *found);
     }
     if (members != Members::kAll || actual.size() == expected.size()) return std::nullopt;
     for (const std::string& key : actual.keys()) {
@@ -51,13 +53,13 @@ std::optional<Difference> FirstDifference(const Value& expected, const Value& ac
       const auto item = [i](const Value& array) {
         return i < array.size() ? &array.items()[i] : nullptr;
       };
-      if (auto found = Compare(item(expected), item(actual), members)) {
+      if (auto found = Compare(item(expected), item(actual), members, same)) {
         return Within(ItemPath("", i), *found);
       }
     }
     return std::nullopt;
   }
-  if (expected == actual) return std::nullopt;
+  if (same != nullptr ? same(expected, actual) : expected == actual) return std::nullopt;
   return Difference{"", Copy(&expected), Copy(&actual)};
 }
 

@@ -20,7 +20,10 @@ struct Difference {
 // Which members of an object must be on both sides.
 enum class Members { kAll, kExpected, kShared };
 
+// Judges two values that are not both objects or both lists. Null means equality.
+using Sameness = bool (*)(const Value& expected, const Value& actual);
+
 std::optional<Difference> FirstDifference(const Value& expected, const Value& actual,
-                                          Members members = Members::kAll);
+                                          Members members = Members::kAll, Sameness same = nullptr);
 
 }  // namespace wiretape

@@ -77,9 +77,9 @@ class BedrockUnlocker : public Unlocker {
     std::optional<Direction>& direction = directions_[record.sender];
     std::optional<Buffer> plain = direction ? direction->Open(record.payload) : std::nullopt;
     for (size_t i = 0; !direction && i < keys_.size(); ++i) {
-      if (keys_[i].size() == kKeySize &&
-          !(plain = direction.emplace(keys_[i]).Open(record.payload)))
-        direction.reset();
+      if (keys_[i].size() != kKeySize) continue;
+      plain = direction.emplace(keys_[i]).Open(record.payload);
+      if (!plain) direction.reset();
     }
     fits_ = fits_ || plain;
     stopped_[record.sender] = !plain;

@@ -80,10 +80,10 @@ void AlignClocks(const std::map<std::pair<size_t, size_t>, std::vector<int64_t>>
     for (auto [pair, samples] : delays) {
       if (pair.first != input || aligned[pair.second] || samples.empty()) continue;
       std::ranges::sort(samples);
-      const int64_t skew = samples[samples.size() / 2];
-      const bool negligible = skew > -kNegligibleSkew && skew < kNegligibleSkew;
-      survey.inputs[pair.second].clock_shift_ns =
-          Elapsed(negligible ? 0 : skew, survey.inputs[input].clock_shift_ns);
+      const int64_t shift =
+          Elapsed(samples[samples.size() / 2], survey.inputs[input].clock_shift_ns);
+      const bool negligible = shift > -kNegligibleSkew && shift < kNegligibleSkew;
+      survey.inputs[pair.second].clock_shift_ns = negligible ? 0 : shift;
       recurse(pair.second, recurse);
     }
   };

@@ -1,0 +1,120 @@
+#include "cli/commands/commands.h"
+#include "cli/console.h"
+#include "cli/testee_flags.h"
+#include "conformance/suite/certificate.h"
+#include "conformance/suite/suite.h"
+#include "core/io/line_reader.h"
+#include "core/io/output.h"
+
+namespace wiretape::cli {
+namespace {
+
+class Certify : public Command {
+ public:
+  explicit Certify(ImplementationFactory linked) : linked_(linked) {}
+
+ private:
+  Help Declare(Flags& flags) override {
+    testee_.Declare(flags);
+    flags.Number("--seed", "For the generated cases (default: 1)", seed_, 0, UINT64_MAX);
+    flags.Texts("--filter", "PATTERN",
+                "Only cases whose name has this in it; * stands for anything", filters_);
+    flags.Switch("--list", "List the cases, and run none", list_);
+    flags.Text("--known-failures", "FILE",
+               "Patterns of cases that may fail; one that no longer does is an error",
+               known_failures_path_);
+    flags.Number("--shards", "Split the cases into this many parts", shards_, 1, 10'000);
+    flags.Number("--shard", "Run this part, counted from 0", shard_, 0, 10'000);
+    flags.Text("--junit", "FILE", "Also write JUnit XML", junit_path_);
+    flags.Switch("--json", "Print the certificate as JSON", json_);
+    return {"certify", "Run the conformance suite on an implementation",
+            "wiretape certify --testee 'python3 testee.py' --json"};
+  }
+
+  Result<Exit> Run() override {
+    const Result<std::vector<std::string>> known_failures = ReadKnownFailures();
+    if (!known_failures) return Forward(known_failures);
+    if (shard_ >= shards_) return Fail("--shard must be below --shards");
+    if (testee_.command.empty() && linked_ == nullptr && !list_)
+      return Fail("--testee is required");
+    const auto testee =
+        !testee_.command.empty()
+            ? testee_.Start()
+            : InProcessTestee((linked_ != nullptr ? linked_ : BuiltInImplementation)());
+    if (!testee) return Forward(testee);
+
+    std::vector<Case> cases = BuildSuite((*testee)->scope(), seed_);
+    Select(cases);
+    if (list_) return List(cases);
+
+    const std::string command = fmt::format(
+        "{} --seed {}",
+        linked_ != nullptr ? "certify" : "wiretape certify --testee " + ShellWord(testee_.command),
+        seed_);
+    const Certificate certificate(
+        {(*testee)->scope(), seed_, !filters_.empty() || shards_ > 1, *known_failures, command},
+        cases, RunCases(cases, **testee));
+    json_ ? PrintJson(certificate.Json()) : Print(certificate.Text());
+    if (!junit_path_.empty()) {
+      const Status written = WriteTextFile(junit_path_, {&known_failures_path_, 1},
+                                           ToJunitXml(std::array{certificate.Junit()}));
+      if (!written) return Forward(written);
+    }
+    return certificate.passed() ? Exit::kDone : Exit::kFailed;
+  }
+
+  Result<std::vector<std::string>> ReadKnownFailures() const {
+    std::vector<std::string> patterns;
+    if (known_failures_path_.empty()) return patterns;
+    Result<Input> input = Input::Open(known_failures_path_);
+    if (!input) return Forward(input);
+    const Status read =
+        LineReader(std::move(*input)).ForEachUncommented([&](std::string_view pattern) {
+          patterns.emplace_back(pattern);
+          return Status();
+        });
+    if (!read) return Forward(read);
+    return patterns;
+  }
+
+  void Select(std::vector<Case>& cases) const {
+    int position = 0;
+    std::erase_if(cases, [&](const Case& test) {
+      const auto matches = [&](const std::string& filter) {
+        return MatchesPattern(test.name, "*" + filter + "*");
+      };
+      return (!filters_.empty() && std::ranges::none_of(filters_, matches)) ||
+             position++ % shards_ != shard_;
+    });
+  }
+
+  Exit List(std::span<const Case> cases) const {
+    Value listed = Value::Array();
+    for (const Case& test : cases) {
+      listed.Push(Value::Object({{"case", test.name}, {"level", Name(test.level)}}));
+      if (!json_) Print(test.name + "\n");
+    }
+    if (json_) PrintJson(Value::Object({{"cases", listed}}));
+    return Exit::kDone;
+  }
+
+  ImplementationFactory linked_;
+  TesteeFlags testee_;
+  uint64_t seed_ = 1;
+  std::vector<std::string> filters_;
+  bool list_ = false;
+  std::string known_failures_path_;
+  int shards_ = 1;
+  int shard_ = 0;
+  std::string junit_path_;
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> CertifyCommand() { return std::make_unique<Certify>(nullptr); }
+std::unique_ptr<Command> CertifyLinkedCommand(ImplementationFactory linked) {
+  return std::make_unique<Certify>(linked);
+}
+
+}  // namespace wiretape::cli

@@ -1,0 +1,181 @@
+#include "conformance/minecraft/suite/suite_parts.h"
+
+#include <set>
+
+#include "core/base/text.h"
+#include "core/wire/json.h"
+
+namespace wiretape::minecraft {
+namespace {
+
+// Each line is a message's name and its fields. "@" and "&" stand for two ids drawn from the seed.
+void AddStory(CaseBuilder& builder, std::string_view name, std::initializer_list<std::string> lines,
+              Level level = Level::kRequired) {
+  const int64_t id = builder.RandomFor(name).Between(100, 1 << 20);
+  std::vector<Turn> turns;
+  for (const std::string& line : lines) {
+    const size_t space = std::min(line.find(' '), line.size());
+    const std::string fields =
+        Join(Split(Join(Split(line.substr(space), '@'), std::to_string(id)), '&'),
+             std::to_string(id + 1));
+    turns.push_back({true, "server:s",
+                     Literal(fmt::format("{{'message':'{}','fields':{{{}}}}}",
+                                         line.substr(0, space), fields))});
+  }
+  builder.AddStory(name, "client:c", turns, level);
+}
+
+// Nothing is promised across versions, so these only say whether a testee fails where we do.
+void AddOtherVersions(CaseBuilder& builder) {
+  std::set<std::pair<int64_t, std::string>> taken;
+  for (const Value& vector : VectorsOf(builder.codec().name())) {
+    const int64_t writer = vector["protocol"].integer();
+    if (writer == builder.version() || !builder.Claims(vector["message"].text()) ||
+        !taken.emplace(writer, vector["message"].text()).second)
+      continue;
+    builder.AddBytes("compat", fmt::format("from-{}/{}", writer, vector["name"].text()), false,
+                     FromHex(vector["hex"].text()).value(), Level::kRecommended);
+  }
+}
+
+// What the game does with these is unconfirmed.
+Level LevelOfVector(const Value& vector) {
+  constexpr auto kUnconfirmed = std::to_array<std::string_view>(
+      {"type-bytes-differ", "trailing-byte", "overlong-varint", "bool-2", "signalling-nan",
+       "nan-payload", "invalid-utf8", "nbt-root-name", "nbt-numeric-names", "duplicate-key"});
+  return std::ranges::count(kUnconfirmed, std::string_view(vector["name"].text())) > 0
+             ? Level::kRecommended
+             : Level::kRequired;
+}
+
+Level GradeBedrock(const Inspection& message, Context /*context*/, Operation /*operation*/,
+                   Value& fields) {
+  fields.Erase("rest");
+  const std::string json = ToJson(fields);
+  const bool disputed = json.contains("\"int_array\"") || json.contains("\"long_array\"");
+  // Only the start of StartGame is laid out, and a player's last field may be optional.
+  const std::string_view name = message.type->name;
+  const bool unsure = name == "SetPassengerOfBlock" || name == "StartGame" ||
+                      (name == "AddPlayer" && message.problem.path == "platform");
+  return disputed || unsure ? Level::kRecommended : Level::kRequired;
+}
+
+Level GradeOthers(const Inspection& message, Context /*context*/, Operation /*operation*/,
+                  Value& fields) {
+  if (Value* velocity = fields.Find("velocity"); velocity != nullptr && velocity->is_object())
+    velocity->Erase("value");
+  const bool negative_data = fields["object_data"].integer() < 0 && fields["head_pitch"].is_null();
+  const bool lacks_registries =
+      fields.Find("dimension_codec") != nullptr && fields["dimension_codec"].is_null();
+  return negative_data || lacks_registries || message.type->name == "player_input"
+             ? Level::kRecommended
+             : Level::kRequired;
+}
+
+void AddBedrock(CaseBuilder& builder) {
+  AddOtherVersions(builder);
+  const std::string start = "StartGame 'unique_id':-1,'runtime_id':1,'position':[0,70,0]";
+  const std::string first =
+      "AddActor "
+      "'unique_id':-@,'runtime_id':@,'position':[1,2,3],'data':[{'key':7,'type':'short','value':"
+      "300},{'key':4,'type':'string','value':'a'}]";
+  const std::string second = "AddActor 'unique_id':-&,'runtime_id':&";
+  const std::string seat = "SetActorLink 'link':{'vehicle_id':-@,'rider_id':-&,'type':1}";
+  const std::string delta = builder.version() < 2168 ? "'flags':2," : "";
+  AddStory(builder, "data-is-merged",
+           {start, first,
+            "SetActorData "
+            "'runtime_id':@,'data':[{'key':7,'type':'short','value':5},{'key':2,'type':'int','"
+            "value':-9}]"});
+  AddStory(builder, "moves-are-absolute",
+           {first, "MoveActorDelta " + delta + "'runtime_id':@,'y':9",
+            "MoveActorAbsolute 'runtime_id':@,'position':[4,5,6]"});
+  AddStory(builder, "removal-is-by-unique-id",
+           {first, "RemoveActor 'unique_id':@", "RemoveActor 'unique_id':-@",
+            "SetActorData 'runtime_id':@", first});
+  AddStory(builder, "respawn-replaces", {first, "AddActor 'unique_id':-@,'runtime_id':@"});
+  AddStory(builder, "riding",
+           {first, second, seat, "SetActorLink 'link':{'vehicle_id':-@,'rider_id':-&,'type':0}",
+            seat, "RemoveActor 'unique_id':-@", first});
+  AddStory(builder, "link-before-its-vehicle",
+           {second + ",'links':[{'vehicle_id':-@,'rider_id':-&,'type':2}]", first},
+           Level::kRecommended);
+  AddStory(builder, "dimension-change",
+           {start, first, second, seat, "ChangeDimension 'dimension':1,'position':[0,70,0]"});
+}
+
+void AddJava(CaseBuilder& builder) {
+  AddOtherVersions(builder);
+  const int version = builder.version();
+  if (version == 769)
+    builder.AddBytes("vector", "inline-wolf-variant", false,
+                     FromHex("5d01011700016101620163000164ff").value(), Level::kRequired);
+  // How the game's client applies packets was checked only for 1.21.2 to 1.21.4.
+  const Level level = version == 769 ? Level::kRequired : Level::kRecommended;
+  const auto world = [&](int number) {
+    if (version == 47) return fmt::format("'dimension':{}", number);
+    return version == 763 ? fmt::format("'world_name':'w{}'", number)
+                          : fmt::format("'world_state':{{'name':'w{}'}}", number);
+  };
+  const std::string login = "login 'entity_id':1," + world(0);
+  const std::string first = version == 47 ? "spawn_entity 'entity_id':@,'x':33"
+                                          : "spawn_entity 'entity_id':@,'x':1.00011,'y':2.00011";
+  const std::string second = "spawn_entity 'entity_id':&";
+  const std::string seat = version == 47 ? "attach_entity 'entity_id':&,'vehicle_id':@"
+                                         : "set_passengers 'entity_id':@,'passengers':[&]";
+  const std::string unseat = version == 47 ? "attach_entity 'entity_id':&,'vehicle_id':-1"
+                                           : "set_passengers 'entity_id':@";
+  const auto set = [](std::string_view id, int index, int value) {
+    return fmt::format(
+        "entity_metadata 'entity_id':{},'metadata':[{{'index':{},'type':'byte','value':{}}}]", id,
+        index, value);
+  };
+  AddStory(builder, "metadata-is-merged",
+           {first, set("@", 0, 2), set("@", 9, 3), set("@", 0, 4), set("&", 0, 5)});
+  AddStory(builder, "removal",
+           {first, second, "entity_destroy 'entity_ids':[@,&]", set("@", 0, 2), first});
+  AddStory(builder, "riding",
+           {first, second, seat, unseat, seat, "entity_destroy 'entity_ids':[@]", first}, level);
+  AddStory(builder, "relative-move",
+           {first, "rel_entity_move 'entity_id':@,'d_x':-7", "entity_teleport 'entity_id':@,'x':64",
+            "rel_entity_move 'entity_id':@,'d_x':3"},
+           level);
+  AddStory(
+      builder, "world-change",
+      {login, first, set("1", 0, 2), "respawn " + world(0), "respawn " + world(1), first, login},
+      level);
+  AddStory(builder, "respawn-replaces", {first, set("@", 0, 2), first}, Level::kRecommended);
+}
+
+void AddBeta(CaseBuilder& builder) {
+  const std::string mob =
+      "spawn_mob "
+      "'entity_id':@,'x':33,'y':2048,'metadata':[{'index':0,'type':'byte','value':1},{'index':16,'"
+      "type':'byte','value':2}]";
+  AddStory(builder, "metadata-is-merged",
+           {mob, "entity_metadata 'entity_id':@,'metadata':[{'index':0,'type':'byte','value':4}]"});
+  AddStory(builder, "moves",
+           {mob, "entity_move 'entity_id':@,'dx':-7", "entity_move_look 'entity_id':@,'dz':3",
+            "entity_teleport 'entity_id':@,'x':640"});
+  AddStory(builder, "removal",
+           {mob, "destroy_entity 'entity_id':@", "entity_move 'entity_id':@,'dx':1", mob});
+  AddStory(builder, "dimension-change",
+           {"login 'entity_id':1", mob, "respawn 'dimension':0", "respawn 'dimension':-1"},
+           Level::kRecommended);
+
+  // The vectors of the ride are those whose names start with their place in it.
+  std::vector<Turn> ride;
+  for (const Value& vector : VectorsOf(builder.codec().name())) {
+    if (std::isdigit(vector["name"].text()[0]) != 0)
+      ride.push_back({vector["dir"].text() == "s2c", "server:s", vector});
+  }
+  builder.AddStory("minecart-ride", "client:c", ride);
+}
+
+}  // namespace
+
+SuitePart BedrockSuitePart() { return {"bedrock", GradeBedrock, false, LevelOfVector, AddBedrock}; }
+SuitePart JavaSuitePart() { return {"java", GradeOthers, false, LevelOfVector, AddJava}; }
+SuitePart BetaSuitePart() { return {"beta", GradeOthers, false, LevelOfVector, AddBeta}; }
+
+}  // namespace wiretape::minecraft

@@ -1,0 +1,13 @@
+// Nebula's part in the suite.
+#pragma once
+
+#include "conformance/suite/case_builder.h"
+
+namespace wiretape::nebula {
+
+SuitePart GetSuitePart();
+
+// Every cell of the accept and drop tables, and the receivers' bugs that upstream has had.
+void AddStateCases(CaseBuilder& builder);
+
+}  // namespace wiretape::nebula

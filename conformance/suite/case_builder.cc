@@ -1,0 +1,159 @@
+#include "conformance/suite/case_builder.h"
+
+#include <map>
+
+#include "conformance/suite/embedded_vectors.h"
+#include "core/base/hash.h"
+#include "core/base/text.h"
+#include "core/codecs.h"
+#include "core/wire/json.h"
+#include "replayer/reference_states.h"
+#include "replayer/testee/scope.h"
+
+namespace wiretape {
+
+Value Literal(std::string json) {
+  std::ranges::replace(json, '\'', '"');
+  return ParseJson(json).value();
+}
+
+const std::vector<Value>& VectorsOf(std::string_view protocol) {
+  static std::map<std::string, std::vector<Value>> parsed;
+  const auto [entry, added] = parsed.try_emplace(std::string(protocol));
+  for (const EmbeddedFile& file : EmbeddedVectors()) {
+    const std::vector<std::string_view> path = Split(file.path, '/');
+    if (!added || path[path.size() - 3] != protocol) continue;
+    for (const std::string_view line : Split(Trim(file.text), '\n')) {
+      Value vector = ParseJson(line).value();
+      if (vector["message"].is_string()) entry->second.push_back(std::move(vector));
+    }
+  }
+  return entry->second;
+}
+
+uint64_t DigestOfVectors() {
+  uint64_t digest = 0;
+  for (const EmbeddedFile& file : EmbeddedVectors()) digest = Hash(AsBytes(file.text), digest);
+  return digest;
+}
+
+CaseBuilder::CaseBuilder(const Capability& capability, int version, uint64_t seed, Grade grade,
+                         std::vector<Case>& cases)
+    : capability_(capability),
+      codec_(*FindCodec(capability.protocol)),
+      version_(version),
+      seed_(seed),
+      grade_(grade),
+      cases_(cases) {}
+
+bool CaseBuilder::Claims(std::string_view message) const {
+  return !capability_.operations.empty() &&
+         (capability_.messages.empty() || Has(capability_.messages, message));
+}
+
+std::string CaseBuilder::NameOf(std::string_view family, std::string_view name) const {
+  return fmt::format("{}/{}/{}/{}", family, codec_.name(), version_, name);
+}
+
+Random CaseBuilder::RandomFor(std::string_view name) const {
+  return Random(Hash(AsBytes(NameOf("", name)), seed_));
+}
+
+void CaseBuilder::AddBytes(std::string_view family, std::string_view name, bool from_client,
+                           ByteView bytes, Level level, const Value& stated) {
+  const Context context{version_, from_client};
+  Arena arena;
+  const Message message = codec_.Decode(context, bytes, arena);
+  if (message.type == nullptr || !Claims(message.name()) || message.outcome == Outcome::kOpaque)
+    return;
+  const bool refused = message.outcome == Outcome::kMalformed;
+  if (refused && message.decoded()) return;  // A batch's reader need not look at its parts.
+  const Inspection inspection = codec_.Inspect(context, bytes);
+
+  for (const Operation operation : capability_.operations) {
+    if (operation == Operation::kEncode &&
+        (refused || !message.tail.empty() || message.outcome != Outcome::kOk || inspection.header))
+      continue;
+    Case test{NameOf(refused && family != "compat" ? "refuse" : family,
+                     fmt::format("{}/{}/{}", message.name(), name, Name(operation))),
+              level, &codec_, context, operation};
+    Case::Step& step = test.steps.emplace_back(Case::Step{Value::Object(
+        {{"op", Name(operation)}, {"protocol", codec_.name()}, {"version", version_}})});
+    if (!codec_.traits().default_sender.empty())
+      step.request.Add("from", from_client ? kClientRole : codec_.traits().default_sender);
+    Value fields = inspection.fields;
+    for (const std::string& key : inspection.fields.keys()) {
+      if (stated.is_object() && stated.Find(key) == nullptr) fields.Erase(key);
+    }
+    test.level = std::max(level, grade_(inspection, context, operation, fields));
+
+    if (operation == Operation::kEncode) {
+      step.request.Add("message", message.name());
+      step.request.Add("fields", inspection.fields);
+    } else {
+      step.request.Add("hex", Value::Hex(bytes));
+    }
+    step.expect.refusal = refused;
+    if (!refused && operation == Operation::kDecode)
+      step.expect.content = Value::Object({{"message", message.name()}, {"fields", fields}});
+    if (!refused && operation != Operation::kDecode) step.expect.bytes.push_back(ToBuffer(bytes));
+    // What no writer sends may come back as a writer would send it, and a tail may be dropped.
+    if (!refused && operation == Operation::kRoundTrip &&
+        (message.outcome != Outcome::kOk || !message.tail.empty())) {
+      for (const ByteView tail : {message.tail, ByteView()}) {
+        Message normal = message;
+        normal.tail = tail;
+        ByteWriter out;
+        codec_.Encode(context, normal, out);
+        step.expect.bytes.push_back(ToBuffer(out.bytes()));
+      }
+    }
+    cases_.push_back(std::move(test));
+  }
+}
+
+void CaseBuilder::AddStory(std::string_view name, const std::string& node,
+                           const std::vector<Turn>& turns, Level level, bool with_sessions) {
+  const Endpoint self = Endpoint::Labelled(node);
+  if (!Has(capability_.roles, self.role)) return;
+  Case test{NameOf("state", fmt::format("{}/{}", self.role, name)), level, &codec_, {version_}};
+  test.steps.push_back({Value::Object(
+      {{"op", "reset"}, {"node", node}, {"protocol", codec_.name()}, {"version", version_}})});
+  const std::unique_ptr<AuthorityState> reference = MakeReferenceState(codec_.name(), self);
+  for (const Turn& turn : turns) {
+    const Endpoint peer = Endpoint::Labelled(turn.peer);
+    const std::string_view op = turn.content.is_null() ? "disconnect"
+                                : turn.received        ? "receive"
+                                                       : "send";
+    Case::Step& step = test.steps.emplace_back(
+        Case::Step{Value::Object({{"op", op}, {"node", node}, {"peer", turn.peer}})});
+    Decisions decisions;
+    if (turn.content.is_null()) {
+      reference->Disconnect(peer, decisions);
+    } else {
+      const Context context{version_, (turn.received ? peer : self).role == kClientRole};
+      const MessageType* type = codec_.CatalogFor(context)->Find(turn.content["message"].text());
+      if (turn.content["hex"].is_null() && (type == nullptr || type->layout == nullptr))
+        return;  // This version lacks it.
+      const Buffer bytes =
+          (turn.content["hex"].is_null() ? codec_.EncodeFields(context, turn.content)
+                                         : FromHex(turn.content["hex"].text()))
+              .value();
+      Arena arena;
+      const Message message = codec_.Decode(context, bytes, arena);
+      turn.received ? reference->Receive({peer, message, context}, decisions)
+                    : reference->Send({peer, message, context});
+      step.request.Add("hex", Value::Hex(bytes));
+      step.request.Add("time_ns", "0");
+      const bool names_entity = std::ranges::any_of(
+          decisions, [](const Decision& decision) { return decision.entity.has_value(); });
+      if (ComparedPartOf(codec_.name()).drops && names_entity && message.parts.empty())
+        step.expect.dropped = DroppedAll(decisions);
+    }
+    test.steps.push_back({Value::Object({{"op", "state"}, {"node", node}}),
+                          {.state = reference->Report(), .with_sessions = with_sessions}});
+  }
+  cases_.push_back(std::move(test));
+}
+
+}  // namespace wiretape

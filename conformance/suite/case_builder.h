@@ -1,0 +1,72 @@
+// Makes the cases of one protocol and version, leaving out what the testee does not claim.
+#pragma once
+
+#include "conformance/suite/case.h"
+#include "core/base/random.h"
+
+namespace wiretape {
+
+// Lowers a case's level where the protocol's own implementation fails it or the facts are
+// unconfirmed, and loosens the expected `fields` where that implementation cannot give them.
+using Grade = Level (*)(const Inspection& message, Context context, Operation operation,
+                        Value& fields);
+
+// A step of a case about state. A null content is the end of the link.
+struct Turn {
+  bool received;
+  std::string peer;
+  Value content;  // As Codec::EncodeFields takes it, or {"hex": ...}.
+};
+
+class CaseBuilder {
+ public:
+  CaseBuilder(const Capability& capability, int version, uint64_t seed, Grade grade,
+              std::vector<Case>& cases);
+
+  const Codec& codec() const { return codec_; }
+  int version() const { return version_; }
+  bool Claims(std::string_view message) const;
+
+  // It depends on the seed and the name, and not on which other cases there are.
+  Random RandomFor(std::string_view name) const;
+
+  // The cases that the bytes call for: their values and their bytes back, or a refusal. `stated`
+  // are the fields as their source gives them, if it gives fewer than we do.
+  void AddBytes(std::string_view family, std::string_view name, bool from_client, ByteView bytes,
+                Level level, const Value& stated = {});
+
+  // The node's state is compared after every turn.
+  void AddStory(std::string_view name, const std::string& node, const std::vector<Turn>& turns,
+                Level level = Level::kRequired, bool with_sessions = false);
+
+ private:
+  std::string NameOf(std::string_view family, std::string_view name) const;
+
+  const Capability& capability_;
+  const Codec& codec_;
+  int version_;
+  uint64_t seed_;
+  Grade grade_;
+  std::vector<Case>& cases_;
+};
+
+// Parses JSON that is part of the program. Single quotes stand for double ones.
+Value Literal(std::string json);
+
+// The bundled vectors of a protocol, from other implementations.
+const std::vector<Value>& VectorsOf(std::string_view protocol);
+uint64_t DigestOfVectors();
+
+// One protocol's part in the suite.
+struct SuitePart {
+  std::string_view protocol;
+  Grade grade;
+
+  // Whether its real implementation reads any value of any field. If not, only ids and floats are
+  // varied in required cases.
+  bool reads_any_value;
+  Level (*level_of_vector)(const Value& vector);
+  void (*add_cases)(CaseBuilder& builder);
+};
+
+}  // namespace wiretape

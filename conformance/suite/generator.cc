@@ -1,0 +1,195 @@
+#include "conformance/suite/generator.h"
+
+#include "core/wire/layout.h"
+
+namespace wiretape {
+namespace {
+
+constexpr int kAttempts = 300;
+constexpr int kDeepestLists = 3;
+
+// Integers of which every value is valid, whatever the protocol.
+constexpr auto kQuantities =
+    std::to_array<std::string_view>({"x", "y", "z", "dx", "dy", "dz", "d_x", "d_y", "d_z", "vx",
+                                     "vy", "vz", "pitch", "yaw", "head_pitch", "head_yaw"});
+
+class Generator final : public Visitor {
+ public:
+  Generator(Context context, Arena& arena, Variation variation, Random& random)
+      : Visitor(context, arena), variation_(variation), random_(random) {}
+
+  bool valid = true;
+
+  // Leaving a section as it is makes it filler.
+  void Section(size_t /*least*/, FunctionRef<bool()> describe) override {
+    if (random_.OneIn(2)) describe();
+  }
+  void Require(bool holds, std::string_view /*cause*/) override { valid = valid && holds; }
+  void GiveUp(std::string_view /*cause*/) override { valid = false; }
+
+ private:
+  bool varies_all() const { return variation_ != Variation::kQuantitiesOnly; }
+
+  void VisitLeaf(std::string_view name, const AnyLeaf& leaf) override {
+    optional_ = false;
+    const Value now = leaf.Show();
+    const bool real = now.kind() == Value::Kind::kReal ||
+                      (now.size() > 0 && now.items()[0].kind() == Value::Kind::kReal);
+    if (leaf.mark() == Mark::kMessage) {
+      // The shortest whole message of the one protocol with batches.
+      LoadFitting(leaf, [] { return Value("18"); });
+    } else if (!varies_all()) {
+      if (leaf.mark() == Mark::kEntity) {
+        LoadFitting(leaf, [&] { return PositiveId(); });
+      } else if (real) {
+        LoadFitting(leaf, [&] { return Like(now); });
+      } else if (now.is_number() && std::ranges::count(kQuantities, name) > 0) {
+        LoadFitting(leaf, [&] { return OfAnyWidth(); });
+      }
+    } else if (now.is_object() || (now.style() == Value::Style::kHex && HasFixedSize(leaf))) {
+      ReadNoise(leaf);
+    } else {
+      // A name takes a number.
+      int attempt = 0;
+      LoadFitting(leaf,
+                  [&] { return attempt++ % 2 == 1 && now.is_string() ? Integer() : Like(now); });
+    }
+  }
+
+  // A leaf refuses what is out of its range.
+  void LoadFitting(const AnyLeaf& leaf, FunctionRef<Value()> draw) {
+    for (int i = 0; i < kAttempts; ++i) {
+      if (leaf.Load(draw(), arena_)) return;
+    }
+  }
+
+  Value PositiveId() {
+    const uint64_t bits = random_.Next();
+    return Value::Wide(1 + (bits >> random_.Between(2, 56)));
+  }
+
+  static bool HasFixedSize(const AnyLeaf& leaf) {
+    static constexpr std::array<uint8_t, 32> kZeros{};
+    ByteReader in(kZeros);
+    leaf.Read(in);
+    return !leaf.Show().text().empty();
+  }
+
+  void ReadNoise(const AnyLeaf& leaf) {
+    Buffer noise = random_.Bytes(32);
+    if (random_.OneIn(2)) Store(noise.data(), static_cast<uint16_t>(0xffff - random_.Below(4)));
+    ByteReader in(arena_.Copy(noise));
+    leaf.Read(in);
+    valid = valid && in.outcome() == Outcome::kOk;
+  }
+
+  Value Like(const Value& now) {
+    switch (now.kind()) {
+      case Value::Kind::kBoolean:
+        return random_.OneIn(2);
+      case Value::Kind::kInteger:
+        return Integer();
+      case Value::Kind::kReal:
+        return Real();
+      case Value::Kind::kArray: {
+        Value items = Value::Array();
+        for (const Value& item : now.items()) items.Push(Like(item));
+        return items;
+      }
+      default:
+        if (now.style() == Value::Style::kNumber) return Integer();
+        return now.style() == Value::Style::kHex ? Value::Hex(random_.Bytes(Length())) : Text();
+    }
+  }
+
+  Value Integer() {
+    if (variation_ == Variation::kBoundary) {
+      static constexpr std::array kWidths = {0, 7, 7, 8, 14, 15, 16, 31, 32, 53, 63, 64};
+      const int width = random_.Pick(kWidths);
+      const uint64_t top = width == 64 ? UINT64_MAX : (uint64_t{1} << width) - 1;
+      const uint64_t choice = random_.Below(3);
+      return choice == 0 && width < 64 ? Value::Wide(~static_cast<int64_t>(top))
+                                       : Value::Wide(top + (choice == 1 && width < 64 ? 1 : 0));
+    }
+    if (random_.OneIn(3)) return random_.Below(random_.OneIn(2) ? 3 : 44);
+    return OfAnyWidth();
+  }
+
+  Value OfAnyWidth() {
+    const uint64_t bits = random_.Next();
+    return Value::Wide(static_cast<int64_t>(bits) >> random_.Below(60));
+  }
+
+  Value Real() {
+    static constexpr std::array kEdges = {0.0,     1.0,      -1.0,           65504.0,
+                                          0x1p-24, 0x1p-149, 0x1.fffffep127, -0x1.fffffep127};
+    return variation_ == Variation::kBoundary
+               ? random_.Pick(kEdges)
+               : static_cast<double>(random_.Between(-30'000, 30'000)) / 64;
+  }
+
+  size_t Length() {
+    static constexpr std::array<size_t, 5> kEdges = {0, 1, 127, 128, 256};
+    return variation_ == Variation::kBoundary ? random_.Pick(kEdges) : random_.Below(12);
+  }
+
+  Value Text() {
+    static constexpr std::array<std::string_view, 8> kPieces = {"a", "Z", "7",  ":",
+                                                                " ", "é", "名", "🚀"};
+    std::string text;
+    for (size_t i = Length(); i > 0; --i)
+      text += variation_ == Variation::kBoundary ? "x" : random_.Pick(kPieces);
+    return text;
+  }
+
+  void VisitFraming(std::string_view /*name*/, FunctionRef<void(ByteReader&)> /*read*/) override {
+    optional_ = true;
+  }
+
+  // A list or an optional is free to vary only if its framing came just before.
+  void VisitItems(std::string_view /*name*/, const AnyList& list, Extent extent) override {
+    const bool free = std::exchange(optional_, false) || extent.end;
+    const size_t count = !varies_all()            ? list.size
+                         : !free                  ? extent.count
+                         : depth_ < kDeepestLists ? random_.Below(4)
+                                                  : 0;
+    valid = valid && (count < 8 || !varies_all());
+    ++depth_;
+    for (size_t i = 0; i < count && valid; ++i) {
+      if (i >= list.size) list.append(arena_);
+      list.visit_item(i);
+    }
+    --depth_;
+  }
+
+  bool VisitMaybe(std::string_view /*name*/, bool present) override {
+    return std::exchange(optional_, false) && varies_all() ? !random_.OneIn(3) : present;
+  }
+
+  Variation variation_;
+  Random& random_;
+  bool optional_ = false;
+  int depth_ = 0;
+};
+
+}  // namespace
+
+std::optional<Buffer> Generate(const Codec& codec, Context context, const MessageType& type,
+                               Variation variation, Random& random, ByteView model) {
+  for (int attempt = 0; attempt < kAttempts; ++attempt) {
+    Arena arena;
+    void* body = type.layout->New(arena);
+    if (!model.empty()) body = const_cast<void*>(codec.Decode(context, model, arena).body);
+    Generator generator(context, arena, variation, random);
+    type.layout->visit(generator, body);
+    if (!generator.valid) continue;
+    ByteWriter out;
+    codec.Encode(context, {.header = type.id, .type = &type, .body = body}, out);
+    const Message again = codec.Decode(context, out.bytes(), arena);
+    if (!out.failed() && again.decoded() && again.outcome == Outcome::kOk)
+      return ToBuffer(out.bytes());
+  }
+  return std::nullopt;
+}
+
+}  // namespace wiretape

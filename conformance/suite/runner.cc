@@ -1,0 +1,154 @@
+#include "conformance/suite/runner.h"
+
+#include "core/base/text.h"
+#include "core/wire/json.h"
+#include "replayer/reference_states.h"
+#include "replayer/testee/compare.h"
+
+namespace wiretape {
+namespace {
+
+constexpr size_t kCasesInFlight = 64;
+
+// A death counts 1 and a hang 2. The run ends at this many in a row, or in all.
+constexpr int kMostMishapsInARow = 6;
+constexpr int kMostMishaps = 30;
+
+std::string FirstWrongByte(const Case& test, ByteView expected, const Value& hex) {
+  const Result<Buffer> actual = FromHex(hex.text());
+  if (!hex.is_string() || !actual) return "its reply has no \"hex\"";
+  const size_t at = std::ranges::mismatch(expected, *actual).in1 - expected.begin();
+  std::string field = "after the last field";
+  for (const FieldSpan& span :
+       FlatSpans(test.codec->Inspect(test.context, expected, Codec::Detail::kSpans))) {
+    if (at >= span.offset && at < span.offset + span.size) field = "in field " + span.path;
+  }
+  const auto byte = [&](ByteView bytes) {
+    return at < bytes.size() ? fmt::format("{:02x}", bytes[at]) : "the end";
+  };
+  return fmt::format("byte {}, {}: expected {}, got {}", at, field, byte(expected), byte(*actual));
+}
+
+// Empty if the reply is right.
+std::string Fault(const Case& test, const Expect& expect, const Value& reply) {
+  const bool refused = !reply["error"].is_null();
+  if (expect.refusal) return refused ? "" : "it accepted malformed input";
+  if (refused) return "it refused: " + Brief(reply["error"]);
+  if (!expect.bytes.empty()) {
+    const Result<Buffer> actual = FromHex(reply["hex"].text());
+    return actual && std::ranges::count(expect.bytes, *actual) > 0
+               ? ""
+               : FirstWrongByte(test, expect.bytes.front(), reply["hex"]);
+  }
+  std::optional<Difference> difference;
+  if (!expect.content.is_null()) difference = CompareValues(expect.content, reply);
+  if (expect.dropped && reply["dropped"] != Value(*expect.dropped))
+    difference = {"dropped", *expect.dropped, reply["dropped"]};
+  if (!expect.state.is_null())
+    difference = CompareStates(expect.state, reply["state"],
+                               ComparedPartOf(test.codec->name()).keys, expect.with_sessions);
+  return difference ? Printable(difference->ToString()) : "";
+}
+
+Value Shown(const Expect& expect) {
+  if (expect.refusal) return "an error";
+  if (!expect.bytes.empty()) return Value::Object({{"hex", Value::Hex(expect.bytes.front())}});
+  if (expect.dropped) return Value::Object({{"dropped", *expect.dropped}});
+  return expect.state.is_null() ? expect.content : Value::Object({{"state", expect.state}});
+}
+
+// With too few replies, `trouble` is the fault.
+CaseResult Judge(const Case& test, std::span<const Value> replies, const std::string& trouble) {
+  for (size_t i = 0; i < test.steps.size(); ++i) {
+    const Value reply = i < replies.size() ? replies[i] : Value();
+    if (!reply["skip"].is_null()) return {CaseResult::kSkipped, Brief(reply["skip"])};
+    const bool troubled = i >= replies.size();
+    std::string why = troubled ? trouble : Fault(test, test.steps[i].expect, reply);
+    if (why.empty()) continue;
+    Value input = Value::Array();
+    for (size_t step = 0; step <= i; ++step) {
+      if (test.steps[step].request["op"].text() != "state") input.Push(test.steps[step].request);
+    }
+    return {CaseResult::kFailed, std::move(why), std::move(input), Shown(test.steps[i].expect),
+            reply};
+  }
+  return {CaseResult::kPassed};
+}
+
+class Runner {
+ public:
+  Runner(std::span<const Case> cases, Testee& testee)
+      : cases_(cases), testee_(testee), run_{std::vector<CaseResult>(cases.size())} {}
+
+  Run RunAll() {
+    while (next_ < cases_.size() && run_.trouble.empty()) {
+      const size_t end = std::min(next_ + kCasesInFlight, cases_.size());
+      const Testee::Answers answers = Ask(end);
+      if (answers.trouble.empty()) continue;
+      next_ = std::min(next_, end - 1);
+      if (answers.hung && !answers.replies.empty()) {
+        Blame(answers);
+      } else {
+        FindCulprit(answers, end);
+      }
+    }
+    if (run_.trouble.empty()) run_.trouble = testee_.Finish();
+    return std::move(run_);
+  }
+
+ private:
+  // Judges the cases up to `end` that are wholly answered. No encoding is asked for while decoding
+  // is still open, since it could show the answer.
+  Testee::Answers Ask(size_t end) {
+    std::vector<Value> requests;
+    for (size_t i = next_; i < end && cases_[i].operation == cases_[next_].operation; ++i) {
+      for (const Case::Step& step : cases_[i].steps) requests.push_back(step.request);
+    }
+    Testee::Answers answers = testee_.Ask(requests);
+    for (std::span<const Value> rest = answers.replies;
+         next_ < end && rest.size() >= cases_[next_].steps.size(); ++next_) {
+      run_.results[next_] = Judge(cases_[next_], rest, "");
+      rest = rest.subspan(cases_[next_].steps.size());
+      in_a_row_ = 0;
+    }
+    return answers;
+  }
+
+  // Replies that a dying testee had buffered are lost, so the first unanswered case may be
+  // innocent.
+  void FindCulprit(const Testee::Answers& first, size_t end) {
+    const size_t suspect = next_;
+    while (next_ < end) {
+      const size_t alone = next_;
+      const Testee::Answers answers = Ask(alone + 1);
+      if (answers.trouble.empty()) continue;
+      next_ = alone;
+      return Blame(answers);
+    }
+    next_ = suspect;
+    Blame(first);
+    next_ = end;
+  }
+
+  void Blame(const Testee::Answers& answers) {
+    run_.results[next_] = Judge(cases_[next_], {}, answers.trouble);
+    ++next_;
+    in_a_row_ += answers.hung ? 2 : 1;
+    in_all_ += answers.hung ? 2 : 1;
+    if (in_a_row_ >= kMostMishapsInARow || in_all_ >= kMostMishaps)
+      run_.trouble = "the run ended early, because the testee keeps failing: " + answers.trouble;
+  }
+
+  std::span<const Case> cases_;
+  Testee& testee_;
+  Run run_;
+  size_t next_ = 0;
+  int in_a_row_ = 0;
+  int in_all_ = 0;
+};
+
+}  // namespace
+
+Run RunCases(std::span<const Case> cases, Testee& testee) { return Runner(cases, testee).RunAll(); }
+
+}  // namespace wiretape

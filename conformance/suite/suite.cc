@@ -1,0 +1,155 @@
+#include "conformance/suite/suite.h"
+
+#include <map>
+#include <set>
+
+#include "conformance/minecraft/suite/suite_parts.h"
+#include "conformance/nebula/suite/suite_part.h"
+#include "conformance/suite/generator.h"
+#include "core/base/hash.h"
+
+namespace wiretape {
+namespace {
+
+constexpr int kWildPerMessage = 6;
+
+// Enough that each quantity takes both signs, for all but one seed in 30,000.
+constexpr int kTamePerMessage = 16;
+
+SuitePart PartOf(std::string_view protocol) {
+  const std::array parts = {nebula::GetSuitePart(), minecraft::BedrockSuitePart(),
+                            minecraft::JavaSuitePart(), minecraft::BetaSuitePart()};
+  return *std::ranges::find(parts, protocol, &SuitePart::protocol);
+}
+
+// A version without vectors of its own for a message borrows those that it would read the same.
+std::vector<const Value*> VectorsFor(const CaseBuilder& builder) {
+  const std::vector<Value>& all = VectorsOf(builder.codec().name());
+  std::set<std::string> has_own;
+  for (const Value& vector : all) {
+    if (vector["protocol"].integer() == builder.version()) has_own.insert(vector["message"].text());
+  }
+  std::vector<const Value*> chosen;
+  for (const Value& vector : all) {
+    const Context written{static_cast<int>(vector["protocol"].integer()),
+                          vector["dir"].text() == "c2s"};
+    if (!builder.Claims(vector["message"].text())) continue;
+    if (written.version != builder.version()) {
+      if (has_own.contains(vector["message"].text()) || !builder.codec().Knows(written.version))
+        continue;
+      Arena arena;
+      const Buffer bytes = FromHex(vector["hex"].text()).value();
+      const Message message = builder.codec().Decode(written, bytes, arena);
+      const MessageType* type =
+          builder.codec().CatalogFor(written.At(builder.version()))->Find(vector["message"].text());
+      if (type == nullptr || type->layout != message.type->layout ||
+          !message.same_layout.Contains(builder.version()))
+        continue;
+    }
+    chosen.push_back(&vector);
+  }
+  return chosen;
+}
+
+void AddGenerated(CaseBuilder& builder, const SuitePart& part, Context context,
+                  const MessageType& type, std::span<const Buffer> models) {
+  const Level wild = part.reads_any_value ? Level::kRequired : Level::kRecommended;
+  const std::string side = context.from_client ? "client-" : "";
+  const auto add = [&](std::string_view kind, Variation variation, Level level) {
+    const int count = variation == Variation::kQuantitiesOnly ? kTamePerMessage : kWildPerMessage;
+    for (int i = 0; i < count; ++i) {
+      const std::string name = fmt::format("{}{}-{}", side, kind, i);
+      Random random = builder.RandomFor(fmt::format("{}/{}", type.name, name));
+      const ByteView model = variation == Variation::kQuantitiesOnly && !models.empty()
+                                 ? random.Pick(models)
+                                 : ByteView();
+      const std::optional<Buffer> bytes =
+          Generate(builder.codec(), context, type, variation, random, model);
+      if (!bytes) continue;
+      builder.AddBytes("generated", name, context.from_client, *bytes, level);
+      if (i > 1 || level != Level::kRequired || bytes->size() < 2) continue;
+      // A cut may fall where an older writer would have stopped; the others must be refused.
+      const size_t size = i == 0 ? bytes->size() - 1 : random.Between(1, std::ssize(*bytes) - 1);
+      builder.AddBytes("generated", name + "-cut", context.from_client,
+                       ByteView(*bytes).first(size), level);
+    }
+  };
+  add("random", Variation::kRandom, wild);
+  add("boundary", Variation::kBoundary, wild);
+  if (!part.reads_any_value) add("varied", Variation::kQuantitiesOnly, Level::kRequired);
+}
+
+using Models = std::map<const MessageType*, std::vector<Buffer>>;
+
+// The edge cases of other versions in this version's layout, and likewise one vector for each
+// message that has none.
+void AddRewritten(CaseBuilder& builder, const SuitePart& part, Models& models) {
+  const Codec& codec = builder.codec();
+  const Context context{builder.version()};
+  for (const Value& vector : VectorsOf(codec.name())) {
+    const Context written{static_cast<int>(vector["protocol"].integer())};
+    const MessageType* type = codec.CatalogFor(context)->Find(vector["message"].text());
+    if (written.version == context.version || !codec.Knows(written.version) || type == nullptr ||
+        !builder.Claims(type->name))
+      continue;
+    if (vector["expect"].text() != "exact" && !models[type].empty()) continue;
+    const Buffer original = FromHex(vector["hex"].text()).value();
+    const Inspection read = codec.Inspect(written, original);
+    if (read.outcome != Outcome::kOk || read.header) continue;
+    const Result<Buffer> bytes = codec.EncodeFields(
+        context, Value::Object({{"message", type->name}, {"fields", read.fields}}));
+    if (!bytes) continue;
+    const Level level = part.level_of_vector(vector);
+    builder.AddBytes("generated", "like-" + vector["name"].text(), false, *bytes, level);
+    if (level == Level::kRequired && models[type].empty()) models[type].push_back(*bytes);
+  }
+}
+
+void AddVersion(CaseBuilder& builder, const SuitePart& part) {
+  const Codec& codec = builder.codec();
+  Models models;
+  for (const Value* vector : VectorsFor(builder)) {
+    const Context context{builder.version(), (*vector)["dir"].text() == "c2s"};
+    const Buffer bytes = FromHex((*vector)["hex"].text()).value();
+    const Level level = part.level_of_vector(*vector);
+    // The other protocols' vectors are in their libraries' spelling; the tests tie ours to that.
+    builder.AddBytes("vector", (*vector)["name"].text(), context.from_client, bytes, level,
+                     part.reads_any_value ? (*vector)["fields"] : Value());
+    Arena arena;
+    const Message message = codec.Decode(context, bytes, arena);
+    if (message.outcome == Outcome::kOk && level == Level::kRequired)
+      models[message.type].push_back(bytes);
+  }
+  if (!part.reads_any_value) AddRewritten(builder, part, models);
+  for (const Context context : codec.ContextsOf(builder.version())) {
+    for (const MessageType* type : codec.CatalogFor(context)->types()) {
+      if (type->layout != nullptr && builder.Claims(type->name))
+        AddGenerated(builder, part, context, *type, models[type]);
+    }
+  }
+  part.add_cases(builder);
+}
+
+}  // namespace
+
+std::string SuiteDigest() {
+  return fmt::format("{:016x}", Hash(AsBytes(std::to_string(kSuiteVersion)), DigestOfVectors()));
+}
+
+std::vector<Case> BuildSuite(const Scope& scope, uint64_t seed) {
+  std::vector<Case> cases;
+  for (const Capability& capability : scope.capabilities) {
+    const SuitePart part = PartOf(capability.protocol);
+    for (const int version : capability.versions) {
+      CaseBuilder builder(capability, version, seed, part.grade, cases);
+      AddVersion(builder, part);
+    }
+  }
+  // A scope may claim something twice.
+  std::set<std::string> names;
+  std::erase_if(cases, [&](const Case& test) { return !names.insert(test.name).second; });
+  std::ranges::stable_sort(cases, {}, &Case::operation);
+  return cases;
+}
+
+}  // namespace wiretape

@@ -1,0 +1,22 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@wiretape//:defs.bzl", "wiretape_conformance_test", "wiretape_trace_test")
+
+wiretape_trace_test(
+    name = "incident_test",
+    size = "small",
+    expected = "traces/split-brain.expected",
+    traces = ["traces/split-brain.jsonl"],
+)
+
+cc_library(
+    name = "my_codec",
+    srcs = ["my_codec.cc"],
+    copts = ["-std=c++23"],
+    deps = ["@wiretape//replayer/testee:implementation"],
+)
+
+wiretape_conformance_test(
+    name = "my_codec_test",
+    size = "small",
+    library = ":my_codec",
+)

@@ -1,0 +1,12 @@
+// Other ways in which the same traffic could have arrived.
+#pragma once
+
+#include "core/trace/record_source.h"
+
+namespace wiretape {
+
+// Delays messages past those of other links and of the other delivery class, and loses sequenced
+// ones. Each link's reliable order, and its events, stay as they are. Records keep their numbers.
+std::unique_ptr<RecordSource> WithFaults(std::unique_ptr<RecordSource> source, uint64_t seed);
+
+}  // namespace wiretape

@@ -1,0 +1,116 @@
+#include "core/codecs.h"
+#include "core/version.h"
+#include "replayer/reference_states.h"
+#include "replayer/testee/testee.h"
+
+namespace wiretape {
+namespace {
+
+Result<Message> Accept(const Codec& codec, Context context, ByteView bytes, Arena& arena) {
+  const Message message = codec.Decode(context, bytes, arena);
+  if (message.decoded()) return message;
+  return Fail("{}", codec.Inspect(context, bytes).problem.ToString());
+}
+
+class ReferenceNode : public NodeUnderTest {
+ public:
+  ReferenceNode(const Codec& codec, int version, Endpoint self,
+                std::unique_ptr<AuthorityState> state)
+      : codec_(codec), version_(version), self_(std::move(self)), state_(std::move(state)) {}
+
+  Result<bool> Receive(const std::string& peer, ByteView bytes, int64_t time_ns) override {
+    Arena arena;
+    const Endpoint sender = Endpoint::Labelled(peer);
+    const Context context{version_, sender.role == kClientRole};
+    const Result<Message> message = Accept(codec_, context, bytes, arena);
+    if (!message) return Forward(message);
+    Decisions decisions;
+    state_->Receive({sender, *message, context, time_ns}, decisions);
+    return DroppedAll(decisions);
+  }
+
+  Status Send(const std::string& peer, ByteView bytes) override {
+    Arena arena;
+    const Context context{version_, self_.role == kClientRole};
+    const Result<Message> message = Accept(codec_, context, bytes, arena);
+    if (!message) return Forward(message);
+    state_->Send({Endpoint::Labelled(peer), *message, context});
+    return {};
+  }
+
+  void Disconnect(const std::string& peer) override {
+    Decisions decisions;
+    state_->Disconnect(Endpoint::Labelled(peer), decisions);
+  }
+
+  Value Report() override { return state_->Report(); }
+
+ private:
+  const Codec& codec_;
+  int version_;
+  Endpoint self_;
+  std::unique_ptr<AuthorityState> state_;
+};
+
+class BuiltIn : public Implementation {
+  static Context ContextOf(const Dialect& dialect) {
+    return {dialect.version, dialect.from_client};
+  }
+
+  Scope scope() const override {
+    Scope scope{fmt::format("wiretape {}", kVersion)};
+    for (const Codec* codec : AllCodecs()) {
+      Capability& capability = scope.capabilities.emplace_back(
+          Capability{std::string(codec->name()),
+                     codec->traits().versions,
+                     {Operation::kRoundTrip, Operation::kDecode, Operation::kEncode}});
+      for (const std::string_view role : codec->traits().roles) {
+        if (MakeReferenceState(codec->name(), {std::string(role)}) != nullptr)
+          capability.roles.emplace_back(role);
+      }
+    }
+    return scope;
+  }
+
+  Result<Buffer> RoundTrip(const Dialect& dialect, ByteView bytes) override {
+    const Result<const Codec*> codec = CodecNamed(dialect.protocol);
+    if (!codec) return Forward(codec);
+    Arena arena;
+    const Result<Message> message = Accept(**codec, ContextOf(dialect), bytes, arena);
+    if (!message) return Forward(message);
+    ByteWriter out;
+    (*codec)->Encode(ContextOf(dialect), *message, out);
+    return ToBuffer(out.bytes());
+  }
+
+  Result<Value> Decode(const Dialect& dialect, ByteView bytes) override {
+    const Result<const Codec*> codec = CodecNamed(dialect.protocol);
+    if (!codec) return Forward(codec);
+    Arena arena;
+    const Result<Message> message = Accept(**codec, ContextOf(dialect), bytes, arena);
+    if (!message) return Forward(message);
+    return Value::Object({{"message", message->name()},
+                          {"fields", (*codec)->Inspect(ContextOf(dialect), bytes).fields}});
+  }
+
+  Result<Buffer> Encode(const Dialect& dialect, const Value& content) override {
+    const Result<const Codec*> codec = CodecNamed(dialect.protocol);
+    if (!codec) return Forward(codec);
+    return (*codec)->EncodeFields(ContextOf(dialect), content);
+  }
+
+  std::unique_ptr<NodeUnderTest> MakeNode(const Dialect& dialect,
+                                          const std::string& node) override {
+    const Endpoint self = Endpoint::Labelled(node);
+    std::unique_ptr<AuthorityState> state = MakeReferenceState(dialect.protocol, self);
+    if (state == nullptr) return nullptr;
+    return std::make_unique<ReferenceNode>(*FindCodec(dialect.protocol), dialect.version, self,
+                                           std::move(state));
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Implementation> BuiltInImplementation() { return std::make_unique<BuiltIn>(); }
+
+}  // namespace wiretape

@@ -1,0 +1,84 @@
+// The testee protocol's other side: turns requests into calls on an Implementation.
+
+#include <map>
+
+#include "core/codec.h"
+#include "core/wire/json.h"
+#include "replayer/testee/scope.h"
+#include "replayer/testee/testee.h"
+
+namespace wiretape {
+namespace {
+
+class InProcess : public Testee {
+ public:
+  InProcess(std::unique_ptr<Implementation> implementation, Scope scope)
+      : implementation_(std::move(implementation)), scope_(std::move(scope)) {}
+
+  const Scope& scope() const override { return scope_; }
+
+  Answers Ask(std::span<const Value> requests) override {
+    Answers answers;
+    for (const Value& request : requests) {
+      Result<Value> reply = Answer(request);
+      answers.replies.push_back(reply ? std::move(*reply)
+                                      : Value::Object({{"error", reply.error().message}}));
+    }
+    return answers;
+  }
+
+ private:
+  static Result<Value> HexReply(const Result<Buffer>& bytes) {
+    if (!bytes) return Forward(bytes);
+    return Value::Object({{"hex", Value::Hex(*bytes)}});
+  }
+
+  Result<Value> Answer(const Value& request) {
+    const std::string& op = request["op"].text();
+    const Dialect dialect{request["protocol"].text(),
+                          static_cast<int>(request["version"].integer()),
+                          request["from"].text() == kClientRole};
+    const Result<Buffer> bytes = FromHex(request["hex"].text());
+    if (!bytes) return Forward(bytes, "hex");
+    if (op == Name(Operation::kRoundTrip))
+      return HexReply(implementation_->RoundTrip(dialect, *bytes));
+    if (op == Name(Operation::kDecode)) return implementation_->Decode(dialect, *bytes);
+    if (op == Name(Operation::kEncode)) return HexReply(implementation_->Encode(dialect, request));
+
+    std::unique_ptr<NodeUnderTest>& node = nodes_[request["node"].text()];
+    if (op == "reset") node = implementation_->MakeNode(dialect, request["node"].text());
+    if (node == nullptr)
+      return Fail("there is no state for node {}, or no operation {}", Brief(request["node"]),
+                  Brief(request["op"]));
+    const std::string& peer = request["peer"].text();
+    if (op == "state") return Value::Object({{"state", node->Report()}});
+    if (op == "receive") {
+      const Result<bool> dropped =
+          node->Receive(peer, *bytes, IntegerFromValue<int64_t>(request["time_ns"]).value_or(0));
+      if (!dropped) return Forward(dropped);
+      return Value::Object({{"dropped", *dropped}});
+    }
+    if (op == "send") {
+      if (Status sent = node->Send(peer, *bytes); !sent) return Forward(sent);
+    } else if (op == "disconnect") {
+      node->Disconnect(peer);
+    } else if (op != "reset") {
+      return Fail("there is no operation {}", Brief(request["op"]));
+    }
+    return Value::Object();
+  }
+
+  std::unique_ptr<Implementation> implementation_;
+  Scope scope_;
+  std::map<std::string, std::unique_ptr<NodeUnderTest>> nodes_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Testee>> InProcessTestee(std::unique_ptr<Implementation> implementation) {
+  Result<Scope> scope = ScopeOf(GreetingOf(implementation->scope()));
+  if (!scope) return Forward(scope, "the testee");
+  return std::make_unique<InProcess>(std::move(implementation), std::move(*scope));
+}
+
+}  // namespace wiretape

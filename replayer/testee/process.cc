@@ -1,0 +1,125 @@
+// A testee in a process of its own, speaking JSON Lines.
+
+#include "core/base/text.h"
+#include "core/wire/json.h"
+#include "core/wire/spelling.h"
+#include "replayer/testee/child.h"
+#include "replayer/testee/scope.h"
+#include "replayer/testee/testee.h"
+
+namespace wiretape {
+namespace {
+
+using std::chrono::milliseconds;
+
+constexpr int kStartingPatience = 4;  // Times that for a reply.
+
+class Process : public Testee {
+ public:
+  Process(std::string command, milliseconds patience)
+      : command_(std::move(command)), patience_(patience) {}
+
+  const Scope& scope() const override { return scope_; }
+
+  Status Start() {
+    Result<std::unique_ptr<Child>> started = Child::Start(command_);
+    if (!started) return Forward(started);
+    child_ = std::move(*started);
+    const Result<Value> greeting = Read(kStartingPatience * patience_, "its greeting");
+    if (!greeting) return Forward(greeting);
+    const Result<Scope> scope = ScopeOf(*greeting);
+    if (!scope) return Forward(scope);
+    if (scope_.name.empty()) scope_ = *scope;
+    return {};
+  }
+
+  Answers Ask(std::span<const Value> requests) override {
+    Answers answers{std::vector<Value>(requests.size())};
+    hung_ = false;
+    Status status = child_ != nullptr ? Status() : Start();
+    const int64_t first_id = std::exchange(next_id_, next_id_ + std::ssize(requests));
+    for (size_t i = 0; status && i < requests.size(); ++i) {
+      child_->Queue(fmt::format("{{\"id\":{},{}\n", first_id + i,
+                                std::string_view(ToJson(requests[i])).substr(1)));
+    }
+    for (size_t i = 0; status && i < requests.size(); ++i)
+      status = TakeReply(first_id, answers.replies);
+    if (status) return answers;
+
+    answers.replies.erase(std::ranges::find_if(answers.replies, &Value::is_null),
+                          answers.replies.end());
+    answers.trouble = status.error().message;
+    answers.hung = hung_;
+    child_.reset();
+    return answers;
+  }
+
+  std::string Finish() override {
+    if (child_ == nullptr) return "";
+    child_->CloseInput();
+    const Child::Reading more = child_->ReadLine(std::min(patience_, milliseconds(500)));
+    child_.reset();
+    return Trim(more.text).empty() ? "" : "after its last reply it also sent " + Quoted(more.text);
+  }
+
+ private:
+  Status TakeReply(int64_t first_id, std::vector<Value>& replies) {
+    Result<Value> reply = Read(patience_, "a reply");
+    if (!reply) return Forward(reply);
+    const int64_t id = IntegerFromValue<int64_t>((*reply)["id"]).value_or(0);
+    if (id < 1 || id >= next_id_)
+      return Fail("it sent a reply whose id is that of no request: {}", Brief(*reply));
+    if (id < first_id || !replies[id - first_id].is_null())
+      return Fail("it answered a request twice: {}", Brief(*reply));
+    reply->Erase("id");
+    replies[id - first_id] = std::move(*reply);
+    return {};
+  }
+
+  Result<Value> Read(milliseconds patience, std::string_view awaited) {
+    const Child::Reading reading = child_->ReadLine(patience);
+    const std::string partial =
+        reading.text.empty() ? "" : ", having sent only " + Quoted(reading.text);
+    switch (reading.kind) {
+      case Child::Reading::kLine: {
+        Result<Value> value = ParseJson(reading.text);
+        if (value && value->is_object()) return value;
+        return Fail(
+            "in place of {} it sent {}; standard output is only for JSON objects, one a line{}",
+            awaited, Quoted(reading.text), value ? "" : " (" + value.error().message + ")");
+      }
+      case Child::Reading::kTooLong:
+        return Fail("it sent a line of over 16 MiB: {}", Quoted(reading.text));
+      case Child::Reading::kSilent:
+        hung_ = true;
+        return Fail("it did not send {} within {} ms{}; does it flush each line?{}", awaited,
+                    patience.count(), partial, Complaints());
+      default: {
+        const std::string how = child_->HowItEnded();
+        return Fail("it {} before {}{}{}", how, awaited, partial, Complaints());
+      }
+    }
+  }
+
+  std::string Complaints() const {
+    const std::string_view text = Trim(child_->complaints());
+    return text.empty() ? "" : " Its standard error ends: " + Printable(text);
+  }
+
+  std::string command_;
+  milliseconds patience_;
+  std::unique_ptr<Child> child_;
+  Scope scope_;
+  int64_t next_id_ = 1;
+  bool hung_ = false;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Testee>> StartTestee(std::string command, milliseconds patience) {
+  auto process = std::make_unique<Process>(std::move(command), patience);
+  if (Status started = process->Start(); !started) return Forward(started, "the testee");
+  return process;
+}
+
+}  // namespace wiretape

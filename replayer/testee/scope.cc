@@ -1,0 +1,113 @@
+#include "replayer/testee/scope.h"
+
+#include <fmt/format.h>
+
+#include "core/base/text.h"
+#include "core/codecs.h"
+#include "core/wire/json.h"
+#include "replayer/reference_states.h"
+
+namespace wiretape {
+namespace {
+
+constexpr std::array<std::string_view, 3> kOperationNames = {"decode", "round_trip", "encode"};
+
+Result<Capability> CapabilityOf(const Value& entry) {
+  const Result<const Codec*> named = CodecNamed(entry["protocol"].text());
+  if (!named) return Forward(named);
+  const Codec& codec = **named;
+  for (const std::string_view key : {"versions", "operations", "messages", "roles"}) {
+    if (!entry[key].is_null() && !entry[key].is_array())
+      return Forward(Status(Expected("a list", entry[key])), key);
+  }
+  Capability capability{std::string(codec.name())};
+  for (const Value& version : entry["versions"].items()) {
+    capability.versions.push_back(IntegerFromValue<int>(version).value_or(0));
+    if (!codec.Knows(capability.versions.back()))
+      return Fail("{} has no version {} to test", codec.name(), Brief(version));
+  }
+  for (const Value& operation : entry["operations"].items()) {
+    const auto found = std::ranges::find(kOperationNames, std::string_view(operation.text()));
+    if (found == kOperationNames.end())
+      return Fail("operation {} is not one of: {}", Brief(operation), Join(kOperationNames));
+    capability.operations.push_back(static_cast<Operation>(found - kOperationNames.begin()));
+  }
+  for (const Value& message : entry["messages"].items()) {
+    const auto has_layout = [&](int version) {
+      return std::ranges::any_of(codec.ContextsOf(version), [&](Context context) {
+        const MessageType* type = codec.CatalogFor(context)->Find(message.text());
+        return type != nullptr && type->layout != nullptr;
+      });
+    };
+    if (std::ranges::none_of(capability.versions, has_layout))
+      return Fail("{} has no message {} to test in those versions", codec.name(), Brief(message));
+    capability.messages.push_back(message.text());
+  }
+  for (const Value& role : entry["roles"].items()) {
+    if (MakeReferenceState(codec.name(), {role.text()}) == nullptr)
+      return Fail("{} has no role {} with a state", codec.name(), Brief(role));
+    capability.roles.push_back(role.text());
+  }
+  if (entry["messages"].is_array() && capability.messages.empty()) capability.operations.clear();
+  if (capability.versions.empty() || (capability.operations.empty() && capability.roles.empty())) {
+    return Fail("{} needs a version, and an operation on a message or a role", codec.name());
+  }
+  return capability;
+}
+
+}  // namespace
+
+std::string_view Name(Operation operation) {
+  return kOperationNames[static_cast<size_t>(operation)];
+}
+
+Value GreetingOf(const Scope& scope) {
+  Value protocols = Value::Array();
+  for (const Capability& capability : scope.capabilities) {
+    Value& entry = protocols.Push(Value::Object({{"protocol", capability.protocol},
+                                                 {"versions", Value::ArrayOf(capability.versions)},
+                                                 {"roles", Value::ArrayOf(capability.roles)}}));
+    Value& operations = entry.Add("operations", Value::Array());
+    for (const Operation operation : capability.operations) operations.Push(Name(operation));
+    if (!capability.messages.empty()) entry.Add("messages", Value::ArrayOf(capability.messages));
+  }
+  return Value::Object(
+      {{"wiretape", kTesteeProtocol}, {"name", scope.name}, {"protocols", protocols}});
+}
+
+Result<Scope> ScopeOf(const Value& greeting) {
+  if (greeting["wiretape"] != Value(kTesteeProtocol)) {
+    return Fail("its first line must be a greeting with \"wiretape\": {}, and is {}",
+                kTesteeProtocol, Brief(greeting));
+  }
+  Scope scope{Printable(greeting["name"].text())};
+  for (const Value& entry : greeting["protocols"].items()) {
+    const Result<Capability> capability = CapabilityOf(entry);
+    if (!capability) return Forward(capability, "its greeting");
+    scope.capabilities.push_back(*capability);
+  }
+  if (scope.name.empty() || scope.capabilities.empty())
+    return Fail(R"(its greeting needs a "name", and at least one of "protocols")");
+  return scope;
+}
+
+std::vector<std::string> Describe(const Scope& scope) {
+  std::vector<std::string> lines;
+  for (const Capability& capability : scope.capabilities) {
+    std::vector<std::string> parts;
+    std::vector<std::string_view> operations;
+    for (const Operation operation : capability.operations)
+      operations.push_back(operation == Operation::kRoundTrip ? "round trip" : Name(operation));
+    if (!operations.empty()) {
+      parts.push_back(
+          fmt::format("{}{} of {}", Join(operations), operations.size() == 1 ? " only," : "",
+                      capability.messages.empty() ? "all messages" : Join(capability.messages)));
+    }
+    if (!capability.roles.empty()) parts.push_back("the state of: " + Join(capability.roles));
+    lines.push_back(fmt::format("{} {}: {}", capability.protocol,
+                                fmt::join(capability.versions, ", "), Join(parts, "; ")));
+  }
+  return lines;
+}
+
+}  // namespace wiretape
