@@ -67,6 +67,7 @@ struct SuitePart {
   bool reads_any_value;
   Level (*level_of_vector)(const Value& vector);
   void (*add_cases)(CaseBuilder& builder);
+  std::string_view partly_laid_out;  // A message that cannot be generated.
 };
 
 }  // namespace wiretape

@@ -38,6 +38,9 @@ class Generator final : public Visitor {
     if (leaf.mark() == Mark::kMessage) {
       // The shortest whole message of the one protocol with batches.
       LoadFitting(leaf, [] { return Value("18"); });
+    } else if (name == "user_data" && varies_all()) {
+      // Bedrock libraries parse what we keep as bytes. This is no NBT and two empty lists.
+      LoadFitting(leaf, [] { return Value("00000000000000000000"); });
     } else if (!varies_all()) {
       if (leaf.mark() == Mark::kEntity) {
         LoadFitting(leaf, [&] { return PositiveId(); });

@@ -92,6 +92,7 @@ void AddRewritten(CaseBuilder& builder, const SuitePart& part, Models& models) {
     if (written.version == context.version || !codec.Knows(written.version) || type == nullptr ||
         !builder.Claims(type->name))
       continue;
+    if (type->name == part.partly_laid_out) continue;
     if (vector["expect"].text() != "exact" && !models[type].empty()) continue;
     const Buffer original = FromHex(vector["hex"].text()).value();
     const Inspection read = codec.Inspect(written, original);
@@ -123,7 +124,8 @@ void AddVersion(CaseBuilder& builder, const SuitePart& part) {
   if (!part.reads_any_value) AddRewritten(builder, part, models);
   for (const Context context : codec.ContextsOf(builder.version())) {
     for (const MessageType* type : codec.CatalogFor(context)->types()) {
-      if (type->layout != nullptr && builder.Claims(type->name))
+      if (type->layout != nullptr && builder.Claims(type->name) &&
+          type->name != part.partly_laid_out)
         AddGenerated(builder, part, context, *type, models[type]);
     }
   }

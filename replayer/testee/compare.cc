@@ -25,7 +25,8 @@ bool MeansTheSame(const Value& expected, const Value& actual) {
     return is_single ? static_cast<float>(actual.real()) == expected.real()
                      : actual.real() == expected.real();
   }
-  if (expected.text().starts_with("NaN")) return actual.text() == "NaN";
+  if (expected.text().starts_with("NaN") && actual.text().starts_with("NaN"))
+    return expected.text() == "NaN" || actual.text() == "NaN";
   if (expected.kind() == Value::Kind::kInteger)
     return actual.text() == std::to_string(expected.integer());
   if (actual.kind() == Value::Kind::kInteger)

@@ -174,7 +174,9 @@ void AddBeta(CaseBuilder& builder) {
 
 }  // namespace
 
-SuitePart BedrockSuitePart() { return {"bedrock", GradeBedrock, false, LevelOfVector, AddBedrock}; }
+SuitePart BedrockSuitePart() {
+  return {"bedrock", GradeBedrock, false, LevelOfVector, AddBedrock, "StartGame"};
+}
 SuitePart JavaSuitePart() { return {"java", GradeOthers, false, LevelOfVector, AddJava}; }
 SuitePart BetaSuitePart() { return {"beta", GradeOthers, false, LevelOfVector, AddBeta}; }
 

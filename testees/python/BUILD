@@ -1,0 +1,8 @@
+load("//:defs.bzl", "wiretape_conformance_test")
+
+wiretape_conformance_test(
+    name = "python_testee",
+    size = "small",
+    data = glob(["*.py"]),
+    testee = "testee.py",
+)
