@@ -59,6 +59,10 @@ class Verdicts(Certifying):
         result = self.certify(BUILT_IN, "--filter", ONE_CASE, code=0)
         self.assertEqual((result["certified"], result["counts"]["cases"]), (False, 1))
 
+    def test_a_nan_may_be_given_with_its_bits(self):
+        with_bits = BUILT_IN + """ | sed -u 's/"NaN"/"NaN:ffc00000"/g'"""
+        self.certify(with_bits, "--filter", "nebula/25/*f16-nan/decode", code=0)
+
     def test_no_cases_or_only_skips_is_no_pass(self):
         self.certify(BUILT_IN, "--filter", "no such case", code=1)
         self.certify(script("broken_testee.py", "skips", ""), code=1)

@@ -110,7 +110,7 @@ class MinecraftImportTest(Case):
                 held = {int(e["id"]): e for e in state["entities"] if e["id"] != state["player"]}
                 expected = {e["entityId"]: e for e in snapshot["entities"]}
                 if flags:
-                    # Here the recording client kept entities across a change of world, and invented one.
+                    # This recorder kept entities across a change of world, and invented one.
                     wrong = {0, *range(104, 110)}
                     expected = {i: e for i, e in expected.items() if i not in wrong}
                     for entity in expected.values():
