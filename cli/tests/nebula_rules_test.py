@@ -107,6 +107,12 @@ BROKEN = [
         [1, 3],
         [hello(W1, G), spawn(W2, G, 2), hello(W1, G, 2), spawn(W1, G, 2)],
     ),
+    # The restarted creator is handed the old entity, and then makes a new one with its id.
+    (
+        "epoch/possible-reuse",
+        [2, 3],
+        [hello(W1, G), hello(W1, G, 2), spawn(W1, G, 5), spawn(W1, G, 1)],
+    ),
     ("epoch/late-spawn", [1, 2], [spawn(W2, G, 2), despawn(W2, G, 2), spawn(W1, G, 1)]),
     ("epoch/despawn-at-zero", [1], [spawn(G, C, 3), despawn(G, C, 0)]),
     ("authority/lost-to-ghost-spawn", [0, 1], [spawn(W1, G, 3), spawn(W2, W1, 4)]),

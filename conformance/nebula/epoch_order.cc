@@ -20,6 +20,7 @@ struct Track {
   uint32_t earlier_life = 0;  // Its epoch, at which sequenced messages may still trail in.
   uint16_t view_seq = 0;
   bool removed = false;
+  bool saw_birth = false;  // The first that this link heard of the id was epoch 1.
 };
 
 class EpochOrder : public Watcher {
@@ -66,6 +67,7 @@ class EpochOrder : public Watcher {
       }
       track.sequenced = track.audience = {};
     }
+    if (starts_life && track.reliable.epoch == 0) track.saw_birth = stamp.epoch == 1;
     floor = {stamp.epoch, sent.number()};
     track.removed = IsRemoval(sent.id) || (track.removed && !starts_life);
     if (starts_life) track.creator_restarts = mesh_.RestartsOf(CreatorOf(stamp.net_id));
@@ -85,9 +87,10 @@ class EpochOrder : public Watcher {
         (restarted && (track.removed || after_loss)))
       return;
 
-    // After a restart two entities with one id can both be alive, and pass through any other
-    // worker.
-    const bool may_be_twin = restarted && may_switch_lives && sent.from.worker != creator;
+    // After a restart two entities with one id can both be alive, and pass through any worker. The
+    // creator too may be handed the old one before it makes the new one.
+    const bool may_be_twin =
+        restarted && may_switch_lives && (sent.from.worker != creator || !track.saw_birth);
     const std::string_view doubt =
         track.removed ? "; it had removed the entity, so this may be a new life"
         : after_loss  ? "; the recording has a gap, which may hide a new life"
