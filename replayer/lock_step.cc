@@ -109,7 +109,8 @@ Result<LockStepResult> ReplayInLockStep(RecordSource& source, Testee& testee) {
   while (!session.result.divergence) {
     const Result<const Record*> next = source.Next();
     if (!next) return Forward(next);
-    if ((session.record = *next) == nullptr) break;
+    session.record = *next;
+    if (session.record == nullptr) break;
     replayer.Apply(**next);
   }
   return std::move(session.result);
