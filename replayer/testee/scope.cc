@@ -96,6 +96,7 @@ std::vector<std::string> Describe(const Scope& scope) {
   for (const Capability& capability : scope.capabilities) {
     std::vector<std::string> parts;
     std::vector<std::string_view> operations;
+    operations.reserve(capability.operations.size());
     for (const Operation operation : capability.operations)
       operations.push_back(operation == Operation::kRoundTrip ? "round trip" : Name(operation));
     if (!operations.empty()) {
