@@ -89,8 +89,9 @@ class EpochOrder : public Watcher {
 
     // After a restart two entities with one id can both be alive, and pass through any worker. The
     // creator too may be handed the old one before it makes the new one.
+    const bool is_birth = stamp.epoch == 1 && !track.saw_birth;
     const bool may_be_twin =
-        restarted && may_switch_lives && (sent.from.worker != creator || !track.saw_birth);
+        restarted && may_switch_lives && (sent.from.worker != creator || is_birth);
     const std::string_view doubt =
         track.removed ? "; it had removed the entity, so this may be a new life"
         : after_loss  ? "; the recording has a gap, which may hide a new life"
