@@ -106,3 +106,16 @@ wiretape_library(
     deps = ["//cli/commands"],
     alwayslink = True,
 )
+
+wiretape_library(
+    name = "quantity_flags",
+    deps = [
+        ":command",
+        "//core/trace:record",
+    ],
+)
+
+wiretape_library(
+    name = "stop_signal",
+    deps = ["//core/io"],
+)

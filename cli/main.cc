@@ -1,3 +1,5 @@
+#include <sys/resource.h>
+
 #include <csignal>
 #include <cstdlib>
 #include <filesystem>
@@ -16,19 +18,30 @@ void ReturnToUsersDirectory() {
   }
 }
 
+// A proxy has two descriptors for each client, and a recording may have thousands of files.
+void AllowManyDescriptors() {
+  constexpr rlim_t kEnough = 65'536;
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = std::max(limit.rlim_cur, std::min(limit.rlim_max, kEnough));
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
   using namespace wiretape::cli;
   ReturnToUsersDirectory();
+  AllowManyDescriptors();
   // A closed pipe or a file size limit is then a failed write, which each command reports.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
 
   std::vector<std::unique_ptr<Command>> commands;
-  for (const auto make : {ImportCommand, InfoCommand, DumpCommand, ReplayCommand, CheckCommand,
-                          CertifyCommand, TesteeCommand, MergeCommand, SliceCommand,
-                          MinimizeCommand, SimulateCommand, RulesCommand, MessagesCommand}) {
+  for (const auto make :
+       {ImportCommand, RecordCommand, InfoCommand, DumpCommand, ReplayCommand, CheckCommand,
+        CertifyCommand, TesteeCommand, MergeCommand, SliceCommand, MinimizeCommand, RedactCommand,
+        RecoverCommand, SimulateCommand, RulesCommand, MessagesCommand}) {
     commands.push_back(make());
   }
   return static_cast<int>(RunCommandLine(argc, argv, commands));

@@ -61,7 +61,7 @@ std::string HexDump(const Inspection& inspection, ByteView payload) {
 }  // namespace
 
 std::string RecordHeading(const Record& record) {
-  std::string heading = record.kind == RecordKind::kDamage
+  std::string heading = record.is_stand_in()
                             ? "--"
                             : fmt::format("#{} {}", record.number, FormatTime(record.time_ns));
   const std::string from = record.from().Label();

@@ -48,10 +48,18 @@ Status TraceOutput::Save(std::span<const std::string> inputs, RecordSource& sour
   return Finish();
 }
 
+Status TraceOutput::Commit() {
+  const Status written = trace_ ? trace_->Finish() : file_->Write(AsBytes(lines_));
+  return written ? file_->Commit() : written;
+}
+
 Status TraceOutput::Finish(Value more, std::string_view in_words) {
-  if (Status written = trace_ ? trace_->Finish() : file_->Write(AsBytes(lines_)); !written)
-    return written;
-  if (Status committed = file_->Commit(); !committed || path_ == "-") return committed;
+  Status committed = Commit();
+  if (committed && path_ != "-") Report(std::move(more), in_words);
+  return committed;
+}
+
+void TraceOutput::Report(Value more, std::string_view in_words) const {
   if (json_) {
     more.Add("output", path_);
     more.Add("records", records_);
@@ -62,7 +70,6 @@ Status TraceOutput::Finish(Value more, std::string_view in_words) {
                       Count(records_, "record"), messages_, in_words.empty() ? "" : "; ",
                       Trim(in_words)));
   }
-  return {};
 }
 
 Status Prepare(TrafficFlags& traffic, TraceOutput& output) {

@@ -20,11 +20,16 @@ class TraceOutput {
   Status Write(const Record& record);
   Status WriteAll(RecordSource& source);
 
-  // Commits the file and reports its size, with more facts as JSON or in words.
+  Status Commit();
+  // Reports the file's size, with more facts as JSON or in words.
+  void Report(Value more, std::string_view in_words) const;
+  // Commit and Report.
   Status Finish(Value more = Value::Object(), std::string_view in_words = "");
 
   // Open, WriteAll and Finish.
   Status Save(std::span<const std::string> inputs, RecordSource& source);
+
+  const std::string& path() const { return path_; }
 
  private:
   std::string path_;

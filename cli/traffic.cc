@@ -7,6 +7,7 @@
 #include "cli/console.h"
 #include "core/codecs.h"
 #include "core/io/output.h"
+#include "core/trace/trace_parts.h"
 #include "recorder/filters.h"
 #include "recorder/recorders.h"
 #include "recorder/unlock.h"
@@ -96,13 +97,14 @@ void Traffic::Conclude() {
   if (notes.empty()) WarnOnce("holds no record");
 }
 
-void TrafficFlags::Declare(Flags& flags, Inputs inputs) {
-  if (inputs != Inputs::kNone) {
-    Flag& input = flags.Texts("INPUT", "FILE",
-                              "A trace, a capture or JSON Lines; - is standard input", paths);
-    input.required = true;
-    input.repeatable = inputs == Inputs::kMany;
-  }
+void TrafficFlags::Declare(Flags& flags) {
+  flags.Texts("INPUT", "FILE", "A trace, a capture or JSON Lines; - is standard input", paths)
+      .required = true;
+  DeclareHints(flags);
+  DeclareKeys(flags);
+}
+
+void TrafficFlags::DeclareHints(Flags& flags) {
   const auto remember = [&](Flag& flag) {
     flag.set = [this, name = flag.names, set = flag.set](const std::string& value) {
       given_flags_ += fmt::format(" {} {}", name, ShellWord(value));
@@ -121,7 +123,6 @@ void TrafficFlags::Declare(Flags& flags, Inputs inputs) {
   remember(flags.Number("--server-port",
                         "The server's port, for TCP connections begun before the capture",
                         options.hints.server_port, 1, UINT16_MAX));
-  DeclareKeys(flags);
 }
 
 void TrafficFlags::DeclareKeys(Flags& flags) {
@@ -193,6 +194,25 @@ Result<std::unique_ptr<RecordSource>> TrafficFlags::OpenPass(std::span<const std
                                           : OpenQuietly(some);
   if (!source) return source;
   return BlankCredentials(std::move(*source));
+}
+
+std::vector<std::vector<std::string>> TrafficFlags::Groups() const {
+  std::vector<std::vector<std::string>> groups;
+  std::map<uint64_t, size_t> group_of_recording;
+  for (const std::string& path : paths) {
+    // Looking into a pipe would consume it.
+    std::error_code ignored;
+    uint64_t recording = 0;
+    if (path != "-" && std::filesystem::is_regular_file(path, ignored)) {
+      if (Result<Input> input = Input::Open(path)) recording = RecordingOf(*input);
+    }
+    const size_t group = recording == 0
+                             ? groups.size()
+                             : group_of_recording.emplace(recording, groups.size()).first->second;
+    groups.resize(std::max(groups.size(), group + 1));
+    groups[group].push_back(path);
+  }
+  return groups;
 }
 
 Status TrafficFlags::MakeRereadable() {

@@ -46,14 +46,17 @@ class Traffic : public RecordFilter {
 // The inputs of a command, and the flags that supply what they lack.
 class TrafficFlags {
  public:
-  enum class Inputs { kNone, kOne, kMany };
-
-  void Declare(Flags& flags, Inputs inputs);
+  // The inputs, the hints and the keys.
+  void Declare(Flags& flags);
+  void DeclareHints(Flags& flags);
   void DeclareCapturedAt(Flags& flags);
 
   // All inputs as one, or some of them.
   Result<std::unique_ptr<Traffic>> Open() { return Open(paths); }
   Result<std::unique_ptr<Traffic>> Open(std::span<const std::string> some);
+
+  // Each path by itself, except that the files of one recording are together.
+  std::vector<std::vector<std::string>> Groups() const;
 
   // For a command that reads its input several times: copies any that is a pipe.
   Status MakeRereadable();

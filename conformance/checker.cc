@@ -29,8 +29,10 @@ Rules* Checker::RulesFor(const Codec& codec) {
     if (owner == &codec) return rules.get();
   }
   result_.protocols.emplace_back(codec.name());
-  return rules_.emplace_back(&codec, FindRuleBook(codec.name())->make(result_.findings))
-      .second.get();
+  Rules* rules =
+      rules_.emplace_back(&codec, FindRuleBook(codec.name())->make(result_.findings)).second.get();
+  if (last_event_of_all_) rules->OnEvent(*last_event_of_all_);
+  return rules;
 }
 
 const Message* Checker::Add(const Record& record) {
@@ -46,6 +48,7 @@ const Message* Checker::Add(const Record& record) {
       }
     } else if (record.link->id == NoLink().id) {
       for (const auto& [owner, rules] : rules_) rules->OnEvent(record);
+      last_event_of_all_ = record.With(record.kind, {});
     }
     return nullptr;
   }

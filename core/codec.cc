@@ -35,9 +35,10 @@ std::vector<FieldSpan> FlatSpans(const Inspection& inspection) {
       continue;
     }
     flat.push_back({span.path, span.offset, part->offset - span.offset});
-    for (const FieldSpan& inner : part->spans) {
-      flat.push_back({MemberPath(span.path, inner.path), part->offset + inner.offset, inner.size,
-                      inner.value});
+    for (FieldSpan inner : part->spans) {
+      inner.path = MemberPath(span.path, inner.path);
+      inner.offset += part->offset;
+      flat.push_back(std::move(inner));
     }
     ++part;
   }
@@ -135,13 +136,16 @@ Message Codec::DecodeOne(Context context, Reader& reader) const {
   message.body = in.failed() ? nullptr : body;
   message.entities = reader.entities();
   message.same_layout = reader.same_layout();
+  message.only_numbers = reader.only_numbers();
   return message;
 }
 
 Message Codec::Decode(Context context, ByteView bytes, Arena& arena) const {
   Reader reader(context, bytes, arena);
   Message message = DecodeOne(context, reader);
-  if (reader.nested().empty()) return message;
+  if (reader.nested().empty()) [[likely]] {
+    return message;
+  }
 
   message.parts = arena.NewList<Message>(reader.nested().size());
   for (size_t i = 0; i < message.parts.size(); ++i) {

@@ -31,6 +31,8 @@ struct Message {
   List<Message> parts;         // The messages inside it, if it is a batch.
   VersionRange same_layout;    // The versions whose readers would read it in the same way.
 
+  bool only_numbers = false;  // Its fields hold no text and no blob.
+
   bool decoded() const { return body != nullptr; }
   std::string_view name() const { return type != nullptr ? type->name : std::string_view(); }
 

@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 package_group(
     name = "users",
@@ -98,5 +98,23 @@ wiretape_library(
     deps = [
         ":recorders",
         "//core/io",
+    ],
+)
+
+wiretape_library(
+    name = "recording",
+    visibility = ["//visibility:public"],
+    deps = [
+        "//core:codecs",
+        "//recorder/live:spool",
+    ],
+)
+
+wiretape_test(
+    name = "recording_test",
+    tags = ["threads"],
+    deps = [
+        ":recording",
+        "//core/trace",
     ],
 )

@@ -12,6 +12,9 @@
 
 namespace wiretape {
 
+class Scrubber;
+struct Inspection;
+
 // What the user supplies where the traffic does not say.
 struct TrafficHints {
   std::string protocol;
@@ -122,11 +125,18 @@ struct Recorder {
   // If the record holds credentials, writes its payload without them to `blanked` and returns true.
   bool (*blank_credentials)(const Record& record, Buffer& blanked);
 
+  // Hides the private fields of a message that was inspected with its spans. It is never a batch.
+  void (*redact)(const Inspection& message, Scrubber& scrubber);
+
   // What to tell a user whose traffic stayed encrypted.
   std::string_view advice_if_encrypted;
 
   // Null if no key can help. The keys outlive the unlocker.
   std::unique_ptr<Unlocker> (*make_unlocker)(std::span<const Buffer> keys) = nullptr;
+
+  // If a server's datagram tells clients of another port than `port`, writes it with that port to
+  // `rewritten` and returns true. Null if the protocol has no such datagram.
+  bool (*advertise)(ByteView datagram, uint16_t port, Buffer& rewritten) = nullptr;
 };
 
 }  // namespace wiretape

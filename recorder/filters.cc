@@ -39,11 +39,8 @@ class CredentialFilter : public RecordFilter {
 
   Result<const Record*> Next() override {
     Result<const Record*> next = source().Next();
-    if (!next || *next == nullptr || !(*next)->is_message()) return next;
-    const Recorder* recorder = FindRecorder((*next)->link->protocol);
-    if (recorder == nullptr || !recorder->blank_credentials(**next, blanked_)) return next;
-    record_ = **next;
-    record_.payload = blanked_;
+    if (!next || *next == nullptr) return next;
+    record_ = WithoutCredentials(**next, blanked_);
     return &record_;
   }
 
@@ -98,6 +95,12 @@ class Concatenation : public RecordSource {
 std::unique_ptr<RecordSource> EditLinks(std::unique_ptr<RecordSource> source,
                                         std::function<void(Link&)> edit) {
   return std::make_unique<LinkFilter>(std::move(source), std::move(edit));
+}
+
+Record WithoutCredentials(const Record& record, Buffer& blanked) {
+  const Recorder* recorder = record.is_message() ? FindRecorder(record.link->protocol) : nullptr;
+  if (recorder == nullptr || !recorder->blank_credentials(record, blanked)) return record;
+  return record.With(RecordKind::kMessage, blanked);
 }
 
 std::unique_ptr<RecordSource> BlankCredentials(std::unique_ptr<RecordSource> source) {

@@ -1,9 +1,11 @@
 #include "recorder/open_traffic.h"
 
 #include <algorithm>
+#include <map>
 
 #include "core/base/text.h"
 #include "core/trace/json_lines_reader.h"
+#include "core/trace/trace_parts.h"
 #include "core/trace/trace_reader.h"
 #include "recorder/capture_source.h"
 #include "recorder/filters.h"
@@ -40,6 +42,8 @@ Result<Format> Recognize(Input& input) {
 
 }  // namespace
 
+bool IsTrace(Input& input) { return Recognize(input) == Format::kTrace; }
+
 Result<std::unique_ptr<RecordSource>> OpenTraffic(std::vector<Input> inputs,
                                                   const TrafficOptions& options) {
   const TrafficHints& hints = options.hints;
@@ -49,6 +53,8 @@ Result<std::unique_ptr<RecordSource>> OpenTraffic(std::vector<Input> inputs,
     if (captures.empty()) return;
     sources.push_back(std::make_unique<CaptureSource>(std::exchange(captures, {}), hints));
   };
+  // A recording takes the place of the first of its parts to be named.
+  std::map<uint64_t, std::pair<size_t, std::vector<Input>>> recordings;
   for (Input& input : inputs) {
     const Result<Format> format = Recognize(input);
     if (!format) return Forward(format);
@@ -57,14 +63,26 @@ Result<std::unique_ptr<RecordSource>> OpenTraffic(std::vector<Input> inputs,
       continue;
     }
     end_captures();
-    if (*format == Format::kTrace) {
-      sources.push_back(std::make_unique<TraceReader>(std::move(input)));
-    } else {
+    if (*format == Format::kJsonLines) {
       sources.push_back(std::make_unique<JsonLinesReader>(
           std::move(input), LineDefaults{hints.protocol, hints.version}));
+    } else if (const uint64_t id = RecordingOf(input); id == 0) {
+      sources.push_back(std::make_unique<TraceReader>(std::move(input)));
+    } else {
+      auto& [place, parts] = recordings[id];
+      if (parts.empty()) {
+        place = sources.size();
+        sources.emplace_back();
+      }
+      parts.push_back(std::move(input));
     }
   }
   end_captures();
+  for (auto& [id, recording] : recordings) {
+    Result<std::unique_ptr<RecordSource>> parts = OpenParts(std::move(recording.second));
+    if (!parts) return parts;
+    sources[recording.first] = std::move(*parts);
+  }
 
   std::unique_ptr<RecordSource> source = Concatenate(std::move(sources));
   if (!options.keys.empty()) source = Unlock(std::move(source), options.keys);

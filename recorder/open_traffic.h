@@ -16,7 +16,11 @@ struct TrafficOptions {
   std::string captured_at;  // For links that do not say.
 };
 
-// Reads the inputs as one. Captures that follow each other are parts of one capture.
+// Consumes nothing.
+bool IsTrace(Input& input);
+
+// Reads the inputs as one. Captures that follow each other are parts of one capture, and the files
+// of one recording are put in order.
 Result<std::unique_ptr<RecordSource>> OpenTraffic(std::vector<Input> inputs,
                                                   const TrafficOptions& options);
 

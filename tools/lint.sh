@@ -37,5 +37,6 @@ each '*.sh bazelw .ci/run' shellcheck --external-sources
 "$linters/bin/ruff" format --check
 each '*.py :!*_test.py :!cli/tests' "$linters/bin/mypy" --strict
 install_npm_packages
-(cd testees/npm && npx eslint . && npx tsc)
+npx eslint .
+npx tsc
 ./bazelw build --config=lint //...

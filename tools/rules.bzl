@@ -7,6 +7,8 @@ COPTS = [
     "-Wall",
     "-Wextra",
     "-Wshadow",
+    # Else position-independent code is not inlined.
+    "-fno-semantic-interposition",
     "-Wno-missing-field-initializers",
     # g++ 12 raises these falsely inside std::string and std::optional.
     "-Wno-restrict",

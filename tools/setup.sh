@@ -45,9 +45,8 @@ install_conda_packages() {
   return 1
 }
 
-# Installs what testees/npm needs, unless that is there already. Run it from the repository's root.
+# Installs what package.json names, unless that is there already. Run it from the repository's root.
 install_npm_packages() {
   command -v npm >/dev/null || install_debian_packages nodejs npm
-  [[ testees/npm/node_modules/.package-lock.json -nt testees/npm/package-lock.json ]] ||
-    (cd testees/npm && npm ci --ignore-scripts >&2)
+  [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --ignore-scripts >&2
 }

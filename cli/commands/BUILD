@@ -7,7 +7,9 @@ wiretape_library(
     deps = [
         "//cli:lock_step_flags",
         "//cli:policy_flags",
+        "//cli:quantity_flags",
         "//cli:selection_flags",
+        "//cli:stop_signal",
         "//cli:story",
         "//cli:trace_output",
         "//cli:traffic",
@@ -18,6 +20,8 @@ wiretape_library(
         "//conformance/suite:certificate",
         "//core/wire:outline",
         "//recorder/merge",
+        "//recorder/proxy",
+        "//recorder/redact:redactor",
         "//replayer/nebula/simulator",
     ],
 )

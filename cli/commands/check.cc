@@ -11,7 +11,7 @@ namespace {
 
 class CheckTraffic : public Command {
   Help Declare(Flags& flags) override {
-    traffic_.Declare(flags, TrafficFlags::Inputs::kMany);
+    traffic_.Declare(flags);
     traffic_.DeclareCapturedAt(flags);
     policy_.Declare(flags);
     flags.Text("--expect", "FILE",
@@ -29,8 +29,7 @@ class CheckTraffic : public Command {
     const Result<std::optional<Expectation>> expectation = ReadExpectation();
     if (!expectation) return Forward(expectation);
     std::vector<CheckedInput> checked;
-    for (const std::string& path : traffic_.paths) {
-      const std::span one(&path, 1);
+    for (const std::vector<std::string>& one : traffic_.Groups()) {
       const auto traffic = traffic_.Open(one);
       if (!traffic) return Forward(traffic);
       Result<CheckResult> result = Check(**traffic, *policy);

@@ -10,6 +10,7 @@ class Implementation;
 namespace wiretape::cli {
 
 std::unique_ptr<Command> ImportCommand();
+std::unique_ptr<Command> RecordCommand();
 std::unique_ptr<Command> InfoCommand();
 std::unique_ptr<Command> DumpCommand();
 std::unique_ptr<Command> ReplayCommand();
@@ -19,6 +20,8 @@ std::unique_ptr<Command> TesteeCommand();
 std::unique_ptr<Command> MergeCommand();
 std::unique_ptr<Command> SliceCommand();
 std::unique_ptr<Command> MinimizeCommand();
+std::unique_ptr<Command> RedactCommand();
+std::unique_ptr<Command> RecoverCommand();
 std::unique_ptr<Command> SimulateCommand();
 std::unique_ptr<Command> RulesCommand();
 std::unique_ptr<Command> MessagesCommand();

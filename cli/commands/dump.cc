@@ -11,7 +11,7 @@ namespace {
 
 class Dump : public Command {
   Help Declare(Flags& flags) override {
-    traffic_.Declare(flags, TrafficFlags::Inputs::kMany);
+    traffic_.Declare(flags);
     DeclareSelection(flags, selection_);
     DeclareMessageFilter(flags, selection_);
     flags.Switch("--hex", "Show which bytes belong to which field", hex_);

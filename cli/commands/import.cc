@@ -8,7 +8,7 @@ namespace {
 
 class Import : public Command {
   Help Declare(Flags& flags) override {
-    traffic_.Declare(flags, TrafficFlags::Inputs::kMany);
+    traffic_.Declare(flags);
     traffic_.DeclareCapturedAt(flags);
     output_.Declare(flags);
     flags.Switch("--keep-secrets", "Do not blank credentials", keep_secrets_);

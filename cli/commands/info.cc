@@ -3,6 +3,7 @@
 #include "cli/times.h"
 #include "cli/traffic.h"
 #include "core/record_decoder.h"
+#include "recorder/filters.h"
 
 namespace wiretape::cli {
 namespace {
@@ -21,13 +22,16 @@ struct Summary {
   bool scanned = false;
   std::map<std::string_view, Tally> by_message;  // A batch and its parts both count.
   std::array<uint64_t, 4> by_outcome{};
+  uint64_t with_credentials = 0;
 
   Status Scan(RecordSource& source) {
     scanned = true;
     RecordDecoder decoder;
+    Buffer blanked;
     return ForEachRecord(source, [&](const Record& record) {
       totals.Add(record);
       if (!record.is_message()) return;
+      if (!Equal(WithoutCredentials(record, blanked).payload, record.payload)) ++with_credentials;
       const Message& message = decoder.Decode(record);
       ++by_outcome[static_cast<size_t>(message.outcome)];
       Add(message);
@@ -57,8 +61,7 @@ Value ToJsonSummary(const Summary& summary) {
        {"earliest_ns", summary.has_times() ? Value::Wide(totals.earliest_ns) : Value()},
        {"latest_ns", summary.has_times() ? Value::Wide(totals.latest_ns) : Value()},
        {"scanned", summary.scanned},
-       {"may_hold_secrets",
-        totals.count(RecordKind::kRaw) + totals.count(RecordKind::kEncrypted) > 0},
+       {"may_hold_secrets", totals.unread_bytes > 0 || summary.with_credentials > 0},
        {"has_more_links", totals.has_more_links}});
   Value& events = json.Add("events", Value::Object());
   for (size_t kind = 1; kind < kRecordKinds; ++kind)
@@ -122,9 +125,11 @@ void PrintSummary(const Summary& summary) {
                     FormatTime(totals.latest_ns),
                     static_cast<double>(Elapsed(totals.earliest_ns, totals.latest_ns)) / kSecond));
   }
-  if (totals.count(RecordKind::kRaw) + totals.count(RecordKind::kEncrypted) > 0) {
+  if (totals.unread_bytes > 0)
     Print("secrets   raw or encrypted bytes are kept, and could hold credentials\n");
-  }
+  if (summary.with_credentials > 0)
+    Print(fmt::format("secrets   credentials are in {}\n",
+                      Count(summary.with_credentials, "message")));
   Print(fmt::format("links     {}{}\n", totals.has_more_links ? "over " : "", totals.links.size()));
   PrintLinks(totals);
   if (!summary.scanned)
@@ -137,7 +142,7 @@ void PrintSummary(const Summary& summary) {
 
 class Info : public Command {
   Help Declare(Flags& flags) override {
-    traffic_.Declare(flags, TrafficFlags::Inputs::kMany);
+    traffic_.Declare(flags);
     flags.Switch("--scan", "Read every record, even of a large trace with an index", scan_);
     flags.Switch("--json", "Print one JSON object", json_);
     return {"info", "Summarise traffic: links, message types, and what is missing",

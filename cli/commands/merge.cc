@@ -10,7 +10,7 @@ namespace {
 
 class MergeInputs : public Command {
   Help Declare(Flags& flags) override {
-    traffic_.Declare(flags, TrafficFlags::Inputs::kMany);
+    traffic_.Declare(flags);
     output_.Declare(flags);
     return {"merge", "Join captures from several machines into one trace",
             "wiretape merge worker1.wtape worker2.wtape gateway.wtape -o incident.wtape"};
@@ -20,9 +20,10 @@ class MergeInputs : public Command {
     if (Status ready = Prepare(traffic_, output_); !ready) return Forward(ready);
     std::vector<std::unique_ptr<RecordSource>> first_pass;
     std::vector<std::unique_ptr<RecordSource>> second_pass;
-    for (const std::string& path : traffic_.paths) {
-      auto first = traffic_.OpenPass({&path, 1});
-      auto second = traffic_.OpenPass({&path, 1});
+    const std::vector<std::vector<std::string>> groups = traffic_.Groups();
+    for (const std::vector<std::string>& group : groups) {
+      auto first = traffic_.OpenPass(group);
+      auto second = traffic_.OpenPass(group);
       if (!first || !second) return Forward(first ? second : first);
       first_pass.push_back(std::move(*first));
       second_pass.push_back(std::move(*second));
@@ -39,7 +40,7 @@ class MergeInputs : public Command {
       shifts.Push(Value::Wide(shift_ns));
       if (shift_ns == 0) continue;
       Warn(fmt::format("{}: its times are moved by {:+.3f} s to match the others",
-                       Printable(traffic_.paths[i]), static_cast<double>(shift_ns) / kSecond));
+                       Printable(groups[i].front()), static_cast<double>(shift_ns) / kSecond));
     }
     const Status finished =
         output_.Finish(Value::Object({{"copies_dropped", *dropped}, {"clock_shifts_ns", shifts}}),

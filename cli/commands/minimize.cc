@@ -12,7 +12,7 @@ namespace {
 
 class MinimizeInput : public Command {
   Help Declare(Flags& flags) override {
-    traffic_.Declare(flags, TrafficFlags::Inputs::kMany);
+    traffic_.Declare(flags);
     traffic_.DeclareCapturedAt(flags);
     flags.Text("--rule", "NAME", "The rule that must stay broken", rule_);
     lock_step_.Declare(flags);

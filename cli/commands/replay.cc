@@ -27,7 +27,7 @@ void PrintNodes(const Value& nodes, bool only_holders) {
 
 class Replay : public Command {
   Help Declare(Flags& flags) override {
-    traffic_.Declare(flags, TrafficFlags::Inputs::kMany);
+    traffic_.Declare(flags);
     flags.Number("--until", "Stop after this record", until_, 0, UINT64_MAX);
     DeclareEntity(flags, "Tell this entity's story: each message, and what its receiver did",
                   entity_);

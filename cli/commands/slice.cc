@@ -10,7 +10,7 @@ namespace {
 
 class SliceInput : public Command {
   Help Declare(Flags& flags) override {
-    traffic_.Declare(flags, TrafficFlags::Inputs::kMany);
+    traffic_.Declare(flags);
     DeclareSelection(flags, selection_);
     output_.Declare(flags);
     return {"slice", "Cut out some records, with the context that they need",

@@ -15,10 +15,21 @@ DATA = {"docs_test.py": [
     "//tools:reference_docs.py",
 ]}
 
+TAGS = {
+    "record_disk_test.py": ["threads"],
+    # The sandbox takes away the right to capture.
+    "record_interface_test.py": [
+        "no-sandbox",
+        "threads",
+    ],
+    "record_proxy_test.py": ["threads"],
+}
+
 [
     wiretape_cli_test(
         name = test.removesuffix(".py"),
         data = DATA.get(test, []),
+        tags = TAGS.get(test, []),
     )
     for test in glob(["*_test.py"])
 ]

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <map>
+
 #include "core/base/bytes.h"
 #include "core/base/random.h"
 #include "core/base/recent_map.h"
@@ -49,6 +51,19 @@ TEST(RecentMapTest, KeepsWhatIsUsedAndForgetsTheRest) {
   }
   EXPECT_EQ(map.Find(0), nullptr);
   EXPECT_THAT(map.Find(97), testing::Pointee(97));
+}
+
+TEST(RecentMapTest, AgreesWithAPlainMapWhileItHasRoom) {
+  RecentMap<uint64_t, uint64_t> map(1000);
+  std::map<uint64_t, uint64_t> plain;
+  Random random(3);
+  for (uint64_t step = 1; step < 50'000; ++step) {
+    const uint64_t key = random.Next() % 500;
+    const uint64_t* found = map.Find(key);
+    ASSERT_EQ(found != nullptr ? *found : 0, plain[key]);
+    plain[key] = step % 3 == 0 ? 0 : step;
+    step % 3 == 0 ? map.Erase(key) : static_cast<void>(map[key] = step);
+  }
 }
 
 }  // namespace

@@ -14,7 +14,9 @@ class Utf16Source : public ByteSource {
   Utf16Source(Input text, bool big_endian) : text_(std::move(text)), big_endian_(big_endian) {}
 
   Result<size_t> Read(std::span<uint8_t> into) override {
-    while (converted_.size() < into.size() && text_.Peek(2).size() >= 2) Convert();
+    // It waits for the source only while it has nothing to give, since that may be a live pipe.
+    while (converted_.size() < into.size() && text_.Peek(converted_.empty() ? 2 : 0).size() >= 2)
+      Convert();
     if (!text_.status()) return Forward(text_.status());
     const size_t size = std::min(into.size(), converted_.size());
     std::copy_n(converted_.begin(), size, into.begin());
@@ -26,10 +28,11 @@ class Utf16Source : public ByteSource {
 
  private:
   void Convert() {
-    const ByteView bytes = text_.Peek(4);
+    ByteView bytes = text_.Peek(2);
     const auto unit = [&](size_t at) -> char32_t {
       return big_endian_ ? LoadBig<uint16_t>(&bytes[at]) : Load<uint16_t>(&bytes[at]);
     };
+    if (unit(0) >> 10 == 0x36) bytes = text_.Peek(4);
     const bool pair = bytes.size() >= 4 && unit(0) >> 10 == 0x36 && unit(2) >> 10 == 0x37;
     AppendUtf8(converted_,
                pair ? 0x10000 + ((unit(0) & 0x3ff) << 10) + (unit(2) & 0x3ff) : unit(0));

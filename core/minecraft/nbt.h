@@ -46,6 +46,8 @@ constexpr std::array<uint8_t, 1> kNoNbt = {Nbt::kEnd};
 // Arrays are lists of numbers, but those of a large one are cheaper as bytes.
 template <typename CountCoding>
 struct SignedBytes : String<CountCoding> {
+  static constexpr Form kForm = Form::kBytes;
+
   Value Show(std::string_view bytes) const {
     Value numbers = Value::Array();
     for (const char byte : bytes) numbers.Push(static_cast<int8_t>(byte));

@@ -59,14 +59,17 @@ struct ComponentsCoding {
   unsigned sent;
   bool halves;
 
-  Type Read(ByteReader& in) const {
+  [[gnu::always_inline]] Type Read(ByteReader& in) const {
     Type components{};
+#pragma GCC unroll 4
     for (size_t i = 0; i < kCount; ++i) {
       if ((sent >> i & 1) != 0) components[i] = halves ? kF16.Read(in) : kF32.Read(in);
     }
     return components;
   }
-  void Write(ByteWriter& out, const Type& components) const {
+
+  [[gnu::always_inline]] void Write(ByteWriter& out, const Type& components) const {
+#pragma GCC unroll 4
     for (size_t i = 0; i < kCount; ++i) {
       if ((sent >> i & 1) != 0)
         halves ? kF16.Write(out, components[i]) : kF32.Write(out, components[i]);

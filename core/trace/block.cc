@@ -9,19 +9,43 @@
 namespace wiretape {
 namespace {
 
+// The fastest strategy, with a table large enough to remember a whole chunk: a server sends the
+// same entries to many clients, thousands of messages apart.
 constexpr int kCompressionLevel = 1;
+constexpr int kWindowLog = 22;
+constexpr int kHashLog = 16;
+constexpr int kShortestMatch = 6;
+
+// What ending a section can add: a zstd block's header, and the rounding of the bound.
+constexpr size_t kSectionOverhead = 128;
 
 }  // namespace
 
-BlockPacker::BlockPacker() : context_(ZSTD_createCCtx(), ZSTD_freeCCtx) {}
+BlockPacker::BlockPacker() : context_(ZSTD_createCCtx(), ZSTD_freeCCtx) {
+  ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_compressionLevel, kCompressionLevel);
+  ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_windowLog, kWindowLog);
+  ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_hashLog, kHashLog);
+  ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_minMatch, kShortestMatch);
+}
 
-ByteView BlockPacker::Pack(BlockHeader header, ByteView flatbuffer) {
-  const size_t bound = ZSTD_compressBound(flatbuffer.size());
+ByteView BlockPacker::Pack(BlockHeader header, ByteView flatbuffer,
+                           std::span<const size_t> sections) {
+  const size_t bound =
+      ZSTD_compressBound(flatbuffer.size()) + kSectionOverhead * (sections.size() + 1);
   block_.resize(std::max(block_.size(), BlockHeader::kSize + bound));
   uint8_t* body = &block_[BlockHeader::kSize];
-  // With room for the bound, compression cannot fail.
-  header.stored_size = ZSTD_compressCCtx(context_.get(), body, bound, flatbuffer.data(),
-                                         flatbuffer.size(), kCompressionLevel);
+
+  // With room for the bound, each call takes all of its input, and cannot fail.
+  ZSTD_CCtx_setPledgedSrcSize(context_.get(), flatbuffer.size());
+  ZSTD_outBuffer out{body, bound, 0};
+  ZSTD_inBuffer in{flatbuffer.data(), 0, 0};
+  for (const size_t start : sections) {
+    in.size = start;
+    ZSTD_compressStream2(context_.get(), &out, &in, ZSTD_e_flush);
+  }
+  in.size = flatbuffer.size();
+  ZSTD_compressStream2(context_.get(), &out, &in, ZSTD_e_end);
+  header.stored_size = out.pos;
   header.plain_size = flatbuffer.size();
   header.body_checksum = Hash({body, header.stored_size});
   std::ranges::copy(header.Encode(), block_.begin());

@@ -15,7 +15,8 @@ class BlockPacker {
   BlockPacker();
 
   // The header, with its sizes and checksum filled in, and the body. It lasts until the next call.
-  ByteView Pack(BlockHeader header, ByteView flatbuffer);
+  // `sections` are ascending offsets at which the bytes change in kind; each is coded by itself.
+  ByteView Pack(BlockHeader header, ByteView flatbuffer, std::span<const size_t> sections = {});
 
  private:
   std::unique_ptr<ZSTD_CCtx_s, size_t (*)(ZSTD_CCtx_s*)> context_;

@@ -1,113 +1,210 @@
 #include "core/trace/chunk.h"
 
+#include <numeric>
+
 #include "core/trace/stored_link.h"
 #include "core/wire/codings.h"
 
 namespace wiretape {
 namespace {
 
-// The upper six bits of a record's flags hold a message's phase, or this plus an event's kind.
+// The upper seven bits of a record's flags hold a message's phase, or this plus an event's kind.
 constexpr unsigned kFirstEventCode = 16;
+
+constexpr int64_t kMicrosecond = 1000;
+
+// A smaller group gains less from entropy tables of its own than they cost.
+constexpr size_t kLeastBytesOfASection = 8 * kKiB;
 
 uint8_t FlagsOf(const Record& record) {
   const unsigned code = record.is_message() ? static_cast<unsigned>(record.phase)
                                             : kFirstEventCode + static_cast<unsigned>(record.kind);
-  return code << 2 | static_cast<unsigned>(record.delivery) << 1 | record.sender;
+  return code << 1 | static_cast<unsigned>(record.delivery);
 }
 
 bool ApplyFlags(uint8_t flags, Record& record) {
-  const unsigned code = flags >> 2;
+  const unsigned code = flags >> 1;
   const bool event = code > kFirstEventCode;
-  record.sender = flags & 1;
-  record.delivery = static_cast<Delivery>(flags >> 1 & 1);
+  record.delivery = static_cast<Delivery>(flags & 1);
   record.kind = event ? static_cast<RecordKind>(code - kFirstEventCode) : RecordKind::kMessage;
   record.phase = event ? Phase::kPlay : static_cast<Phase>(code);
   return event ? code - kFirstEventCode < kRecordKinds : record.phase <= Phase::kConfiguration;
 }
 
-ByteReader Column(const flatbuffers::Vector<uint8_t>* column) {
-  return ByteReader(column != nullptr ? ByteView(column->data(), column->size()) : ByteView());
+ByteView Column(const flatbuffers::Vector<uint8_t>* column) {
+  return column != nullptr ? ByteView(column->data(), column->size()) : ByteView();
+}
+
+PerGroup StartsOf(const PerGroup& sizes) {
+  PerGroup starts;
+  std::exclusive_scan(sizes.begin(), sizes.end(), starts.begin(), size_t{0});
+  return starts;
+}
+
+// Most chunks repeat the links of the one before, and those are kept: it saves the allocations,
+// and lets a reader's caches know a link by its address.
+Status ReadLinks(const stored::Chunk& table, Chunk& chunk) {
+  if (table.links() == nullptr || table.links()->size() > kMaxChunkLinks) {
+    return Fail("its table of links is missing or too long");
+  }
+  const auto id_of = [](const std::shared_ptr<const Link>& link) { return link->id; };
+  std::vector<std::shared_ptr<const Link>> known = std::exchange(chunk.links, {});
+  std::ranges::sort(known, {}, id_of);
+  chunk.links.reserve(table.links()->size());
+  for (const stored::Link* stored : *table.links()) {
+    const auto found = std::ranges::lower_bound(known, stored->id(), {}, id_of);
+    auto link = found != known.end() && Describes(*stored, **found) ? *found : LoadLink(stored);
+    if (link == nullptr) return Fail("a link's name is too long");
+    chunk.links.push_back(std::move(link));
+  }
+  return {};
+}
+
+// Where each group's payloads start, and one more entry for the end of the last.
+std::optional<std::array<size_t, 257>> GroupBounds(const stored::Chunk& table) {
+  std::array<size_t, 257> bounds{};
+  ByteReader sizes(Column(table.group_sizes()));
+  for (size_t i = 1; i < bounds.size(); ++i)
+    bounds[i] = bounds[i - 1] + sizes.ReadVarint<uint32_t>();
+  if (sizes.failed() || sizes.remaining() > 0 || bounds.back() != Column(table.payloads()).size())
+    return std::nullopt;
+  return bounds;
 }
 
 }  // namespace
 
 uint32_t ChunkBuilder::IndexOf(const Link& link) {
+  uint16_t& guess = guessed_index_[link.id % guessed_index_.size()];
+  if (guess < links_.size() && links_[guess].link.get() == &link) return guess;
   const auto [entry, added] = index_of_link_.try_emplace(&link, links_.size());
   // Holding the link keeps its address from being used for another.
   if (added) links_.push_back({link.shared_from_this()});
-  return entry->second;
+  return guess = entry->second;
 }
 
 void ChunkBuilder::Add(const Record& record) {
   const uint32_t index = IndexOf(*record.link);
+  const auto size = static_cast<uint32_t>(record.payload.size());
   if (record.is_message()) {
     ++links_[index].messages;
-    links_[index].bytes += record.payload.size();
+    links_[index].bytes += size;
   }
-  Zigzag<int64_t>().Write(time_deltas_, Elapsed(last_time_ns_, record.time_ns));
-  last_time_ns_ = record.time_ns;
-  link_indices_.WriteVarint(index);
-  lengths_.WriteVarint(record.payload.size());
-  flags_.Write(FlagsOf(record));
+  if (entries_.empty()) first_time_ns_ = last_time_ns_ = record.time_ns;
+  const int64_t delta_ns = Elapsed(std::exchange(last_time_ns_, record.time_ns), record.time_ns);
+  whole_microseconds_ &= delta_ns % kMicrosecond == 0;
+  const uint8_t group = size > 0 ? record.payload[0] : 0;
+  group_bytes_[group] += size;
+  entries_.push_back(
+      {delta_ns, size, static_cast<uint16_t>(index << 1 | record.sender), FlagsOf(record), group});
   payloads_.Append(record.payload);
 }
 
-Buffer ChunkBuilder::Finish(Totals& totals) {
-  flatbuffers::FlatBufferBuilder builder(payloads_.size() + 16 * record_count() + kKiB);
-  const auto column = [&](ByteWriter& bytes) {
-    const auto vector = builder.CreateVector(bytes.bytes().data(), bytes.size());
-    bytes.Clear();
-    return vector;
+void ChunkBuilder::GatherPayloads(uint8_t* to) const {
+  PerGroup next = StartsOf(group_bytes_);
+  const uint8_t* from = payloads_.bytes().data();
+  for (const Entry& entry : entries_) {
+    std::copy_n(from, entry.size, to + next[entry.group]);
+    from += entry.size;
+    next[entry.group] += entry.size;
+  }
+}
+
+ByteView ChunkBuilder::Pack(BlockPacker& packer, uint64_t first_record) {
+  flatbuffers::FlatBufferBuilder builder(payloads_.size() + 16 * record_count() +
+                                         256 * links_.size() + kKiB);
+  uint8_t* gathered = nullptr;
+  const auto payloads = builder.CreateUninitializedVector(payloads_.size(), &gathered);
+  GatherPayloads(gathered);
+
+  // A FlatBuffer grows towards its start, so sections are noted by their distance from its end.
+  std::vector<size_t> sections;
+  size_t distance = 0;
+  for (auto size = group_bytes_.rbegin(); size != group_bytes_.rend(); ++size) {
+    distance += *size;
+    if (*size >= kLeastBytesOfASection) sections.push_back(distance);
+  }
+  const auto column = [&](const auto& items, auto write) {
+    sections.push_back(builder.GetSize());
+    column_.Clear();
+    for (const auto& item : items) write(item);
+    return builder.CreateVector(column_.bytes().data(), column_.size());
   };
-  const auto payloads = column(payloads_);
-  const auto flags = column(flags_);
-  const auto lengths = column(lengths_);
-  const auto link_indices = column(link_indices_);
-  const auto time_deltas = column(time_deltas_);
+  const auto groups = column(entries_, [&](const Entry& entry) { column_.Write(entry.group); });
+  const auto flags = column(entries_, [&](const Entry& entry) { column_.Write(entry.flags); });
+  const auto lengths =
+      column(entries_, [&](const Entry& entry) { column_.WriteVarint(entry.size); });
+  const auto senders =
+      column(entries_, [&](const Entry& entry) { column_.WriteVarint(entry.link_and_sender); });
+  const auto time_deltas = column(entries_, [&](const Entry& entry) {
+    Zigzag<int64_t>().Write(
+        column_, whole_microseconds_ ? entry.time_delta_ns / kMicrosecond : entry.time_delta_ns);
+  });
+  const auto group_sizes = column(group_bytes_, [&](size_t size) { column_.WriteVarint(size); });
 
   std::vector<flatbuffers::Offset<stored::Link>> links;
-  for (const LinkTotals& used : links_) {
-    links.push_back(StoreLink(builder, *used.link));
-    totals.AddLink(*used.link, used.messages, used.bytes);
-  }
-  builder.Finish(stored::CreateChunk(builder, time_deltas, link_indices, lengths, flags, payloads,
-                                     builder.CreateVector(links)));
+  links.reserve(links_.size());
+  for (const LinkTotals& used : links_) links.push_back(StoreLink(builder, *used.link));
+  builder.Finish(stored::CreateChunk(
+      builder, first_time_ns_, whole_microseconds_ ? kMicrosecond : 1, time_deltas, senders,
+      lengths, flags, groups, group_sizes, payloads, builder.CreateVector(links)));
+
+  for (size_t& section : sections) section = builder.GetSize() - section;
+  std::ranges::sort(sections);
+  if (builder.GetSize() < kLeastBytesOfASection) sections.clear();
+  return packer.Pack(
+      {.record_count = static_cast<uint32_t>(record_count()), .first_record = first_record},
+      {builder.GetBufferPointer(), builder.GetSize()}, sections);
+}
+
+void ChunkBuilder::Clear() {
+  entries_.clear();
+  payloads_.Clear();
+  group_bytes_ = {};
+  whole_microseconds_ = true;
   links_.clear();
   index_of_link_.clear();
-  last_time_ns_ = 0;
-  return ToBuffer({builder.GetBufferPointer(), builder.GetSize()});
 }
 
 Status ReadChunk(ByteView flatbuffer, uint64_t first_record, uint32_t record_count, Chunk& chunk) {
   flatbuffers::Verifier verifier(flatbuffer.data(), flatbuffer.size());
   if (!stored::VerifyChunkBuffer(verifier)) return Fail("its FlatBuffer is not valid");
   const stored::Chunk& table = *stored::GetChunk(flatbuffer.data());
-  if (table.links() == nullptr || table.links()->size() > kMaxChunkLinks) {
-    return Fail("its table of links is missing or too long");
-  }
-  chunk.links.clear();
-  for (const stored::Link* link : *table.links()) {
-    if (!chunk.links.emplace_back(LoadLink(link))) return Fail("a link's name is too long");
-  }
+  if (Status read = ReadLinks(table, chunk); !read) return read;
 
-  std::array columns = {Column(table.time_deltas()), Column(table.link_indices()),
-                        Column(table.lengths()), Column(table.flags()), Column(table.payloads())};
-  auto& [time_deltas, link_indices, lengths, flags, payloads] = columns;
+  const auto uneven = [] { return Fail("its columns differ in length"); };
+  const ByteView flags = Column(table.flags());
+  const ByteView groups = Column(table.groups());
+  const auto bounds = GroupBounds(table);
+  if (!bounds || flags.size() != record_count || groups.size() != record_count) return uneven();
+  ByteReader time_deltas(Column(table.time_deltas()));
+  ByteReader senders(Column(table.senders()));
+  ByteReader lengths(Column(table.lengths()));
+  const uint8_t* payloads = Column(table.payloads()).data();
+
   chunk.records.resize(record_count);
-  int64_t time_ns = 0;
-  for (Record& record : chunk.records) {
-    const auto link = link_indices.ReadVarint<uint32_t>();
-    if (link >= chunk.links.size() || !ApplyFlags(flags.Read<uint8_t>(), record)) {
+  std::array next = *bounds;
+  auto time_ns = static_cast<uint64_t>(table.first_time_ns());
+  const uint64_t time_unit_ns = table.time_unit_ns();
+  for (size_t i = 0; i < record_count; ++i) {
+    Record& record = chunk.records[i];
+    const auto sender = senders.ReadVarint<uint32_t>();
+    if (sender >> 1 >= chunk.links.size() || !ApplyFlags(flags[i], record)) {
       return Fail("a record's link or flags are out of range");
     }
-    record.number = first_record++;
-    record.time_ns = time_ns = Shifted(time_ns, Zigzag<int64_t>().Read(time_deltas));
-    record.link = chunk.links[link].get();
-    record.payload = payloads.Take(lengths.ReadVarint<uint32_t>());
+    const size_t size = lengths.ReadVarint<uint32_t>();
+    size_t& start = next[groups[i]];
+    if (size > (*bounds)[groups[i] + 1] - start || size > kMaxRecordBytes) return uneven();
+    time_ns += time_unit_ns * static_cast<uint64_t>(Zigzag<int64_t>().Read(time_deltas));
+    record.number = first_record + i;
+    record.time_ns = static_cast<int64_t>(time_ns);
+    record.link = chunk.links[sender >> 1].get();
+    record.sender = sender & 1;
+    record.payload = {payloads + std::exchange(start, start + size), size};
   }
-  for (const ByteReader& column : columns) {
-    if (column.failed() || column.remaining() > 0) return Fail("its columns differ in length");
+  for (const ByteReader* column : {&time_deltas, &senders, &lengths}) {
+    if (column->failed() || column->remaining() > 0) return uneven();
   }
+  if (!std::equal(bounds->begin() + 1, bounds->end(), next.begin())) return uneven();
   return {};
 }
 

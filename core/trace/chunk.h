@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "core/trace/block.h"
 #include "core/trace/record.h"
 #include "core/trace/totals.h"
 #include "core/wire/byte_writer.h"
@@ -13,28 +14,43 @@ namespace wiretape {
 
 constexpr size_t kMaxChunkLinks = 4096;
 
+// A number for each group of payloads. A payload's group is its first byte.
+using PerGroup = std::array<size_t, 256>;
+
 class ChunkBuilder {
  public:
   void Add(const Record& record);
 
-  size_t record_count() const { return flags_.size(); }
-  size_t link_count() const { return links_.size(); }
+  size_t record_count() const { return entries_.size(); }
   size_t payload_bytes() const { return payloads_.size(); }
+  std::span<const LinkTotals> links() const { return links_; }
 
-  // Returns the FlatBuffer, adds each link's share to `totals`, and starts the next chunk.
-  Buffer Finish(Totals& totals);
+  // The block, which lasts until the packer's next call.
+  ByteView Pack(BlockPacker& packer, uint64_t first_record);
+  void Clear();
 
  private:
-  uint32_t IndexOf(const Link& link);
+  struct Entry {
+    int64_t time_delta_ns;
+    uint32_t size;
+    uint16_t link_and_sender;
+    uint8_t flags;
+    uint8_t group;
+  };
 
-  ByteWriter time_deltas_;
-  ByteWriter link_indices_;
-  ByteWriter lengths_;
-  ByteWriter flags_;
+  uint32_t IndexOf(const Link& link);
+  void GatherPayloads(uint8_t* to) const;
+
+  std::vector<Entry> entries_;
   ByteWriter payloads_;
+  ByteWriter column_;
+  PerGroup group_bytes_{};
+  int64_t first_time_ns_ = 0;
   int64_t last_time_ns_ = 0;
+  bool whole_microseconds_ = true;
   std::vector<LinkTotals> links_;
   std::unordered_map<const Link*, uint32_t> index_of_link_;
+  std::array<uint16_t, 1024> guessed_index_{};  // By link id; it spares most lookups.
 };
 
 // The records point into `links` and into the FlatBuffer.

@@ -19,7 +19,7 @@ Buffer TraceIndex::Encode() const {
   }
   const std::vector<uint64_t> by_kind(totals.by_kind.begin(), totals.by_kind.end());
   builder.Finish(stored::CreateIndexDirect(builder, &entries, &by_kind, totals.message_bytes,
-                                           &links, totals.has_more_links));
+                                           &links, totals.has_more_links, totals.unread_bytes));
   return ToBuffer({builder.GetBufferPointer(), builder.GetSize()});
 }
 
@@ -55,6 +55,7 @@ std::optional<TraceIndex> TraceIndex::Decode(ByteView flatbuffer) {
   }
   totals.message_bytes = table.message_bytes();
   totals.has_more_links = table.has_more_links();
+  totals.unread_bytes = table.unread_bytes();
   return index;
 }
 

@@ -158,8 +158,10 @@ Result<const Record*> LineParser::Parse(const Value& line) {
   if (!keys.status()) return Forward(keys.status());
 
   const bool has_ends = !line["from"].is_null() || !line["to"].is_null();
-  const bool concerns_all = record_.kind == RecordKind::kDamage ||
-                            (record_.kind == RecordKind::kGap && !has_ends && stated.empty());
+  const bool may_concern_all =
+      record_.kind == RecordKind::kGap || record_.kind == RecordKind::kMidConnection;
+  const bool concerns_all =
+      record_.kind == RecordKind::kDamage || (may_concern_all && !has_ends && stated.empty());
   const Codec* codec = nullptr;
   if (!concerns_all) {
     const std::string& protocol = stated.empty() ? defaults_.protocol : stated;

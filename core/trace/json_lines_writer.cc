@@ -10,8 +10,7 @@ Value RecordToLine(const Record& record) {
     if (!text.empty()) line.Add(key, text);
   };
   const Link& link = *record.link;
-  // Damage stands in for records that are gone, and has no number of its own.
-  if (record.kind != RecordKind::kDamage) line.Add("record", record.number);
+  if (!record.is_stand_in()) line.Add("record", record.number);
   if (!record.is_message()) line.Add("event", Name(record.kind));
   add_if_known("protocol", link.protocol);
   if (link.version != 0) line.Add("version", link.version);

@@ -100,6 +100,11 @@ struct Record {
   }
 
   bool is_message() const { return kind == RecordKind::kMessage; }
+  // Whether it takes the place of records that are gone, and so has no number of its own.
+  bool is_stand_in() const {
+    return kind == RecordKind::kDamage ||
+           (kind == RecordKind::kMidConnection && link->id == NoLink().id);
+  }
   const Endpoint& from() const { return link->ends[sender]; }
   const Endpoint& to() const { return link->ends[1 - sender]; }
   Context context() const {

@@ -43,4 +43,18 @@ std::shared_ptr<const Link> LoadLink(const stored::Link* table) {
   return too_long ? nullptr : link;
 }
 
+bool Describes(const stored::Link& table, const Link& link) {
+  const auto spells = [](const flatbuffers::String* string, std::string_view text) {
+    return text == (string != nullptr ? std::string_view(string->c_str(), string->size()) : "");
+  };
+  const auto describes = [&](const stored::Endpoint* stored, const Endpoint& end) {
+    return stored != nullptr && spells(stored->role(), end.role) &&
+           spells(stored->name(), end.name) && spells(stored->address(), end.address);
+  };
+  return table.id() == link.id && table.version() == link.version &&
+         spells(table.protocol(), link.protocol) && spells(table.key(), link.key) &&
+         spells(table.captured_at(), link.captured_at) && describes(table.first(), link.ends[0]) &&
+         describes(table.second(), link.ends[1]);
+}
+
 }  // namespace wiretape

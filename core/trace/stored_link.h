@@ -14,4 +14,6 @@ flatbuffers::Offset<stored::Link> StoreLink(flatbuffers::FlatBufferBuilder& buil
 // Null if the table is missing, or has a string over kMaxNameBytes.
 std::shared_ptr<const Link> LoadLink(const stored::Link* table);
 
+bool Describes(const stored::Link& table, const Link& link);
+
 }  // namespace wiretape

@@ -10,6 +10,17 @@ void Totals::Add(const Record& record) {
   AddLink(*record.link, message ? 1 : 0, message ? record.payload.size() : 0);
 }
 
+void Totals::Add(const Totals& other) {
+  for (size_t kind = 0; kind < kRecordKinds; ++kind) by_kind[kind] += other.by_kind[kind];
+  unread_bytes += other.unread_bytes;
+  earliest_ns = std::min(earliest_ns, other.earliest_ns);
+  latest_ns = std::max(latest_ns, other.latest_ns);
+  const uint64_t all_bytes = message_bytes + other.message_bytes;
+  for (const auto& [id, entry] : other.links) AddLink(*entry.link, entry.messages, entry.bytes);
+  message_bytes = all_bytes;
+  has_more_links = has_more_links || other.has_more_links;
+}
+
 void Totals::AddLink(const Link& link, uint64_t messages, uint64_t bytes) {
   message_bytes += bytes;
   if (link.id == NoLink().id) return;

@@ -5,6 +5,8 @@
 namespace wiretape {
 namespace {
 
+constexpr std::string_view kNothingLost = "no record is lost";
+
 bool WithinLimits(const BlockHeader& header) {
   return header.stored_size <= kMaxBlockBytes && header.plain_size <= kMaxBlockBytes &&
          header.record_count <= kMaxChunkRecords && header.first_record <= INT64_MAX;
@@ -16,6 +18,10 @@ bool LooksLikeTrace(ByteView start) {
   const std::string_view text = AsText(start);
   return !text.empty() &&
          (kFileMagic.starts_with(text.substr(0, kFileMagic.size())) || text.contains(kSyncMark));
+}
+
+bool MayHaveLostRecords(const Record& damage) {
+  return !AsText(damage.payload).ends_with(kNothingLost);
 }
 
 TraceReader::TraceReader(Input input) : input_(std::move(input)) {}
@@ -31,7 +37,7 @@ Result<const Record*> TraceReader::Next() {
     }
     if (ended_ || input_.offset() >= stop_offset_) {
       if (!damage_) return nullptr;
-      ReportDamage(input_.offset(), std::nullopt);
+      ReportDamage(input_.offset(), saw_index_ ? next_record_ : std::nullopt);
       continue;
     }
     const Status read = std::exchange(started_, true) ? ReadBlock() : ReadFileHeader();
@@ -113,12 +119,13 @@ Status TraceReader::ReadBlock() {
 void TraceReader::ReadEnd(const BlockHeader& header, uint64_t offset, ByteView flatbuffer) {
   ReportDamage(offset, header.first_record);
   next_record_ = header.first_record;
-  const bool was_whole = !damage_record_;
+  saw_index_ = true;
+
   const ByteView rest = input_.Peek(Trailer::kSize + 1);
   const std::optional<Trailer> trailer = Trailer::Decode(rest);
   if (!TraceIndex::Decode(flatbuffer)) {
     NoteDamage(offset, "the index is damaged");
-  } else if (!trailer || (was_whole && trailer->index_offset != offset)) {
+  } else if (!trailer || (is_whole_ && trailer->index_offset != offset)) {
     NoteDamage(input_.offset(), "the trailer is cut or damaged");
   } else if (rest.size() > Trailer::kSize) {
     NoteDamage(input_.offset() + Trailer::kSize, "there are bytes after the end of the trace");
@@ -141,6 +148,7 @@ void TraceReader::SkipToSyncMark() {
 }
 
 void TraceReader::NoteDamage(uint64_t offset, std::string cause) {
+  is_whole_ = false;
   if (!damage_) damage_ = {offset, std::move(cause)};
 }
 
@@ -153,7 +161,7 @@ void TraceReader::ReportDamage(uint64_t resume_offset, std::optional<uint64_t> r
       !resume_record ? fmt::format("any records from {} on are lost", first_lost)
       : *resume_record > first_lost
           ? fmt::format("records {} to {} are lost", first_lost, *resume_record - 1)
-      : next_record_ ? "no record is lost"
+      : next_record_ ? std::string(kNothingLost)
                      : fmt::format("any records before {} are lost", first_lost);
   damage_text_ =
       fmt::format("bytes {} to {}: {}; {}", damage_->offset, resume_offset, damage_->cause, lost);

@@ -12,6 +12,9 @@ namespace wiretape {
 // True also for a trace whose first bytes are damaged or gone.
 bool LooksLikeTrace(ByteView start);
 
+// For a kDamage record: false if it is known to have cost only an index, a header or the like.
+bool MayHaveLostRecords(const Record& damage);
+
 // Yields every intact chunk, with the record numbers that it was written with. In place of what
 // cannot be read comes one kDamage record that names the bytes and the records. The only errors are
 // a failed read and a newer format.
@@ -52,6 +55,8 @@ class TraceReader : public RecordSource {
   uint64_t stop_offset_ = UINT64_MAX;
   bool started_ = false;
   bool ended_ = false;
+  bool saw_index_ = false;
+  bool is_whole_ = true;  // Else bytes may be missing, and offsets wrong.
 
   std::optional<Damage> damage_;
   std::optional<Record> damage_record_;

@@ -19,7 +19,7 @@ void MergeNeighbours(std::vector<ChunkEntry>& entries) {
 }  // namespace
 
 TraceWriter::TraceWriter(ByteSink& sink, TraceOptions options)
-    : sink_(sink), options_(options), entry_{.first_record = options.first_record} {}
+    : sink_(sink), options_(options), first_buffered_(options.first_record) {}
 
 Status TraceWriter::Write(const Record& record) {
   if (record.payload.size() > kMaxRecordBytes) {
@@ -27,38 +27,43 @@ Status TraceWriter::Write(const Record& record) {
                 record.payload.size(), kMaxRecordBytes / kMiB);
   }
   chunk_.Add(record);
-  index_.totals.AddKindAndTime(record);
-  if (record.kind != RecordKind::kDamage) {
-    entry_.earliest_ns = std::min(entry_.earliest_ns, record.time_ns);
-    entry_.latest_ns = std::max(entry_.latest_ns, record.time_ns);
-  }
+  pending_.AddKindAndTime(record);
   const bool full = chunk_.payload_bytes() >= options_.chunk_bytes ||
                     chunk_.record_count() == kMaxChunkRecords ||
-                    chunk_.link_count() == kMaxChunkLinks;
+                    chunk_.links().size() == kMaxChunkLinks;
   return full ? Flush() : Status();
 }
 
 Status TraceWriter::Flush() {
-  if (Status started = EmitFileHeaderOnce(); !started || chunk_.record_count() == 0) return started;
-  const BlockHeader header{.record_count = static_cast<uint32_t>(chunk_.record_count()),
-                           .first_record = entry_.first_record};
-  entry_.offset = offset_;
-  if (index_.chunks.size() == kMaxIndexEntries) MergeNeighbours(index_.chunks);
-  index_.chunks.push_back(std::exchange(entry_, {.first_record = next_record()}));
-  return Emit(packer_.Pack(header, chunk_.Finish(index_.totals)));
+  Status written = EmitFileHeaderOnce();
+  if (chunk_.record_count() == 0) return written;
+  const ChunkEntry entry{offset_, first_buffered_, pending_.earliest_ns, pending_.latest_ns};
+  if (written) written = Emit(chunk_.Pack(packer_, first_buffered_));
+  if (written) {
+    if (index_.chunks.size() == kMaxIndexEntries) MergeNeighbours(index_.chunks);
+    index_.chunks.push_back(entry);
+    index_.totals.Add(pending_);
+    for (const LinkTotals& used : chunk_.links())
+      index_.totals.AddLink(*used.link, used.messages, used.bytes);
+    first_buffered_ = next_record();
+  }
+  pending_ = {};
+  chunk_.Clear();
+  return written;
 }
 
 Status TraceWriter::Finish() {
   if (Status flushed = Flush(); !flushed) return flushed;
-  const Trailer trailer{offset_};
   const BlockHeader header{.type = BlockType::kIndex, .first_record = next_record()};
-  if (Status written = Emit(packer_.Pack(header, index_.Encode())); !written) return written;
-  return Emit(trailer.Encode());
+  Buffer end = ToBuffer(packer_.Pack(header, index_.Encode()));
+  Append(end, Trailer{offset_}.Encode());
+  return Emit(end);
 }
 
 Status TraceWriter::Emit(ByteView bytes) {
-  offset_ += bytes.size();
-  return sink_.Write(bytes);
+  Status written = sink_.Write(bytes);
+  if (written) offset_ += bytes.size();
+  return written;
 }
 
 Status TraceWriter::EmitFileHeaderOnce() {

@@ -14,7 +14,8 @@ struct TraceOptions {
   uint64_t first_record = 0;  // For a later part of a recording.
 };
 
-// The same records and options always give the same bytes. After an error, drop the writer.
+// The same records and options always give the same bytes. A failed write loses the chunk being
+// built, and nothing else if the sink took none of it.
 class TraceWriter {
  public:
   explicit TraceWriter(ByteSink& sink, TraceOptions options = {});
@@ -28,9 +29,9 @@ class TraceWriter {
   // Flushes and writes the index.
   Status Finish();
 
-  const Totals& totals() const { return index_.totals; }  // Complete after Flush.
-  uint64_t bytes_written() const { return offset_; }
-  uint64_t next_record() const { return entry_.first_record + chunk_.record_count(); }
+  const Totals& totals() const { return index_.totals; }  // Of what has been flushed.
+  size_t buffered() const { return chunk_.record_count(); }
+  uint64_t next_record() const { return first_buffered_ + chunk_.record_count(); }
 
  private:
   Status Emit(ByteView bytes);
@@ -40,7 +41,8 @@ class TraceWriter {
   TraceOptions options_;
   ChunkBuilder chunk_;
   BlockPacker packer_;
-  ChunkEntry entry_;  // Of the chunk being built.
+  uint64_t first_buffered_;
+  Totals pending_;  // Of the chunk being built, without its links.
   TraceIndex index_;
   uint64_t offset_ = 0;
 };

@@ -78,18 +78,20 @@ class Arena {
     static_assert(std::is_trivially_destructible_v<T> && alignof(T) <= kAlignment);
     const size_t size = (count * sizeof(T) + kAlignment - 1) & ~(kAlignment - 1);
     if (size >= capacity_ - used_) AddBlock(size);
-    return reinterpret_cast<T*>(blocks_.back().get() + std::exchange(used_, used_ + size));
+    return reinterpret_cast<T*>(last_block_ + std::exchange(used_, used_ + size));
   }
 
   [[gnu::noinline]] void AddBlock(size_t size) {
     used_ = 0;
     capacity_ = std::max({16 * kKiB, size + kAlignment, std::min(2 * capacity_, 4 * kMiB)});
-    blocks_.push_back(std::make_unique_for_overwrite<std::byte[]>(capacity_));
+    last_block_ =
+        blocks_.emplace_back(std::make_unique_for_overwrite<std::byte[]>(capacity_)).get();
   }
 
   static constexpr size_t kAlignment = 8;
 
   std::vector<std::unique_ptr<std::byte[]>> blocks_;
+  std::byte* last_block_ = nullptr;
   size_t capacity_ = 0;  // Of the last block.
   size_t used_ = 0;      // Of the last block.
 };

@@ -36,7 +36,7 @@ class ByteReader {
   // If it failed for want of bytes, how many it would have taken in all to get further. Else 0.
   size_t wanted() const { return shortfall_.needed == 0 ? 0 : offset() + shortfall_.needed; }
 
-  ByteView Take(size_t size) {
+  [[gnu::always_inline]] ByteView Take(size_t size) {
     if (size > remaining()) [[unlikely]] {
       RunOut(size);
       return {};
@@ -47,7 +47,7 @@ class ByteReader {
   ByteView TakeRest() { return Take(remaining()); }
 
   template <typename T, std::endian kOrder = std::endian::little>
-  T Read() {
+  [[gnu::always_inline]] T Read() {
     if (sizeof(T) > remaining()) [[unlikely]] {
       RunOut(sizeof(T));
       return {};
@@ -62,9 +62,13 @@ class ByteReader {
 
   // Seven bits a byte, lowest first. T is uint32_t or uint64_t.
   template <typename T>
-  T ReadVarint() {
+  [[gnu::always_inline]] T ReadVarint() {
     if (at_ != end_ && *at_ < 0x80) [[likely]] {
       return *at_++;
+    }
+    if (remaining() >= 2 && at_[1] < 0x80 && at_[1] != 0) {
+      at_ += 2;
+      return (at_[-2] & 0x7fU) | at_[-1] << 7;
     }
     return static_cast<T>(ReadLongVarint(8 * sizeof(T)));
   }
@@ -86,8 +90,8 @@ class ByteReader {
   };
 
   uint64_t ReadLongVarint(int bits);
-  void RunOut(size_t needed);
-  void Note(Outcome outcome, std::string_view cause);
+  [[gnu::cold]] void RunOut(size_t needed);
+  [[gnu::cold]] void Note(Outcome outcome, std::string_view cause);
 
   const uint8_t* begin_;
   const uint8_t* at_;

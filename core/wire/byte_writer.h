@@ -31,7 +31,7 @@ class ByteWriter {
   }
 
   template <typename T, std::endian kOrder = std::endian::little>
-  void Write(T value) {
+  [[gnu::always_inline]] void Write(T value) {
     Store<T, kOrder>(Extend(sizeof(T)), value);
   }
 
@@ -40,14 +40,19 @@ class ByteWriter {
     Write<T, std::endian::big>(value);
   }
 
-  void WriteVarint(uint64_t value) {
-    for (; value >= 0x80; value >>= 7) Write(static_cast<uint8_t>(value | 0x80));
-    Write(static_cast<uint8_t>(value));
+  [[gnu::always_inline]] void WriteVarint(uint64_t value) {
+    constexpr size_t kLongest = 10;
+    const size_t start = size_;
+    uint8_t* to = Extend(kLongest);
+    size_t size = 0;
+    for (; value >= 0x80; value >>= 7) to[size++] = static_cast<uint8_t>(value | 0x80);
+    to[size] = static_cast<uint8_t>(value);
+    size_ = start + size + 1;
   }
 
   // Adds `size` bytes for the caller to fill.
-  uint8_t* Extend(size_t size) {
-    if (size > buffer_.size() - size_) [[unlikely]] {
+  [[gnu::always_inline]] uint8_t* Extend(size_t size) {
+    if (size > room_ - size_) [[unlikely]] {
       Grow(size);
     }
     return buffer_.data() + std::exchange(size_, size_ + size);
@@ -58,11 +63,13 @@ class ByteWriter {
   }
 
  private:
-  [[gnu::noinline]] void Grow(size_t size) {
-    buffer_.resize(std::max({size_t{64}, size_ + size, 2 * buffer_.size()}));
+  [[gnu::noinline, gnu::cold]] void Grow(size_t size) {
+    room_ = std::max({size_t{64}, size_ + size, 2 * room_});
+    buffer_.resize(room_);
   }
 
   Buffer buffer_;
+  size_t room_ = 0;  // The size of the buffer.
   size_t size_ = 0;
   std::string cause_;
 };

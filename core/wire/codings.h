@@ -2,7 +2,8 @@
 //
 // A leaf has a `Type`, `Type Read(ByteReader&)` and `Write(ByteWriter&, Type)`. It is spelt in JSON
 // as spelling.h spells its Type, unless it has its own `Show` and `Load`. The member that holds it
-// may be a wider integer. Any other coding has `Visit(io, name, value)`.
+// may be a wider integer. A leaf whose `Type` is a view may name its `kForm`. Any other coding has
+// `Visit(io, name, value)`.
 #pragma once
 
 #include <array>
@@ -23,8 +24,8 @@ using Quaternion = std::array<float, 4>;  // x, y, z, w
 template <typename T, std::endian kOrder = std::endian::little>
 struct Fixed {
   using Type = T;
-  T Read(ByteReader& in) const { return in.Read<T, kOrder>(); }
-  void Write(ByteWriter& out, T value) const { out.Write<T, kOrder>(value); }
+  [[gnu::always_inline]] T Read(ByteReader& in) const { return in.Read<T, kOrder>(); }
+  [[gnu::always_inline]] void Write(ByteWriter& out, T value) const { out.Write<T, kOrder>(value); }
 };
 
 template <typename T>

@@ -35,7 +35,10 @@
 #include <algorithm>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <string_view>
+
+#include "core/base/bytes.h"
 
 namespace wiretape {
 
@@ -75,6 +78,18 @@ template <typename Coding>
 constexpr Mark MarkOf() {
   if constexpr (requires { Coding::kMark; }) return Coding::kMark;
   return Mark::kNone;
+}
+
+// What a leaf's value is made of, for code that looks for what people wrote.
+enum class Form : uint8_t { kNumbers, kUtf8, kUtf16, kBytes };
+
+template <typename Coding>
+constexpr Form FormOf() {
+  using Type = typename Coding::Type;
+  if constexpr (requires { Coding::kForm; }) return Coding::kForm;
+  if constexpr (std::is_same_v<Type, ByteView>) return Form::kBytes;
+  return std::is_convertible_v<Type, std::optional<std::string_view>> ? Form::kUtf8
+                                                                      : Form::kNumbers;
 }
 
 // What Reader, Writer and Visitor share.

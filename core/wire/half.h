@@ -7,17 +7,18 @@
 namespace wiretape {
 
 // Exact. Unlike a hardware conversion it keeps a signalling NaN, so every half survives the trip.
-inline float HalfToFloat(uint16_t half) {
+[[gnu::always_inline]] inline float HalfToFloat(uint16_t half) {
   const uint32_t sign = (half & 0x8000U) << 16;
   const uint32_t magnitude = half & 0x7fffU;
   if (magnitude >= 0x7c00) return std::bit_cast<float>(sign | 0x7f800000 | magnitude << 13);
-  if (magnitude >= 0x0400) return std::bit_cast<float>(sign | ((magnitude << 13) + 0x38000000));
-  const float subnormal = static_cast<float>(magnitude) * 0x1p-24F;
-  return std::bit_cast<float>(sign | std::bit_cast<uint32_t>(subnormal));
+  // Both forms are computed, because a zero velocity is too common and too random for a branch.
+  const auto subnormal = std::bit_cast<uint32_t>(static_cast<float>(magnitude) * 0x1p-24F);
+  const uint32_t normal = (magnitude << 13) + 0x38000000;
+  return std::bit_cast<float>(sign | (magnitude >= 0x0400 ? normal : subnormal));
 }
 
 // Rounds to nearest, ties to even.
-inline uint16_t FloatToHalf(float value) {
+[[gnu::always_inline]] inline uint16_t FloatToHalf(float value) {
   const auto bits = std::bit_cast<uint32_t>(value);
   const uint32_t sign = (bits >> 16) & 0x8000;
   const uint32_t magnitude = bits & 0x7fffffff;

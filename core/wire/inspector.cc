@@ -61,7 +61,12 @@ void Inspector::VisitLeaf(std::string_view name, const AnyLeaf& leaf) {
   const size_t start = reader_.in().offset();
   if (!ReadSpan(name, [&](ByteReader& in) { leaf.Read(in); })) return;
   Value value = leaf.Show();
-  if (spans_ != nullptr && reader_.in().offset() > start) spans_->back().value = value;
+  if (spans_ != nullptr && reader_.in().offset() > start) {
+    FieldSpan& span = spans_->back();
+    span.value = value;
+    span.form = leaf.form();
+    span.content = leaf.content();
+  }
   Add(name, std::move(value));
 }
 

@@ -14,6 +14,8 @@ struct FieldSpan {
   size_t offset;
   size_t size;
   std::optional<Value> value;  // Nothing for a count or a flag.
+  Form form = Form::kNumbers;
+  ByteView content;  // Its text or blob, within the message.
 };
 
 // Where and why a message is not kOk.

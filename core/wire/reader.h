@@ -19,6 +19,7 @@ class Reader : public IoBase<Reader> {
   template <typename Coding, typename T>
   [[gnu::always_inline]] void Leaf(std::string_view /*name*/, const Coding& coding, T& value) {
     value = coding.Read(in_);  // NOLINT(bugprone-signed-char-misuse): i8 is a number here.
+    if constexpr (FormOf<Coding>() != Form::kNumbers) only_numbers_ = false;
     if constexpr (MarkOf<Coding>() == Mark::kEntity) {
       if (!in_.failed()) arena_.Append(entities_) = static_cast<EntityId>(value);
     } else if constexpr (MarkOf<Coding>() == Mark::kMessage) {
@@ -120,6 +121,7 @@ class Reader : public IoBase<Reader> {
   Arena& arena() { return arena_; }
   List<EntityId> entities() const { return entities_; }
   List<ByteView> nested() const { return nested_; }
+  bool only_numbers() const { return only_numbers_; }
 
  private:
   ByteReader in_;
@@ -129,6 +131,7 @@ class Reader : public IoBase<Reader> {
   size_t items_ = 0;
   size_t tail_to_excuse_filler_ = 0;
   int depth_ = 0;
+  bool only_numbers_ = true;
 };
 
 }  // namespace wiretape

@@ -16,6 +16,9 @@ namespace wiretape {
 class AnyLeaf {
  public:
   virtual Mark mark() const = 0;
+  virtual Form form() const = 0;
+  // The text or the blob, without its length. Empty for numbers.
+  virtual ByteView content() const = 0;
   virtual void Read(ByteReader& in) const = 0;
   virtual Value Show() const = 0;
   virtual Status Load(const Value& value, Arena& arena) const = 0;
@@ -123,6 +126,18 @@ class Visitor : public IoBase<Visitor> {
     LeafOf(const Coding& coding, T& value) : coding_(coding), value_(value) {}
 
     Mark mark() const override { return MarkOf<Coding>(); }
+    Form form() const override { return FormOf<Coding>(); }
+
+    ByteView content() const override {
+      if constexpr (FormOf<Coding>() == Form::kNumbers) {
+        return {};
+      } else if constexpr (std::is_same_v<Type, ByteView>) {
+        return value_;
+      } else {
+        return AsBytes(std::optional<std::string_view>(value_).value_or(""));
+      }
+    }
+
     void Read(ByteReader& in) const override { Assign(coding_.Read(in)); }
 
     Value Show() const override {

@@ -10,6 +10,7 @@ wiretape_library(
         "//recorder:cipher",
         "//recorder:deframer",
         "//recorder:inflate",
+        "//recorder/redact:scrubber",
         "//third_party:snappy",
     ],
 )

@@ -9,6 +9,8 @@ Recognition Recognize(std::span<const Piece> pieces, Flow& flow);
 std::unique_ptr<Deframer> MakeDeframer(Flow& flow);
 std::unique_ptr<Unlocker> MakeUnlocker(std::span<const Buffer> keys);
 bool BlankCredentials(const Record& record, Buffer& blanked);
+void Redact(const Inspection& message, Scrubber& scrubber);
+bool Advertise(ByteView datagram, uint16_t port, Buffer& rewritten);
 
 inline Recorder GetRecorder() {
   return {"bedrock",
@@ -16,8 +18,10 @@ inline Recorder GetRecorder() {
           Recognize,
           MakeDeframer,
           BlankCredentials,
+          Redact,
           "a Bedrock link is encrypted; pass its 32-byte session key with --key or --key-file",
-          MakeUnlocker};
+          MakeUnlocker,
+          Advertise};
 }
 
 }  // namespace wiretape::bedrock

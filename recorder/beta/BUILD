@@ -8,5 +8,6 @@ wiretape_library(
     deps = [
         "//core/beta",
         "//recorder:deframer",
+        "//recorder/redact:scrubber",
     ],
 )

@@ -7,10 +7,15 @@ namespace wiretape::beta {
 
 Recognition Recognize(std::span<const Piece> pieces, Flow& flow);
 std::unique_ptr<Deframer> MakeDeframer(Flow& flow);
+void Redact(const Inspection& message, Scrubber& scrubber);
 
 inline Recorder GetRecorder() {
-  return {"beta", Transport::kTcp, Recognize, MakeDeframer,
-          [](const Record& /*record*/, Buffer& /*blanked*/) { return false; }};
+  return {"beta",
+          Transport::kTcp,
+          Recognize,
+          MakeDeframer,
+          [](const Record& /*record*/, Buffer& /*blanked*/) { return false; },
+          Redact};
 }
 
 }  // namespace wiretape::beta

@@ -10,5 +10,6 @@ wiretape_library(
         "//recorder:cipher",
         "//recorder:deframer",
         "//recorder:inflate",
+        "//recorder/redact:scrubber",
     ],
 )

@@ -9,6 +9,7 @@ Recognition Recognize(std::span<const Piece> pieces, Flow& flow);
 std::unique_ptr<Deframer> MakeDeframer(Flow& flow);
 std::unique_ptr<Unlocker> MakeUnlocker(std::span<const Buffer> keys);
 bool BlankCredentials(const Record& record, Buffer& blanked);
+void Redact(const Inspection& message, Scrubber& scrubber);
 
 inline Recorder GetRecorder() {
   return {"java",
@@ -16,6 +17,7 @@ inline Recorder GetRecorder() {
           Recognize,
           MakeDeframer,
           BlankCredentials,
+          Redact,
           "a Java link is encrypted; pass its 16-byte shared secret with --key or --key-file",
           MakeUnlocker};
 }

@@ -8,5 +8,6 @@ wiretape_library(
     deps = [
         "//core/nebula",
         "//recorder:deframer",
+        "//recorder/redact:scrubber",
     ],
 )

@@ -10,6 +10,7 @@ std::unique_ptr<Deframer> MakeDeframer(Flow& flow);
 
 // Overwrites each token with as many asterisks, so that every length stays valid.
 bool BlankCredentials(const Record& record, Buffer& blanked);
+void Redact(const Inspection& message, Scrubber& scrubber);
 
 inline Recorder GetRecorder() {
   return {
@@ -18,6 +19,7 @@ inline Recorder GetRecorder() {
       Recognize,
       MakeDeframer,
       BlankCredentials,
+      Redact,
       "an encrypted Nebula client link cannot be decrypted from a capture; turn encryption off, "
       "or record inside the process"};
 }

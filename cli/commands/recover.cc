@@ -1,0 +1,118 @@
+#include <filesystem>
+
+#include "cli/commands/commands.h"
+#include "cli/console.h"
+#include "cli/trace_output.h"
+#include "core/base/hash.h"
+#include "core/trace/trace_reader.h"
+
+namespace wiretape::cli {
+namespace {
+
+constexpr size_t kMostLossesListed = 1000;
+
+// Sums up records, whatever their numbers.
+class Digest {
+ public:
+  void Add(const Record& record) {
+    const std::array<int64_t, 6> facts = {record.time_ns,
+                                          record.link->id,
+                                          record.sender,
+                                          static_cast<int>(record.kind),
+                                          static_cast<int>(record.delivery),
+                                          static_cast<int>(record.phase)};
+    sum_ = Hash({reinterpret_cast<const uint8_t*>(facts.data()), sizeof facts}, sum_);
+    sum_ = Hash(record.payload, sum_);
+  }
+
+  bool operator==(const Digest&) const = default;
+
+ private:
+  uint64_t sum_ = 0;
+};
+
+class Recover : public Command {
+  Help Declare(Flags& flags) override {
+    flags.Texts("TRACE", "FILE", "A damaged trace, or the files of one recording", paths_)
+        .required = true;
+    output_.Declare(flags);
+    return {"recover", "Write a clean, indexed trace from a damaged one, and list what was lost",
+            "wiretape recover crashed.wtape -o incident.wtape"};
+  }
+
+  Result<Exit> Run() override {
+    std::error_code ignored;
+    const std::string& path = output_.path();
+    if (path == "-" || path.ends_with(".jsonl") || std::filesystem::is_other(path, ignored))
+      return Fail("recover reads its result back, so -o must name a trace file");
+    const auto source = OpenTraces(paths_);
+    if (!source) return Forward(source);
+    if (Status opened = output_.Open(paths_); !opened) return Forward(opened);
+    if (Status copied = ForEachRecord(**source, [&](const Record& record) { return Copy(record); });
+        !copied) {
+      return Forward(copied);
+    }
+    if (Status committed = output_.Commit(); !committed) return Forward(committed);
+    if (Status verified = Verify(); !verified) return Forward(verified);
+
+    std::string words = damaged_ == 0 ? "verified; nothing was damaged" : "verified. Damage:";
+    for (const std::string& damage : damage_) words += "\n  " + damage;
+    if (damaged_ > damage_.size())
+      words += fmt::format("\n  and {} more", damaged_ - damage_.size());
+    output_.Report(Value::Object({{"damage", Value::ArrayOf(damage_)}, {"gaps", gaps_}}), words);
+    return gaps_ > 0 ? Exit::kIncomplete : Exit::kDone;
+  }
+
+  // Anything else could hold credentials, which this command does not blank.
+  static Result<std::unique_ptr<RecordSource>> OpenTraces(std::span<const std::string> paths) {
+    std::vector<Input> inputs;
+    for (const std::string& path : paths) {
+      Result<Input> input = Input::Open(path);
+      if (!input) return Forward(input);
+      if (!IsTrace(*input))
+        return Fail("{}: is not a trace; `wiretape import` reads a damaged capture", input->name());
+      inputs.push_back(std::move(*input));
+    }
+    return OpenTraffic(std::move(inputs), {});
+  }
+
+  // Damage that cost records becomes a gap, so that no rule relies on what is gone.
+  Status Copy(Record record) {
+    if (record.kind != RecordKind::kDamage) {
+      last_time_ns_ = record.time_ns;
+    } else {
+      if (++damaged_ <= kMostLossesListed) damage_.push_back(Printable(AsText(record.payload)));
+      if (!MayHaveLostRecords(record)) return {};
+      ++gaps_;
+      record.kind = RecordKind::kGap;
+      record.time_ns = last_time_ns_.value_or(record.time_ns);
+    }
+    written_.Add(record);
+    return output_.Write(record);
+  }
+
+  Status Verify() const {
+    Result<Input> input = Input::Open(output_.path());
+    if (!input) return Forward(input);
+    TraceReader reader(std::move(*input));
+    const bool indexed = reader.StoredTotals().has_value();
+    Digest read;
+    const Status status = ForEachRecord(reader, [&](const Record& record) { read.Add(record); });
+    if (!status || (indexed && read == written_)) return status;
+    return Fail("{}: does not read back as it was written", Printable(output_.path()));
+  }
+
+  std::vector<std::string> paths_;
+  TraceOutput output_;
+  Digest written_;
+  std::optional<int64_t> last_time_ns_;
+  std::vector<std::string> damage_;
+  uint64_t damaged_ = 0;
+  uint64_t gaps_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> RecoverCommand() { return std::make_unique<Recover>(); }
+
+}  // namespace wiretape::cli

@@ -1,0 +1,59 @@
+#include "cli/commands/commands.h"
+#include "cli/console.h"
+#include "cli/trace_output.h"
+#include "conformance/checker.h"
+#include "recorder/redact/redactor.h"
+
+namespace wiretape::cli {
+namespace {
+
+class Redact : public Command {
+  Help Declare(Flags& flags) override {
+    traffic_.Declare(flags);
+    output_.Declare(flags);
+    flags.Switch("--keep-opaque",
+                 "Keep opaque messages, blobs and raw bytes, with the names and chat in them",
+                 keep_opaque_);
+    return {"redact", "Replace personal values with pseudonyms, and drop what cannot be seen into",
+            "wiretape redact incident.wtape -o shareable.wtape"};
+  }
+
+  Result<Exit> Run() override {
+    const auto traffic = traffic_.Open();
+    if (!traffic) return Forward(traffic);
+    if (Status opened = output_.Open(traffic_.paths); !opened) return Forward(opened);
+
+    Redactor redactor(keep_opaque_);
+    Checker before;
+    Checker after;
+    const Status written = ForEachRecord(**traffic, [&](const Record& record) {
+      const Record redacted = redactor.Redact(record);
+      before.Add(record);
+      after.Add(redacted);
+      return output_.Write(redacted);
+    });
+    if (!written) return Forward(written);
+
+    const bool same = std::move(before).Finish().findings.offences() ==
+                      std::move(after).Finish().findings.offences();
+    if (!same) Warn("`check` finds something else in the result than in the input");
+    const uint64_t opaque = redactor.opaque_records();
+    if (keep_opaque_) Warn("--keep-opaque keeps whatever personal values those bytes hold");
+    const Status finished =
+        output_.Finish(Value::Object({{"opaque_records", opaque}, {"same_findings", same}}),
+                       fmt::format("{} the opaque bytes of {}", keep_opaque_ ? "kept" : "dropped",
+                                   Count(opaque, "record")));
+    if (!finished) return Forward(finished);
+    return traffic_.exit();
+  }
+
+  TrafficFlags traffic_;
+  TraceOutput output_;
+  bool keep_opaque_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> RedactCommand() { return std::make_unique<Redact>(); }
+
+}  // namespace wiretape::cli

@@ -1,0 +1,26 @@
+// Turns SIGINT and SIGTERM into something that threads can wait for.
+#pragma once
+
+#include <chrono>
+
+#include "core/io/descriptor.h"
+
+namespace wiretape::cli {
+
+// At most one may exist. A second signal ends the program at once, in case the disk hangs.
+class StopSignal {
+ public:
+  StopSignal();
+  ~StopSignal();
+
+  void Raise() const;
+  // Returns whether it has been raised.
+  bool Wait(std::chrono::milliseconds longest) const;
+  // Readable from the time it is raised.
+  int descriptor() const { return event_.get(); }
+
+ private:
+  Descriptor event_;
+};
+
+}  // namespace wiretape::cli

@@ -1,0 +1,16 @@
+'use strict';
+
+const js = require('@eslint/js');
+
+const readOnly = (names) => Object.fromEntries(names.map((name) => [name, 'readonly']));
+
+module.exports = [
+  { ignores: ['bazel-*', 'examples/workspace/bazel-*'] },
+  js.configs.recommended,
+  {
+    languageOptions: {
+      sourceType: 'commonjs',
+      globals: readOnly(['Buffer', '__dirname', 'console', 'document', 'performance', 'process']),
+    },
+  },
+];

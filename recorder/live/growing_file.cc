@@ -1,0 +1,48 @@
+#include "recorder/live/growing_file.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include "core/base/text.h"
+#include "core/io/output.h"
+
+namespace wiretape {
+
+Result<GrowingFile> GrowingFile::Create(const std::string& path) {
+  GrowingFile made;
+  made.path_ = path;
+  made.file_ = Descriptor(path == "-" ? dup(STDOUT_FILENO)
+                                      : open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
+  struct stat status{};
+  if (!made.file_ || fstat(made.file_.get(), &status) != 0)
+    return made.Failure("cannot write: " + SystemError());
+  made.is_regular_ = S_ISREG(status.st_mode);
+  if (!made.is_regular_) return made;
+  if (status.st_size > 0) return made.Failure("exists, and a recording never replaces a file");
+  if (fchmod(made.file_.get(), 0600) != 0)
+    return made.Failure("cannot be made private: " + SystemError());
+  return made;
+}
+
+Status GrowingFile::Append(ByteView bytes) {
+  const Status written = WriteAll(file_.get(), bytes);
+  if (written) {
+    size_ += bytes.size();
+    return {};
+  }
+  // If this fails too, readers skip the torn block.
+  const auto end = static_cast<off_t>(size_);
+  if (is_regular_ && ftruncate(file_.get(), end) == 0) lseek(file_.get(), end, SEEK_SET);
+  return Failure(written.error().message);
+}
+
+Status GrowingFile::Sync() {
+  if (is_regular_ && fdatasync(file_.get()) != 0) return Failure("cannot write: " + SystemError());
+  return {};
+}
+
+std::unexpected<Error> GrowingFile::Failure(std::string_view cause) const {
+  return Fail("{}: {}", path_ == "-" ? "standard output" : Printable(path_), cause);
+}
+
+}  // namespace wiretape

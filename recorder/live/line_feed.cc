@@ -1,0 +1,87 @@
+#include <poll.h>
+#include <sys/ioctl.h>
+
+#include "core/trace/json_lines_reader.h"
+#include "core/wire/json.h"
+#include "recorder/live/clock.h"
+#include "recorder/live/feed.h"
+
+namespace wiretape {
+namespace {
+
+constexpr std::string_view kName = "standard input";
+
+// Standard input up to the stop, and then what was already waiting in it.
+class StoppableInput : public ByteSource {
+ public:
+  explicit StoppableInput(int stop) : stop_(stop) {}
+
+  Result<size_t> Read(std::span<uint8_t> into) override {
+    if (!left_) {
+      std::array<pollfd, 2> waits = {{{stop_, POLLIN}, {STDIN_FILENO, POLLIN}}};
+      TEMP_FAILURE_RETRY(poll(waits.data(), waits.size(), -1));
+      if (waits[0].revents != 0) left_ = Waiting();
+    }
+    if (left_ == 0) return 0;
+    const ssize_t size = TEMP_FAILURE_RETRY(
+        read(STDIN_FILENO, into.data(), std::min(into.size(), left_.value_or(into.size()))));
+    if (size < 0) return Fail("cannot read: {}", SystemError());
+    if (left_) *left_ -= size;
+    return size;
+  }
+
+ private:
+  static size_t Waiting() {
+    int size = 0;
+    return ioctl(STDIN_FILENO, FIONREAD, &size) == 0 ? std::min<size_t>(size, kMiB) : 0;
+  }
+
+  int stop_;
+  std::optional<size_t> left_;
+};
+
+class LineFeed : public Feed {
+ public:
+  explicit LineFeed(const TrafficHints& hints) : parser_({hints.protocol, hints.version}) {}
+
+  std::string place() const override { return std::string(kName); }
+
+  Status Run(Spool& spool, int stop) override {
+    LineReader lines({place(), std::make_unique<StoppableInput>(stop)});
+    while (true) {
+      const Result<std::optional<std::string_view>> text = lines.Next();
+      if (!text) return Forward(text);
+      if (!*text) return {};
+      const Status added = Add(**text, spool);
+      if (added) continue;
+      spool.notices().Post(Forward(added, lines.place()).error().message);
+      // The cause may quote the line, and so a credential.
+      const std::string damage = lines.place() + " could not be understood";
+      spool.Add(
+          {.time_ns = WallClockNs(), .kind = RecordKind::kDamage, .payload = AsBytes(damage)});
+      spool.CountDropped(1);
+    }
+  }
+
+ private:
+  Status Add(std::string_view text, Spool& spool) {
+    const Result<Value> line = ParseJson(text);
+    if (!line) return Forward(line);
+    const Result<const Record*> parsed = parser_.Parse(*line);
+    if (!parsed) return Forward(parsed);
+    Record record = **parsed;
+    if ((*line)["time_ns"].is_null()) record.time_ns = WallClockNs();
+    spool.Add(record);
+    return {};
+  }
+
+  LineParser parser_;
+};
+
+}  // namespace
+
+std::unique_ptr<Feed> OpenStandardInput(const TrafficHints& hints) {
+  return std::make_unique<LineFeed>(hints);
+}
+
+}  // namespace wiretape

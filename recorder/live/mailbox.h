@@ -1,0 +1,83 @@
+// Hands bytes from threads that must not wait to one thread that may.
+#pragma once
+
+#include <mutex>
+#include <vector>
+
+#include "core/base/bytes.h"
+
+namespace wiretape {
+
+// Posting costs a copy, and never an allocation or a system call: the reader polls. When it is
+// full, it drops everything until the reader comes, so a loss always lies at the end of a batch.
+template <typename Header>
+class Mailbox {
+ public:
+  class Batch {
+   public:
+    // `visit` takes a header and its bytes.
+    void ForEach(auto visit) const {
+      ByteView rest = bytes_;
+      for (const auto& [header, size] : letters_) {
+        visit(header, rest.first(size));
+        rest = rest.subspan(size);
+      }
+    }
+
+    uint64_t dropped() const { return dropped_; }
+
+   private:
+    friend Mailbox;
+
+    std::vector<std::pair<Header, size_t>> letters_;
+    Buffer bytes_;
+    uint64_t dropped_ = 0;
+  };
+
+  // Each limit holds twice: for the batch that fills, and for the one being read.
+  Mailbox(size_t most_letters, size_t most_bytes)
+      : most_letters_(most_letters), most_bytes_(most_bytes) {
+    for (Batch* batch : {&filling_, &taken_}) {
+      batch->letters_.reserve(most_letters);
+      batch->bytes_.reserve(most_bytes);
+    }
+  }
+
+  // Returns false if it was dropped.
+  bool Post(Header header, ByteView bytes) {
+    const std::lock_guard lock(mutex_);
+    if (filling_.dropped_ > 0 || filling_.letters_.size() >= most_letters_ ||
+        bytes.size() > most_bytes_ - filling_.bytes_.size()) {
+      ++filling_.dropped_;
+      return false;
+    }
+    filling_.letters_.emplace_back(std::move(header), bytes.size());
+    Append(filling_.bytes_, bytes);
+    return true;
+  }
+
+  // Ignores the limits, so the caller must bound how often it is needed.
+  void Insist(Header header) {
+    const std::lock_guard lock(mutex_);
+    filling_.letters_.emplace_back(std::move(header), 0);
+  }
+
+  // All that was posted since the last call. It lasts until the next.
+  const Batch& Take() {
+    taken_.letters_.clear();
+    taken_.bytes_.clear();
+    taken_.dropped_ = 0;
+    const std::lock_guard lock(mutex_);
+    std::swap(filling_, taken_);
+    return taken_;
+  }
+
+ private:
+  size_t most_letters_;
+  size_t most_bytes_;
+  std::mutex mutex_;
+  Batch filling_;
+  Batch taken_;
+};
+
+}  // namespace wiretape

@@ -1,0 +1,33 @@
+// What the threads of a recording have to tell the user.
+#pragma once
+
+#include <mutex>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace wiretape {
+
+// Thread-safe. Each text is passed on once, however often it is posted.
+class Notices {
+ public:
+  // The text must be safe to print.
+  void Post(const std::string& text) {
+    constexpr size_t kMostTexts = 100;
+    const std::lock_guard lock(mutex_);
+    if (seen_.size() < kMostTexts && seen_.insert(text).second) fresh_.push_back(text);
+  }
+
+  std::vector<std::string> Take() {
+    const std::lock_guard lock(mutex_);
+    return std::exchange(fresh_, {});
+  }
+
+ private:
+  std::mutex mutex_;
+  std::set<std::string> seen_;
+  std::vector<std::string> fresh_;
+};
+
+}  // namespace wiretape

@@ -1,0 +1,157 @@
+#include "recorder/live/rolling_trace.h"
+
+#include <filesystem>
+#include <random>
+
+#include "core/base/text.h"
+#include "recorder/live/clock.h"
+
+namespace wiretape {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A file overshoots by one chunk at most, and a budget is given up one file at a time.
+constexpr uint64_t kChunksInAFile = 8;
+constexpr uint64_t kFilesInABudget = 8;
+
+std::string NumberedPath(const fs::path& path, uint64_t number) {
+  return fs::path(path).replace_extension(
+      fmt::format(".{:06}{}", number, path.extension().string()));
+}
+
+// The number after the highest that an earlier recording has left.
+uint64_t FirstFreeNumber(const fs::path& path) {
+  uint64_t free = 0;
+  std::error_code error;
+  for (fs::directory_iterator entry(fs::absolute(path, error).parent_path(), error), end;
+       !error && entry != end; entry.increment(error)) {
+    const std::string name = entry->path().filename();
+    for (const std::string_view piece : Split(name, '.')) {
+      const uint64_t number = ParseNumber<uint32_t>(piece).value_or(0);
+      if (name == NumberedPath(path.filename(), number)) free = std::max(free, number + 1);
+    }
+  }
+  return free;
+}
+
+uint64_t NewRecordingId() {
+  std::random_device random;
+  return uint64_t{random()} << 32 | random() | 1;
+}
+
+}  // namespace
+
+Result<std::unique_ptr<RollingTrace>> RollingTrace::Create(const std::string& path,
+                                                           Rotation rotation, Notices& notices) {
+  if (rotation.is_on() && path == "-") return Fail("standard output cannot be rotated");
+  if (rotation.budget_bytes > 0 && rotation.file_bytes == 0)
+    rotation.file_bytes = std::max(kLeastFileBytes, rotation.budget_bytes / kFilesInABudget);
+  if (rotation.file_bytes > 0 && rotation.file_bytes < kLeastFileBytes)
+    return Fail("a file must be allowed at least {} bytes", kLeastFileBytes);
+  if (rotation.budget_bytes > 0 && rotation.budget_bytes / 2 < rotation.file_bytes)
+    return Fail("the budget must hold at least two files of {} bytes", rotation.file_bytes);
+
+  std::unique_ptr<RollingTrace> trace(new RollingTrace(path, rotation, notices));
+  TraceOptions& options = trace->options_;
+  if (rotation.file_bytes > 0)
+    options.chunk_bytes = std::min(options.chunk_bytes, rotation.file_bytes / kChunksInAFile);
+  if (rotation.is_on()) {
+    options.header.recording = NewRecordingId();
+    trace->next_file_number_ = FirstFreeNumber(path);
+  }
+  if (trace->next_file_number_ > 0 && rotation.budget_bytes > 0)
+    notices.Post("the files of an earlier recording are kept, and do not count towards the budget");
+  Result<GrowingFile> file = trace->CreateNextFile();
+  if (!file) return Forward(file);
+  trace->Begin(std::move(*file));
+  if (Status started = trace->writer_->Flush(); !started) return Forward(started);
+  return trace;
+}
+
+Result<GrowingFile> RollingTrace::CreateNextFile() {
+  return GrowingFile::Create(rotation_.is_on() ? NumberedPath(path_, next_file_number_++) : path_);
+}
+
+void RollingTrace::Begin(GrowingFile file) {
+  file_ = std::move(file);
+  writer_.emplace(static_cast<ByteSink&>(*this), options_);
+  begun_ns_ = SteadyClockNs();
+}
+
+Status RollingTrace::End() {
+  const Status finished = writer_->Finish();
+  if (rotation_.budget_bytes > 0) closed_.push_back({file_->path(), file_->size()});
+  return finished;
+}
+
+void RollingTrace::RotateIfDue() {
+  const bool due = (rotation_.file_bytes > 0 && file_->size() >= rotation_.file_bytes) ||
+                   (rotation_.file_ns > 0 && SteadyClockNs() - begun_ns_ >= rotation_.file_ns);
+  if (!due || writer_->next_record() == options_.first_record) return;
+  // If there can be no next file, this one goes on.
+  Result<GrowingFile> next = CreateNextFile();
+  if (!next) return notices_.Post(next.error().message);
+  if (const Status ended = End(); !ended) notices_.Post(ended.error().message);
+  ++options_.header.part;
+  options_.first_record = writer_->next_record();
+  Begin(std::move(*next));
+  Account(writer_->Flush());
+}
+
+void RollingTrace::Write(const Record& record) {
+  if (writer_->buffered() == 0) RotateIfDue();
+  last_time_ns_ = record.time_ns;
+  RecordLoss();
+  ++buffered_;
+  Account(writer_->Write(record));
+}
+
+void RollingTrace::Flush() {
+  RecordLoss();
+  Account(writer_->Flush());
+}
+
+Status RollingTrace::Close() {
+  Flush();
+  // If that lost a chunk, the gap alone may still fit.
+  Flush();
+  const Status ended = End();
+  return ended ? file_->Sync() : ended;
+}
+
+void RollingTrace::RecordLoss() {
+  if (lost_without_gap_ == 0 || std::exchange(gap_buffered_, true)) return;
+  const std::string text = Count(lost_without_gap_, "record") + " could not be written to the disk";
+  Account(writer_->Write(
+      {.time_ns = last_time_ns_, .kind = RecordKind::kGap, .payload = AsBytes(text)}));
+}
+
+void RollingTrace::Account(const Status& written) {
+  if (writer_->buffered() > 0) return;
+  if (!written) {
+    notices_.Post(written.error().message + "; traffic is being lost from the recording");
+    lost_ += buffered_;
+    lost_without_gap_ += buffered_;
+  } else if (gap_buffered_) {
+    lost_without_gap_ = 0;
+  }
+  buffered_ = 0;
+  gap_buffered_ = false;
+}
+
+Status RollingTrace::Write(ByteView bytes) {
+  for (; !closed_.empty() && bytes_on_disk_ + bytes.size() > rotation_.budget_bytes;
+       closed_.pop_front()) {
+    // The user may have moved it away to keep it.
+    if (unlink(closed_.front().path.c_str()) != 0 && errno != ENOENT)
+      notices_.Post("an old file of the recording cannot be deleted: " + SystemError());
+    bytes_on_disk_ -= closed_.front().size;
+  }
+  if (Status written = file_->Append(bytes); !written) return written;
+  bytes_on_disk_ += bytes.size();
+  bytes_written_ += bytes.size();
+  return {};
+}
+
+}  // namespace wiretape

@@ -1,0 +1,74 @@
+// A trace that outlives a full disk, and may be rotated through files under a budget.
+#pragma once
+
+#include <deque>
+#include <optional>
+
+#include "core/trace/trace_writer.h"
+#include "recorder/live/growing_file.h"
+#include "recorder/live/notices.h"
+
+namespace wiretape {
+
+// 0 is no limit. With any, "game.wtape" stands for game.000000.wtape, game.000001.wtape, and so on.
+struct Rotation {
+  uint64_t file_bytes = 0;
+  int64_t file_ns = 0;
+  uint64_t budget_bytes = 0;  // The oldest files of this recording are deleted to keep within it.
+
+  bool is_on() const { return file_bytes > 0 || file_ns > 0 || budget_bytes > 0; }
+};
+
+// Records that cannot be written are counted, and a gap precedes the next ones that can.
+class RollingTrace : ByteSink {
+ public:
+  static constexpr uint64_t kLeastFileBytes = 4 * kKiB;
+
+  static Result<std::unique_ptr<RollingTrace>> Create(const std::string& path, Rotation rotation,
+                                                      Notices& notices);
+
+  void Write(const Record& record);
+  void Flush();
+  Status Close();
+
+  uint64_t lost() const { return lost_; }
+  uint64_t bytes_written() const { return bytes_written_; }
+  uint32_t files() const { return options_.header.part + 1; }
+
+ private:
+  struct ClosedFile {
+    std::string path;
+    uint64_t size;
+  };
+
+  RollingTrace(std::string path, Rotation rotation, Notices& notices)
+      : path_(std::move(path)), rotation_(rotation), notices_(notices) {}
+
+  Status Write(ByteView bytes) override;
+  Result<GrowingFile> CreateNextFile();
+  void Begin(GrowingFile file);
+  Status End();
+  void RotateIfDue();
+  void RecordLoss();
+  void Account(const Status& written);
+
+  std::string path_;
+  Rotation rotation_;
+  Notices& notices_;
+  TraceOptions options_;
+  std::optional<GrowingFile> file_;
+  std::optional<TraceWriter> writer_;
+  int64_t begun_ns_ = 0;
+  uint64_t next_file_number_ = 0;
+  std::deque<ClosedFile> closed_;
+  uint64_t bytes_on_disk_ = 0;
+  uint64_t bytes_written_ = 0;
+
+  uint64_t buffered_ = 0;  // The caller's records in the chunk being built.
+  bool gap_buffered_ = false;
+  uint64_t lost_ = 0;
+  uint64_t lost_without_gap_ = 0;
+  int64_t last_time_ns_ = 0;
+};
+
+}  // namespace wiretape

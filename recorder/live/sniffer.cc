@@ -1,0 +1,130 @@
+// Passive capture. The kernel's buffer stands between the network and the deframers.
+
+#include <pcap/pcap.h>
+#include <poll.h>
+
+#include "core/base/text.h"
+#include "recorder/live/clock.h"
+#include "recorder/live/feed.h"
+#include "recorder/packet_pipeline.h"
+
+namespace wiretape {
+namespace {
+
+constexpr int kWholePacket = 262'144;
+constexpr int kKernelBufferBytes = 32 * kMiB;
+constexpr int kKernelDelayMs = 50;  // The longest that it keeps a packet to fill a block.
+constexpr int kPacketsAtOnce = 1024;
+constexpr uint32_t kRawIpLinkType = 101;
+
+using Handle = std::unique_ptr<pcap_t, void (*)(pcap_t*)>;
+
+class Sniffer : public Feed {
+ public:
+  Sniffer(Handle handle, std::string interface, const TrafficHints& hints)
+      : handle_(std::move(handle)),
+        interface_(std::move(interface)),
+        link_type_(pcap_datalink(handle_.get()) == DLT_RAW ? kRawIpLinkType
+                                                           : pcap_datalink(handle_.get())),
+        tick_ns_(pcap_get_tstamp_precision(handle_.get()) == PCAP_TSTAMP_PRECISION_NANO ? 1 : 1000),
+        pipeline_(hints, kLiveNamingPatience) {}
+
+  std::string place() const override { return interface_; }
+
+  Status Run(Spool& spool, int stop) override {
+    Status status;
+    std::optional<int64_t> last_ns;  // After the stop: the kernel has handed over all by then.
+    while (status && WallClockNs() < last_ns.value_or(INT64_MAX)) {
+      std::array<pollfd, 2> waits = {
+          {{last_ns ? -1 : stop, POLLIN}, {pcap_get_selectable_fd(handle_.get()), POLLIN}}};
+      poll(waits.data(), waits.size(), kPollInterval.count());
+      if (waits[0].revents != 0) last_ns = WallClockNs() + 4 * kMillisecond * kKernelDelayMs;
+      status = ReadPackets(spool);
+      Drain(spool);
+    }
+    pipeline_.Finish();
+    Drain(spool);
+    for (const std::string& note : pipeline_.Notes()) spool.notices().Post(note);
+    return status;
+  }
+
+ private:
+  Status ReadPackets(Spool& spool) {
+    NoticeDrops(spool);
+    for (int i = 0; i < kPacketsAtOnce; ++i) {
+      pcap_pkthdr* header = nullptr;
+      const uint8_t* bytes = nullptr;
+      const int code = pcap_next_ex(handle_.get(), &header, &bytes);
+      if (code < 0) return Fail("{}: {}", interface_, pcap_geterr(handle_.get()));
+      const int64_t time_ns =
+          code == 0 ? WallClockNs() : header->ts.tv_sec * kSecond + header->ts.tv_usec * tick_ns_;
+      pipeline_.queue().SetTime(time_ns);
+      if (drops_until_ns_ && time_ns > *drops_until_ns_) {
+        drops_until_ns_.reset();
+        pipeline_.AddLoss(RecordKind::kGap, "the packets that the kernel dropped came before this");
+      }
+      if (code == 0) break;
+      pipeline_.Add({time_ns, link_type_, {bytes, header->caplen}, header->len});
+    }
+    return {};
+  }
+
+  // The kernel drops the newest packets while older ones still wait to be read. So the loss lies
+  // somewhere between this record and the first packet after this moment, and both get a gap.
+  void NoticeDrops(Spool& spool) {
+    pcap_stat stats{};
+    if (pcap_stats(handle_.get(), &stats) != 0 || stats.ps_drop == drops_) return;
+    const unsigned fresh = stats.ps_drop - std::exchange(drops_, stats.ps_drop);
+    drops_until_ns_ = WallClockNs();
+    pipeline_.AddLoss(RecordKind::kGap, "the kernel dropped " + Count(fresh, "packet"));
+    spool.CountDropped(fresh);
+    spool.notices().Post("the kernel is dropping packets; a narrower --filter may help");
+  }
+
+  void Drain(Spool& spool) {
+    while (const Record* record = pipeline_.queue().Pop()) spool.Add(*record);
+  }
+
+  Handle handle_;
+  std::string interface_;
+  uint32_t link_type_;
+  int64_t tick_ns_;
+  PacketPipeline pipeline_;
+  unsigned drops_ = 0;
+  std::optional<int64_t> drops_until_ns_;
+};
+
+Status SetFilter(pcap_t* handle, const std::string& filter) {
+  bpf_program program{};
+  const bool set = pcap_compile(handle, &program, filter.c_str(), 1, PCAP_NETMASK_UNKNOWN) == 0 &&
+                   pcap_setfilter(handle, &program) == 0;
+  pcap_freecode(&program);
+  if (!set) return Fail("the filter {}: {}", Quoted(filter), Printable(pcap_geterr(handle)));
+  return {};
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Feed>> OpenSniffer(const std::string& interface, const std::string& filter,
+                                          const TrafficHints& hints) {
+  const std::string name = Printable(interface);
+  std::array<char, PCAP_ERRBUF_SIZE> error{};
+  Handle handle(pcap_create(interface.c_str(), error.data()), pcap_close);
+  if (handle == nullptr) return Fail("{}: cannot capture: {}", name, Printable(error.data()));
+  pcap_set_snaplen(handle.get(), kWholePacket);
+  pcap_set_buffer_size(handle.get(), kKernelBufferBytes);
+  pcap_set_timeout(handle.get(), kKernelDelayMs);
+  pcap_set_tstamp_precision(handle.get(), PCAP_TSTAMP_PRECISION_NANO);
+  if (const int code = pcap_activate(handle.get()); code < 0) {
+    return Fail("{}: cannot capture: {}", name,
+                code == PCAP_ERROR_PERM_DENIED ? "that needs root, or CAP_NET_RAW"
+                : code == PCAP_ERROR           ? Printable(pcap_geterr(handle.get()))
+                                               : pcap_statustostr(code));
+  }
+  if (Status set = SetFilter(handle.get(), filter); !set) return Forward(set);
+  if (pcap_setnonblock(handle.get(), 1, error.data()) != 0)
+    return Fail("{}: cannot capture: {}", name, Printable(error.data()));
+  return std::make_unique<Sniffer>(std::move(handle), name, hints);
+}
+
+}  // namespace wiretape

@@ -1,0 +1,146 @@
+#include "recorder/live/spool.h"
+
+#include <csignal>
+#include <unordered_set>
+
+#include "core/base/text.h"
+#include "core/trace/link_editor.h"
+#include "recorder/filters.h"
+#include "recorder/live/clock.h"
+
+namespace wiretape {
+namespace {
+
+// The writing thread's part.
+class Scribe {
+ public:
+  Scribe(const SpoolOptions& options, RollingTrace& trace)
+      : options_(options), trace_(trace), links_([&options](Link& link) {
+          if (link.captured_at.empty()) link.captured_at = options.captured_at;
+        }) {}
+
+  void Write(Record record) {
+    ++counts_.records;
+    if (HoldsWireBytes(record.kind)) counts_.wire_bytes += record.payload.size();
+    if (record.is_message()) {
+      ++counts_.messages;
+
+    } else if (IsLoss(record.kind)) {
+      ++(HoldsWireBytes(record.kind) ? counts_.unreadable : counts_.gaps);
+    }
+    if (record.link->id != NoLink().id) active_.insert(record.link->id);
+    if (!options_.captured_at.empty()) record = links_.Apply(record);
+    last_time_ns_ = record.time_ns;
+    trace_.Write(options_.keep_secrets ? record : WithoutCredentials(record, blanked_));
+  }
+
+  void WriteGap(uint64_t dropped) {
+    const std::string text = "the disk was too slow for " + Count(dropped, "record");
+    Write({.time_ns = last_time_ns_, .kind = RecordKind::kGap, .payload = AsBytes(text)});
+  }
+
+  void Tick() {
+    const int64_t now_ns = SteadyClockNs();
+    if (now_ns - flushed_ns_ >= kFlushInterval) {
+      flushed_ns_ = now_ns;
+      trace_.Flush();
+    }
+    if (now_ns - counted_ns_ >= kSecond) {
+      counted_ns_ = now_ns;
+      counts_.active_links = active_.size();
+      active_.clear();
+    }
+  }
+
+  SpoolCounts counts() const {
+    SpoolCounts counts = counts_;
+    counts.dropped = trace_.lost();
+    counts.file_bytes = trace_.bytes_written();
+    counts.files = trace_.files();
+    return counts;
+  }
+
+ private:
+  const SpoolOptions& options_;
+  RollingTrace& trace_;
+  LinkEditor links_;
+  Buffer blanked_;
+  SpoolCounts counts_;
+  std::unordered_set<uint32_t> active_;
+
+  int64_t last_time_ns_ = 0;
+  int64_t flushed_ns_ = SteadyClockNs();
+  int64_t counted_ns_ = SteadyClockNs();
+};
+
+// In a host program, a closed pipe or a file size limit must be a failed write and not its end.
+void BlockSignals() {
+  sigset_t all;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, nullptr);
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Spool>> Spool::Start(SpoolOptions options) {
+  std::unique_ptr<Spool> spool(new Spool(std::move(options)));
+  auto trace =
+      RollingTrace::Create(spool->options_.path, spool->options_.rotation, spool->notices_);
+  if (!trace) return Forward(trace);
+  spool->trace_ = std::move(*trace);
+  spool->thread_ = std::thread(&Spool::Run, spool.get());
+  return spool;
+}
+
+Spool::~Spool() { std::ignore = Close(); }
+
+void Spool::Add(const Record& record) {
+  if (record.payload.size() > kMaxRecordBytes) {
+    CountDropped(1);
+    return Add(record.With(RecordKind::kGap, AsBytes("a message is over the limit of 16 MiB")));
+  }
+  if (!closing_ && !mailbox_.Post({record, record.link->shared_from_this()}, record.payload))
+    CountDropped(1);
+}
+
+Status Spool::Close() {
+  closing_ = true;
+  std::call_once(joined_, [&] {
+    if (thread_.joinable()) thread_.join();
+  });
+  return closed_;
+}
+
+SpoolCounts Spool::counts() const {
+  const std::lock_guard lock(counts_mutex_);
+  SpoolCounts counts = counts_;
+  counts.dropped += dropped_on_the_way_;
+  return counts;
+}
+
+void Spool::Run() {
+  BlockSignals();
+  Scribe scribe(options_, *trace_);
+  for (bool last = false; !last;) {
+    const auto next_poll = std::chrono::steady_clock::now() + kPollInterval;
+    last = closing_;
+    const auto& batch = mailbox_.Take();
+    batch.ForEach([&](const Letter& letter, ByteView payload) {
+      scribe.Write(letter.record.With(letter.record.kind, payload));
+    });
+    if (batch.dropped() > 0) {
+      scribe.WriteGap(batch.dropped());
+      notices_.Post("the disk is too slow; traffic is being lost from the recording");
+    }
+    scribe.Tick();
+    if (last) closed_ = trace_->Close();
+    {
+      const std::lock_guard lock(counts_mutex_);
+      counts_ = scribe.counts();
+    }
+    if (!last) std::this_thread::sleep_until(next_poll);
+  }
+  trace_.reset();
+}
+
+}  // namespace wiretape

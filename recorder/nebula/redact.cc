@@ -1,0 +1,62 @@
+// What in a Nebula message is no one's private matter, and is needed by the rules.
+
+#include "core/nebula/blobs.h"
+#include "core/nebula/protocol.h"
+#include "recorder/nebula/recorder.h"
+#include "recorder/redact/scrubber.h"
+
+namespace wiretape::nebula {
+namespace {
+
+bool IsId(const Inspection& message, Id id) {
+  return message.type != nullptr && message.type->id == static_cast<uint32_t>(id);
+}
+
+bool NamesAServerOrAPlace(const Inspection& message, const FieldSpan& span) {
+  if (IsId(message, Id::kHello) && span.path == "id") {
+    const auto role = static_cast<Role>(message.fields["role"].integer());
+    return role == Role::kWorker || role == Role::kGateway;
+  }
+  if (IsId(message, Id::kContainerOwnership))
+    return Scrubber::IsNamed(span, {"container_id", "worker_id", "state", "removes", "parent_id"});
+  return Scrubber::IsNamed(span, {"ghost_workers", "interest_gateways", "session_gateway"});
+}
+
+// Keeps each chunk's header, which says who may see it.
+void RedactEnvelope(ByteView envelope, Scrubber& scrubber) {
+  Arena arena;
+  const uint8_t* read = envelope.data();
+  for (const Chunk& chunk : ReadEnvelope(envelope, arena)) {
+    scrubber.Drop(chunk.data);
+    read = chunk.data.data() + chunk.data.size();
+  }
+  scrubber.Drop({read, envelope.data() + envelope.size()});
+}
+
+// They hold client ids, which count connections and name no one.
+void RedactAudienceSets(ByteView blob, Scrubber& scrubber) {
+  Arena arena;
+  const List<MemberSet> sets = ReadAudienceSets(blob, arena);
+  scrubber.Drop(blob.subspan(sets.empty() ? 0 : WriteAudienceSets(sets).size()));
+}
+
+}  // namespace
+
+void Redact(const Inspection& message, Scrubber& scrubber) {
+  for (const FieldSpan& span : message.spans) {
+    const bool is_blanked = Scrubber::IsNamed(span, {"token", "session", "session_token"});
+    if (is_blanked || span.content.empty() || NamesAServerOrAPlace(message, span)) continue;
+    if (Scrubber::IsNamed(span, {"state", "chunks"}) && !IsId(message, Id::kOwnerState)) {
+      RedactEnvelope(span.content, scrubber);
+    } else if (Scrubber::IsNamed(span, {"audience", "sets"})) {
+      RedactAudienceSets(span.content, scrubber);
+    } else if (Scrubber::IsNamed(span, {"vars"})) {
+      // A rule compares the variables that a gateway gets with those that it passes on.
+      scrubber.Disguise(span.content);
+    } else {
+      scrubber.Hide(span);
+    }
+  }
+}
+
+}  // namespace wiretape::nebula

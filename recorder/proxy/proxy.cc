@@ -1,0 +1,126 @@
+#include <asio/io_context.hpp>
+#include <asio/posix/stream_descriptor.hpp>
+
+#include "core/base/text.h"
+#include "recorder/proxy/relays.h"
+#include "recorder/recorders.h"
+
+namespace wiretape {
+namespace {
+
+using asio::ip::tcp;
+using asio::ip::udp;
+
+// "PORT", "HOST:PORT" or "[IPV6]:PORT". Of a name's addresses it prefers IPv4, as game servers do.
+Result<tcp::endpoint> Resolve(asio::io_context& io, std::string_view text) {
+  const size_t colon = text.rfind(':');
+  std::string_view host = colon == text.npos ? "127.0.0.1" : text.substr(0, colon);
+  const std::optional<uint16_t> port = ParseNumber<uint16_t>(text.substr(colon + 1));
+  const bool bracketed = host.starts_with('[') && host.ends_with(']');
+  if (bracketed) host = host.substr(1, host.size() - 2);
+  if (!port || host.empty() || (!bracketed && host.contains(':')))
+    return Fail("{} is not PORT, HOST:PORT or [IPV6]:PORT", Quoted(text));
+
+  asio::error_code error;
+  const auto found =
+      tcp::resolver(io).resolve(std::string(host), "0", tcp::resolver::numeric_service, error);
+  if (error) return Fail("{}: {}", Quoted(host), error.message());
+  asio::ip::address address = found.begin()->endpoint().address();
+  for (const auto& entry : found) {
+    if (!address.is_v4() && entry.endpoint().address().is_v4())
+      address = entry.endpoint().address();
+  }
+  return tcp::endpoint(address, *port);
+}
+
+std::string ToString(const tcp::endpoint& endpoint) {
+  return RelayContext::AddressOf(endpoint.address(), endpoint.port()).ToString();
+}
+
+class Proxy : public Feed {
+ public:
+  Proxy(ProxyOptions options, TrafficHints hints)
+      : options_(std::move(options)), hints_(std::move(hints)) {}
+
+  Status Open() {
+    const Result<tcp::endpoint> listen = Resolve(io_, options_.listen);
+    if (!listen) return Forward(listen, "--listen");
+    const Result<tcp::endpoint> upstream = Resolve(io_, options_.upstream);
+    if (!upstream) return Forward(upstream, "--upstream");
+    upstream_ = *upstream;
+    const bool same_host =
+        listen->address() == upstream_.address() ||
+        (listen->address().is_unspecified() && upstream_.address().is_loopback());
+    if (upstream_.port() == 0) return Fail("--upstream: 0 is no server's port");
+    if (same_host && listen->port() == upstream_.port())
+      return Fail("--upstream is the proxy's own address");
+
+    // A port that is free for TCP may be taken for UDP.
+    constexpr int kMostTries = 20;
+    asio::error_code error = Bind(*listen);
+    for (int i = 1; error && listen->port() == 0 && i < kMostTries; ++i) error = Bind(*listen);
+    if (error) return Fail("cannot listen on {}: {}", ToString(*listen), error.message());
+    return {};
+  }
+
+  std::string place() const override { return ToString(bound_); }
+
+  Status Run(Spool& spool, int stop) override {
+    Tap tap(hints_, spool);
+    const RelayContext context{options_, upstream_.address(), upstream_.port(), tap,
+                               spool.notices()};
+    if (acceptor_.is_open()) RelayTcp(std::move(acceptor_), context);
+    if (socket_.is_open()) RelayUdp(std::move(socket_), context);
+    asio::posix::stream_descriptor stopper(io_, dup(stop));
+    stopper.async_wait(asio::posix::stream_descriptor::wait_read,
+                       [this](const asio::error_code&) { io_.stop(); });
+    io_.run();
+    return {};
+  }
+
+ private:
+  bool Needs(Transport transport) const {
+    const Recorder* recorder = FindRecorder(hints_.protocol);
+    return recorder == nullptr || recorder->transport == transport;
+  }
+
+  asio::error_code Bind(const tcp::endpoint& wanted) {
+    asio::error_code error;
+    bound_ = wanted;
+    if (Needs(Transport::kTcp)) {
+      acceptor_ = tcp::acceptor(io_);
+      if (acceptor_.open(bound_.protocol(), error) ||
+          acceptor_.set_option(tcp::acceptor::reuse_address(true), error) ||
+          acceptor_.bind(bound_, error) ||
+          acceptor_.listen(tcp::acceptor::max_listen_connections, error)) {
+        return error;
+      }
+      bound_ = acceptor_.local_endpoint();
+    }
+    if (Needs(Transport::kUdp)) {
+      socket_ = udp::socket(io_);
+      const udp::endpoint endpoint(bound_.address(), bound_.port());
+      if (socket_.open(endpoint.protocol(), error) || socket_.bind(endpoint, error)) return error;
+      bound_.port(socket_.local_endpoint().port());
+    }
+    return {};
+  }
+
+  ProxyOptions options_;
+  TrafficHints hints_;
+  asio::io_context io_{1};
+  tcp::acceptor acceptor_{io_};
+  udp::socket socket_{io_};
+  tcp::endpoint bound_;
+  tcp::endpoint upstream_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Feed>> OpenProxy(const ProxyOptions& options, const TrafficHints& hints) {
+  auto proxy = std::make_unique<Proxy>(options, hints);
+  if (Status opened = proxy->Open(); !opened) return Forward(opened);
+  return proxy;
+}
+
+}  // namespace wiretape

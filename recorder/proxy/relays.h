@@ -1,0 +1,39 @@
+// The two halves of the proxy. Each runs on its socket's executor until that stops.
+#pragma once
+
+#include <asio/ip/tcp.hpp>
+#include <asio/ip/udp.hpp>
+
+#include "recorder/live/feed.h"
+#include "recorder/proxy/tap.h"
+
+namespace wiretape {
+
+// What the relays share. It outlives their handlers' last call, but not their destruction.
+struct RelayContext {
+  const ProxyOptions& options;
+  asio::ip::address upstream;
+  uint16_t upstream_port;
+  Tap& tap;
+  Notices& notices;
+
+  void NoteUpstreamFailure(const asio::error_code& error) const {
+    notices.Post(fmt::format("cannot reach the server at {}: {}",
+                             AddressOf(upstream, upstream_port).ToString(), error.message()));
+  }
+
+  Tap::Point PointFor(Transport transport, const auto& client) const {
+    return {transport,
+            {AddressOf(client.address(), client.port()), AddressOf(upstream, upstream_port)}};
+  }
+
+  static Address AddressOf(const asio::ip::address& ip, uint16_t port) {
+    return ip.is_v4() ? Address::Of(ip.to_v4().to_bytes(), port)
+                      : Address::Of(ip.to_v6().to_bytes(), port);
+  }
+};
+
+void RelayTcp(asio::ip::tcp::acceptor acceptor, const RelayContext& context);
+void RelayUdp(asio::ip::udp::socket socket, const RelayContext& context);
+
+}  // namespace wiretape

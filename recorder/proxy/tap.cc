@@ -1,0 +1,112 @@
+#include "recorder/proxy/tap.h"
+
+#include <map>
+
+#include "core/base/text.h"
+#include "recorder/flow_reader.h"
+#include "recorder/live/clock.h"
+
+namespace wiretape {
+
+class Tap::Decoder {
+ public:
+  Decoder(const TrafficHints& hints, Spool& spool) : hints_(hints), spool_(spool) {}
+
+  void Take(const Letter& letter, ByteView bytes) {
+    const Point& point = letter.point;
+    queue_.SetTime(letter.time_ns);
+    const auto [flow, added] = flows_.try_emplace(point.id, point.transport,
+                                                  Flow(point.addresses, hints_, queue_, notes_));
+    FlowReader& reader = flow->second;
+    if (added) reader.flow().start_seen = true;
+    for (int side = 0; side < 2; ++side) {
+      if (point.missing[side] > 0) reader.Receive({side, {}, point.missing[side]});
+    }
+    if (letter.ends) {
+      End(reader, letter.side);
+      flows_.erase(flow);
+    } else {
+      reader.Receive({*letter.side, bytes});
+    }
+    Drain();
+  }
+
+  void NoteDropped(uint64_t pieces) {
+    const std::string text = "decoding fell behind forwarding by " + Count(pieces, "packet");
+    queue_.Push(nullptr, {.kind = RecordKind::kGap, .payload = AsBytes(text)});
+    spool_.CountDropped(pieces);
+  }
+
+  void Tick() {
+    queue_.SetTime(WallClockNs());
+    Drain();
+    for (const std::string& note : std::exchange(notes_, {})) spool_.notices().Post(note);
+  }
+
+  void Finish() {
+    for (auto& [id, reader] : flows_) End(reader, std::nullopt);
+    queue_.Close();
+    Tick();
+    if (strangers_ == 0) return;
+    spool_.notices().Post(fmt::format("{} showed no {} traffic, and so left no record",
+                                      Count(strangers_, "client"),
+                                      hints_.protocol.empty() ? "game" : hints_.protocol));
+  }
+
+ private:
+  void End(FlowReader& reader, std::optional<int> closed_by) {
+    strangers_ += reader.recognized() ? 0 : 1;
+    reader.Finish(closed_by);
+  }
+
+  void Drain() {
+    while (const Record* record = queue_.Pop()) spool_.Add(*record);
+  }
+
+  const TrafficHints& hints_;
+  Spool& spool_;
+  RecordQueue queue_{kLiveNamingPatience};
+  std::set<std::string> notes_;
+  std::map<uint64_t, FlowReader> flows_;
+  uint64_t strangers_ = 0;
+};
+
+Tap::Tap(TrafficHints hints, Spool& spool)
+    : hints_(std::move(hints)), spool_(spool), thread_(&Tap::Run, this) {}
+
+Tap::~Tap() {
+  closing_ = true;
+  thread_.join();
+}
+
+void Tap::Copy(Point& point, int side, ByteView bytes) {
+  Letter letter{point, WallClockNs(), side, false};
+  if (point.id == 0) letter.point.id = ++last_id_;
+  if (mailbox_.Post(letter, bytes)) {
+    point.id = letter.point.id;
+    point.missing = {};
+  } else if (point.transport == Transport::kTcp) {
+    point.missing[side] += bytes.size();
+  }
+}
+
+void Tap::End(const Point& point, std::optional<int> closed_by) {
+  // This is bounded, as only a flow of which something was posted can end.
+  if (point.id != 0) mailbox_.Insist({point, WallClockNs(), closed_by, true});
+}
+
+void Tap::Run() {
+  Decoder decoder(hints_, spool_);
+  for (bool last = false; !last;) {
+    const auto next_poll = std::chrono::steady_clock::now() + kPollInterval;
+    last = closing_;
+    const auto& batch = mailbox_.Take();
+    batch.ForEach([&](const Letter& letter, ByteView bytes) { decoder.Take(letter, bytes); });
+    if (batch.dropped() > 0) decoder.NoteDropped(batch.dropped());
+    decoder.Tick();
+    if (!last) std::this_thread::sleep_until(next_poll);
+  }
+  decoder.Finish();
+}
+
+}  // namespace wiretape

@@ -1,0 +1,22 @@
+load("//tools:rules.bzl", "wiretape_library")
+
+package(default_visibility = ["//recorder:users"])
+
+wiretape_library(
+    name = "scrubber",
+    srcs = ["pseudonyms.cc"],
+    hdrs = [
+        "pseudonyms.h",
+        "scrubber.h",
+    ],
+    deps = ["//core:codec"],
+)
+
+wiretape_library(
+    name = "redactor",
+    deps = [
+        ":scrubber",
+        "//core:record_decoder",
+        "//recorder:filters",
+    ],
+)

@@ -1,0 +1,33 @@
+// Stand-ins for personal values.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "core/base/recent_map.h"
+#include "core/wire/describe.h"
+
+namespace wiretape {
+
+// A pseudonym counts the values of its length in order of appearance, so it gives away nothing but
+// that length, and which values are equal.
+class Pseudonyms {
+ public:
+  static constexpr size_t kRememberedValues = 500'000;
+
+  // Overwrites the value with its pseudonym, which has as many bytes and as many characters.
+  void Replace(Form form, std::span<uint8_t> value);
+
+  std::string ForText(std::string text);
+
+  // "HOST:PORT", where the host becomes an address for documentation and the port stays.
+  std::string ForAddress(std::string_view address);
+
+ private:
+  uint64_t NumberOf(ByteView value, size_t length);
+
+  RecentMap<uint64_t, uint64_t> numbers_{kRememberedValues};
+  std::map<size_t, uint64_t> count_of_length_;
+};
+
+}  // namespace wiretape

@@ -1,0 +1,57 @@
+// Overwrites the private parts of one message, in a copy of the same length.
+#pragma once
+
+#include "core/codec.h"
+#include "recorder/redact/pseudonyms.h"
+
+namespace wiretape {
+
+// Views and spans are those of the original.
+class Scrubber {
+ public:
+  Scrubber(ByteView original, std::span<uint8_t> copy, Pseudonyms& pseudonyms, bool keep_opaque)
+      : original_(original), copy_(copy), pseudonyms_(pseudonyms), keep_opaque_(keep_opaque) {}
+
+  // What a field gets unless its protocol knows better: text and UUIDs become pseudonyms, a blob is
+  // dropped, and a number stays.
+  void Hide(const FieldSpan& span) {
+    if (span.form == Form::kBytes && !NameOf(span).ends_with("uuid")) return Drop(span.content);
+    pseudonyms_.Replace(span.form, Copy(span.content));
+  }
+
+  // For bytes whose meaning is not known.
+  void Drop(ByteView bytes) {
+    if (!keep_opaque_) std::ranges::fill(Copy(bytes), 0);
+  }
+
+  // The same, where it matters which such bytes are equal.
+  void Disguise(ByteView bytes) {
+    if (!keep_opaque_) pseudonyms_.Replace(Form::kBytes, Copy(bytes));
+  }
+
+  // For a number of fixed width.
+  void Zero(const FieldSpan& span) { std::ranges::fill(copy_.subspan(span.offset, span.size), 0); }
+
+  // "epoch" for "entries[3].epoch", and "removes" for "removes[2]".
+  static std::string_view NameOf(const FieldSpan& span) {
+    const std::string_view last = std::string_view(span.path).substr(span.path.rfind('.') + 1);
+    return last.substr(0, last.find('['));
+  }
+
+  static bool IsNamed(const FieldSpan& span, std::initializer_list<std::string_view> names) {
+    return std::ranges::find(names, NameOf(span)) != names.end();
+  }
+
+ private:
+  std::span<uint8_t> Copy(ByteView bytes) {
+    if (bytes.empty()) return {};
+    return copy_.subspan(bytes.data() - original_.data(), bytes.size());
+  }
+
+  ByteView original_;
+  std::span<uint8_t> copy_;
+  Pseudonyms& pseudonyms_;
+  bool keep_opaque_;
+};
+
+}  // namespace wiretape
