@@ -40,8 +40,8 @@ int main(int argc, char** argv) {
   std::vector<std::unique_ptr<Command>> commands;
   for (const auto make :
        {ImportCommand, RecordCommand, InfoCommand, DumpCommand, ReplayCommand, CheckCommand,
-        CertifyCommand, TesteeCommand, MergeCommand, SliceCommand, MinimizeCommand, RedactCommand,
-        RecoverCommand, SimulateCommand, RulesCommand, MessagesCommand}) {
+        ReportCommand, CertifyCommand, TesteeCommand, MergeCommand, SliceCommand, MinimizeCommand,
+        RedactCommand, RecoverCommand, SimulateCommand, RulesCommand, MessagesCommand}) {
     commands.push_back(make());
   }
   return static_cast<int>(RunCommandLine(argc, argv, commands));

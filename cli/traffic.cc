@@ -18,11 +18,12 @@ namespace {
 constexpr uint64_t kMostLossesShown = 10;
 constexpr size_t kMostWarnings = 20;
 
-std::string NameOf(const std::string& path) {
-  return path == "-" ? "standard input" : Printable(path);
-}
-
 }  // namespace
+
+std::string NameOf(std::span<const std::string> paths) {
+  return (paths.front() == "-" ? "standard input" : Printable(paths.front())) +
+         (paths.size() > 1 ? fmt::format(" and {} more", paths.size() - 1) : "");
+}
 
 Result<const Record*> Traffic::Next() {
   Result<const Record*> next = source().Next();
@@ -174,7 +175,7 @@ Result<std::unique_ptr<RecordSource>> TrafficFlags::OpenQuietly(
     Result<Input> input =
         copy == copies_.end()
             ? Input::Open(path)
-            : Input::Open(fmt::format("/proc/self/fd/{}", copy->second.get()), NameOf(path));
+            : Input::Open(fmt::format("/proc/self/fd/{}", copy->second.get()), NameOf({&path, 1}));
     if (!input) return Forward(input);
     inputs.push_back(std::move(*input));
   }
@@ -184,8 +185,7 @@ Result<std::unique_ptr<RecordSource>> TrafficFlags::OpenQuietly(
 Result<std::unique_ptr<Traffic>> TrafficFlags::Open(std::span<const std::string> some) {
   Result<std::unique_ptr<RecordSource>> source = OpenQuietly(some);
   if (!source) return Forward(source);
-  const std::string more = some.size() > 1 ? fmt::format(" and {} more", some.size() - 1) : "";
-  return std::make_unique<Traffic>(std::move(*source), NameOf(some.front()) + more, incomplete_);
+  return std::make_unique<Traffic>(std::move(*source), NameOf(some), incomplete_);
 }
 
 Result<std::unique_ptr<RecordSource>> TrafficFlags::OpenPass(std::span<const std::string> some) {

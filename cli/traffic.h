@@ -10,6 +10,9 @@
 
 namespace wiretape::cli {
 
+// What to call one input made of these paths. Safe to print.
+std::string NameOf(std::span<const std::string> paths);
+
 // Passes records on, showing progress and saying on standard error what was lost or skipped.
 class Traffic : public RecordFilter {
  public:

@@ -91,13 +91,17 @@ std::string CheckText(const CheckedInput& input) {
   return text + CompatibilityText(result);
 }
 
+Value CoverageJson(const Coverage& coverage) {
+  Value json = Value::Object();
+  for (const Outcome outcome : kOutcomes)
+    json.Add(Name(outcome), coverage[static_cast<size_t>(outcome)]);
+  return json;
+}
+
 Value CheckJson(std::span<const CheckedInput> inputs) {
-  Value coverage = Value::Object();
-  for (const Outcome outcome : kOutcomes) {
-    uint64_t count = 0;
-    for (const CheckedInput& input : inputs) count += input.result.count(outcome);
-    coverage.Add(Name(outcome), count);
-  }
+  Coverage coverage{};
+  for (const CheckedInput& input : inputs)
+    std::ranges::transform(coverage, input.result.coverage, coverage.begin(), std::plus());
   Value counts = Value::Object();
   for (const Rule* rule : RulesOf()) {
     uint64_t count = 0;
@@ -129,7 +133,7 @@ Value CheckJson(std::span<const CheckedInput> inputs) {
                                   {"compat", compatibility}}));
   }
   return Value::Object({{"verdict", Name(OverallVerdict(inputs))},
-                        {"coverage", coverage},
+                        {"coverage", CoverageJson(coverage)},
                         {"findings", findings},
                         {"counts", counts},
                         {"inputs", summaries}});
@@ -137,14 +141,9 @@ Value CheckJson(std::span<const CheckedInput> inputs) {
 
 JunitSuite CheckJunit(const CheckedInput& input) {
   const CheckResult& result = input.result;
-  std::map<std::string_view, const Rule*> rules;
-  for (const std::string& protocol : result.protocols) {
-    for (const Rule* rule : RulesOf(protocol)) rules[rule->name] = rule;
-  }
-
   JunitSuite suite{input.name};
-  for (const auto& [name, rule] : rules) {
-    JunitCase& test = suite.cases.emplace_back(JunitCase{.name = std::string(name)});
+  for (const Rule* rule : result.RulesThatApply()) {
+    JunitCase& test = suite.cases.emplace_back(JunitCase{.name = std::string(rule->name)});
     const std::optional<Severity> severity = result.findings.policy().SeverityOf(*rule);
     const uint64_t count = result.findings.CountOf(*rule);
     if (!severity) test.status = JunitCase::Status::kSkipped;

@@ -15,6 +15,7 @@ struct CheckedInput {
 Verdict OverallVerdict(std::span<const CheckedInput> inputs);
 
 std::string CheckText(const CheckedInput& input);
+Value CoverageJson(const Coverage& coverage);
 Value CheckJson(std::span<const CheckedInput> inputs);
 
 // One case for each rule, and one that fails if the verdict is inconclusive.

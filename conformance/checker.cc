@@ -21,6 +21,15 @@ Verdict CheckResult::verdict() const {
   return is_complete() ? Verdict::kPass : Verdict::kInconclusive;
 }
 
+std::vector<const Rule*> CheckResult::RulesThatApply() const {
+  std::vector<const Rule*> rules;
+  for (const std::string& protocol : protocols)
+    std::ranges::copy(RulesOf(protocol), std::back_inserter(rules));
+  std::ranges::sort(rules, {}, &Rule::name);
+  rules.erase(std::ranges::unique(rules).begin(), rules.end());
+  return rules;
+}
+
 Checker::Checker(RulePolicy policy)
     : result_{Findings(std::move(policy))}, codec_rules_(result_.findings) {}
 

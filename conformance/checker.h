@@ -18,9 +18,11 @@ enum class Verdict : uint8_t {
 
 std::string_view Name(Verdict verdict);
 
+using Coverage = std::array<uint64_t, 4>;  // Messages, by Outcome.
+
 struct CheckResult {
   Findings findings;
-  std::array<uint64_t, 4> coverage{};  // Messages, by Outcome.
+  Coverage coverage{};
   uint64_t losses = 0;
   std::vector<std::string> protocols;
   std::vector<std::string> unchecked;  // What was not checked, and why. Safe to print.
@@ -32,6 +34,7 @@ struct CheckResult {
   uint64_t count(Outcome outcome) const { return coverage[static_cast<size_t>(outcome)]; }
   bool is_complete() const;  // Nothing was lost, and something was checked.
   Verdict verdict() const;
+  std::vector<const Rule*> RulesThatApply() const;  // To its protocols, sorted by name.
 };
 
 class Checker {

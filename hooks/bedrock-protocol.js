@@ -28,7 +28,7 @@ const MOST_WAITING_BYTES = 32 * 1024 * 1024;
  * @param {Buffer} batch
  */
 function* packetsOf(batch) {
-  for (let at = 0; at < batch.length; ) {
+  for (let at = 0; at < batch.length;) {
     let size = 0;
     for (let scale = 1, more = true; more; scale *= 128) {
       more = batch[at] >= 128;

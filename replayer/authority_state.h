@@ -44,6 +44,18 @@ inline bool DroppedAll(std::span<const Decision> decisions) {
   });
 }
 
+// How one entity stands at one node, as far as a timeline shows it.
+struct Standing {
+  bool held = false;
+  bool authority = false;
+  std::optional<uint32_t> epoch;
+  std::optional<EntityId> vehicle;
+  std::optional<EntityId> rider;  // One of them.
+  uint32_t metadata_changes = 0;
+
+  bool operator==(const Standing&) const = default;
+};
+
 // A pure function of the calls made on it. Each call appends its decisions.
 class AuthorityState {
  public:
@@ -59,6 +71,8 @@ class AuthorityState {
   // An object whose "entities" is a list of objects in order of "id". Each protocol's page in docs/
   // has the rest.
   virtual Value Report() const = 0;
+
+  virtual Standing StandingOf(EntityId /*id*/) const { return {}; }
 };
 
 }  // namespace wiretape

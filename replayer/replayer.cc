@@ -84,6 +84,12 @@ Value Replayer::Report() const {
   return report;
 }
 
+Standing Replayer::StandingAt(const std::string& label, EntityId entity) const {
+  const auto node = nodes_.find(label);
+  return node != nodes_.end() && node->second.state ? node->second.state->StandingOf(entity)
+                                                    : Standing();
+}
+
 std::string DigestOf(const Value& report) {
   return fmt::format("{:016x}", Hash(AsBytes(ToJson(report))));
 }

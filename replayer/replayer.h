@@ -42,6 +42,8 @@ class Replayer {
   // Each node's report, by label.
   Value Report() const;
 
+  Standing StandingAt(const std::string& label, EntityId entity) const;
+
  private:
   struct Node {
     std::unique_ptr<AuthorityState> state;

@@ -1,14 +1,18 @@
-"""Prints the C++ source that holds the given text files. Usage: embed.py FILE..."""
+"""Prints a C++ function that returns the given text files. Usage: embed.py FUNCTION FILE..."""
 
 import sys
 from pathlib import Path
 
-print('#include "conformance/suite/embedded_vectors.h"')
-print("using namespace std::literals;")
-print("std::span<const wiretape::EmbeddedFile> wiretape::EmbeddedVectors() {")
-print("static constexpr EmbeddedFile kFiles[] = {")
-for path in sorted(sys.argv[1:]):
+function, *paths = sys.argv[1:]
+lines = [
+    "#include <span>",
+    '#include "core/base/embedded_file.h"',
+    "using namespace std::literals;",
+    f"namespace wiretape {{ std::span<const EmbeddedFile> {function}() {{",
+    "static constexpr EmbeddedFile kFiles[] = {",
+]
+for path in sorted(paths):
     text = Path(path).read_text(encoding="utf-8")
-    sys.stdout.flush()
-    sys.stdout.buffer.write(f'{{"{path}"sv, R"embedded({text})embedded"sv}},\n'.encode())
-print("};\nreturn kFiles;\n}")
+    lines.append(f'{{"{path}"sv, R"embedded({text})embedded"sv}},')
+lines.append("}; return kFiles; } }\n")
+sys.stdout.buffer.write("\n".join(lines).encode())

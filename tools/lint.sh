@@ -9,6 +9,7 @@ linters=$cache/linters
 [[ -x $linters/bin/mypy ]] ||
   install_conda_packages "$linters" buildifier=8.5.1 ruff=0.16.9 mypy ||
   fail "the linters are installed with micromamba, mamba or conda; put one of them on PATH"
+install_npm_packages
 
 # each 'PATTERN...' COMMAND...: runs the command on the files that match.
 each() {
@@ -19,12 +20,14 @@ each() {
 
 cpp='*.cc *.h'
 starlark='*BUILD *WORKSPACE *.bzl'
+web='*.js *.css'
 
 if [[ ${1:-} == --fix ]]; then
   each "$cpp" clang-format-19 -i
   each "$starlark" "$linters/bin/buildifier"
   "$linters/bin/ruff" check --quiet --fix-only
   "$linters/bin/ruff" format --quiet
+  each "$web" npx prettier --log-level warn --write
   exit
 fi
 
@@ -36,7 +39,8 @@ each '*.sh bazelw .ci/run' shellcheck --external-sources
 "$linters/bin/ruff" check
 "$linters/bin/ruff" format --check
 each '*.py :!*_test.py :!cli/tests' "$linters/bin/mypy" --strict
-install_npm_packages
+each "$web" npx prettier --log-level warn --check
 npx eslint .
 npx tsc
+npx tsc --project conformance/report/page
 ./bazelw build --config=lint //...

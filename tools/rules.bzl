@@ -58,3 +58,14 @@ def wiretape_cli_test(name, data = [], size = "medium", **kwargs):
         size = size,
         **kwargs
     )
+
+def wiretape_embed(name, srcs, function):
+    """A library of `std::span<const EmbeddedFile> FUNCTION()`, which returns the text files."""
+    native.genrule(
+        name = name + "_source",
+        srcs = srcs,
+        outs = [name + ".cc"],
+        cmd = "python3 $(location //tools:embed.py) %s $(SRCS) > $@" % function,
+        tools = ["//tools:embed.py"],
+    )
+    wiretape_library(name = name, srcs = [name + ".cc"], hdrs = [], deps = ["//core/base"])

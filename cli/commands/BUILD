@@ -17,6 +17,8 @@ wiretape_library(
         "//conformance:expectation",
         "//conformance:minimize",
         "//conformance:slice",
+        "//conformance/report:incident",
+        "//conformance/report:page",
         "//conformance/suite:certificate",
         "//core/wire:outline",
         "//recorder/merge",

@@ -1,10 +1,12 @@
 #include "cli/commands/commands.h"
 #include "cli/console.h"
 #include "cli/testee_flags.h"
+#include "conformance/report/page.h"
 #include "conformance/suite/certificate.h"
 #include "conformance/suite/suite.h"
 #include "core/io/line_reader.h"
 #include "core/io/output.h"
+#include "core/wire/json.h"
 
 namespace wiretape::cli {
 namespace {
@@ -26,6 +28,7 @@ class Certify : public Command {
     flags.Number("--shards", "Split the cases into this many parts", shards_, 1, 10'000);
     flags.Number("--shard", "Run this part, counted from 0", shard_, 0, 10'000);
     flags.Text("--junit", "FILE", "Also write JUnit XML", junit_path_);
+    flags.Text("--html", "FILE", "Also write the certificate as one HTML page", html_path_);
     flags.Switch("--json", "Print the certificate as JSON", json_);
     return {"certify", "Run the conformance suite on an implementation",
             "wiretape certify --testee 'python3 testee.py' --json"};
@@ -58,6 +61,12 @@ class Certify : public Command {
     if (!junit_path_.empty()) {
       const Status written = WriteTextFile(junit_path_, {&known_failures_path_, 1},
                                            ToJunitXml(std::array{certificate.Junit()}));
+      if (!written) return Forward(written);
+    }
+    if (!html_path_.empty()) {
+      const Status written =
+          WriteTextFile(html_path_, {&known_failures_path_, 1},
+                        RenderPage(Page::kCertificate, ToJson(certificate.PageJson())));
       if (!written) return Forward(written);
     }
     return certificate.passed() ? Exit::kDone : Exit::kFailed;
@@ -107,6 +116,7 @@ class Certify : public Command {
   int shards_ = 1;
   int shard_ = 0;
   std::string junit_path_;
+  std::string html_path_;
   bool json_ = false;
 };
 

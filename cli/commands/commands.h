@@ -15,6 +15,7 @@ std::unique_ptr<Command> InfoCommand();
 std::unique_ptr<Command> DumpCommand();
 std::unique_ptr<Command> ReplayCommand();
 std::unique_ptr<Command> CheckCommand();
+std::unique_ptr<Command> ReportCommand();
 std::unique_ptr<Command> CertifyCommand();
 std::unique_ptr<Command> TesteeCommand();
 std::unique_ptr<Command> MergeCommand();

@@ -1,21 +1,17 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_embed", "wiretape_library")
 
 package(default_visibility = ["//conformance:users"])
 
-genrule(
-    name = "embed_vectors",
+wiretape_embed(
+    name = "embedded_vectors",
     srcs = ["//corpora:vectors"],
-    outs = ["embedded_vectors.cc"],
-    cmd = "python3 $(location //tools:embed.py) $(SRCS) > $@",
-    tools = ["//tools:embed.py"],
+    function = "EmbeddedVectors",
 )
 
 wiretape_library(
     name = "case_builder",
     srcs = [
         "case_builder.cc",
-        "embedded_vectors.cc",
-        "embedded_vectors.h",
         "generator.cc",
     ],
     hdrs = [
@@ -23,7 +19,10 @@ wiretape_library(
         "case_builder.h",
         "generator.h",
     ],
-    deps = ["//replayer/testee"],
+    deps = [
+        ":embedded_vectors",
+        "//replayer/testee",
+    ],
 )
 
 wiretape_library(
@@ -42,6 +41,10 @@ wiretape_library(
 
 wiretape_library(
     name = "certificate",
+    srcs = [
+        "certificate.cc",
+        "certificate_page.cc",
+    ],
     deps = [
         ":runner",
         ":suite",

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "conformance/suite/embedded_vectors.h"
+#include "core/base/embedded_file.h"
 #include "core/base/hash.h"
 #include "core/base/text.h"
 #include "core/codecs.h"
@@ -11,6 +11,8 @@
 #include "replayer/testee/scope.h"
 
 namespace wiretape {
+
+std::span<const EmbeddedFile> EmbeddedVectors();
 
 Value Literal(std::string json) {
   std::ranges::replace(json, '\'', '"');

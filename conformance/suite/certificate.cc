@@ -2,6 +2,8 @@
 
 #include <fnmatch.h>
 
+#include <numeric>
+
 #include "conformance/suite/suite.h"
 #include "core/base/text.h"
 #include "core/version.h"
@@ -14,9 +16,6 @@ namespace {
 constexpr size_t kMostShown = 10;
 constexpr size_t kMostDetailed = 200;
 constexpr size_t kLongestValueShown = 400;
-
-constexpr auto kClassNames = std::to_array<std::string_view>(
-    {"passed", "failed", "recommended_failed", "waived", "skipped", "not_run"});
 
 std::string Shortened(const Value& value) {
   const std::string json = ToJson(value);
@@ -116,25 +115,13 @@ std::string Certificate::Text() const {
                             terms_.scope.name, Verdict());
 }
 
-Value Certificate::Json() const {
-  Value counts = Value::Object({{"cases", cases_.size()}});
-  for (size_t i = 0; i < kClasses; ++i) counts.Add(kClassNames[i], counts_[i]);
-  Value failures = Value::Array();
-  Value skips = Value::Array();
-  Value waivers = Value::Array();
-  for (size_t i = 0; i < cases_.size(); ++i) {
-    if (classes_[i] == kPassed || classes_[i] == kNotRun) continue;
-    const CaseResult& result = run_.results[i];
-    Value& list = classes_[i] == kSkipped ? skips : classes_[i] == kWaived ? waivers : failures;
-    Value& entry = list.Push(Value::Object({{"case", cases_[i].name},
-                                            {"level", Name(cases_[i].level)},
-                                            {"reason", result.why},
-                                            {"rerun", Rerun(i)}}));
-    if (&list != &failures || list.size() > kMostDetailed) continue;
-    entry.Add("input", result.input);
-    entry.Add("expected", result.expected);
-    entry.Add("actual", result.actual);
-  }
+Value Certificate::CountsJson(const Counts& counts) {
+  Value json = Value::Object({{"cases", std::reduce(counts.begin(), counts.end())}});
+  for (size_t i = 0; i < kClasses; ++i) json.Add(kClassNames[i], counts[i]);
+  return json;
+}
+
+Value Certificate::Summary() const {
   return Value::Object({{"certified", certified()},
                         {"passed", passed()},
                         {"verdict", Verdict()},
@@ -144,11 +131,36 @@ Value Certificate::Json() const {
                                                  {"digest", SuiteDigest()},
                                                  {"wiretape", kVersion}})},
                         {"seed", Value::Wide(terms_.seed)},
-                        {"counts", counts},
-                        {"failures", failures},
-                        {"skips", skips},
-                        {"waivers", waivers},
-                        {"stale_waivers", Value::ArrayOf(stale_)}});
+                        {"counts", CountsJson(counts_)}});
+}
+
+Value Certificate::Entry(size_t index) const {
+  return Value::Object({{"case", cases_[index].name},
+                        {"level", Name(cases_[index].level)},
+                        {"reason", run_.results[index].why},
+                        {"rerun", Rerun(index)}});
+}
+
+Value Certificate::Json() const {
+  Value failures = Value::Array();
+  Value skips = Value::Array();
+  Value waivers = Value::Array();
+  for (size_t i = 0; i < cases_.size(); ++i) {
+    if (classes_[i] == kPassed || classes_[i] == kNotRun) continue;
+    const CaseResult& result = run_.results[i];
+    Value& list = classes_[i] == kSkipped ? skips : classes_[i] == kWaived ? waivers : failures;
+    Value& entry = list.Push(Entry(i));
+    if (&list != &failures || list.size() > kMostDetailed) continue;
+    entry.Add("input", result.input);
+    entry.Add("expected", result.expected);
+    entry.Add("actual", result.actual);
+  }
+  Value json = Summary();
+  json.Add("failures", std::move(failures));
+  json.Add("skips", std::move(skips));
+  json.Add("waivers", std::move(waivers));
+  json.Add("stale_waivers", Value::ArrayOf(stale_));
+  return json;
 }
 
 JunitSuite Certificate::Junit() const {

@@ -29,11 +29,19 @@ class Certificate {
 
   std::string Text() const;
   Value Json() const;
+  Value PageJson() const;
   JunitSuite Junit() const;
 
  private:
   enum Class : uint8_t { kPassed, kFailed, kAdvised, kWaived, kSkipped, kNotRun, kClasses };
 
+  using Counts = std::array<size_t, kClasses>;
+  static constexpr auto kClassNames = std::to_array<std::string_view>(
+      {"passed", "failed", "recommended_failed", "waived", "skipped", "not_run"});
+
+  static Value CountsJson(const Counts& counts);
+  Value Summary() const;
+  Value Entry(size_t index) const;
   std::string Verdict() const;
   std::string FailureText(size_t index) const;
   std::string Rerun(size_t index) const;
@@ -42,7 +50,7 @@ class Certificate {
   std::span<const Case> cases_;
   Run run_;
   std::vector<Class> classes_;
-  std::array<size_t, kClasses> counts_{};
+  Counts counts_{};
   std::vector<std::string> stale_;
   std::vector<std::string> objections_;
   bool waives_required_ = false;

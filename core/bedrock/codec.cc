@@ -75,10 +75,11 @@ class BedrockCodec : public Codec {
     switch (IdInHeader(message.header)) {
       case Id::kStartGame:
       case Id::kAddActor:
-      case Id::kAddPlayer:
       case Id::kAddItemActor:
       case Id::kAddPainting:
         return std::array{message.entities[0], message.entities[1]};
+      case Id::kAddPlayer:
+        return std::array{message.entities[1], message.entities[0]};
       default:
         return std::nullopt;
     }

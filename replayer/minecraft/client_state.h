@@ -20,6 +20,7 @@ class ClientState : public AuthorityState {
     disconnected_ = true;
   }
   Value Report() const final { return world_.Report(); }
+  Standing StandingOf(EntityId id) const final { return world_.StandingOf(id); }
 
   World& world() { return world_; }
 

@@ -119,7 +119,9 @@ void World::Set(Entity& entity, int64_t key, std::string_view type, FunctionRef<
   }
   slot.type = type;
   slot.set_by = stamp_;
-  if (keeps_values) slot.value = value();
+  if (!keeps_values) return;
+  const Value before = std::exchange(slot.value, value());
+  if (before != slot.value) ++entity.metadata_changes;
 }
 
 void World::Seat(int64_t rider, int64_t vehicle, int64_t type) {
@@ -136,6 +138,21 @@ void World::Seat(int64_t rider, int64_t vehicle, int64_t type) {
 
 void World::Vacate(int64_t vehicle) {
   std::erase_if(seats_, [&](const auto& seat) { return seat.second.vehicle == vehicle; });
+}
+
+Standing World::StandingOf(EntityId id) const {
+  const auto entity = entities_.find(id);
+  if (entity == entities_.end()) return {};
+  const auto id_of = [&](int64_t handle) -> EntityId {
+    const auto found = ids_.find(handle);
+    return found != ids_.end() ? found->second : handle;
+  };
+  Standing standing{.held = true, .metadata_changes = entity->second.metadata_changes};
+  for (const auto& [rider, seat] : seats_) {
+    if (rider == entity->second.handle) standing.vehicle = id_of(seat.vehicle);
+    if (seat.vehicle == entity->second.handle) standing.rider = id_of(rider);
+  }
+  return standing;
 }
 
 Value World::Report() const {

@@ -34,6 +34,7 @@ struct Entity {
   double pitch = 0;
   double head_yaw = 0;
   std::map<int64_t, Slot> metadata;
+  uint32_t metadata_changes = 0;                               // Counted only if values are kept.
   std::map<std::string, std::map<std::string, Value>> tables;  // Such as attributes, by name.
 };
 
@@ -89,6 +90,7 @@ class World {
 
   std::span<const Oddity> oddities() const { return oddities_; }  // Of this packet.
   Value Report() const;
+  Standing StandingOf(EntityId id) const;
 
   bool keeps_values = true;
 

@@ -11,6 +11,10 @@ class Client : public NodeState {
  public:
   Client() : NodeState(Role::kClient) {}
 
+  Standing StandingOf(EntityId id) const override {
+    return nebula::StandingOf(FindIn(entities_, id));
+  }
+
   Value Report() const override {
     Value entities = Value::Array();
     for (const auto& [id, entity] : entities_) {

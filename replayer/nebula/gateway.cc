@@ -21,6 +21,10 @@ class Gateway : public NodeState {
  public:
   Gateway() : NodeState(Role::kGateway) {}
 
+  Standing StandingOf(EntityId id) const override {
+    return nebula::StandingOf(FindIn(entities_, id));
+  }
+
   Value Report() const override {
     Value entities = Value::Array();
     for (const auto& [id, entity] : entities_) {

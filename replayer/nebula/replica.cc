@@ -106,4 +106,12 @@ Value Replica::Report(EntityId id) const {
                         {"maps", maps.Report()}});
 }
 
+Standing StandingOf(const Replica* replica) {
+  if (replica == nullptr) return {};
+  const bool rides = replica->container.index == Container::kDynamic;
+  return {.held = true,
+          .epoch = replica->epoch,
+          .vehicle = rides ? std::optional(replica->container.id) : std::nullopt};
+}
+
 }  // namespace wiretape::nebula

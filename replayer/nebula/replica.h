@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/nebula/messages.h"
+#include "replayer/authority_state.h"
 
 namespace wiretape::nebula {
 
@@ -51,5 +52,8 @@ struct Replica {
 
   Value Report(EntityId id) const;
 };
+
+// `replica` may be null.
+Standing StandingOf(const Replica* replica);
 
 }  // namespace wiretape::nebula

@@ -53,6 +53,13 @@ class Worker : public NodeState {
  public:
   explicit Worker(std::optional<uint16_t> index) : NodeState(Role::kWorker), index_(index) {}
 
+  Standing StandingOf(EntityId id) const override {
+    const Held* entity = FindIn(entities_, id);
+    Standing standing = nebula::StandingOf(entity);
+    standing.authority = entity != nullptr && entity->authority;
+    return standing;
+  }
+
   Value Report() const override {
     Value entities = Value::Array();
     for (const auto& [id, entity] : entities_) {

@@ -4,7 +4,8 @@
 
 const { serve } = require('./serve');
 // @ts-expect-error: no types. The main module has them, but loads a native RakNet.
-const { createDeserializer, createSerializer } = require('bedrock-protocol/src/transforms/serializer');
+const transforms = require('bedrock-protocol/src/transforms/serializer');
+const { createDeserializer, createSerializer } = transforms;
 const minecraftData = require('minecraft-data');
 const { version } = require('bedrock-protocol/package.json');
 
@@ -59,7 +60,9 @@ class Codec {
 function fieldType(schema, name) {
   if (schema === null || typeof schema !== 'object') return undefined;
   if (schema.name === name) return schema.type;
-  return Object.values(schema).map((part) => fieldType(part, name)).find(Boolean);
+  return Object.values(schema)
+    .map((part) => fieldType(part, name))
+    .find(Boolean);
 }
 
 /** @type {Map<number, Codec>} */
@@ -280,7 +283,11 @@ const PACKETS = {
   },
   set_entity_motion: {
     message: 'SetActorMotion',
-    fields: (p) => ({ runtime_id: p.runtime_entity_id, velocity: vector(p.velocity), tick: p.tick }),
+    fields: (p) => ({
+      runtime_id: p.runtime_entity_id,
+      velocity: vector(p.velocity),
+      tick: p.tick,
+    }),
   },
   set_entity_link: { message: 'SetActorLink', fields: (p) => ({ link: link(p.link) }) },
   change_dimension: {
@@ -301,7 +308,11 @@ serve({
   name: `bedrock-protocol ${version}`,
   protocols: [
     { ...scope, operations: ['round_trip'], messages: packets.map((p) => p.message) },
-    { ...scope, operations: ['decode'], messages: packets.filter((p) => p.fields).map((p) => p.message) },
+    {
+      ...scope,
+      operations: ['decode'],
+      messages: packets.filter((p) => p.fields).map((p) => p.message),
+    },
   ],
   roundTrip(request, bytes) {
     const codec = codecFor(request.version);

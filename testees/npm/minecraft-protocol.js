@@ -222,7 +222,11 @@ const PARTICLES_763 = {
 /** @type {Record<string, Convert>} */
 const PARTICLES = {
   dragon_breath: (data) => data.power,
-  dust_color_transition: ({ fromColor, toColor, scale }) => ({ from: fromColor, to: toColor, scale }),
+  dust_color_transition: ({ fromColor, toColor, scale }) => ({
+    from: fromColor,
+    to: toColor,
+    scale,
+  }),
   item,
   trail: ({ target, color, duration }) => ({ ...target, color, duration }),
   vibration: ({ positionType, position, ticks }) => ({
@@ -241,7 +245,10 @@ function particle({ particleId, type, data }, version) {
   if (version === 763) {
     return { id: particleId, data: convert(PARTICLES_763, particleId, data, version) };
   }
-  return { id: registryId('Particle', type, version), data: convert(PARTICLES, type, data, version) };
+  return {
+    id: registryId('Particle', type, version),
+    data: convert(PARTICLES, type, data, version),
+  };
 }
 
 /**
@@ -310,7 +317,16 @@ const METADATA = {
   humanoid_arm: (arm) => ordinal(['left', 'right'], arm),
 };
 
-const METADATA_TYPES_47 = ['byte', 'short', 'int', 'float', 'string', 'item_stack', 'block_pos', 'rotations'];
+const METADATA_TYPES_47 = [
+  'byte',
+  'short',
+  'int',
+  'float',
+  'string',
+  'item_stack',
+  'block_pos',
+  'rotations',
+];
 
 /**
  * The fields of packets, by the library's names.
@@ -350,7 +366,10 @@ const FIELDS = {
  */
 function fields(params, version) {
   return Object.fromEntries(
-    Object.entries(params ?? {}).map(([key, value]) => [snakeCase(key), convert(FIELDS, key, value, version)]),
+    Object.entries(params ?? {}).map(([key, value]) => [
+      snakeCase(key),
+      convert(FIELDS, key, value, version),
+    ]),
   );
 }
 
@@ -379,8 +398,18 @@ serve({
   name: `minecraft-protocol ${libraryVersion}`,
   protocols: [
     { protocol: 'java', versions: [47, 763, 769], operations: ['round_trip', 'decode'] },
-    { protocol: 'java', versions: [775], operations: ['round_trip', 'decode'], messages: DECODED_IN_775 },
-    { protocol: 'java', versions: [775], operations: ['round_trip'], messages: ['entity_velocity', 'spawn_entity'] },
+    {
+      protocol: 'java',
+      versions: [775],
+      operations: ['round_trip', 'decode'],
+      messages: DECODED_IN_775,
+    },
+    {
+      protocol: 'java',
+      versions: [775],
+      operations: ['round_trip'],
+      messages: ['entity_velocity', 'spawn_entity'],
+    },
   ],
   roundTrip: (request, bytes) => codecFor(request).writer.createPacketBuffer(parse(request, bytes)),
   decode(request, bytes) {

@@ -4,7 +4,7 @@
 
 const { serve } = require('./serve');
 const library = require('@serenityjs/protocol');
-const { dependencies } = require('./package.json');
+const { dependencies } = require('../../package.json');
 
 /** @param {library.Vector3f} v */
 const vector = (v) => [v.x, v.y, v.z];

@@ -27,7 +27,9 @@ function run(args, code = 0) {
 
 /** The hex of the messages that a role sent, in order. */
 function sentBy(role, trace, ...flags) {
-  const lines = run(['dump', '--json', trace, ...flags]).trim().split('\n');
+  const lines = run(['dump', '--json', trace, ...flags])
+    .trim()
+    .split('\n');
   return lines
     .map((line) => JSON.parse(line))
     .filter((record) => record.hex !== undefined && record.from.startsWith(role))

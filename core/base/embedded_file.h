@@ -1,7 +1,6 @@
-// The vectors of corpora/, compiled in by tools/embed.py.
+// A text file that wiretape_embed has compiled into the program.
 #pragma once
 
-#include <span>
 #include <string_view>
 
 namespace wiretape {
@@ -10,7 +9,5 @@ struct EmbeddedFile {
   std::string_view path;
   std::string_view text;
 };
-
-std::span<const EmbeddedFile> EmbeddedVectors();
 
 }  // namespace wiretape

@@ -1,0 +1,78 @@
+#include "cli/commands/commands.h"
+#include "cli/console.h"
+#include "cli/policy_flags.h"
+#include "cli/traffic.h"
+#include "conformance/report/incident.h"
+#include "conformance/report/page.h"
+#include "core/io/output.h"
+#include "core/record_decoder.h"
+
+namespace wiretape::cli {
+namespace {
+
+constexpr size_t kMostEntities = 100;
+
+class Report : public Command {
+  Help Declare(Flags& flags) override {
+    traffic_.Declare(flags);
+    traffic_.DeclareCapturedAt(flags);
+    flags.Text("-o,--output", "FILE", "Where to write the page", path_).required = true;
+    flags
+        .Parsed("--entity", "ID", "Also hold this entity's timeline; may be repeated",
+                [this](const std::string& text) -> Status {
+                  const Result<EntityId> entity = ParseEntity(text);
+                  if (!entity) return Forward(entity);
+                  if (entities_.size() == kMostEntities)
+                    return Fail("a page holds at most {} entities", kMostEntities);
+                  entities_.push_back(*entity);
+                  return {};
+                })
+        .repeatable = true;
+    policy_.Declare(flags);
+    flags.Switch("--json", "Report as JSON", json_);
+    return {"report", "Write one HTML page with the verdict, the findings and their timelines",
+            "wiretape report incident.wtape --entity 281474976710663 -o incident.html"};
+  }
+
+  Result<Exit> Run() override {
+    const Result<RulePolicy> policy = policy_.Policy();
+    if (!policy) return Forward(policy);
+    // The page holds the traffic's bytes, so it is as private as a trace.
+    const auto file = OutputFile::Create(path_, traffic_.paths, OutputFile::Access::kOwner);
+    if (!file) return Forward(file);
+    if (Status ready = traffic_.MakeRereadable(); !ready) return Forward(ready);
+
+    const Result<Incident> incident = DescribeIncident(
+        [&] { return traffic_.OpenPass(traffic_.paths); },
+        {NameOf(traffic_.paths), traffic_.CommandFor("dump", traffic_.paths), *policy, entities_});
+    if (!incident) return Forward(incident);
+    Status written = (*file)->Write(AsBytes(RenderPage(Page::kIncident, incident->json)));
+    if (written) written = (*file)->Commit();
+    if (!written) return Forward(written);
+
+    if (path_ != "-") Summarize(*incident);
+    return incident->verdict == Verdict::kInconclusive ? Exit::kIncomplete : traffic_.exit();
+  }
+
+  void Summarize(const Incident& incident) const {
+    if (json_) {
+      return PrintJson(Value::Object({{"output", path_},
+                                      {"verdict", Name(incident.verdict)},
+                                      {"left_out", Value::ArrayOf(incident.left_out)}}));
+    }
+    Print(fmt::format("{}: the verdict is {}\n", Printable(path_), Name(incident.verdict)));
+    for (const std::string& what : incident.left_out) Print(fmt::format("  left out: {}\n", what));
+  }
+
+  TrafficFlags traffic_;
+  PolicyFlags policy_;
+  std::string path_;
+  std::vector<EntityId> entities_;
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> ReportCommand() { return std::make_unique<Report>(); }
+
+}  // namespace wiretape::cli

@@ -1,0 +1,164 @@
+#include "conformance/report/incident.h"
+
+#include "conformance/report/page.h"
+#include "conformance/report/record_details.h"
+#include "conformance/report/timelines.h"
+#include "conformance/report/traffic_chart.h"
+#include "core/version.h"
+#include "core/wire/json.h"
+
+namespace wiretape {
+namespace {
+
+constexpr size_t kMostDataBytes = 9'000'000;
+constexpr uint64_t kMostMentionsOfAWholeInput = 10'000;
+constexpr size_t kMostFindingsWithTimelines = 100;
+// For each of a timeline's three lesser weights, shared among the entities.
+constexpr size_t kStepsForTheAsked = 2500;
+constexpr size_t kStepsForTheFindings = 1000;
+
+struct Survey {
+  CheckResult result;
+  Totals totals;
+  uint64_t mentions = 0;        // Of any entity, by any message.
+  std::set<EntityId> entities;  // All, if the input is held whole.
+
+  bool is_small() const { return mentions <= kMostMentionsOfAWholeInput; }
+};
+
+Result<Survey> SurveyInput(Reopen reopen, const RulePolicy& policy) {
+  Checker checker(policy);
+  Totals totals;
+  uint64_t mentions = 0;
+  std::set<EntityId> entities;
+  std::array<std::set<EntityId>, 2> aliases;
+  const Status read = ForEachRecord(reopen, [&](const Record& record) {
+    totals.AddKindAndTime(record);
+    const Message* message = checker.Add(record);
+    if (message == nullptr || mentions > kMostMentionsOfAWholeInput) return;
+    for (const Message& unit : message->units()) {
+      mentions += unit.entities.size();
+      entities.insert(unit.entities.begin(), unit.entities.end());
+    }
+    if (!message->decoded()) return;
+    const auto ids = FindCodec(record.link->protocol)->AliasesIn(*message);
+    for (int i = 0; ids && i < 2; ++i) aliases[i].insert((*ids)[i]);
+  });
+  if (!read) return Forward(read);
+  // An entity with two ids is followed once, by the second.
+  std::erase_if(entities, [&](EntityId id) { return aliases[0].contains(id) && !aliases[1].contains(id); });
+  return Survey{std::move(checker).Finish(), totals, mentions, std::move(entities)};
+}
+
+// Errors come first, and each rule gets a turn before any gets a second.
+std::vector<const Finding*> ByInterest(const Findings& findings) {
+  std::map<const Rule*, size_t> turns;
+  std::multimap<std::pair<size_t, bool>, const Finding*> ranked;
+  for (const Finding& finding : findings.listed())
+    ranked.emplace(std::pair(turns[finding.rule]++, finding.severity != Severity::kError),
+                   &finding);
+  std::vector<const Finding*> sorted;
+  sorted.reserve(ranked.size());
+  for (const auto& [rank, finding] : ranked) sorted.push_back(finding);
+  return sorted;
+}
+
+using TimelineOf = std::map<const Finding*, size_t>;
+
+TimelineOf ChooseTimelines(const Survey& survey, const IncidentOptions& options,
+                           Timelines& timelines, std::vector<std::string>& left_out) {
+  const auto share = [&](size_t steps, size_t among) {
+    return survey.is_small() ? SIZE_MAX : steps / std::max<size_t>(among, 1);
+  };
+  for (const EntityId entity : options.entities)
+    timelines.Follow(entity, share(kStepsForTheAsked, options.entities.size()));
+
+  std::vector<const Finding*> findings = ByInterest(survey.result.findings);
+  if (findings.size() > kMostFindingsWithTimelines) {
+    left_out.push_back(fmt::format("the timelines of {} after the first {}",
+                                   Count(findings.size() - kMostFindingsWithTimelines, "finding"),
+                                   kMostFindingsWithTimelines));
+    findings.resize(kMostFindingsWithTimelines);
+  }
+  TimelineOf timeline_of;
+  for (const Finding* finding : findings)
+    timeline_of[finding] = timelines.Follow(*finding, share(kStepsForTheFindings, findings.size()));
+
+  if (survey.is_small()) {
+    for (const EntityId entity : survey.entities) timelines.Follow(entity, SIZE_MAX);
+  } else {
+    left_out.emplace_back("every entity that is neither in a finding nor asked for with --entity");
+  }
+  return timeline_of;
+}
+
+Value RulesJson(const CheckResult& result, const TimelineOf& timeline_of) {
+  Value list = Value::Array();
+  for (const Rule* rule : result.RulesThatApply()) {
+    const std::optional<Severity> severity = result.findings.policy().SeverityOf(*rule);
+    Value findings = Value::Array();
+    for (const Finding& finding : result.findings.listed()) {
+      if (finding.rule != rule) continue;
+      const auto timeline = timeline_of.find(&finding);
+      findings.Push(Value::Object(
+          {{"entity", finding.entity ? Value(finding.entity_name) : Value()},
+           {"records", Value::ArrayOf(finding.records)},
+           {"message", finding.message},
+           {"timeline", timeline != timeline_of.end() ? timeline->second : Value()}}));
+    }
+    list.Push(Value::Object({{"name", rule->name},
+                             {"severity", severity ? Name(*severity) : "allowed"},
+                             {"summary", rule->summary},
+                             {"count", result.findings.CountOf(*rule)},
+                             {"findings", findings}}));
+  }
+  return list;
+}
+
+Value Heading(const Survey& survey, const IncidentOptions& options) {
+  const CheckResult& result = survey.result;
+  return Value::Object({{"wiretape", kVersion},
+                        {"input", options.name},
+                        {"dump_command", options.dump_command},
+                        {"verdict", Name(result.verdict())},
+                        {"protocols", Value::ArrayOf(result.protocols)},
+                        {"coverage", CoverageJson(result.coverage)},
+                        {"unchecked", Value::ArrayOf(result.unchecked)},
+                        {"origin_ms", survey.totals.earliest_ns / kMillisecond}});
+}
+
+}  // namespace
+
+Result<Incident> DescribeIncident(Reopen reopen, const IncidentOptions& options) {
+  const Result<Survey> survey = SurveyInput(reopen, options.policy);
+  if (!survey) return Forward(survey);
+  Incident incident{.verdict = survey->result.verdict()};
+  Timelines timelines;
+  const TimelineOf timeline_of = ChooseTimelines(*survey, options, timelines, incident.left_out);
+
+  TrafficChart chart(survey->totals);
+  const Status replayed = ForEachRecord(
+      reopen, [&](const Record& record) { chart.Add(record, timelines.Add(record)); });
+  if (!replayed) return Forward(replayed);
+  if (const uint64_t skipped = timelines.Finish())
+    incident.left_out.push_back(Count(skipped, "step") +
+                                " of the timelines, marked where they were");
+
+  Value page = Heading(*survey, options);
+  page.Add("rules", RulesJson(survey->result, timeline_of));
+  page.Add("chart", chart.Json());
+  timelines.AddTo(page, survey->totals.earliest_ns);
+  incident.json = ToJson(page);
+
+  const size_t room = kMostDataBytes - std::min(kMostDataBytes, SizeOnPage(incident.json));
+  const Result<RecordDetails> details = DetailRecords(reopen, timelines.Records(), room);
+  if (!details) return Forward(details);
+  if (details->left_out > 0)
+    incident.left_out.push_back("the fields and bytes of " + Count(details->left_out, "record"));
+  incident.json.pop_back();
+  incident.json += fmt::format(R"(,"left_out":{},"records":{}}})",
+                               ToJson(Value::ArrayOf(incident.left_out)), details->json);
+  return incident;
+}
+
+}  // namespace wiretape

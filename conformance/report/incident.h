@@ -1,0 +1,26 @@
+// The data of the incident page.
+#pragma once
+
+#include "conformance/check_report.h"
+#include "core/trace/reopen.h"
+
+namespace wiretape {
+
+struct IncidentOptions {
+  std::string name;
+  std::string dump_command;  // What shows the input's records, given --records.
+  RulePolicy policy;
+  std::vector<EntityId> entities;  // To follow, besides those of the findings.
+};
+
+struct Incident {
+  std::string json;
+  Verdict verdict;
+  std::vector<std::string> left_out;  // In words, safe to print.
+};
+
+// Reads the input three times. A small one is held whole. Of a large one it holds the findings'
+// neighbourhoods and the entities asked for, in under 10 MB.
+Result<Incident> DescribeIncident(Reopen reopen, const IncidentOptions& options);
+
+}  // namespace wiretape

@@ -1,0 +1,261 @@
+// The certificate page: the scope and verdict, the version matrix, the families, and each failure.
+/* global count, el, pageData, pagedList, verdictBox */
+'use strict';
+
+/**
+ * @typedef {Record<string, number>} Counts By result, as in `certify --json`.
+ *
+ * @typedef {object} Outcome
+ * @property {string} case
+ * @property {string} level
+ * @property {string} reason
+ * @property {string} rerun
+ * @property {any} [input]
+ * @property {any} [expected]
+ * @property {any} [actual]
+ *
+ * @typedef {object} Cell
+ * @property {string} protocol
+ * @property {number} writer
+ * @property {number} reader
+ * @property {Counts} counts
+ *
+ * @typedef {object} Certificate
+ * @property {boolean} certified
+ * @property {boolean} passed
+ * @property {string} verdict
+ * @property {string} testee
+ * @property {string[]} scope
+ * @property {{version: number, digest: string, wiretape: string}} suite
+ * @property {string} seed
+ * @property {Counts} counts
+ * @property {Record<string, Counts>} families
+ * @property {Cell[]} matrix
+ * @property {Outcome[]} failed
+ * @property {Outcome[]} recommended_failed
+ * @property {Outcome[]} waived
+ * @property {Outcome[]} skipped
+ */
+
+/** @type {Certificate} */
+const certificate = pageData();
+
+/** @type {Record<string, string>} */
+const FAMILIES = {
+  vector: 'roundtrip/: bytes and values from real writers',
+  generated: 'roundtrip/: random and boundary values',
+  refuse: 'wire/: malformed input is refused',
+  compat: 'compat/: the bytes of other versions',
+  state: 'epoch/, authority/, entity/: what is applied, and what is dropped',
+};
+
+const RESULTS = {
+  passed: 'passed',
+  failed: 'failed',
+  recommended_failed: 'failed, only recommended',
+  waived: 'waived',
+  skipped: 'skipped',
+  not_run: 'not run',
+};
+
+function certificateVerdict() {
+  const { certified, passed, verdict, testee, scope, suite, seed, counts } = certificate;
+  return verdictBox(
+    certified ? 'good' : passed ? 'doubt' : 'bad',
+    `${testee}: ${certified ? 'certified' : verdict}`,
+    el('h3', 'Scope'),
+    el(
+      'ul',
+      scope.map((claim) => el('li', claim)),
+    ),
+    el(
+      'p',
+      `${count(counts.cases, 'case')} of suite ${suite.version} (${suite.digest}), seed ${seed}.`,
+    ),
+  );
+}
+
+function familyTable() {
+  /** @param {string} result @param {number} number */
+  const cell = (result, number) =>
+    el(
+      number > 0 && result === 'failed' ? 'td.number.bad.toned.washed' : 'td.number',
+      String(number),
+    );
+  return el(
+    'table',
+    el(
+      'tr',
+      ['family', 'what it shows', ...Object.values(RESULTS)].map((heading) => el('th', heading)),
+    ),
+    Object.entries(certificate.families).map(([family, counts]) =>
+      el(
+        'tr',
+        el('th', family),
+        el('td', FAMILIES[family]),
+        Object.keys(RESULTS).map((result) => cell(result, counts[result])),
+      ),
+    ),
+  );
+}
+
+/** @param {Counts | undefined} counts */
+function matrixCell(counts) {
+  if (!counts) return el('td.faint', '·');
+  const [tone, text] =
+    counts.failed > 0
+      ? ['bad', `✖ ${counts.failed}`]
+      : counts.passed < counts.cases
+        ? ['doubt', `! ${counts.cases - counts.passed}`]
+        : ['good', '✔'];
+  const cell = el(`td.toned.washed.${tone}`, text);
+  cell.title = `${counts.passed} of ${count(counts.cases, 'case')} passed`;
+  return cell;
+}
+
+/** @param {string} protocol */
+function versionMatrix(protocol) {
+  const cells = certificate.matrix.filter((cell) => cell.protocol === protocol);
+  /** @param {'writer' | 'reader'} side */
+  const versions = (side) => [...new Set(cells.map((cell) => cell[side]))].sort((a, b) => a - b);
+  const readers = versions('reader');
+  return el(
+    'div.scrolls',
+    el(
+      'table.matrix',
+      el('caption', protocol),
+      el(
+        'tr',
+        el('th', 'writer ↓ reader →'),
+        readers.map((reader) => el('th', String(reader))),
+      ),
+      versions('writer').map((writer) =>
+        el(
+          'tr',
+          el('th', String(writer)),
+          readers.map((reader) =>
+            matrixCell(
+              cells.find((cell) => cell.writer === writer && cell.reader === reader)?.counts,
+            ),
+          ),
+        ),
+      ),
+    ),
+  );
+}
+
+/**
+ * Marks what lies between the two lists' common start and common end.
+ * @param {string[]} parts
+ * @param {string[]} others
+ * @param {string} separator
+ */
+function markedDifference(parts, others, separator) {
+  const most = Math.min(parts.length, others.length);
+  let start = 0;
+  while (start < most && parts[start] === others[start]) start++;
+  let end = 0;
+  while (end < most - start && parts.at(-1 - end) === others.at(-1 - end)) end++;
+  const shown = parts.map((part, i) => {
+    const differs =
+      parts.length === others.length ? part !== others[i] : i >= start && i < parts.length - end;
+    return [differs ? el('mark', part) : part, separator];
+  });
+  const lacks = start + end === parts.length && parts.length < others.length;
+  if (lacks)
+    shown.splice(start, 0, [el('mark', `(${others.length - parts.length} missing)`), separator]);
+  return el('pre', shown.flat());
+}
+
+/**
+ * Each value inside, by its path.
+ * @param {any} value
+ * @returns {[string, string][]}
+ */
+function leavesOf(value, path = '') {
+  if (typeof value !== 'object' || value === null) return [[path, JSON.stringify(value)]];
+  return Object.entries(value).flatMap(([key, item]) =>
+    leavesOf(item, Array.isArray(value) ? `${path}[${key}]` : path ? `${path}.${key}` : key),
+  );
+}
+
+/** @param {Outcome} failure */
+function difference({ expected, actual, reason }) {
+  if (typeof expected?.hex === 'string' && typeof actual?.hex === 'string') {
+    const [want, got] = [expected.hex, actual.hex.toLowerCase()].map(
+      (hex) => hex.match(/..?/g) ?? [],
+    );
+    return [markedDifference(want, got, ' '), markedDifference(got, want, ' ')];
+  }
+  // The reason starts with the path that the runner objects to.
+  const blamed = reason.split(': ')[0];
+  return [expected, actual].map((value) =>
+    el(
+      'pre',
+      leavesOf(value).flatMap(([path, text]) => {
+        const line = path ? `${path} = ${text}` : text;
+        return [path === blamed || path.startsWith(`${blamed}[`) ? el('mark', line) : line, '; '];
+      }),
+    ),
+  );
+}
+
+/** @param {Outcome} outcome @param {string} tone @param {boolean} isOpen */
+function outcomeView(outcome, tone, isOpen) {
+  const [expected, actual] = 'expected' in outcome ? difference(outcome) : [];
+  const view = el(
+    `details.failure.${tone}`,
+    el('summary', el('code.toned', outcome.case), ` ${outcome.reason}`),
+    expected && [el('h3', 'Expected'), expected, el('h3', 'Actual'), actual],
+    expected && el('details', el('summary', 'Input'), el('pre', JSON.stringify(outcome.input))),
+    el('h3', 'Rerun'),
+    el('pre', outcome.rerun),
+  );
+  view.toggleAttribute('open', isOpen);
+  return view;
+}
+
+/** @param {string} heading @param {'failed' | 'recommended_failed' | 'waived' | 'skipped'} result */
+function outcomeSection(heading, result) {
+  const [outcomes, total] = [certificate[result], certificate.counts[result]];
+  const tone = result === 'failed' ? 'bad' : 'doubt';
+  return (
+    total > 0 &&
+    el(
+      'section',
+      el('h2', `${heading} (${total.toLocaleString('en')})`),
+      total > outcomes.length &&
+        el('p.faint', `The page holds the first ${outcomes.length}; --json lists them all.`),
+      pagedList(outcomes, (outcome, place) =>
+        outcomeView(outcome, tone, tone === 'bad' && place < 2),
+      ),
+    )
+  );
+}
+
+function certificateBody() {
+  const { matrix } = certificate;
+  return el(
+    'main',
+    el('h2', 'Versions'),
+    el(
+      'p.faint',
+      'The version that wrote the bytes, by the version that the implementation was asked to be. ' +
+        '✔ all passed; ✖ so many required cases failed; ! so many others did not pass; · no case.',
+    ),
+    el('div.columns', [...new Set(matrix.map(({ protocol }) => protocol))].map(versionMatrix)),
+    el('h2', 'Families'),
+    el('div.scrolls', familyTable()),
+    outcomeSection('Required cases that failed', 'failed'),
+    outcomeSection('Recommended cases that failed', 'recommended_failed'),
+    outcomeSection('Known failures', 'waived'),
+    outcomeSection('Skipped', 'skipped'),
+  );
+}
+
+document.title = `${certificate.testee}: ${certificate.certified ? 'certified' : 'not certified'}`;
+document.body.append(
+  certificateVerdict(),
+  certificateBody(),
+  el('footer.faint', `wiretape ${certificate.suite.wiretape}`),
+);

@@ -1,0 +1,320 @@
+// One entity's story as a sequence diagram: a lane for each node, and time running down.
+/* global count, el, onArrowKeys, reveal, setCurrent */
+/* exported TimelineView */
+'use strict';
+
+/**
+ * @typedef {object} Timeline
+ * @property {string | null} entity
+ * @property {string | null} alias
+ * @property {string} title
+ * @property {any[][]} steps As readSteps takes them.
+ * @property {number} skipped After the last step.
+ *
+ * @typedef {object} Standing
+ * @property {boolean} authority
+ * @property {number | null} epoch
+ * @property {string | null} vehicle
+ * @property {string | null} rider
+ * @property {number} metadata How often it has changed.
+ *
+ * @typedef {Map<string, Standing>} Standings By node.
+ * @typedef {ReturnType<typeof readSteps>[number]} Step
+ */
+
+const STEPS_AT_ONCE = 200;
+const MOST_CLIENT_LANES = 3;
+const LANE_ORDER = ['worker', 'gateway', 'server', 'client'];
+
+/** @param {Timeline} timeline @param {string[]} words */
+function readSteps(timeline, words) {
+  /** @type {Standings} */
+  let standings = new Map();
+  /** @param {any[][]} changes */
+  const apply = (changes) => {
+    if (changes.length > 0) standings = new Map(standings);
+    for (const [node, authority, epoch, vehicle, rider, metadata] of changes) {
+      if (authority === undefined) standings.delete(words[node]);
+      else standings.set(words[node], { authority, epoch, vehicle, rider, metadata });
+    }
+    return standings;
+  };
+  return timeline.steps.map(
+    ([
+      record,
+      micros,
+      from,
+      to,
+      name,
+      sequenced,
+      epoch,
+      effect,
+      reason,
+      skipped,
+      before,
+      after,
+    ]) => ({
+      record: Number(record),
+      seconds: micros / 1e6,
+      from: words[from],
+      to: words[to],
+      label: (words[name] || 'unknown message') + (epoch === null ? '' : `, epoch ${epoch}`),
+      epoch,
+      sequenced: Boolean(sequenced),
+      effect: words[effect],
+      reason: words[reason],
+      skipped: Number(skipped),
+      before: apply(before),
+      after: apply(after),
+    }),
+  );
+}
+
+/** @param {Standing | undefined} standing */
+function describeStanding(standing) {
+  if (!standing) return 'gone';
+  const { authority, epoch, vehicle, rider } = standing;
+  const place = [vehicle !== null && `rides ${vehicle}`, rider !== null && `carries ${rider}`];
+  const hold = epoch !== null && `${authority ? 'authority' : 'copy'}, epoch ${epoch}`;
+  return [hold, ...place].filter(Boolean).join(', ') || 'live';
+}
+
+/** The columns of one view of a timeline. */
+class Lanes {
+  /** @param {Iterable<string>} nodes */
+  constructor(nodes) {
+    /** @param {string} node */
+    const rank = (node) => LANE_ORDER.indexOf(node.split(':')[0]);
+    this.nodes = [...nodes].sort(
+      (a, b) => rank(a) - rank(b) || a.localeCompare(b, 'en', { numeric: true }),
+    );
+  }
+
+  /** In percent. @param {string} node */
+  centre(node) {
+    return (100 * (this.nodes.indexOf(node) + 0.5)) / this.nodes.length;
+  }
+
+  /** @param {HTMLElement} element @param {number} left */
+  static at(element, left) {
+    element.style.left = `${left}%`;
+    return element;
+  }
+
+  heads() {
+    return this.nodes.map((node) => {
+      const head = el('span.head', node || 'unknown');
+      head.title = node;
+      return Lanes.at(head, this.centre(node));
+    });
+  }
+
+  /** @param {Standings} standings @param {string} half */
+  bars(standings, half) {
+    return this.nodes.map((node) => {
+      const standing = standings.get(node);
+      const rides =
+        standing && standing.epoch === null && (standing.vehicle ?? standing.rider) !== null;
+      const kind = standing
+        ? `held.${standing.authority ? 'authority' : rides ? 'riding' : ''}`
+        : '';
+      return Lanes.at(el(`span.bar.${half}.${kind}`), this.centre(node));
+    });
+  }
+
+  /** @param {Standings} before @param {Standings} after @param {string[]} labels What the message means. */
+  chips(before, after, labels) {
+    return this.nodes.map((node) => {
+      const [was, now] = [before.get(node), after.get(node)];
+      const changed = was && now && was.metadata !== now.metadata;
+      const words = [
+        describeStanding(was) !== describeStanding(now) && describeStanding(now),
+        changed && `◆ ${labels.join(', ').slice(0, 40) || 'metadata'}`,
+      ].filter(Boolean);
+      const chip = el(now?.authority ? 'span.chip.authority' : 'span.chip', words.join(' '));
+      return words.length > 0 && Lanes.at(chip, this.centre(node));
+    });
+  }
+
+  /** @param {Step} step */
+  arrow({ from, to, label, sequenced, effect }) {
+    const [start, end] = [this.centre(from), this.centre(to)];
+    const arrow = el(
+      `span.arrow.${effect}.${sequenced ? 'sequenced' : ''}.${end < start ? 'leftward' : ''}`,
+    );
+    arrow.style.right = `${100 - Math.max(start, end)}%`;
+    return [
+      Lanes.at(arrow, Math.min(start, end)),
+      Lanes.at(el('span.label', label), (start + end) / 2),
+    ];
+  }
+}
+
+class TimelineView {
+  /**
+   * @param {Timeline} timeline
+   * @param {{words: string[], records: Record<number, Detail>}} page
+   * @param {number[]} cited
+   * @param {(record: number) => void} onChoose
+   */
+  constructor(timeline, page, cited, onChoose) {
+    this.steps = readSteps(timeline, page.words);
+    this.hasEpochs = this.steps.some(({ epoch }) => epoch !== null);
+    this.hasTimes = this.steps.some(({ seconds }) => seconds !== 0);
+    this.skippedAtTheEnd = timeline.skipped;
+    this.records = page.records;
+    this.cited = cited;
+    this.onChoose = onChoose;
+    this.chosen = cited[cited.length - 1] ?? this.steps[0]?.record;
+    this.element = el('div');
+
+    /** @param {Step[]} steps */
+    const clientsOf = (steps) =>
+      new Set(
+        steps.flatMap(({ from, to }) => [from, to]).filter((node) => node.startsWith('client:')),
+      );
+    const clients = [...clientsOf(this.steps)];
+    const citedClients = clientsOf(this.steps.filter(({ record }) => cited.includes(record)));
+    // Without epochs, the clients' lanes are the whole story.
+    const needed = this.hasEpochs ? 0 : MOST_CLIENT_LANES;
+    const crowd =
+      clients.length > MOST_CLIENT_LANES ? clients.slice(citedClients.size ? 0 : needed) : [];
+    this.crowd = new Set(crowd.filter((client) => !citedClients.has(client)));
+    this.showsCrowd = false;
+  }
+
+  /** Draws the steps around a record, and returns that record's row. @param {number} [around] */
+  draw(around = this.chosen) {
+    const steps = this.#visibleSteps();
+    const middle = steps.findIndex(({ record }) => record >= around);
+    const first = Math.max(0, Math.min(middle - STEPS_AT_ONCE / 2, steps.length - STEPS_AT_ONCE));
+    const shown = steps.slice(first, first + STEPS_AT_ONCE);
+    const nodes = shown.flatMap(({ from, to, before }) => [from, to, ...before.keys()]);
+    const lanes = new Lanes(
+      new Set(nodes.filter((node) => this.showsCrowd || !this.crowd.has(node))),
+    );
+
+    const heads = el(
+      'div.row.heads',
+      el('span', 'record'),
+      el('span.lanes', lanes.heads()),
+      el('span', 'receiver'),
+    );
+    const box = el('div.sequence.scrolls', heads);
+    box.style.setProperty('--lanes', String(lanes.nodes.length));
+    const rows = shown.map((step, i) => {
+      const previous = shown[i - 1]?.after ?? new Map();
+      const chips = lanes.chips(previous, step.before, []);
+      const words = step.skipped > 0 ? `${count(step.skipped, 'step')} left out` : '';
+      if (words || chips.some(Boolean)) {
+        const state = el('span.lanes', lanes.bars(step.before, ''), chips);
+        box.append(el('div.row.skipped', el('span', '⋮'), state, el('span', words || 'by now')));
+      }
+      return box.appendChild(this.#row(step, lanes, box));
+    });
+
+    const [earlier, later] = [steps[first - 1], steps[first + STEPS_AT_ONCE]];
+    const skipped = !later && this.skippedAtTheEnd > 0;
+    this.element.replaceChildren(
+      this.#legend(),
+      box,
+      el(
+        'p',
+        earlier && this.#jump('Earlier steps', earlier),
+        later && this.#jump('Later steps', later),
+        skipped && el('span.faint', ` ${count(this.skippedAtTheEnd, 'later step')} left out. `),
+        this.crowd.size > 0 && this.#crowdSwitch(),
+      ),
+    );
+    const row = rows[middle - first] ?? rows[0];
+    onArrowKeys(box, row);
+    if (row) reveal(box, row);
+    return row;
+  }
+
+  #visibleSteps() {
+    let skipped = 0;
+    return this.steps.flatMap((step) => {
+      skipped += step.skipped;
+      if (!this.showsCrowd && (this.crowd.has(step.from) || this.crowd.has(step.to))) return [];
+      const visible = { ...step, skipped };
+      skipped = 0;
+      return [visible];
+    });
+  }
+
+  /** @param {Step} step @param {Lanes} lanes @param {HTMLElement} box */
+  #row(step, lanes, box) {
+    const isCited = this.cited.includes(step.record);
+    const sign = { applied: '✔', dropped: '✖', forwarded: '↪' }[step.effect];
+    const effect =
+      sign &&
+      el(`span.toned.${step.effect === 'dropped' ? 'bad' : 'good'}`, `${sign} ${step.effect} `);
+    const labels = this.records[step.record]?.labels ?? [];
+    const row = el(
+      isCited ? 'button.row.cited' : 'button.row',
+      el(
+        'span',
+        el(isCited ? 'div.bad.toned' : 'div', `${isCited ? '⚑ ' : ''}#${step.record}`),
+        this.hasTimes && el('div.faint', `${step.seconds.toFixed(3)} s`),
+      ),
+      el(
+        'span.lanes',
+        lanes.bars(step.before, 'upper'),
+        lanes.bars(step.after, 'lower'),
+        lanes.arrow(step),
+        lanes.chips(step.before, step.after, labels),
+      ),
+      el('span', effect, step.reason),
+    );
+    row.ariaLabel =
+      `${isCited ? 'In the finding: ' : ''}record ${step.record}, ${step.label}, ` +
+      `from ${step.from} to ${step.to}. ${step.effect} ${step.reason}`;
+    row.addEventListener('click', () => {
+      setCurrent(box, row);
+      this.chosen = step.record;
+      this.onChoose(step.record);
+    });
+    return row;
+  }
+
+  #legend() {
+    /** @param {string} kind @param {string} words */
+    const bar = (kind, words) => el('span', el(`span.bar.${kind}`), words);
+
+    return el(
+      'p.legend.faint',
+      this.hasEpochs
+        ? [
+            bar('held.authority', 'has authority'),
+            bar('held', 'has a copy'),
+            el('span', '╌╌ may be lost or late'),
+          ]
+        : [
+            bar('held', 'live'),
+            bar('held.riding', 'rides or carries'),
+            el('span', '◆ metadata changes'),
+          ],
+      this.cited.length > 0 && el('span', '⚑ proves the finding'),
+    );
+  }
+
+  /** @param {string} words @param {Step} step */
+  #jump(words, step) {
+    const button = el('button', words);
+    button.addEventListener('click', () => this.draw(step.record)?.focus());
+    return button;
+  }
+
+  #crowdSwitch() {
+    const button = el(
+      'button',
+      `${this.showsCrowd ? 'Hide' : 'Show'} ${count(this.crowd.size, 'more client')}`,
+    );
+    button.addEventListener('click', () => {
+      this.showsCrowd = !this.showsCrowd;
+      this.draw()?.focus();
+    });
+    return button;
+  }
+}

@@ -1,0 +1,86 @@
+#include "conformance/report/record_details.h"
+
+#include "conformance/report/page.h"
+#include "core/record_decoder.h"
+#include "core/wire/json.h"
+
+namespace wiretape {
+namespace {
+
+constexpr size_t kLongestValue = 400;
+
+std::string Shown(const Value& value) {
+  const std::string text = value.is_string() ? value.text() : ToJson(value);
+  const std::string shown =
+      Printable(text.substr(0, kLongestValue)) + (text.size() > kLongestValue ? "…" : "");
+  return value.is_string() && value.style() == Value::Style::kText ? '"' + shown + '"' : shown;
+}
+
+void CollectLabels(const Value& fields, Value& labels) {
+  constexpr size_t kMostLabels = 8;
+  const std::string& label = fields["means"].text();
+  if (!label.empty() && labels.size() < kMostLabels) labels.Push(Printable(label));
+  for (const Value& item : fields.items()) CollectLabels(item, labels);
+}
+
+Value Detail(const Record& record) {
+  if (!HoldsWireBytes(record.kind))
+    return Value::Object({{"name", Name(record.kind)}, {"note", Shown(AsText(record.payload))}});
+  const ByteView shown =
+      record.payload.first(std::min(record.payload.size(), RecordDetails::kMostBytesOfARecord));
+  Value detail = Value::Object({{"size", record.payload.size()}, {"hex", Value::Hex(shown)}});
+  if (!record.is_message()) {
+    detail.Add("name", Name(record.kind));
+    return detail;
+  }
+
+  const Inspection inspection = InspectRecord(record, Codec::Detail::kSpans);
+  detail.Add("name", inspection.type != nullptr ? inspection.type->name : "");
+  if (inspection.outcome != Outcome::kOk) {
+    detail.Add("note", Printable(fmt::format("{}: {}", Name(inspection.outcome),
+                                             inspection.problem.ToString())));
+  }
+  CollectLabels(inspection.fields, detail.Add("labels", Value::Array()));
+  Value& fields = detail.Add("fields", Value::Array());
+  for (const FieldSpan& span : FlatSpans(inspection)) {
+    if (span.offset >= shown.size()) break;
+    fields.Push(Value::Array(
+        {span.path, span.offset, span.size, span.value ? Value(Shown(*span.value)) : Value()}));
+  }
+  return detail;
+}
+
+}  // namespace
+
+Result<RecordDetails> DetailRecords(Reopen reopen, const std::map<uint64_t, Step::Weight>& records,
+                                    size_t most_bytes) {
+  // Which will fit is known only at the end, so each weight may collect a whole page's worth.
+  struct Pile {
+    std::vector<std::string> members;
+    size_t bytes = 0;
+  };
+  std::array<Pile, Step::kCited + 1> piles;
+  auto next = records.begin();
+  const Status read = ForEachRecord(reopen, [&](const Record& record) {
+    while (next != records.end() && next->first < record.number) ++next;
+    if (next == records.end() || next->first != record.number || record.is_stand_in()) return;
+    Pile& pile = piles[next->second];
+    if (pile.bytes > most_bytes) return;
+    pile.bytes += SizeOnPage(
+        pile.members.emplace_back(fmt::format("\"{}\":{}", record.number, ToJson(Detail(record)))));
+  });
+  if (!read) return Forward(read);
+
+  std::vector<std::string_view> chosen;
+  for (auto pile = piles.rbegin(); pile != piles.rend(); ++pile) {
+    for (const std::string& member : pile->members) {
+      const size_t size = SizeOnPage(member) + 1;
+      if (size > most_bytes) continue;
+      most_bytes -= size;
+      chosen.emplace_back(member);
+    }
+  }
+  return RecordDetails{"{" + Join(chosen, ",") + "}", records.size() - chosen.size()};
+}
+
+}  // namespace wiretape

@@ -1,0 +1,52 @@
+#include "conformance/report/timeline.h"
+
+namespace wiretape {
+
+void Timeline::Observe(uint32_t node, const Standing& standing, Step& step) {
+  const auto known = standings_.find(node);
+  const Standing before = known != standings_.end() ? known->second : Standing();
+  if (standing == before) return;
+  step.after[node] = standing;
+  step.weight = std::max(step.weight,
+                         standing.authority != before.authority ? Step::kHandover : Step::kChange);
+  standings_[node] = standing;
+  if (!standing.held) standings_.erase(node);
+}
+
+void Timeline::Add(Step step) {
+  if (step.weight == Step::kCited) {
+    for (Step& earlier : recent_) earlier.weight = std::max(earlier.weight, Step::kNear);
+    neighbours_due_ = kNeighbours;
+  } else if (neighbours_due_ > 0) {
+    --neighbours_due_;
+    step.weight = Step::kNear;
+  }
+  recent_.push_back(std::move(step));
+  if (recent_.size() <= kNeighbours) return;
+  Settle(std::move(recent_.front()));
+  recent_.pop_front();
+}
+
+void Timeline::Finish() {
+  for (Step& step : std::exchange(recent_, {})) Settle(std::move(step));
+}
+
+void Timeline::Settle(Step step) {
+  if (step.weight >= Step::kNear || used_[step.weight]++ < allowance_) {
+    step.skipped = std::exchange(skipped_, 0);
+    step.before = std::exchange(skipped_changes_, {});
+    for (const Standings* changes : {&step.before, &step.after}) {
+      for (const auto& [node, standing] : *changes) shown_.insert(node);
+    }
+    kept_.push_back(std::move(step));
+    return;
+  }
+  ++skipped_;
+  for (const auto& [node, standing] : step.after) {
+    // A node that came and went unseen needs no mention.
+    skipped_changes_[node] = standing;
+    if (!standing.held && !shown_.contains(node)) skipped_changes_.erase(node);
+  }
+}
+
+}  // namespace wiretape

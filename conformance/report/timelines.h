@@ -1,0 +1,58 @@
+// Replays traffic, and tells each followed entity's timeline what concerns it.
+#pragma once
+
+#include <unordered_map>
+
+#include "conformance/findings.h"
+#include "conformance/report/timeline.h"
+#include "replayer/replayer.h"
+
+namespace wiretape {
+
+class Timelines {
+ public:
+  // Each returns the place of the timeline. The first allowance given for an entity holds.
+  size_t Follow(EntityId entity, size_t allowance);
+  // A finding about no entity has a timeline of the records around its own.
+  size_t Follow(const Finding& finding, size_t allowance);
+
+  // Returns the record's message if it is one. That lasts until the next call.
+  const Message* Add(const Record& record);
+  // Returns how many steps were left out.
+  uint64_t Finish();
+
+  // The records of the steps, each with its greatest weight.
+  std::map<uint64_t, Step::Weight> Records() const;
+
+  // Adds "timelines", and the "words" that their steps refer to. Times count from `origin_ns`.
+  void AddTo(Value& page, int64_t origin_ns);
+
+ private:
+  struct Subject {
+    Timeline timeline;
+    std::optional<EntityId> entity;
+    std::optional<EntityId> alias;
+    const Codec* codec = nullptr;
+    std::string title;
+    int titles_tried = 0;
+    bool is_seated = false;  // It has ridden or been ridden.
+    uint64_t last_record = UINT64_MAX;
+  };
+
+  void LearnAliases(const Record& record, const Message& message);
+  void Tell(size_t place, const Record& record, std::span<const NodeDecision> decisions,
+            bool even_if_unchanged = true);
+  Value StepJson(const Subject& subject, const Step& step, std::span<const std::string> labels,
+                 int64_t origin_ns);
+  uint32_t Word(const std::string& text);
+  std::vector<std::string> TakeWords();
+
+  Replayer replayer_;
+  std::vector<Subject> subjects_;
+  std::unordered_map<EntityId, size_t> subject_of_;
+  // By record: which timelines cite it, or have it as a neighbour.
+  std::multimap<uint64_t, std::pair<size_t, Step::Weight>> wanted_;
+  std::unordered_map<std::string, uint32_t> words_;
+};
+
+}  // namespace wiretape

@@ -1,0 +1,36 @@
+// How many messages of each type passed over time, and where traffic is missing.
+#pragma once
+
+#include <map>
+
+#include "core/message.h"
+#include "core/trace/totals.h"
+#include "core/wire/value.h"
+
+namespace wiretape {
+
+class TrafficChart {
+ public:
+  static constexpr size_t kBuckets = 120;
+
+  // `totals` are those of the records to come. If they share one time, their order is the axis.
+  explicit TrafficChart(const Totals& totals);
+
+  // `message` is null for an event.
+  void Add(const Record& record, const Message* message);
+
+  Value Json() const;
+
+ private:
+  using Counts = std::vector<uint64_t>;
+
+  int64_t earliest_ns_;
+  bool by_time_;
+  double span_;
+  size_t buckets_;
+  uint64_t seen_ = 0;
+  std::map<const MessageType*, Counts> by_type_;
+  Counts gaps_;
+};
+
+}  // namespace wiretape
