@@ -13,5 +13,5 @@ module.exports = [
       globals: readOnly(['Buffer', '__dirname', 'console', 'document', 'performance', 'process']),
     },
   },
-{ files: ['conformance/report/page/*.js'], languageOptions: { sourceType: 'script' } },
+  { files: ['conformance/report/page/*.js'], languageOptions: { sourceType: 'script' } },
 ];

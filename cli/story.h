@@ -14,6 +14,6 @@ std::vector<Value> StorySteps(EntityId entity, const Record& record, const Messa
 std::string StoryLine(const Record& record, const Value& step);
 
 // Takes every other entity out of the nodes' reports.
-void KeepOnlyEntity(EntityId entity, Value& nodes);
+void KeepOnlyEntity(EntityId entity, Value& node);
 
 }  // namespace wiretape::cli

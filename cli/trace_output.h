@@ -34,7 +34,7 @@ class TraceOutput {
  private:
   std::string path_;
   bool json_ = false;
-  TraceOptions options_;
+  TraceOptions options_{.in_background = true};
   std::unique_ptr<OutputFile> file_;
   std::optional<TraceWriter> trace_;
   std::string lines_;

@@ -44,6 +44,7 @@ wiretape_library(
     name = "checker",
     deps = [
         ":codec_rules",
+        ":decode_ahead",
         ":rule_books",
         "//core:record_decoder",
     ],
@@ -89,4 +90,10 @@ wiretape_library(
 wiretape_test(
     name = "codec_rules_test",
     deps = [":codec_rules"],
+)
+
+wiretape_library(
+    name = "decode_ahead",
+    linkopts = ["-pthread"],
+    deps = ["//core:record_decoder"],
 )

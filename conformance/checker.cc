@@ -1,5 +1,6 @@
 #include "conformance/checker.h"
 
+#include "conformance/decode_ahead.h"
 #include "conformance/rule_books.h"
 #include "core/base/text.h"
 
@@ -45,24 +46,30 @@ Rules* Checker::RulesFor(const Codec& codec) {
 }
 
 const Message* Checker::Add(const Record& record) {
-  const Codec* codec = decoder_.CodecOf(record);
-  if (!record.is_message()) {
-    ++events_[static_cast<size_t>(record.kind)];
-    if (IsLoss(record.kind)) ++result_.losses;
-    if (codec != nullptr) {
-      RulesFor(*codec)->OnEvent(record);
-      if (record.kind == RecordKind::kInvalid) {
-        result_.findings.Report(*codec, kBadFraming, std::nullopt, {record.number}, "from {}: {}",
-                                record.from().Label(), AsText(record.payload));
-      }
-    } else if (record.link->id == NoLink().id) {
-      for (const auto& [owner, rules] : rules_) rules->OnEvent(record);
-      last_event_of_all_ = record.With(record.kind, {});
-    }
-    return nullptr;
-  }
+  const Message* message = record.is_message() ? &decoder_.Decode(record) : nullptr;
+  message != nullptr ? Add(record, *message) : AddEvent(record);
+  return message;
+}
 
-  const Message& message = decoder_.Decode(record);
+void Checker::AddEvent(const Record& record) {
+  const Codec* codec = decoder_.CodecOf(record);
+  ++events_[static_cast<size_t>(record.kind)];
+  if (IsLoss(record.kind)) ++result_.losses;
+  if (codec != nullptr) {
+    RulesFor(*codec)->OnEvent(record);
+    if (record.kind == RecordKind::kInvalid) {
+      result_.findings.Report(*codec, kBadFraming, std::nullopt, {record.number}, "from {}: {}",
+                              record.from().Label(), AsText(record.payload));
+    }
+  } else if (record.link->id == NoLink().id) {
+    for (const auto& [owner, rules] : rules_) rules->OnEvent(record);
+    last_event_of_all_ = record.With(record.kind, {});
+  }
+}
+
+void Checker::Add(const Record& record, const Message& message) {
+  if (!record.is_message()) return AddEvent(record);
+  const Codec* codec = decoder_.CodecOf(record);
   ++result_.coverage[static_cast<size_t>(message.outcome)];
   if (message.type == nullptr && (codec == nullptr || !codec->Knows(record.link->version))) {
     constexpr size_t kMaxVersions = 20;
@@ -71,7 +78,7 @@ const Message* Checker::Add(const Record& record) {
     ++(room || found != of_unknown_versions_.end()
            ? of_unknown_versions_[{record.link->protocol, record.link->version}]
            : without_layout_);
-    return &message;
+    return;
   }
   if (record.from().role.empty() || record.to().role.empty()) ++without_ends_;
   codec_rules_.Check(*codec, record, message);
@@ -80,7 +87,6 @@ const Message* Checker::Add(const Record& record) {
     if (unit.outcome == Outcome::kOpaque) ++without_layout_;
     rules->OnMessage(record, unit);
   }
-  return &message;
 }
 
 CheckResult Checker::Finish() && {
@@ -112,7 +118,8 @@ CheckResult Checker::Finish() && {
 
 Result<CheckResult> Check(RecordSource& source, RulePolicy policy) {
   Checker checker(std::move(policy));
-  const Status read = ForEachRecord(source, [&](const Record& record) { checker.Add(record); });
+  const Status read = DecodeAhead(
+      source, [&](const Record& record, const Message& message) { checker.Add(record, message); });
   if (!read) return Forward(read);
   return std::move(checker).Finish();
 }

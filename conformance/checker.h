@@ -45,10 +45,15 @@ class Checker {
   // Returns the record's message if it is one. That lasts until the next call.
   const Message* Add(const Record& record);
 
+  // The same, for a record that is decoded already. `message` is ignored for an event.
+  void Add(const Record& record, const Message& message);
+
   const Findings& findings_so_far() const { return result_.findings; }
   CheckResult Finish() &&;
 
  private:
+  void AddEvent(const Record& record);
+
   Rules* RulesFor(const Codec& codec);
 
   CheckResult result_;
@@ -62,6 +67,7 @@ class Checker {
   uint64_t without_ends_ = 0;
 };
 
+// Uses a second thread.
 Result<CheckResult> Check(RecordSource& source, RulePolicy policy = {});
 
 }  // namespace wiretape

@@ -76,8 +76,13 @@ void CodecRules::CheckUnit(const Codec& codec, const Record& record, const Messa
     }
   }
   if (!unit.tail.empty()) CheckTail(codec, record, unit);
-  for (Neighbour& neighbour : NeighboursOf(codec, context, *unit.type))
-    CheckNeighbour(codec, record, unit, neighbour);
+  for (Neighbour& neighbour : NeighboursOf(codec, context, *unit.type)) {
+    if (neighbour.same_type && unit.same_layout.Contains(neighbour.row.reader)) {
+      ++neighbour.row.readings[static_cast<size_t>(Reading::kAgrees)];
+    } else {
+      CheckNeighbour(codec, record, unit, neighbour);
+    }
+  }
 }
 
 void CodecRules::CheckTail(const Codec& codec, const Record& record, const Message& unit) {
@@ -97,10 +102,6 @@ void CodecRules::CheckTail(const Codec& codec, const Record& record, const Messa
 void CodecRules::CheckNeighbour(const Codec& codec, const Record& record, const Message& unit,
                                 Neighbour& neighbour) {
   Compatibility& row = neighbour.row;
-  if (neighbour.same_type && unit.same_layout.Contains(row.reader)) {
-    ++row.readings[static_cast<size_t>(Reading::kAgrees)];
-    return;
-  }
   std::string how;
   const std::optional<Reading> reading =
       neighbour.compared++ < kMaxComparisons
@@ -117,7 +118,11 @@ void CodecRules::CheckNeighbour(const Codec& codec, const Record& record, const 
 
 std::vector<CodecRules::Neighbour>& CodecRules::NeighboursOf(const Codec& codec, Context context,
                                                              const MessageType& type) {
-  const auto [entry, added] = neighbours_.try_emplace({&type, context.version});
+  const Neighbours::key_type key(&type, context.version);
+  Neighbours::value_type*& last = last_of_id_[type.id % last_of_id_.size()];
+  if (last != nullptr && last->first == key) return last->second;
+  const auto [entry, added] = neighbours_.try_emplace(key);
+  last = &*entry;
   if (!added) return entry->second;
   const std::vector<int>& versions = codec.traits().versions;
   const size_t own = std::ranges::find(versions, context.version) - versions.begin();

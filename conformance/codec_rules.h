@@ -56,7 +56,9 @@ class CodecRules {
 
   Findings& findings_;
   ByteWriter encoded_;
-  std::map<std::pair<const MessageType*, int>, std::vector<Neighbour>> neighbours_;
+  using Neighbours = std::map<std::pair<const MessageType*, int>, std::vector<Neighbour>>;
+  Neighbours neighbours_;
+  std::array<Neighbours::value_type*, 256> last_of_id_{};  // It spares most lookups.
 };
 
 }  // namespace wiretape

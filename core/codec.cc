@@ -13,6 +13,10 @@ namespace {
 
 constexpr std::string_view kNestedBatch = "a batch inside a batch";
 
+[[gnu::noinline, gnu::cold]] void RejectSurplus(ByteReader& in) {
+  in.Reject(fmt::format("followed by {} too many", Count(in.remaining(), "byte")));
+}
+
 Outcome BatchOutcome(Outcome own, List<Message> parts) {
   bool all_opaque = own == Outcome::kOk && !parts.empty();
   for (const Message& part : parts) {
@@ -100,53 +104,53 @@ bool Codec::PromisesTolerance(const MessageType& /*type*/, int /*writer*/, int /
   return false;
 }
 
-uint32_t Codec::ReadHeader(ByteReader& in) const { return in.Read<uint8_t>(); }
-
-void Codec::WriteHeader(ByteWriter& out, uint32_t header) const {
-  out.Write(static_cast<uint8_t>(header));
-}
-
-const MessageType* Codec::ReadType(Context context, ByteReader& in, uint32_t& header) const {
-  header = ReadHeader(in);
+[[gnu::always_inline]] inline const MessageType* Codec::ReadType(Context context, ByteReader& in,
+                                                                 uint32_t& header) const {
+  header = traits_.varint_header ? in.ReadVarint<uint32_t>() : in.Read<uint8_t>();
   const Catalog* catalog = CatalogFor(context);
   return catalog != nullptr && !in.failed() ? catalog->Find(IdOf(header)) : nullptr;
 }
 
-ByteView Codec::ReadTail(Reader& reader) const {
+[[gnu::always_inline]] inline ByteView Codec::ReadTail(Reader& reader) const {
   reader.Finish();
   ByteReader& in = reader.in();
   if (in.remaining() > 0 && !traits_.keeps_tail) {
-    in.Reject(fmt::format("followed by {} too many", Count(in.remaining(), "byte")));
+    RejectSurplus(in);
   }
   return in.rest();
 }
 
-Message Codec::DecodeOne(Context context, Reader& reader) const {
+// It returns one literal, since clearing a Message first would cost more than decoding a small one.
+[[gnu::always_inline]] inline Message Codec::DecodeOne(Context context, Reader& reader) const {
   ByteReader& in = reader.in();
-  Message message{.bytes = in.rest()};
-  message.type = ReadType(context, in, message.header);
-  if (message.type == nullptr || message.type->layout == nullptr) {
-    message.outcome = in.failed() ? Outcome::kMalformed : Outcome::kOpaque;
-    return message;
-  }
-  void* body = message.type->layout->New(reader.arena());
-  message.type->layout->read(reader, body);
-  message.tail = ReadTail(reader);
-  message.outcome = in.outcome();
-  message.body = in.failed() ? nullptr : body;
-  message.entities = reader.entities();
-  message.same_layout = reader.same_layout();
-  message.only_numbers = reader.only_numbers();
-  return message;
+  const ByteView bytes = in.rest();
+  uint32_t header = 0;
+  const MessageType* type = ReadType(context, in, header);
+  const bool has_layout = type != nullptr && type->layout != nullptr;
+  void* body = has_layout ? type->layout->New(reader.arena()) : nullptr;
+  if (has_layout) type->layout->read(reader, body);
+  const ByteView tail = has_layout ? ReadTail(reader) : ByteView();
+  return {.bytes = bytes,
+          .header = header,
+          .type = type,
+          .outcome = has_layout || in.failed() ? in.outcome() : Outcome::kOpaque,
+          .body = in.failed() ? nullptr : body,
+          .tail = tail,
+          .entities = reader.entities(),
+          .parts = {},
+          .same_layout = reader.same_layout(),
+          .only_numbers = reader.only_numbers()};
 }
 
 Message Codec::Decode(Context context, ByteView bytes, Arena& arena) const {
   Reader reader(context, bytes, arena);
   Message message = DecodeOne(context, reader);
-  if (reader.nested().empty()) [[likely]] {
-    return message;
-  }
+  if (!reader.nested().empty()) DecodeParts(context, reader, message);
+  return message;
+}
 
+[[gnu::noinline]] void Codec::DecodeParts(Context context, Reader& reader, Message& message) const {
+  Arena& arena = reader.arena();
   message.parts = arena.NewList<Message>(reader.nested().size());
   for (size_t i = 0; i < message.parts.size(); ++i) {
     Reader part_reader(context, reader.nested()[i], arena);
@@ -157,7 +161,6 @@ Message Codec::Decode(Context context, ByteView bytes, Arena& arena) const {
     }
   }
   message.outcome = BatchOutcome(message.outcome, message.parts);
-  return message;
 }
 
 Codec::Measure Codec::MeasureFirst(Context context, ByteView stream, Arena& arena) const {
@@ -233,7 +236,8 @@ Inspection Codec::Inspect(Context context, ByteView bytes, Detail detail) const 
 }
 
 void Codec::Encode(Context context, const Message& message, ByteWriter& out) const {
-  WriteHeader(out, message.header);
+  traits_.varint_header ? out.WriteVarint(message.header)
+                        : out.Write(static_cast<uint8_t>(message.header));
   Writer writer(context, out, message.tail);
   // Describe takes the struct by reference for every job, and the Writer leaves it alone.
   message.type->layout->write(writer, const_cast<void*>(message.body));

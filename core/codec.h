@@ -4,7 +4,7 @@
 //   const Message message = codec.Decode({.version = 25}, bytes, arena);
 //   if (message.outcome == Outcome::kMalformed) Report(codec.Inspect(...).problem);
 //
-// A protocol supplies a header and a catalog of layouts; the rest is the same for all.
+// A protocol supplies its traits and a catalog of layouts; the rest is the same for all.
 #pragma once
 
 #include <optional>
@@ -63,7 +63,9 @@ class Codec {
     std::vector<std::string_view> roles;
     std::vector<int> versions;  // Those with layouts, ascending.
     int reference_version = 0;
-    bool keeps_tail = false;  // Else bytes after the last field are malformed.
+    bool varint_header = false;     // Else it is one byte.
+    uint32_t id_mask = UINT32_MAX;  // The bits of the header that are the id.
+    bool keeps_tail = false;        // Else bytes after the last field are malformed.
     bool signed_entity_ids = false;
     std::string_view default_sender;  // The role that sends a client a message of unstated ends.
   };
@@ -103,7 +105,8 @@ class Codec {
   };
   Measure MeasureFirst(Context context, ByteView stream, Arena& arena) const;
 
-  // In a protocol that gives an entity two ids: both, if this message ties them together.
+  // In a protocol that gives an entity two ids: both, if this message ties them together. The
+  // states know the entity by the second.
   virtual std::optional<std::array<EntityId, 2>> AliasesIn(const Message& /*message*/) const {
     return std::nullopt;
   }
@@ -115,14 +118,10 @@ class Codec {
   // required.
   Result<Buffer> EncodeFields(Context context, const Value& content) const;
 
- protected:
-  // By default the header is one byte, and all of it is the id.
-  virtual uint32_t ReadHeader(ByteReader& in) const;
-  virtual void WriteHeader(ByteWriter& out, uint32_t header) const;
-  virtual uint32_t IdOf(uint32_t header) const { return header; }
-
  private:
+  uint32_t IdOf(uint32_t header) const { return header & traits_.id_mask; }
   Message DecodeOne(Context context, Reader& reader) const;
+  void DecodeParts(Context context, Reader& reader, Message& message) const;
   Inspection InspectOne(Context context, ByteView bytes, Detail detail) const;
   const MessageType* ReadType(Context context, ByteReader& in, uint32_t& header) const;
   ByteView ReadTail(Reader& reader) const;

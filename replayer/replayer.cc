@@ -76,22 +76,21 @@ void Replayer::ForgetIdleNodes() {
   }
 }
 
-Value Replayer::Report() const {
-  Value report = Value::Object();
+std::string Replayer::Report(FunctionRef<void(const std::string&, Value)> visit) const {
+  uint64_t digest = 0;
   for (const auto& [label, node] : nodes_) {
-    if (node.state) report.Add(label, node.state->Report());
+    if (!node.state) continue;
+    Value report = node.state->Report();
+    digest = Hash(AsBytes(ToJson(report)), Hash(AsBytes(label), digest));
+    visit(label, std::move(report));
   }
-  return report;
+  return fmt::format("{:016x}", digest);
 }
 
 Standing Replayer::StandingAt(const std::string& label, EntityId entity) const {
   const auto node = nodes_.find(label);
   return node != nodes_.end() && node->second.state ? node->second.state->StandingOf(entity)
                                                     : Standing();
-}
-
-std::string DigestOf(const Value& report) {
-  return fmt::format("{:016x}", Hash(AsBytes(ToJson(report))));
 }
 
 }  // namespace wiretape

@@ -39,8 +39,8 @@ class Replayer {
   // How many messages reached a state.
   uint64_t replayed() const { return replayed_; }
 
-  // Each node's report, by label.
-  Value Report() const;
+  // Shows each node's report in order of label, and returns 16 hex digits that depend only on them.
+  std::string Report(FunctionRef<void(const std::string& label, Value report)> visit) const;
 
   Standing StandingAt(const std::string& label, EntityId entity) const;
 
@@ -75,8 +75,5 @@ class Replayer {
   Decisions pending_;
   std::vector<NodeDecision> decisions_;
 };
-
-// 16 hex digits that depend only on the states.
-std::string DigestOf(const Value& report);
 
 }  // namespace wiretape

@@ -29,7 +29,7 @@ def wiretape_library(name, srcs = None, hdrs = None, deps = [], **kwargs):
 
 def wiretape_binary(name, srcs = None, **kwargs):
     """A program of NAME.cc, unless other files are given."""
-    cc_binary(name = name, srcs = srcs or [name + ".cc"], copts = COPTS, **kwargs)
+    cc_binary(name = name, srcs = [name + ".cc"] if srcs == None else srcs, copts = COPTS, **kwargs)
 
 def wiretape_test(name, srcs = None, deps = [], size = "small", **kwargs):
     """A GoogleTest program of NAME.cc, unless other files are given."""

@@ -13,16 +13,14 @@ namespace {
 
 constexpr size_t kMostEntitiesShown = 20;
 
-void PrintNodes(const Value& nodes, bool only_holders) {
-  for (const std::string& label : nodes.keys()) {
-    const std::span<const Value> entities = nodes[label]["entities"].items();
-    if (only_holders && entities.empty()) continue;
-    Print(fmt::format("{} holds {} {}\n", Printable(label), entities.size(),
-                      entities.size() == 1 ? "entity" : "entities"));
-    for (const Value& entity : entities.first(std::min(entities.size(), kMostEntitiesShown)))
-      Print("  " + Summarize(entity) + "\n");
-    if (entities.size() > kMostEntitiesShown) Print("  and more; --json has them all\n");
-  }
+void PrintNode(const std::string& label, const Value& node, bool only_holders) {
+  const std::span<const Value> entities = node["entities"].items();
+  if (only_holders && entities.empty()) return;
+  Print(fmt::format("{} holds {} {}\n", Printable(label), entities.size(),
+                    entities.size() == 1 ? "entity" : "entities"));
+  for (const Value& entity : entities.first(std::min(entities.size(), kMostEntitiesShown)))
+    Print("  " + Summarize(entity) + "\n");
+  if (entities.size() > kMostEntitiesShown) Print("  and more; --json has them all\n");
 }
 
 class Replay : public Command {
@@ -42,8 +40,6 @@ class Replay : public Command {
     if (lock_step_.explores()) return Fail("--seeds needs --testee");
     const auto traffic = LockStepFlags::Open(traffic_, lock_step_.first_seed());
     if (!traffic) return Forward(traffic);
-    // The story can be of any length, so it is printed as it unfolds.
-    const bool streams_json = json_ && entity_;
     Replayer replayer;
     uint64_t records = 0;
     for (bool more = true; more && OutputStatus(); ++records) {
@@ -56,22 +52,28 @@ class Replay : public Command {
     }
     if (entity_ && steps_ == 0) Warn("no record concerns that entity");
 
-    Value nodes = replayer.Report();
-    const std::string digest = DigestOf(nodes);
-    if (entity_) KeepOnlyEntity(*entity_, nodes);
-    if (json_) {
-      const std::string result =
-          ToJson(Value::Object({{"digest", digest}, {"records", records}, {"nodes", nodes}}));
-      Print(streams_json ? fmt::format("{}],{}\n", steps_ == 0 ? kStoryStart : "", result.substr(1))
-                         : result + "\n");
-    } else {
-      if (steps_ > 0) Print("\n");
-      PrintNodes(nodes, entity_.has_value());
-      Print(fmt::format("digest {} after {}\n", digest, Count(records, "record")));
-    }
+    PrintStates(replayer, records);
     if (replayer.replayed() > 0 || until_ != UINT64_MAX) return traffic_.exit();
     Warn("no message could be replayed; that needs a known version and known ends");
     return Exit::kIncomplete;
+  }
+
+  // The story and the states can be of any size, so they are printed piece by piece.
+  void PrintStates(const Replayer& replayer, uint64_t records) const {
+    if (json_) {
+      Print(entity_ ? fmt::format("{}],", steps_ == 0 ? kStoryStart : "") : "{");
+      Print(R"("nodes":{)");
+    } else if (steps_ > 0) {
+      Print("\n");
+    }
+    std::string_view separator;
+    const std::string digest = replayer.Report([&](const std::string& label, Value node) {
+      if (entity_) KeepOnlyEntity(*entity_, node);
+      if (!json_) return PrintNode(label, node, entity_.has_value());
+      Print(fmt::format("{}{}:{}", std::exchange(separator, ","), ToJson(label), ToJson(node)));
+    });
+    Print(json_ ? fmt::format("}},\"digest\":\"{}\",\"records\":{}}}\n", digest, records)
+                : fmt::format("digest {} after {}\n", digest, Count(records, "record")));
   }
 
   Result<Exit> RunTestee() {

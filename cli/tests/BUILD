@@ -17,6 +17,7 @@ DATA = {"docs_test.py": [
 
 TAGS = {
     "record_disk_test.py": ["threads"],
+    "scale_test.py": ["threads"],
     # The sandbox takes away the right to capture.
     "record_interface_test.py": [
         "no-sandbox",

@@ -45,8 +45,10 @@ Result<Survey> SurveyInput(Reopen reopen, const RulePolicy& policy) {
     for (int i = 0; ids && i < 2; ++i) aliases[i].insert((*ids)[i]);
   });
   if (!read) return Forward(read);
+  entities.erase(static_cast<EntityId>(-1));  // It stands for none.
   // An entity with two ids is followed once, by the second.
-  std::erase_if(entities, [&](EntityId id) { return aliases[0].contains(id) && !aliases[1].contains(id); });
+  std::erase_if(entities,
+                [&](EntityId id) { return aliases[0].contains(id) && !aliases[1].contains(id); });
   return Survey{std::move(checker).Finish(), totals, mentions, std::move(entities)};
 }
 

@@ -3,9 +3,9 @@
 #include <map>
 
 #include "conformance/suite/certificate.h"
+#include "core/base/text.h"
 #include "core/wire/json.h"
 #include "replayer/testee/scope.h"
-#include "core/base/text.h"
 
 namespace wiretape {
 namespace {

@@ -31,9 +31,7 @@ inline bool Equal(ByteView a, ByteView b) { return AsText(a) == AsText(b); }
 inline Buffer ToBuffer(ByteView bytes) { return {bytes.begin(), bytes.end()}; }
 
 inline void Append(Buffer& buffer, ByteView bytes) {
-  const size_t size = buffer.size();
-  buffer.resize(size + bytes.size());
-  if (!bytes.empty()) std::memcpy(&buffer[size], bytes.data(), bytes.size());
+  buffer.insert(buffer.end(), bytes.data(), bytes.data() + bytes.size());
 }
 
 // The unsigned integer as wide as T.

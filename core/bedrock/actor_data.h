@@ -32,8 +32,15 @@ struct DataEntry {
 constexpr auto kDataTypeNames = std::to_array<std::string_view>(
     {"byte", "short", "int", "float", "string", "compound", "block_pos", "int64", "vec3"});
 
+// Apart, so that the common types' code stays small.
 template <typename Io>
-void DescribeValue(Io& io, DataEntry& m) {
+[[gnu::noinline]] void DescribeCompound(Io& io, DataEntry& m) {
+  io.Allocate(m.compound, 1);
+  io.Field("value", kNbt, m.compound[0]);
+}
+
+template <typename Io>
+[[gnu::always_inline]] inline void DescribeValue(Io& io, DataEntry& m) {
   switch (m.type) {
     case DataEntry::kByte:
       return io.Field("value", kI8, m.integer);
@@ -52,15 +59,14 @@ void DescribeValue(Io& io, DataEntry& m) {
     case DataEntry::kVector:
       return io.Field("value", kVec3, m.reals);
     case DataEntry::kCompound:
-      io.Allocate(m.compound, 1);
-      return io.Field("value", kNbt, m.compound[0]);
+      return DescribeCompound(io, m);
     default:
       return io.Require(false, "no data type has that number");
   }
 }
 
 template <typename Io>
-void Describe(Io& io, DataEntry& m) {
+[[gnu::always_inline]] inline void Describe(Io& io, DataEntry& m) {
   io.Field("key", kVarU32, m.key);
   io.Field("type", Named<Varint<uint32_t>>{{}, kDataTypeNames}, m.type);
   if (io.Since(kWithRepeatedType)) {

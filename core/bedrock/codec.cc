@@ -54,6 +54,8 @@ class BedrockCodec : public Codec {
                .roles = {minecraft::kServerRole, kClientRole},
                .versions = {kVersions.begin(), kVersions.end()},
                .reference_version = kReferenceVersion,
+               .varint_header = true,
+               .id_mask = kIdMask,
                .signed_entity_ids = true,
                .default_sender = minecraft::kServerRole}) {
     for (size_t i = 0; i < kVersions.size(); ++i) {
@@ -65,10 +67,14 @@ class BedrockCodec : public Codec {
   }
 
   const Catalog* CatalogFor(Context context) const override {
-    const auto found = std::ranges::lower_bound(kVersions, context.version);
-    return found != kVersions.end() && *found == context.version
-               ? &catalogs_[found - kVersions.begin()]
-               : nullptr;
+    static constexpr auto kPlaces = [] {
+      std::array<uint8_t, kVersions.back() + 1> places{};
+      for (size_t i = 0; i < kVersions.size(); ++i) places[kVersions[i]] = i + 1;
+      return places;
+    }();
+    const auto version = static_cast<size_t>(context.version);
+    const size_t place = version < kPlaces.size() ? kPlaces[version] : 0;
+    return place > 0 ? &catalogs_[place - 1] : nullptr;
   }
 
   std::optional<std::array<EntityId, 2>> AliasesIn(const Message& message) const override {
@@ -86,12 +92,6 @@ class BedrockCodec : public Codec {
   }
 
  private:
-  uint32_t ReadHeader(ByteReader& in) const override { return in.ReadVarint<uint32_t>(); }
-  void WriteHeader(ByteWriter& out, uint32_t header) const override { out.WriteVarint(header); }
-  uint32_t IdOf(uint32_t header) const override {
-    return static_cast<uint32_t>(IdInHeader(header));
-  }
-
   std::array<Catalog, kVersions.size()> catalogs_;
 };
 

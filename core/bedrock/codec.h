@@ -34,7 +34,8 @@ enum class Id : uint16_t {
 };
 
 // Above the id, a header has two bits each for the sending and the receiving split-screen player.
-constexpr Id IdInHeader(uint32_t header) { return static_cast<Id>(header & 0x3ff); }
+constexpr uint32_t kIdMask = 0x3ff;
+constexpr Id IdInHeader(uint32_t header) { return static_cast<Id>(header & kIdMask); }
 constexpr unsigned TargetInHeader(uint32_t header) { return header >> 12 & 3; }
 
 inline Id IdOf(const Message& message) { return IdInHeader(message.header); }

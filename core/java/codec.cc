@@ -98,6 +98,7 @@ class JavaCodec : public Codec {
                .roles = {minecraft::kServerRole, kClientRole},
                .versions = {kVersions.begin(), kVersions.end()},
                .reference_version = kVersions.back(),
+               .varint_header = true,
                .signed_entity_ids = true,
                .default_sender = minecraft::kServerRole}) {
     for (const int version : kVersions) versions_.push_back(std::make_unique<Version>(version));
@@ -109,9 +110,6 @@ class JavaCodec : public Codec {
   }
 
  private:
-  uint32_t ReadHeader(ByteReader& in) const override { return in.ReadVarint<uint32_t>(); }
-  void WriteHeader(ByteWriter& out, uint32_t header) const override { out.WriteVarint(header); }
-
   std::vector<std::unique_ptr<Version>> versions_;
 };
 

@@ -26,12 +26,12 @@ struct Container {
 
 struct ContainerCoding {
   using Type = Container;
-  Container Read(ByteReader& in) const {
+  [[gnu::always_inline]] Container Read(ByteReader& in) const {
     Container container{in.Read<uint16_t>()};
     if (container.has_id()) container.id = in.Read<uint64_t>();
     return container;
   }
-  void Write(ByteWriter& out, Container container) const {
+  [[gnu::always_inline]] void Write(ByteWriter& out, Container container) const {
     out.Write(container.index);
     if (container.has_id()) out.Write(container.id);
   }
@@ -41,8 +41,12 @@ struct ContainerCoding {
 
 struct HalfCoding {
   using Type = float;
-  float Read(ByteReader& in) const { return HalfToFloat(in.Read<uint16_t>()); }
-  void Write(ByteWriter& out, float value) const { out.Write(FloatToHalf(value)); }
+  [[gnu::always_inline]] float Read(ByteReader& in) const {
+    return HalfToFloat(in.Read<uint16_t>());
+  }
+  [[gnu::always_inline]] void Write(ByteWriter& out, float value) const {
+    out.Write(FloatToHalf(value));
+  }
 };
 
 // The length plus one, so that 0 can mean null.

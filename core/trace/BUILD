@@ -48,6 +48,7 @@ wiretape_library(
         "trace_reader.h",
         "trace_writer.h",
     ],
+    linkopts = ["-pthread"],
     deps = [
         ":record",
         "//core/io",

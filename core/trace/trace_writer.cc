@@ -26,29 +26,52 @@ Status TraceWriter::Write(const Record& record) {
     return Fail("record {} has {} bytes, over the limit of {} MiB", next_record(),
                 record.payload.size(), kMaxRecordBytes / kMiB);
   }
-  chunk_.Add(record);
-  pending_.AddKindAndTime(record);
-  const bool full = chunk_.payload_bytes() >= options_.chunk_bytes ||
-                    chunk_.record_count() == kMaxChunkRecords ||
-                    chunk_.links().size() == kMaxChunkLinks;
-  return full ? Flush() : Status();
+  ChunkBuilder& chunk = filling_->chunk;
+  chunk.Add(record);
+  filling_->totals.AddKindAndTime(record);
+  const bool full = chunk.payload_bytes() >= options_.chunk_bytes ||
+                    chunk.record_count() == kMaxChunkRecords ||
+                    chunk.links().size() == kMaxChunkLinks;
+  if (!full) return {};
+  return options_.in_background ? StoreInBackground() : Flush();
 }
 
 Status TraceWriter::Flush() {
+  if (Status earlier = AwaitBackground(); !earlier) return earlier;
+  const uint64_t next = next_record();
+  Status stored = Store(*filling_, first_buffered_);
+  if (stored) first_buffered_ = next;
+  return stored;
+}
+
+Status TraceWriter::StoreInBackground() {
+  // A thread costs more than a tiny chunk does.
+  constexpr size_t kLeastBytes = 64 * kKiB;
+  if (filling_->chunk.payload_bytes() < kLeastBytes) return Flush();
+  if (Status earlier = AwaitBackground(); !earlier) return earlier;
+  const uint64_t first = std::exchange(first_buffered_, next_record());
+  std::swap(filling_, storing_);
+  background_ = std::async(std::launch::async, [this, first] { return Store(*storing_, first); });
+  return {};
+}
+
+Status TraceWriter::AwaitBackground() { return background_.valid() ? background_.get() : Status(); }
+
+Status TraceWriter::Store(Draft& draft, uint64_t first_record) {
+  auto& [chunk, totals] = draft;
   Status written = EmitFileHeaderOnce();
-  if (chunk_.record_count() == 0) return written;
-  const ChunkEntry entry{offset_, first_buffered_, pending_.earliest_ns, pending_.latest_ns};
-  if (written) written = Emit(chunk_.Pack(packer_, first_buffered_));
+  if (chunk.record_count() == 0) return written;
+  const ChunkEntry entry{offset_, first_record, totals.earliest_ns, totals.latest_ns};
+  if (written) written = Emit(chunk.Pack(packer_, first_record));
   if (written) {
     if (index_.chunks.size() == kMaxIndexEntries) MergeNeighbours(index_.chunks);
     index_.chunks.push_back(entry);
-    index_.totals.Add(pending_);
-    for (const LinkTotals& used : chunk_.links())
+    index_.totals.Add(totals);
+    for (const LinkTotals& used : chunk.links())
       index_.totals.AddLink(*used.link, used.messages, used.bytes);
-    first_buffered_ = next_record();
   }
-  pending_ = {};
-  chunk_.Clear();
+  totals = {};
+  chunk.Clear();
   return written;
 }
 

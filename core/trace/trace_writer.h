@@ -1,6 +1,8 @@
 // Writes a trace as a stream.
 #pragma once
 
+#include <future>
+
 #include "core/io/output.h"
 #include "core/trace/block.h"
 #include "core/trace/chunk.h"
@@ -12,6 +14,9 @@ struct TraceOptions {
   size_t chunk_bytes = kMiB;  // A chunk ends once its payloads reach this. At most 16 MiB.
   FileHeader header;
   uint64_t first_record = 0;  // For a later part of a recording.
+  // Compress each chunk on another thread while the next fills. Then an error comes one chunk
+  // late, and ends the trace.
+  bool in_background = false;
 };
 
 // The same records and options always give the same bytes. A failed write loses the chunk being
@@ -29,22 +34,33 @@ class TraceWriter {
   // Flushes and writes the index.
   Status Finish();
 
-  const Totals& totals() const { return index_.totals; }  // Of what has been flushed.
-  size_t buffered() const { return chunk_.record_count(); }
-  uint64_t next_record() const { return first_buffered_ + chunk_.record_count(); }
+  size_t buffered() const { return filling_->chunk.record_count(); }
+  uint64_t next_record() const { return first_buffered_ + buffered(); }
 
  private:
+  struct Draft {
+    ChunkBuilder chunk;
+    Totals totals;  // Without its links.
+  };
+
+  // Compresses and writes a draft, and empties it.
+  Status Store(Draft& draft, uint64_t first_record);
+  Status StoreInBackground();
+  Status AwaitBackground();
   Status Emit(ByteView bytes);
   Status EmitFileHeaderOnce();
 
   ByteSink& sink_;
   TraceOptions options_;
-  ChunkBuilder chunk_;
-  BlockPacker packer_;
+  std::unique_ptr<Draft> filling_ = std::make_unique<Draft>();
   uint64_t first_buffered_;
-  Totals pending_;  // Of the chunk being built, without its links.
+
+  // While there is background work, these are its own.
+  std::unique_ptr<Draft> storing_ = std::make_unique<Draft>();
+  BlockPacker packer_;
   TraceIndex index_;
   uint64_t offset_ = 0;
+  std::future<Status> background_;
 };
 
 }  // namespace wiretape

@@ -68,7 +68,7 @@ class Arena {
 
   ByteView Copy(ByteView bytes) {
     auto* copy = Allocate<uint8_t>(bytes.size());
-    std::ranges::copy(bytes, copy);
+    std::copy_n(bytes.data(), bytes.size(), copy);
     return {copy, bytes.size()};
   }
 

@@ -28,7 +28,7 @@ uint64_t ByteReader::ReadLongVarint(int bits) {
     }
     return failed() ? 0 : value;
   }
-  Reject(fmt::format("a varint is longer than {} bytes", (bits + 6) / 7));
+  Reject(bits == 64 ? "a varint is longer than 10 bytes" : "a varint is longer than 5 bytes");
   return 0;
 }
 

@@ -2,7 +2,10 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <string>
+#include <string_view>
+#include <utility>
 
 #include "core/base/bytes.h"
 
@@ -11,20 +14,22 @@ namespace wiretape {
 // Remembers its first failure, so the caller checks once. Reuse it to keep its memory.
 class ByteWriter {
  public:
-  size_t size() const { return size_; }
+  ByteWriter() = default;
+  ByteWriter(const ByteWriter&) = delete;
+  ByteWriter& operator=(const ByteWriter&) = delete;
 
+  size_t size() const { return at_ - buffer_.data(); }
   // The view lasts until the next write.
-  ByteView bytes() const { return {buffer_.data(), size_}; }
+  ByteView bytes() const { return {buffer_.data(), size()}; }
 
   bool failed() const { return !cause_.empty(); }
   const std::string& cause() const { return cause_; }
 
   void Clear() {
-    size_ = 0;
+    at_ = buffer_.data();
     cause_.clear();
   }
-
-  void Truncate(size_t size) { size_ = size; }
+  void Truncate(size_t size) { at_ = buffer_.data() + size; }
 
   void Append(ByteView bytes) {
     if (!bytes.empty()) std::memcpy(Extend(bytes.size()), bytes.data(), bytes.size());
@@ -32,7 +37,11 @@ class ByteWriter {
 
   template <typename T, std::endian kOrder = std::endian::little>
   [[gnu::always_inline]] void Write(T value) {
-    Store<T, kOrder>(Extend(sizeof(T)), value);
+    auto bits = std::bit_cast<BitsOf<T>>(value);
+    if constexpr (kOrder != std::endian::native) bits = std::byteswap(bits);
+    // A store of uint8_t might change any object, and so would make the compiler load all anew.
+    using Octets = std::array<char8_t, sizeof(T)>;
+    new (Extend(sizeof(T))) Octets(std::bit_cast<Octets>(bits));
   }
 
   template <typename T>
@@ -41,36 +50,33 @@ class ByteWriter {
   }
 
   [[gnu::always_inline]] void WriteVarint(uint64_t value) {
-    constexpr size_t kLongest = 10;
-    const size_t start = size_;
-    uint8_t* to = Extend(kLongest);
-    size_t size = 0;
-    for (; value >= 0x80; value >>= 7) to[size++] = static_cast<uint8_t>(value | 0x80);
-    to[size] = static_cast<uint8_t>(value);
-    size_ = start + size + 1;
+    for (; value >= 0x80; value >>= 7) Write(static_cast<uint8_t>(value | 0x80));
+    Write(static_cast<uint8_t>(value));
   }
 
   // Adds `size` bytes for the caller to fill.
   [[gnu::always_inline]] uint8_t* Extend(size_t size) {
-    if (size > room_ - size_) [[unlikely]] {
-      Grow(size);
+    if (size > static_cast<size_t>(end_ - at_)) [[unlikely]] {
+      at_ = Grow(size);
     }
-    return buffer_.data() + std::exchange(size_, size_ + size);
+    return std::exchange(at_, at_ + size);
   }
 
-  void Reject(std::string_view cause) {
+  [[gnu::noinline, gnu::cold]] void Reject(std::string_view cause) {
     if (!failed()) cause_ = cause;
   }
 
  private:
-  [[gnu::noinline, gnu::cold]] void Grow(size_t size) {
-    room_ = std::max({size_t{64}, size_ + size, 2 * room_});
-    buffer_.resize(room_);
+  [[gnu::noinline, gnu::cold]] uint8_t* Grow(size_t more) {
+    const size_t used = size();
+    buffer_.resize(std::max({size_t{64}, used + more, 2 * buffer_.size()}));
+    end_ = buffer_.data() + buffer_.size();
+    return buffer_.data() + used;
   }
 
   Buffer buffer_;
-  size_t room_ = 0;  // The size of the buffer.
-  size_t size_ = 0;
+  uint8_t* at_ = nullptr;
+  uint8_t* end_ = nullptr;
   std::string cause_;
 };
 

@@ -35,8 +35,12 @@ using BigEndian = Fixed<T, std::endian::big>;
 template <typename T>
 struct Varint {
   using Type = T;
-  T Read(ByteReader& in) const { return static_cast<T>(in.ReadVarint<BitsOf<T>>()); }
-  void Write(ByteWriter& out, T value) const { out.WriteVarint(static_cast<BitsOf<T>>(value)); }
+  [[gnu::always_inline]] T Read(ByteReader& in) const {
+    return static_cast<T>(in.ReadVarint<BitsOf<T>>());
+  }
+  [[gnu::always_inline]] void Write(ByteWriter& out, T value) const {
+    out.WriteVarint(static_cast<BitsOf<T>>(value));
+  }
 };
 
 // A varint that counts 0, -1, 1, -2.
@@ -47,7 +51,7 @@ struct Zigzag {
     const auto bits = in.ReadVarint<BitsOf<T>>();
     return static_cast<T>((bits >> 1) ^ -(bits & 1));
   }
-  void Write(ByteWriter& out, T value) const {
+  [[gnu::always_inline]] void Write(ByteWriter& out, T value) const {
     const auto doubled = static_cast<BitsOf<T>>(value) << 1;
     out.WriteVarint(value < 0 ? ~doubled : doubled);
   }
@@ -71,13 +75,13 @@ constexpr Fixed<int8_t> kI8;
 template <typename Coding>
 struct Size {
   using Type = size_t;
-  size_t Read(ByteReader& in) const {
+  [[gnu::always_inline]] size_t Read(ByteReader& in) const {
     const auto size = Coding().Read(in);
     if (std::cmp_greater_equal(size, 0)) return size;
     in.Reject("a length is negative");
     return 0;
   }
-  void Write(ByteWriter& out, size_t size) const {
+  [[gnu::always_inline]] void Write(ByteWriter& out, size_t size) const {
     using Wire = typename Coding::Type;
     if (!std::in_range<Wire>(size)) out.Reject("a value is too long for its length field");
     Coding().Write(out, static_cast<Wire>(size));
@@ -115,12 +119,14 @@ constexpr Rest kRest;
 template <typename Coding, size_t kCount>
 struct Repeat {
   using Type = std::array<typename Coding::Type, kCount>;
-  Type Read(ByteReader& in) const {
+  [[gnu::always_inline]] Type Read(ByteReader& in) const {
     Type items;
+#pragma GCC unroll 4
     for (auto& item : items) item = Coding().Read(in);
     return items;
   }
-  void Write(ByteWriter& out, const Type& items) const {
+  [[gnu::always_inline]] void Write(ByteWriter& out, const Type& items) const {
+#pragma GCC unroll 4
     for (const auto& item : items) Coding().Write(out, item);
   }
 };
@@ -152,7 +158,7 @@ struct ListOf {
   ItemCoding item;
 
   template <typename Io, typename T>
-  void Visit(Io& io, std::string_view name, List<T>& list) const {
+  [[gnu::always_inline]] void Visit(Io& io, std::string_view name, List<T>& list) const {
     size_t size = list.size();
     io.Framing(name, Size<CountCoding>(), size);
     io.Items(name, item, list, size);

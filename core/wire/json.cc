@@ -47,7 +47,6 @@ class ValueBuilder : public nlohmann::json_sax<nlohmann::json> {
 
  private:
   bool Add(Value value) {
-    if (++values_ > kMaxJsonValues) return Limit(kMaxJsonValues, "values");
     if (open_.empty()) {
       result = std::move(value);
     } else if (open_.back().is_object()) {
@@ -80,8 +79,29 @@ class ValueBuilder : public nlohmann::json_sax<nlohmann::json> {
   }
 
   std::vector<Value> open_;
-  size_t values_ = 0;
 };
+
+// Parsing takes many times as long as this, and a hundred bytes for each value.
+Status CheckSizes(std::string_view text) {
+  size_t values = 0;
+  size_t characters = 0;
+  bool in_string = false;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    if (c == '"') {
+      in_string = !in_string;
+      characters = 0;
+    } else if (!in_string) {
+      values += c == ',' || c == '[' || c == '{' ? 1 : 0;
+    } else if (c != ' ' && c != ':') {
+      at += c == '\\' ? 1 : 0;
+      if (++characters > 2 * kMaxJsonHexBytes)
+        return Fail("a string is over the limit of {} MiB in hex", kMaxJsonHexBytes / kMiB);
+    }
+  }
+  if (values > kMaxJsonValues) return Fail("over the limit of {} values", kMaxJsonValues);
+  return {};
+}
 
 void WriteString(std::string_view text, std::string& out) {
   const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
@@ -145,6 +165,8 @@ Result<Value> ParseJson(std::string_view text) {
   if (const size_t nul = text.find('\0'); nul != text.npos) {
     return Fail("not valid JSON at column {}: a zero byte", nul + 1);
   }
+  if (Status fits = text.size() > kMaxJsonValues ? CheckSizes(text) : Status(); !fits)
+    return Forward(fits);
   ValueBuilder builder;
   nlohmann::json::sax_parse(text, &builder);
   return std::move(builder.result);

@@ -12,6 +12,7 @@ namespace wiretape {
 constexpr size_t kMaxJsonDepth = 2048;
 constexpr size_t kMaxJsonValues = 1'000'000;
 constexpr size_t kMaxJsonMembers = 4096;
+constexpr size_t kMaxJsonHexBytes = 16 * kMiB;  // No string may be longer than the hex of these.
 
 // An integer too large for int64_t becomes a decimal string. A repeated key is an error.
 Result<Value> ParseJson(std::string_view text);

@@ -35,7 +35,7 @@ class Reader : public IoBase<Reader> {
 
   template <typename T>
   void Items(std::string_view /*name*/, const auto& coding, List<T>& list, size_t count) {
-    if (!AllowItems(count)) return;
+    if (count == 0 || !AllowItems(count)) return;
     list = arena_.NewList<T>(count);
     for (size_t i = 0; i < count && !in_.failed(); ++i) Field("", coding, list[i]);
   }

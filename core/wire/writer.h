@@ -76,7 +76,7 @@ class Writer : public IoBase<Writer> {
   template <typename T>
   void Allocate(List<T>& list, size_t count) {
     if (!list.empty()) return;
-    if (!arena_) arena_.emplace();
+    if (arena_ == nullptr) arena_ = std::make_unique<Arena>();
     list = arena_->NewList<T>(count);
   }
 
@@ -97,7 +97,7 @@ class Writer : public IoBase<Writer> {
   ByteWriter& out_;
   ByteView tail_;
   std::optional<size_t> filler_start_;
-  std::optional<Arena> arena_;
+  std::unique_ptr<Arena> arena_;
 };
 
 }  // namespace wiretape

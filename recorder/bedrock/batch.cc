@@ -19,15 +19,18 @@ Result<ByteView> Decompress(ByteView body) {
   if (body[0] == kDeflate) return Inflate(data, DeflateForm::kRaw, kMaxBatchBytes);
   if (body[0] != kSnappy) return Fail("its compression method is {}", body[0]);
 
-  thread_local std::string plain;
+  // Snappy's densest element makes 64 bytes of 3, so a false length is known before it is
+  // allocated.
+  constexpr size_t kGreatestRatio = 22;
+  thread_local Buffer plain;
   const char* text = AsText(data).data();
   size_t size = 0;
-  if (!snappy::GetUncompressedLength(text, data.size(), &size) || size > kMaxBatchBytes ||
-      !snappy::IsValidCompressedBuffer(text, data.size()) ||
-      !snappy::Uncompress(text, data.size(), &plain)) {
+  const bool fits = snappy::GetUncompressedLength(text, data.size(), &size) &&
+                    size <= std::min(kMaxBatchBytes, kGreatestRatio * data.size());
+  if (fits && size >= plain.size()) plain.resize(size + 1);
+  if (!fits || !snappy::RawUncompress(text, data.size(), reinterpret_cast<char*>(plain.data())))
     return Fail("it is not Snappy data of at most {} bytes", kMaxBatchBytes);
-  }
-  return AsBytes(plain);
+  return ByteView(plain).first(size);
 }
 
 }  // namespace

@@ -56,6 +56,7 @@ std::optional<Buffer> RakNetStream::Assemble(const Frame& frame) {
     held_bytes_ += frame.body.size() + kOverhead;
   if (parts.size() < frame.split->count) return std::nullopt;
   Buffer whole;
+  whole.reserve(std::min(parts.size() * parts.begin()->second.size(), kMiB));
   for (const auto& [index, part] : parts) Append(whole, part);
   Drop(found);
   return whole;

@@ -13,8 +13,8 @@ constexpr std::array<uint8_t, 12> kMappedPrefix = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
 
 Address Address::Of(ByteView ip, uint16_t port) {
   Address address{.port = port};
-  std::ranges::copy(kMappedPrefix, address.ip.begin());
-  std::ranges::copy_backward(ip, address.ip.end());
+  std::memcpy(address.ip.data(), kMappedPrefix.data(), kMappedPrefix.size());
+  std::copy_n(ip.data(), ip.size(), address.ip.end() - ip.size());
   return address;
 }
 

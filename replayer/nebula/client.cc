@@ -21,7 +21,7 @@ class Client : public NodeState {
       const uint16_t* view = FindIn(views_, id);
       entities.Push(entity.Report(id)).Add("view_seq", view != nullptr ? *view : 0);
     }
-    return Value::Object({{"client_id", ToValue(client_id_)}, {"entities", entities}});
+    return ReportOf(std::move(entities), "client_id", ToValue(client_id_));
   }
 
  private:

@@ -35,7 +35,7 @@ class Gateway : public NodeState {
       sessions.Push(
           Value::Object({{"id", Value::Wide(id)}, {"generation", Value::Wide(player.generation)}}));
     }
-    return Value::Object({{"entities", entities}, {"sessions", sessions}});
+    return ReportOf(std::move(entities), "sessions", std::move(sessions));
   }
 
  private:

@@ -68,6 +68,14 @@ class NodeState : public AuthorityState {
   // The node's process has started again.
   virtual void Forget() = 0;
 
+  // An initializer list would copy the entities twice.
+  static Value ReportOf(Value entities, std::string_view key, Value more) {
+    Value report = Value::Object();
+    report.Add("entities", std::move(entities));
+    report.Add(key, std::move(more));
+    return report;
+  }
+
   // Erases the entities for which `is_gone(entity)` holds, with a decision for each.
   template <typename Entity>
   static void RemoveWhere(std::map<EntityId, Entity>& entities, std::string_view why,

@@ -73,7 +73,7 @@ class Worker : public NodeState {
       report.Add("dormancy", entity.dormancy);
       report.Add("sleep_when_unobserved", ToValue(entity.sleep_when_unobserved));
     }
-    return Value::Object({{"entities", entities}, {"sessions", sessions_.Report()}});
+    return ReportOf(std::move(entities), "sessions", sessions_.Report());
   }
 
  private:

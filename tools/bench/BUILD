@@ -1,8 +1,11 @@
 load("//tools:rules.bzl", "wiretape_binary")
 
 wiretape_binary(
-    name = "bench",
-    srcs = ["benchmarks.cc"],
+    name = "in_memory",
+    srcs = [
+        "codec_bench.cc",
+        "trace_bench.cc",
+    ],
     data = ["//corpora:vectors"],
     deps = [
         "//conformance:checker",
@@ -10,5 +13,13 @@ wiretape_binary(
         "//replayer/nebula/simulator",
         "//third_party:benchmark",
         "//third_party:zstd",
+    ],
+)
+
+wiretape_binary(
+    name = "load",
+    deps = [
+        "//core/io",
+        "//core/wire",
     ],
 )

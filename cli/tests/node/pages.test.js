@@ -146,6 +146,7 @@ test('a large trace keeps its finding and the entity asked for, and says what it
   await page.getByRole('searchbox').fill(asked);
   await page.keyboard.press('Enter');
   assert.equal(await page.textContent('.timeline h2'), `Entity ${asked}`);
+  await page.locator('.findings .choices button').first().click();
   const lanes = await page.locator('.head').count();
   await page.getByRole('button', { name: /Show \d+ more clients/ }).click();
   assert.ok((await page.locator('.head').count()) > lanes);

@@ -241,7 +241,7 @@ function certificateBody() {
     el(
       'p.faint',
       'The version that wrote the bytes, by the version that the implementation was asked to be. ' +
-        '✔ all passed; ✖ so many required cases failed; ! so many others did not pass; · no case.',
+        '✔ All passed. ✖ 3: three required cases failed. ! 3: three others did not pass. · No case.',
     ),
     el('div.columns', [...new Set(matrix.map(({ protocol }) => protocol))].map(versionMatrix)),
     el('h2', 'Families'),

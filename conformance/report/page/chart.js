@@ -16,7 +16,10 @@ function trafficChart({ unit, span, types, gaps }) {
   /** @param {number[]} counts */
   const sum = (counts) => counts.reduce((a, b) => a + b, 0);
   /** @param {number} fraction */
-  const place = (fraction) => `${Number((span * fraction).toPrecision(3))} ${unit}`;
+  const place = (fraction) =>
+    unit === 's'
+      ? `${Number((span * fraction).toPrecision(3))} s`
+      : `record ${Math.round(span * fraction)}`;
 
   /** @param {string} name @param {number[]} counts @param {(value: number) => Child} draw */
   const row = (name, counts, draw) => {

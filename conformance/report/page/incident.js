@@ -95,7 +95,7 @@ function incidentVerdict() {
           ),
         ),
       ]),
-      column('Not checked', missed.length > 0 ? missed : ['nothing']),
+      column('Not checked', missed.length > 0 ? missed : ['no record was lost or left undecoded']),
       leftOut.length > 0 && column('Checked, but left out of this page', leftOut),
     ),
   );

@@ -220,8 +220,9 @@ class TimelineView {
       box,
       el(
         'p',
-        earlier && this.#jump('Earlier steps', earlier),
-        later && this.#jump('Later steps', later),
+        this.cited.map((record) => this.#jump(`⚑ #${record}`, record)),
+        earlier && this.#jump('Earlier steps', earlier.record),
+        later && this.#jump('Later steps', later.record),
         skipped && el('span.faint', ` ${count(this.skippedAtTheEnd, 'later step')} left out. `),
         this.crowd.size > 0 && this.#crowdSwitch(),
       ),
@@ -299,10 +300,10 @@ class TimelineView {
     );
   }
 
-  /** @param {string} words @param {Step} step */
-  #jump(words, step) {
+  /** @param {string} words @param {number} record */
+  #jump(words, record) {
     const button = el('button', words);
-    button.addEventListener('click', () => this.draw(step.record)?.focus());
+    button.addEventListener('click', () => this.draw(record)?.focus());
     return button;
   }
 

@@ -1,13 +1,11 @@
-// Trace writing and scanning beside the plain alternative, and the codecs on their main messages.
+// Trace writing and scanning beside the plain alternative, and checking beside scanning.
 
 #include <benchmark/benchmark.h>
 #include <zstd.h>
 
 #include "conformance/checker.h"
-#include "core/io/line_reader.h"
 #include "core/trace/trace_reader.h"
 #include "core/trace/trace_writer.h"
-#include "core/wire/json.h"
 #include "replayer/nebula/simulator/simulator.h"
 
 namespace wiretape {
@@ -109,44 +107,11 @@ void TraceCheck(benchmark::State& state) {
   state.SetItemsProcessed(state.iterations() * kRecords);
 }
 
-// Over those vectors of a file that are of one message and version, and under 2 KiB.
-void DecodeAndEncode(benchmark::State& state, std::string_view protocol, int version,
-                     std::string_view file, std::string_view name) {
-  std::vector<Buffer> messages;
-  LineReader lines(Input::Open(fmt::format("corpora/{}/vectors/{}.jsonl", protocol, file)).value());
-  while (const auto line = lines.Next().value()) {
-    const Value vector = ParseJson(*line).value();
-    if (vector["message"].text() == name && vector["protocol"].integer() == version &&
-        vector["hex"].text().size() < 4 * kKiB) {
-      messages.push_back(FromHex(vector["hex"].text()).value());
-    }
-  }
-  const Codec& codec = *FindCodec(protocol);
-  Arena arena;
-  ByteWriter out;
-  for ([[maybe_unused]] auto pass : state) {
-    for (const Buffer& bytes : messages) {
-      arena.Reset();
-      out.Clear();
-      codec.Encode({version}, codec.Decode({version}, bytes, arena), out);
-      benchmark::DoNotOptimize(out.size());
-    }
-  }
-  state.SetItemsProcessed(state.iterations() * std::ssize(messages));
-}
-
 BENCHMARK(TraceWrite)->Unit(benchmark::kMillisecond);
 BENCHMARK(RowLogWrite)->Unit(benchmark::kMillisecond);
 BENCHMARK(TraceScan)->Unit(benchmark::kMillisecond);
 BENCHMARK(RowLogScan)->Unit(benchmark::kMillisecond);
-BENCHMARK(TraceCheck)->Unit(benchmark::kMillisecond);
-BENCHMARK_CAPTURE(DecodeAndEncode, EntitySpawn, "nebula", 25, "spawn", "EntitySpawn");
-BENCHMARK_CAPTURE(DecodeAndEncode, AuthorityTransfer, "nebula", 25, "transfer",
-                  "AuthorityTransfer");
-BENCHMARK_CAPTURE(DecodeAndEncode, AddActor, "bedrock", 2193, "bench", "AddActor");
-BENCHMARK_CAPTURE(DecodeAndEncode, SetActorData, "bedrock", 2193, "bench", "SetActorData");
-BENCHMARK_CAPTURE(DecodeAndEncode, entity_metadata, "java", 775, "library-encoded",
-                  "entity_metadata");
+BENCHMARK(TraceCheck)->UseRealTime()->Unit(benchmark::kMillisecond);
 
 }  // namespace
 }  // namespace wiretape

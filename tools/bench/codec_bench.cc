@@ -1,0 +1,49 @@
+// Decoding and then encoding, on the inputs that codecs.js gives to the npm libraries.
+
+#include <benchmark/benchmark.h>
+
+#include "core/codecs.h"
+#include "core/io/line_reader.h"
+#include "core/wire/json.h"
+
+namespace wiretape {
+namespace {
+
+// Over the vectors of one version whose name or message is `wanted`.
+void DecodeAndEncode(benchmark::State& state, std::string_view protocol, int version,
+                     std::string_view file, std::string_view wanted) {
+  std::vector<Buffer> messages;
+  LineReader lines(Input::Open(fmt::format("corpora/{}/vectors/{}.jsonl", protocol, file)).value());
+  while (const auto line = lines.Next().value()) {
+    const Value vector = ParseJson(*line).value();
+    if (vector["protocol"].integer() == version &&
+        (vector["name"].text() == wanted || vector["message"].text() == wanted)) {
+      messages.push_back(FromHex(vector["hex"].text()).value());
+    }
+  }
+  const Codec& codec = *FindCodec(protocol);
+  Arena arena;
+  ByteWriter out;
+  for ([[maybe_unused]] auto pass : state) {
+    for (const Buffer& bytes : messages) {
+      arena.Reset();
+      out.Clear();
+      codec.Encode({version}, codec.Decode({version}, bytes, arena), out);
+      benchmark::DoNotOptimize(out.size());
+    }
+  }
+  if (messages.empty() || !Equal(out.bytes(), messages.back()))
+    state.SkipWithError("the bytes did not come back");
+  state.SetItemsProcessed(state.iterations() * std::ssize(messages));
+}
+
+BENCHMARK_CAPTURE(DecodeAndEncode, add_actor, "bedrock", 2193, "bench", "bench-add-actor");
+BENCHMARK_CAPTURE(DecodeAndEncode, set_data_flags, "bedrock", 2193, "bench",
+                  "bench-set-data-flags");
+BENCHMARK_CAPTURE(DecodeAndEncode, set_data_small, "bedrock", 2193, "bench",
+                  "bench-set-data-small");
+BENCHMARK_CAPTURE(DecodeAndEncode, java_metadata, "java", 775, "library-encoded",
+                  "entity_metadata");
+
+}  // namespace
+}  // namespace wiretape

@@ -1,0 +1,45 @@
+#include "core/record_decoder.h"
+#include "core/trace/json_lines_writer.h"
+#include "core/wire/byte_writer.h"
+#include "core/wire/json.h"
+#include "recorder/filters.h"
+#include "recorder/redact/redactor.h"
+#include "tools/fuzz/targets.h"
+
+namespace wiretape::fuzz {
+
+// A u16 version, a u8 that is odd if a client sends, and one message.
+void FuzzCodec(std::string_view protocol, ByteView input) {
+  const Codec& codec = *FindCodec(protocol);
+  ByteReader in(input);
+  const auto link = std::make_shared<Link>();
+  link->protocol = protocol;
+  link->version = in.Read<uint16_t>();
+  link->ends = {{{std::string(codec.traits().roles.front())}, {std::string(kClientRole)}}};
+  const Record record{.link = link.get(),
+                      .sender = static_cast<uint8_t>(in.Read<uint8_t>() % 2),
+                      .payload = in.rest()};
+  const Context context = record.context();
+
+  Arena arena;
+  const Message message = codec.Decode(context, record.payload, arena);
+  const Inspection inspection = codec.Inspect(context, record.payload, Codec::Detail::kSpans);
+  Insist(inspection.outcome == message.outcome, "inspecting and decoding agree");
+  for (const FieldSpan& span : FlatSpans(inspection))
+    Insist(span.offset + span.size <= record.payload.size(), "fields lie within the message");
+
+  if (message.outcome == Outcome::kOk) {
+    ByteWriter out;
+    codec.Encode(context, message, out);
+    Insist(!out.failed() && Equal(out.bytes(), record.payload), "encoding gives the same bytes");
+    const Result<Value> line = ParseJson(ToJson(DecodedLine(record)));
+    Insist(line && Equal(codec.EncodeFields(context, *line).value_or(Buffer()), record.payload),
+           "the fields, by way of JSON, give the same bytes");
+  }
+
+  Redactor redactor(false);
+  const Message redacted = codec.Decode(context, redactor.Redact(record).payload, arena);
+  Insist(!message.decoded() || redacted.decoded(), "redacting spoils no message");
+}
+
+}  // namespace wiretape::fuzz

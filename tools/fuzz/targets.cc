@@ -1,0 +1,68 @@
+#include "tools/fuzz/targets.h"
+
+#include "conformance/checker.h"
+#include "core/trace/json_lines_writer.h"
+#include "core/trace/trace_reader.h"
+#include "core/trace/trace_writer.h"
+#include "recorder/redact/redactor.h"
+#include "replayer/replayer.h"
+
+namespace wiretape::fuzz {
+
+std::span<const Target> AllTargets() {
+  static constexpr auto kTargets = std::to_array<Target>({
+      {"trace", FuzzTrace},
+      {"capture", FuzzFile},
+      {"json_lines", FuzzFile},
+      {"testee", FuzzTestee},
+      {"deframer_nebula", FuzzDeframer, "nebula"},
+      {"deframer_bedrock", FuzzDeframer, "bedrock"},
+      {"deframer_java", FuzzDeframer, "java"},
+      {"deframer_beta", FuzzDeframer, "beta"},
+      {"codec_nebula", FuzzCodec, "nebula"},
+      {"codec_bedrock", FuzzCodec, "bedrock"},
+      {"codec_java", FuzzCodec, "java"},
+      {"codec_beta", FuzzCodec, "beta"},
+  });
+  return kTargets;
+}
+
+void Insist(bool holds, std::string_view property) {
+  if (holds) return;
+  fmt::print(stderr, "it does not hold that {}\n", property);
+  std::abort();
+}
+
+void Exercise(RecordSource& source) {
+  // A small input may expand to millions, which is slow and shows nothing new.
+  constexpr size_t kMostRecords = 2000;
+  std::vector<OwnedRecord> records;
+  Checker checker;
+  Replayer replayer;
+  Redactor redactor(false);
+  MemorySink sink;
+  TraceWriter writer(sink);
+  std::ignore = ForEachRecord(source, [&](const Record& record) -> Status {
+    if (records.size() == kMostRecords) return Fail("enough");
+    records.emplace_back(record);
+    checker.Add(record);
+    replayer.Apply(record);
+    redactor.Redact(record);
+    Insist(writer.Write(record).has_value(), "every record can be written");
+    return {};
+  });
+  Insist(std::move(checker).Finish().findings.CountOf(kBytesDiffer) == 0, "bytes round-trip");
+  replayer.Report([](const std::string& /*label*/, const Value& /*report*/) {});
+
+  Insist(writer.Finish().has_value(), "a trace can be finished");
+  TraceReader reader(Input::FromBytes("trace", std::move(sink.bytes)));
+  const std::vector<OwnedRecord> read = ReadAll(reader).value();
+  const auto same = [](const OwnedRecord& a, const OwnedRecord& b) {
+    Record renumbered = a.view();
+    renumbered.number = b.view().number;
+    return RecordToLine(renumbered) == RecordToLine(b.view());
+  };
+  Insist(std::ranges::equal(records, read, same), "a trace gives back what was written");
+}
+
+}  // namespace wiretape::fuzz

@@ -1,0 +1,33 @@
+// What the fuzzers run. Each takes any bytes, and aborts if a property does not hold.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "core/trace/record_source.h"
+
+namespace wiretape::fuzz {
+
+struct Target {
+  std::string_view name;
+  void (*run)(std::string_view protocol, ByteView input);
+  std::string_view protocol;
+
+  void Run(ByteView input) const { run(protocol, input); }
+};
+
+std::span<const Target> AllTargets();
+
+// Each function's comment gives the form of its input, which seeds.py writes.
+void FuzzTrace(std::string_view protocol, ByteView input);
+void FuzzFile(std::string_view protocol, ByteView input);
+void FuzzDeframer(std::string_view protocol, ByteView input);
+void FuzzCodec(std::string_view protocol, ByteView input);
+void FuzzTestee(std::string_view protocol, ByteView input);
+
+void Insist(bool holds, std::string_view property);
+
+// Gives the records to the rules, the states and the redactor, and through a trace and back.
+void Exercise(RecordSource& source);
+
+}  // namespace wiretape::fuzz

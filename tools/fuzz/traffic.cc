@@ -1,0 +1,81 @@
+// The targets whose input is traffic: files, and the packets of one flow.
+
+#include "core/codecs.h"
+#include "core/trace/trace_reader.h"
+#include "recorder/flow_reader.h"
+#include "recorder/open_traffic.h"
+#include "recorder/recorders.h"
+#include "recorder/unlock.h"
+#include "tools/fuzz/targets.h"
+
+namespace wiretape::fuzz {
+namespace {
+
+// Those of the bundled captures, so that the seeds reach past the ciphers.
+std::vector<Buffer> Keys() {
+  return {FromHex("3b92c86588ca83be33d4e321d772a6e843d0a4302310722b01404df633e6217e").value(),
+          FromHex("adc797f66805294cd5d76d4c458db8d5").value()};
+}
+
+}  // namespace
+
+// Blocks of a u8 type, a u16 count of records, a u16 size and a FlatBuffer. They get their
+// checksums here, which no mutation would find. After a type of 0, the rest is taken as it is.
+void FuzzTrace(std::string_view /*protocol*/, ByteView input) {
+  Buffer file = ToBuffer(FileHeader().Encode());
+  static BlockPacker packer;
+  BlockHeader header;
+  for (ByteReader in(input); in.remaining() > 0; header.first_record += header.record_count) {
+    const auto type = in.Read<uint8_t>();
+    if (type == 0) {
+      Append(file, in.TakeRest());
+      break;
+    }
+    header.type = static_cast<BlockType>(type);
+    header.record_count = in.Read<uint16_t>();
+    const size_t size = in.Read<uint16_t>();
+    const Trailer trailer{file.size()};
+    Append(file, packer.Pack(header, in.Take(std::min(size, in.remaining()))));
+    if (header.type == BlockType::kIndex) Append(file, trailer.Encode());
+  }
+  TraceReader whole(Input::FromBytes("trace", file));
+  whole.StoredTotals();
+  Exercise(whole);
+  TraceReader part(Input::FromBytes("trace", file));
+  part.Prefer({.first_record = 3, .last_record = 5});
+  std::ignore = ReadAll(part);
+}
+
+// A file of any kind that the commands read.
+void FuzzFile(std::string_view /*protocol*/, ByteView input) {
+  std::vector<Input> inputs;
+  inputs.push_back(Input::FromBytes("input", ToBuffer(input)));
+  if (const auto source = OpenTraffic(std::move(inputs), {.keys = Keys()})) Exercise(**source);
+}
+
+// Pieces of a u8, a u16 size and the bytes. The u8 has the side in bit 0, a hole in bit 1, and
+// seconds that pass above that. The very first byte says whether the start was seen.
+void FuzzDeframer(std::string_view protocol, ByteView input) {
+  ByteReader in(input);
+  const TrafficHints hints{std::string(protocol), FindCodec(protocol)->traits().reference_version};
+  RecordQueue queue(kSecond);
+  std::set<std::string> notes;
+  FlowReader reader(FindRecorder(protocol)->transport,
+                    Flow({Address{.port = 50'000}, Address{.port = 7000}}, hints, queue, notes));
+  reader.flow().start_seen = in.Read<uint8_t>() % 2 == 1;
+  while (in.remaining() > 0) {
+    const auto flags = in.Read<uint8_t>();
+    const size_t size = in.Read<uint16_t>();
+    // A copy of its own, so that reading past its end is seen.
+    const Buffer bytes = ToBuffer(in.Take(std::min(size, in.remaining())));
+    queue.SetTime(queue.now_ns() + (flags >> 2) * kSecond);
+    reader.Receive({flags & 1, bytes, (flags & 2U)});
+  }
+  reader.Finish(0);
+  queue.Close();
+  std::vector<OwnedRecord> records;
+  while (const Record* record = queue.Pop()) records.emplace_back(*record);
+  Exercise(*Unlock(std::make_unique<VectorSource>(records), Keys()));
+}
+
+}  // namespace wiretape::fuzz
