@@ -1,6 +1,10 @@
 exports_files([
     ".clang-tidy",
     "LICENSE",
-    "docs/messages.md",
-    "docs/rules.md",
 ])
+
+filegroup(
+    name = "manual",
+    srcs = ["README.md"] + glob(["docs/*"]),
+    visibility = ["//cli/tests:__pkg__"],
+)

@@ -28,15 +28,16 @@ std::span<const NodeDecision> Replayer::Apply(const Record& record) {
 }
 
 const Replayer::Connection* Replayer::Connect(const Link& link) {
-  if (const auto found = connections_.find(link.id); found != connections_.end())
-    return &found->second;
+  if (const auto found = connections_.find(link.id); found != connections_.end()) {
+    // A state must never get another protocol's struct, whatever a trace claims.
+    const Link& known = *found->second.link;
+    return &known == &link || known.protocol == link.protocol ? &found->second : nullptr;
+  }
   if (ended_.Find(link.id) != nullptr) return nullptr;
 
   Connection connection{link.shared_from_this()};
   for (int side = 0; side < 2; ++side) {
-    const auto [node, added] = nodes_.try_emplace(link.ends[side].Label());
-    if (added) node->second.state = make_state_(link.protocol, link.ends[side]);
-    connection.nodes[side] = node;
+    connection.nodes[side] = NodeOf(link, side);
   }
   // Two nodes have one link at a time, so a new one shows that the old one has ended.
   const std::map<std::string, uint32_t>& links = connection.nodes[0]->second.link_to;
@@ -47,6 +48,16 @@ const Replayer::Connection* Replayer::Connect(const Link& link) {
     connection.nodes[side]->second.idle_since = 0;
   }
   return &connections_.emplace(link.id, std::move(connection)).first->second;
+}
+
+Replayer::Nodes::iterator Replayer::NodeOf(const Link& link, int side) {
+  std::string label = link.ends[side].Label();
+  auto node = nodes_.find(label);
+  while (node != nodes_.end() && node->second.protocol != link.protocol)
+    node = nodes_.find(label += fmt::format(" ({})", link.protocol));
+  if (node != nodes_.end()) return node;
+  return nodes_.emplace(label, Node{link.protocol, make_state_(link.protocol, link.ends[side])})
+      .first;
 }
 
 void Replayer::Disconnect(uint32_t link_id) {

@@ -46,6 +46,7 @@ class Replayer {
 
  private:
   struct Node {
+    std::string protocol;
     std::unique_ptr<AuthorityState> state;
     std::map<std::string, uint32_t> link_to;  // By the peer's label.
     uint64_t idle_since = 0;
@@ -59,6 +60,8 @@ class Replayer {
 
   // Null for a link that has ended.
   const Connection* Connect(const Link& link);
+  // If another protocol's node has the label, this one's ends in " (PROTOCOL)".
+  Nodes::iterator NodeOf(const Link& link, int side);
   void Disconnect(uint32_t link_id);
   void Collect(Nodes::iterator node);
   void ForgetIdleNodes();

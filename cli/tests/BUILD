@@ -10,8 +10,8 @@ filegroup(
 )
 
 DATA = {"docs_test.py": [
-    "//:docs/messages.md",
-    "//:docs/rules.md",
+    "//:manual",
+    "//testees/python:files",
     "//tools:reference_docs.py",
 ]}
 

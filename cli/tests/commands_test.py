@@ -4,7 +4,7 @@ import json
 import subprocess
 from xml.etree import ElementTree
 
-from harness import WIRETAPE, Case, messages
+from harness import CORPORA, WIRETAPE, Case, messages
 from nebula import CREW, SHIP, W1, W2, C, G, at, batch, despawn, hello, spawn, variables
 
 BACKWARDS = [spawn(W1, G, 5), variables(W1, G, 4)]
@@ -45,6 +45,12 @@ class CommandsTest(Case):
     def test_nothing_checked_is_no_pass(self):
         self.check(b"", code=3)
         self.check([{"protocol": "nebula", "version": 99, "hex": "0a"}], code=3)
+
+    def test_two_protocols_may_use_one_label(self):
+        beta = {"protocol": "beta", "version": 14, "to": C, "message": "spawn_mob"}
+        nodes = self.replay([spawn(G, C, 1), {**beta, "fields": {"entity_id": 5}}])["nodes"]
+        held = {label: [e["id"] for e in node["entities"]] for label, node in nodes.items()}
+        self.assertEqual((held[C], held[f"{C} (beta)"]), ([str(SHIP)], ["5"]))
 
     def test_inputs_are_checked_apart(self):
         self.check([spawn(W1, G, 5)], self.file([spawn(W2, G, 5)]), code=0)
@@ -131,6 +137,14 @@ class CommandsTest(Case):
         damaged = self.file(bytes(trace))
         self.assertIn("records 0 to 0 are lost", self.run_tool("check", damaged, code=3).stderr)
         self.assertEqual([m["record"] for m in messages(self.dump(damaged, code=3))], [1, 2])
+
+    def test_a_trace_of_each_format_version_opens_whole(self):
+        traces = list(CORPORA.glob("formats/*.wtape"))
+        self.assertNotEqual(traces, [])
+        for trace in traces:
+            expected = self.dump(trace.with_suffix(".jsonl"), code=3)
+            self.assertEqual(self.dump(trace, code=3), expected)
+            self.assertEqual(self.dump(trace, "--records", "9..", code=3), expected[9:])
 
     def test_a_full_disk_or_a_closed_pipe_ends_a_command_cleanly(self):
         source = self.file([spawn(W1, G, 1)] * 3000)

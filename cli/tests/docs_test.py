@@ -1,13 +1,114 @@
-"""The generated pages say what the program does."""
+"""The manual says what the program does."""
 
+import os
+import re
+import shlex
+import shutil
+import socket
 import subprocess
 from pathlib import Path
 
-from harness import WIRETAPE, Case
+from harness import CORPORA, WIRETAPE
+from live import LiveCase
+
+PAGES = [Path("README.md"), *sorted(Path("docs").glob("*.md"))]
 
 
-class GeneratedPages(Case):
-    def test_they_are_current(self):
+def commands_in(page):
+    """Each command of a page's shell blocks, with the lines that the page shows for it."""
+    for kind, block in re.findall(r"^```(sh|console)\n(.*?)^```", page.read_text(), re.M | re.S):
+        for part in re.split(r"^\$ " if kind == "console" else r"\n", block, flags=re.M):
+            if part.strip():
+                command, *shown = part.splitlines()
+                yield command, shown
+
+
+class DocsTest(LiveCase):
+    def setUp(self):
+        super().setUp()
+        for name in "corpora", "testees":
+            (self.folder / name).symlink_to(Path(name).resolve())
+
+    def shell(self, command):
+        path = f"{Path(WIRETAPE).parent}:{os.environ['PATH']}"
+        return subprocess.run(
+            command.replace("./bazelw run //cli:wiretape --", "wiretape"),
+            shell=True,
+            cwd=self.folder,
+            env=os.environ | {"PATH": path},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+
+    def record(self, command):
+        """Runs a recording on loopback and on ports of the test's own, and stops it."""
+        words = shlex.split(command, comments=True)[2:]
+        port = self.socket(socket.SOCK_DGRAM).getsockname()[1]
+        ours = {"--listen": 0, "--upstream": port, "--interface": "lo", "--filter": f"port {port}"}
+        recorder = self.start(*(ours.get(flag, word) for flag, word in zip(["", *words], words)))
+        code = recorder.stop() if recorder.place else recorder.stop(None)
+        self.assertTrue(code == 3 or "CAP_NET_RAW" in recorder.errors, recorder.errors)
+
+    def run_shown(self, command, shown=()):
+        if command.startswith("wiretape record"):
+            return self.record(command)
+        done = self.shell(command)
+        self.assertIn(done.returncode, (0, 1, 3) if shown else (0, 1), done.stdout)
+        lines = iter(done.stdout.splitlines())
+        for line in filter(None, shown):
+            start = line.removesuffix("...")
+            matches = (got == line or (start != line and got.startswith(start)) for got in lines)
+            self.assertTrue(any(matches), f"{line!r} is not in:\n{done.stdout[-3000:]}")
+
+    def test_the_commands_run_and_print_what_is_shown(self):
+        ran = 0
+        for page in PAGES:
+            for command, shown in commands_in(page):
+                with self.subTest(page=page, command=command):
+                    if re.match(r"wiretape |echo |\./bazelw run //cli:wiretape ", command):
+                        self.run_shown(command, shown)
+                        ran += 1
+                    else:
+                        # .ci/run runs these, which Bazel cannot do from inside a test.
+                        self.assertRegex(command, r"^(\./bazelw test |tools/package.sh|sudo apt )")
+        self.assertGreater(ran, 20)
+
+    def test_every_command_has_an_example_that_runs(self):
+        for name in "incident", "crashed", "worker1", "worker2", "gateway":
+            incident = CORPORA / "nebula/incidents/split-brain.jsonl"
+            self.run_tool("import", incident, "-o", f"{name}.wtape")
+        shutil.copy(CORPORA / "beta/captures/betrock-lo.pcap", self.folder / "worker1.pcap")
+        (self.folder / "testee.py").symlink_to(Path("testees/python/testee.py").resolve())
+        inputs = {path: path.read_bytes() for path in self.folder.glob("*.wtape")}
+        listed = self.run_tool("--help").stdout.split("Subcommands:")[1]
+        names = re.findall(r"^  (\w+)  ", listed, re.M)
+        self.assertGreater(len(names), 15)
+        for name in names:
+            with self.subTest(name):
+                example = self.run_tool(name, "--help").stdout.split("Example:")[1].strip()
+                self.assertIn(f"wiretape {name}", example)
+                self.assertIn(f"`{name}", Path("docs/commands.md").read_text())
+                self.run_shown(example + (" --filter Forget" if "certify" in example else ""))
+                for path, content in inputs.items():
+                    path.write_bytes(content)
+
+    def test_links_between_pages_lead_somewhere(self):
+        for page in PAGES:
+            for name, anchor in re.findall(
+                r"\]\(([\w/-]+\.(?:md|png))(?:#([\w-]+))?\)", page.read_text()
+            ):
+                with self.subTest(page=page, link=name):
+                    self.assertTrue((page.parent / name).exists())
+                    if anchor:
+                        headings = re.findall(r"^#+ (.*)", (page.parent / name).read_text(), re.M)
+                        slugs = [
+                            re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings
+                        ]
+                        self.assertIn(anchor, slugs)
+
+    def test_the_generated_pages_are_current(self):
         for page in ("rules", "messages"):
             fresh = subprocess.check_output(
                 ["python3", "tools/reference_docs.py", WIRETAPE, page], text=True

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "core/base/embedded_file.h"
-#include "core/base/result.h"
 
 namespace wiretape {
 
@@ -14,8 +13,9 @@ std::span<const EmbeddedFile> PageFiles();
 namespace {
 
 std::string_view File(std::string_view name) {
-  const std::string path = fmt::format("conformance/report/page/{}", name);
-  return std::ranges::find(PageFiles(), path, &EmbeddedFile::path)->text;
+  // In another workspace the paths start differently.
+  const auto is_it = [&](const EmbeddedFile& file) { return file.path.ends_with(name); };
+  return std::ranges::find_if(PageFiles(), is_it)->text;
 }
 
 std::string ScriptOf(Page page) {

@@ -1,5 +1,5 @@
 // Everything about Java Edition that varies by version. Layouts are written as
-// core/minecraft/shape.h describes. docs/extending.md says how to add a version.
+// core/minecraft/shape.h describes. docs/architecture.md says how to add a version.
 #pragma once
 
 #include <array>

@@ -1,4 +1,4 @@
-load("@rules_cc//cc:defs.bzl", "cc_library")
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
 load("@wiretape//:defs.bzl", "wiretape_conformance_test", "wiretape_trace_test")
 
 wiretape_trace_test(
@@ -19,4 +19,24 @@ wiretape_conformance_test(
     name = "my_codec_test",
     size = "small",
     library = ":my_codec",
+)
+
+cc_binary(
+    name = "my_server",
+    srcs = ["my_server.cc"],
+    copts = ["-std=c++23"],
+    deps = ["@wiretape//recorder:recording"],
+)
+
+genrule(
+    name = "recorded",
+    srcs = [":my_server"],
+    outs = ["recorded.wtape"],
+    cmd = "$(location :my_server) $@",
+)
+
+wiretape_trace_test(
+    name = "my_server_test",
+    size = "small",
+    traces = ["recorded.wtape"],
 )

@@ -6,3 +6,9 @@ wiretape_conformance_test(
     data = glob(["*.py"]),
     testee = "testee.py",
 )
+
+filegroup(
+    name = "files",
+    srcs = glob(["*.py"]),
+    visibility = ["//cli/tests:__pkg__"],
+)

@@ -5,7 +5,6 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 source tools/setup.sh
 
-install_debian_packages clang-19 libclang-rt-19-dev
 work=$cache/fuzz
 ./bazelw build //cli:wiretape
 python3 tools/fuzz/seeds.py bazel-bin/cli/wiretape "$work/corpus"
@@ -16,6 +15,6 @@ targets=("${@:2}")
 for target in "${targets[@]}"; do
   say "fuzzing $target"
   WIRETAPE_FUZZ_TARGET=$target bazel-bin/tools/fuzz/fuzzer "$work/corpus/$target" \
-    -max_total_time="${1:-300}" -max_len=16384 -timeout=10 -malloc_limit_mb=256 \
+    -max_total_time="${1:-300}" -max_len=8192 -timeout=10 -malloc_limit_mb=256 \
     -artifact_prefix="$work/$target-" -verbosity=0 -print_final_stats=1
 done

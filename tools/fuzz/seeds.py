@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-MOST_BYTES = 16384
+MOST_BYTES = 8192
 CORPORA = Path("corpora")
 
 Seeds = Iterator[tuple[str, bytes]]

@@ -1,7 +1,6 @@
 #include "tools/fuzz/targets.h"
 
 #include "conformance/checker.h"
-#include "core/trace/json_lines_writer.h"
 #include "core/trace/trace_reader.h"
 #include "core/trace/trace_writer.h"
 #include "recorder/redact/redactor.h"
@@ -58,9 +57,12 @@ void Exercise(RecordSource& source) {
   TraceReader reader(Input::FromBytes("trace", std::move(sink.bytes)));
   const std::vector<OwnedRecord> read = ReadAll(reader).value();
   const auto same = [](const OwnedRecord& a, const OwnedRecord& b) {
-    Record renumbered = a.view();
-    renumbered.number = b.view().number;
-    return RecordToLine(renumbered) == RecordToLine(b.view());
+    const auto facts = [](const Record& record) {
+      return std::tuple(record.time_ns, record.kind, record.sender, record.delivery,
+                        record.is_message() ? record.phase : Phase::kPlay, AsText(record.payload),
+                        record.link->id, record.link->version, record.link->ends);
+    };
+    return facts(a.view()) == facts(b.view());
   };
   Insist(std::ranges::equal(records, read, same), "a trace gives back what was written");
 }

@@ -1,0 +1,141 @@
+"""Prints the tables of docs/performance.md. Usage: report.py [GROUP...]"""
+
+import json
+import struct
+import sys
+import tempfile
+from pathlib import Path
+
+from measure import WIRETAPE, Word, compare, cost_of, heading, output_of, row
+from proxy import measure_proxy
+
+COMPARISON = ("Work", "wiretape", "Baseline", "Ratio", "Target", "")
+MESH = ("--workers", 4, "--clients", 50, "--entities", 400)
+
+
+def in_memory(pattern: str) -> dict[str, dict[str, float]]:
+    """Each benchmark's median of five, taken in random turns so that drift hits all alike."""
+    results = output_of(
+        "bazel-bin/tools/bench/in_memory",
+        f"--benchmark_filter={pattern}",
+        "--benchmark_format=json",
+        "--benchmark_repetitions=5",
+        "--benchmark_enable_random_interleaving",
+    )
+    return {
+        result["run_name"].removesuffix("/real_time").split("/")[-1]: result
+        for result in json.loads(results)["benchmarks"]
+        if result.get("aggregate_name") == "median"
+    }
+
+
+def measure_traces(_: Path) -> None:
+    results = in_memory("Trace|RowLog")
+    heading(*COMPARISON)
+    ours, rows = (results[name]["bytes"] / 1e6 for name in ("TraceWrite", "RowLogWrite"))
+    compare("trace size", f"{ours:.2f} MB", f"row log: {rows:.2f} MB", ours / rows, "at most 0.7")
+    for work, target in ("Write", "at least 1.2"), ("Scan", "at least 1"):
+        ours, rows = (results[kind + work]["cpu_time"] for kind in ("Trace", "RowLog"))
+        compare(
+            f"trace {work.lower()}",
+            f"{ours:.0f} ms",
+            f"row log: {rows:.0f} ms",
+            rows / ours,
+            target,
+        )
+    ours, scan = (results[name]["real_time"] for name in ("TraceCheck", "TraceScan"))
+    compare("`check`", f"{ours:.0f} ms", f"our scan: {scan:.0f} ms", ours / scan, "at most 3")
+
+
+def measure_codecs(_: Path) -> None:
+    results = in_memory("DecodeAndEncode")
+    heading(*COMPARISON)
+    for name, theirs in json.loads(output_of("node", "tools/bench/codecs.js")).items():
+        ours = results[name]["items_per_second"]
+        library, times = ("minecraft", 20) if "java" in name else ("bedrock", 100)
+        baseline = f"{library}-protocol: {theirs / 1000:.0f} k/s"
+        compare(
+            f"`{name}`", f"{ours / 1000:,.0f} k/s", baseline, ours / theirs, f"at least {times}"
+        )
+
+
+def write_long_capture(path: Path) -> None:
+    """Copies of a real session, each from another address and ten seconds later."""
+    capture = Path("corpora/bedrock/captures/2193-snappy-plain-lossy.pcap").read_bytes()
+    with path.open("wb") as file:
+        file.write(capture[:24])
+        for copy in range(3000):
+            addresses, at = bytes([10, *copy.to_bytes(2), 1]) * 2, 24
+            while at < len(capture):
+                seconds, _, size = struct.unpack_from("<III", capture, at)
+                file.write(struct.pack("<I", seconds + 10 * copy) + capture[at + 4 : at + 42])
+                file.write(addresses + capture[at + 50 : at + 16 + size])
+                at += 16 + size
+
+
+def measure_import(folder: Path) -> None:
+    capture = folder / "raknet.pcap"
+    write_long_capture(capture)
+    ours = cost_of(WIRETAPE, "import", capture, "-o", folder / "raknet.wtape", runs=5).seconds
+    theirs = cost_of("tshark", "-n", "-r", capture, runs=3).seconds
+    heading(*COMPARISON)
+    work = f"`import` of {capture.stat().st_size / 1e6:.0f} MB"
+    compare(work, f"{ours:.2f} s", f"tshark: {theirs:.2f} s", theirs / ours, "at least 15")
+
+
+def measure_seeking(folder: Path) -> None:
+    part, trace = folder / "part.wtape", folder / "long.wtape"
+    cost_of(WIRETAPE, "simulate", *MESH, "--records", 2_000_000, "-o", part)
+    copies = 10**9 // part.stat().st_size + 1
+    cost_of(WIRETAPE, "import", *[part] * copies, "-o", trace)
+    # No link has this name, so every record is read and none is decoded.
+    scan = cost_of(WIRETAPE, "dump", trace, "--link", "none").seconds
+    middle = f"{copies * 1_000_000}..{copies * 1_000_000 + 99}"
+    heading(*COMPARISON)
+    for work, flags in ("info", ()), ("dump", ("--records", middle)):
+        ours = cost_of(WIRETAPE, work, trace, *flags, runs=9).seconds
+        name = f"`{work}` on {trace.stat().st_size / 1e9:.2f} GB"
+        compare(
+            name, f"{ours * 1000:.0f} ms", f"full scan: {scan:.1f} s", scan / ours, "at least 100"
+        )
+
+
+def measure_scaling(folder: Path) -> None:
+    traces = [folder / "short.wtape", folder / "ten-times.wtape"]
+    for trace, records in zip(traces, (1_000_000, 10_000_000), strict=True):
+        mesh = ("--workers", 8, "--clients", 100, "--entities", 10_000)
+        cost_of(WIRETAPE, "simulate", *mesh, "--records", records, "-o", trace)
+    out = ("-o", folder / "output")
+    commands: dict[str, tuple[Word, ...]] = {
+        "check": (),
+        "info": ("--scan",),
+        "dump": ("--message", "AuthorityTransfer"),
+        "replay": (),
+        "import": out,
+        "recover": out,
+        "redact": out,
+        "slice": ("--records", "900000..900100", *out),
+        "report": ("--entity", (1 << 48) + 1, *out),
+    }
+    heading("Command", "1 million records", "10 million", "Ratio of times")
+    for name, flags in commands.items():
+        short, long = (cost_of(WIRETAPE, name, trace, *flags) for trace in traces)
+        shown = (f"{cost.seconds:.1f} s, {cost.megabytes:.0f} MB" for cost in (short, long))
+        row(f"`{name}`", *shown, f"{long.seconds / short.seconds:.1f}")
+
+
+GROUPS = {
+    "traces": measure_traces,
+    "codecs": measure_codecs,
+    "import": measure_import,
+    "seeking": measure_seeking,
+    "proxy": measure_proxy,
+    "scaling": measure_scaling,
+}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - set(GROUPS):
+        sys.exit(f"no such group: {', '.join(unknown)}; there are {', '.join(GROUPS)}")
+    for group in sys.argv[1:] or GROUPS:
+        with tempfile.TemporaryDirectory() as scratch:
+            GROUPS[group](Path(scratch))
