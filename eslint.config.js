@@ -10,7 +10,16 @@ module.exports = [
   {
     languageOptions: {
       sourceType: 'commonjs',
-      globals: readOnly(['Buffer', '__dirname', 'console', 'document', 'performance', 'process']),
+      globals: readOnly([
+        'Buffer',
+        '__dirname',
+        'clearInterval',
+        'console',
+        'setInterval',
+        'document',
+        'performance',
+        'process',
+      ]),
     },
   },
   { files: ['conformance/report/page/*.js'], languageOptions: { sourceType: 'script' } },

@@ -39,6 +39,7 @@ wiretape_library(
     name = "traffic",
     deps = [
         ":command",
+        ":progress",
         "//recorder:open_traffic",
     ],
 )
@@ -118,4 +119,12 @@ wiretape_library(
 wiretape_library(
     name = "stop_signal",
     deps = ["//core/io"],
+)
+
+wiretape_library(
+    name = "progress",
+    deps = [
+        ":console",
+        "//core/trace:record",
+    ],
 )

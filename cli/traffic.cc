@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "cli/console.h"
+#include "cli/progress.h"
 #include "core/codecs.h"
 #include "core/io/output.h"
 #include "core/trace/trace_parts.h"
@@ -28,7 +29,6 @@ std::string NameOf(std::span<const std::string> paths) {
 Result<const Record*> Traffic::Next() {
   Result<const Record*> next = source().Next();
   if (!next || *next == nullptr) [[unlikely]] {
-    ShowProgress("");
     if (next) Conclude();
     return next;
   }
@@ -38,7 +38,7 @@ Result<const Record*> Traffic::Next() {
       std::exchange(last_version_, record.link->version) != record.link->version) {
     NoteVersion(*record.link);
   }
-  if (++records_ % 65536 == 0) ShowProgressNowAndThen();
+  ++records_;
   return next;
 }
 
@@ -77,15 +77,6 @@ void Traffic::NoteVersion(const Link& link) {
 void Traffic::WarnOnce(const std::string& message) {
   if (warned_.size() < kMostWarnings && warned_.insert(message).second)
     Warn(fmt::format("{}: {}", name_, message));
-}
-
-void Traffic::ShowProgressNowAndThen() {
-  const auto now = std::chrono::steady_clock::now();
-  if (now - shown_at_ < std::chrono::milliseconds(500)) return;
-  shown_at_ = now;
-  const std::optional<double> done = Progress();
-  ShowProgress(
-      fmt::format("{} records{}", records_, done ? fmt::format(", {:.0f}%", 100 * *done) : ""));
 }
 
 void Traffic::Conclude() {
@@ -179,7 +170,9 @@ Result<std::unique_ptr<RecordSource>> TrafficFlags::OpenQuietly(
     if (!input) return Forward(input);
     inputs.push_back(std::move(*input));
   }
-  return OpenTraffic(std::move(inputs), options);
+  Result<std::unique_ptr<RecordSource>> source = OpenTraffic(std::move(inputs), options);
+  if (!source) return source;
+  return WithProgress(std::move(*source));
 }
 
 Result<std::unique_ptr<Traffic>> TrafficFlags::Open(std::span<const std::string> some) {

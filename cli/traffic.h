@@ -1,7 +1,6 @@
 // Reading traffic on the user's behalf: the flags, the diagnostics and the exit code.
 #pragma once
 
-#include <chrono>
 #include <set>
 
 #include "cli/command.h"
@@ -13,7 +12,7 @@ namespace wiretape::cli {
 // What to call one input made of these paths. Safe to print.
 std::string NameOf(std::span<const std::string> paths);
 
-// Passes records on, showing progress and saying on standard error what was lost or skipped.
+// Passes records on, saying on standard error what was lost or skipped.
 class Traffic : public RecordFilter {
  public:
   Traffic(std::unique_ptr<RecordSource> source, std::string name, bool& incomplete)
@@ -31,7 +30,7 @@ class Traffic : public RecordFilter {
  private:
   void NoteLoss(const Record& record);
   void NoteVersion(const Link& link);
-  void ShowProgressNowAndThen();
+
   void WarnOnce(const std::string& message);
   void Conclude();
 
@@ -43,7 +42,6 @@ class Traffic : public RecordFilter {
   int last_version_ = -1;
   bool windowed_ = false;
   std::set<std::string> warned_;
-  std::chrono::steady_clock::time_point shown_at_ = std::chrono::steady_clock::now();
 };
 
 // The inputs of a command, and the flags that supply what they lack.

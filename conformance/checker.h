@@ -48,7 +48,6 @@ class Checker {
   // The same, for a record that is decoded already. `message` is ignored for an event.
   void Add(const Record& record, const Message& message);
 
-  const Findings& findings_so_far() const { return result_.findings; }
   CheckResult Finish() &&;
 
  private:

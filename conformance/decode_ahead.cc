@@ -40,6 +40,9 @@ class alignas(128) Batch {
     decoded->record.payload = payload;
   }
 
+  void Release() { arena_ = {}; }
+
+  bool is_huge() const { return bytes_ > 4 * kBatchBytes; }
   bool is_full() const { return size_ == kBatchRecords || bytes_ >= kBatchBytes; }
 
   void ShowTo(Judge judge) const {
@@ -68,10 +71,14 @@ class Ring {
 
   // Hands over the batch, and waits for room. False if the ring was closed.
   bool Pass() {
+    // Several huge messages must not be in memory at once.
+    Batch& passed = filling();
+    const size_t most_waiting = passed.is_huge() ? 0 : kBatches - 1;
     std::unique_lock lock(mutex_);
     ++filled_;
     changed_.notify_one();
-    changed_.wait(lock, [&] { return closed_ || filled_ - emptied_ < kBatches; });
+    changed_.wait(lock, [&] { return closed_ || filled_ - emptied_ <= most_waiting; });
+    if (most_waiting == 0 && !closed_) passed.Release();
     return !closed_;
   }
 

@@ -24,6 +24,7 @@ struct Rule {
   std::string_view name;  // "family/what-is-wrong"
   Severity severity;
   std::string_view summary;
+  bool needs_capture_point = false;  // It applies only to traffic captured at its sender.
 };
 
 struct Finding {

@@ -7,9 +7,13 @@
 'use strict';
 
 const { spawn } = require('node:child_process');
+const { writeSync } = require('node:fs');
+const { setTimeout: sleep } = require('node:timers/promises');
 
 /** If the recorder falls this far behind, packets are dropped and the trace gets a gap. */
 const MOST_WAITING_BYTES = 32 * 1024 * 1024;
+const RETRY_MILLISECONDS = 5;
+const EXIT_PATIENCE_MILLISECONDS = 3000;
 
 /**
  * What this uses of the library's Client and Player.
@@ -38,9 +42,55 @@ function* packetsOf(batch) {
   }
 }
 
+/** A pipe that never blocks. Unlike a stream, it can still be emptied while the process exits. */
+class Outlet {
+  /** @type {Buffer[]} */
+  #queue = [];
+  #descriptor;
+  #timer = setInterval(() => this.flush(), RETRY_MILLISECONDS).unref();
+  waitingBytes = 0;
+
+  /** @param {number | undefined} descriptor Of a pipe that does not block. */
+  constructor(descriptor) {
+    this.#descriptor = descriptor;
+  }
+
+  /** @param {string} text */
+  write(text) {
+    const bytes = Buffer.from(text);
+    this.waitingBytes += bytes.length;
+    if (this.#queue.push(bytes) === 1) this.flush();
+  }
+
+  /** Writes what the pipe takes now, and returns whether that was all. */
+  flush() {
+    let done = 0;
+    try {
+      while (this.#descriptor !== undefined && done < this.#queue.length) {
+        const written = writeSync(this.#descriptor, this.#queue[done]);
+        this.waitingBytes -= written;
+        this.#queue[done] = this.#queue[done].subarray(written);
+        if (this.#queue[done].length === 0) done++;
+      }
+    } catch (error) {
+      if (/** @type {NodeJS.ErrnoException} */ (error).code !== 'EAGAIN') this.close();
+    }
+    if (this.#descriptor === undefined) [this.#queue, this.waitingBytes] = [[], 0];
+    this.#queue.splice(0, done);
+    return this.#queue.length === 0;
+  }
+
+  close() {
+    clearInterval(this.#timer);
+    this.#descriptor = undefined;
+  }
+}
+
 class Tape {
   #recorder;
+  #outlet;
   #ended;
+  #stopping = false;
   #links = 0;
   #dropped = 0;
 
@@ -49,14 +99,32 @@ class Tape {
    * @param {string} [wiretape] The program, if it is not on the PATH.
    */
   constructor(flags, wiretape = 'wiretape') {
+    // Detached, so that Ctrl-C leaves it to record the game's last packets. It ends with its input.
     this.#recorder = spawn(wiretape, ['record', '--stdin', ...flags], {
       stdio: ['pipe', 'ignore', 'inherit'],
+      detached: true,
     });
+    const pipe = /** @type {any} */ (this.#recorder.stdin);
+    this.#outlet = new Outlet(pipe._handle?.fd);
+    this.#recorder.unref();
+    pipe.unref();
+
     // A recorder that fails must not take the game with it.
+    pipe.on('error', () => {});
     this.#recorder.on('error', (error) => console.error(`wiretape: ${error.message}`));
-    this.#recorder.stdin.on('error', () => {});
+    this.#recorder.on('exit', () => this.#outlet.close());
     /** @type {Promise<number | null>} */
     this.#ended = new Promise((resolve) => this.#recorder.on('close', resolve));
+    this.#ended.then(
+      () => this.#stopping || console.error('wiretape: the recording has ended early'),
+    );
+
+    // The packets before a crash are the ones that matter.
+    process.once('exit', () => {
+      this.#writeGap();
+      const deadline = performance.now() + EXIT_PATIENCE_MILLISECONDS;
+      while (!this.#outlet.flush() && performance.now() < deadline);
+    });
   }
 
   /**
@@ -104,15 +172,19 @@ class Tape {
   }
 
   /** Resolves with the recorder's exit code, once the trace is complete. */
-  stop() {
+  async stop() {
+    this.#stopping = true;
+    this.#recorder.ref();
     this.#writeGap();
+    while (!this.#outlet.flush()) await sleep(RETRY_MILLISECONDS);
+    this.#outlet.close();
     this.#recorder.stdin.end();
     return this.#ended;
   }
 
   /** @param {object} line */
   #write(line) {
-    if (this.#recorder.stdin.writableLength > MOST_WAITING_BYTES) {
+    if (this.#outlet.waitingBytes > MOST_WAITING_BYTES) {
       this.#dropped++;
       return;
     }
@@ -128,9 +200,8 @@ class Tape {
 
   /** @param {object} line */
   #send(line) {
-    if (!this.#recorder.stdin.writable) return;
     const microseconds = Math.round((performance.timeOrigin + performance.now()) * 1000);
-    this.#recorder.stdin.write(`${JSON.stringify({ ...line, time_ns: `${microseconds}000` })}\n`);
+    this.#outlet.write(`${JSON.stringify({ ...line, time_ns: `${microseconds}000` })}\n`);
   }
 }
 

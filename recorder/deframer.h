@@ -137,6 +137,9 @@ struct Recorder {
   // If a server's datagram tells clients of another port than `port`, writes it with that port to
   // `rewritten` and returns true. Null if the protocol has no such datagram.
   bool (*advertise)(ByteView datagram, uint16_t port, Buffer& rewritten) = nullptr;
+
+  // Whether some credentials can be found only in a version that has layouts.
+  bool blanks_by_version = false;
 };
 
 }  // namespace wiretape

@@ -1,5 +1,6 @@
 #include "cli/commands/commands.h"
 #include "cli/console.h"
+#include "cli/progress.h"
 #include "cli/testee_flags.h"
 #include "conformance/report/page.h"
 #include "conformance/suite/certificate.h"
@@ -54,9 +55,13 @@ class Certify : public Command {
         "{} --seed {}",
         linked_ != nullptr ? "certify" : "wiretape certify --testee " + ShellWord(testee_.command),
         seed_);
+    ProgressLine progress;
+    const auto show = [&](size_t done) {
+      progress.Update(done, "case", static_cast<double>(done) / static_cast<double>(cases.size()));
+    };
     const Certificate certificate(
         {(*testee)->scope(), seed_, !filters_.empty() || shards_ > 1, *known_failures, command},
-        cases, RunCases(cases, **testee));
+        cases, RunCases(cases, **testee, show));
     json_ ? PrintJson(certificate.Json()) : Print(certificate.Text());
     if (!junit_path_.empty()) {
       const Status written = WriteTextFile(junit_path_, {&known_failures_path_, 1},

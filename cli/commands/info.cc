@@ -4,6 +4,7 @@
 #include "cli/traffic.h"
 #include "core/record_decoder.h"
 #include "recorder/filters.h"
+#include "recorder/recorders.h"
 
 namespace wiretape::cli {
 namespace {
@@ -45,6 +46,15 @@ struct Summary {
     tally.bytes += message.bytes.size();
   }
 
+  bool has_unsearched_version() const {
+    return std::ranges::any_of(totals.links, [](const auto& entry) {
+      const Link& link = *entry.second.link;
+      const Recorder* recorder = FindRecorder(link.protocol);
+      return recorder != nullptr && recorder->blanks_by_version &&
+             !FindCodec(link.protocol)->Knows(link.version);
+    });
+  }
+
   bool has_times() const { return totals.earliest_ns <= totals.latest_ns; }
 };
 
@@ -61,7 +71,8 @@ Value ToJsonSummary(const Summary& summary) {
        {"earliest_ns", summary.has_times() ? Value::Wide(totals.earliest_ns) : Value()},
        {"latest_ns", summary.has_times() ? Value::Wide(totals.latest_ns) : Value()},
        {"scanned", summary.scanned},
-       {"may_hold_secrets", totals.unread_bytes > 0 || summary.with_credentials > 0},
+       {"may_hold_secrets", totals.unread_bytes > 0 || summary.with_credentials > 0 ||
+                                summary.has_unsearched_version()},
        {"has_more_links", totals.has_more_links}});
   Value& events = json.Add("events", Value::Object());
   for (size_t kind = 1; kind < kRecordKinds; ++kind)
@@ -127,6 +138,8 @@ void PrintSummary(const Summary& summary) {
   }
   if (totals.unread_bytes > 0)
     Print("secrets   raw or encrypted bytes are kept, and could hold credentials\n");
+  if (summary.has_unsearched_version())
+    Print("secrets   a link's version is not known, so some credentials may not be blanked\n");
   if (summary.with_credentials > 0)
     Print(fmt::format("secrets   credentials are in {}\n",
                       Count(summary.with_credentials, "message")));

@@ -84,6 +84,11 @@ class RecordTraffic : public Command {
     });
     Watch(spool, stop);
     feeder.join();
+    if (!fed) {
+      spool.Add({.time_ns = WallClockNs(),
+                 .kind = RecordKind::kGap,
+                 .payload = AsBytes("the recording ended by an error")});
+    }
     const Status closed = spool.Close();
     for (const std::string& notice : spool.notices().Take()) Warn(notice);
 

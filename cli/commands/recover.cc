@@ -2,6 +2,7 @@
 
 #include "cli/commands/commands.h"
 #include "cli/console.h"
+#include "cli/progress.h"
 #include "cli/trace_output.h"
 #include "core/base/hash.h"
 #include "core/trace/trace_reader.h"
@@ -45,10 +46,11 @@ class Recover : public Command {
     const std::string& path = output_.path();
     if (path == "-" || path.ends_with(".jsonl") || std::filesystem::is_other(path, ignored))
       return Fail("recover reads its result back, so -o must name a trace file");
-    const auto source = OpenTraces(paths_);
+    auto source = OpenTraces(paths_);
     if (!source) return Forward(source);
     if (Status opened = output_.Open(paths_); !opened) return Forward(opened);
-    if (Status copied = ForEachRecord(**source, [&](const Record& record) { return Copy(record); });
+    if (Status copied = ForEachRecord(*WithProgress(std::move(*source)),
+                                      [&](const Record& record) { return Copy(record); });
         !copied) {
       return Forward(copied);
     }
@@ -69,10 +71,16 @@ class Recover : public Command {
     for (const std::string& path : paths) {
       Result<Input> input = Input::Open(path);
       if (!input) return Forward(input);
+      // A crash or a full disk can leave the last file of a recording so.
+      if (paths.size() > 1 && input->Peek(1).empty()) {
+        Warn(input->name() + ": is empty");
+        continue;
+      }
       if (!IsTrace(*input))
         return Fail("{}: is not a trace; `wiretape import` reads a damaged capture", input->name());
       inputs.push_back(std::move(*input));
     }
+    if (inputs.empty()) return Fail("every input is empty");
     return OpenTraffic(std::move(inputs), {});
   }
 

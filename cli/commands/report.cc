@@ -50,6 +50,8 @@ class Report : public Command {
     if (written) written = (*file)->Commit();
     if (!written) return Forward(written);
 
+    for (const EntityId entity : incident->unknown_entities)
+      Warn(fmt::format("no record concerns entity {}", entity));
     if (path_ != "-") Summarize(*incident);
     return incident->verdict == Verdict::kInconclusive ? Exit::kIncomplete : traffic_.exit();
   }

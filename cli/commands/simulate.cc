@@ -1,4 +1,5 @@
 #include "cli/commands/commands.h"
+#include "cli/progress.h"
 #include "cli/times.h"
 #include "cli/trace_output.h"
 #include "replayer/nebula/simulator/simulator.h"
@@ -54,9 +55,10 @@ class SimulateMesh : public Command {
     if (duration_ns_ != INT64_MAX || options_.most_records != UINT64_MAX)
       options_.duration_ns = duration_ns_;
     if (options_.duration_ns <= 0) return Fail("--duration must be above 0");
-    const auto source = nebula::Simulate(options_);
+    auto source = nebula::Simulate(options_);
     if (!source) return Forward(source);
-    if (Status saved = output_.Save({}, **source); !saved) return Forward(saved);
+    if (Status saved = output_.Save({}, *WithProgress(std::move(*source))); !saved)
+      return Forward(saved);
     return Exit::kDone;
   }
 

@@ -14,7 +14,7 @@ class SliceInput : public Command {
     DeclareSelection(flags, selection_);
     output_.Declare(flags);
     return {"slice", "Cut out some records, with the context that they need",
-            "wiretape slice incident.wtape --time +60..+65 --link worker:2 -o part.wtape"};
+            "wiretape slice incident.wtape --time +4..+9 --link worker:2 -o part.wtape"};
   }
 
   Result<Exit> Run() override {

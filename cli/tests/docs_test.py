@@ -1,5 +1,6 @@
 """The manual says what the program does."""
 
+import itertools
 import os
 import re
 import shlex
@@ -47,7 +48,9 @@ class DocsTest(LiveCase):
         words = shlex.split(command, comments=True)[2:]
         port = self.socket(socket.SOCK_DGRAM).getsockname()[1]
         ours = {"--listen": 0, "--upstream": port, "--interface": "lo", "--filter": f"port {port}"}
-        recorder = self.start(*(ours.get(flag, word) for flag, word in zip(["", *words], words)))
+        recorder = self.start(
+            *(ours.get(flag, word) for flag, word in itertools.pairwise(["", *words]))
+        )
         code = recorder.stop() if recorder.place else recorder.stop(None)
         self.assertTrue(code == 3 or "CAP_NET_RAW" in recorder.errors, recorder.errors)
 

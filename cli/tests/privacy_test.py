@@ -59,6 +59,9 @@ PERSONAL = [
         n.spawn(n.G, n.C, 1, owner_identity="PLANTED-id"),
         n.send(n.G, n.C, "Kicked", reason="PLANTED"),
     ),
+    n.hello("gateway:PLANTED.example", n.W1),
+    n.transfer(n.W1, n.W2, 2, session_gateway="PLANTED.example#7"),
+    opaque("nebula", 25, "120100c9000a", "PLANTED, a batch cut short"),
     n.send(n.C, n.G, "Ping") | {"tail": BLOB},
     opaque("nebula", 25, "0900002000", "PLANTED, cut short"),
     opaque("nebula", 25, "1201000800f0", "PLANTED"),
@@ -115,6 +118,11 @@ class CredentialsTest(PrivacyCase):
                     self.assertFalse(self.may_hold_secrets())
                     self.assertNotEqual(self.survivors(*command, "--keep-secrets", stdin=text), [])
                     self.assertTrue(self.may_hold_secrets())
+
+    def test_an_unknown_java_version_loses_what_can_be_found_and_says_so(self):
+        cookie = opaque("java", 767, "0a", "PLANTED-cookie", phase="configuration")
+        self.assertEqual(self.survivors("import", self.file([cookie])), [])
+        self.assertTrue(self.may_hold_secrets())
 
     def test_a_key_is_never_stored(self):
         capture = CORPORA / "bedrock/captures/685-stored-encrypted.pcap"

@@ -43,6 +43,13 @@ class StandardInputTest(LiveCase):
         self.assertEqual((events(recorded), contents(recorded)), (["damage"], contents(lines(2))))
         self.assertNotIn("hunter2", json.dumps(recorded))
 
+    def test_the_recording_goes_on_after_a_line_that_is_too_long(self):
+        recorder = self.start("--stdin", "-o", "live.wtape")
+        recorder.send([*lines(1), {"hex": "0" * (49 << 20)}, *lines(1, 1), {"protocol": "?"}])
+        self.assertEqual(recorder.stop(None), 3)
+        self.assertRegex(recorder.errors, "line 2: longer than the limit.*\n.*line 4: ")
+        self.assertEqual(contents(self.records(code=3)), contents(lines(2)))
+
     def test_an_earlier_recording_is_never_replaced(self):
         path = self.file("the incident")
         self.assertIn("exists", self.run_tool("record", "--stdin", "-o", path, code=2).stderr)
@@ -161,6 +168,17 @@ class RotationTest(LiveCase):
         kept = contents(self.records(*files[1:]))
         self.assertEqual(kept, contents(lines(5000))[-len(kept) :])
 
+    def test_the_budget_holds_when_no_next_file_can_be_made(self):
+        folder, moved = self.folder / "here", self.folder / "gone"
+        folder.mkdir()
+        recorder = self.start("--stdin", "-o", folder / "game.wtape", "--budget", "64K")
+        self.wait_until(lambda: os.listdir(folder))
+        folder.rename(moved)
+        recorder.send([{"protocol": str(n)} for n in range(101)] + lines(5000))
+        self.assertIn(recorder.stop(None), (2, 3))
+        self.assertIn("traffic is being lost", recorder.errors)
+        self.assertLessEqual(sum(file.stat().st_size for file in moved.iterdir()), 65_536)
+
     def test_by_time(self):
         recorder = self.start("--stdin", "-o", "game.wtape", "--rotate-time", "0.1")
         for n in range(3):
@@ -194,6 +212,11 @@ class RecoverTest(LiveCase):
             (damage,) = self.recover(damaged, 0)
             self.assertIn("no record is lost", damage)
             self.assertEqual(self.records(), self.records("whole.wtape"))
+
+    def test_an_empty_file_among_others_is_passed_over(self):
+        done = self.run_tool("recover", "whole.wtape", self.file(b""), "-o", "live.wtape")
+        self.assertIn("is empty", done.stderr)
+        self.assertEqual(self.records(), self.records("whole.wtape"))
 
     def test_only_a_trace_is_taken(self):
         done = self.run_tool("recover", self.file(lines(1)), "-o", "x", code=2)

@@ -34,6 +34,17 @@ class InterfaceTest(LiveCase):
         self.pass_on(*self.beta_pair(listener.getsockname(), listener), chat("hi"))
         self.wait_until(lambda: len(messages(self.records(code=3))) == 2)
 
+    def test_a_stop_keeps_what_the_kernel_still_holds(self):
+        listener = self.listener()
+        recorder = self.capture(listener)
+        recorder.process.send_signal(signal.SIGSTOP)
+        client, server = self.beta_pair(listener.getsockname(), listener)
+        for _ in range(5000):
+            self.pass_on(client, server, chat("hi") * 10)
+        recorder.process.send_signal(signal.SIGTERM)
+        self.assertEqual(recorder.stop(signal.SIGCONT), 0, recorder.errors)
+        self.assertEqual(recorder.counts["messages"], 50_001)
+
     def test_kernel_drops_become_gaps(self):
         server = self.socket(socket.SOCK_DGRAM)
         recorder = self.capture(server)

@@ -7,6 +7,7 @@ import random
 import signal
 import socket
 import stat
+import struct
 
 from harness import CORPORA, events, json_lines, messages
 from live import BETA, LiveCase, beta_text, chat, payloads_of, receive
@@ -103,6 +104,12 @@ class TcpTest(LiveCase):
         self.assertEqual(recorder.stop(), 0)
         closes = [r["from"].split(":")[0] for r in self.records() if r.get("event") == "close"]
         self.assertEqual(closes, ["client", "server"])
+
+    def test_a_reset_arrives_as_a_reset(self):
+        client, server = self.beta_pair(self.proxy(self.server).address, self.server)
+        server.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+        server.close()
+        self.assertRaises(ConnectionResetError, client.recv, 1)
 
     def test_a_reader_that_stalls_holds_back_its_sender_and_no_one_else(self):
         recorder = self.proxy(self.server, *BETA)

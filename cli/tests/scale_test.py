@@ -48,6 +48,10 @@ class ThreadsTest(Case):
         self.assertCountEqual([(f["rule"], f["records"]) for f in result["findings"]], alone)
         self.assertEqual(result["coverage"], data["coverage"])
 
+    def test_huge_messages_among_small_ones_are_all_checked(self):
+        small, huge = (START + b'"hex":"30' + b"00" * size + b'"}\n' for size in (2, 1 << 20))
+        self.assertEqual(self.check((small * 1500 + huge * 2) * 3)["coverage"]["ok"], 4506)
+
     def test_an_error_on_either_thread_ends_the_command(self):
         good = START + b'"hex":"22ab000000"}\n'
         done = self.run_tool("check", self.file(good * 20_000 + b"{"), code=2)

@@ -34,7 +34,8 @@ inline constexpr Rule kTransferWithoutAuthority{
     "A worker transfers an entity from an epoch that was another worker's."};
 inline constexpr Rule kSentAfterTransfer{
     "epoch/sent-after-transfer", Severity::kError,
-    "In a capture taken at a worker, it goes on publishing an entity that it has handed over."};
+    "In a capture taken at a worker, it goes on publishing an entity that it has handed over.",
+    true};
 inline constexpr Rule kTransferMismatch{"epoch/transfer-mismatch", Severity::kError,
                                         "A transfer's new_epoch differs from entity.epoch."};
 inline constexpr Rule kEpochTooLow{

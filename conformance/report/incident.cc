@@ -13,6 +13,7 @@ namespace {
 constexpr size_t kMostDataBytes = 9'000'000;
 constexpr uint64_t kMostMentionsOfAWholeInput = 10'000;
 constexpr size_t kMostFindingsWithTimelines = 100;
+constexpr size_t kMostFindingsOfAWholeInput = 2000;
 // For each of a timeline's three lesser weights, shared among the entities.
 constexpr size_t kStepsForTheAsked = 2500;
 constexpr size_t kStepsForTheFindings = 1000;
@@ -23,6 +24,8 @@ struct Survey {
   uint64_t mentions = 0;        // Of any entity, by any message.
   std::set<EntityId> entities;  // All, if the input is held whole.
 
+  bool has_capture_point = false;
+
   bool is_small() const { return mentions <= kMostMentionsOfAWholeInput; }
 };
 
@@ -30,10 +33,12 @@ Result<Survey> SurveyInput(Reopen reopen, const RulePolicy& policy) {
   Checker checker(policy);
   Totals totals;
   uint64_t mentions = 0;
+  bool has_capture_point = false;
   std::set<EntityId> entities;
   std::array<std::set<EntityId>, 2> aliases;
   const Status read = ForEachRecord(reopen, [&](const Record& record) {
     totals.AddKindAndTime(record);
+    has_capture_point = has_capture_point || !record.link->captured_at.empty();
     const Message* message = checker.Add(record);
     if (message == nullptr || mentions > kMostMentionsOfAWholeInput) return;
     for (const Message& unit : message->units()) {
@@ -49,7 +54,8 @@ Result<Survey> SurveyInput(Reopen reopen, const RulePolicy& policy) {
   // An entity with two ids is followed once, by the second.
   std::erase_if(entities,
                 [&](EntityId id) { return aliases[0].contains(id) && !aliases[1].contains(id); });
-  return Survey{std::move(checker).Finish(), totals, mentions, std::move(entities)};
+  return Survey{std::move(checker).Finish(), totals, mentions, std::move(entities),
+                has_capture_point};
 }
 
 // Errors come first, and each rule gets a turn before any gets a second.
@@ -76,11 +82,11 @@ TimelineOf ChooseTimelines(const Survey& survey, const IncidentOptions& options,
     timelines.Follow(entity, share(kStepsForTheAsked, options.entities.size()));
 
   std::vector<const Finding*> findings = ByInterest(survey.result.findings);
-  if (findings.size() > kMostFindingsWithTimelines) {
+  const size_t most = survey.is_small() ? kMostFindingsOfAWholeInput : kMostFindingsWithTimelines;
+  if (findings.size() > most) {
     left_out.push_back(fmt::format("the timelines of {} after the first {}",
-                                   Count(findings.size() - kMostFindingsWithTimelines, "finding"),
-                                   kMostFindingsWithTimelines));
-    findings.resize(kMostFindingsWithTimelines);
+                                   Count(findings.size() - most, "finding"), most));
+    findings.resize(most);
   }
   TimelineOf timeline_of;
   for (const Finding* finding : findings)
@@ -94,7 +100,14 @@ TimelineOf ChooseTimelines(const Survey& survey, const IncidentOptions& options,
   return timeline_of;
 }
 
-Value RulesJson(const CheckResult& result, const TimelineOf& timeline_of) {
+// Why a rule without findings says nothing about the traffic, or empty.
+std::string_view WhyIdle(const Survey& survey, const Rule& rule) {
+  if (!survey.result.findings.policy().SeverityOf(rule)) return "is allowed";
+  return rule.needs_capture_point && !survey.has_capture_point ? "needs --captured-at" : "";
+}
+
+Value RulesJson(const Survey& survey, const TimelineOf& timeline_of) {
+  const CheckResult& result = survey.result;
   Value list = Value::Array();
   for (const Rule* rule : result.RulesThatApply()) {
     const std::optional<Severity> severity = result.findings.policy().SeverityOf(*rule);
@@ -109,7 +122,8 @@ Value RulesJson(const CheckResult& result, const TimelineOf& timeline_of) {
            {"timeline", timeline != timeline_of.end() ? timeline->second : Value()}}));
     }
     list.Push(Value::Object({{"name", rule->name},
-                             {"severity", severity ? Name(*severity) : "allowed"},
+                             {"severity", Name(severity.value_or(rule->severity))},
+                             {"idle", WhyIdle(survey, *rule)},
                              {"summary", rule->summary},
                              {"count", result.findings.CountOf(*rule)},
                              {"findings", findings}}));
@@ -146,8 +160,12 @@ Result<Incident> DescribeIncident(Reopen reopen, const IncidentOptions& options)
     incident.left_out.push_back(Count(skipped, "step") +
                                 " of the timelines, marked where they were");
 
+  for (const EntityId entity : options.entities) {
+    if (!timelines.HasSteps(entity)) incident.unknown_entities.push_back(entity);
+  }
+
   Value page = Heading(*survey, options);
-  page.Add("rules", RulesJson(survey->result, timeline_of));
+  page.Add("rules", RulesJson(*survey, timeline_of));
   page.Add("chart", chart.Json());
   timelines.AddTo(page, survey->totals.earliest_ns);
   incident.json = ToJson(page);

@@ -16,7 +16,8 @@ struct IncidentOptions {
 struct Incident {
   std::string json;
   Verdict verdict;
-  std::vector<std::string> left_out;  // In words, safe to print.
+  std::vector<std::string> left_out;       // In words, safe to print.
+  std::vector<EntityId> unknown_entities;  // Asked for, but in no record.
 };
 
 // Reads the input three times. A small one is held whole. Of a large one it holds the findings'

@@ -21,6 +21,7 @@ struct Step {
   uint32_t to = 0;
   std::string_view name;  // Of the message or the event.
   bool sequenced = false;
+  bool of_another = false;  // The message names other entities only.
   std::optional<Decision> decision;
   Weight weight = kRoutine;
   Standings after;  // Where it changed how the entity stands.
@@ -40,6 +41,9 @@ class Timeline {
 
   // Notes in the step how the entity stands at a node after it.
   void Observe(uint32_t node, const Standing& standing, Step& step);
+
+  bool IsHeldAt(uint32_t node) const { return standings_.contains(node); }
+  bool is_held() const { return !standings_.empty(); }
 
   void Add(Step step);
   void Finish();

@@ -14,7 +14,8 @@ std::string TitleIn(const Record& record) {
   for (const std::string_view key : {"name", "username", "actor_type"}) {
     if (!fields[key].text().empty()) return Printable(fields[key].text().substr(0, kLongestTitle));
   }
-  return "";
+  const Value& type = fields["type"];
+  return type.is_number() ? fmt::format("type {}", type.integer()) : "";
 }
 
 }  // namespace
@@ -41,6 +42,8 @@ size_t Timelines::Follow(const Finding& finding, size_t allowance) {
 const Message* Timelines::Add(const Record& record) {
   const std::span<const NodeDecision> decisions = replayer_.Apply(record);
   const Message* message = replayer_.message();
+  if (IsLoss(record.kind) && !HoldsWireBytes(record.kind) && record.kind != RecordKind::kInvalid)
+    TellOfLoss(record);
   if (record.is_stand_in() || subjects_.empty()) return message;
 
   const auto tell_about = [&](EntityId entity) {
@@ -65,6 +68,23 @@ const Message* Timelines::Add(const Record& record) {
     }
   }
   return message;
+}
+
+void Timelines::TellOfLoss(const Record& record) {
+  const bool concerns_all = record.link->id == NoLink().id;
+  const Step step{.record = record.number,
+                  .time_ns = record.time_ns,
+                  .from = Word(record.from().Label()),
+                  .to = Word(record.to().Label()),
+                  .name = Name(RecordKind::kGap),
+                  .weight = Step::kChange};
+  for (Subject& subject : subjects_) {
+    Timeline& timeline = subject.timeline;
+    const bool may_concern = concerns_all
+                                 ? timeline.is_held()
+                                 : timeline.IsHeldAt(step.from) || timeline.IsHeldAt(step.to);
+    if (may_concern && !std::exchange(subject.ends_in_loss, true)) timeline.Add(step);
+  }
 }
 
 void Timelines::LearnAliases(const Record& record, const Message& message) {
@@ -106,6 +126,7 @@ void Timelines::Tell(size_t place, const Record& record, std::span<const NodeDec
   }
   if (!even_if_unchanged && step.after.empty()) return;
   subject.last_record = record.number;
+  subject.ends_in_loss = false;
   if (subject.codec == nullptr) subject.codec = FindCodec(record.link->protocol);
   if (subject.title.empty() && subject.titles_tried < 3 && !step.after.empty()) {
     ++subject.titles_tried;
@@ -113,18 +134,33 @@ void Timelines::Tell(size_t place, const Record& record, std::span<const NodeDec
       subject.title = TitleIn(record);
   }
 
-  // A batch may hold several messages about it. Each is a step, and the last has the changes.
+  step.of_another = step.weight == Step::kCited && subject.entity && message != nullptr &&
+                    !message->entities.empty() && !NamesEntity(*message, *subject.entity) &&
+                    !NamesEntity(*message, subject.alias.value_or(*subject.entity));
+  AddDecisions(subject, std::move(step), decisions);
+}
+
+// A batch may hold several messages about the entity. Each is a step, and the last that was applied
+// has the changes.
+void Timelines::AddDecisions(Subject& subject, Step step, std::span<const NodeDecision> decisions) {
+  std::vector<Decision> own;
   for (const auto& [node, decision] : decisions) {
-    if (subject.entity ? decision.entity != subject.entity : step.decision.has_value()) continue;
-    if (step.decision && step.weight != Step::kCited) {
-      Step earlier = step;
-      earlier.after.clear();
-      subject.timeline.Add(std::move(earlier));
-    }
-    step.decision = decision;
-    if (subject.entity && !decision.message.empty()) step.name = decision.message;
+    if (subject.entity ? decision.entity == subject.entity : own.empty()) own.push_back(decision);
+    if (own.size() == Timeline::kNeighbours) break;
   }
-  subject.timeline.Add(std::move(step));
+  if (own.empty()) return subject.timeline.Add(std::move(step));
+  const auto applied =
+      std::ranges::find(own.rbegin(), own.rend(), Effect::kApplied, &Decision::effect);
+  const Decision* changer = applied != own.rend() ? &*applied : &own.back();
+  Standings changes = std::exchange(step.after, {});
+  for (const Decision& decision : own) {
+    Step one = step;
+    one.decision = decision;
+    one.of_another = false;
+    if (subject.entity && !decision.message.empty()) one.name = decision.message;
+    if (&decision == changer) one.after.swap(changes);
+    subject.timeline.Add(std::move(one));
+  }
 }
 
 uint64_t Timelines::Finish() {
@@ -174,7 +210,8 @@ Value Timelines::StepJson(const Subject& subject, const Step& step,
   };
   const Decision decision = step.decision.value_or(Decision());
   return Value::Array({step.record, Elapsed(origin_ns, step.time_ns) / 1000,
-                       Word(labels[step.from]), Word(labels[step.to]), Word(std::string(step.name)),
+                       Word(labels[step.from]), Word(labels[step.to]),
+                       Word(std::string(step.name) + (step.of_another ? " of another entity" : "")),
                        step.sequenced ? 1 : 0, decision.epoch,
                        Word(std::string(step.decision ? Name(decision.effect) : "")),
                        Word(std::string(decision.reason)), step.skipped, standings(step.before),

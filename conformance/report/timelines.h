@@ -21,6 +21,10 @@ class Timelines {
   // Returns how many steps were left out.
   uint64_t Finish();
 
+  bool HasSteps(EntityId followed) const {
+    return !subjects_[subject_of_.at(followed)].timeline.steps().empty();
+  }
+
   // The records of the steps, each with its greatest weight.
   std::map<uint64_t, Step::Weight> Records() const;
 
@@ -35,10 +39,13 @@ class Timelines {
     const Codec* codec = nullptr;
     std::string title;
     int titles_tried = 0;
+    bool ends_in_loss = false;
     bool is_seated = false;  // It has ridden or been ridden.
     uint64_t last_record = UINT64_MAX;
   };
 
+  void TellOfLoss(const Record& record);
+  void AddDecisions(Subject& subject, Step step, std::span<const NodeDecision> decisions);
   void LearnAliases(const Record& record, const Message& message);
   void Tell(size_t place, const Record& record, std::span<const NodeDecision> decisions,
             bool even_if_unchanged = true);

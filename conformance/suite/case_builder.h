@@ -2,6 +2,7 @@
 #pragma once
 
 #include "conformance/suite/case.h"
+#include "conformance/suite/generator.h"
 #include "core/base/random.h"
 
 namespace wiretape {
@@ -67,6 +68,7 @@ struct SuitePart {
   bool reads_any_value;
   Level (*level_of_vector)(const Value& vector);
   void (*add_cases)(CaseBuilder& builder);
+  FieldLore lore;
   std::string_view partly_laid_out;  // A message that cannot be generated.
 };
 

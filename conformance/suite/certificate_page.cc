@@ -33,6 +33,8 @@ Value Certificate::PageJson() const {
   Value page = Summary();
   page.Set("scope", Value::ArrayOf(Describe(terms_.scope)));
 
+  page.Add("partial", terms_.is_partial);
+
   std::map<std::string_view, Counts> by_family;
   std::map<std::tuple<std::string_view, int, int>, Counts> by_versions;
   std::array<Value, kClasses> lists;
@@ -48,6 +50,14 @@ Value Certificate::PageJson() const {
     entry.Add("input", WithinLimit(run_.results[i].input));
     entry.Add("expected", WithinLimit(run_.results[i].expected));
     entry.Add("actual", WithinLimit(run_.results[i].actual));
+    if (const std::optional<Difference>& difference = run_.results[i].difference) {
+      const auto shown = [](const std::optional<Value>& value) {
+        return value ? ToJson(WithinLimit(*value)) : "nothing";
+      };
+      entry.Add("difference",
+                Value::Array({Printable(difference->path), shown(difference->expected),
+                              shown(difference->actual)}));
+    }
   }
   for (const Class result : {kFailed, kAdvised, kWaived, kSkipped})
     page.Add(kClassNames[result], std::move(lists[result]));

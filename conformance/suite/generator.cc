@@ -1,6 +1,7 @@
 #include "conformance/suite/generator.h"
 
 #include "core/wire/layout.h"
+#include "replayer/testee/scope.h"
 
 namespace wiretape {
 namespace {
@@ -8,15 +9,11 @@ namespace {
 constexpr int kAttempts = 300;
 constexpr int kDeepestLists = 3;
 
-// Integers of which every value is valid, whatever the protocol.
-constexpr auto kQuantities =
-    std::to_array<std::string_view>({"x", "y", "z", "dx", "dy", "dz", "d_x", "d_y", "d_z", "vx",
-                                     "vy", "vz", "pitch", "yaw", "head_pitch", "head_yaw"});
-
 class Generator final : public Visitor {
  public:
-  Generator(Context context, Arena& arena, Variation variation, Random& random)
-      : Visitor(context, arena), variation_(variation), random_(random) {}
+  Generator(Context context, Arena& arena, const FieldLore& lore, Variation variation,
+            Random& random)
+      : Visitor(context, arena), lore_(lore), variation_(variation), random_(random) {}
 
   bool valid = true;
 
@@ -36,17 +33,15 @@ class Generator final : public Visitor {
     const bool real = now.kind() == Value::Kind::kReal ||
                       (now.size() > 0 && now.items()[0].kind() == Value::Kind::kReal);
     if (leaf.mark() == Mark::kMessage) {
-      // The shortest whole message of the one protocol with batches.
-      LoadFitting(leaf, [] { return Value("18"); });
-    } else if (name == "user_data" && varies_all()) {
-      // Bedrock libraries parse what we keep as bytes. This is no NBT and two empty lists.
-      LoadFitting(leaf, [] { return Value("00000000000000000000"); });
+      LoadFitting(leaf, [&] { return Value(lore_.nested_message); });
+    } else if (!name.empty() && name == lore_.parsed_blob && varies_all()) {
+      LoadFitting(leaf, [&] { return Value(lore_.parsed_blob_value); });
     } else if (!varies_all()) {
       if (leaf.mark() == Mark::kEntity) {
         LoadFitting(leaf, [&] { return PositiveId(); });
       } else if (real) {
         LoadFitting(leaf, [&] { return Like(now); });
-      } else if (now.is_number() && std::ranges::count(kQuantities, name) > 0) {
+      } else if (now.is_number() && Has(lore_.quantities, name)) {
         LoadFitting(leaf, [&] { return OfAnyWidth(); });
       }
     } else if (now.is_object() || (now.style() == Value::Style::kHex && HasFixedSize(leaf))) {
@@ -169,6 +164,7 @@ class Generator final : public Visitor {
     return std::exchange(optional_, false) && varies_all() ? !random_.OneIn(3) : present;
   }
 
+  const FieldLore& lore_;
   Variation variation_;
   Random& random_;
   bool optional_ = false;
@@ -178,12 +174,13 @@ class Generator final : public Visitor {
 }  // namespace
 
 std::optional<Buffer> Generate(const Codec& codec, Context context, const MessageType& type,
-                               Variation variation, Random& random, ByteView model) {
+                               const FieldLore& lore, Variation variation, Random& random,
+                               ByteView model) {
   for (int attempt = 0; attempt < kAttempts; ++attempt) {
     Arena arena;
     void* body = type.layout->New(arena);
     if (!model.empty()) body = const_cast<void*>(codec.Decode(context, model, arena).body);
-    Generator generator(context, arena, variation, random);
+    Generator generator(context, arena, lore, variation, random);
     type.layout->visit(generator, body);
     if (!generator.valid) continue;
     ByteWriter out;

@@ -12,9 +12,19 @@ enum class Variation {
   kQuantitiesOnly,  // Only what no implementation has a reason to refuse.
 };
 
+// What a protocol knows about its fields, and its layouts do not say.
+struct FieldLore {
+  std::span<const std::string_view> quantities;  // Integers of which every value is valid.
+  std::string_view nested_message;               // In hex: one that a batch may hold.
+  // A blob that other implementations parse, and a value of it in hex.
+  std::string_view parsed_blob;
+  std::string_view parsed_blob_value;
+};
+
 // A canonical message of the type, made from `model` if that is not empty. Nothing if none was
 // found.
 std::optional<Buffer> Generate(const Codec& codec, Context context, const MessageType& type,
-                               Variation variation, Random& random, ByteView model = {});
+                               const FieldLore& lore, Variation variation, Random& random,
+                               ByteView model = {});
 
 }  // namespace wiretape

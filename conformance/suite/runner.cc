@@ -30,7 +30,8 @@ std::string FirstWrongByte(const Case& test, ByteView expected, const Value& hex
 }
 
 // Empty if the reply is right.
-std::string Fault(const Case& test, const Expect& expect, const Value& reply) {
+std::string Fault(const Case& test, const Expect& expect, const Value& reply,
+                  std::optional<Difference>& difference) {
   const bool refused = !reply["error"].is_null();
   if (expect.refusal) return refused ? "" : "it accepted malformed input";
   if (refused) return "it refused: " + Brief(reply["error"]);
@@ -40,7 +41,6 @@ std::string Fault(const Case& test, const Expect& expect, const Value& reply) {
                ? ""
                : FirstWrongByte(test, expect.bytes.front(), reply["hex"]);
   }
-  std::optional<Difference> difference;
   if (!expect.content.is_null()) difference = CompareValues(expect.content, reply);
   if (expect.dropped && reply["dropped"] != Value(*expect.dropped))
     difference = {"dropped", *expect.dropped, reply["dropped"]};
@@ -63,14 +63,15 @@ CaseResult Judge(const Case& test, std::span<const Value> replies, const std::st
     const Value reply = i < replies.size() ? replies[i] : Value();
     if (!reply["skip"].is_null()) return {CaseResult::kSkipped, Brief(reply["skip"])};
     const bool troubled = i >= replies.size();
-    std::string why = troubled ? trouble : Fault(test, test.steps[i].expect, reply);
+    std::optional<Difference> difference;
+    std::string why = troubled ? trouble : Fault(test, test.steps[i].expect, reply, difference);
     if (why.empty()) continue;
     Value input = Value::Array();
     for (size_t step = 0; step <= i; ++step) {
       if (test.steps[step].request["op"].text() != "state") input.Push(test.steps[step].request);
     }
-    return {CaseResult::kFailed, std::move(why), std::move(input), Shown(test.steps[i].expect),
-            reply};
+    return {CaseResult::kFailed,         std::move(why), std::move(input),
+            Shown(test.steps[i].expect), reply,          std::move(difference)};
   }
   return {CaseResult::kPassed};
 }
@@ -80,8 +81,9 @@ class Runner {
   Runner(std::span<const Case> cases, Testee& testee)
       : cases_(cases), testee_(testee), run_{std::vector<CaseResult>(cases.size())} {}
 
-  Run RunAll() {
+  Run RunAll(FunctionRef<void(size_t)> on_progress) {
     while (next_ < cases_.size() && run_.trouble.empty()) {
+      on_progress(next_);
       const size_t end = std::min(next_ + kCasesInFlight, cases_.size());
       const Testee::Answers answers = Ask(end);
       if (answers.trouble.empty()) continue;
@@ -149,6 +151,8 @@ class Runner {
 
 }  // namespace
 
-Run RunCases(std::span<const Case> cases, Testee& testee) { return Runner(cases, testee).RunAll(); }
+Run RunCases(std::span<const Case> cases, Testee& testee, FunctionRef<void(size_t)> on_progress) {
+  return Runner(cases, testee).RunAll(on_progress);
+}
 
 }  // namespace wiretape

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "conformance/suite/case.h"
+#include "core/wire/difference.h"
 #include "replayer/testee/testee.h"
 
 namespace wiretape {
@@ -14,6 +15,7 @@ struct CaseResult {
   Value input;      // The requests up to the one that failed.
   Value expected;
   Value actual;
+  std::optional<Difference> difference;  // If it failed on a field.
 };
 
 struct Run {
@@ -22,6 +24,7 @@ struct Run {
 };
 
 // A testee that dies or breaks the protocol fails one case and is started again.
-Run RunCases(std::span<const Case> cases, Testee& testee);
+Run RunCases(std::span<const Case> cases, Testee& testee,
+             FunctionRef<void(size_t done)> on_progress);
 
 }  // namespace wiretape

@@ -64,7 +64,7 @@ void AddGenerated(CaseBuilder& builder, const SuitePart& part, Context context,
                                  ? random.Pick(models)
                                  : ByteView();
       const std::optional<Buffer> bytes =
-          Generate(builder.codec(), context, type, variation, random, model);
+          Generate(builder.codec(), context, type, part.lore, variation, random, model);
       if (!bytes) continue;
       builder.AddBytes("generated", name, context.from_client, *bytes, level);
       if (i > 1 || level != Level::kRequired || bytes->size() < 2) continue;

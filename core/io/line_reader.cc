@@ -66,6 +66,13 @@ size_t FindLineEnd(std::string_view text, size_t from) {
 LineReader::LineReader(Input input) : input_(AsUtf8(std::move(input))) {}
 
 Result<std::optional<std::string_view>> LineReader::Next() {
+  for (std::string_view text; in_long_line_ && !(text = AsText(input_.Peek(1))).empty();) {
+    const size_t end = FindLineEnd(text, 0);
+    input_.Skip(end);
+    in_long_line_ = end == text.size();
+    // Its end is then read as a blank line, which is not another.
+    if (!in_long_line_) --line_number_;
+  }
   for (std::string_view text; !(text = AsText(input_.Peek(1))).empty();) {
     if (std::exchange(after_carriage_return_, false) && text.front() == '\n') {
       input_.Skip(1);
@@ -79,6 +86,7 @@ Result<std::optional<std::string_view>> LineReader::Next() {
       end = FindLineEnd(text, end);
     }
     if (end > kMaxLineBytes) {
+      in_long_line_ = true;
       return Fail("{}: longer than the limit of {} MiB", place(), kMaxLineBytes / kMiB);
     }
     unterminated_ = end == text.size();

@@ -17,6 +17,7 @@ class LineReader {
   explicit LineReader(Input input);
 
   // The next line that is not blank, trimmed, in UTF-8. The view lasts until the next call.
+  // After the error for a line that is too long, the next call goes on behind it.
   Result<std::optional<std::string_view>> Next();
 
   // For a list with "#" comments: visits what each line holds besides. An error gets the place.
@@ -34,6 +35,7 @@ class LineReader {
   uint64_t line_number_ = 0;
   bool after_carriage_return_ = false;
   bool unterminated_ = false;
+  bool in_long_line_ = false;
 };
 
 }  // namespace wiretape

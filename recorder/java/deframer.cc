@@ -139,8 +139,12 @@ bool BlankCredentials(const Record& record, Buffer& blanked) {
   // In every version: the encrypted secret, a proxy's plugin response and a cookie.
   const bool in_login =
       context.phase == Phase::kLogin && context.from_client && (id == 1 || id == 2 || id == 4);
+  // Cookies came with 766, and have kept these two ids since.
+  const bool is_cookie = context.phase == Phase::kConfiguration && context.version >= 766 &&
+                         id == (context.from_client ? 0x01U : 0x0aU);
   const Catalog* catalog = GetCodec().CatalogFor(context);
-  if (!in_login && (catalog == nullptr || KindOf(catalog->Find(id)) != Kind::kCredential))
+  if (!in_login && !is_cookie &&
+      (catalog == nullptr || KindOf(catalog->Find(id)) != Kind::kCredential))
     return false;
   return BlankFrom(in.offset(), record.payload, blanked);
 }

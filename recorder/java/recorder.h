@@ -19,7 +19,9 @@ inline Recorder GetRecorder() {
           BlankCredentials,
           Redact,
           "a Java link is encrypted; pass its 16-byte shared secret with --key or --key-file",
-          MakeUnlocker};
+          MakeUnlocker,
+          nullptr,
+          true};
 }
 
 }  // namespace wiretape::java

@@ -50,11 +50,11 @@ class LineFeed : public Feed {
     LineReader lines({place(), std::make_unique<StoppableInput>(stop)});
     while (true) {
       const Result<std::optional<std::string_view>> text = lines.Next();
-      if (!text) return Forward(text);
-      if (!*text) return {};
-      const Status added = Add(**text, spool);
+      if (!lines.input().status()) return lines.input().status();
+      if (text && !*text) return {};
+      const Status added = text ? Add(**text, lines, spool) : Forward(text);
       if (added) continue;
-      spool.notices().Post(Forward(added, lines.place()).error().message);
+      spool.notices().Post(added.error().message);
       // The cause may quote the line, and so a credential.
       const std::string damage = lines.place() + " could not be understood";
       spool.Add(
@@ -64,11 +64,11 @@ class LineFeed : public Feed {
   }
 
  private:
-  Status Add(std::string_view text, Spool& spool) {
+  Status Add(std::string_view text, const LineReader& lines, Spool& spool) {
     const Result<Value> line = ParseJson(text);
-    if (!line) return Forward(line);
+    if (!line) return Forward(line, lines.place());
     const Result<const Record*> parsed = parser_.Parse(*line);
-    if (!parsed) return Forward(parsed);
+    if (!parsed) return Forward(parsed, lines.place());
     Record record = **parsed;
     if ((*line)["time_ns"].is_null()) record.time_ns = WallClockNs();
     spool.Add(record);

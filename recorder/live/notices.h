@@ -13,11 +13,10 @@ namespace wiretape {
 class Notices {
  public:
   // The text must be safe to print.
-  void Post(const std::string& text) {
-    constexpr size_t kMostTexts = 100;
-    const std::lock_guard lock(mutex_);
-    if (seen_.size() < kMostTexts && seen_.insert(text).second) fresh_.push_back(text);
-  }
+  void Post(const std::string& text) { Post(text, kMostTexts); }
+
+  // For trouble with the disk, which a flood of other notices must not hide.
+  void PostUrgent(const std::string& text) { Post(text, 10 * kMostTexts); }
 
   std::vector<std::string> Take() {
     const std::lock_guard lock(mutex_);
@@ -25,6 +24,13 @@ class Notices {
   }
 
  private:
+  static constexpr size_t kMostTexts = 100;
+
+  void Post(const std::string& text, size_t most) {
+    const std::lock_guard lock(mutex_);
+    if (seen_.size() < most && seen_.insert(text).second) fresh_.push_back(text);
+  }
+
   std::mutex mutex_;
   std::set<std::string> seen_;
   std::vector<std::string> fresh_;

@@ -58,9 +58,9 @@ Result<std::unique_ptr<RollingTrace>> RollingTrace::Create(const std::string& pa
     options.chunk_bytes = std::min(options.chunk_bytes, rotation.file_bytes / kChunksInAFile);
   if (rotation.is_on()) {
     options.header.recording = NewRecordingId();
-    trace->next_file_number_ = FirstFreeNumber(path);
+    trace->file_number_ = FirstFreeNumber(path);
   }
-  if (trace->next_file_number_ > 0 && rotation.budget_bytes > 0)
+  if (trace->file_number_ > 0 && rotation.budget_bytes > 0)
     notices.Post("the files of an earlier recording are kept, and do not count towards the budget");
   Result<GrowingFile> file = trace->CreateNextFile();
   if (!file) return Forward(file);
@@ -70,7 +70,12 @@ Result<std::unique_ptr<RollingTrace>> RollingTrace::Create(const std::string& pa
 }
 
 Result<GrowingFile> RollingTrace::CreateNextFile() {
-  return GrowingFile::Create(rotation_.is_on() ? NumberedPath(path_, next_file_number_++) : path_);
+  if (!rotation_.is_on()) return GrowingFile::Create(path_);
+  std::error_code ignored;
+  while (fs::exists(NumberedPath(path_, file_number_), ignored)) ++file_number_;
+  Result<GrowingFile> file = GrowingFile::Create(NumberedPath(path_, file_number_));
+  if (file) ++file_number_;
+  return file;
 }
 
 void RollingTrace::Begin(GrowingFile file) {
@@ -91,8 +96,8 @@ void RollingTrace::RotateIfDue() {
   if (!due || writer_->next_record() == options_.first_record) return;
   // If there can be no next file, this one goes on.
   Result<GrowingFile> next = CreateNextFile();
-  if (!next) return notices_.Post(next.error().message);
-  if (const Status ended = End(); !ended) notices_.Post(ended.error().message);
+  if (!next) return notices_.PostUrgent(next.error().message);
+  if (const Status ended = End(); !ended) notices_.PostUrgent(ended.error().message);
   ++options_.header.part;
   options_.first_record = writer_->next_record();
   Begin(std::move(*next));
@@ -130,7 +135,7 @@ void RollingTrace::RecordLoss() {
 void RollingTrace::Account(const Status& written) {
   if (writer_->buffered() > 0) return;
   if (!written) {
-    notices_.Post(written.error().message + "; traffic is being lost from the recording");
+    notices_.PostUrgent(written.error().message + "; traffic is being lost from the recording");
     lost_ += buffered_;
     lost_without_gap_ += buffered_;
   } else if (gap_buffered_) {
@@ -141,11 +146,13 @@ void RollingTrace::Account(const Status& written) {
 }
 
 Status RollingTrace::Write(ByteView bytes) {
+  if (rotation_.budget_bytes > 0 && file_->size() + bytes.size() > rotation_.budget_bytes)
+    return Fail("{}: would be over the budget by itself", Printable(file_->path()));
   for (; !closed_.empty() && bytes_on_disk_ + bytes.size() > rotation_.budget_bytes;
        closed_.pop_front()) {
     // The user may have moved it away to keep it.
     if (unlink(closed_.front().path.c_str()) != 0 && errno != ENOENT)
-      notices_.Post("an old file of the recording cannot be deleted: " + SystemError());
+      notices_.PostUrgent("an old file of the recording cannot be deleted: " + SystemError());
     bytes_on_disk_ -= closed_.front().size;
   }
   if (Status written = file_->Append(bytes); !written) return written;

@@ -59,7 +59,7 @@ class RollingTrace : ByteSink {
   std::optional<GrowingFile> file_;
   std::optional<TraceWriter> writer_;
   int64_t begun_ns_ = 0;
-  uint64_t next_file_number_ = 0;
+  uint64_t file_number_ = 0;  // Of the next.
   std::deque<ClosedFile> closed_;
   uint64_t bytes_on_disk_ = 0;
   uint64_t bytes_written_ = 0;

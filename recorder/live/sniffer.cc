@@ -33,8 +33,9 @@ class Sniffer : public Feed {
 
   Status Run(Spool& spool, int stop) override {
     Status status;
-    std::optional<int64_t> last_ns;  // After the stop: the kernel has handed over all by then.
-    while (status && WallClockNs() < last_ns.value_or(INT64_MAX)) {
+    // After the stop, all that came before it has been read once the reading has got this far.
+    std::optional<int64_t> last_ns;
+    while (status && pipeline_.queue().now_ns() < last_ns.value_or(INT64_MAX)) {
       std::array<pollfd, 2> waits = {
           {{last_ns ? -1 : stop, POLLIN}, {pcap_get_selectable_fd(handle_.get()), POLLIN}}};
       poll(waits.data(), waits.size(), kPollInterval.count());
@@ -42,6 +43,7 @@ class Sniffer : public Feed {
       status = ReadPackets(spool);
       Drain(spool);
     }
+    NoticeDrops(spool);
     pipeline_.Finish();
     Drain(spool);
     for (const std::string& note : pipeline_.Notes()) spool.notices().Post(note);

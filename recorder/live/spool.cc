@@ -130,7 +130,7 @@ void Spool::Run() {
     });
     if (batch.dropped() > 0) {
       scribe.WriteGap(batch.dropped());
-      notices_.Post("the disk is too slow; traffic is being lost from the recording");
+      notices_.PostUrgent("the disk is too slow; traffic is being lost from the recording");
     }
     scribe.Tick();
     if (last) closed_ = trace_->Close();

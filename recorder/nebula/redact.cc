@@ -12,14 +12,18 @@ bool IsId(const Inspection& message, Id id) {
   return message.type != nullptr && message.type->id == static_cast<uint32_t>(id);
 }
 
-bool NamesAServerOrAPlace(const Inspection& message, const FieldSpan& span) {
+bool NamesAServer(const Inspection& message, const FieldSpan& span) {
   if (IsId(message, Id::kHello) && span.path == "id") {
     const auto role = static_cast<Role>(message.fields["role"].integer());
     return role == Role::kWorker || role == Role::kGateway;
   }
-  if (IsId(message, Id::kContainerOwnership))
-    return Scrubber::IsNamed(span, {"container_id", "worker_id", "state", "removes", "parent_id"});
-  return Scrubber::IsNamed(span, {"ghost_workers", "interest_gateways", "session_gateway"});
+  return Scrubber::IsNamed(span,
+                           {"worker_id", "ghost_workers", "interest_gateways", "session_gateway"});
+}
+
+bool DescribesAContainer(const Inspection& message, const FieldSpan& span) {
+  return IsId(message, Id::kContainerOwnership) &&
+         Scrubber::IsNamed(span, {"container_id", "state", "removes", "parent_id"});
 }
 
 // Keeps each chunk's header, which says who may see it.
@@ -45,8 +49,12 @@ void RedactAudienceSets(ByteView blob, Scrubber& scrubber) {
 void Redact(const Inspection& message, Scrubber& scrubber) {
   for (const FieldSpan& span : message.spans) {
     const bool is_blanked = Scrubber::IsNamed(span, {"token", "session", "session_token"});
-    if (is_blanked || span.content.empty() || NamesAServerOrAPlace(message, span)) continue;
-    if (Scrubber::IsNamed(span, {"state", "chunks"}) && !IsId(message, Id::kOwnerState)) {
+    if (is_blanked || span.content.empty() || DescribesAContainer(message, span)) continue;
+    if (NamesAServer(message, span)) {
+      // A gateway's key is "ID#INCARNATION".
+      const std::string_view name = AsText(span.content);
+      scrubber.HideHost(name.substr(0, name.rfind('#')));
+    } else if (Scrubber::IsNamed(span, {"state", "chunks"}) && !IsId(message, Id::kOwnerState)) {
       RedactEnvelope(span.content, scrubber);
     } else if (Scrubber::IsNamed(span, {"audience", "sets"})) {
       RedactAudienceSets(span.content, scrubber);

@@ -22,11 +22,12 @@ class Tap::Decoder {
     for (int side = 0; side < 2; ++side) {
       if (point.missing[side] > 0) reader.Receive({side, {}, point.missing[side]});
     }
+    if (!letter.ends) reader.Receive({*letter.side, bytes});
+    if (point.transport == Transport::kTcp && !reader.recognized() && reader.skipped() > 0)
+      notes_.insert("a TCP client speaks no known protocol, and is forwarded but not recorded");
     if (letter.ends) {
       End(reader, letter.side);
       flows_.erase(flow);
-    } else {
-      reader.Receive({*letter.side, bytes});
     }
     Drain();
   }

@@ -60,6 +60,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
     if (error == asio::error::eof) {
       std::ignore = sockets_[1 - side].shutdown(tcp::socket::shutdown_send, ignored);
     } else {
+      // The other end must learn of a reset too, and not take it for a clean end.
+      Set(1 - side, tcp::socket::linger(true, 0));
       open_directions_ = 1;
     }
     EndDirection(side);

@@ -131,7 +131,7 @@ class UdpRelay : public std::enable_shared_from_this<UdpRelay> {
   }
 
   void Copy(Client& client, int side, ByteView datagram) {
-    client.heard_ns = SteadyClockNs();
+    if (side == 0) client.heard_ns = SteadyClockNs();
     if (!datagram.empty()) context_.tap.Copy(client.point, side, datagram);
   }
 

@@ -37,7 +37,7 @@ Record Redactor::Redact(const Record& record) {
 void Redactor::RedactLink(Link& link) {
   // The name of a server is an index or an id that messages repeat, unless it is a host's.
   const auto redact = [&](Endpoint& end) {
-    if (end.name.find_first_of(".:") != std::string::npos) {
+    if (Scrubber::LooksLikeHost(end.name)) {
       end.name = pseudonyms_.ForAddress(end.name);
     } else if (end.role == kClientRole || end.role.empty()) {
       end.name = pseudonyms_.ForText(end.name);
@@ -86,7 +86,8 @@ void Redactor::DropUnread(const Codec& codec, Context context, const Message& un
   for (const uint8_t filler : {0x00, 0xff}) {
     std::ranges::fill(copy.subspan(read), filler);
     Arena arena;
-    if (codec.Decode(context, copy, arena).outcome == unit.outcome) return;
+    const Message filled = codec.Decode(context, copy, arena);
+    if (filled.outcome == unit.outcome && filled.decoded() == unit.decoded()) return;
   }
 }
 

@@ -19,6 +19,12 @@ class Scrubber {
     pseudonyms_.Replace(span.form, Copy(span.content));
   }
 
+  // For a server's name, which stays unless it looks like a host's.
+  void HideHost(std::string_view name) {
+    if (LooksLikeHost(name)) pseudonyms_.Replace(Form::kUtf8, Copy(AsBytes(name)));
+  }
+  static bool LooksLikeHost(std::string_view name) { return name.find_first_of(".:") != name.npos; }
+
   // For bytes whose meaning is not known.
   void Drop(ByteView bytes) {
     if (!keep_opaque_) std::ranges::fill(Copy(bytes), 0);

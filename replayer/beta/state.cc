@@ -89,11 +89,7 @@ class BetaClient : public minecraft::ClientState {
           entity.position[axis++] += delta / kFixedPoint;
         return Turn(entity, packet);
       case Id::kAttachEntity:
-        world_.Unseat(entity.handle);
-        if (const int64_t vehicle = packet["vehicle_id"].integer();
-            vehicle != -1 && world_.Touch(vehicle) != nullptr)
-          world_.Seat(entity.handle, vehicle);
-        return;
+        return Attach(entity, packet);
       default:
         return;
     }

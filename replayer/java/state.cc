@@ -115,11 +115,7 @@ class JavaClient : public minecraft::ClientState {
       case Kind::kAttachEntity:
         // After 1.8 it is always a leash.
         if (!packet["leash"] || packet["leash"].integer() != 0) return;
-        world_.Unseat(entity.handle);
-        if (const int64_t vehicle = packet["vehicle_id"].integer();
-            vehicle != -1 && world_.Touch(vehicle) != nullptr)
-          world_.Seat(entity.handle, vehicle);
-        return;
+        return Attach(entity, packet);
       default:
         return;
     }

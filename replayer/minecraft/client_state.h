@@ -40,6 +40,11 @@ class ClientState : public AuthorityState {
     if (packet["pitch"]) entity.pitch = Degrees(packet["pitch"].integer());
   }
 
+  void Attach(const Entity& rider, const Fields& packet) {
+    world_.Unseat(rider.handle);
+    const int64_t vehicle = packet["vehicle_id"].integer();
+    if (vehicle != -1 && world_.Touch(vehicle) != nullptr) world_.Seat(rider.handle, vehicle);
+  }
   void SetMetadata(Entity& entity, const Fields& entries) {
     for (size_t i = 0; i < entries.size(); ++i) {
       const Fields entry = entries[i];

@@ -95,9 +95,10 @@ def measure_load(server: int, connections: int, rate: int, trace: Path) -> None:
     def middle(key: str, relay: int) -> float:
         return statistics.median(timings[relay][key] for timings in rounds)
 
+    reached = 2 * middle("echoed", 2) / middle("seconds", 2)
     direct, socat, ours = (middle("median_ns", relay) / 1000 for relay in range(3))
     row(
-        f"{connections} × {2 * middle('echoed', 2) / middle('seconds', 2) / connections:,.0f} messages/s",
+        f"{reached:,.0f} messages/s on {connections}",
         f"{direct:.0f} µs",
         f"{socat - direct:.0f} µs",
         f"{ours - direct:.0f} µs",

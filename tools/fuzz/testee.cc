@@ -63,7 +63,7 @@ void FuzzTestee(std::string_view /*protocol*/, ByteView input) {
   if (replies.empty()) return;
 
   Parrot parrot(std::move(replies));
-  const Certificate certificate({scope}, cases, RunCases(cases, parrot));
+  const Certificate certificate({scope}, cases, RunCases(cases, parrot, [](size_t /*done*/) {}));
   const std::string shown = certificate.Text() + ToJunitXml(std::array{certificate.Junit()}) +
                             ToJson(certificate.Json()) + ToJson(certificate.PageJson());
   for (const std::string_view line : Split(shown, '\n'))

@@ -2,6 +2,7 @@
 'use strict';
 
 const assert = require('node:assert/strict');
+const { spawnSync } = require('node:child_process');
 const dgram = require('node:dgram');
 const { once } = require('node:events');
 const { test } = require('node:test');
@@ -100,6 +101,21 @@ test('the hook records both ends in the clear', LIMIT, async (t) => {
     assert.deepEqual(sentBy('server', trace), fromServer);
     assert.deepEqual(sentBy('client', trace), fromClient);
   }
+});
+
+test('the hook keeps the last packets of a game that crashes', LIMIT, (t) => {
+  const trace = scratch(t, 'crash.wtape');
+  const game = `
+    const { Tape } = require(${JSON.stringify(require.resolve('../../../hooks/bedrock-protocol'))});
+    const none = () => {};
+    const client = { options: { protocolVersion: 766 }, once: none, readPacket: none };
+    Object.assign(client, { sendDecryptedBatch: none, sendEncryptedBatch: none });
+    new Tape(['-o', process.argv[1]], process.argv[2]).attach(client);
+    for (let i = 0; i < 3000; i++) client.readPacket(Buffer.alloc(500, 9));
+    throw new Error('a crash');`;
+  // This waits for the recorder too, which shares the game's standard error.
+  assert.equal(spawnSync(process.execPath, ['-e', game, trace, WIRETAPE]).status, 1);
+  assert.equal(sentBy('server', trace).length, 3000);
 });
 
 test('the game goes on if the recorder cannot start', LIMIT, async (t) => {

@@ -77,7 +77,7 @@ test('from a finding to its timeline to the bytes of a field', async (t) => {
 
 test('the same by keyboard, in the dark', async (t) => {
   const page = await open(t, report(t, SPLIT_BRAIN), 'dark');
-  for (const key of 'Tab Tab Tab Enter Home Enter Tab ArrowDown'.split(' '))
+  for (const key of 'Tab Tab Tab Enter Home Enter Tab Tab Tab ArrowDown'.split(' '))
     await page.keyboard.press(key);
   assert.match(await page.textContent('.message h2'), /Record 2: EntitySpawn/);
   assert.equal((await texts(page, '.byte.lit')).join(''), '0700000000000100');
@@ -129,6 +129,25 @@ test('a finding about no entity shows the records around it', async (t) => {
   assert.match(await page.textContent('.message'), /malformed: field ticks at byte 1/);
 });
 
+test('a timeline shows each message of a batch, and where traffic is missing', async (t) => {
+  const ends = { protocol: 'nebula', version: 25, from: 'gateway:g', to: 'client:c' };
+  const items = [
+    { message: 'EntitySpawn', fields: { net_id: 7, epoch: 2 } },
+    { message: 'EntityVars', fields: { net_id: 7, epoch: 1 } },
+  ];
+  const lines = [
+    { ...ends, message: 'Batch', fields: { items } },
+    { ...ends, event: 'gap' },
+  ];
+  const page = await open(t, report(t, lines, [], 3));
+  assert.deepEqual(await texts(page, '.cited .label'), [
+    'EntitySpawn, epoch 2',
+    'EntityVars, epoch 1',
+  ]);
+  assert.match(await page.textContent('.loss'), /missing from gateway:g to client:c/);
+  assert.match(await page.textContent('header'), /sent-after-transfer, which needs --captured-at/);
+});
+
 test('an empty input is inconclusive', async (t) => {
   assert.match(await (await open(t, report(t, [], [], 3))).textContent('h1'), /Inconclusive/);
 });
@@ -178,6 +197,12 @@ test('a failed certificate shows the wrong bytes, and how to rerun the case', as
   );
   assert.deepEqual([expected, actual], [first.expected.hex, first.actual.hex]);
   assert.ok((await view.locator('mark').count()) > 0);
+  const marks = await page
+    .locator('.failure', { hasText: '/decode' })
+    .first()
+    .locator('mark')
+    .allTextContents();
+  assert.equal(new Set(marks).size, 2);
 });
 
 test('text from a testee stays text', async (t) => {

@@ -8,6 +8,15 @@
 namespace wiretape::minecraft {
 namespace {
 
+constexpr auto kQuantities =
+    std::to_array<std::string_view>({"x", "y", "z", "dx", "dy", "dz", "d_x", "d_y", "d_z", "vx",
+                                     "vy", "vz", "pitch", "yaw", "head_pitch", "head_yaw"});
+
+// The user data of a Bedrock item is no NBT and two empty lists.
+constexpr FieldLore kLore{.quantities = kQuantities,
+                          .parsed_blob = "user_data",
+                          .parsed_blob_value = "00000000000000000000"};
+
 // Each line is a message's name and its fields. "@" and "&" stand for two ids drawn from the seed.
 void AddStory(CaseBuilder& builder, std::string_view name, std::initializer_list<std::string> lines,
               Level level = Level::kRequired) {
@@ -175,9 +184,9 @@ void AddBeta(CaseBuilder& builder) {
 }  // namespace
 
 SuitePart BedrockSuitePart() {
-  return {"bedrock", GradeBedrock, false, LevelOfVector, AddBedrock, "StartGame"};
+  return {"bedrock", GradeBedrock, false, LevelOfVector, AddBedrock, kLore, "StartGame"};
 }
-SuitePart JavaSuitePart() { return {"java", GradeOthers, false, LevelOfVector, AddJava}; }
-SuitePart BetaSuitePart() { return {"beta", GradeOthers, false, LevelOfVector, AddBeta}; }
+SuitePart JavaSuitePart() { return {"java", GradeOthers, false, LevelOfVector, AddJava, kLore}; }
+SuitePart BetaSuitePart() { return {"beta", GradeOthers, false, LevelOfVector, AddBeta, kLore}; }
 
 }  // namespace wiretape::minecraft

@@ -9,6 +9,8 @@
 namespace wiretape::nebula {
 namespace {
 
+constexpr FieldLore kLore{.nested_message = "18"};  // Goodbye, the shortest.
+
 // Upstream's reader alters these, where ours keeps them.
 Level LevelOfVector(const Value& vector) {
   const std::string& name = vector["name"].text();
@@ -116,7 +118,8 @@ void AddTails(CaseBuilder& builder) {
   for (const MessageType* type : GetCodec().CatalogFor(context)->types()) {
     if (type->layout == nullptr || !builder.Claims(type->name)) continue;
     Random random = builder.RandomFor(type->name);
-    const Buffer bytes = Generate(GetCodec(), context, *type, Variation::kRandom, random).value();
+    const Buffer bytes =
+        Generate(GetCodec(), context, *type, kLore, Variation::kRandom, random).value();
     const Value content = Value::Object({{"message", type->name},
                                          {"fields", GetCodec().Inspect(context, bytes).fields},
                                          {"tail", Value::Hex(random.Bytes(9))}});
@@ -144,6 +147,6 @@ void AddCases(CaseBuilder& builder) {
 
 }  // namespace
 
-SuitePart GetSuitePart() { return {kProtocol, GradeCase, true, LevelOfVector, AddCases}; }
+SuitePart GetSuitePart() { return {kProtocol, GradeCase, true, LevelOfVector, AddCases, kLore}; }
 
 }  // namespace wiretape::nebula

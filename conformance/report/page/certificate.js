@@ -13,6 +13,7 @@
  * @property {any} [input]
  * @property {any} [expected]
  * @property {any} [actual]
+ * @property {[path: string, expected: string, actual: string]} [difference]
  *
  * @typedef {object} Cell
  * @property {string} protocol
@@ -23,6 +24,7 @@
  * @typedef {object} Certificate
  * @property {boolean} certified
  * @property {boolean} passed
+ * @property {boolean} partial
  * @property {string} verdict
  * @property {string} testee
  * @property {string[]} scope
@@ -71,6 +73,7 @@ function certificateVerdict() {
     el(
       'p',
       `${count(counts.cases, 'case')} of suite ${suite.version} (${suite.digest}), seed ${seed}.`,
+      certificate.partial && el('b', ' They are a filtered or sharded part of the scope.'),
     ),
   );
 }
@@ -148,9 +151,8 @@ function versionMatrix(protocol) {
  * Marks what lies between the two lists' common start and common end.
  * @param {string[]} parts
  * @param {string[]} others
- * @param {string} separator
  */
-function markedDifference(parts, others, separator) {
+function markedDifference(parts, others) {
   const most = Math.min(parts.length, others.length);
   let start = 0;
   while (start < most && parts[start] === others[start]) start++;
@@ -159,55 +161,41 @@ function markedDifference(parts, others, separator) {
   const shown = parts.map((part, i) => {
     const differs =
       parts.length === others.length ? part !== others[i] : i >= start && i < parts.length - end;
-    return [differs ? el('mark', part) : part, separator];
+    return [differs ? el('mark', part) : part, ' '];
   });
   const lacks = start + end === parts.length && parts.length < others.length;
-  if (lacks)
-    shown.splice(start, 0, [el('mark', `(${others.length - parts.length} missing)`), separator]);
+  if (lacks) shown.splice(start, 0, [el('mark', `(${others.length - parts.length} missing)`), ' ']);
   return el('pre', shown.flat());
 }
 
-/**
- * Each value inside, by its path.
- * @param {any} value
- * @returns {[string, string][]}
- */
-function leavesOf(value, path = '') {
-  if (typeof value !== 'object' || value === null) return [[path, JSON.stringify(value)]];
-  return Object.entries(value).flatMap(([key, item]) =>
-    leavesOf(item, Array.isArray(value) ? `${path}[${key}]` : path ? `${path}.${key}` : key),
-  );
-}
-
-/** @param {Outcome} failure */
-function difference({ expected, actual, reason }) {
+/** What was expected, and what came. @param {Outcome} failure */
+function sides({ expected, actual, difference }) {
+  if (difference) {
+    const [path, ...values] = difference;
+    return values.map((value) => el('pre', `${path} = `, el('mark', value)));
+  }
   if (typeof expected?.hex === 'string' && typeof actual?.hex === 'string') {
     const [want, got] = [expected.hex, actual.hex.toLowerCase()].map(
       (hex) => hex.match(/..?/g) ?? [],
     );
-    return [markedDifference(want, got, ' '), markedDifference(got, want, ' ')];
+    return [markedDifference(want, got), markedDifference(got, want)];
   }
-  // The reason starts with the path that the runner objects to.
-  const blamed = reason.split(': ')[0];
-  return [expected, actual].map((value) =>
-    el(
-      'pre',
-      leavesOf(value).flatMap(([path, text]) => {
-        const line = path ? `${path} = ${text}` : text;
-        return [path === blamed || path.startsWith(`${blamed}[`) ? el('mark', line) : line, '; '];
-      }),
-    ),
-  );
+  return [expected, actual].map((value) => el('pre', JSON.stringify(value)));
 }
 
 /** @param {Outcome} outcome @param {string} tone @param {boolean} isOpen */
 function outcomeView(outcome, tone, isOpen) {
-  const [expected, actual] = 'expected' in outcome ? difference(outcome) : [];
+  const [expected, actual] = 'expected' in outcome ? sides(outcome) : [];
   const view = el(
     `details.failure.${tone}`,
     el('summary', el('code.toned', outcome.case), ` ${outcome.reason}`),
     expected && [el('h3', 'Expected'), expected, el('h3', 'Actual'), actual],
-    expected && el('details', el('summary', 'Input'), el('pre', JSON.stringify(outcome.input))),
+    expected &&
+      el(
+        'details',
+        el('summary', 'The requests, and the whole reply'),
+        [outcome.input, outcome.actual].map((value) => el('pre', JSON.stringify(value))),
+      ),
     el('h3', 'Rerun'),
     el('pre', outcome.rerun),
   );

@@ -1,5 +1,5 @@
 // The incident page: the verdict, the findings, and the timeline that is chosen.
-/* global TimelineView, count, el, messageView, onArrowKeys, pageData, setCurrent, trafficChart, verdictBox */
+/* global TimelineView, wasEverHeld, count, el, messageView, onArrowKeys, pageData, setCurrent, trafficChart, verdictBox */
 'use strict';
 
 /**
@@ -11,7 +11,8 @@
  *
  * @typedef {object} Rule
  * @property {string} name
- * @property {'error' | 'warning' | 'allowed'} severity
+ * @property {'error' | 'warning'} severity
+ * @property {string} idle Why it was not applied, or empty.
  * @property {string} summary
  * @property {number} count
  * @property {Finding[]} findings
@@ -38,6 +39,7 @@ const incident = pageData();
 const timelinePane = el('section.timeline');
 const messagePane = el('section.message');
 const MOST_MATCHES = 40;
+let isLoading = true;
 
 function incidentVerdict() {
   const { verdict, rules, coverage, unchecked, left_out: leftOut } = incident;
@@ -59,9 +61,10 @@ function incidentVerdict() {
     );
 
   const outcomes = Object.entries(coverage).filter(([, number]) => number > 0);
-  const unbroken = rules.filter((rule) => rule.count === 0 && rule.severity !== 'allowed');
-  const allowed = rules.filter((rule) => rule.severity === 'allowed');
-  const missed = [...unchecked, ...allowed.map(({ name }) => `${name}, which is allowed`)];
+  const decoded = coverage.ok + coverage.non_canonical + coverage.malformed;
+  const unbroken = rules.filter((rule) => rule.count === 0 && !rule.idle && decoded > 0);
+  const idle = rules.filter((rule) => rule.idle).map((rule) => `${rule.name}, which ${rule.idle}`);
+  const missed = [...unchecked, ...idle];
   /** @type {['good' | 'bad' | 'doubt', string]} */
   const [tone, word] =
     verdict === 'pass'
@@ -116,9 +119,7 @@ function showTimeline(timeline, finding) {
   const command = finding && el('pre', `${incident.dump_command} --records ${finding.records}`);
   messagePane.replaceChildren();
   if (!timeline?.steps.length) {
-    const words = timeline
-      ? 'No record concerns this entity.'
-      : 'The page has no room for this timeline.';
+    const words = 'The page has no room for this timeline. This shows its records:';
     timelinePane.replaceChildren(el('div', el('h2', 'Timeline'), el('p', words), command));
     return undefined;
   }
@@ -129,18 +130,16 @@ function showTimeline(timeline, finding) {
   );
   const claim = finding && el('p.bad.toned', `⚑ ${finding.message}`);
   timelinePane.replaceChildren(el('div', el('h2', nameOf(timeline)), claim, view.element, command));
-  const row = view.draw();
-  row?.click();
-  return row;
+  return view.draw();
 }
 
 /** @param {Child[]} label @param {Timeline | undefined} timeline @param {Finding} [finding] */
 function choice(label, timeline, finding) {
   const button = el('button', label);
-  button.addEventListener('click', ({ isTrusted }) => {
+  button.addEventListener('click', () => {
     setCurrent(document.body, button);
     const row = showTimeline(timeline, finding);
-    if (!isTrusted) return;
+    if (isLoading) return;
     row?.focus({ preventScroll: true });
     timelinePane.scrollIntoView({ block: 'nearest' });
   });
@@ -184,7 +183,10 @@ function findingsSection() {
 }
 
 function entitySearch() {
-  const entities = incident.timelines.filter(({ entity }) => entity !== null);
+  const entities = incident.timelines.filter(
+    ({ entity, steps }) => entity !== null && steps.length > 0,
+  );
+  entities.sort((a, b) => Number(wasEverHeld(b)) - Number(wasEverHeld(a)));
   const input = document.createElement('input');
   Object.assign(input, {
     type: 'search',
@@ -210,14 +212,15 @@ function entitySearch() {
     results.replaceChildren(list);
     status.textContent =
       matches.length > 0
-        ? ` ${matches.length} of the ${entities.length} in this page`
+        ? ` ${Math.min(matches.length, MOST_MATCHES)} shown, of the ${entities.length} in this page`
         : ' None in this page. `wiretape report --entity ID` adds one.';
   };
   input.addEventListener('input', search);
-  input.addEventListener(
-    'keydown',
-    ({ key }) => key === 'Enter' && results.querySelector('button')?.click(),
-  );
+  input.addEventListener('keydown', (event) => {
+    if (event.key !== 'Enter') return;
+    event.preventDefault();
+    results.querySelector('button')?.click();
+  });
   search();
   return el('section.entities', el('h2', 'Entities'), el('p', input, status), results);
 }
@@ -230,8 +233,9 @@ document.body.append(
     findingsSection(),
     entitySearch(),
     el('div.investigation', timelinePane, messagePane),
-    trafficChart(incident.chart),
+    incident.chart.types.length > 0 && trafficChart(incident.chart),
   ),
   el('footer.faint', `wiretape ${incident.wiretape}`),
 );
 /** @type {HTMLElement | null} */ (document.querySelector('.choices button'))?.click();
+isLoading = false;

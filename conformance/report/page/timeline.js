@@ -1,6 +1,6 @@
 // One entity's story as a sequence diagram: a lane for each node, and time running down.
 /* global count, el, onArrowKeys, reveal, setCurrent */
-/* exported TimelineView */
+/* exported TimelineView, wasEverHeld */
 'use strict';
 
 /**
@@ -60,6 +60,7 @@ function readSteps(timeline, words) {
       to: words[to],
       label: (words[name] || 'unknown message') + (epoch === null ? '' : `, epoch ${epoch}`),
       epoch,
+      isLoss: words[name] === 'gap',
       sequenced: Boolean(sequenced),
       effect: words[effect],
       reason: words[reason],
@@ -68,6 +69,11 @@ function readSteps(timeline, words) {
       after: apply(after),
     }),
   );
+}
+
+/** The last item of a step is its changes. @param {Timeline} timeline */
+function wasEverHeld({ steps }) {
+  return steps.some((step) => step.at(-1).length > 0);
 }
 
 /** @param {Standing | undefined} standing */
@@ -101,11 +107,12 @@ class Lanes {
     return element;
   }
 
-  heads() {
+  /** @param {Standings} standings */
+  heads(standings) {
     return this.nodes.map((node) => {
-      const head = el('span.head', node || 'unknown');
-      head.title = node;
-      return Lanes.at(head, this.centre(node));
+      const standing = standings.get(node);
+      const words = standing ? describeStanding(standing) : 'does not hold it';
+      return el('span', el('div.head', node || 'unknown'), el('div.faint', words));
     });
   }
 
@@ -129,9 +136,10 @@ class Lanes {
       const changed = was && now && was.metadata !== now.metadata;
       const words = [
         describeStanding(was) !== describeStanding(now) && describeStanding(now),
-        changed && `◆ ${labels.join(', ').slice(0, 40) || 'metadata'}`,
+        changed && `◆ ${labels.join(', ') || 'metadata'}`,
       ].filter(Boolean);
       const chip = el(now?.authority ? 'span.chip.authority' : 'span.chip', words.join(' '));
+      chip.title = chip.textContent ?? '';
       return words.length > 0 && Lanes.at(chip, this.centre(node));
     });
   }
@@ -167,6 +175,7 @@ class TimelineView {
     this.onChoose = onChoose;
     this.chosen = cited[cited.length - 1] ?? this.steps[0]?.record;
     this.element = el('div');
+    this.heads = el('span.names');
 
     /** @param {Step[]} steps */
     const clientsOf = (steps) =>
@@ -186,20 +195,18 @@ class TimelineView {
   /** Draws the steps around a record, and returns that record's row. @param {number} [around] */
   draw(around = this.chosen) {
     const steps = this.#visibleSteps();
-    const middle = steps.findIndex(({ record }) => record >= around);
+    const middle = steps.findIndex(({ record, isLoss }) => record >= around && !isLoss);
     const first = Math.max(0, Math.min(middle - STEPS_AT_ONCE / 2, steps.length - STEPS_AT_ONCE));
     const shown = steps.slice(first, first + STEPS_AT_ONCE);
-    const nodes = shown.flatMap(({ from, to, before }) => [from, to, ...before.keys()]);
+    const nodes = shown.flatMap((step) => [
+      ...(step.isLoss ? [] : [step.from, step.to]),
+      ...step.before.keys(),
+    ]);
     const lanes = new Lanes(
       new Set(nodes.filter((node) => this.showsCrowd || !this.crowd.has(node))),
     );
 
-    const heads = el(
-      'div.row.heads',
-      el('span', 'record'),
-      el('span.lanes', lanes.heads()),
-      el('span', 'receiver'),
-    );
+    const heads = el('div.row.heads', el('span', 'record'), this.heads, el('span', 'receiver'));
     const box = el('div.sequence.scrolls', heads);
     box.style.setProperty('--lanes', String(lanes.nodes.length));
     const rows = shown.map((step, i) => {
@@ -210,7 +217,9 @@ class TimelineView {
         const state = el('span.lanes', lanes.bars(step.before, ''), chips);
         box.append(el('div.row.skipped', el('span', '⋮'), state, el('span', words || 'by now')));
       }
-      return box.appendChild(this.#row(step, lanes, box));
+      return box.appendChild(
+        step.isLoss ? this.#lossRow(step, lanes) : this.#row(step, lanes, box),
+      );
     });
 
     const [earlier, later] = [steps[first - 1], steps[first + STEPS_AT_ONCE]];
@@ -229,6 +238,7 @@ class TimelineView {
     );
     const row = rows[middle - first] ?? rows[0];
     onArrowKeys(box, row);
+    row?.click();
     if (row) reveal(box, row);
     return row;
   }
@@ -242,6 +252,18 @@ class TimelineView {
       skipped = 0;
       return [visible];
     });
+  }
+
+  /** @param {Step} step @param {Lanes} lanes */
+  #lossRow({ record, from, to, before }, lanes) {
+    const where = from || to ? `from ${from} to ${to}` : 'on any link';
+    const bars = el('span.lanes', lanes.bars(before, ''));
+    return el(
+      'div.row.loss.doubt',
+      el('span', `▼ #${record}`),
+      bars,
+      el('span', `traffic is missing ${where}`),
+    );
   }
 
   /** @param {Step} step @param {Lanes} lanes @param {HTMLElement} box */
@@ -273,6 +295,7 @@ class TimelineView {
       `from ${step.from} to ${step.to}. ${step.effect} ${step.reason}`;
     row.addEventListener('click', () => {
       setCurrent(box, row);
+      this.heads.replaceChildren(...lanes.heads(step.after));
       this.chosen = step.record;
       this.onChoose(step.record);
     });
