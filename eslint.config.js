@@ -12,6 +12,7 @@ module.exports = [
       sourceType: 'commonjs',
       globals: readOnly([
         'Buffer',
+        'Event',
         '__dirname',
         'clearInterval',
         'console',

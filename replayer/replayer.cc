@@ -87,13 +87,13 @@ void Replayer::ForgetIdleNodes() {
   }
 }
 
-std::string Replayer::Report(FunctionRef<void(const std::string&, Value)> visit) const {
+std::string Replayer::Report(FunctionRef<void(const std::string&, Value&)> visit) const {
   uint64_t digest = 0;
   for (const auto& [label, node] : nodes_) {
     if (!node.state) continue;
     Value report = node.state->Report();
     digest = Hash(AsBytes(ToJson(report)), Hash(AsBytes(label), digest));
-    visit(label, std::move(report));
+    visit(label, report);
   }
   return fmt::format("{:016x}", digest);
 }

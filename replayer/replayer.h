@@ -40,7 +40,7 @@ class Replayer {
   uint64_t replayed() const { return replayed_; }
 
   // Shows each node's report in order of label, and returns 16 hex digits that depend only on them.
-  std::string Report(FunctionRef<void(const std::string& label, Value report)> visit) const;
+  std::string Report(FunctionRef<void(const std::string& label, Value& report)> visit) const;
 
   Standing StandingAt(const std::string& label, EntityId entity) const;
 

@@ -67,7 +67,7 @@ class Replay : public Command {
       Print("\n");
     }
     std::string_view separator;
-    const std::string digest = replayer.Report([&](const std::string& label, Value node) {
+    const std::string digest = replayer.Report([&](const std::string& label, Value& node) {
       if (entity_) KeepOnlyEntity(*entity_, node);
       if (!json_) return PrintNode(label, node, entity_.has_value());
       Print(fmt::format("{}{}:{}", std::exchange(separator, ","), ToJson(label), ToJson(node)));

@@ -10,7 +10,7 @@
 namespace wiretape {
 namespace {
 
-constexpr size_t kMostDataBytes = 9'000'000;
+constexpr size_t kMostDataBytes = 6'000'000;  // More would be slow to open.
 constexpr uint64_t kMostMentionsOfAWholeInput = 10'000;
 constexpr size_t kMostFindingsWithTimelines = 100;
 constexpr size_t kMostFindingsOfAWholeInput = 2000;

@@ -1,7 +1,6 @@
 """Running a program, and saying what it cost."""
 
 import os
-import statistics
 import subprocess
 import time
 from pathlib import Path
@@ -14,6 +13,7 @@ Word = str | int | Path
 
 class Cost(NamedTuple):
     seconds: float
+    cpu_seconds: float
     megabytes: float
 
 
@@ -25,26 +25,24 @@ def output_of(*command: Word) -> bytes:
     return subprocess.check_output([str(word) for word in command], stderr=subprocess.DEVNULL)
 
 
-def reap(process: subprocess.Popen[bytes]) -> float:
-    """Waits for a process that must end without an error, and returns its peak megabytes."""
+def reap(process: subprocess.Popen[bytes]) -> tuple[float, float]:
+    """Waits for a process that must succeed, and returns its CPU seconds and peak megabytes."""
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode != 0:
         raise RuntimeError(f"{process.args!r} exited with {process.returncode}")
-    return usage.ru_maxrss * 1024 / 1e6
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6
 
 
 def cost_of(*command: Word, runs: int = 1) -> Cost:
-    """The median wall time, and the greatest resident memory."""
+    """That of the run with the median wall time."""
     costs = []
     for _ in range(runs):
         began = time.perf_counter()
         words = [str(word) for word in command]
-        megabytes = reap(
-            subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        )
-        costs.append(Cost(time.perf_counter() - began, megabytes))
-    return Cost(statistics.median(c.seconds for c in costs), max(c.megabytes for c in costs))
+        used = reap(subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL))
+        costs.append(Cost(time.perf_counter() - began, *used))
+    return sorted(costs)[runs // 2]
 
 
 def row(*cells: str) -> None:

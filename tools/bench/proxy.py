@@ -42,7 +42,7 @@ def through_wiretape(server: int, connections: int, rate: int, trace: Path) -> T
         timing = drive(int(relay.stdout.readline().split(b":")[1]), connections, rate)
     finally:
         relay.send_signal(signal.SIGINT)
-    timing["megabytes"] = reap(relay)
+    timing["megabytes"] = reap(relay)[1]
     verify(trace, int(timing["echoed"]), connections)
     return timing
 

@@ -102,7 +102,7 @@ def measure_seeking(folder: Path) -> None:
 
 def measure_scaling(folder: Path) -> None:
     traces = [folder / "short.wtape", folder / "ten-times.wtape"]
-    for trace, records in zip(traces, (1_000_000, 10_000_000), strict=True):
+    for trace, records in zip(traces, (500_000, 5_000_000), strict=True):
         mesh = ("--workers", 8, "--clients", 100, "--entities", 10_000)
         cost_of(WIRETAPE, "simulate", *mesh, "--records", records, "-o", trace)
     out = ("-o", folder / "output")
@@ -114,14 +114,14 @@ def measure_scaling(folder: Path) -> None:
         "import": out,
         "recover": out,
         "redact": out,
-        "slice": ("--records", "900000..900100", *out),
+        "slice": ("--records", "400000..400100", *out),
         "report": ("--entity", (1 << 48) + 1, *out),
     }
-    heading("Command", "1 million records", "10 million", "Ratio of times")
+    heading("Command", "500,000 records", "5 million", "Ratio of times")
     for name, flags in commands.items():
         short, long = (cost_of(WIRETAPE, name, trace, *flags) for trace in traces)
-        shown = (f"{cost.seconds:.1f} s, {cost.megabytes:.0f} MB" for cost in (short, long))
-        row(f"`{name}`", *shown, f"{long.seconds / short.seconds:.1f}")
+        shown = (f"{cost.cpu_seconds:.1f} s, {cost.megabytes:.0f} MB" for cost in (short, long))
+        row(f"`{name}`", *shown, f"{long.cpu_seconds / short.cpu_seconds:.1f}")
 
 
 GROUPS = {

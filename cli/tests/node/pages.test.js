@@ -80,7 +80,9 @@ test('the same by keyboard, in the dark', async (t) => {
   for (const key of 'Tab Tab Tab Enter Home Enter Tab Tab Tab ArrowDown'.split(' '))
     await page.keyboard.press(key);
   assert.match(await page.textContent('.message h2'), /Record 2: EntitySpawn/);
-  assert.equal((await texts(page, '.byte.lit')).join(''), '0700000000000100');
+  await page.keyboard.press('ArrowDown');
+  assert.equal(await page.textContent('.fields .lit'), 'prefab_id 3');
+  assert.deepEqual(await texts(page, '.byte.lit'), ['03', '00']);
   const paper = await page
     .locator('body')
     .evaluate((body) => body.computedStyleMap().get('background-color').toString());

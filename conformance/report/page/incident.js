@@ -1,5 +1,5 @@
 // The incident page: the verdict, the findings, and the timeline that is chosen.
-/* global TimelineView, wasEverHeld, count, el, messageView, onArrowKeys, pageData, setCurrent, trafficChart, verdictBox */
+/* global TimelineView, lightValue, wasEverHeld, count, el, messageView, onArrowKeys, pageData, setCurrent, trafficChart, verdictBox */
 'use strict';
 
 /**
@@ -123,11 +123,12 @@ function showTimeline(timeline, finding) {
     timelinePane.replaceChildren(el('div', el('h2', 'Timeline'), el('p', words), command));
     return undefined;
   }
-  const view = new TimelineView(timeline, incident, finding?.records ?? [], (record) =>
+  const view = new TimelineView(timeline, incident, finding?.records ?? [], (record) => {
     messagePane.replaceChildren(
       ...messageView(record, incident.records[record], incident.dump_command),
-    ),
-  );
+    );
+    if (timeline.entity !== null) lightValue(messagePane, timeline.entity);
+  });
   const claim = finding && el('p.bad.toned', `⚑ ${finding.message}`);
   timelinePane.replaceChildren(el('div', el('h2', nameOf(timeline)), claim, view.element, command));
   return view.draw();

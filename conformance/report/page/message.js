@@ -1,6 +1,6 @@
 // One record: its field tree beside its bytes, each lighting up the other.
 /* global count, el, onArrowKeys, reveal */
-/* exported messageView */
+/* exported lightValue, messageView */
 'use strict';
 
 /**
@@ -105,4 +105,19 @@ function messageView(record, detail, dumpCommand) {
     ...(hex ? dissection(fields, hex) : []),
     command,
   ];
+}
+
+/**
+ * Lights the first field with this value, since a message may be about many entities.
+ * @param {HTMLElement} view
+ * @param {string} value
+ */
+function lightValue(view, value) {
+  const tree = /** @type {HTMLElement} */ (view.querySelector('.fields'));
+  const field = [...view.querySelectorAll('.fields b')].find(
+    (b) => b.textContent === value,
+  )?.parentElement;
+  if (!field) return;
+  field.dispatchEvent(new Event('mousemove'));
+  reveal(tree, field);
 }
