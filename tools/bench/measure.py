@@ -63,7 +63,7 @@ def compare(work: str, ours: str, baseline: str, ratio: float, target: str) -> N
         work,
         ours,
         baseline,
-        f"{ratio:.3g}" if ratio < 100 else f"{ratio:.0f}",
+        f"{ratio:.2f}" if ratio < 10 else f"{ratio:.0f}",
         target,
         "met" if met else "missed",
     )

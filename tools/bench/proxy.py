@@ -100,8 +100,8 @@ def measure_load(server: int, connections: int, rate: int, trace: Path) -> None:
     row(
         f"{reached:,.0f} messages/s on {connections}",
         f"{direct:.0f} µs",
-        f"{socat - direct:.0f} µs",
-        f"{ours - direct:.0f} µs",
+        f"{socat - direct:,.0f} µs",
+        f"{ours - direct:,.0f} µs",
         f"{(ours - direct) / (socat - direct):.2f}",
         f"{middle('p99_ns', 1) / 1000:,.0f} µs, {middle('p99_ns', 2) / 1000:,.0f} µs",
         f"{middle('megabytes', 2):.0f} MB",
