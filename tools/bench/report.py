@@ -50,7 +50,9 @@ def measure_traces(_: Path) -> None:
 def measure_codecs(_: Path) -> None:
     results = in_memory("DecodeAndEncode")
     heading(*COMPARISON)
-    for name, theirs in json.loads(output_of("node", "tools/bench/codecs.js")).items():
+    # With a second core, the garbage collector's threads spend CPU time that is not the library's.
+    rates = json.loads(output_of("node", "--single-threaded", "tools/bench/codecs.js"))
+    for name, theirs in rates.items():
         ours = results[name]["items_per_second"]
         library, times = ("minecraft", 20) if "java" in name else ("bedrock", 100)
         baseline = f"{library}-protocol: {theirs / 1000:.0f} k/s"
