@@ -50,7 +50,7 @@ def measure_traces(_: Path) -> None:
 def measure_codecs(_: Path) -> None:
     results = in_memory("DecodeAndEncode")
     heading(*COMPARISON)
-    # With a second core, the garbage collector's threads spend CPU time that is not the library's.
+    # One thread, like ours, so that the figure does not depend on whether a second core is free.
     rates = json.loads(output_of("node", "--single-threaded", "tools/bench/codecs.js"))
     for name, theirs in rates.items():
         ours = results[name]["items_per_second"]
