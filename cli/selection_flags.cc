@@ -55,9 +55,9 @@ Result<std::string_view> KnownMessage(std::string_view name) {
   const auto lower = [](char c) { return std::tolower(static_cast<unsigned char>(c)); };
   std::optional<std::string_view> alike;
   for (const Codec* codec : AllCodecs()) {
-    for (const MessageType* type : codec->AllTypes()) {
-      if (type->name == name) return type->name;
-      if (std::ranges::equal(type->name, name, {}, lower, lower)) alike = type->name;
+    for (const std::string_view known : codec->MessageNames()) {
+      if (known == name) return known;
+      if (std::ranges::equal(known, name, {}, lower, lower)) alike = known;
     }
   }
   if (alike) return *alike;

@@ -65,12 +65,13 @@ void Traffic::NoteLoss(const Record& record) {
 
 void Traffic::NoteVersion(const Link& link) {
   const Codec* codec = FindCodec(link.protocol);
-  if (codec == nullptr || codec->Knows(link.version)) return;
+  if (codec == nullptr || codec->Knows(link.layout_version())) return;
   WarnOnce(link.version == 0
                ? fmt::format("a {} link does not show its version, so its messages stay opaque; "
                              "pass --protocol-version",
                              link.protocol)
-               : fmt::format("{} {} is not a known version, so its messages stay opaque",
+               : fmt::format("{} {} is not a known version, so its messages stay opaque; "
+                             "--read-as names a version to read it as",
                              link.protocol, link.version));
 }
 
@@ -90,9 +91,12 @@ void Traffic::Conclude() {
 }
 
 void TrafficFlags::Declare(Flags& flags) {
-  flags.Texts("INPUT", "FILE", "A trace, a capture or JSON Lines; - is standard input", paths)
+  flags
+      .Texts("INPUT", "FILE",
+             "A trace, a capture, a ReplayMod recording or JSON Lines; - is standard input", paths)
       .required = true;
   DeclareHints(flags);
+  DeclareReadAs(flags);
   DeclareKeys(flags);
 }
 
@@ -115,6 +119,22 @@ void TrafficFlags::DeclareHints(Flags& flags) {
   remember(flags.Number("--server-port",
                         "The server's port, for TCP connections begun before the capture",
                         options.hints.server_port, 1, UINT16_MAX));
+}
+
+void TrafficFlags::DeclareReadAs(Flags& flags) {
+  flags.Parsed("--read-as", "VERSION", "Read a version that has no layouts with those of this one",
+               [this](const std::string& text) -> Status {
+                 const int version = ParseNumber<int>(text).value_or(0);
+                 const auto knows = [&](const Codec* codec) { return codec->Knows(version); };
+                 if (std::ranges::none_of(AllCodecs(), knows)) {
+                   return Fail(
+                       "{} is not a version with layouts; `wiretape messages --json` lists them",
+                       Quoted(text));
+                 }
+                 options.hints.read_as = version;
+                 given_flags_ += fmt::format(" --read-as {}", version);
+                 return {};
+               });
 }
 
 void TrafficFlags::DeclareKeys(Flags& flags) {

@@ -75,6 +75,7 @@ class TrafficFlags {
   TrafficOptions options;
 
  private:
+  void DeclareReadAs(Flags& flags);
   void DeclareKeys(Flags& flags);
   Result<std::unique_ptr<RecordSource>> OpenQuietly(std::span<const std::string> some) const;
 

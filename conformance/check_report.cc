@@ -11,6 +11,9 @@ namespace {
 constexpr std::array kOutcomes = {Outcome::kOk, Outcome::kNonCanonical, Outcome::kOpaque,
                                   Outcome::kMalformed};
 
+// A version that renumbers its packets parts ways on nearly all of them.
+constexpr size_t kMostMessagesNamed = 8;
+
 std::string Command(const CheckedInput& input, const Finding& finding) {
   return fmt::format("{} --records {}", input.dump_command, fmt::join(finding.records, ","));
 }
@@ -36,8 +39,13 @@ std::string CompatibilityText(const CheckResult& result) {
         .emplace_back(row.message);
   }
   std::string text;
-  for (const auto& [pair, messages] : by_pair)
-    text += fmt::format("  no fault, as nothing is promised: {}: {}\n", pair, Join(messages));
+  for (const auto& [pair, messages] : by_pair) {
+    const size_t shown = std::min(messages.size(), kMostMessagesNamed);
+    text += fmt::format(
+        "  no fault, as nothing is promised: {}: {}{}\n", pair,
+        Join(std::span(messages).first(shown)),
+        shown < messages.size() ? fmt::format(" and {} more", messages.size() - shown) : "");
+  }
   return text;
 }
 

@@ -71,20 +71,27 @@ void Checker::Add(const Record& record, const Message& message) {
   if (!record.is_message()) return AddEvent(record);
   const Codec* codec = decoder_.CodecOf(record);
   ++result_.coverage[static_cast<size_t>(message.outcome)];
-  if (message.type == nullptr && (codec == nullptr || !codec->Knows(record.link->version))) {
+  if (message.type == nullptr &&
+      (codec == nullptr || !codec->Knows(record.link->layout_version()))) {
+    // Before play, a connection has no entities. Pings come with any version, or with none.
+    if (record.phase == Phase::kPlay) ++result_.losses;
     constexpr size_t kMaxVersions = 20;
     const bool room = of_unknown_versions_.size() < kMaxVersions;
     const auto found = of_unknown_versions_.find({record.link->protocol, record.link->version});
     ++(room || found != of_unknown_versions_.end()
            ? of_unknown_versions_[{record.link->protocol, record.link->version}]
-           : without_layout_);
+           : opaque_[static_cast<size_t>(Opacity::kNoLayout)]);
     return;
   }
   if (record.from().role.empty() || record.to().role.empty()) ++without_ends_;
+  if (record.link->read_as != 0) {
+    ++borrowed_;
+    borrowed_version_ = record.link->read_as;
+  }
   codec_rules_.Check(*codec, record, message);
   Rules* rules = RulesFor(*codec);
   for (const Message& unit : message.units()) {
-    if (unit.outcome == Outcome::kOpaque) ++without_layout_;
+    if (unit.outcome == Outcome::kOpaque) ++opaque_[static_cast<size_t>(unit.opacity)];
     rules->OnMessage(record, unit);
   }
 }
@@ -109,7 +116,14 @@ CheckResult Checker::Finish() && {
                       : fmt::format(" of {} {}, for which there are no layouts",
                                     Printable(protocol), version));
   }
-  note(without_layout_, "message", " without a known layout");
+  const auto opaque = [&](Opacity why) { return opaque_[static_cast<size_t>(why)]; };
+  note(opaque(Opacity::kNoLayout), "message", " without a known layout");
+  note(opaque(Opacity::kMisfit), "message", " that did not fit a layout taken on trust");
+  note(opaque(Opacity::kBlanked), "message", " blanked whole, for holding credentials");
+  if (borrowed_ > 0) {
+    result_.unchecked.push_back(fmt::format("the true layouts of {}, read as version {}",
+                                            Count(borrowed_, "message"), borrowed_version_));
+  }
   note(without_ends_, "message", " without known ends, skipped by the rules that need them");
   if (result_.coverage == decltype(result_.coverage){})
     result_.unchecked.emplace_back("the input holds no message");

@@ -62,7 +62,9 @@ class Checker {
   std::optional<Record> last_event_of_all_;  // For the rules of a protocol that appears after it.
   std::array<uint64_t, kRecordKinds> events_{};
   std::map<std::pair<std::string, int>, uint64_t> of_unknown_versions_;
-  uint64_t without_layout_ = 0;
+  std::array<uint64_t, 3> opaque_{};  // By Opacity.
+  uint64_t borrowed_ = 0;
+  int borrowed_version_ = 0;
   uint64_t without_ends_ = 0;
 };
 

@@ -19,23 +19,45 @@ std::string Subject(const Record& record, const Message& message) {
                      sender.empty() ? "" : " from ", sender);
 }
 
+// Redaction leaves only the id of a message that it cannot decode, and gives each end an address
+// that no real host has. A layout that came after the redaction has nothing to read.
+bool WasRedactedToItsId(const Codec& codec, const Record& record) {
+  ByteReader in(record.payload);
+  codec.TakeType(record.context(), in);
+  return in.remaining() == 0 && record.from().address.starts_with(kRedactedAddressPrefix);
+}
+
+const Rule* RuleBrokenBy(const Codec& codec, const Record& record, const Message& message) {
+  if (message.outcome == Outcome::kMalformed) return &kMalformed;
+  if (message.outcome == Outcome::kNonCanonical) return &kNonCanonical;
+  if (message.opacity != Opacity::kMisfit || WasRedactedToItsId(codec, record)) return nullptr;
+  return &kLayoutMismatch;
+}
+
+bool IsRefused(const Message& message) {
+  return message.outcome == Outcome::kMalformed || message.opacity == Opacity::kMisfit;
+}
+
 }  // namespace
 
 std::optional<Reading> ReadAs(const Codec& codec, Context written, int reader, ByteView bytes,
                               std::string& how) {
-  const Inspection meant = codec.Inspect(written, bytes);
-  const Inspection read = codec.Inspect(written.At(reader), bytes);
-  if (read.type == nullptr || read.type->name != meant.type->name) {
-    how = read.type == nullptr ? "it does not take the id for this message"
-                               : fmt::format("it takes it for {}", read.type->name);
-    return read.type == nullptr || read.outcome == Outcome::kMalformed ? Reading::kFails
-                                                                       : Reading::kMisreads;
+  // Inspecting costs far more than decoding, so it waits until the fields are needed.
+  Arena arena;
+  const Message theirs = codec.Decode(written.At(reader), bytes, arena);
+  ByteReader in(bytes);
+  if (theirs.type == nullptr || theirs.name() != codec.TakeType(written, in)->name) {
+    how = theirs.type == nullptr ? "it does not take the id for this message"
+                                 : fmt::format("it takes it for {}", theirs.name());
+    return theirs.type == nullptr || IsRefused(theirs) ? Reading::kFails : Reading::kMisreads;
   }
-  if (read.outcome == Outcome::kOpaque) return std::nullopt;
-  if (read.outcome == Outcome::kMalformed) {
+  if (!IsRefused(theirs) && theirs.outcome == Outcome::kOpaque) return std::nullopt;
+  const Inspection read = codec.Inspect(written.At(reader), bytes);
+  if (IsRefused(theirs)) {
     how = read.problem.ToString();
     return Reading::kFails;
   }
+  const Inspection meant = codec.Inspect(written, bytes);
   const std::optional<Difference> difference =
       FirstDifference(meant.fields, read.fields, Members::kShared);
   if (!difference) return Reading::kAgrees;
@@ -44,9 +66,8 @@ std::optional<Reading> ReadAs(const Codec& codec, Context written, int reader, B
 }
 
 void CodecRules::Check(const Codec& codec, const Record& record, const Message& message) {
-  if (message.outcome == Outcome::kMalformed || message.outcome == Outcome::kNonCanonical)
-      [[unlikely]] {
-    const Rule& rule = message.outcome == Outcome::kMalformed ? kMalformed : kNonCanonical;
+  if (const Rule* broken = RuleBrokenBy(codec, record, message)) [[unlikely]] {
+    const Rule& rule = *broken;
     const std::span<const Message> units = message.units();
     const auto culprit = std::ranges::find(units, message.outcome, &Message::outcome);
     const std::optional<EntityId> entity =
@@ -76,6 +97,7 @@ void CodecRules::CheckUnit(const Codec& codec, const Record& record, const Messa
     }
   }
   if (!unit.tail.empty()) CheckTail(codec, record, unit);
+  if (context.is_borrowed) return;
   for (Neighbour& neighbour : NeighboursOf(codec, context, *unit.type)) {
     if (neighbour.same_type && unit.same_layout.Contains(neighbour.row.reader)) {
       ++neighbour.row.readings[static_cast<size_t>(Reading::kAgrees)];
@@ -87,7 +109,7 @@ void CodecRules::CheckUnit(const Codec& codec, const Record& record, const Messa
 
 void CodecRules::CheckTail(const Codec& codec, const Record& record, const Message& unit) {
   // A link has its client's version, and the other end may be one ahead.
-  const int version = record.link->version;
+  const int version = record.link->layout_version();
   if (record.to().role == kClientRole &&
       codec.PromisesTolerance(*unit.type, version + 1, version)) {
     Arena arena;

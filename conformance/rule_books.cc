@@ -27,7 +27,7 @@ const RuleBook* FindRuleBook(std::string_view protocol) {
 }
 
 std::vector<const Rule*> RulesOf(std::string_view protocol) {
-  std::vector<const Rule*> rules = {&kMalformed,    &kBadFraming,      &kBytesDiffer,
+  std::vector<const Rule*> rules = {&kMalformed,    &kLayoutMismatch,  &kBadFraming,  &kBytesDiffer,
                                     &kNonCanonical, &kReaderDisagrees, &kSurplusBytes};
   for (const RuleBook& book : AllRuleBooks()) {
     if (protocol.empty() || protocol == book.protocol)

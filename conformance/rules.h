@@ -39,7 +39,10 @@ struct RuleBook {
 
 // The rules that hold in every protocol.
 inline constexpr Rule kMalformed{"wire/malformed", Severity::kError,
-                                 "A message of a known layout cannot be decoded."};
+                                 "A message does not fit a layout that has been checked."};
+inline constexpr Rule kLayoutMismatch{
+    "wire/layout-mismatch", Severity::kWarning,
+    "A message does not fit a layout that is taken on trust, so one of the two is wrong."};
 inline constexpr Rule kBadFraming{"wire/bad-framing", Severity::kError,
                                   "A stream or batch breaks its framing: a wrong length, bad "
                                   "compression, an id of unknown size."};

@@ -17,6 +17,19 @@ constexpr std::string_view kNestedBatch = "a batch inside a batch";
   in.Reject(fmt::format("followed by {} too many", Count(in.remaining(), "byte")));
 }
 
+// For a message that does not fit a layout which is taken on trust. `body` follows its id.
+[[gnu::noinline, gnu::cold]] Opacity WhyItMisfits(const MessageType* type, ByteView body) {
+  if (type == nullptr || !type->holds_secrets || body.size() <= type->bytes_never_blanked)
+    return Opacity::kMisfit;
+  const bool is_zeroed = std::ranges::all_of(body.subspan(type->bytes_never_blanked),
+                                             [](uint8_t byte) { return byte == 0; });
+  return is_zeroed ? Opacity::kBlanked : Opacity::kMisfit;
+}
+
+bool Misfits(Reader& reader) {
+  return reader.in().outcome() == Outcome::kMalformed && reader.on_trust();
+}
+
 Outcome BatchOutcome(Outcome own, List<Message> parts) {
   bool all_opaque = own == Outcome::kOk && !parts.empty();
   for (const Message& part : parts) {
@@ -75,14 +88,14 @@ std::string Codec::EntityName(EntityId id) const {
   return traits_.signed_entity_ids ? std::to_string(static_cast<int64_t>(id)) : std::to_string(id);
 }
 
-std::vector<const MessageType*> Codec::AllTypes() const {
-  std::vector<const MessageType*> types;
+std::vector<std::string_view> Codec::MessageNames() const {
+  std::vector<std::string_view> names;
   for (const int version : traits_.versions) {
     for (const Context context : ContextsOf(version)) {
-      std::ranges::copy(CatalogFor(context)->types(), std::back_inserter(types));
+      for (const MessageType* type : CatalogFor(context)->types()) names.push_back(type->name);
     }
   }
-  return types;
+  return names;
 }
 
 std::vector<Context> Codec::ContextsOf(int version) const {
@@ -111,13 +124,19 @@ bool Codec::PromisesTolerance(const MessageType& /*type*/, int /*writer*/, int /
   return catalog != nullptr && !in.failed() ? catalog->Find(IdOf(header)) : nullptr;
 }
 
+const MessageType* Codec::TakeType(Context context, ByteReader& in) const {
+  uint32_t header = 0;
+  return ReadType(context, in, header);
+}
+
 [[gnu::always_inline]] inline ByteView Codec::ReadTail(Reader& reader) const {
   reader.Finish();
   ByteReader& in = reader.in();
-  if (in.remaining() > 0 && !traits_.keeps_tail) {
-    RejectSurplus(in);
-  }
-  return in.rest();
+  const ByteView tail = in.rest();
+  if (tail.empty() || traits_.keeps_tail) return tail;
+  RejectSurplus(in);
+  // A layout on trust may just lack a field, so what it leaves over is kept.
+  return reader.on_trust() ? tail : ByteView();
 }
 
 // It returns one literal, since clearing a Message first would cost more than decoding a small one.
@@ -128,18 +147,23 @@ bool Codec::PromisesTolerance(const MessageType& /*type*/, int /*writer*/, int /
   const MessageType* type = ReadType(context, in, header);
   const bool has_layout = type != nullptr && type->layout != nullptr;
   void* body = has_layout ? type->layout->New(reader.arena()) : nullptr;
+  const ByteView after_id = in.rest();
+  if (has_layout && type->is_on_trust) reader.Trust();
   if (has_layout) type->layout->read(reader, body);
   const ByteView tail = has_layout ? ReadTail(reader) : ByteView();
+  const bool misfits = Misfits(reader);
   return {.bytes = bytes,
           .header = header,
           .type = type,
-          .outcome = has_layout || in.failed() ? in.outcome() : Outcome::kOpaque,
+          .outcome = (has_layout || in.failed()) && !misfits ? in.outcome() : Outcome::kOpaque,
           .body = in.failed() ? nullptr : body,
           .tail = tail,
           .entities = reader.entities(),
           .parts = {},
           .same_layout = reader.same_layout(),
-          .only_numbers = reader.only_numbers()};
+          .only_numbers = reader.only_numbers(),
+          .on_trust = reader.on_trust(),
+          .opacity = misfits ? WhyItMisfits(type, after_id) : Opacity::kNoLayout};
 }
 
 Message Codec::Decode(Context context, ByteView bytes, Arena& arena) const {
@@ -189,7 +213,11 @@ Inspection Codec::InspectOne(Context context, ByteView bytes, Detail detail) con
   Inspection inspection;
   uint32_t header = 0;
   inspection.type = ReadType(context, in, header);
-  if (in.failed()) return {.outcome = Outcome::kMalformed, .problem = {"id", 0, in.cause()}};
+  if (in.failed()) {
+    return {.outcome = Misfits(reader) ? Outcome::kOpaque : Outcome::kMalformed,
+            .opacity = Misfits(reader) ? Opacity::kMisfit : Opacity::kNoLayout,
+            .problem = {"id", 0, in.cause()}};
+  }
 
   const bool with_spans = detail == Detail::kSpans;
   if (header != IdOf(header)) inspection.header = header;
@@ -202,15 +230,24 @@ Inspection Codec::InspectOne(Context context, ByteView bytes, Detail detail) con
   Inspector inspector(context, reader, with_spans ? &inspection.spans : nullptr,
                       detail != Detail::kFields);
   inspector.NoticeProblem();
+  const ByteView after_id = in.rest();
+  if (inspection.type->is_on_trust) reader.Trust();
   inspection.type->layout->visit(inspector, inspection.type->layout->New(arena));
   inspection.tail = ReadTail(reader);
   inspector.NoticeProblem();
   if (with_spans && !inspection.tail.empty()) {
-    inspection.spans.push_back({"tail", in.offset(), in.remaining(), Value::Hex(inspection.tail)});
+    inspection.spans.push_back(
+        {"tail", in.offset(), inspection.tail.size(), Value::Hex(inspection.tail)});
   }
   inspection.outcome = in.outcome();
   inspection.fields = inspector.TakeFields();
   inspection.problem = inspector.problem();
+  if (!Misfits(reader)) return inspection;
+
+  inspection.outcome = Outcome::kOpaque;
+  inspection.opacity = WhyItMisfits(inspection.type, after_id);
+  if (inspection.opacity == Opacity::kBlanked)
+    inspection.problem = {.cause = "its credentials were blanked"};
   return inspection;
 }
 

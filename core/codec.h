@@ -35,6 +35,9 @@ class Catalog {
   // In order of id.
   std::vector<const MessageType*> types() const;
 
+  // Whether an id that it lacks is one that the game lacks too, as far as is known.
+  bool has_every_id = false;
+
  private:
   std::vector<MessageType> by_id_;
 };
@@ -45,6 +48,7 @@ struct Inspection {
   const MessageType* type = nullptr;
   std::optional<uint32_t> header;  // If it holds more than the id.
   Value fields;                    // Null without a layout. After a failure, those that precede it.
+  Opacity opacity = Opacity::kNoLayout;
   ByteView tail;
   std::vector<FieldSpan> spans;
   Problem problem;  // Unless the outcome is kOk.
@@ -87,8 +91,8 @@ class Codec {
   // One context for each different catalog of the version.
   std::vector<Context> ContextsOf(int version) const;
 
-  // Every type of every version, phase and direction, with repeats.
-  std::vector<const MessageType*> AllTypes() const;
+  // Those of every version, phase and direction, with repeats.
+  virtual std::vector<std::string_view> MessageNames() const;
 
   // Whether the protocol promises that a reader of another version gets every field that it knows.
   virtual bool PromisesTolerance(const MessageType& type, int writer, int reader) const;
@@ -96,6 +100,9 @@ class Codec {
   // Takes any bytes. A batch is malformed or non-canonical if a part is, and opaque if all are.
   Message Decode(Context context, ByteView bytes, Arena& arena) const;
   Inspection Inspect(Context context, ByteView bytes, Detail detail = Detail::kFields) const;
+
+  // Reads a message's header, and no more. Null for an unknown id or version.
+  const MessageType* TakeType(Context context, ByteReader& in) const;
 
   // For a stream without lengths: how long its first message is.
   struct Measure {

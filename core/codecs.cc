@@ -11,8 +11,8 @@
 namespace wiretape {
 
 std::span<const Codec* const> AllCodecs() {
-  static const std::array kCodecs = {&nebula::GetCodec(), &bedrock::GetCodec(), &java::GetCodec(),
-                                     &beta::GetCodec()};
+  static const auto kCodecs = std::to_array<const Codec*>(
+      {&nebula::GetCodec(), &bedrock::GetCodec(), &java::GetCodec(), &beta::GetCodec()});
   return kCodecs;
 }
 

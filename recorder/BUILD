@@ -29,6 +29,14 @@ wiretape_library(
 )
 
 wiretape_library(
+    name = "credentials",
+    deps = [
+        "//core:codec",
+        "//core/trace:record",
+    ],
+)
+
+wiretape_library(
     name = "recorders",
     deps = [
         ":deframer",
@@ -73,7 +81,9 @@ wiretape_library(
         ":unlock",
         "//core/trace",
         "//core/trace:json_lines",
+        "//core/io:zip",
         "//recorder/capture",
+        "//recorder/java",
     ],
 )
 

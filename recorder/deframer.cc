@@ -67,12 +67,6 @@ int Flow::GuessServer(uint16_t usual_port) const {
   return address(0).port < address(1).port ? 0 : 1;
 }
 
-bool BlankFrom(size_t offset, ByteView payload, Buffer& blanked) {
-  blanked = ToBuffer(payload.first(offset));
-  blanked.resize(payload.size());
-  return true;
-}
-
 void Flow::Note(std::string note) {
   constexpr size_t kMaxNotes = 20;
   if (notes_.size() < kMaxNotes) notes_.insert(std::move(note));

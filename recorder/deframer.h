@@ -20,6 +20,7 @@ struct TrafficHints {
   std::string protocol;
   int version = 0;
   uint16_t server_port = 0;
+  int read_as = 0;  // The version whose layouts are lent to one that has none.
 };
 
 // A datagram, or the next bytes of a stream. `side` is 0 or 1.
@@ -110,9 +111,6 @@ class Unlocker {
   virtual std::string Finish(const Record& last, Emit emit) = 0;
 };
 
-// For a packet that is never decoded: zeroes it from `offset` on. Returns true.
-bool BlankFrom(size_t offset, ByteView payload, Buffer& blanked);
-
 // One protocol's part in recording.
 struct Recorder {
   std::string_view protocol;
@@ -122,10 +120,12 @@ struct Recorder {
   Recognition (*recognize)(std::span<const Piece> pieces, Flow& flow);
   std::unique_ptr<Deframer> (*make_deframer)(Flow& flow);
 
-  // If the record holds credentials, writes its payload without them to `blanked` and returns true.
-  bool (*blank_credentials)(const Record& record, Buffer& blanked);
+  // The message's payload without its credentials, or nothing if it cannot hold any. Null if none
+  // can.
+  std::optional<Buffer> (*without_credentials)(const Record& record);
 
   // Hides the private fields of a message that was inspected with its spans. It is never a batch.
+  // Null if the marks of its layouts say all that there is to know.
   void (*redact)(const Inspection& message, Scrubber& scrubber);
 
   // What to tell a user whose traffic stayed encrypted.

@@ -99,7 +99,10 @@ std::unique_ptr<RecordSource> EditLinks(std::unique_ptr<RecordSource> source,
 
 Record WithoutCredentials(const Record& record, Buffer& blanked) {
   const Recorder* recorder = record.is_message() ? FindRecorder(record.link->protocol) : nullptr;
-  if (recorder == nullptr || !recorder->blank_credentials(record, blanked)) return record;
+  if (recorder == nullptr || recorder->without_credentials == nullptr) return record;
+  std::optional<Buffer> payload = recorder->without_credentials(record);
+  if (!payload) return record;
+  blanked = std::move(*payload);
   return record.With(RecordKind::kMessage, blanked);
 }
 

@@ -4,17 +4,20 @@
 #include <map>
 
 #include "core/base/text.h"
+#include "core/codecs.h"
+#include "core/io/zip.h"
 #include "core/trace/json_lines_reader.h"
 #include "core/trace/trace_parts.h"
 #include "core/trace/trace_reader.h"
 #include "recorder/capture_source.h"
 #include "recorder/filters.h"
+#include "recorder/java/replay_mod.h"
 #include "recorder/unlock.h"
 
 namespace wiretape {
 namespace {
 
-enum class Format { kTrace, kCapture, kJsonLines };
+enum class Format { kTrace, kCapture, kJsonLines, kMcpr, kTmcpr };
 
 // Text in UTF-8 or UTF-16 whose first character that matters is a brace, or that has none.
 bool LooksLikeJsonLines(ByteView start) {
@@ -28,16 +31,31 @@ Result<Format> Recognize(Input& input) {
   ByteView start = input.Peek(12);
   if (LooksLikeCapture(start)) return Format::kCapture;
   if (LooksLikeTrace(start)) return Format::kTrace;
-  if (LooksLikeJsonLines(start)) return Format::kJsonLines;
+  if (LooksLikeZip(start)) return Format::kMcpr;
+  const bool may_be_tmcpr = java::LooksLikeTmcpr(start);
+  if (!may_be_tmcpr && LooksLikeJsonLines(start)) return Format::kJsonLines;
 
   // Far enough to reach the second chunk of a trace that has lost its start.
   start = input.Peek(2 * kMiB);
   if (!input.status()) return Forward(input.status());
   if (LooksLikeTrace(start)) return Format::kTrace;
+  if (may_be_tmcpr) return Format::kTmcpr;
   return Fail(
-      "{}: is not a trace, a pcap or pcapng file, or JSON Lines (one object a line); line 1 starts "
+      "{}: is not a trace, a pcap or pcapng file, a ReplayMod recording, or JSON Lines (one object "
+      "a line); line 1 starts "
       "{}",
       input.name(), Quoted(AsText(start.first(std::min<size_t>(start.size(), 24)))));
+}
+
+void ApplyOptions(const TrafficOptions& options, Link& link) {
+  if (link.captured_at.empty()) link.captured_at = options.captured_at;
+  const TrafficHints& hints = options.hints;
+  if (!hints.protocol.empty() && hints.protocol != link.protocol) return;
+  if (link.version == 0) link.version = hints.version;
+  const Codec* codec = FindCodec(link.protocol);
+  if (codec != nullptr && link.version != 0 && !codec->Knows(link.version) &&
+      codec->Knows(hints.read_as))
+    link.read_as = hints.read_as;
 }
 
 }  // namespace
@@ -66,6 +84,11 @@ Result<std::unique_ptr<RecordSource>> OpenTraffic(std::vector<Input> inputs,
     if (*format == Format::kJsonLines) {
       sources.push_back(std::make_unique<JsonLinesReader>(
           std::move(input), LineDefaults{hints.protocol, hints.version}));
+    } else if (*format == Format::kMcpr || *format == Format::kTmcpr) {
+      const auto open = *format == Format::kMcpr ? java::OpenMcpr : java::OpenTmcpr;
+      Result<std::unique_ptr<RecordSource>> recording = open(std::move(input), hints);
+      if (!recording) return recording;
+      sources.push_back(std::move(*recording));
     } else if (const uint64_t id = RecordingOf(input); id == 0) {
       sources.push_back(std::make_unique<TraceReader>(std::move(input)));
     } else {
@@ -85,13 +108,10 @@ Result<std::unique_ptr<RecordSource>> OpenTraffic(std::vector<Input> inputs,
   }
 
   std::unique_ptr<RecordSource> source = Concatenate(std::move(sources));
+  if (hints.version != 0 || hints.read_as != 0 || !options.captured_at.empty())
+    source = EditLinks(std::move(source), [options](Link& link) { ApplyOptions(options, link); });
   if (!options.keys.empty()) source = Unlock(std::move(source), options.keys);
-  if (hints.version == 0 && options.captured_at.empty()) return source;
-  return EditLinks(std::move(source), [options](Link& link) {
-    const bool meant = options.hints.protocol.empty() || options.hints.protocol == link.protocol;
-    if (link.version == 0 && meant) link.version = options.hints.version;
-    if (link.captured_at.empty()) link.captured_at = options.captured_at;
-  });
+  return source;
 }
 
 }  // namespace wiretape

@@ -1,4 +1,5 @@
-// Opens whatever the user has: a trace, a capture or JSON Lines, recognised by content.
+// Opens whatever the user has: a trace, a capture, a ReplayMod recording or JSON Lines, recognised
+// by content.
 #pragma once
 
 #include <memory>

@@ -26,7 +26,7 @@ class PairedState : public AuthorityState {
     unsent_.push_back(Value::Object({{"op", "reset"},
                                      {"node", node_},
                                      {"protocol", link.protocol},
-                                     {"version", link.version}}));
+                                     {"version", link.layout_version()}}));
   }
 
   void Receive(const Exchange& exchange, Decisions& decisions) override {
@@ -99,7 +99,8 @@ Result<LockStepResult> ReplayInLockStep(RecordSource& source, Testee& testee) {
     std::unique_ptr<AuthorityState> reference = MakeReferenceState(protocol, node);
     const bool in_scope =
         std::ranges::any_of(testee.scope().capabilities, [&](const Capability& capability) {
-          return capability.protocol == protocol && Has(capability.versions, link.version) &&
+          return capability.protocol == protocol &&
+                 Has(capability.versions, link.layout_version()) &&
                  Has(capability.roles, node.role);
         });
     return in_scope

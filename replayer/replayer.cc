@@ -10,7 +10,8 @@ std::span<const NodeDecision> Replayer::Apply(const Record& record) {
   ForgetIdleNodes();
   message_ = record.is_message() ? &decoder_.Decode(record) : nullptr;
   if (record.kind == RecordKind::kClose) Disconnect(record.link->id);
-  if (message_ == nullptr || !message_->decoded()) return decisions_;
+  if (message_ == nullptr || !message_->decoded() || message_->type->is_peripheral)
+    return decisions_;
   const Connection* connection = Connect(*record.link);
   if (connection == nullptr) return decisions_;
 

@@ -7,14 +7,33 @@
 namespace wiretape::cli {
 namespace {
 
+bool HasLayout(const Codec& codec, int version, std::string_view name) {
+  return std::ranges::any_of(codec.ContextsOf(version), [&](Context context) {
+    const MessageType* type = codec.CatalogFor(context)->Find(name);
+    return type != nullptr && type->layout != nullptr;
+  });
+}
+
+// The reference version, unless only others have the message: then the newest of those.
+int VersionToShow(const Codec& codec, std::string_view name) {
+  const Codec::Traits& traits = codec.traits();
+  const bool is_elsewhere = std::ranges::count(codec.MessageNames(), name) > 0 &&
+                            !HasLayout(codec, traits.reference_version, name);
+  for (size_t i = traits.versions.size(); is_elsewhere && i-- > 0;) {
+    if (HasLayout(codec, traits.versions[i], name)) return traits.versions[i];
+  }
+  return traits.reference_version;
+}
+
 class ListMessages : public Command {
   Help Declare(Flags& flags) override {
+    flags.Text("NAME", "NAME", "Only the messages of this name", name_);
     flags.Text("--protocol", "NAME", "Only this protocol", protocol_);
     flags.Number("--protocol-version", "This version in place of the reference version", version_,
                  1, INT32_MAX);
     flags.Switch("--json", "Print one JSON object", json_);
     return {"messages", "List the messages that have a layout, with their fields",
-            "wiretape messages --protocol nebula --protocol-version 24"};
+            "wiretape messages --protocol java --protocol-version 767 set_slot"};
   }
 
   Result<Exit> Run() override {
@@ -22,14 +41,20 @@ class ListMessages : public Command {
       return Forward(named);
     Value messages = Value::Array();
     Value versions = Value::Object();
+    bool is_version_known = false;
     for (const Codec* codec : AllCodecs()) {
       if (!protocol_.empty() && codec->name() != protocol_) continue;
       versions.Add(codec->name(), Value::ArrayOf(codec->traits().versions));
       const std::vector<Context> contexts =
-          codec->ContextsOf(version_ != 0 ? version_ : codec->traits().reference_version);
+          codec->ContextsOf(version_ != 0 ? version_ : VersionToShow(*codec, name_));
+      if (!contexts.empty()) is_version_known = true;
       for (const Context context : contexts) List(*codec, context, contexts.size() > 1, messages);
     }
-    if (messages.size() == 0) return Fail("version {} has no layouts", version_);
+    if (!is_version_known) return Fail("version {} has no layouts", version_);
+    if (messages.size() == 0) {
+      return Fail("no message is called {}{}; leave out the name to list them all", Quoted(name_),
+                  version_ != 0 ? fmt::format(" in version {}", version_) : "");
+    }
     if (json_) PrintJson(Value::Object({{"versions", versions}, {"messages", messages}}));
     return Exit::kDone;
   }
@@ -38,7 +63,7 @@ class ListMessages : public Command {
     const std::string_view sender =
         context.from_client ? kClientRole : codec.traits().default_sender;
     for (const MessageType* type : codec.CatalogFor(context)->types()) {
-      if (type->layout == nullptr) continue;
+      if (type->layout == nullptr || (!name_.empty() && type->name != name_)) continue;
       const std::string fields = Outline(*type->layout, context);
       messages.Push(Value::Object({{"protocol", codec.name()},
                                    {"version", context.version},
@@ -46,15 +71,18 @@ class ListMessages : public Command {
                                    {"message", type->name},
                                    {"from", context_matters ? Value(sender) : Value()},
                                    {"phase", Name(context.phase)},
-                                   {"fields", fields}}));
+                                   {"fields", fields},
+                                   {"checked", !type->is_on_trust},
+                                   {"peripheral", type->is_peripheral}}));
       if (json_) continue;
-      Print(fmt::format(
-          "{} {} {} (id {}{})\n  {}\n", codec.name(), context.version, type->name, type->id,
-          context_matters ? fmt::format(", {}, from the {}", Name(context.phase), sender) : "",
-          fields));
+      const std::string place =
+          context_matters ? fmt::format(", {}, from the {}", Name(context.phase), sender) : "";
+      Print(fmt::format("{} {} {} (id {}{}{})\n  {}\n", codec.name(), context.version, type->name,
+                        type->id, place, type->is_on_trust ? ", on trust" : "", fields));
     }
   }
 
+  std::string name_;
   std::string protocol_;
   int version_ = 0;
   bool json_ = false;

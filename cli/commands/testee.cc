@@ -13,6 +13,8 @@ class ServeTestee : public Command {
   Help Declare(Flags& flags) override {
     flags.Text("--protocol", "NAME", "Claim only this protocol", protocol_);
     flags.Number("--protocol-version", "Claim only this version", version_, 1, INT32_MAX);
+    flags.Switch("--every-message", "Claim all Minecraft packets, not only those about entities",
+                 every_message_);
     return {"testee", "Serve the built-in implementation on standard input and output",
             "wiretape certify --testee 'wiretape testee'"};
   }
@@ -24,6 +26,9 @@ class ServeTestee : public Command {
     for (Capability& capability : scope.capabilities)
       std::erase_if(capability.versions,
                     [&](int version) { return version_ != 0 && version != version_; });
+    for (Capability& capability : scope.capabilities) {
+      if (every_message_) capability.messages = {std::string(kEveryMessage)};
+    }
     std::erase_if(scope.capabilities, [&](const Capability& capability) {
       return capability.versions.empty() ||
              (!protocol_.empty() && capability.protocol != protocol_);
@@ -49,6 +54,7 @@ class ServeTestee : public Command {
 
   std::string protocol_;
   int version_ = 0;
+  bool every_message_ = false;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "conformance/bedrock/rule_book.h"
 
 #include "core/bedrock/codec.h"
+#include "core/bedrock/key_types.h"
 #include "core/bedrock/spawn_packets.h"
 #include "core/bedrock/update_packets.h"
 #include "replayer/bedrock/state.h"
@@ -18,6 +19,7 @@ class BedrockRules : public minecraft::LinkRules {
   }
 
   void Check(const Record& record, const Message& message) override {
+    CheckIsListed(record, message);
     if (!message.decoded()) return;
     switch (IdOf(message)) {
       case Id::kAddActor:
@@ -37,7 +39,14 @@ class BedrockRules : public minecraft::LinkRules {
 
   void CheckLists(const Record& record, const Message& message, const auto& packet) {
     keys_.clear();
-    for (const DataEntry& entry : packet.data) keys_.push_back(entry.key);
+    for (const DataEntry& entry : packet.data) {
+      keys_.push_back(entry.key);
+      const std::optional<DataEntry::Type> meant = TypeOfKey(entry.key);
+      if (!meant || *meant == entry.type) continue;
+      Report(kWrongKeyType, packet.runtime_id, {record.number},
+             "{} sends key {} ({}) as {}, where real servers send {}", message.name(), entry.key,
+             KeyName(entry.key), kDataTypeNames[entry.type], kDataTypeNames[*meant]);
+    }
     std::ranges::sort(keys_);
     if (const auto repeated = std::ranges::adjacent_find(keys_); repeated != keys_.end()) {
       Report(kRepeatedKey, packet.runtime_id, {record.number}, "{} has key {} twice",

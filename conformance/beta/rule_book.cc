@@ -1,13 +1,13 @@
 #include "conformance/beta/rule_book.h"
 
-#include "core/beta/codec.h"
+#include "core/beta/packet_fields.h"
 #include "replayer/beta/state.h"
 
 namespace wiretape::beta {
 namespace {
 
-using minecraft::Fields;
 using minecraft::Oddity;
+using schema::View;
 
 class BetaRules : public minecraft::LinkRules {
  public:
@@ -31,36 +31,42 @@ class BetaRules : public minecraft::LinkRules {
              record.from().role, message.header);
     }
     if (!message.decoded()) return;
-    const Fields packet = minecraft::FieldsOf(message);
+    const View packet = schema::ViewOf(message);
     const Id id = IdOf(message);
+    const auto* position = FieldsOf<PlayerFields>(message);
     if (from_client) {
-      if (id == Id::kPlayerPosition || id == Id::kPlayerPositionLook)
-        CheckHeights(record, id, packet);
+      if (position != nullptr) CheckHeights(record, id, *position, packet);
       return;
     }
-    if (id == Id::kEntityVelocity)
-      CheckVelocity(record, message,
-                    {packet["vx"].number(), packet["vy"].number(), packet["vz"].number()});
-    if (id == Id::kSpawnObject) CheckVelocity(record, message, packet["velocity"].vector());
+    if (const auto* fields = FieldsOf<EntityFields>(message)) CheckEntity(record, message, *fields);
     if (id == Id::kLogin) ride_ = {.login = record.number};
-    if (id == Id::kAttachEntity && world().player() != nullptr &&
-        message.entities[0] == world().player()->id) {
-      const bool rides = packet["vehicle_id"].integer() != -1;
-      ride_ = {ride_.login, record.number, ride_.has_ridden || rides, rides,
-               Step::kAwaitingPosition};
-    }
     if (id == Id::kPlayerPositionLook && ride_.step != Step::kInStep) {
+      const minecraft::Vector feet = position->feet.Read(packet);
       ride_.step = Step::kAwaitingEcho;
-      ride_.position = {packet["x"].number(), packet["z"].number()};
+      ride_.position = {feet[0], feet[2]};
     }
   }
 
-  void CheckHeights(const Record& record, Id id, const Fields& packet) {
+  void CheckEntity(const Record& record, const Message& message, const EntityFields& fields) {
+    const View packet = schema::ViewOf(message);
+    if (IdOf(message) == Id::kEntityVelocity)
+      CheckVelocity(record, message, fields.velocity->Read(packet));
+    if (const std::optional<View> thrown = packet[fields.thrown_velocity])
+      CheckVelocity(record, message, minecraft::VectorOf(*thrown));
+
+    const std::optional<View> vehicle = packet[fields.vehicle];
+    const minecraft::Entity* player = world().player();
+    if (!vehicle || player == nullptr || packet[fields.entity].integer() != player->handle) return;
+    const bool rides = vehicle->integer() != -1;
+    ride_ = {ride_.login, record.number, ride_.has_ridden || rides, rides, Step::kAwaitingPosition};
+  }
+
+  void CheckHeights(const Record& record, Id id, const PlayerFields& fields, View packet) {
     const minecraft::Entity* player = world().player();
     const std::optional<EntityId> entity =
         player != nullptr ? std::optional(player->id) : std::nullopt;
-    const double feet = packet["feet_y"].number();
-    const double eyes = packet["eye_y"].number();
+    const auto [x, feet, z] = fields.feet.Read(packet);
+    const double eyes = packet[fields.eye_y].number();
     const bool sentinel = feet == kRidingHeight;
     if (sentinel != (eyes == kRidingHeight))
       return Report(kHalfSentinel, entity, {record.number},
@@ -75,8 +81,8 @@ class BetaRules : public minecraft::LinkRules {
       Report(kSentinelOnFoot, entity, {ride_.login, record.number},
              "the client sends -999, but was never given a vehicle");
     }
-    const bool echoes = id == Id::kPlayerPositionLook && !sentinel &&
-                        ride_.position == std::pair(packet["x"].number(), packet["z"].number());
+    const bool echoes =
+        id == Id::kPlayerPositionLook && !sentinel && ride_.position == std::pair(x, z);
     if (ride_.step == Step::kAwaitingEcho && echoes) ride_.step = Step::kInStep;
     // A vehicle that was destroyed has not been seen in real traffic, so nothing is assumed of it.
     if (!ride_.attach || ride_.step != Step::kInStep || echoes ||

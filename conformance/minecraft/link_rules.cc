@@ -12,10 +12,20 @@ class PerLink : public Rules {
   }
 
   void OnEvent(const Record& record) override {
-    if (record.kind == RecordKind::kOpen || record.kind == RecordKind::kClose)
-      return links_.Erase(record.link->id);
-    record.link->id == NoLink().id ? static_cast<void>(++losses_on_all_links_)
-                                   : Of(record).OnLoss();
+    if (record.kind == RecordKind::kOpen || record.kind == RecordKind::kClose) {
+      if (links_.Find(record.link->id) != nullptr) Of(record).Finish();
+      links_.Erase(record.link->id);
+    } else if (record.link->id == NoLink().id) {
+      ++losses_on_all_links_;
+    } else {
+      Of(record).OnLoss();
+    }
+  }
+
+  void Finish() override {
+    std::vector<uint32_t> ids = links_.Keys();
+    std::ranges::sort(ids);
+    for (const uint32_t id : ids) Of(id).Finish();
   }
 
  private:
@@ -24,8 +34,10 @@ class PerLink : public Rules {
     uint64_t losses_seen = 0;
   };
 
-  LinkRules& Of(const Record& record) {
-    Entry& entry = links_[record.link->id];
+  LinkRules& Of(const Record& record) { return Of(record.link->id); }
+
+  LinkRules& Of(uint32_t link_id) {
+    Entry& entry = links_[link_id];
     if (entry.rules == nullptr) entry.rules = make_(findings_);
     if (std::exchange(entry.losses_seen, losses_on_all_links_) != losses_on_all_links_)
       entry.rules->OnLoss();
@@ -51,21 +63,25 @@ void LinkRules::OnLoss() {
   world() = {};
   world().keeps_values = false;
   has_lost_packets_ = true;
-  ++losses_;
 }
 
 void LinkRules::OnMessage(const Record& record, const Message& message) {
   Check(record, message);
   const Context context = record.context();
   if (context.from_client) return;
-  // It may have been a spawn or a removal.
-  if (message.outcome == Outcome::kMalformed) OnLoss();
-  if (!message.decoded()) return;
+  if (!message.decoded() && MayHideEntities(message)) OnLoss();
+  if (!message.decoded() || message.type->is_peripheral) return;
   decisions_.clear();
   client_->stamp = record.number;
   client_->Receive({record.from(), message, context, record.time_ns}, decisions_);
   if (world().player() != nullptr) has_lost_packets_ = false;
   for (const Oddity& oddity : world().oddities()) ReportOddity(record, message, oddity);
+}
+
+bool LinkRules::MayHideEntities(const Message& message) const {
+  if (message.outcome == Outcome::kMalformed) return true;
+  return message.opacity == Opacity::kMisfit &&
+         (message.type == nullptr || !message.type->is_peripheral);
 }
 
 const Rule* LinkRules::RuleFor(Oddity::Kind kind) const {
@@ -74,6 +90,8 @@ const Rule* LinkRules::RuleFor(Oddity::Kind kind) const {
       return world().player() != nullptr ? &kUnknownEntity : nullptr;
     case Oddity::kIdInUse:
       return &kIdInUse;
+    case Oddity::kUuidInUse:
+      return &kUuidInUse;
     case Oddity::kTypeChanged:
       return &kIndexChangedType;
     case Oddity::kRidingCycle:
@@ -88,12 +106,22 @@ const Rule* LinkRules::RuleFor(Oddity::Kind kind) const {
 void LinkRules::ReportOddity(const Record& record, const Message& message, const Oddity& oddity) {
   constexpr auto kWords = std::to_array<std::string_view>(
       {"names an entity that is not live", "names an entity that was just removed",
-       "uses the id of a live entity", "changes a type: ", "makes the entity ride itself",
-       "gives a position that is not finite"});
-  if (const Rule* rule = RuleFor(oddity.kind)) {
-    Report(*rule, oddity.entity, {oddity.earlier.value_or(record.number), record.number}, "{} {}{}",
-           message.name(), kWords[oddity.kind], oddity.detail);
-  }
+       "uses the id of a live entity", "uses the UUID of the live entity ",
+       "changes a type: ", "makes the entity ride itself", "gives a position that is not finite"});
+  const Rule* rule = RuleFor(oddity.kind);
+  if (rule == nullptr || Postpone(record, message, oddity)) return;
+  Report(*rule, oddity.entity, {oddity.earlier.value_or(record.number), record.number}, "{} {}{}",
+         message.name(), kWords[oddity.kind], oddity.detail);
+}
+
+void LinkRules::CheckIsListed(const Record& record, const Message& message) {
+  const bool has_unknown_id = message.type == nullptr && message.outcome == Outcome::kOpaque &&
+                              message.opacity == Opacity::kNoLayout;
+  const Context context = record.context();
+  if (!has_unknown_id || !codec_.CatalogFor(context)->has_every_id) return;
+  Report(kUnlistedPacket, std::nullopt, {record.number},
+         "version {} lists no packet with id {} from the {} in {}", context.version,
+         message.header & codec_.traits().id_mask, record.from().role, Name(record.phase));
 }
 
 void LinkRules::CheckVelocity(const Record& record, const Message& message, Vector velocity) {

@@ -10,6 +10,11 @@ inline constexpr Rule kUnknownEntity{"entity/unknown-id", Severity::kWarning,
                                      "A packet names an entity that is not live."};
 inline constexpr Rule kIdInUse{"entity/id-in-use", Severity::kWarning,
                                "A spawn uses the id of a live entity."};
+inline constexpr Rule kUuidInUse{"entity/uuid-in-use", Severity::kWarning,
+                                 "A spawn uses the UUID of a live entity."};
+inline constexpr Rule kUnlistedPacket{
+    "wire/unlisted-packet", Severity::kWarning,
+    "A packet has an id that its version is not known to have in that phase and direction."};
 inline constexpr Rule kRidingCycle{"entity/riding-cycle", Severity::kWarning,
                                    "An entity rides itself, directly or through others."};
 inline constexpr Rule kNotFinite{"entity/position-not-finite", Severity::kWarning,
@@ -30,7 +35,10 @@ class LinkRules {
   void OnMessage(const Record& record, const Message& message);
 
   // Packets may be missing, so the world is forgotten until the client joins one again.
-  void OnLoss();
+  virtual void OnLoss();
+
+  // The link or the recording has ended.
+  virtual void Finish() {}
 
  protected:
   // Called before the world takes the packet, whatever its outcome.
@@ -39,6 +47,15 @@ class LinkRules {
   // Null to let it pass.
   virtual const Rule* RuleFor(Oddity::Kind kind) const;
 
+  // Whether a packet that could not be decoded may have been a spawn or a removal.
+  virtual bool MayHideEntities(const Message& message) const;
+
+  // Returns true to take over an oddity that has a rule, because later packets may excuse it.
+  virtual bool Postpone(const Record& /*record*/, const Message& /*message*/,
+                        const Oddity& /*oddity*/) {
+    return false;
+  }
+
   template <typename... Args>
   void Report(const Rule& rule, std::optional<EntityId> entity,
               std::initializer_list<uint64_t> records, fmt::format_string<Args...> format,
@@ -46,11 +63,11 @@ class LinkRules {
     findings_.Report(codec_, rule, entity, records, format, std::forward<Args>(args)...);
   }
 
+  void CheckIsListed(const Record& record, const Message& message);
   void CheckVelocity(const Record& record, const Message& message, Vector velocity);
 
   World& world() const { return client_->world(); }
   bool has_lost_packets() const { return has_lost_packets_; }
-  uint64_t losses() const { return losses_; }
 
  private:
   void ReportOddity(const Record& record, const Message& message, const Oddity& oddity);
@@ -60,7 +77,6 @@ class LinkRules {
   std::unique_ptr<ClientState> client_;
   Decisions decisions_;
   bool has_lost_packets_ = false;
-  uint64_t losses_ = 0;
 };
 
 using MakeLinkRules = std::unique_ptr<LinkRules> (*)(Findings& findings);

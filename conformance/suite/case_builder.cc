@@ -14,6 +14,19 @@ namespace wiretape {
 
 std::span<const EmbeddedFile> EmbeddedVectors();
 
+namespace {
+
+Buffer AsAWriterSendsIt(const Codec& codec, Context context, const Inspection& message,
+                        ByteView tail) {
+  const Value content = Value::Object({{"message", message.type->name},
+                                       {"header", message.header},
+                                       {"fields", message.fields},
+                                       {"tail", Value::Hex(tail)}});
+  return codec.EncodeFields(context, content).value();
+}
+
+}  // namespace
+
 Value Literal(std::string json) {
   std::ranges::replace(json, '\'', '"');
   return ParseJson(json).value();
@@ -48,9 +61,16 @@ CaseBuilder::CaseBuilder(const Capability& capability, int version, uint64_t see
       grade_(grade),
       cases_(cases) {}
 
+bool CaseBuilder::ClaimsEverything() const { return Has(capability_.messages, kEveryMessage); }
+
+bool CaseBuilder::Claims(const MessageType& type) const {
+  if (type.is_peripheral && capability_.messages.empty()) return false;
+  return Claims(type.name);
+}
+
 bool CaseBuilder::Claims(std::string_view message) const {
   return !capability_.operations.empty() &&
-         (capability_.messages.empty() || Has(capability_.messages, message));
+         (capability_.messages.empty() || ClaimsEverything() || Has(capability_.messages, message));
 }
 
 std::string CaseBuilder::NameOf(std::string_view family, std::string_view name) const {
@@ -61,13 +81,13 @@ Random CaseBuilder::RandomFor(std::string_view name) const {
   return Random(Hash(AsBytes(NameOf("", name)), seed_));
 }
 
-void CaseBuilder::AddBytes(std::string_view family, std::string_view name, bool from_client,
-                           ByteView bytes, Level level, const Value& stated) {
-  const Context context{version_, from_client};
+void CaseBuilder::AddBytesIn(Context context, std::string_view family, std::string_view name,
+                             ByteView bytes, Level level, const Value& stated) {
   Arena arena;
   const Message message = codec_.Decode(context, bytes, arena);
-  if (message.type == nullptr || !Claims(message.name()) || message.outcome == Outcome::kOpaque)
+  if (message.type == nullptr || !Claims(*message.type) || message.outcome == Outcome::kOpaque)
     return;
+  if (message.on_trust) level = Level::kRecommended;
   const bool refused = message.outcome == Outcome::kMalformed;
   if (refused && message.decoded()) return;  // A batch's reader need not look at its parts.
   const Inspection inspection = codec_.Inspect(context, bytes);
@@ -82,7 +102,8 @@ void CaseBuilder::AddBytes(std::string_view family, std::string_view name, bool 
     Case::Step& step = test.steps.emplace_back(Case::Step{Value::Object(
         {{"op", Name(operation)}, {"protocol", codec_.name()}, {"version", version_}})});
     if (!codec_.traits().default_sender.empty())
-      step.request.Add("from", from_client ? kClientRole : codec_.traits().default_sender);
+      step.request.Add("from", context.from_client ? kClientRole : codec_.traits().default_sender);
+    if (message.type->is_peripheral) step.request.Add("phase", Name(context.phase));
     Value fields = inspection.fields;
     for (const std::string& key : inspection.fields.keys()) {
       if (stated.is_object() && stated.Find(key) == nullptr) fields.Erase(key);
@@ -102,13 +123,8 @@ void CaseBuilder::AddBytes(std::string_view family, std::string_view name, bool 
     // What no writer sends may come back as a writer would send it, and a tail may be dropped.
     if (!refused && operation == Operation::kRoundTrip &&
         (message.outcome != Outcome::kOk || !message.tail.empty())) {
-      for (const ByteView tail : {message.tail, ByteView()}) {
-        Message normal = message;
-        normal.tail = tail;
-        ByteWriter out;
-        codec_.Encode(context, normal, out);
-        step.expect.bytes.push_back(ToBuffer(out.bytes()));
-      }
+      for (const ByteView tail : {message.tail, ByteView()})
+        step.expect.bytes.push_back(AsAWriterSendsIt(codec_, context, inspection, tail));
     }
     cases_.push_back(std::move(test));
   }

@@ -26,7 +26,9 @@ class CaseBuilder {
 
   const Codec& codec() const { return codec_; }
   int version() const { return version_; }
-  bool Claims(std::string_view message) const;
+  bool Claims(const MessageType& type) const;
+  bool Claims(std::string_view message) const;  // For a vector's, which are all sent in play.
+  bool ClaimsEverything() const;
 
   // It depends on the seed and the name, and not on which other cases there are.
   Random RandomFor(std::string_view name) const;
@@ -34,7 +36,11 @@ class CaseBuilder {
   // The cases that the bytes call for: their values and their bytes back, or a refusal. `stated`
   // are the fields as their source gives them, if it gives fewer than we do.
   void AddBytes(std::string_view family, std::string_view name, bool from_client, ByteView bytes,
-                Level level, const Value& stated = {});
+                Level level, const Value& stated = {}) {
+    AddBytesIn({version_, from_client}, family, name, bytes, level, stated);
+  }
+  void AddBytesIn(Context context, std::string_view family, std::string_view name, ByteView bytes,
+                  Level level, const Value& stated = {});
 
   // The node's state is compared after every turn.
   void AddStory(std::string_view name, const std::string& node, const std::vector<Turn>& turns,
@@ -70,6 +76,9 @@ struct SuitePart {
   void (*add_cases)(CaseBuilder& builder);
   FieldLore lore;
   std::string_view partly_laid_out;  // A message that cannot be generated.
+
+  // Checked messages that have parts which are taken on trust.
+  std::span<const std::string_view> partly_on_trust;
 };
 
 }  // namespace wiretape

@@ -8,6 +8,8 @@ namespace {
 
 constexpr int kAttempts = 300;
 constexpr int kDeepestLists = 3;
+constexpr int kDeepestRecursion = 64;
+constexpr size_t kLongestList = 7;
 
 class Generator final : public Visitor {
  public:
@@ -24,11 +26,28 @@ class Generator final : public Visitor {
   void Require(bool holds, std::string_view /*cause*/) override { valid = valid && holds; }
   void GiveUp(std::string_view /*cause*/) override { valid = false; }
 
+  bool Trust() override {
+    if (variation_ == Variation::kEveryBranch) return true;
+    valid = false;
+    return false;
+  }
+
+  void Recurse(Action describe) override {
+    valid = valid && recursion_ < kDeepestRecursion;
+    if (recursion_ == kDeepestRecursion) return;
+    ++recursion_;
+    describe();
+    --recursion_;
+  }
+
  private:
   bool varies_all() const { return variation_ != Variation::kQuantitiesOnly; }
 
   void VisitLeaf(std::string_view name, const AnyLeaf& leaf) override {
     optional_ = false;
+    if (Has(lore_.catch_alls, name)) return;
+    if (const auto known = known_values(); variation_ == Variation::kEveryBranch && !known.empty())
+      return LoadFitting(leaf, [&] { return random_.Pick(known); });
     const Value now = leaf.Show();
     const bool real = now.kind() == Value::Kind::kReal ||
                       (now.size() > 0 && now.items()[0].kind() == Value::Kind::kReal);
@@ -151,17 +170,27 @@ class Generator final : public Visitor {
                          : !free                  ? extent.count
                          : depth_ < kDeepestLists ? random_.Below(4)
                                                   : 0;
-    valid = valid && (count < 8 || !varies_all());
+    valid = valid && (count <= kLongestList || !varies_all());
+    const auto has_item = [&](size_t index) {
+      return extent.continues ? index < kLongestList && (*extent.continues)() : index < count;
+    };
     ++depth_;
-    for (size_t i = 0; i < count && valid; ++i) {
+    for (size_t i = 0; valid && has_item(i); ++i) {
       if (i >= list.size) list.append(arena_);
       list.visit_item(i);
     }
     --depth_;
   }
 
-  bool VisitMaybe(std::string_view /*name*/, bool present) override {
-    return std::exchange(optional_, false) && varies_all() ? !random_.OneIn(3) : present;
+  bool VisitMaybe(std::string_view name, bool present) override {
+    const bool is_free = std::exchange(optional_, false) && varies_all();
+    return is_free && !Has(lore_.catch_alls, name) ? !random_.OneIn(3) : present;
+  }
+
+  // The length in front is no flag or count.
+  void VisitWithin(size_t /*size*/, Action describe) override {
+    optional_ = false;
+    describe();
   }
 
   const FieldLore& lore_;
@@ -169,6 +198,7 @@ class Generator final : public Visitor {
   Random& random_;
   bool optional_ = false;
   int depth_ = 0;
+  int recursion_ = 0;
 };
 
 }  // namespace

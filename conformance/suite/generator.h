@@ -10,6 +10,10 @@ enum class Variation {
   kRandom,
   kBoundary,        // The ends of each type's range.
   kQuantitiesOnly,  // Only what no implementation has a reason to refuse.
+
+  // Values that the layout knows, so that each of its branches is reached. It is the only variation
+  // that enters a layout which is taken on trust.
+  kEveryBranch,
 };
 
 // What a protocol knows about its fields, and its layouts do not say.
@@ -19,6 +23,9 @@ struct FieldLore {
   // A blob that other implementations parse, and a value of it in hex.
   std::string_view parsed_blob;
   std::string_view parsed_blob_value;
+
+  // Fields that keep what a layout does not expect. They are left empty.
+  std::span<const std::string_view> catch_alls;
 };
 
 // A canonical message of the type, made from `model` if that is not empty. Nothing if none was

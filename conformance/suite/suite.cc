@@ -7,6 +7,8 @@
 #include "conformance/nebula/suite/suite_part.h"
 #include "conformance/suite/generator.h"
 #include "core/base/hash.h"
+#include "core/trace/record.h"
+#include "replayer/testee/scope.h"
 
 namespace wiretape {
 namespace {
@@ -42,8 +44,8 @@ std::vector<const Value*> VectorsFor(const CaseBuilder& builder) {
       const Message message = builder.codec().Decode(written, bytes, arena);
       const MessageType* type =
           builder.codec().CatalogFor(written.At(builder.version()))->Find(vector["message"].text());
-      if (type == nullptr || type->layout != message.type->layout ||
-          !message.same_layout.Contains(builder.version()))
+      if (type == nullptr || message.type == nullptr || type->id != message.type->id ||
+          type->layout != message.type->layout || !message.same_layout.Contains(builder.version()))
         continue;
     }
     chosen.push_back(&vector);
@@ -79,6 +81,20 @@ void AddGenerated(CaseBuilder& builder, const SuitePart& part, Context context,
   if (!part.reads_any_value) add("varied", Variation::kQuantitiesOnly, Level::kRequired);
 }
 
+// Whatever a layout on trust leads to is only recommended, so these need no taming.
+void AddEveryBranch(CaseBuilder& builder, const SuitePart& part, Context context,
+                    const MessageType& type) {
+  const std::string_view sender =
+      context.from_client ? kClientRole : builder.codec().traits().default_sender;
+  for (int i = 0; i < kWildPerMessage; ++i) {
+    const std::string name = fmt::format("{}-{}-branch-{}", Name(context.phase), sender, i);
+    Random random = builder.RandomFor(fmt::format("{}/{}", type.name, name));
+    const std::optional<Buffer> bytes =
+        Generate(builder.codec(), context, type, part.lore, Variation::kEveryBranch, random);
+    if (bytes) builder.AddBytesIn(context, "generated", name, *bytes, Level::kRecommended);
+  }
+}
+
 using Models = std::map<const MessageType*, std::vector<Buffer>>;
 
 // The edge cases of other versions in this version's layout, and likewise one vector for each
@@ -90,7 +106,7 @@ void AddRewritten(CaseBuilder& builder, const SuitePart& part, Models& models) {
     const Context written{static_cast<int>(vector["protocol"].integer())};
     const MessageType* type = codec.CatalogFor(context)->Find(vector["message"].text());
     if (written.version == context.version || !codec.Knows(written.version) || type == nullptr ||
-        !builder.Claims(type->name))
+        !builder.Claims(*type))
       continue;
     if (type->name == part.partly_laid_out) continue;
     if (vector["expect"].text() != "exact" && !models[type].empty()) continue;
@@ -124,9 +140,12 @@ void AddVersion(CaseBuilder& builder, const SuitePart& part) {
   if (!part.reads_any_value) AddRewritten(builder, part, models);
   for (const Context context : codec.ContextsOf(builder.version())) {
     for (const MessageType* type : codec.CatalogFor(context)->types()) {
-      if (type->layout != nullptr && builder.Claims(type->name) &&
-          type->name != part.partly_laid_out)
-        AddGenerated(builder, part, context, *type, models[type]);
+      if (type->layout == nullptr || !builder.Claims(*type) || type->name == part.partly_laid_out)
+        continue;
+      if (!type->is_on_trust) AddGenerated(builder, part, context, *type, models[type]);
+      if (type->is_on_trust ||
+          (builder.ClaimsEverything() && Has(part.partly_on_trust, type->name)))
+        AddEveryBranch(builder, part, context, *type);
     }
   }
   part.add_cases(builder);

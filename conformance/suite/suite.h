@@ -6,7 +6,7 @@
 namespace wiretape {
 
 // It rises whenever a case is added or changed.
-constexpr int kSuiteVersion = 1;
+constexpr int kSuiteVersion = 2;
 
 std::string SuiteDigest();
 

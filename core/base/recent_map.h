@@ -44,6 +44,15 @@ class RecentMap {
     while (slots_[at = After(at)].entry != nullptr) Place(std::exchange(slots_[at], {}));
   }
 
+  // In no particular order.
+  std::vector<Key> Keys() const {
+    std::vector<Key> keys;
+    for (const Slot& slot : slots_) {
+      if (slot.entry != nullptr) keys.push_back(slot.entry->key);
+    }
+    return keys;
+  }
+
  private:
   struct Entry {
     Key key;

@@ -4,14 +4,20 @@
 #include "core/bedrock/update_packets.h"
 #include "core/wire/layout.h"
 
+namespace wiretape {
+std::span<const EmbeddedFile> BedrockLayouts();
+}
+
 namespace wiretape::bedrock {
 namespace {
 
-// Previews have numbers between these, and may differ in ways that nobody has written down.
-constexpr std::array kVersions = {685, 686,  712,  729,  748,  766,  776,  786, 800,
-                                  818, 819,  827,  844,  859,  860,  898,  924, 944,
-                                  975, 1001, 2168, 2169, 2192, 2193, 2208, 2225};
+// Only their entity packets are known. Other previews may differ in ways that nobody has written
+// down.
+constexpr std::array kPreviews = {2192, 2208};
 constexpr int kReferenceVersion = 2208;
+
+// In a version that minecraft-data adds, the entity packets are on trust until someone has looked.
+constexpr int kNewestCheckedVersion = 2225;
 
 struct Row {
   Id id;
@@ -38,6 +44,7 @@ constexpr auto kRows = std::to_array<Row>({
     {Id::kMoveActorDelta, "MoveActorDelta", &kLayoutOf<MoveActorDelta>},
     {Id::kSetPassengerOfBlock, "SetPassengerOfBlock", &kLayoutOf<SetPassengerOfBlock>,
      kWithBlockSeats},
+    // The schema has these, so they are only names in a preview.
     {Id::kLogin, "Login"},
     {Id::kServerToClientHandshake, "ServerToClientHandshake"},
     {Id::kResourcePacksInfo, "ResourcePacksInfo"},
@@ -47,35 +54,43 @@ constexpr auto kRows = std::to_array<Row>({
     {Id::kRequestNetworkSettings, "RequestNetworkSettings"},
 });
 
-class BedrockCodec : public Codec {
+// NBT as items carry it: like Java's, but little-endian.
+struct LittleNbtDialect {
+  using Short = Fixed<int16_t>;
+  using Int = Fixed<int32_t>;
+  using Long = Fixed<int64_t>;
+  using Float = Fixed<float>;
+  using Double = Fixed<double>;
+  using Text = String<Fixed<uint16_t>>;
+  static constexpr Mark kMarkOfWideNumbers = Mark::kNone;
+};
+
+constexpr minecraft::NbtCoding<NetworkNbtDialect> kNetworkNbtCoding;
+constexpr minecraft::NbtCoding<LittleNbtDialect> kLittleNbtCoding;
+constexpr auto kNetworkNbt = schema::NativeOf<minecraft::Nbt, kNetworkNbtCoding>("network_nbt");
+constexpr auto kLittleNbt = schema::NativeOf<minecraft::Nbt, kLittleNbtCoding>("little_nbt");
+constexpr std::array kNatives = {&kNetworkNbt, &kLittleNbt};
+
+std::vector<int> Versions() {
+  std::vector<int> versions =
+      schema::SchemaCodec::VersionsIn(BedrockLayouts(), "generated_versions.wire");
+  versions.insert(versions.end(), kPreviews.begin(), kPreviews.end());
+  std::ranges::sort(versions);
+  return versions;
+}
+
+class BedrockCodec : public schema::SchemaCodec {
  public:
   BedrockCodec()
-      : Codec({.name = kProtocol,
-               .roles = {minecraft::kServerRole, kClientRole},
-               .versions = {kVersions.begin(), kVersions.end()},
-               .reference_version = kReferenceVersion,
-               .varint_header = true,
-               .id_mask = kIdMask,
-               .signed_entity_ids = true,
-               .default_sender = minecraft::kServerRole}) {
-    for (size_t i = 0; i < kVersions.size(); ++i) {
-      for (const Row& row : kRows) {
-        const auto id = static_cast<uint16_t>(row.id);
-        if (kVersions[i] >= row.since) catalogs_[i].Add({id, row.name, row.layout, id});
-      }
-    }
-  }
-
-  const Catalog* CatalogFor(Context context) const override {
-    static constexpr auto kPlaces = [] {
-      std::array<uint8_t, kVersions.back() + 1> places{};
-      for (size_t i = 0; i < kVersions.size(); ++i) places[kVersions[i]] = i + 1;
-      return places;
-    }();
-    const auto version = static_cast<size_t>(context.version);
-    const size_t place = version < kPlaces.size() ? kPlaces[version] : 0;
-    return place > 0 ? &catalogs_[place - 1] : nullptr;
-  }
+      : SchemaCodec({.name = kProtocol,
+                     .roles = {minecraft::kServerRole, kClientRole},
+                     .versions = Versions(),
+                     .reference_version = kReferenceVersion,
+                     .varint_header = true,
+                     .id_mask = kIdMask,
+                     .signed_entity_ids = true,
+                     .default_sender = minecraft::kServerRole},
+                    {BedrockLayouts(), "bedrock.wire", kNatives}) {}
 
   std::optional<std::array<EntityId, 2>> AliasesIn(const Message& message) const override {
     switch (IdInHeader(message.header)) {
@@ -92,12 +107,29 @@ class BedrockCodec : public Codec {
   }
 
  private:
-  std::array<Catalog, kVersions.size()> catalogs_;
+  void Describe(Context /*context*/, schema::Binder& /*fields*/, MessageType& type) const override {
+    type.kind = static_cast<int>(type.id);
+    type.is_peripheral = true;
+    if (static_cast<Id>(type.id) == Id::kLogin) type.bytes_never_blanked = kLoginVersionBytes;
+  }
+
+  void Complete(int version, Catalog& catalog) const override {
+    for (const Row& row : kRows) {
+      const auto id = static_cast<uint16_t>(row.id);
+      if (version < row.since || catalog.Find(id) != nullptr) continue;
+      catalog.Add({.id = id,
+                   .name = row.name,
+                   .layout = row.layout,
+                   .kind = id,
+                   .is_peripheral = row.layout == nullptr,
+                   .is_on_trust = version > kNewestCheckedVersion});
+    }
+  }
 };
 
 }  // namespace
 
-const Codec& GetCodec() {
+const schema::SchemaCodec& GetCodec() {
   static const BedrockCodec kCodec;
   return kCodec;
 }

@@ -1,7 +1,7 @@
-// Minecraft Bedrock's table of packets.
+// Minecraft Bedrock's packets. Those about entities are written in C++, and the others in layouts/.
 #pragma once
 
-#include "core/codec.h"
+#include "core/schema/schema_codec.h"
 
 namespace wiretape::bedrock {
 
@@ -11,6 +11,7 @@ enum class Id : uint16_t {
   kLogin = 1,
   kServerToClientHandshake = 3,
   kResourcePacksInfo = 6,
+  kText = 9,
   kStartGame = 11,
   kAddPlayer,
   kAddActor,
@@ -25,11 +26,15 @@ enum class Id : uint16_t {
   kSetActorMotion,
   kSetActorLink,
   kChangeDimension = 61,
+  kCommandRequest = 77,
   kTransfer = 85,
   kSubClientLogin = 94,
+  kModalFormResponse = 101,
   kMoveActorDelta = 111,
   kNetworkSettings = 143,
   kRequestNetworkSettings = 193,
+  kSendPartyDestinationCookie = 349,
+  kPartyDestinationCookieResponse,
   kSetPassengerOfBlock = 357,
 };
 
@@ -38,8 +43,11 @@ constexpr uint32_t kIdMask = 0x3ff;
 constexpr Id IdInHeader(uint32_t header) { return static_cast<Id>(header & kIdMask); }
 constexpr unsigned TargetInHeader(uint32_t header) { return header >> 12 & 3; }
 
+// A Login starts with the client's version, which stays when the rest is blanked.
+constexpr uint8_t kLoginVersionBytes = 4;
+
 inline Id IdOf(const Message& message) { return IdInHeader(message.header); }
 
-const Codec& GetCodec();
+const schema::SchemaCodec& GetCodec();
 
 }  // namespace wiretape::bedrock

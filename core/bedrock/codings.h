@@ -18,6 +18,7 @@ using BlockPos = std::array<int32_t, 3>;
 // As on the wire: two little-endian halves.
 struct UuidCoding {
   using Type = ByteView;
+  static constexpr Form kForm = Form::kUuid;
   static constexpr size_t kSize = 16;
 
   ByteView Read(ByteReader& in) const { return in.Take(kSize); }
@@ -35,6 +36,7 @@ struct NetworkNbtDialect {
   using Float = Fixed<float>;
   using Double = Fixed<double>;
   using Text = String<Varint<uint32_t>>;
+  static constexpr Mark kMarkOfWideNumbers = Mark::kNone;
 };
 
 constexpr Fixed<uint16_t> kU16;
@@ -48,11 +50,13 @@ constexpr Varint<uint64_t> kVarU64;
 constexpr Zigzag<int32_t> kVarI32;
 constexpr Zigzag<int64_t> kVarI64;
 constexpr String<Varint<uint32_t>> kString;
+// A name from one of the game's registries, which says nothing about anyone.
+constexpr auto kIdentifier = MarkAs<Mark::kPublic>(kString);
 constexpr Blob<Varint<uint32_t>> kBytes;
 constexpr Repeat<Fixed<float>, 3> kVec3;
 constexpr Repeat<Zigzag<int32_t>, 3> kBlockPos;
 constexpr UuidCoding kUuid;
-constexpr ListOf kList{kVarU32, kStruct};
+inline constexpr ListOf kList{kVarU32, kStruct};
 constexpr UnlessSentinel<minecraft::NbtCoding<NetworkNbtDialect>> kNbt{minecraft::kNoNbt, {}};
 
 // An entity has two unrelated ids.

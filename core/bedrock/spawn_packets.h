@@ -27,7 +27,7 @@ template <typename Io>
 void Describe(Io& io, AddActor& m) {
   io.Field("unique_id", kUniqueId, m.unique_id);
   io.Field("runtime_id", kRuntimeId, m.runtime_id);
-  io.Field("actor_type", kString, m.actor_type);
+  io.Field("actor_type", kIdentifier, m.actor_type);
   io.Field("position", kVec3, m.position);
   io.Field("velocity", kVec3, m.velocity);
   io.Field("pitch", kF32, m.pitch);
@@ -125,7 +125,7 @@ void Describe(Io& io, AddPainting& m) {
   io.Field("runtime_id", kRuntimeId, m.runtime_id);
   io.Field("position", kVec3, m.position);
   io.Field("direction", kVarI32, m.direction);
-  io.Field("motif", kString, m.motif);
+  io.Field("motif", kIdentifier, m.motif);
 }
 
 // Creates the local player. What follows the dimension changes in most releases.
@@ -151,7 +151,7 @@ void Describe(Io& io, StartGame& m) {
   io.Field("position", kVec3, m.position);
   io.Field("pitch", kF32, m.pitch);
   io.Field("yaw", kF32, m.yaw);
-  io.Field("seed", kU64, m.seed);
+  io.Field("seed", MarkAs<Mark::kPersonal>(kU64), m.seed);
   io.Field("biome_type", kI16, m.biome_type);
   io.Field("biome_name", kString, m.biome_name);
   io.Field("dimension", kVarI32, m.dimension);

@@ -108,7 +108,7 @@ struct SpawnAttribute {
 
 template <typename Io>
 void Describe(Io& io, SpawnAttribute& m) {
-  io.Field("name", kString, m.name);
+  io.Field("name", kIdentifier, m.name);
   io.Field("min", kF32, m.min);
   io.Field("value", kF32, m.value);
   io.Field("max", kF32, m.max);
@@ -153,7 +153,7 @@ void Describe(Io& io, Attribute& m) {
   if (io.Since(kWithDefaultRange)) io.Field("default_min", kF32, m.default_min);
   if (io.Since(kWithDefaultRange)) io.Field("default_max", kF32, m.default_max);
   io.Field("default", kF32, m.default_value);
-  io.Field("name", kString, m.name);
+  io.Field("name", kIdentifier, m.name);
   io.Field("modifiers", kList, m.modifiers);
 }
 

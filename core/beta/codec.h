@@ -1,7 +1,7 @@
-// Minecraft Beta 1.7.3. Read a decoded packet with minecraft::FieldsOf.
+// Minecraft Beta 1.7.3. Its layouts are in layouts/; packet_fields.h reads a decoded packet.
 #pragma once
 
-#include "core/codec.h"
+#include "core/schema/schema_codec.h"
 
 namespace wiretape::beta {
 
@@ -20,6 +20,7 @@ enum class Id : uint8_t {
   kPlayerPositionLook = 0x0d,
   kSpawnPlayer = 0x14,
   kSpawnItem = 0x15,
+  kCollectItem = 0x16,
   kSpawnObject = 0x17,
   kSpawnMob = 0x18,
   kSpawnPainting = 0x19,
@@ -36,6 +37,11 @@ enum class Id : uint8_t {
 
 inline Id IdOf(const Message& message) { return static_cast<Id>(message.header); }
 
-const Codec& GetCodec();
+constexpr bool IsSpawn(Id id) {
+  return id == Id::kSpawnPlayer || id == Id::kSpawnItem || id == Id::kSpawnObject ||
+         id == Id::kSpawnMob || id == Id::kSpawnPainting;
+}
+
+const schema::SchemaCodec& GetCodec();
 
 }  // namespace wiretape::beta

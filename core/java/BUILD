@@ -1,9 +1,45 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_embed", "wiretape_library", "wiretape_test")
+
+package(default_visibility = ["//:__subpackages__"])
+
+wiretape_embed(
+    name = "layout_files",
+    srcs = glob(["layouts/*.wire"]),
+    function = "JavaLayouts",
+)
+
+wiretape_embed(
+    name = "entity_data_files",
+    srcs = glob(["entity_data/*.tsv"]),
+    function = "JavaEntityData",
+)
 
 wiretape_library(
     name = "java",
-    srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
-    visibility = ["//:__subpackages__"],
-    deps = ["//core/minecraft"],
+    srcs = [
+        "codec.cc",
+        "entity_kinds.cc",
+        "labels.cc",
+        "packet_fields.cc",
+    ],
+    hdrs = [
+        "codec.h",
+        "entity_kinds.h",
+        "labels.h",
+        "packet_fields.h",
+    ],
+    deps = [
+        ":entity_data_files",
+        ":layout_files",
+        "//core/minecraft",
+        "//core/schema:schema_codec",
+    ],
+)
+
+wiretape_test(
+    name = "codec_test",
+    deps = [
+        ":java",
+        "//core/testing",
+    ],
 )

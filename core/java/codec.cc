@@ -1,134 +1,90 @@
 #include "core/java/codec.h"
 
-#include "core/java/tables.h"
-#include "core/minecraft/flag_names.h"
-#include "core/minecraft/shape.h"
+#include "core/java/labels.h"
+#include "core/java/packet_fields.h"
+#include "core/minecraft/natives.h"
+#include "core/minecraft/nbt.h"
+
+namespace wiretape {
+std::span<const EmbeddedFile> JavaLayouts();
+}
 
 namespace wiretape::java {
 namespace {
 
-using minecraft::Fields;
+constexpr int kReferenceVersion = 775;
 
-constexpr size_t kPhases = static_cast<size_t>(Phase::kConfiguration) + 1;
+// No other phase or direction has a packet with one of these names.
+constexpr auto kKinds = std::to_array<std::pair<std::string_view, Kind>>({
+    {"set_protocol", Kind::kHandshake},
+    {"set_compression", Kind::kCompress},
+    {"start_configuration", Kind::kReconfigure},
+    {"configuration_acknowledged", Kind::kReconfigure},
+    {"player_info", Kind::kPlayerInfo},
+    {"player_remove", Kind::kPlayerRemove},
+    {"bundle_delimiter", Kind::kBundleDelimiter},
+    {"login", Kind::kLogin},
+    {"respawn", Kind::kRespawn},
+    {"spawn_entity", Kind::kSpawnEntity},
+    {"spawn_entity_living", Kind::kSpawnLiving},
+    {"named_entity_spawn", Kind::kSpawnPlayer},
+    {"spawn_entity_painting", Kind::kSpawnOther},
+    {"spawn_entity_experience_orb", Kind::kSpawnOther},
+    {"spawn_entity_weather", Kind::kSpawnOther},
+    {"entity_destroy", Kind::kRemove},
+    {"entity_metadata", Kind::kMetadata},
+    {"set_passengers", Kind::kPassengers},
+    {"attach_entity", Kind::kAttach},
+    {"entity_velocity", Kind::kVelocity},
+    {"entity", Kind::kMove},
+    {"rel_entity_move", Kind::kMove},
+    {"entity_look", Kind::kMove},
+    {"entity_move_look", Kind::kMove},
+    {"entity_teleport", Kind::kTeleport},
+    {"sync_entity_position", Kind::kSyncPosition},
+    {"move_minecart", Kind::kMoveMinecart},
+    {"entity_head_rotation", Kind::kTurnHead},
+    {"entity_status", Kind::kAnimate},
+    {"collect", Kind::kCollect},
+});
 
-size_t ColumnOf(int version) { return std::ranges::find(kVersions, version) - kVersions.begin(); }
-
-// One packet does not tell the entity's class, so only the indices that all share get a name.
-Value Label(const Fields& record) {
-  constexpr auto kFlags = std::to_array<std::string_view>(
-      {"burning", "crouching", "", "sprinting", "swimming", "invisible", "glowing", "gliding"});
-  static const std::vector<std::string_view> kPoses = Split(
-      "standing gliding sleeping swimming spin_attack crouching long_jump dying croaking tongue "
-      "sitting "
-      "roaring sniffing emerging digging sliding shooting inhaling",
-      ' ');
-  if (!record["index"]) return {};
-  const int64_t index = record["index"].integer();
-  const int64_t value = record["value"].integer();
-  const std::string_view type = record["type"].tag_name();
-  if (type == "pose" && value >= 0 && value < std::ssize(kPoses))
-    return minecraft::LabelValue(fmt::format("pose:{}", kPoses[value]));
-  for (const int version : kVersions) {
-    const IndexInfo info = DescribeIndex(version, Lineage::kEntity, index);
-    if (info.type != type) continue;
-    return minecraft::LabelValue(
-        std::string(info.name) +
-        (index == 0 ? ":" + minecraft::FlagNames(value & 0xff, kFlags) : ""));
-  }
-  return {};
+Kind KindNamed(std::string_view name) {
+  const auto row = std::ranges::find(kKinds, name, &std::pair<std::string_view, Kind>::first);
+  return row != kKinds.end() ? row->second : Kind::kOther;
 }
 
-class Version {
- public:
-  explicit Version(int version) : version_(version), column_(ColumnOf(version)) {
-    DefineAll(kTypes);
-    AddTable("metadata", kMetadata, "no metadata type has that id");
-    for (int id = 0; id < kParticleCounts[column_]; ++id) grammar_.AddRow("particles", id, "", "-");
-    AddTable("particles", kParticles, "no particle has that id");
-    grammar_.TableNamed("particles").names.clear();
-    AddTable("components", kComponents, "an item component has no known layout");
-    grammar_.TableNamed("components").unknown_is_opaque = true;
-    DefineAll(kInnerItem);
-
-    for (const PacketRow& row : kPackets) {
-      const auto body = std::ranges::find_if(kBodies, [&](const Definition& candidate) {
-        return candidate.name == row.name && candidate.versions.Contains(version);
-      });
-      if (row.ids[column_] != kNo)
-        Add(Phase::kPlay, false, row, grammar_.LayoutOf(kBodies.at(body - kBodies.begin()).text));
-    }
-    for (const NameRow& row : kNames) {
-      if (row.ids[column_] != kNo) Add(row.phase, row.from_client, row, nullptr);
-    }
-  }
-
-  const Catalog& catalog(Context context) const {
-    return catalogs_[static_cast<size_t>(context.phase)][context.from_client ? 1 : 0];
-  }
-
- private:
-  void DefineAll(std::span<const Definition> definitions) {
-    for (const Definition& definition : definitions) {
-      if (definition.versions.Contains(version_)) grammar_.Define(definition.name, definition.text);
-    }
-  }
-
-  void AddTable(std::string_view name, std::span<const TagRow> rows, std::string_view if_unknown) {
-    grammar_.TableNamed(name).if_unknown = if_unknown;
-    for (const TagRow& row : rows) {
-      if (row.ids[column_] != kNo) grammar_.AddRow(name, row.ids[column_], row.name, row.text);
-    }
-  }
-
-  void Add(Phase phase, bool from_client, const auto& row, const Layout* layout) {
-    catalogs_[static_cast<size_t>(phase)][from_client ? 1 : 0].Add(
-        {static_cast<uint32_t>(row.ids[column_]), row.name, layout, static_cast<int>(row.kind)});
-  }
-
-  int version_;
-  size_t column_;
-  minecraft::Grammar grammar_{Label};
-  std::array<std::array<Catalog, 2>, kPhases> catalogs_;
-};
-
-class JavaCodec : public Codec {
+class JavaCodec : public schema::SchemaCodec {
  public:
   JavaCodec()
-      : Codec({.name = kProtocol,
-               .roles = {minecraft::kServerRole, kClientRole},
-               .versions = {kVersions.begin(), kVersions.end()},
-               .reference_version = kVersions.back(),
-               .varint_header = true,
-               .signed_entity_ids = true,
-               .default_sender = minecraft::kServerRole}) {
-    for (const int version : kVersions) versions_.push_back(std::make_unique<Version>(version));
-  }
-
-  const Catalog* CatalogFor(Context context) const override {
-    const size_t column = ColumnOf(context.version);
-    return column < versions_.size() ? &versions_[column]->catalog(context) : nullptr;
-  }
+      : SchemaCodec({.name = kProtocol,
+                     .roles = {minecraft::kServerRole, kClientRole},
+                     .versions = VersionsIn(JavaLayouts(), "generated_versions.wire"),
+                     .reference_version = kReferenceVersion,
+                     .varint_header = true,
+                     .signed_entity_ids = true,
+                     .default_sender = minecraft::kServerRole},
+                    {JavaLayouts(), "java.wire", minecraft::JavaAndBetaNatives()}) {}
 
  private:
-  std::vector<std::unique_ptr<Version>> versions_;
+  void Describe(Context context, schema::Binder& fields, MessageType& type) const override {
+    const Kind kind = KindNamed(type.name);
+    type.kind = static_cast<int>(kind);
+    type.is_peripheral = kind < Kind::kBundleDelimiter;
+    type.holds_secrets = type.holds_secrets || kind == Kind::kHandshake;
+    if (kind != Kind::kOther)
+      type.handles = &handles_.emplace_back(BindPacket(kind, context.version, fields));
+  }
+
+  schema::Labeller LabellerFor(std::string_view name, schema::Binder& fields) const override {
+    return java::LabellerFor(name, fields);
+  }
+
+  mutable std::deque<PacketFields> handles_;
 };
 
 }  // namespace
 
-IndexInfo DescribeIndex(int version, Lineage lineage, int64_t index) {
-  const size_t column = ColumnOf(version);
-  for (const IndexRow& row : kIndices) {
-    if (row.lineage <= lineage && row.indices.at(column) == index)
-      return {row.name, row.types[column]};
-  }
-  return {};
-}
-
-bool IsPlayerType(int version, int64_t entity_type) {
-  return entity_type >= 0 && kPlayerTypes.at(ColumnOf(version)) == entity_type;
-}
-
-const Codec& GetCodec() {
+const schema::SchemaCodec& GetCodec() {
   static const JavaCodec kCodec;
   return kCodec;
 }

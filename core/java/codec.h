@@ -1,7 +1,7 @@
-// Minecraft Java Edition. Read a decoded packet with minecraft::FieldsOf.
+// Minecraft Java Edition. Its layouts are in layouts/; packet_fields.h reads a decoded packet.
 #pragma once
 
-#include "core/codec.h"
+#include "core/schema/schema_codec.h"
 
 namespace wiretape::java {
 
@@ -9,36 +9,38 @@ constexpr std::string_view kProtocol = "java";
 
 constexpr int kWithConfiguration = 764;
 
-// What a packet is, whatever its id.
+// What a packet does, whatever its id.
 enum class Kind : uint8_t {
   kOther,
+
+  // These steer the connection.
   kHandshake,
   kCompress,
   kReconfigure,
-  kCredential,
+
+  // These say which players the client knows of.
+  kPlayerInfo,
+  kPlayerRemove,
+
+  // From here on they bear on the client's entities.
   kBundleDelimiter,
   kLogin,
   kRespawn,
   kSpawnEntity,
-  kSpawnEntityLiving,
-  kNamedEntitySpawn,
-  kSpawnEntityPainting,
-  kSpawnEntityExperienceOrb,
-  kSpawnEntityWeather,
-  kEntityDestroy,
-  kEntityMetadata,
-  kSetPassengers,
-  kAttachEntity,
-  kEntityVelocity,
-  kEntity,
-  kRelEntityMove,
-  kEntityLook,
-  kEntityMoveLook,
-  kEntityTeleport,
-  kSyncEntityPosition,
+  kSpawnLiving,
+  kSpawnPlayer,
+  kSpawnOther,
+  kRemove,
+  kMetadata,
+  kPassengers,
+  kAttach,
+  kVelocity,
+  kMove,
+  kTeleport,
+  kSyncPosition,
   kMoveMinecart,
-  kEntityHeadRotation,
-  kEntityStatus,
+  kTurnHead,
+  kAnimate,
   kCollect,
 };
 
@@ -46,19 +48,10 @@ inline Kind KindOf(const MessageType* type) {
   return type != nullptr ? static_cast<Kind>(type->kind) : Kind::kOther;
 }
 
-// Each numbers its metadata after the one before.
-enum class Lineage : uint8_t { kEntity, kLiving, kPlayer };
+constexpr bool IsSpawn(Kind kind) {
+  return kind >= Kind::kSpawnEntity && kind <= Kind::kSpawnOther;
+}
 
-struct IndexInfo {
-  std::string_view name;
-  std::string_view type;  // Empty if it cannot be relied on.
-};
-
-// Empty for an index that belongs to no class up to `lineage`.
-IndexInfo DescribeIndex(int version, Lineage lineage, int64_t index);
-
-bool IsPlayerType(int version, int64_t entity_type);
-
-const Codec& GetCodec();
+const schema::SchemaCodec& GetCodec();
 
 }  // namespace wiretape::java

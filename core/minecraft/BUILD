@@ -1,9 +1,23 @@
 load("//tools:rules.bzl", "wiretape_library")
 
+package(default_visibility = ["//:__subpackages__"])
+
 wiretape_library(
     name = "minecraft",
-    srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
-    visibility = ["//:__subpackages__"],
-    deps = ["//core:codec"],
+    srcs = [
+        "entity_fields.cc",
+        "java_codings.cc",
+        "natives.cc",
+    ],
+    hdrs = [
+        "entity_fields.h",
+        "flag_names.h",
+        "java_codings.h",
+        "natives.h",
+        "nbt.h",
+    ],
+    deps = [
+        "//core:codec",
+        "//core/schema:fields",
+    ],
 )

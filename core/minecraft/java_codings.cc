@@ -109,26 +109,6 @@ Status LoadUtf16(const Value& value, std::string_view& bytes, Arena& arena) {
   return LoadWith(value, bytes, arena, ToUtf16);
 }
 
-void ExactBytes::Write(ByteWriter& out, Type bytes) const {
-  constexpr int64_t kUuidSize = 16;
-  if (bytes.empty() && size == kUuidSize) {
-    std::fill_n(out.Extend(kUuidSize), kUuidSize, 0);
-    return;
-  }
-  if (std::ssize(bytes) != size)
-    out.Reject(fmt::format("expected {} bytes, got {}", size, bytes.size()));
-  out.Append(AsBytes(bytes));
-}
-
-Status ExactBytes::Load(const Value& value, Type& bytes, Arena& arena) const {
-  std::string hex = value.text();
-  std::erase(hex, '-');  // As in a UUID.
-  ByteView loaded;
-  Status status = FromValue(value.is_string() ? Value(hex) : value, loaded, arena);
-  bytes = AsText(loaded);
-  return status;
-}
-
 std::array<int32_t, 3> PackedPosition::Unpack(int64_t word) const {
   std::array<int32_t, 3> position{};
   for (size_t axis = 0; const auto& [shift, width] : PositionBits(y_is_last)) {

@@ -37,21 +37,6 @@ struct Utf16String {
   }
 };
 
-// Bytes whose number is known from elsewhere.
-struct ExactBytes {
-  using Type = std::string_view;
-  static constexpr Form kForm = Form::kBytes;
-  int64_t size;
-
-  Type Read(ByteReader& in) const {
-    if (size < 0) in.Reject("a length is negative");
-    return AsText(in.Take(size));
-  }
-  void Write(ByteWriter& out, Type bytes) const;
-  Value Show(Type bytes) const { return Value::Hex(AsBytes(bytes)); }
-  Status Load(const Value& value, Type& bytes, Arena& arena) const;
-};
-
 // A block's x, y and z in one word. Which of y and z comes first changed in 1.14.
 struct PackedPosition : BigEndian<int64_t> {
   bool y_is_last;
@@ -83,6 +68,9 @@ struct JavaNbtDialect {
   using Float = BigEndian<float>;
   using Double = BigEndian<double>;
   using Text = ModifiedUtf8;
+
+  // A UUID is spelt as four ints or as two longs.
+  static constexpr Mark kMarkOfWideNumbers = Mark::kPersonal;
 };
 
 }  // namespace wiretape::minecraft

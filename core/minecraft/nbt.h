@@ -64,7 +64,8 @@ struct SignedBytes : String<CountCoding> {
   }
 };
 
-// A Dialect names the codings Short, Int, Long, Float, Double and Text. Counts are Ints.
+// A Dialect names the codings Short, Int, Long, Float, Double and Text. Counts are Ints. Its
+// kMarkOfWideNumbers is given to longs, and to arrays of ints or longs.
 template <typename Dialect>
 struct NbtCoding {
   bool has_name = true;
@@ -72,10 +73,28 @@ struct NbtCoding {
   template <typename Io>
   void Visit(Io& io, std::string_view name, Nbt& tag) const {
     io.Object(name, [&] {
-      io.Field("type", kNbtType, tag.type);
+      VisitType(io, "type", tag.type);
       io.When(has_name, [&] { io.Field("name", typename Dialect::Text(), tag.name); });
       Payload{tag.type}.Visit(io, "value", tag);
     });
+  }
+
+  template <typename Io>
+  static void VisitType(Io& io, std::string_view name, uint8_t& type) {
+    if constexpr (requires { &Io::WithKnownValues; }) {
+      static const std::vector<Value> kTypes(kNbtTypeNames.begin() + 1, kNbtTypeNames.end());
+      io.WithKnownValues(kTypes, [&] { io.Field(name, kNbtType, type); });
+    } else {
+      io.Field(name, kNbtType, type);
+    }
+  }
+
+  static void AsWide(auto& io, auto describe) {
+    if constexpr (Dialect::kMarkOfWideNumbers == Mark::kNone) {
+      describe();
+    } else {
+      io.Marked(Dialect::kMarkOfWideNumbers, describe);
+    }
   }
 
   struct Payload {
@@ -92,7 +111,7 @@ struct NbtCoding {
         case Nbt::kInt:
           return io.Field(name, typename Dialect::Int(), tag.integer);
         case Nbt::kLong:
-          return io.Field(name, typename Dialect::Long(), tag.integer);
+          return AsWide(io, [&] { io.Field(name, typename Dialect::Long(), tag.integer); });
         case Nbt::kFloat:
           return io.Field(name, typename Dialect::Float(), tag.f32);
         case Nbt::kDouble:
@@ -102,16 +121,16 @@ struct NbtCoding {
         case Nbt::kByteArray:
           return io.Field(name, SignedBytes<Count>(), tag.text);
         case Nbt::kIntArray:
-        case Nbt::kLongArray:
-          return io.Field(name,
-                          ListOf{Count(), Payload{type == Nbt::kIntArray ? Nbt::kInt : Nbt::kLong}},
-                          tag.items);
+        case Nbt::kLongArray: {
+          const ListOf numbers{Count(), Payload{type == Nbt::kIntArray ? Nbt::kInt : Nbt::kLong}};
+          return AsWide(io, [&] { io.Field(name, numbers, tag.items); });
+        }
         case Nbt::kCompound:
           return io.Recurse([&] { io.ItemsUntil(name, NbtCoding(), tag.items, Nbt::kEnd); });
         case Nbt::kList:
           return io.Recurse([&] {
             io.Object(name, [&] {
-              io.Field("element", kNbtType, tag.element);
+              VisitType(io, "element", tag.element);
               io.Field("items", ListOf{Count(), Payload{tag.element}}, tag.items);
             });
           });

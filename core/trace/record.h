@@ -15,6 +15,9 @@ namespace wiretape {
 constexpr size_t kMaxRecordBytes = 16 * kMiB;
 constexpr size_t kMaxNameBytes = 1024;  // For each string of a link.
 
+// How the address of an end starts after redaction. The range is reserved for documentation.
+constexpr std::string_view kRedactedAddressPrefix = "[2001:db8::";
+
 struct Endpoint {
   std::string role;  // Empty if unknown.
   std::string name;
@@ -39,6 +42,12 @@ struct Link : std::enable_shared_from_this<Link> {
   std::array<Endpoint, 2> ends;
   std::string key;          // Tells apart connections between the same ends. May be empty.
   std::string captured_at;  // The Label of the node where it was captured. Empty if unknown.
+
+  // The version whose layouts the user has lent it, since it has none of its own; else 0. It holds
+  // for one command, and is never stored.
+  int read_as = 0;
+
+  int layout_version() const { return read_as != 0 ? read_as : version; }
 
   // "worker:1 <-> gateway:g0 (link 3)", safe to print.
   std::string ToString() const;
@@ -108,7 +117,8 @@ struct Record {
   const Endpoint& from() const { return link->ends[sender]; }
   const Endpoint& to() const { return link->ends[1 - sender]; }
   Context context() const {
-    return {link->version, from().role == std::string_view("client"), phase};
+    return {link->layout_version(), from().role == std::string_view("client"), phase,
+            link->read_as != 0};
   }
 };
 

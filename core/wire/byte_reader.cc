@@ -12,7 +12,7 @@ std::string_view Name(Outcome outcome) {
 }
 
 std::string ByteReader::cause() const {
-  if (shortfall_.needed == 0) return cause_;
+  if (shortfall_.needed == 0 || !cause_.empty()) return cause_;
   return fmt::format("needs {}, {} left", Count(shortfall_.needed, "byte"), shortfall_.remaining);
 }
 
@@ -36,6 +36,22 @@ void ByteReader::RunOut(size_t needed) {
   if (failed()) return;
   shortfall_ = {needed, remaining()};
   Note(Outcome::kMalformed, "");
+}
+
+void ByteReader::RunOutBefore(std::string_view cause) {
+  if (failed()) return;
+  RunOut(remaining() + 1);
+  cause_ = cause;
+}
+
+void ByteReader::Widen(size_t hidden) {
+  if (!failed()) {
+    end_ += hidden;
+    return;
+  }
+  // What was too short is the narrowed part, so more input would not help.
+  cause_ = cause();
+  shortfall_ = {};
 }
 
 void ByteReader::Note(Outcome outcome, std::string_view cause) {

@@ -79,6 +79,17 @@ class ByteReader {
     return !failed();
   }
 
+  // Like running out of bytes, but with a cause that says what should have come.
+  [[gnu::cold]] void RunOutBefore(std::string_view cause);
+
+  // Hides all but the next `size` bytes, which must be there. Returns how many it hid, for Widen.
+  size_t Narrow(size_t size) {
+    const size_t hidden = remaining() - size;
+    end_ -= hidden;
+    return hidden;
+  }
+  void Widen(size_t hidden);
+
   void Reject(std::string_view cause) { Note(Outcome::kMalformed, cause); }
   void GiveUp(std::string_view cause) { Note(Outcome::kOpaque, cause); }
   void NoteNonCanonical(std::string_view cause) { Note(Outcome::kNonCanonical, cause); }

@@ -31,6 +31,11 @@ class ByteWriter {
   }
   void Truncate(size_t size) { at_ = buffer_.data() + size; }
 
+  // Moves the bytes from `from` on, so that they start at the earlier offset `to`.
+  void MoveEndBack(size_t from, size_t to) {
+    std::rotate(buffer_.data() + to, buffer_.data() + from, at_);
+  }
+
   void Append(ByteView bytes) {
     if (!bytes.empty()) std::memcpy(Extend(bytes.size()), bytes.data(), bytes.size());
   }

@@ -168,30 +168,31 @@ struct ListOf {
 template <typename CountCoding, typename ItemCoding>
 ListOf(CountCoding, ItemCoding) -> ListOf<CountCoding, ItemCoding>;
 
+// Whether a value is there. If it is not, certain bytes stand in its place.
+struct SentinelCoding {
+  using Type = bool;
+  ByteView sentinel;
+
+  bool Read(ByteReader& in) const {
+    if (!AsText(in.rest()).starts_with(AsText(sentinel))) return true;
+    in.Take(sentinel.size());
+    return false;
+  }
+  void Write(ByteWriter& out, bool present) const {
+    if (!present) out.Append(sentinel);
+  }
+};
+
 // The value, unless certain bytes stand in its place.
 template <typename Coding>
 struct UnlessSentinel {
-  struct Presence {
-    using Type = bool;
-    ByteView sentinel;
-
-    bool Read(ByteReader& in) const {
-      if (!AsText(in.rest()).starts_with(AsText(sentinel))) return true;
-      in.Take(sentinel.size());
-      return false;
-    }
-    void Write(ByteWriter& out, bool present) const {
-      if (!present) out.Append(sentinel);
-    }
-  };
-
   ByteView sentinel;
   Coding coding;
 
   template <typename Io, typename T>
   void Visit(Io& io, std::string_view name, std::optional<T>& maybe) const {
     bool present = maybe.has_value();
-    io.Framing(name, Presence{sentinel}, present);
+    io.Framing(name, SentinelCoding{sentinel}, present);
     io.Maybe(name, coding, maybe, present);
   }
 };

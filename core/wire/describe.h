@@ -15,7 +15,10 @@
 //   Framing(name, coding, value)   a count or a flag: on the wire, but not among the fields
 //   Items(name, coding, list, n)   n items
 //   ItemsUntil(name, coding, list, end)   items up to the byte `end`
+//   ItemsWhile(name, coding, list, more)  one item, and another for as long as more(item) holds
 //   Maybe(name, coding, optional, present)
+//   Present(name, present)         the same for any storage: returns whether to describe the value
+//   Sized(name, coding, describe)  a length in bytes, then fields that must use it up
 //   When(present, describe)        fields that read as their defaults if not present
 //   Lenient(describe)              last fields that writers always send and readers can do without
 //   Section(least, describe)       last fields that are read if `least` bytes remain. `describe`
@@ -27,9 +30,10 @@
 //   Computed(name, show)           a value that is only shown
 //   Label(name, show)              the same, but only to people: not among the fields
 //   Allocate(list, n)              gives an empty list n default items, for a layout to fill
-//   Require(holds, cause)          else malformed
-//   Usual(holds, cause)            else non-canonical
-//   GiveUp(cause)                  the rest is opaque
+//   Marked(mark, describe)         gives a mark to each leaf inside that has none of its own
+//   Trust()                        what follows is a layout taken on trust; returns whether to go
+//   on Require(holds, cause)          else malformed Usual(holds, cause)            else
+//   non-canonical GiveUp(cause)                  the rest is opaque
 #pragma once
 
 #include <algorithm>
@@ -43,6 +47,7 @@
 namespace wiretape {
 
 constexpr size_t kMaxListItems = 300'000;  // In all the lists of one message.
+constexpr size_t kMaxValues = 4'000'000;   // The fields of those items, and all others.
 constexpr int kMaxNesting = 512;
 
 // An entity's id. A signed one is kept as its two's complement.
@@ -57,7 +62,10 @@ struct Context {
   bool from_client = false;
   Phase phase = Phase::kPlay;
 
-  Context At(int other_version) const { return {other_version, from_client, phase}; }
+  // The traffic is of another version than this one, so every layout is taken on trust.
+  bool is_borrowed = false;
+
+  Context At(int other_version) const { return {other_version, from_client, phase, is_borrowed}; }
 };
 
 struct VersionRange {
@@ -72,6 +80,9 @@ enum class Mark : uint8_t {
   kNone,
   kEntity,   // The id of an entity.
   kMessage,  // A whole message inside this one.
+  kSecret,   // A credential, or something that may hold one. It is blanked when a trace is written.
+  kPersonal,  // A number that redaction removes, as it does all text and blobs.
+  kPublic,    // Text or a blob that redaction keeps.
 };
 
 template <typename Coding>
@@ -81,7 +92,7 @@ constexpr Mark MarkOf() {
 }
 
 // What a leaf's value is made of, for code that looks for what people wrote.
-enum class Form : uint8_t { kNumbers, kUtf8, kUtf16, kBytes };
+enum class Form : uint8_t { kNumbers, kUtf8, kUtf16, kBytes, kUuid };
 
 template <typename Coding>
 constexpr Form FormOf() {

@@ -66,6 +66,10 @@ void Inspector::VisitLeaf(std::string_view name, const AnyLeaf& leaf) {
     span.value = value;
     span.form = leaf.form();
     span.content = leaf.content();
+    // Text that is one of the layout's own words says nothing about anyone, and steers the rest.
+    const bool is_keyword =
+        span.form == Form::kUtf8 && std::ranges::count(known_values(), value) > 0;
+    span.mark = is_keyword ? Mark::kPublic : leaf.mark();
   }
   Add(name, std::move(value));
 }
@@ -81,17 +85,25 @@ void Inspector::VisitItems(std::string_view name, const AnyList& list, Extent ex
     NoticeProblem();
     return allowed;
   };
-  const auto at_end = [&] {
-    return reader_.in().remaining() > 0 && reader_.in().rest()[0] == extent.end;
+  const auto has_item = [&](size_t index) {
+    if (extent.continues) return (*extent.continues)() && allow(1);
+    if (!extent.end) return index < extent.count;
+    bool ended = false;
+    ReadSpan("", [&](ByteReader& /*in*/) { ended = reader_.TakeEnd(*extent.end); });
+    return !ended && allow(1);
   };
   Collect(name, Value::Array(), [&] {
-    if (!extent.end && !allow(extent.count)) return;
-    for (size_t i = 0; extent.end ? !at_end() && allow(1) : i < extent.count && !failed(); ++i) {
+    if (!allow(extent.count)) return;
+    for (size_t i = 0; !failed() && has_item(i); ++i) {
       list.append(arena_);
       list.visit_item(i);
     }
-    if (extent.end) ReadSpan("", [](ByteReader& in) { in.Take(1); });
   });
+}
+
+void Inspector::VisitWithin(size_t size, Action describe) {
+  reader_.Within(size, describe);
+  NoticeProblem();
 }
 
 bool Inspector::VisitMaybe(std::string_view name, bool present) {
@@ -144,7 +156,7 @@ void Inspector::Label(std::string_view name, FunctionRef<Value()> show) {
 }
 
 void Inspector::OnAllocate(size_t count) {
-  reader_.CountItems(count);
+  reader_.CountValues(count);
   NoticeProblem();
 }
 

@@ -16,6 +16,7 @@ struct FieldSpan {
   std::optional<Value> value;  // Nothing for a count or a flag.
   Form form = Form::kNumbers;
   ByteView content;  // Its text or blob, within the message.
+  Mark mark = Mark::kNone;
 };
 
 // Where and why a message is not kOk.
@@ -48,6 +49,7 @@ class Inspector final : public Visitor {
   void Recurse(Action describe) override;
   void Computed(std::string_view name, FunctionRef<Value()> show) override;
   void Label(std::string_view name, FunctionRef<Value()> show) override;
+  bool Trust() override { return reader_.Trust(); }
   void Require(bool holds, std::string_view cause) override;
   void Usual(bool holds, std::string_view cause) override;
   void GiveUp(std::string_view cause) override;
@@ -62,6 +64,7 @@ class Inspector final : public Visitor {
   void VisitLeaf(std::string_view name, const AnyLeaf& leaf) override;
   void VisitFraming(std::string_view name, FunctionRef<void(ByteReader&)> read) override;
   void VisitItems(std::string_view name, const AnyList& list, Extent extent) override;
+  void VisitWithin(size_t size, Action describe) override;
   bool VisitMaybe(std::string_view name, bool present) override;
   void OnAllocate(size_t count) override;
   bool HasReadAll() const override { return reader_.in().remaining() == 0; }

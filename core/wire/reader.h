@@ -14,14 +14,14 @@ namespace wiretape {
 class Reader : public IoBase<Reader> {
  public:
   Reader(Context context, ByteView bytes, Arena& arena)
-      : IoBase(context), in_(bytes), arena_(arena) {}
+      : IoBase(context), in_(bytes), arena_(arena), on_trust_(context.is_borrowed) {}
 
   template <typename Coding, typename T>
   [[gnu::always_inline]] void Leaf(std::string_view /*name*/, const Coding& coding, T& value) {
     value = coding.Read(in_);  // NOLINT(bugprone-signed-char-misuse): i8 is a number here.
     if constexpr (FormOf<Coding>() != Form::kNumbers) only_numbers_ = false;
     if constexpr (MarkOf<Coding>() == Mark::kEntity) {
-      if (!in_.failed()) arena_.Append(entities_) = static_cast<EntityId>(value);
+      NoteEntity(static_cast<EntityId>(value));
     } else if constexpr (MarkOf<Coding>() == Mark::kMessage) {
       if (!in_.failed()) arena_.Append(nested_) = value;
     }
@@ -43,6 +43,39 @@ class Reader : public IoBase<Reader> {
   template <typename T>
   void ItemsUntil(std::string_view /*name*/, const auto& coding, List<T>& list, uint8_t end) {
     while (!TakeEnd(end) && AllowItems(1)) Field("", coding, arena_.Append(list));
+  }
+
+  template <typename T>
+  void ItemsWhile(std::string_view /*name*/, const auto& coding, List<T>& list, auto more) {
+    while (AllowItems(1)) {
+      T& item = arena_.Append(list);
+      Field("", coding, item);
+      if (in_.failed() || !more(item)) return;
+    }
+  }
+
+  bool Present(std::string_view /*name*/, bool present) { return present; }
+
+  void Sized(std::string_view /*name*/, const auto& coding, auto describe) {
+    Within(coding.Read(in_), describe);
+  }
+
+  void Within(size_t size, auto describe) {
+    if (!in_.Expect(size)) return;
+    const size_t hidden = in_.Narrow(size);
+    describe();
+    Require(in_.remaining() == 0, "the fields end before their stated length");
+    in_.Widen(hidden);
+  }
+
+  void Marked(Mark mark, auto describe) {
+    if (mark != Mark::kEntity) only_numbers_ = false;
+    describe();
+  }
+
+  bool Trust() {
+    on_trust_ = true;
+    return true;
   }
 
   template <typename T>
@@ -70,7 +103,7 @@ class Reader : public IoBase<Reader> {
   void Recurse(auto describe) {
     if (++depth_ > kMaxNesting) {
       in_.Reject("nested deeper than the limit of 512 levels");
-    } else {
+    } else if (!in_.failed()) {
       describe();
     }
     --depth_;
@@ -84,7 +117,7 @@ class Reader : public IoBase<Reader> {
   template <typename T>
   void Allocate(List<T>& list, size_t count) {
     list = arena_.NewList<T>(count);
-    CountItems(count);
+    CountValues(count);
   }
 
   void Require(bool holds, std::string_view cause) {
@@ -111,10 +144,24 @@ class Reader : public IoBase<Reader> {
     return !in_.failed();
   }
 
+  void CountValues(size_t count) {
+    values_ += count;
+    if (values_ > kMaxValues) in_.GiveUp("it is over the limit of 4000000 fields");
+  }
+
+  // Returns whether the list is over. It also is when the bytes are, and that is a failure.
   bool TakeEnd(uint8_t end) {
-    if (in_.remaining() == 0 || in_.rest()[0] != end) return false;
+    if (in_.remaining() == 0) [[unlikely]] {
+      MissEnd(end);
+      return true;
+    }
+    if (in_.rest()[0] != end) return false;
     in_.Take(1);
     return true;
+  }
+
+  void NoteEntity(EntityId id) {
+    if (!in_.failed()) arena_.Append(entities_) = id;
   }
 
   ByteReader& in() { return in_; }
@@ -123,15 +170,24 @@ class Reader : public IoBase<Reader> {
   List<ByteView> nested() const { return nested_; }
   bool only_numbers() const { return only_numbers_; }
 
+  // Whether it has met a layout that is taken on trust. All that follows one may be out of step.
+  bool on_trust() const { return on_trust_; }
+
  private:
+  [[gnu::cold, gnu::noinline]] void MissEnd(uint8_t end) {
+    in_.RunOutBefore(fmt::format("the list lacks the 0x{:02x} that ends it", end));
+  }
+
   ByteReader in_;
   Arena& arena_;
   List<EntityId> entities_;
   List<ByteView> nested_;
   size_t items_ = 0;
+  size_t values_ = 0;
   size_t tail_to_excuse_filler_ = 0;
   int depth_ = 0;
   bool only_numbers_ = true;
+  bool on_trust_;
 };
 
 }  // namespace wiretape

@@ -43,7 +43,7 @@ class Visitor : public IoBase<Visitor> {
 
   template <typename Coding, typename T>
   void Leaf(std::string_view name, const Coding& coding, T& value) {
-    VisitLeaf(name, LeafOf<Coding, T>(coding, value));
+    VisitLeaf(name, LeafOf<Coding, T>(coding, value, mark_));
   }
 
   template <typename Coding, typename T>
@@ -71,6 +71,36 @@ class Visitor : public IoBase<Visitor> {
   }
 
   template <typename T>
+  void ItemsWhile(std::string_view name, const auto& coding, List<T>& list, auto more) {
+    const auto continues = [&] { return list.empty() || more(list[list.size() - 1]); };
+    VisitList(name, coding, list, {.continues = FunctionRef<bool()>(continues)});
+  }
+
+  bool Present(std::string_view name, bool present) { return VisitMaybe(name, present); }
+
+  void Sized(std::string_view name, const auto& coding, Action describe) {
+    size_t size = 0;
+    Framing(name, coding, size);
+    VisitWithin(size, describe);
+  }
+
+  void Marked(Mark mark, Action describe) {
+    const Mark outer = mark_;
+    // Text and blobs inside a secret are never less than secret.
+    if (outer != Mark::kSecret || mark != Mark::kPublic) mark_ = mark;
+    describe();
+    mark_ = outer;
+  }
+
+  // `describe` visits a leaf for which the layout knows these values: its names, or those that
+  // decide what follows.
+  void WithKnownValues(std::span<const Value> values, Action describe) {
+    const std::span<const Value> outer = std::exchange(known_values_, values);
+    describe();
+    known_values_ = outer;
+  }
+
+  template <typename T>
   void Maybe(std::string_view name, const auto& coding, std::optional<T>& maybe, bool present) {
     if (!VisitMaybe(name, present)) return;
     if (!maybe) maybe.emplace();
@@ -91,6 +121,7 @@ class Visitor : public IoBase<Visitor> {
   virtual void Recurse(Action describe) { describe(); }
   virtual void Computed(std::string_view /*name*/, FunctionRef<Value()> /*show*/) {}
   virtual void Label(std::string_view /*name*/, FunctionRef<Value()> /*show*/) {}
+  virtual bool Trust() { return true; }
   virtual void Require(bool /*holds*/, std::string_view /*cause*/) {}
   virtual void Usual(bool /*holds*/, std::string_view /*cause*/) {}
   virtual void GiveUp(std::string_view /*cause*/) {}
@@ -103,11 +134,14 @@ class Visitor : public IoBase<Visitor> {
   struct Extent {
     size_t count = 0;
     std::optional<uint8_t> end;
+    std::optional<FunctionRef<bool()>> continues;  // Whether the items so far call for another.
   };
 
   virtual void VisitLeaf(std::string_view name, const AnyLeaf& leaf) = 0;
   virtual void VisitFraming(std::string_view /*name*/, FunctionRef<void(ByteReader&)> /*read*/) {}
   virtual void VisitItems(std::string_view name, const AnyList& list, Extent extent) = 0;
+
+  virtual void VisitWithin(size_t /*size*/, Action describe) { describe(); }
 
   virtual bool HasReadAll() const { return false; }
   virtual void OnAllocate(size_t /*count*/) {}
@@ -115,17 +149,25 @@ class Visitor : public IoBase<Visitor> {
   // Returns whether the value is there.
   virtual bool VisitMaybe(std::string_view /*name*/, bool present) { return present; }
 
+  std::span<const Value> known_values() const { return known_values_; }
+
   Arena& arena_;
 
  private:
+  Mark mark_ = Mark::kNone;
+  std::span<const Value> known_values_;
+
   template <typename Coding, typename T>
   class LeafOf final : public AnyLeaf {
    public:
     using Type = typename Coding::Type;
 
-    LeafOf(const Coding& coding, T& value) : coding_(coding), value_(value) {}
+    LeafOf(const Coding& coding, T& value, Mark outer_mark)
+        : coding_(coding), value_(value), outer_mark_(outer_mark) {}
 
-    Mark mark() const override { return MarkOf<Coding>(); }
+    Mark mark() const override {
+      return MarkOf<Coding>() != Mark::kNone ? MarkOf<Coding>() : outer_mark_;
+    }
     Form form() const override { return FormOf<Coding>(); }
 
     ByteView content() const override {
@@ -166,6 +208,7 @@ class Visitor : public IoBase<Visitor> {
 
     const Coding& coding_;
     T& value_;
+    Mark outer_mark_;
   };
 
   template <typename T>

@@ -37,10 +37,35 @@ class Writer : public IoBase<Writer> {
     for (T& item : list) {
       const size_t start = out_.size();
       Field("", coding, item);
-      Require(out_.bytes()[start] != end, "an item would be read as the end of its list");
+      Require(out_.size() > start && out_.bytes()[start] != end,
+              "an item would be read as the end of its list");
     }
     out_.Write(end);
   }
+
+  template <typename T>
+  void ItemsWhile(std::string_view /*name*/, const auto& coding, List<T>& list, auto more) {
+    Require(!list.empty(), "a list needs at least one item");
+    for (T& item : list) {
+      Field("", coding, item);
+      Require(more(item) == (&item + 1 != list.end()),
+              "each item of the list but the last must say that another follows");
+    }
+  }
+
+  bool Present(std::string_view /*name*/, bool present) { return present; }
+
+  // The length is known only afterwards, and is then moved in front.
+  void Sized(std::string_view /*name*/, const auto& coding, auto describe) {
+    const size_t start = out_.size();
+    describe();
+    const size_t end = out_.size();
+    coding.Write(out_, end - start);
+    out_.MoveEndBack(end, start);
+  }
+
+  void Marked(Mark /*mark*/, auto describe) { describe(); }
+  bool Trust() { return true; }
 
   template <typename T>
   void Maybe(std::string_view name, const auto& coding, std::optional<T>& maybe, bool present) {

@@ -10,7 +10,7 @@ wiretape_library(
         "//recorder:cipher",
         "//recorder:deframer",
         "//recorder:inflate",
-        "//recorder/redact:scrubber",
+        "//recorder:credentials",
         "//third_party:snappy",
     ],
 )

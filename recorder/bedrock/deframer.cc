@@ -173,12 +173,4 @@ std::unique_ptr<Deframer> MakeDeframer(Flow& flow) {
   return std::make_unique<BedrockDeframer>(flow);
 }
 
-bool BlankCredentials(const Record& record, Buffer& blanked) {
-  ByteReader in(record.payload);
-  const Id id = IdInHeader(in.ReadVarint<uint32_t>());
-  if (id != Id::kLogin && id != Id::kSubClientLogin && id != Id::kResourcePacksInfo) return false;
-  if (id == Id::kLogin) in.Take(4);  // The version stays.
-  return BlankFrom(in.offset(), record.payload, blanked);
-}
-
 }  // namespace wiretape::bedrock

@@ -8,8 +8,7 @@ namespace wiretape::bedrock {
 Recognition Recognize(std::span<const Piece> pieces, Flow& flow);
 std::unique_ptr<Deframer> MakeDeframer(Flow& flow);
 std::unique_ptr<Unlocker> MakeUnlocker(std::span<const Buffer> keys);
-bool BlankCredentials(const Record& record, Buffer& blanked);
-void Redact(const Inspection& message, Scrubber& scrubber);
+std::optional<Buffer> WithoutCredentials(const Record& record);
 bool Advertise(ByteView datagram, uint16_t port, Buffer& rewritten);
 
 inline Recorder GetRecorder() {
@@ -17,8 +16,8 @@ inline Recorder GetRecorder() {
           Transport::kUdp,
           Recognize,
           MakeDeframer,
-          BlankCredentials,
-          Redact,
+          WithoutCredentials,
+          nullptr,
           "a Bedrock link is encrypted; pass its 32-byte session key with --key or --key-file",
           MakeUnlocker,
           Advertise};

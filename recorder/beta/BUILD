@@ -8,6 +8,5 @@ wiretape_library(
     deps = [
         "//core/beta",
         "//recorder:deframer",
-        "//recorder/redact:scrubber",
     ],
 )

@@ -1,15 +1,26 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 wiretape_library(
     name = "java",
-    srcs = glob(["*.cc"]),
+    srcs = glob(
+        ["*.cc"],
+        exclude = ["*_test.cc"],
+    ),
     hdrs = glob(["*.h"]),
     visibility = ["//recorder:users"],
     deps = [
+        "//core/io:zip",
         "//core/java",
         "//recorder:cipher",
         "//recorder:deframer",
         "//recorder:inflate",
-        "//recorder/redact:scrubber",
+        "//recorder:credentials",
+    ],
+)
+
+wiretape_test(
+    name = "replay_mod_test",
+    deps = [
+        ":java",
     ],
 )

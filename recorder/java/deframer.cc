@@ -28,7 +28,7 @@ class JavaDeframer : public Deframer {
       : flow_(flow), server_(greeter ? 1 - *greeter : flow.GuessServer(kUsualPort)) {
     flow.OpenClientLink(kProtocol, greeter ? RecordKind::kOpen : RecordKind::kMidConnection,
                         server_);
-    if (greeter) framer_.emplace(0, Phase::kHandshaking, false);
+    if (greeter) framer_.emplace(0, flow.hints().read_as, Phase::kHandshaking, false);
     aligned_.fill(greeter.has_value());
   }
 
@@ -76,7 +76,8 @@ class JavaDeframer : public Deframer {
       if (compressed_.value_or(compressed) != compressed ||
           !IsAligned(piece.bytes, compressed, context))
         continue;
-      if (!framer_) framer_.emplace(context.version, Phase::kPlay, compressed);
+      if (!framer_)
+        framer_.emplace(context.version, flow_.hints().read_as, Phase::kPlay, compressed);
       compressed_ = compressed;
       aligned_[piece.side] = true;
       return;
@@ -120,33 +121,6 @@ Recognition Recognize(std::span<const Piece> pieces, Flow& flow) {
 
 std::unique_ptr<Deframer> MakeDeframer(Flow& flow) {
   return std::make_unique<JavaDeframer>(flow, flow.greeter());
-}
-
-bool BlankCredentials(const Record& record, Buffer& blanked) {
-  const Context context = record.context();
-  ByteReader in(record.payload);
-  const auto id = in.ReadVarint<uint32_t>();
-  if (context.phase == Phase::kHandshaking) {
-    // A proxy forwards the player's address and tokens after a zero byte in the host.
-    in.ReadVarint<uint32_t>();
-    const std::string_view host = AsText(in.Take(in.ReadVarint<uint32_t>()));
-    const size_t zero = host.find('\0');
-    if (zero == host.npos) return false;
-    blanked = ToBuffer(record.payload);
-    std::fill_n(&blanked[in.offset() - host.size() + zero + 1], host.size() - zero - 1, '*');
-    return true;
-  }
-  // In every version: the encrypted secret, a proxy's plugin response and a cookie.
-  const bool in_login =
-      context.phase == Phase::kLogin && context.from_client && (id == 1 || id == 2 || id == 4);
-  // Cookies came with 766, and have kept these two ids since.
-  const bool is_cookie = context.phase == Phase::kConfiguration && context.version >= 766 &&
-                         id == (context.from_client ? 0x01U : 0x0aU);
-  const Catalog* catalog = GetCodec().CatalogFor(context);
-  if (!in_login && !is_cookie &&
-      (catalog == nullptr || KindOf(catalog->Find(id)) != Kind::kCredential))
-    return false;
-  return BlankFrom(in.offset(), record.payload, blanked);
 }
 
 }  // namespace wiretape::java

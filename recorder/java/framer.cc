@@ -60,14 +60,18 @@ size_t Framer::TakeFrame(bool from_client, ByteView bytes, Emit emit) {
   const ByteView body = in.Take(size);
   if (in.failed()) return 0;
   if (const Result<ByteView> packet = UnpackFrame(body, compressed_)) {
-    const Phase phase = stream.phase;
-    Follow(from_client, *packet);
-    emit(RecordKind::kMessage, phase, *packet);
+    emit(RecordKind::kMessage, TakePacket(from_client, *packet), *packet);
   } else {
     report(packet.error().message);
     emit(RecordKind::kRaw, Phase::kPlay, bytes.first(in.offset()));
   }
   return in.offset();
+}
+
+Phase Framer::TakePacket(bool from_client, ByteView packet) {
+  const Phase phase = streams_[from_client ? 1 : 0].phase;
+  Follow(from_client, packet);
+  return phase;
 }
 
 void Framer::Stop(bool from_client, Emit emit) {
@@ -93,12 +97,20 @@ void Framer::Follow(bool from_client, ByteView packet) {
     FollowLogin(from_client, id, in.rest());
   } else if (stream.phase == Phase::kConfiguration && id == FinishConfigurationId(version_)) {
     stream.phase = Phase::kPlay;
-  } else if (const Catalog* catalog =
-                 GetCodec().CatalogFor({version_, from_client, stream.phase})) {
-    const Kind kind = KindOf(catalog->Find(id));
-    if (kind == Kind::kReconfigure) stream.phase = Phase::kConfiguration;
-    if (kind == Kind::kCompress) compressed_ = static_cast<int32_t>(in.ReadVarint<uint32_t>()) >= 0;
+  } else {
+    FollowByKind(from_client, id, in.rest());
   }
+}
+
+void Framer::FollowByKind(bool from_client, uint32_t id, ByteView body) {
+  Stream& stream = streams_[from_client ? 1 : 0];
+  const Context context{version_, from_client, stream.phase};
+  const Catalog* catalog = GetCodec().CatalogFor(context);
+  if (catalog == nullptr) catalog = GetCodec().CatalogFor(context.At(read_as_));
+  const Kind kind = catalog != nullptr ? KindOf(catalog->Find(id)) : Kind::kOther;
+  if (kind == Kind::kReconfigure) stream.phase = Phase::kConfiguration;
+  if (kind == Kind::kCompress)
+    compressed_ = static_cast<int32_t>(ByteReader(body).ReadVarint<uint32_t>()) >= 0;
 }
 
 void Framer::FollowLogin(bool from_client, uint32_t id, ByteView body) {

@@ -17,11 +17,18 @@ class Framer {
   // Gets messages with their phase, and kInvalid, kRaw and kEncrypted records.
   using Emit = FunctionRef<void(RecordKind, Phase, ByteView)>;
 
-  Framer(int version, Phase phase, bool compressed)
-      : version_(version), compressed_(compressed), streams_{{{phase}, {phase}}} {}
+  // `read_as` is the version whose ids to follow if the connection's own has no layouts, or 0.
+  Framer(int version, int read_as, Phase phase, bool compressed)
+      : version_(version),
+        read_as_(read_as),
+        compressed_(compressed),
+        streams_{{{phase}, {phase}}} {}
 
   // The two streams must be fed in their true interleaving.
   void Feed(bool from_client, ByteView bytes, Emit emit);
+
+  // For a packet that comes without a frame. Returns its phase, and follows what it announces.
+  Phase TakePacket(bool from_client, ByteView packet);
 
   // Gives up on a stream: what it holds, and all that follows, is kept as it is.
   void Stop(bool from_client, Emit emit);
@@ -39,9 +46,11 @@ class Framer {
   // Returns how many bytes it used; 0 if it needs more.
   size_t TakeFrame(bool from_client, ByteView bytes, Emit emit);
   void Follow(bool from_client, ByteView packet);
+  void FollowByKind(bool from_client, uint32_t id, ByteView body);
   void FollowLogin(bool from_client, uint32_t id, ByteView body);
 
   int version_;
+  int read_as_;
   bool compressed_;
   std::array<Stream, 2> streams_;  // The server's, then the client's.
 };

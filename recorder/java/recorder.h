@@ -8,16 +8,15 @@ namespace wiretape::java {
 Recognition Recognize(std::span<const Piece> pieces, Flow& flow);
 std::unique_ptr<Deframer> MakeDeframer(Flow& flow);
 std::unique_ptr<Unlocker> MakeUnlocker(std::span<const Buffer> keys);
-bool BlankCredentials(const Record& record, Buffer& blanked);
-void Redact(const Inspection& message, Scrubber& scrubber);
+std::optional<Buffer> WithoutCredentials(const Record& record);
 
 inline Recorder GetRecorder() {
   return {"java",
           Transport::kTcp,
           Recognize,
           MakeDeframer,
-          BlankCredentials,
-          Redact,
+          WithoutCredentials,
+          nullptr,
           "a Java link is encrypted; pass its 16-byte shared secret with --key or --key-file",
           MakeUnlocker,
           nullptr,

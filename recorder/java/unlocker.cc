@@ -89,7 +89,8 @@ class JavaUnlocker : public Unlocker {
         ByteView(server_start_).first(std::min(server_start_.size(), kEnoughToJudge));
     for (const Buffer& key : keys_) {
       if (key.size() != kKeySize || !ContinuesLogin(CipherOf(key).Decrypt(start))) continue;
-      framer_.emplace(held_.front().view().link->version, Phase::kLogin, false);
+      const Link& link = *held_.front().view().link;
+      framer_.emplace(link.version, link.read_as, Phase::kLogin, false);
       for (std::optional<Cipher>& cipher : ciphers_) cipher = CipherOf(key);
       break;
     }

@@ -41,15 +41,15 @@ void FindTokens(ByteView message, bool in_batch, std::vector<ByteView>& tokens) 
 
 }  // namespace
 
-bool BlankCredentials(const Record& record, Buffer& blanked) {
+std::optional<Buffer> WithoutCredentials(const Record& record) {
   std::vector<ByteView> tokens;
   FindTokens(record.payload, false, tokens);
-  if (tokens.empty()) return false;
-  blanked = ToBuffer(record.payload);
+  if (tokens.empty()) return std::nullopt;
+  Buffer blanked = ToBuffer(record.payload);
   for (const ByteView token : tokens) {
     std::fill_n(blanked.begin() + (token.data() - record.payload.data()), token.size(), '*');
   }
-  return true;
+  return blanked;
 }
 
 }  // namespace wiretape::nebula

@@ -9,7 +9,7 @@ Recognition Recognize(std::span<const Piece> pieces, Flow& flow);
 std::unique_ptr<Deframer> MakeDeframer(Flow& flow);
 
 // Overwrites each token with as many asterisks, so that every length stays valid.
-bool BlankCredentials(const Record& record, Buffer& blanked);
+std::optional<Buffer> WithoutCredentials(const Record& record);
 void Redact(const Inspection& message, Scrubber& scrubber);
 
 inline Recorder GetRecorder() {
@@ -18,7 +18,7 @@ inline Recorder GetRecorder() {
       Transport::kUdp,
       Recognize,
       MakeDeframer,
-      BlankCredentials,
+      WithoutCredentials,
       Redact,
       "an encrypted Nebula client link cannot be decrypted from a capture; turn encryption off, "
       "or record inside the process"};

@@ -4,12 +4,18 @@ package(default_visibility = ["//recorder:users"])
 
 wiretape_library(
     name = "scrubber",
-    srcs = ["pseudonyms.cc"],
+    srcs = [
+        "pseudonyms.cc",
+        "scrubber.cc",
+    ],
     hdrs = [
         "pseudonyms.h",
         "scrubber.h",
     ],
-    deps = ["//core:codec"],
+    deps = [
+        "//core:codec",
+        "//core/trace:record",
+    ],
 )
 
 wiretape_library(

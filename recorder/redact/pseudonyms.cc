@@ -2,6 +2,7 @@
 
 #include "core/base/hash.h"
 #include "core/base/text.h"
+#include "core/trace/record.h"
 
 namespace wiretape {
 namespace {
@@ -50,7 +51,7 @@ uint64_t Pseudonyms::NumberOf(ByteView value, size_t length) {
 
 void Pseudonyms::Replace(Form form, std::span<uint8_t> value) {
   if (value.empty()) return;
-  if (form == Form::kBytes) {
+  if (form == Form::kBytes || form == Form::kUuid) {
     uint64_t number = NumberOf(value, value.size());
     for (auto byte = value.rbegin(); byte != value.rend(); ++byte, number >>= 8) *byte = number;
   } else if (form == Form::kUtf16) {
@@ -81,7 +82,7 @@ std::string Pseudonyms::ForAddress(std::string_view address) {
   const bool has_port = colon != address.npos && ParseNumber<uint16_t>(address.substr(colon + 1));
   const uint64_t host =
       NumberOf(AsBytes(has_port ? address.substr(0, colon) : address), kAnyLength);
-  return fmt::format("[2001:db8::{:x}:{:x}]{}", host >> 16, host & 0xffff,
+  return fmt::format("{}{:x}:{:x}]{}", kRedactedAddressPrefix, host >> 16, host & 0xffff,
                      has_port ? address.substr(colon) : "");
 }
 

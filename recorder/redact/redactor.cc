@@ -73,7 +73,11 @@ size_t Redactor::RedactUnit(const Codec& codec, const Record& record, const Mess
     for (const Message& part : unit.parts) RedactUnit(codec, record, part);
   } else {
     Scrubber scrubber(unit.bytes, CopyOf(unit.bytes), pseudonyms_, keep_opaque_);
-    FindRecorder(codec.name())->redact(inspection, scrubber);
+    if (const auto redact = FindRecorder(codec.name())->redact) {
+      redact(inspection, scrubber);
+    } else {
+      for (const FieldSpan& span : inspection.spans) scrubber.Hide(span);
+    }
   }
   if (keep_opaque_ || read == unit.bytes.size()) return unit.bytes.size();
   DropUnread(codec, context, unit, read);
@@ -87,7 +91,10 @@ void Redactor::DropUnread(const Codec& codec, Context context, const Message& un
     std::ranges::fill(copy.subspan(read), filler);
     Arena arena;
     const Message filled = codec.Decode(context, copy, arena);
-    if (filled.outcome == unit.outcome && filled.decoded() == unit.decoded()) return;
+    if (filled.outcome == unit.outcome && filled.opacity == unit.opacity &&
+        filled.decoded() == unit.decoded()) {
+      return;
+    }
   }
 }
 

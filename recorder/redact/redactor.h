@@ -8,7 +8,7 @@
 namespace wiretape {
 
 // Every record keeps its place, its time and its outcome. Any text or blob is taken to be private
-// unless its protocol's Recorder knows that it is not.
+// unless its mark or its protocol's Recorder says that it is not.
 class Redactor {
  public:
   // `keep_opaque` keeps the bytes that cannot be seen into, with whatever they hold.

@@ -12,12 +12,10 @@ class Scrubber {
   Scrubber(ByteView original, std::span<uint8_t> copy, Pseudonyms& pseudonyms, bool keep_opaque)
       : original_(original), copy_(copy), pseudonyms_(pseudonyms), keep_opaque_(keep_opaque) {}
 
-  // What a field gets unless its protocol knows better: text and UUIDs become pseudonyms, a blob is
-  // dropped, and a number stays.
-  void Hide(const FieldSpan& span) {
-    if (span.form == Form::kBytes && !NameOf(span).ends_with("uuid")) return Drop(span.content);
-    pseudonyms_.Replace(span.form, Copy(span.content));
-  }
+  // What a field gets unless its protocol knows better. Text and UUIDs become pseudonyms, and a
+  // blob is dropped, unless the field is marked as public. A number stays, unless it is marked as
+  // personal.
+  void Hide(const FieldSpan& span);
 
   // For a server's name, which stays unless it looks like a host's.
   void HideHost(std::string_view name) {
@@ -34,9 +32,6 @@ class Scrubber {
   void Disguise(ByteView bytes) {
     if (!keep_opaque_) pseudonyms_.Replace(Form::kBytes, Copy(bytes));
   }
-
-  // For a number of fixed width.
-  void Zero(const FieldSpan& span) { std::ranges::fill(copy_.subspan(span.offset, span.size), 0); }
 
   // "epoch" for "entries[3].epoch", and "removes" for "removes[2]".
   static std::string_view NameOf(const FieldSpan& span) {

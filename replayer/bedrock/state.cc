@@ -14,7 +14,7 @@ using minecraft::Entity;
 minecraft::Vector Widen(Vec3 vector) { return {vector[0], vector[1], vector[2]}; }
 
 class BedrockClient : public minecraft::ClientState {
-  void Apply(const Message& message, Context /*context*/) override {
+  void Apply(const Message& message) override {
     // Whether split-screen players share one world is not known, so only the first is followed.
     if (TargetInHeader(message.header) != 0) return;
     switch (IdOf(message)) {

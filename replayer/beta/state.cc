@@ -1,98 +1,84 @@
 #include "replayer/beta/state.h"
 
-#include "core/beta/codec.h"
+#include "core/beta/packet_fields.h"
 
 namespace wiretape::beta {
 namespace {
 
 using minecraft::Entity;
-using minecraft::Fields;
 using minecraft::kFixedPoint;
+using minecraft::kVelocityUnit;
 using minecraft::Scaled;
+using schema::View;
 
 constexpr double kItemVelocityUnit = 128;
 
 class BetaClient : public minecraft::ClientState {
-  void Apply(const Message& message, Context /*context*/) override {
-    const Fields packet = minecraft::FieldsOf(message);
-    switch (const Id id = IdOf(message)) {
-      case Id::kLogin:
-        dimension_ = packet["dimension"].integer();
-        world_.Join(packet["entity_id"].integer(), packet["entity_id"].integer());
-        return;
-      case Id::kRespawn:
-        if (std::exchange(dimension_, packet["dimension"].integer()) !=
-            packet["dimension"].integer())
-          world_.RemoveAllButPlayer("removed: the dimension changes");
-        return;
-      case Id::kPlayerPosition:
-      case Id::kPlayerPositionLook:
-        return PlacePlayer(packet);
-      case Id::kSpawnPlayer:
-      case Id::kSpawnItem:
-      case Id::kSpawnObject:
-      case Id::kSpawnMob:
-      case Id::kSpawnPainting:
-        return Spawn(id, message.name(), packet);
-      case Id::kLightning:
-        return;  // It is never removed, so it is not kept.
-      default:
-        if (message.entities.empty()) return;
-        if (Entity* entity = world_.Touch(message.entities[0])) Update(id, *entity, packet);
-    }
+  void Apply(const Message& message) override {
+    const View packet = schema::ViewOf(message);
+    if (const auto* fields = FieldsOf<DimensionFields>(message)) EnterDimension(*fields, packet);
+    if (const auto* fields = FieldsOf<PlayerFields>(message)) PlacePlayer(*fields, packet);
+    if (const auto* fields = FieldsOf<EntityFields>(message)) ApplyToEntity(*fields, message);
   }
 
   void Send(const Exchange& exchange) override {
-    const Id id = IdOf(exchange.message);
-    if (id == Id::kPlayerPosition || id == Id::kPlayerPositionLook)
-      PlacePlayer(minecraft::FieldsOf(exchange.message));
+    if (const auto* fields = FieldsOf<PlayerFields>(exchange.message))
+      PlacePlayer(*fields, schema::ViewOf(exchange.message));
+  }
+
+  void EnterDimension(const DimensionFields& fields, View packet) {
+    const int64_t dimension = packet[fields.dimension].integer();
+    if (const std::optional<View> player = packet[fields.player]) {
+      world_.Join(player->integer(), player->integer());
+    } else if (dimension_ != dimension) {
+      world_.RemoveAllButPlayer("removed: the dimension changes");
+    }
+    dimension_ = dimension;
   }
 
   // While riding, x and z are no position.
-  void PlacePlayer(const Fields& packet) {
+  void PlacePlayer(const PlayerFields& fields, View packet) {
     Entity* player = world_.player();
     if (player == nullptr) return;
-    if (packet["feet_y"].number() != kRidingHeight)
-      player->position = Axes(packet, "x", "feet_y", "z");
-    if (packet["yaw"]) player->yaw = packet["yaw"].number();
-    if (packet["pitch"]) player->pitch = packet["pitch"].number();
+    const minecraft::Vector feet = fields.feet.Read(packet);
+    if (feet[1] != kRidingHeight) player->position = feet;
+    Turn(*player, fields.facing, packet);
   }
 
-  void Spawn(Id id, std::string_view name, const Fields& packet) {
-    Entity& entity = world_.Spawn(packet["entity_id"].integer(),
-                                  packet["type"] ? Value(packet["type"].integer()) : Value(name));
-    entity.position =
-        Scaled(Axes(packet, "x", "y", "z"), id == Id::kSpawnPainting ? 1 : kFixedPoint);
-    entity.velocity = id == Id::kSpawnItem
-                          ? Scaled(Axes(packet, "vx", "vy", "vz"), kItemVelocityUnit)
-                          : Scaled(packet["velocity"].vector(), minecraft::kVelocityUnit);
-    Turn(entity, packet);
-    SetMetadata(entity, packet["metadata"]);
-  }
-
-  void Update(Id id, Entity& entity, const Fields& packet) {
-    switch (id) {
-      case Id::kDestroyEntity:
-        return world_.Remove(entity);
-      case Id::kEntityMetadata:
-        return SetMetadata(entity, packet["metadata"]);
-      case Id::kEntityVelocity:
-        entity.velocity = Scaled(Axes(packet, "vx", "vy", "vz"), minecraft::kVelocityUnit);
-        return;
-      case Id::kEntityTeleport:
-        entity.position = Scaled(Axes(packet, "x", "y", "z"), kFixedPoint);
-        return Turn(entity, packet);
-      case Id::kEntityMove:
-      case Id::kEntityLook:
-      case Id::kEntityMoveLook:
-        for (size_t axis = 0; const double delta : Axes(packet, "dx", "dy", "dz"))
-          entity.position[axis++] += delta / kFixedPoint;
-        return Turn(entity, packet);
-      case Id::kAttachEntity:
-        return Attach(entity, packet);
-      default:
-        return;
+  void ApplyToEntity(const EntityFields& fields, const Message& message) {
+    const View packet = schema::ViewOf(message);
+    const Id id = IdOf(message);
+    const int64_t entity_id = packet[fields.entity].integer();
+    if (IsSpawn(id)) {
+      const std::optional<View> type = packet[fields.type];
+      Entity& entity =
+          world_.Spawn(entity_id, type ? Value(type->integer()) : Value(message.name()));
+      return Change(entity, id, fields, packet);
     }
+    Entity* entity = world_.Touch(entity_id);
+    if (entity == nullptr) return;
+    if (id == Id::kDestroyEntity) return world_.Remove(*entity);
+    Change(*entity, id, fields, packet);
+  }
+
+  void Change(Entity& entity, Id id, const EntityFields& fields, View packet) {
+    if (fields.position)
+      entity.position =
+          Scaled(fields.position->Read(packet), id == Id::kSpawnPainting ? 1 : kFixedPoint);
+    if (fields.delta) {
+      const minecraft::Vector delta = Scaled(fields.delta->Read(packet), kFixedPoint);
+      for (size_t axis = 0; axis < delta.size(); ++axis) entity.position[axis] += delta[axis];
+    }
+    if (fields.velocity) {
+      entity.velocity = Scaled(fields.velocity->Read(packet),
+                               id == Id::kSpawnItem ? kItemVelocityUnit : kVelocityUnit);
+    }
+    if (const std::optional<View> thrown = packet[fields.thrown_velocity])
+      entity.velocity = Scaled(minecraft::VectorOf(*thrown), kVelocityUnit);
+    Turn(entity, fields.facing, packet);
+    if (fields.metadata) SetMetadata(entity, *fields.metadata, packet);
+    if (const std::optional<View> vehicle = packet[fields.vehicle])
+      Attach(entity, vehicle->integer());
   }
 
   std::optional<int64_t> dimension_;

@@ -3,141 +3,99 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/java/codec.h"
+#include "core/java/packet_fields.h"
 
 namespace wiretape::java {
 namespace {
 
 using minecraft::Degrees;
 using minecraft::Entity;
-using minecraft::Fields;
-using minecraft::Scaled;
-using minecraft::Vector;
+using schema::View;
 
-constexpr int kWithDoubles = 107;
-constexpr int kWithPackedVelocity = 773;
-constexpr double kDeltaUnit = 4096;
+// The bits of a teleport's flags. Each of the first eight makes one value relative.
+enum RelativeBit : uint8_t { kX = 0, kYaw = 3, kPitch = 4, kVelocityX = 5, kRotatesVelocity = 8 };
+
+void Rotate(double& a, double& b, double degrees) {
+  const double radians = degrees * std::numbers::pi / 180;
+  const double old_a = a;
+  a = old_a * std::cos(radians) + b * std::sin(radians);
+  b = b * std::cos(radians) - old_a * std::sin(radians);
+}
 
 class JavaClient : public minecraft::ClientState {
-  void Apply(const Message& message, Context context) override {
-    version_ = context.version;
-    const Fields packet = minecraft::FieldsOf(message);
-    switch (const Kind kind = KindOf(message.type)) {
-      case Kind::kBundleDelimiter:
-        return;
-      case Kind::kLogin:
-        world_name_ = WorldOf(packet);
-        world_.Join(packet["entity_id"].integer(), packet["entity_id"].integer());
-        return;
-      case Kind::kRespawn:
-        return Respawn(packet);
-      case Kind::kSpawnEntity:
-      case Kind::kSpawnEntityLiving:
-      case Kind::kNamedEntitySpawn:
-      case Kind::kSpawnEntityPainting:
-      case Kind::kSpawnEntityExperienceOrb:
-      case Kind::kSpawnEntityWeather:
-        return Spawn(kind, message.name(), packet);
-      case Kind::kEntityDestroy:
-        for (const EntityId id : message.entities) {
-          if (const Entity* entity = world_.Touch(id)) world_.Remove(*entity);
-        }
-        return;
-      default:
-        if (Entity* entity = world_.Touch(message.entities[0])) Update(kind, *entity, packet);
-    }
+  void Apply(const Message& message) override {
+    std::visit([&](const auto& fields) { Apply(fields, message, schema::ViewOf(message)); },
+               FieldsOf(message));
   }
 
-  static std::string WorldOf(const Fields& packet) {
-    if (packet["world_state"]) return std::string(packet["world_state"]["name"].bytes());
-    return packet["world_name"] ? std::string(packet["world_name"].bytes())
-                                : std::to_string(packet["dimension"].integer());
+  void Apply(const auto& /*not_about_entities*/, const Message& /*message*/, View /*packet*/) {}
+
+  void Apply(const LoginFields& login, const Message& /*message*/, View packet) {
+    world_name_ = login.world.Read(packet);
+    const int64_t player = packet[login.entity].integer();
+    world_.Join(player, player);
   }
 
-  void Respawn(const Fields& packet) {
-    constexpr int64_t kKeepsMetadata = 2;
+  void Apply(const RespawnFields& respawn, const Message& /*message*/, View packet) {
     // A recording that starts late cannot tell whether its first respawn changes the world.
-    if (std::exchange(world_name_, WorldOf(packet)) != WorldOf(packet))
-      world_.RemoveAllButPlayer("removed: the world changes");
+    const std::string world_name = respawn.world.Read(packet);
+    if (world_name_ != world_name) world_.RemoveAllButPlayer("removed: the world changes");
+    world_name_ = world_name;
+
+    const std::optional<View> kept = packet[respawn.copy_metadata];
+    const bool keeps_metadata = kept && (kept->integer() & respawn.keeps_metadata) != 0;
     Entity* player = world_.player();
-    if (player != nullptr && (packet["copy_metadata"].integer() & kKeepsMetadata) == 0)
-      player->metadata.clear();
+    if (player != nullptr && !keeps_metadata) player->metadata.clear();
   }
 
-  void Spawn(Kind kind, std::string_view name, const Fields& packet) {
-    const Fields type = packet["type"];
-    Entity& entity =
-        world_.Spawn(packet["entity_id"].integer(), type ? Value(type.integer()) : Value(name));
-    entity.is_player = kind == Kind::kNamedEntitySpawn ||
-                       (kind == Kind::kSpawnEntity && IsPlayerType(version_, type.integer()));
-    entity.is_living = entity.is_player || kind == Kind::kSpawnEntityLiving;
-    PlaceBase(entity, packet["location"] ? packet["location"].vector() : Position(packet));
-    Turn(entity, packet);
-    entity.head_yaw = Degrees(packet["head_pitch"].integer());
-    SetVelocity(entity, packet);
-    SetMetadata(entity, packet["metadata"]);
+  void Apply(const SpawnFields& spawn, const Message& message, View packet) {
+    const std::optional<View> type = packet[spawn.type];
+    Entity& entity = world_.Spawn(packet[spawn.entity].integer(),
+                                  type ? Value(type->integer()) : Value(message.name()));
+    entity.is_player = KindOf(message.type) == Kind::kSpawnPlayer;
+    entity.is_living = entity.is_player || KindOf(message.type) == Kind::kSpawnLiving;
+    if (const std::optional<View> uuid = packet[spawn.uuid]) world_.SetUuid(entity, uuid->bytes());
+    PlaceBase(entity, spawn.Position(packet));
+    Turn(entity, spawn.facing, packet);
+    if (const std::optional<View> yaw = packet[spawn.head_yaw])
+      entity.head_yaw = Degrees(yaw->integer());
+    entity.velocity = spawn.velocity.Read(packet);
+    if (spawn.metadata) SetMetadata(entity, *spawn.metadata, packet);
   }
 
-  void Update(Kind kind, Entity& entity, const Fields& packet) {
-    switch (kind) {
-      case Kind::kEntityMetadata:
-        return SetMetadata(entity, packet["metadata"]);
-      case Kind::kEntityVelocity:
-        return SetVelocity(entity, packet);
-      case Kind::kEntityLook:
-        return Turn(entity, packet);
-      case Kind::kRelEntityMove:
-      case Kind::kEntityMoveLook:
-        MoveBy(entity, Axes(packet, "d_x", "d_y", "d_z"));
-        return Turn(entity, packet);
-      case Kind::kEntityHeadRotation:
-        entity.head_yaw = Degrees(packet["head_yaw"].integer());
-        return;
-      case Kind::kEntityTeleport:
-      case Kind::kSyncEntityPosition:
-        if (packet["dx"]) return Teleport(entity, packet, kind == Kind::kSyncEntityPosition);
-        PlaceBase(entity, Position(packet));
-        return Turn(entity, packet);
-      case Kind::kMoveMinecart:
-        if (const Fields last = packet["steps"][packet["steps"].size() - 1]) {
-          world_.Place(entity, Position(last));
-          entity.velocity = Axes(last, "vx", "vy", "vz");
-          Turn(entity, last);
-        }
-        return;
-      case Kind::kSetPassengers:
-        world_.Vacate(entity.handle);
-        for (size_t i = 0; i < packet["passengers"].size(); ++i) {
-          if (const Entity* rider = world_.Touch(packet["passengers"][i].integer()))
-            world_.Seat(rider->handle, entity.handle);
-        }
-        return;
-      case Kind::kAttachEntity:
-        // After 1.8 it is always a leash.
-        if (!packet["leash"] || packet["leash"].integer() != 0) return;
-        return Attach(entity, packet);
-      default:
-        return;
+  void Apply(const RemoveFields& remove, const Message& /*message*/, View packet) {
+    const View ids = packet[remove.entities];
+    for (size_t i = 0; i < ids.size(); ++i) {
+      if (const Entity* entity = world_.Touch(ids[i].integer())) world_.Remove(*entity);
     }
   }
 
-  Vector Position(const Fields& packet) const {
-    return Scaled(Axes(packet, "x", "y", "z"),
-                  version_ < kWithDoubles ? minecraft::kFixedPoint : 1);
+  void Apply(const UpdateFields& update, const Message& /*message*/, View packet) {
+    Entity* entity = world_.Touch(packet[update.entity].integer());
+    if (entity == nullptr) return;
+    std::visit([&](const auto& change) { Change(*entity, change, packet); }, update.change);
   }
 
-  void PlaceBase(Entity& entity, Vector position) {
-    world_.Place(entity, entity.delta_base = position);
+  void Change(Entity& /*entity*/, std::monostate /*only_animated*/, View /*packet*/) {}
+
+  void Change(Entity& entity, const MetadataFields& metadata, View packet) {
+    SetMetadata(entity, metadata, packet);
   }
 
-  void SetVelocity(Entity& entity, const Fields& packet) const {
-    entity.velocity = Scaled(packet["velocity"].vector(),
-                             version_ < kWithPackedVelocity ? minecraft::kVelocityUnit : 1);
+  void Change(Entity& entity, const VelocityFields& velocity, View packet) {
+    entity.velocity = velocity.Read(packet);
+  }
+
+  void Change(Entity& entity, const HeadFields& head, View packet) {
+    entity.head_yaw = Degrees(packet[head.yaw].integer());
   }
 
   // The base is rounded to the delta's unit first. Plain addition could be off by half of one.
-  void MoveBy(Entity& entity, Vector delta) {
-    const double unit = version_ < kWithDoubles ? minecraft::kFixedPoint : kDeltaUnit;
+  void Change(Entity& entity, const MoveFields& move, View packet) {
+    Turn(entity, move.facing, packet);
+    if (!move.delta) return;
+    const Vector delta = move.delta->Read(packet);
+    const double unit = move.delta_unit;
     Vector position = entity.delta_base;
     for (size_t axis = 0; axis < position.size(); ++axis) {
       if (delta[axis] != 0)
@@ -146,37 +104,64 @@ class JavaClient : public minecraft::ClientState {
     PlaceBase(entity, position);
   }
 
-  // The bits of `flags` make these relative, in turn: x, y, z, yaw, pitch, dx, dy and dz.
-  void Teleport(Entity& entity, const Fields& packet, bool sets_base) {
-    const int64_t flags = packet["flags"].integer();
-    const auto set = [&](double& held, std::string_view name, int bit) {
-      held = packet[name].number() + ((flags >> bit & 1) != 0 ? held : 0);
+  void Change(Entity& entity, const TeleportFields& teleport, View packet) {
+    const std::optional<View> relative = packet[teleport.relative];
+    const auto is_set = [&](size_t bit) {
+      return relative && (relative->integer() >> bit & 1) != 0;
     };
-    const Entity before{.yaw = entity.yaw, .pitch = entity.pitch};
-    Vector position = entity.position;
-    set(position[0], "x", 0);
-    set(position[1], "y", 1);
-    set(position[2], "z", 2);
-    set(entity.yaw, "yaw", 3);
-    set(entity.pitch, "pitch", 4);
-    constexpr int64_t kRotatesVelocity = 1 << 8;
-    if ((flags & kRotatesVelocity) != 0) {
+    const auto set = [&](double& held, double sent, size_t bit) {
+      held = is_set(bit) ? held + sent : sent;
+    };
+
+    const minecraft::Facing before{entity.yaw, entity.pitch};
+    const minecraft::Facing facing = teleport.facing.Read(packet);
+    set(entity.yaw, facing.yaw, kYaw);
+    set(entity.pitch, facing.pitch, kPitch);
+    if (is_set(kRotatesVelocity)) {
       Rotate(entity.velocity[1], entity.velocity[2], before.pitch - entity.pitch);
       Rotate(entity.velocity[0], entity.velocity[2], before.yaw - entity.yaw);
     }
-    set(entity.velocity[0], "dx", 5);
-    set(entity.velocity[1], "dy", 6);
-    set(entity.velocity[2], "dz", 7);
-    sets_base ? PlaceBase(entity, position) : world_.Place(entity, position);
+    if (teleport.velocity) {
+      const Vector velocity = teleport.velocity->Read(packet);
+      for (size_t axis = 0; axis < velocity.size(); ++axis)
+        set(entity.velocity[axis], velocity[axis], kVelocityX + axis);
+    }
+
+    const Vector sent = minecraft::Scaled(teleport.position.Read(packet), teleport.position_unit);
+    Vector position = entity.position;
+    for (size_t axis = 0; axis < sent.size(); ++axis) set(position[axis], sent[axis], kX + axis);
+    if (teleport.sets_delta_base) entity.delta_base = position;
+    world_.Place(entity, position);
   }
 
-  static void Rotate(double& a, double& b, double degrees) {
-    const double radians = degrees * std::numbers::pi / 180;
-    b = b * std::cos(radians) -
-        std::exchange(a, a * std::cos(radians) + b * std::sin(radians)) * std::sin(radians);
+  void Change(Entity& entity, const MinecartFields& minecart, View packet) {
+    const View steps = packet[minecart.steps];
+    if (steps.size() == 0) return;
+    const View last = steps[steps.size() - 1];
+    world_.Place(entity, minecart.position.Read(last));
+    entity.velocity = minecart.velocity.Read(last);
+    Turn(entity, minecart.facing, last);
   }
 
-  int version_ = 0;
+  void Change(Entity& vehicle, const PassengerFields& fields, View packet) {
+    world_.Vacate(vehicle.handle);
+    const View passengers = packet[fields.passengers];
+    for (size_t i = 0; i < passengers.size(); ++i) {
+      if (const Entity* rider = world_.Touch(passengers[i].integer()))
+        world_.Seat(rider->handle, vehicle.handle);
+    }
+  }
+
+  void Change(Entity& entity, const AttachFields& attach, View packet) {
+    const std::optional<View> is_leash = packet[attach.is_leash];
+    if (is_leash && is_leash->integer() == 0) Attach(entity, packet[attach.vehicle].integer());
+  }
+
+  void PlaceBase(Entity& entity, Vector position) {
+    entity.delta_base = position;
+    world_.Place(entity, position);
+  }
+
   std::optional<std::string> world_name_;
 };
 

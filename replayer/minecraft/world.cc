@@ -83,6 +83,7 @@ void World::Erase(const Entity& entity) {
   Unseat(entity.handle);
   Vacate(entity.handle);
   ids_.erase(entity.handle);
+  ids_by_uuid_.erase(entity.uuid);
   entities_.erase(id);
 }
 
@@ -98,10 +99,22 @@ void World::RemoveAllButPlayer(std::string_view why) {
     if (entry.first == player_) return false;
     Decide(entry.first, Effect::kApplied, why);
     ids_.erase(entry.second.handle);
+    ids_by_uuid_.erase(entry.second.uuid);
     return true;
   });
   seats_.clear();
   cleared_ns_ = time_ns_;
+}
+
+void World::SetUuid(Entity& entity, std::string_view uuid) {
+  if (IsNil(uuid)) return;
+  const auto [holder, is_new] = ids_by_uuid_.try_emplace(std::string(uuid), entity.id);
+  if (is_new) {
+    entity.uuid = uuid;
+    return;
+  }
+  oddities_.push_back({Oddity::kUuidInUse, entity.id, Find(holder->second)->spawned_by,
+                       std::to_string(static_cast<int64_t>(holder->second))});
 }
 
 void World::Place(Entity& entity, Vector position) {

@@ -8,11 +8,10 @@
 
 #include "core/base/function_ref.h"
 #include "core/base/recent_map.h"
+#include "core/minecraft/entity_fields.h"
 #include "replayer/authority_state.h"
 
 namespace wiretape::minecraft {
-
-using Vector = std::array<double, 3>;
 
 struct Entity {
   struct Slot {
@@ -24,6 +23,7 @@ struct Entity {
   EntityId id = 0;
   int64_t handle = 0;  // What links and removals call it: Bedrock's unique id, else the id.
   Value type;
+  std::string uuid;        // Empty if it has none, or shares it with an older entity.
   bool is_living = false;  // Only where the wire shows it.
   bool is_player = false;
   uint64_t spawned_by = 0;
@@ -44,6 +44,7 @@ struct Oddity {
     kUnknownEntity,
     kJustRemoved,
     kIdInUse,
+    kUuidInUse,
     kTypeChanged,
     kRidingCycle,
     kNotFinite
@@ -74,6 +75,7 @@ class World {
   void Remove(const Entity& entity);
   void RemoveAllButPlayer(std::string_view why);
 
+  void SetUuid(Entity& entity, std::string_view uuid);
   void Place(Entity& entity, Vector position);
 
   // `value` is asked only if values are kept.
@@ -108,6 +110,7 @@ class World {
   std::map<EntityId, Entity> entities_;
   std::map<int64_t, EntityId> ids_;    // By handle.
   std::map<int64_t, SeatInfo> seats_;  // By the rider's handle.
+  std::map<std::string, EntityId> ids_by_uuid_;
   std::optional<EntityId> player_;
   RecentMap<EntityId, int64_t> removed_ns_{1024};
   std::optional<int64_t> cleared_ns_;
@@ -120,10 +123,7 @@ class World {
   std::vector<Oddity> oddities_;
 };
 
-constexpr double Degrees(int64_t angle) { return static_cast<double>(angle) * 360 / 256; }
-
-constexpr Vector Scaled(Vector vector, double divisor) {
-  return {vector[0] / divisor, vector[1] / divisor, vector[2] / divisor};
-}
+// A line of JSON that leaves out a UUID gives this one, so it stands for none.
+inline bool IsNil(std::string_view uuid) { return uuid.find_first_not_of('\0') == uuid.npos; }
 
 }  // namespace wiretape::minecraft

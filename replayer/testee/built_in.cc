@@ -54,7 +54,7 @@ class ReferenceNode : public NodeUnderTest {
 
 class BuiltIn : public Implementation {
   static Context ContextOf(const Dialect& dialect) {
-    return {dialect.version, dialect.from_client};
+    return {dialect.version, dialect.from_client, PhaseNamed(dialect.phase).value_or(Phase::kPlay)};
   }
 
   Scope scope() const override {

@@ -17,8 +17,12 @@ struct Capability {
   std::string protocol;
   std::vector<int> versions;
   std::vector<Operation> operations;
-  std::vector<std::string> messages;  // For the operations. Empty means all that have a layout.
-  std::vector<std::string> roles;     // Those whose state it keeps.
+
+  // For the operations. {"*"} means every message that has a layout. Empty means the same in Nebula
+  // and Beta, and the entity packets in Java and Bedrock.
+  std::vector<std::string> messages;
+
+  std::vector<std::string> roles;  // Those whose state it keeps.
 };
 
 struct Scope {
@@ -31,6 +35,7 @@ struct Dialect {
   std::string protocol;
   int version = 0;
   bool from_client = false;
+  std::string phase = "play";  // In Java also "handshaking", "status", "login" or "configuration".
 };
 
 // The state of one node. A peer is "role:name".

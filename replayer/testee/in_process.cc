@@ -3,6 +3,7 @@
 #include <map>
 
 #include "core/codec.h"
+#include "core/trace/record.h"
 #include "core/wire/json.h"
 #include "replayer/testee/scope.h"
 #include "replayer/testee/testee.h"
@@ -35,9 +36,13 @@ class InProcess : public Testee {
 
   Result<Value> Answer(const Value& request) {
     const std::string& op = request["op"].text();
-    const Dialect dialect{request["protocol"].text(),
-                          static_cast<int>(request["version"].integer()),
-                          request["from"].text() == kClientRole};
+    Dialect dialect{request["protocol"].text(), static_cast<int>(request["version"].integer()),
+                    request["from"].text() == kClientRole};
+    if (const Value& phase = request["phase"]; !phase.is_null()) {
+      if (const Result<Phase> named = PhaseNamed(phase.text()); !named)
+        return Forward(named, "phase");
+      dialect.phase = phase.text();
+    }
     const Result<Buffer> bytes = FromHex(request["hex"].text());
     if (!bytes) return Forward(bytes, "hex");
     if (op == Name(Operation::kRoundTrip))

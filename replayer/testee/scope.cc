@@ -39,7 +39,7 @@ Result<Capability> CapabilityOf(const Value& entry) {
         return type != nullptr && type->layout != nullptr;
       });
     };
-    if (std::ranges::none_of(capability.versions, has_layout))
+    if (message.text() != kEveryMessage && std::ranges::none_of(capability.versions, has_layout))
       return Fail("{} has no message {} to test in those versions", codec.name(), Brief(message));
     capability.messages.push_back(message.text());
   }
@@ -53,6 +53,15 @@ Result<Capability> CapabilityOf(const Value& entry) {
     return Fail("{} needs a version, and an operation on a message or a role", codec.name());
   }
   return capability;
+}
+
+std::string MessagesInWords(const Capability& capability) {
+  if (Has(capability.messages, kEveryMessage)) return "all messages";
+  if (!capability.messages.empty()) return Join(capability.messages);
+  const Codec& codec = *FindCodec(capability.protocol);
+  const auto types = codec.CatalogFor({codec.traits().reference_version})->types();
+  return std::ranges::any_of(types, &MessageType::is_peripheral) ? "the entity packets"
+                                                                 : "all messages";
 }
 
 }  // namespace
@@ -100,9 +109,9 @@ std::vector<std::string> Describe(const Scope& scope) {
     for (const Operation operation : capability.operations)
       operations.push_back(operation == Operation::kRoundTrip ? "round trip" : Name(operation));
     if (!operations.empty()) {
-      parts.push_back(
-          fmt::format("{}{} of {}", Join(operations), operations.size() == 1 ? " only," : "",
-                      capability.messages.empty() ? "all messages" : Join(capability.messages)));
+      parts.push_back(fmt::format("{}{} of {}", Join(operations),
+                                  operations.size() == 1 ? " only," : "",
+                                  MessagesInWords(capability)));
     }
     if (!capability.roles.empty()) parts.push_back("the state of: " + Join(capability.roles));
     lines.push_back(fmt::format("{} {}: {}", capability.protocol,

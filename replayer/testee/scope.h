@@ -9,6 +9,9 @@ namespace wiretape {
 
 constexpr int kTesteeProtocol = 1;
 
+// Among the messages of a capability, it stands for all of them.
+constexpr std::string_view kEveryMessage = "*";
+
 std::string_view Name(Operation operation);
 
 Value GreetingOf(const Scope& scope);

@@ -12,10 +12,18 @@ constexpr auto kQuantities =
     std::to_array<std::string_view>({"x", "y", "z", "dx", "dy", "dz", "d_x", "d_y", "d_z", "vx",
                                      "vy", "vz", "pitch", "yaw", "head_pitch", "head_yaw"});
 
+// What the converter adds to keep bytes that its source does not describe, and a shield's one
+// number.
+constexpr auto kCatchAlls = std::to_array<std::string_view>({"unread", "partial", "blocking_tick"});
+
+// Its items and particles may be on trust.
+constexpr auto kJavaPartlyOnTrust = std::to_array<std::string_view>({"entity_metadata"});
+
 // The user data of a Bedrock item is no NBT and two empty lists.
 constexpr FieldLore kLore{.quantities = kQuantities,
                           .parsed_blob = "user_data",
-                          .parsed_blob_value = "00000000000000000000"};
+                          .parsed_blob_value = "00000000000000000000",
+                          .catch_alls = kCatchAlls};
 
 // Each line is a message's name and its fields. "@" and "&" stand for two ids drawn from the seed.
 void AddStory(CaseBuilder& builder, std::string_view name, std::initializer_list<std::string> lines,
@@ -114,6 +122,9 @@ void AddBedrock(CaseBuilder& builder) {
 }
 
 void AddJava(CaseBuilder& builder) {
+  constexpr int kWithWorldNames = 735;
+  constexpr int kWithSingleRemovals = 755;
+  constexpr int kWithWorldState = 766;
   AddOtherVersions(builder);
   const int version = builder.version();
   if (version == 769)
@@ -122,9 +133,9 @@ void AddJava(CaseBuilder& builder) {
   // How the game's client applies packets was checked only for 1.21.2 to 1.21.4.
   const Level level = version == 769 ? Level::kRequired : Level::kRecommended;
   const auto world = [&](int number) {
-    if (version == 47) return fmt::format("'dimension':{}", number);
-    return version == 763 ? fmt::format("'world_name':'w{}'", number)
-                          : fmt::format("'world_state':{{'name':'w{}'}}", number);
+    if (version < kWithWorldNames) return fmt::format("'dimension':{}", number);
+    return version < kWithWorldState ? fmt::format("'world_name':'w{}'", number)
+                                     : fmt::format("'world_state':{{'name':'w{}'}}", number);
   };
   const std::string login = "login 'entity_id':1," + world(0);
   const std::string first = version == 47 ? "spawn_entity 'entity_id':@,'x':33"
@@ -141,8 +152,9 @@ void AddJava(CaseBuilder& builder) {
   };
   AddStory(builder, "metadata-is-merged",
            {first, set("@", 0, 2), set("@", 9, 3), set("@", 0, 4), set("&", 0, 5)});
+  const std::string removed = version == kWithSingleRemovals ? "@" : "@,&";
   AddStory(builder, "removal",
-           {first, second, "entity_destroy 'entity_ids':[@,&]", set("@", 0, 2), first});
+           {first, second, "entity_destroy 'entity_ids':[" + removed + "]", set("@", 0, 2), first});
   AddStory(builder, "riding",
            {first, second, seat, unseat, seat, "entity_destroy 'entity_ids':[@]", first}, level);
   AddStory(builder, "relative-move",
@@ -186,7 +198,9 @@ void AddBeta(CaseBuilder& builder) {
 SuitePart BedrockSuitePart() {
   return {"bedrock", GradeBedrock, false, LevelOfVector, AddBedrock, kLore, "StartGame"};
 }
-SuitePart JavaSuitePart() { return {"java", GradeOthers, false, LevelOfVector, AddJava, kLore}; }
+SuitePart JavaSuitePart() {
+  return {"java", GradeOthers, false, LevelOfVector, AddJava, kLore, "", kJavaPartlyOnTrust};
+}
 SuitePart BetaSuitePart() { return {"beta", GradeOthers, false, LevelOfVector, AddBeta, kLore}; }
 
 }  // namespace wiretape::minecraft

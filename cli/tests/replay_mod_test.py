@@ -1,0 +1,76 @@
+"""ReplayMod's recordings are inputs like any other."""
+
+import io
+import json
+import struct
+import zipfile
+
+from harness import Case, external, json_lines
+
+LOGIN_SUCCESS = bytes.fromhex("02" + "11" * 16 + "016100")
+FINISH_CONFIGURATION = bytes.fromhex("03")
+BUNDLE_DELIMITER = bytes.fromhex("00")
+PACKETS = [LOGIN_SUCCESS, FINISH_CONFIGURATION, BUNDLE_DELIMITER, BUNDLE_DELIMITER]
+TMCPR = b"".join(struct.pack(">ii", 123 + i, len(p)) + p for i, p in enumerate(PACKETS))
+METADATA = {"fileFormatVersion": 14, "protocol": 770, "date": 1000}
+
+
+def zipped(members, method=zipfile.ZIP_DEFLATED):
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w", method) as out:
+        for name, content in members.items():
+            out.writestr(name, content)
+    return archive.getvalue()
+
+
+def mcpr(metadata=METADATA, method=zipfile.ZIP_DEFLATED):
+    return zipped({"recording.tmcpr": TMCPR, "metaData.json": json.dumps(metadata)}, method)
+
+
+class ReplayModTest(Case):
+    def test_a_zip_gives_its_version_phases_and_times(self):
+        lines = self.dump(mcpr())
+        self.assertEqual(
+            [(line["version"], line.get("phase"), line["message"]) for line in lines[:3]],
+            [
+                (770, "login", "success"),
+                (770, "configuration", "finish_configuration"),
+                (770, None, "bundle_delimiter"),
+            ],
+        )
+        self.assertEqual(lines[0]["time_ns"], "1123000000")
+
+    def test_one_direction_is_no_loss(self):
+        result = self.check(mcpr(), code=0)
+        self.assertEqual((result["findings"], result["inputs"][0]["unchecked"]), ([], []))
+
+    def test_a_zip_may_be_piped_and_may_be_imported(self):
+        piped = self.run_tool("dump", "--json", "-", stdin=mcpr()).stdout
+        self.run_tool("import", self.file(mcpr()), "-o", "out.wtape")
+        self.assertEqual(self.dump(self.folder / "out.wtape"), json_lines(piped))
+
+    def test_a_bare_recording_needs_its_version(self):
+        lines = self.dump(TMCPR, "--protocol", "java", "--protocol-version", 770)
+        self.assertEqual([line["hex"] for line in lines], [packet.hex() for packet in PACKETS])
+        self.assertIn("--protocol-version", self.run_tool("dump", self.file(TMCPR), code=2).stderr)
+
+    def test_a_zip_that_cannot_be_read_says_why(self):
+        for content, cause in [
+            (zipped({"notes.txt": "hello"}), "no metaData.json"),
+            (zipped({"metaData.json": json.dumps(METADATA)}), "no recording.tmcpr"),
+            (zipped({"metaData.json": "{"}), "metaData.json: "),
+            (mcpr({}), "pass --protocol-version"),
+            (mcpr()[:-30], "cut short"),
+            (mcpr(method=zipfile.ZIP_LZMA), "neither stored nor deflated"),
+        ]:
+            with self.subTest(cause):
+                self.assertIn(cause, self.run_tool("check", self.file(content), code=2).stderr)
+
+    def test_a_wrong_checksum_is_damage(self):
+        altered = mcpr(method=zipfile.ZIP_STORED).replace(b"\x11" * 16, b"\x12" * 16)
+        done = self.run_tool("check", self.file(altered), code=3)
+        self.assertIn("its checksum is wrong", done.stderr)
+
+    def test_a_recording_of_the_vanilla_server_passes(self):
+        result = self.check(external("java/vanilla-770.mcpr"), code=0)
+        self.assertEqual((result["coverage"]["ok"], result["findings"]), (1359, []))

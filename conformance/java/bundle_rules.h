@@ -1,0 +1,45 @@
+// The rules about bundles: runs of packets between two delimiters, which a client applies in one
+// tick.
+#pragma once
+
+#include <set>
+
+#include "conformance/findings.h"
+#include "core/trace/record.h"
+
+namespace wiretape::java {
+
+// Follows the server's play packets on one link. A delimiter only toggles, so after a loss it is
+// not known which of them open a bundle, and nothing is judged until the next login.
+class BundleRules {
+ public:
+  explicit BundleRules(Findings& findings) : findings_(findings) {}
+
+  void OnPacket(const Record& record, const Message& message);
+  void OnLoss() { is_in_step_ = false; }
+
+  // The link or the recording has ended, which it may do in the middle of any bundle.
+  void Finish();
+
+ private:
+  struct Bundle {
+    uint64_t opened_by = 0;
+    int64_t opened_ns = 0;
+    uint64_t last_record = 0;
+    size_t packets = 0;
+    std::set<EntityId> moved;
+    bool moves_one_twice = false;  // A server moves an entity at most once a tick.
+    bool is_old = false;
+    bool is_reported = false;
+  };
+
+  void AddToBundle(const Record& record, const Message& message);
+  void ReportOpen(std::string_view evidence);
+
+  Findings& findings_;
+  std::optional<Bundle> open_;
+  bool is_in_step_ = true;
+  bool has_seen_login_ = false;
+};
+
+}  // namespace wiretape::java

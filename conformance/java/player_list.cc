@@ -1,0 +1,33 @@
+#include "conformance/java/player_list.h"
+
+#include "core/java/packet_fields.h"
+
+namespace wiretape::java {
+
+void PlayerList::OnPacket(const Message& message) {
+  if (!message.decoded()) {
+    if (KindOf(message.type) == Kind::kPlayerInfo) OnLoss();
+    return;
+  }
+  if (const auto* info = std::get_if<PlayerInfoFields>(&FieldsOf(message))) {
+    const schema::View packet = schema::ViewOf(message);
+    const bool adds = packet[info->action].Says("add_player");
+    const bool removes = packet[info->action].Says("remove_player");
+    const schema::View players = packet[info->players];
+    for (size_t i = 0; i < players.size(); ++i) {
+      const std::string_view uuid = players[i][info->uuid].bytes();
+      if (adds) Add(uuid);
+      if (removes) uuids_.erase(std::string(uuid));
+    }
+  } else if (const auto* remove = std::get_if<PlayerRemoveFields>(&FieldsOf(message))) {
+    const schema::View uuids = schema::ViewOf(message)[remove->uuids];
+    for (size_t i = 0; i < uuids.size(); ++i) uuids_.erase(std::string(uuids[i].bytes()));
+  }
+}
+
+void PlayerList::Add(std::string_view uuid) {
+  if (uuids_.size() == kMaxPlayers) return OnLoss();
+  uuids_.emplace(uuid);
+}
+
+}  // namespace wiretape::java

@@ -1,0 +1,123 @@
+#include "core/schema/leaf_codings.h"
+
+#include <fmt/format.h>
+
+namespace wiretape::schema {
+namespace {
+
+using Uint128 = unsigned __int128;
+
+constexpr size_t kLongestVarint128 = 19;
+
+// More would bury the point of an error message.
+constexpr size_t kMostNamesListed = 50;
+
+Uint128 ValueOfVarint(std::string_view bytes) {
+  Uint128 value = 0;
+  for (size_t i = 0; i < bytes.size(); ++i) value |= Uint128(bytes[i] & 0x7f) << (7 * i);
+  return value;
+}
+
+std::optional<Uint128> ParseDecimal(std::string_view digits) {
+  Uint128 value = 0;
+  for (const char digit : digits) {
+    if (digit < '0' || digit > '9' || __builtin_mul_overflow(value, 10, &value) ||
+        __builtin_add_overflow(value, digit - '0', &value)) {
+      return std::nullopt;
+    }
+  }
+  return digits.empty() ? std::nullopt : std::optional(value);
+}
+
+std::string ListOfNames(const Names& names) {
+  std::vector<std::string_view> listed;
+  for (const Names::Entry& entry : names.entries) {
+    if (listed.size() == kMostNamesListed) return Join(listed) + ", ...";
+    listed.push_back(entry.name);
+  }
+  return Join(listed);
+}
+
+}  // namespace
+
+Value IntegerCoding::Show(int64_t number) const {
+  const std::string_view name = names != nullptr ? names->NameOf(number) : "";
+  if (!name.empty()) return name;
+  if (format.bits < 64) return number;
+  return format.is_signed ? Value::Wide(number) : Value::Wide(static_cast<uint64_t>(number));
+}
+
+Status IntegerCoding::Load(const Value& value, int64_t& number, Arena& /*arena*/) const {
+  spelling = {};
+  if (const auto named = names != nullptr ? names->NumberOf(value.text()) : std::nullopt) {
+    number = *named;
+    return {};
+  }
+  const Result<uint64_t> bits = IntegerFromValue(value, format.least(), format.most());
+  if (!bits)
+    return names != nullptr ? Expected("one of: " + ListOfNames(*names), value) : Forward(bits);
+  number = static_cast<int64_t>(*bits);
+  return {};
+}
+
+int64_t Varint128Coding::LowBits(Type bytes) { return static_cast<int64_t>(ValueOfVarint(bytes)); }
+
+std::string_view Varint128Coding::Read(ByteReader& in) const {
+  const ByteView before = in.rest();
+  for (size_t size = 1; size <= kLongestVarint128; ++size) {
+    const auto byte = in.Read<uint8_t>();
+    if (in.failed()) return {};
+    if (byte >= 0x80) continue;
+    if (byte == 0 && size > 1) in.NoteNonCanonical("a varint is padded");
+    if (size == kLongestVarint128 && byte > 3)
+      in.NoteNonCanonical("a varint has bits beyond its type");
+    return AsText(before.first(size));
+  }
+  in.Reject("a varint is longer than 19 bytes");
+  return {};
+}
+
+void Varint128Coding::Write(ByteWriter& out, Type bytes) const {
+  if (bytes.empty()) return out.Write<uint8_t>(0);
+  out.Append(AsBytes(bytes));
+}
+
+Value Varint128Coding::Show(Type bytes) const {
+  return {fmt::format("{}", ValueOfVarint(bytes)), Value::Style::kNumber};
+}
+
+Status Varint128Coding::Load(const Value& value, Type& bytes, Arena& arena) const {
+  const bool is_integer = value.kind() == Value::Kind::kInteger;
+  const std::optional<Uint128> number =
+      ParseDecimal(is_integer ? std::to_string(value.integer()) : value.text());
+  if (!number) return Expected("a whole number of at most 128 bits, without a sign", value);
+  Buffer encoded;
+  Uint128 rest = *number;
+  for (; rest >= 0x80; rest >>= 7) encoded.push_back(static_cast<uint8_t>(rest | 0x80));
+  encoded.push_back(static_cast<uint8_t>(rest));
+  bytes = AsText(arena.Copy(encoded));
+  return {};
+}
+
+void WriteWithoutPrefix(ByteWriter& out, std::string_view bytes, Bound bound, int64_t stated) {
+  // A value of fixed length that was left out is all zeros.
+  if (bound == Bound::kFixed && bytes.empty()) {
+    std::fill_n(out.Extend(stated), stated, 0);
+    return;
+  }
+  if (bound != Bound::kRest && std::ssize(bytes) != stated) {
+    out.Reject(fmt::format("expected {} bytes, got {}", stated, bytes.size()));
+  }
+  out.Append(AsBytes(bytes));
+}
+
+Status LoadHex(const Value& value, std::string_view& bytes, Arena& arena) {
+  std::string hex = value.text();
+  std::erase(hex, '-');  // As in a UUID.
+  ByteView loaded;
+  Status status = FromValue(value.is_string() ? Value(hex) : value, loaded, arena);
+  bytes = AsText(loaded);
+  return status;
+}
+
+}  // namespace wiretape::schema

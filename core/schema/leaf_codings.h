@@ -1,0 +1,122 @@
+// The codings, in the sense of core/wire/codings.h, of a schema's leaves. Each is made for one
+// visit of one slot, whose spelling it keeps.
+#pragma once
+
+#include "core/schema/node.h"
+#include "core/wire/codings.h"
+
+namespace wiretape::schema {
+
+struct IntegerCoding {
+  using Type = int64_t;
+
+  IntegerFormat format;
+  Spelling& spelling;
+  const Names* names = nullptr;  // Those that JSON uses.
+
+  [[gnu::always_inline]] int64_t Read(ByteReader& in) const {
+    return ReadInteger(in, format, spelling);
+  }
+  [[gnu::always_inline]] void Write(ByteWriter& out, int64_t number) const {
+    WriteInteger(out, format, number, spelling);
+  }
+  Value Show(int64_t number) const;
+  Status Load(const Value& value, int64_t& number, Arena& arena) const;
+};
+
+// A length or a count in front of what it measures.
+struct PrefixCoding {
+  using Type = size_t;
+
+  IntegerFormat format;
+  Spelling& spelling;
+
+  size_t Read(ByteReader& in) const {
+    const int64_t length = ReadInteger(in, format, spelling);
+    if (length >= 0 || !format.is_signed) return length;
+    in.Reject("a length is negative");
+    return 0;
+  }
+  void Write(ByteWriter& out, size_t length) const {
+    if (length > format.most()) out.Reject("a value is too long for its length field");
+    WriteInteger(out, format, static_cast<int64_t>(length), spelling);
+  }
+};
+
+// A bool that keeps the byte it was sent as.
+struct BooleanCoding {
+  using Type = bool;
+
+  uint8_t& byte;
+
+  bool Read(ByteReader& in) const {
+    byte = in.Read<uint8_t>();
+    if (byte > 1) in.NoteNonCanonical("a bool is above 1");
+    return byte != 0;
+  }
+  void Write(ByteWriter& out, bool value) const {
+    out.Write<uint8_t>(value ? std::max<uint8_t>(byte, 1) : 0);
+  }
+};
+
+// Whether any bytes remain. It takes none.
+struct RemainderCoding {
+  using Type = bool;
+
+  bool Read(ByteReader& in) const { return in.remaining() > 0; }
+  void Write(ByteWriter& /*out*/, bool /*present*/) const {}
+};
+
+// An unsigned varint of 128 bits, kept as it was sent. JSON has it in decimal.
+struct Varint128Coding {
+  using Type = std::string_view;
+  static constexpr Form kForm = Form::kNumbers;
+
+  static int64_t LowBits(Type bytes);
+
+  Type Read(ByteReader& in) const;
+  void Write(ByteWriter& out, Type bytes) const;
+  Value Show(Type bytes) const;
+  Status Load(const Value& value, Type& bytes, Arena& arena) const;
+};
+
+// Shared by the forms of RunCoding.
+void WriteWithoutPrefix(ByteWriter& out, std::string_view bytes, Bound bound, int64_t stated);
+Status LoadHex(const Value& value, std::string_view& bytes, Arena& arena);
+
+// A run of bytes: a text, a blob or a UUID.
+template <Form kContent>
+struct RunCoding {
+  using Type = std::string_view;
+  static constexpr Form kForm = kContent;
+
+  const Length& length;
+  int64_t stated;  // The length, if a number or an earlier field gives it.
+  Spelling& spelling;
+
+  Type Read(ByteReader& in) const {
+    if (length.bound == Bound::kPrefix) {
+      return AsText(in.Take(PrefixCoding{length.prefix, spelling}.Read(in)));
+    }
+    if (length.bound == Bound::kRest) return AsText(in.TakeRest());
+    if (stated < 0) in.Reject("a length is negative");
+    return AsText(in.Take(stated));
+  }
+
+  void Write(ByteWriter& out, Type bytes) const {
+    if (length.bound != Bound::kPrefix) return WriteWithoutPrefix(out, bytes, length.bound, stated);
+    PrefixCoding{length.prefix, spelling}.Write(out, bytes.size());
+    out.Append(AsBytes(bytes));
+  }
+
+  Value Show(Type bytes) const {
+    return kContent == Form::kUtf8 ? ToValue(bytes) : Value::Hex(AsBytes(bytes));
+  }
+
+  Status Load(const Value& value, Type& bytes, Arena& arena) const {
+    spelling = {};
+    return kContent == Form::kUtf8 ? FromValue(value, bytes, arena) : LoadHex(value, bytes, arena);
+  }
+};
+
+}  // namespace wiretape::schema

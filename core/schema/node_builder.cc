@@ -1,0 +1,153 @@
+#include "core/schema/node_builder.h"
+
+namespace wiretape::schema {
+namespace {
+
+using Kind = Node::Kind;
+
+constexpr int64_t kUuidBytes = 16;
+
+bool MayBeNull(const Node& node, std::set<const Node*>& seen) {
+  if (!seen.insert(&node).second) return false;
+  switch (node.kind) {
+    case Kind::kMarked:
+    case Kind::kTrusted:
+    case Kind::kRecursion:
+      return MayBeNull(*node.inner, seen);
+    case Kind::kMatch:
+      return std::ranges::any_of(node.match.Choices(),
+                                 [&](const Node* choice) { return MayBeNull(*choice, seen); });
+    default:
+      return node.kind == Kind::kNothing || node.is_optional();
+  }
+}
+
+}  // namespace
+
+Node* NodeBuilder::BuiltIn(Word name, std::endian order) {
+  if (const std::optional<IntegerFormat> format = IntegerNamed(name, order))
+    return New({.kind = Kind::kInteger, .format = *format});
+  if (name.starts_with('f')) {
+    // A float lies on the wire as the unsigned integer of its width does.
+    if (name.size() < 3 || name.substr(1, 2) == "16") return nullptr;
+    const auto format = IntegerNamed(fmt::format("u{}", name.substr(1)), order);
+    if (!format || !format->has_fixed_width()) return nullptr;
+    return New({.kind = Kind::kFloat, .format = *format});
+  }
+  if (name == "bool") return New({.kind = Kind::kBoolean});
+  if (name == "uvarint128") return New({.kind = Kind::kVarint128});
+  if (name == "nothing") return New({.kind = Kind::kNothing});
+  if (name == "rest") return New({.kind = Kind::kBytes, .length = {.bound = Bound::kRest}});
+  if (name == "uuid")
+    return New({.kind = Kind::kUuid, .length = {.bound = Bound::kFixed, .number = kUuidBytes}});
+  return nullptr;
+}
+
+Node* NodeBuilder::Around(Node* node, Node* inner) {
+  Node* copy = New(*node);
+  copy->inner = inner;
+  return copy;
+}
+
+Node* NodeBuilder::WithMark(Node* node, Word mark) {
+  if (node->kind == Kind::kTrusted) {
+    // Trust stays outermost, where a later @checked can find it.
+    if (mark == "checked") return node->inner;
+    return mark == "trusted" ? node : Around(node, WithMark(node->inner, mark));
+  }
+  if (mark == "checked") return node;
+  if (mark == "trusted") return New({.kind = Kind::kTrusted, .inner = node});
+  if (mark == "entity") return AsEntity(node, mark);
+  if (mark == "secret") return New({.kind = Kind::kMarked, .mark = Mark::kSecret, .inner = node});
+  if (mark == "public") return New({.kind = Kind::kMarked, .mark = Mark::kPublic, .inner = node});
+  if (mark == "personal") {
+    if (node->kind != Kind::kInteger || !node->format.has_fixed_width())
+      mistake_.Report(mark, "@personal is for an integer of fixed width");
+    return New({.kind = Kind::kMarked, .mark = Mark::kPersonal, .inner = node});
+  }
+  if (mark == "number") {
+    if (!node->shows_names) mistake_.Report(mark, "@number is for an enum");
+    Node* plain = New(*node);
+    plain->shows_names = false;
+    return plain;
+  }
+  mistake_.Report(mark,
+                  "there is no mark {}; there are: entity, secret, personal, public, number, "
+                  "trusted, checked",
+                  Quoted(mark));
+  return node;
+}
+
+Node* NodeBuilder::AsEntity(Node* node, Word mark) {
+  if (node->mark == Mark::kEntity) return node;
+  if (node->kind == Kind::kList || node->is_optional())
+    return Around(node, AsEntity(node->inner, mark));
+  if (node->kind != Kind::kInteger)
+    mistake_.Report(mark, "@entity is for an integer, or a list of them");
+  return New({.kind = Kind::kMarked, .mark = Mark::kEntity, .inner = node});
+}
+
+Node* NodeBuilder::Spread(Node* node, Word place) {
+  if (is_full()) mistake_.Report(place, "the schema is over the limit of {} types", kMaxNodes);
+  if (mistake_.found() || node->kind == Kind::kOpaque || node->kind == Kind::kInvalid) return node;
+  if (node->kind == Kind::kMarked || node->kind == Kind::kTrusted)
+    return Around(node, Spread(node->inner, place));
+  if (node->kind != Kind::kRecord && node->kind != Kind::kBits && node->kind != Kind::kNothing &&
+      node->kind != Kind::kMatch) {
+    mistake_.Report(place,
+                    "what stands here must have fields: a record, bits, or a match of those");
+    return node;
+  }
+  Node* spread = New(*node);
+  spread->is_spread = true;
+  if (node->kind != Kind::kMatch) return spread;
+
+  std::map<Node*, Node*> copies;
+  const auto replace = [&](Node*& choice) {
+    Node*& copy = copies[choice];
+    if (copy == nullptr) copy = Spread(choice, place);
+    choice = copy;
+  };
+  Match& match = spread->match;
+  for (Case& one : match.cases) replace(one.node);
+  std::ranges::for_each(match.by_number, replace);
+  replace(match.otherwise);
+  replace(match.if_absent);
+  return spread;
+}
+
+void NodeBuilder::CheckNamesDiffer(const Node& record) {
+  std::set<Word> names;
+  CollectNames(record, names);
+}
+
+void NodeBuilder::CollectNames(const Node& node, std::set<Word>& names) {
+  if (mistake_.found()) return;
+  for (const Member& member : node.members) {
+    if (member.name == kSpread) {
+      CollectNames(member.node->Unmarked(), names);
+    } else if (!names.insert(member.name).second) {
+      mistake_.Report(member.name, "there is already a field called {}", Quoted(member.name));
+    }
+  }
+  if (node.kind != Kind::kMatch) return;
+
+  // Only one case is ever there, so cases may share names with each other.
+  const std::set<Word> before = names;
+  for (const Node* choice : node.match.Choices()) {
+    std::set<Word> with_choice = before;
+    CollectNames(choice->Unmarked(), with_choice);
+    names.merge(with_choice);
+  }
+}
+
+void NodeBuilder::BoxNullsInOptionals() {
+  for (size_t i = 0; i < program_.nodes.size(); ++i) {
+    Node& node = program_.nodes[i];
+    if (!node.is_optional()) continue;
+    std::set<const Node*> seen;
+    if (MayBeNull(*node.inner, seen)) node.inner = New({.kind = Kind::kBox, .inner = node.inner});
+  }
+}
+
+}  // namespace wiretape::schema

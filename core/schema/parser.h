@@ -1,0 +1,14 @@
+// Reads the text of one schema file. It checks the grammar only; the compiler checks the meaning.
+#pragma once
+
+#include "core/schema/mistake.h"
+
+namespace wiretape::schema {
+
+constexpr int kMaxVersion = 65'535;
+constexpr int kMaxTypeDepth = 200;
+
+// The result points into `text`, and is incomplete if a mistake was reported.
+FileSyntax Parse(std::string_view text, FirstMistake& mistake);
+
+}  // namespace wiretape::schema

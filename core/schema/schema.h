@@ -1,0 +1,56 @@
+// A schema file with all that it imports, parsed.
+//
+//   Result<Schema> schema = Schema::Load("game.wire", read_file);
+//   Status valid = Validate(*schema, natives);                      // compiler.h
+//   Result<Program> program = Compile(*schema, /*version=*/3, natives);
+#pragma once
+
+#include <deque>
+#include <string>
+
+#include "core/base/embedded_file.h"
+#include "core/base/function_ref.h"
+#include "core/schema/mistake.h"
+
+namespace wiretape::schema {
+
+class Schema {
+ public:
+  // Gives the text of a file. An import's path is joined to the folder of the file that has it.
+  using ReadFile = FunctionRef<Result<std::string>(const std::string& path)>;
+
+  // A file is read once, however often it is imported. An error is "FILE:LINE:COLUMN: CAUSE".
+  static Result<Schema> Load(const std::string& path, ReadFile read);
+
+  // The same for files of one folder, which are found by their names alone.
+  static Result<Schema> Load(const std::string& path, std::span<const EmbeddedFile> files);
+
+  Schema(Schema&&) = default;
+
+  // Ascending.
+  const std::vector<int>& versions() const { return versions_; }
+
+  // Those of a file come after those of its imports.
+  const std::vector<Statement>& statements() const { return statements_; }
+
+  // The mistake with its place. Its word must be one of this schema's.
+  std::unexpected<Error> Explain(const FirstMistake& mistake) const;
+
+  // "FILE:LINE:COLUMN"
+  std::string PlaceOf(Word word) const;
+
+ private:
+  struct File {
+    std::string path;
+    std::string text;
+  };
+
+  Schema() = default;
+  void Add(File file, ReadFile read, int depth, FirstMistake& mistake);
+
+  std::deque<File> files_;  // A deque never moves its items, so words stay valid.
+  std::vector<int> versions_;
+  std::vector<Statement> statements_;
+};
+
+}  // namespace wiretape::schema

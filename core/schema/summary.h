@@ -1,0 +1,16 @@
+// Facts about a node and all that it reaches.
+#pragma once
+
+#include "core/schema/node.h"
+
+namespace wiretape::schema {
+
+struct Summary {
+  // Equal for two nodes only if they read, write and show all bytes alike, in any two versions.
+  uint64_t fingerprint = 0;
+  bool holds_secrets = false;
+};
+
+Summary Summarize(const Node& root);
+
+}  // namespace wiretape::schema

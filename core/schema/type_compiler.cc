@@ -1,0 +1,431 @@
+#include "core/schema/type_compiler.h"
+
+#include <unordered_set>
+
+#include "core/schema/parser.h"
+
+namespace wiretape::schema {
+namespace {
+
+using Kind = Node::Kind;
+using Written = TypeSyntax::Kind;
+
+// Keys above this are rare enough to be searched for.
+constexpr int64_t kLargestTabledKey = 255;
+
+// Counts that make a generated list worth looking at, and keep it small.
+constexpr int64_t kLargestKnownCount = 2;
+
+bool IsPlainInteger(const TypeSyntax& type) {
+  return type.kind == Written::kName && type.marks.empty() &&
+         IntegerNamed(type.word, type.byte_order);
+}
+
+bool IsKeyword(const Literal& key, std::string_view keyword) {
+  return key.kind == Literal::Kind::kName && key.word == keyword;
+}
+
+void TableSmallKeys(Match& match) {
+  if (match.is_on_text) return;
+  int64_t size = 0;
+  for (const Case& one : match.cases)
+    size = std::max(size, std::min(one.last, kLargestTabledKey) + 1);
+  match.by_number.assign(size, match.otherwise);
+  for (const Case& one : match.cases) {
+    for (int64_t key = std::max<int64_t>(one.first, 0); key <= one.last && key < size; ++key)
+      match.by_number[key] = one.node;
+  }
+}
+
+}  // namespace
+
+std::vector<Names::Entry> NumberEntries(const TypeSyntax& type, int version,
+                                        FirstMistake& mistake) {
+  std::vector<Names::Entry> entries;
+  std::unordered_set<Word> names;
+  uint64_t next = 0;
+  for (const MemberSyntax& entry : type.members) {
+    if (!entry.versions.Contains(version)) continue;
+    if (entry.number) {
+      if (entry.number->kind != Literal::Kind::kNumber || entry.number->first != entry.number->last)
+        mistake.Report(entry.number->word, "{} is not one number", Quoted(entry.number->word));
+      next = entry.number->first;
+    }
+    if (entry.name().empty()) mistake.Report(entry.name(), "a name cannot be empty");
+    if (!names.insert(entry.name()).second)
+      mistake.Report(entry.name(), "there is already an entry called {}", Quoted(entry.name()));
+    entries.push_back({static_cast<int64_t>(next++), entry.name()});
+  }
+  std::ranges::sort(entries, {}, [](const Names::Entry& entry) {
+    return std::pair(entry.number, entry.name.data());
+  });
+  const auto twin = std::ranges::adjacent_find(entries, {}, &Names::Entry::number);
+  if (twin != entries.end()) {
+    mistake.Report(twin[1].name, "{} has the number {}, as {} has", Quoted(twin[1].name),
+                   twin->number, Quoted(twin->name));
+  }
+  return entries;
+}
+
+TypeCompiler::TypeCompiler(const Schema& schema, int version, Natives natives, Program& program,
+                           FirstMistake& mistake)
+    : version_(version),
+      natives_(natives),
+      program_(program),
+      mistake_(mistake),
+      builder_(program, mistake),
+      references_(mistake) {
+  std::vector<const Statement*> patches;
+  for (const Statement& statement : schema.statements()) {
+    if (statement.subject != Statement::Subject::kType || !statement.versions.Contains(version))
+      continue;
+    if (statement.action != Statement::Action::kDefine) {
+      patches.push_back(&statement);
+      continue;
+    }
+    const Word name = statement.path.front();
+    if (builder_.BuiltIn(name, std::endian::big) != nullptr)
+      mistake.Report(name, "{} is a built-in type", Quoted(name));
+    const auto [entry, is_new] = types_.try_emplace(name, NamedType{&statement});
+    if (!is_new) {
+      mistake.Report(name, "{} is already defined at {}; to replace it, write \"override type\"",
+                     Quoted(name), schema.PlaceOf(entry->first));
+    }
+    type_names_.push_back(name);
+  }
+  type_patches_ = Patches(patches);
+}
+
+void TypeCompiler::CompileNamedTypes() {
+  for (const Word name : type_names_) {
+    NamedType& named = types_[name];
+    if (named.definition->parameter.empty())
+      program_.types[name] = CompileNamedType(named, std::nullopt);
+  }
+}
+
+Node* TypeCompiler::CompileMessage(const Statement& definition, const Patches& patches) {
+  const Word name = definition.path.front();
+  Node* root = CompileAmended(*definition.type, definition.marks, patches.Enter(name));
+  if (root->Unmarked().kind != Kind::kRecord)
+    mistake_.Report(name, "the message {} must be a record of fields", Quoted(name));
+  return builder_.Spread(root, name);
+}
+
+Node* TypeCompiler::CompileAmended(const TypeSyntax& written, std::span<const Word> marks,
+                                   const Patches& here) {
+  const std::vector<const Statement*> patches = here.Arrived();
+  const TypeSyntax* type = &written;
+  const TypeSyntax* integer = nullptr;
+  for (const Statement* patch : patches) {
+    program_.words_that_referred.insert(patch->keyword.data());
+    if (patch->type == nullptr) continue;
+    integer = IsPlainInteger(*patch->type) ? patch->type.get() : nullptr;
+    if (integer == nullptr) type = patch->type.get();
+  }
+
+  Node* node = Compile(*type, here);
+  if (integer != nullptr) {
+    // An integer in place of an enum or flags changes how the number is sent, and keeps its names.
+    const bool has_names = node->kind == Kind::kInteger && node->names != nullptr;
+    node = builder_.New(has_names ? *node : Node{.kind = Kind::kInteger});
+    node->format = FormatOf(integer->word, integer->byte_order);
+  }
+  for (const Word mark : marks) node = builder_.WithMark(node, mark);
+  for (const Statement* patch : patches) {
+    for (const Word mark : patch->marks) node = builder_.WithMark(node, mark);
+  }
+  return node;
+}
+
+Node* TypeCompiler::Compile(const TypeSyntax& type, const Patches& patches) {
+  if (depth_ == kMaxTypeDepth)
+    mistake_.Report(type.word, "types are nested deeper than the limit of {} levels",
+                    kMaxTypeDepth);
+  if (builder_.is_full())
+    mistake_.Report(type.word, "the schema is over the limit of {} types", kMaxNodes);
+  if (mistake_.found()) return StandIn();
+  ++depth_;
+  Node* node = CompileUnmarked(type, patches);
+  --depth_;
+  for (const Word mark : type.marks) node = builder_.WithMark(node, mark);
+  return node;
+}
+
+Node* TypeCompiler::CompileUnmarked(const TypeSyntax& type, const Patches& patches) {
+  switch (type.kind) {
+    case Written::kName:
+      return CompileName(type);
+    case Written::kText:
+      return builder_.New({.kind = Kind::kText, .length = CompileLength(type)});
+    case Written::kBytes:
+      return builder_.New({.kind = Kind::kBytes, .length = CompileLength(type)});
+    case Written::kRecord:
+      return CompileRecord(type, patches);
+    case Written::kTuple: {
+      Node* tuple = builder_.New({.kind = Kind::kTuple});
+      for (const MemberSyntax& item : type.members)
+        tuple->members.push_back({.node = Compile(*item.type, patches)});
+      return tuple;
+    }
+    case Written::kList:
+      return CompileList(type, patches);
+    case Written::kEnum:
+    case Written::kFlags:
+      return CompileNames(type);
+    case Written::kBits:
+      return CompileBits(type);
+    case Written::kMatch:
+      return CompileMatch(type, patches, /*is_spread=*/false);
+    case Written::kSized:
+      return CompileSized(type, patches);
+    case Written::kOptional:
+      return builder_.New({.kind = Kind::kOptional, .inner = Compile(*type.inner, patches)});
+    case Written::kOrBytes:
+      return builder_.New({.kind = Kind::kOrBytes,
+                           .inner = Compile(*type.inner, patches),
+                           .sentinel = type.sentinel});
+    case Written::kOrEnd:
+      return builder_.New({.kind = Kind::kOrEnd, .inner = Compile(*type.inner, patches)});
+    case Written::kOpaque:
+      return builder_.New({.kind = Kind::kOpaque, .cause = type.word});
+    case Written::kInvalid:
+      return builder_.New({.kind = Kind::kInvalid, .cause = type.word});
+  }
+  return StandIn();
+}
+
+Node* TypeCompiler::CompileName(const TypeSyntax& type) {
+  const Word name = type.word;
+  const auto named = types_.find(name);
+  const bool has_parameter = named != types_.end() && !named->second.definition->parameter.empty();
+  if (has_parameter && type.subject.empty())
+    mistake_.Report(name, "{0} needs an earlier field, as in {0}(id)", name);
+  if (!has_parameter && !type.subject.empty())
+    mistake_.Report(name, "no type called {} takes an argument", Quoted(name));
+  if (has_parameter && named->second.is_open)
+    mistake_.Report(name, "{} has a parameter, so it cannot use itself directly", name);
+  if (mistake_.found()) return StandIn();
+
+  if (named != types_.end())
+    return CompileNamedType(named->second,
+                            has_parameter ? references_.Find(type.subject) : std::nullopt);
+  if (Node* built_in = builder_.BuiltIn(name, type.byte_order)) return built_in;
+  const auto native = std::ranges::find(natives_, name, &Native::name);
+  if (native != natives_.end()) return builder_.New({.kind = Kind::kNative, .native = *native});
+  mistake_.Report(name, "there is no type called {}", Quoted(name));
+  return StandIn();
+}
+
+Node* TypeCompiler::CompileNamedType(NamedType& named, const std::optional<Subject>& argument) {
+  if (named.node != nullptr) return named.node;
+  if (named.is_open) return named.recursions.emplace_back(builder_.New({.kind = Kind::kRecursion}));
+
+  const Statement& definition = *named.definition;
+  Node* node = nullptr;
+  named.is_open = true;
+  references_.InNamedType(definition.parameter, argument, [&] {
+    node = CompileAmended(*definition.type, definition.marks,
+                          type_patches_.Enter(definition.path.front()));
+  });
+  named.is_open = false;
+  for (Node* recursion : named.recursions) recursion->inner = node;
+  if (definition.parameter.empty()) named.node = node;
+  return node;
+}
+
+Node* TypeCompiler::CompileRecord(const TypeSyntax& type, const Patches& patches) {
+  Node* record = builder_.New({.kind = Kind::kRecord});
+  references_.InRecord(*record, [&] {
+    for (const MemberSyntax& field : type.members) {
+      if (!IsHere(field)) continue;
+      Member member{.name = field.name()};
+      for (const Comparison& comparison : field.condition)
+        member.condition.push_back(references_.CompileTest(comparison).value_or(Test()));
+      if (member.name != kSpread) {
+        member.node = CompileAmended(*field.type, {}, patches.Enter(member.name));
+      } else if (field.type->kind == Written::kMatch && field.type->marks.empty()) {
+        member.node = CompileMatch(*field.type, patches, /*is_spread=*/true);
+      } else {
+        member.node = Compile(*field.type, patches);
+      }
+      if (member.name == kSpread) member.node = builder_.Spread(member.node, member.name);
+      record->members.push_back(std::move(member));
+    }
+  });
+  builder_.CheckNamesDiffer(*record);
+  return record;
+}
+
+Node* TypeCompiler::CompileList(const TypeSyntax& type, const Patches& patches) {
+  Node* list = builder_.New({.kind = Kind::kList, .length = CompileLength(type)});
+  list->inner = Compile(*type.inner, patches);
+  if (type.length.bound != Bound::kWhile) return list;
+  const std::optional<Subject> more = references_.FindInItem(type.length.path, *list->inner);
+  if (more) list->length.field = more->reference;
+  return list;
+}
+
+Node* TypeCompiler::CompileSized(const TypeSyntax& type, const Patches& patches) {
+  Node* sized = builder_.New({.kind = Kind::kSized, .length = CompileLength(type)});
+  sized->inner = Compile(*type.inner, patches);
+  if (type.length.bound != Bound::kPrefix || sized->inner->Unmarked().kind != Kind::kRecord)
+    mistake_.Report(type.word,
+                    "sized takes an integer type and a record, as in sized(u16, Header)");
+  return sized;
+}
+
+Length TypeCompiler::CompileLength(const TypeSyntax& type) {
+  const LengthSyntax& written = type.length;
+  Length length{.bound = written.bound, .factor = written.factor, .number = written.number};
+  if (written.bound == Bound::kPrefix) length.prefix = FormatOf(written.path[0], type.byte_order);
+  if (written.bound != Bound::kField && written.bound != Bound::kUpTo) return length;
+
+  const std::optional<Subject> count = references_.Find(written.path);
+  if (!count) return length;
+  if (count->is_text()) mistake_.Report(written.path.back(), "a text cannot give a length");
+  length.field = references_.From(*count);
+  for (int64_t known = 0; known <= kLargestKnownCount; ++known) AddKnownValue(*count, known);
+  return length;
+}
+
+IntegerFormat TypeCompiler::FormatOf(Word name, std::endian order) {
+  const std::optional<IntegerFormat> format = IntegerNamed(name, order);
+  if (!format)
+    mistake_.Report(name, "{} is not an integer type, such as u8 or varint", Quoted(name));
+  return format.value_or(IntegerFormat());
+}
+
+Node* TypeCompiler::CompileNames(const TypeSyntax& type) {
+  Names& names = program_.names.emplace_back(Names{NumberEntries(type, version_, mistake_)});
+  const bool is_flags = type.kind == Written::kFlags;
+  const bool is_wide = is_flags && type.integer == "uvarint128";
+  Node* node = builder_.New({.kind = is_wide ? Kind::kVarint128 : Kind::kInteger,
+                             .is_flags = is_flags,
+                             .shows_names = !is_flags,
+                             .names = &names});
+  if (!is_wide) node->format = FormatOf(type.integer, type.byte_order);
+  const int bits = is_wide ? 128 : node->format.bits;
+  for (const auto& [number, name] : names.entries) {
+    if (is_flags ? number < 0 || number >= bits : !node->format.Holds(number))
+      mistake_.Report(name, "{} is number {}, which {} cannot hold", Quoted(name), number,
+                      type.integer);
+    if (!is_flags) names.numbers.emplace_back(number);
+  }
+  return node;
+}
+
+Node* TypeCompiler::CompileBits(const TypeSyntax& type) {
+  Node* bits =
+      builder_.New({.kind = Kind::kBits, .format = FormatOf(type.integer, type.byte_order)});
+  const int width = bits->format.bits;
+  std::vector<bool> taken(width);
+  for (const MemberSyntax& field : type.members) {
+    if (!IsHere(field)) continue;
+    const Literal& range = *field.number;
+    if (range.first < 0 || range.last >= width) {
+      mistake_.Report(range.word, "{} has only the bits 0 to {}", type.integer, width - 1);
+      return bits;
+    }
+    for (int64_t bit = range.first; bit <= range.last; ++bit) {
+      if (taken[bit]) mistake_.Report(range.word, "bit {} belongs to another field", bit);
+      taken[bit] = true;
+    }
+    const auto count = static_cast<uint8_t>(range.last - range.first + 1);
+    // JSON has a field as the smallest integer type that holds it.
+    const auto shown_bits = std::max<uint8_t>(std::bit_ceil(count), 8);
+    Node* node = builder_.New(
+        {.kind = Kind::kInteger, .format = {.bits = shown_bits, .is_signed = field.is_signed}});
+    if (field.type != nullptr) {
+      const Node& named = *Compile(*field.type, {});
+      if (!named.shows_names)
+        mistake_.Report(field.type->word, "what follows \"as\" must be an enum");
+      node->names = named.names;
+      node->shows_names = true;
+    }
+    const auto largest =
+        static_cast<int64_t>(UINT64_MAX >> (64 - count) >> (field.is_signed ? 1 : 0));
+    bits->members.push_back({.name = field.name(),
+                             .node = node,
+                             .known_values = {0, largest, field.is_signed ? -1 : 1},
+                             .first_bit = static_cast<uint8_t>(range.first),
+                             .bit_count = count});
+  }
+  const auto spare = std::ranges::find(taken, false);
+  if (spare != taken.end()) {
+    mistake_.Report(type.word,
+                    "bit {} belongs to no field; name the spare bits, so that they are kept",
+                    spare - taken.begin());
+  }
+  builder_.CheckNamesDiffer(*bits);
+  return bits;
+}
+
+Node* TypeCompiler::CompileMatch(const TypeSyntax& type, const Patches& patches, bool is_spread) {
+  const std::optional<Subject> subject = references_.Find(type.subject);
+  if (!subject) return StandIn();
+  Match match{.subject = references_.From(*subject), .is_on_text = subject->is_text()};
+  Node* for_else = nullptr;
+  Node* for_unnamed = nullptr;
+  for (const MemberSyntax& member : type.members) {
+    if (!IsHere(member)) continue;
+    for (const Literal& key : member.keys) {
+      // The cases of a spread match are no step of a path, just as JSON does not show them.
+      const auto compile = [&] {
+        if (is_spread) return Compile(*member.type, patches);
+        return CompileAmended(*member.type, {}, patches.Enter(key.word));
+      };
+      if (!IsKeyword(key, "else") && !IsKeyword(key, "unnamed")) {
+        AddCase(key, *subject, compile, match);
+        continue;
+      }
+      Node*& fallback = key.word == "else" ? for_else : for_unnamed;
+      if (fallback != nullptr)
+        mistake_.Report(key.word, "there is already a case {}", Quoted(key.word));
+      if (key.word == "unnamed" && !subject->is_enum())
+        mistake_.Report(key.word, "\"unnamed\" is for a match on an enum");
+      fallback = compile();
+    }
+  }
+  if (mistake_.found()) return StandIn();
+
+  if (for_else == nullptr)
+    for_else = builder_.New({.kind = Kind::kInvalid, .cause = "no layout goes with that value"});
+  match.if_absent = for_else;
+  match.otherwise = for_unnamed != nullptr ? for_unnamed : for_else;
+  if (for_unnamed != nullptr) {
+    for (const auto& [number, name] : subject->value->names->entries) {
+      const Slot slot{.number = number};
+      if (match.Choose(&slot) == for_unnamed) match.cases.push_back({number, number, "", for_else});
+    }
+  }
+  TableSmallKeys(match);
+  return builder_.New({.kind = Kind::kMatch, .match = std::move(match)});
+}
+
+void TypeCompiler::AddCase(const Literal& key, const Subject& subject, FunctionRef<Node*()> compile,
+                           Match& match) {
+  references_.CheckComparable(key, subject);
+  Case added{.text = match.is_on_text ? key.word : ""};
+  if (!match.is_on_text) {
+    const std::optional<int64_t> number = References::NumberOf(key, subject);
+    if (!number) {
+      // Another version may have that name, so only Validate can call it a mistake.
+      program_.keys_that_did_not.emplace(key.word.data(), key.word);
+      return;
+    }
+    program_.words_that_referred.insert(key.word.data());
+    added.first = *number;
+    added.last = key.kind == Literal::Kind::kNumber ? key.last : *number;
+  }
+  const auto overlaps = [&](const Case& other) {
+    return other.text == added.text && other.first <= added.last && added.first <= other.last;
+  };
+  if (std::ranges::any_of(match.cases, overlaps))
+    mistake_.Report(key.word, "there is already a case for {}", Quoted(key.word));
+  AddKnownValue(subject, match.is_on_text ? Value(key.word) : Value(added.first));
+  added.node = compile();
+  match.cases.push_back(added);
+}
+
+}  // namespace wiretape::schema

@@ -1,0 +1,163 @@
+#include "recorder/java/replay_mod.h"
+
+#include "core/io/zip.h"
+#include "core/java/codec.h"
+#include "core/minecraft/nbt.h"
+#include "core/wire/json.h"
+#include "recorder/java/framer.h"
+
+namespace wiretape::java {
+namespace {
+
+constexpr size_t kHeaderBytes = 8;
+constexpr size_t kMaxMetadataBytes = 16 * kMiB;
+
+// A recording starts with the connection, so its first packet is early and small.
+constexpr uint32_t kLatestFirstMillisecond = 600'000;
+constexpr uint32_t kLargestFirstPacket = kMiB;
+
+// From this version of the file format on, a recording starts in the login phase.
+constexpr int64_t kFormatWithLogin = 14;
+
+struct Start {
+  int version = 0;
+  int64_t time_ns = 0;
+  std::optional<Phase> phase;  // Nothing if only the first packet can tell.
+};
+
+class TmcprSource : public RecordSource {
+ public:
+  TmcprSource(Input input, Start start, int read_as)
+      : input_(std::move(input)), start_(start), read_as_(read_as) {
+    link_->protocol = kProtocol;
+    link_->version = start.version;
+    link_->ends = {{{std::string(minecraft::kServerRole)}, {std::string(kClientRole)}}};
+    record_.time_ns = start.time_ns;
+  }
+
+  Result<const Record*> Next() override {
+    input_.Skip(std::exchange(last_size_, 0));
+    if (has_ended_) return nullptr;
+    const ByteView header = input_.Peek(kHeaderBytes);
+    if (header.size() < kHeaderBytes)
+      return End(header.empty() ? "" : "it ends inside a packet's header");
+    const auto millisecond = LoadBig<uint32_t>(header.data());
+    const auto size = LoadBig<uint32_t>(header.data() + 4);
+    if (size == 0 || size > kMaxRecordBytes)
+      return End(fmt::format("a packet claims {} bytes, and the rest cannot be read", size));
+    const ByteView whole = input_.Peek(kHeaderBytes + size);
+    if (whole.size() < kHeaderBytes + size) return End("it ends inside a packet");
+
+    const ByteView packet = whole.subspan(kHeaderBytes, size);
+    if (!framer_)
+      framer_.emplace(start_.version, read_as_, start_.phase.value_or(PhaseOfFirst(packet)), false);
+    last_size_ = kHeaderBytes + size;
+    record_ = {.number = next_number_++,
+               .time_ns = Shifted(start_.time_ns, millisecond * kMillisecond),
+               .link = link_.get(),
+               .phase = framer_->TakePacket(/*from_client=*/false, packet),
+               .payload = packet};
+    return &record_;
+  }
+
+  std::optional<double> Progress() const override { return input_.progress(); }
+
+ private:
+  // A recording that has the login starts with its success, or with the packet before that.
+  Phase PhaseOfFirst(ByteView packet) const {
+    constexpr uint8_t kSuccessId = 2;
+    constexpr uint8_t kCompressId = 3;
+    Arena arena;
+    const Message message =
+        GetCodec().Decode({start_.version, false, Phase::kLogin}, packet, arena);
+    const bool is_login = GetCodec().Knows(start_.version)
+                              ? message.decoded()
+                              : packet[0] == kSuccessId || packet[0] == kCompressId;
+    return is_login ? Phase::kLogin : Phase::kPlay;
+  }
+
+  // `cause` is empty at the end of a whole packet.
+  Result<const Record*> End(const std::string& cause) {
+    if (!input_.status()) return Forward(input_.status());
+    has_ended_ = true;
+    const std::string why = input_.damage().empty() ? cause : input_.damage();
+    if (why.empty()) return nullptr;
+    damage_ = fmt::format("the recording is damaged at byte {}: {}", input_.offset(), why);
+    record_ = {.number = next_number_,
+               .time_ns = record_.time_ns,
+               .kind = RecordKind::kDamage,
+               .payload = AsBytes(damage_)};
+    return &record_;
+  }
+
+  Input input_;
+  Start start_;
+  int read_as_;
+  std::shared_ptr<Link> link_ = std::make_shared<Link>();
+  std::optional<Framer> framer_;
+  Record record_;
+  uint64_t next_number_ = 0;
+  size_t last_size_ = 0;  // The last record points into the input's buffer until the next call.
+  bool has_ended_ = false;
+  std::string damage_;
+};
+
+int StatedVersion(const TrafficHints& hints) {
+  return hints.protocol.empty() || hints.protocol == kProtocol ? hints.version : 0;
+}
+
+Result<Value> ReadMetadata(ZipFile& zip) {
+  Result<Input> input = zip.OpenMember("metaData.json");
+  if (!input) return Fail("{}, so it is not a ReplayMod recording", input.error().message);
+  const ByteView text = input->Peek(kMaxMetadataBytes + 1);
+  if (!input->status()) return Forward(input->status());
+  if (text.size() > kMaxMetadataBytes)
+    return Fail("{}: it is over the limit of 16 MiB", input->name());
+  if (!input->damage().empty()) return Fail("{}: {}", input->name(), input->damage());
+  Result<Value> metadata = ParseJson(AsText(text));
+  if (!metadata) return Forward(metadata, input->name());
+  return metadata;
+}
+
+}  // namespace
+
+bool LooksLikeTmcpr(ByteView start) {
+  if (start.size() < kHeaderBytes) return false;
+  const auto size = LoadBig<uint32_t>(start.data() + 4);
+  return LoadBig<uint32_t>(start.data()) < kLatestFirstMillisecond && size > 0 &&
+         size < kLargestFirstPacket;
+}
+
+Result<std::unique_ptr<RecordSource>> OpenMcpr(Input input, const TrafficHints& hints) {
+  const std::string name = input.name();
+  Result<ZipFile> zip = ZipFile::Open(std::move(input));
+  if (!zip) return Forward(zip);
+  const Result<Value> metadata = ReadMetadata(*zip);
+  if (!metadata) return Forward(metadata);
+
+  Start start{.version = IntegerFromValue<int>((*metadata)["protocol"]).value_or(0)};
+  if (start.version <= 0) start.version = StatedVersion(hints);
+  if (start.version == 0)
+    return Fail("{}: its metaData.json has no \"protocol\"; pass --protocol-version", name);
+  const int64_t date_ms = (*metadata)["date"].integer();
+  if (date_ms > 0 && date_ms < INT64_MAX / kMillisecond) start.time_ns = date_ms * kMillisecond;
+  if (const Value& format = (*metadata)["fileFormatVersion"]; format.is_number())
+    start.phase = format.integer() >= kFormatWithLogin ? Phase::kLogin : Phase::kPlay;
+
+  Result<Input> packets = zip->OpenMember("recording.tmcpr");
+  if (!packets) return Forward(packets);
+  return std::make_unique<TmcprSource>(std::move(*packets), start, hints.read_as);
+}
+
+Result<std::unique_ptr<RecordSource>> OpenTmcpr(Input input, const TrafficHints& hints) {
+  const int version = StatedVersion(hints);
+  if (version == 0) {
+    return Fail(
+        "{}: looks like ReplayMod's .tmcpr, which does not give its version; pass --protocol java "
+        "--protocol-version N",
+        input.name());
+  }
+  return std::make_unique<TmcprSource>(std::move(input), Start{version}, hints.read_as);
+}
+
+}  // namespace wiretape::java

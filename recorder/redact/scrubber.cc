@@ -1,0 +1,19 @@
+#include "recorder/redact/scrubber.h"
+
+namespace wiretape {
+
+void Scrubber::Hide(const FieldSpan& span) {
+  if (span.mark == Mark::kPublic) return;
+  if (span.form == Form::kNumbers) {
+    // A count or a flag has no value, and must stay for the rest to be read.
+    if (span.mark == Mark::kPersonal && span.value)
+      std::ranges::fill(copy_.subspan(span.offset, span.size), 0);
+    return;
+  }
+  if (span.form == Form::kBytes) return Drop(span.content);
+  const bool is_nil = span.form == Form::kUuid &&
+                      std::ranges::all_of(span.content, [](uint8_t byte) { return byte == 0; });
+  if (!is_nil) pseudonyms_.Replace(span.form, Copy(span.content));
+}
+
+}  // namespace wiretape
