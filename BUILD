@@ -6,5 +6,8 @@ exports_files([
 filegroup(
     name = "manual",
     srcs = ["README.md"] + glob(["docs/*"]),
-    visibility = ["//cli/tests:__pkg__"],
+    visibility = [
+        "//cli/tests:__pkg__",
+        "//core/schema:__pkg__",
+    ],
 )

@@ -16,7 +16,7 @@ trap 'rm -rf "$stage"' EXIT
 prefix=$stage/root/usr
 install -D --strip bazel-bin/cli/wiretape "$prefix/bin/wiretape"
 install -D -m 644 LICENSE "$prefix/share/doc/wiretape/copyright"
-for file in README.md docs/* corpora/README.md; do
+for file in README.md docs/* corpora/README.md core/java/entity_data/{README.md,LICENSE-azalea.txt}; do
   install -D -m 644 "$file" "$prefix/share/doc/wiretape/$file"
 done
 for file in hooks/* testees/python/*.py; do

@@ -19,9 +19,10 @@ An error fails `check`, and a warning does not. [nebula.md](nebula.md) and
 
 MESSAGES_INTRO = """# Messages
 
-The messages with a layout, and their fields in the newest version that has one. `[]` is a list and
-`{}` an object. `wiretape messages --protocol-version N` shows another version, and
-[json-lines.md](json-lines.md) how values are spelt. `tools/update_docs.sh` writes this page."""
+All of Nebula and Beta, and the entity packets of Bedrock and Java, with their fields in the newest
+version that has them. `[]` is a list and `{}` an object; [json-lines.md](json-lines.md) says how
+values are spelt. `tools/update_docs.sh` writes this page. For any other packet or version:
+`wiretape messages --protocol java --protocol-version 767 set_slot`."""
 
 
 def ask(wiretape: str, *arguments: str) -> Any:
@@ -43,9 +44,11 @@ def messages_page(wiretape: str) -> list[str]:
         for version in versions:
             flags = ["--protocol", protocol, "--protocol-version", str(version)]
             for message in ask(wiretape, "messages", *flags)["messages"]:
+                if message["peripheral"]:
+                    continue
                 sender = " (client)" if message["from"] == "client" else ""
                 found[f"`{message['message']}`{sender}"].append(message)
-        lines += [f"\n## {protocol}\n\nVersions: {', '.join(map(str, versions))}.\n"]
+        lines += [f"\n## {protocol}\n"]
         lines += ["| Message | Id | Versions | Fields |\n| --- | --- | --- | --- |"]
         for name, forms in found.items():
             first, last = forms[0]["version"], forms[-1]["version"]

@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_cli_test")
+load("//tools:rules.bzl", "wiretape_cli_test", "wiretape_test")
 
 filegroup(
     name = "harness",
@@ -34,3 +34,11 @@ TAGS = {
     )
     for test in glob(["*_test.py"])
 ]
+
+wiretape_test(
+    name = "redaction_test",
+    deps = [
+        "//conformance/suite:case_builder",
+        "//recorder/redact:redactor",
+    ],
+)

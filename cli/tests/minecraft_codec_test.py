@@ -95,6 +95,8 @@ class MinecraftCodecTest(Case):
             self.assertEqual(
                 theirs["nbt"] if "nbt" in theirs else library_nbt(theirs), plain_nbt(ours)
             )
+        elif isinstance(ours, dict) and ours.keys() == {"id", "inline"}:
+            self.expect_same(theirs["data"], ours["inline"])
         elif isinstance(theirs, dict) and "key" in theirs and "type" in theirs:
             self.assertEqual(theirs["key"], ours["index"])
             self.expect_entry(theirs, ours)

@@ -52,7 +52,7 @@ def frame(packet):
 def java_login(version=b"\x2f", host=b"h"):
     return [
         (CLIENT, frame(b"\x00" + version + frame(host) + b"\x63\xdd\x02")),
-        (SERVER, frame(b"\x03\x00") + frame(b"\x00\x02")),
+        (SERVER, frame(b"\x03\x00") + frame(b"\x00\x02" + frame(b"u") + frame(b"n"))),
     ]
 
 
@@ -149,7 +149,9 @@ class MinecraftImportTest(Case):
     def test_credentials_are_blanked(self):
         self.run_tool("import", BEDROCK / "2193-snappy-plain-lossy.pcap", "-o", "t")
         (login,) = self.dump(self.folder / "t", "--message", "Login")
-        self.assertRegex(login["hex"], "^0100000891(00)+$")
+        self.assertEqual(login["fields"]["protocol_version"], 2193)
+        tokens = login["fields"]["tokens"]
+        self.assertEqual((set(tokens["identity"]), set(tokens["client"])), ({"*"}, {"*"}))
         self.run_tool("import", self.file(conversation(*java_login(host=b"h\x00token"))), "-o", "t")
         self.assertIn(b"h\x00*****".hex(), messages(self.dump(self.folder / "t"))[0]["hex"])
 
@@ -191,7 +193,7 @@ class MinecraftImportTest(Case):
 
     def test_an_unknown_version_is_recorded_whole_and_left_unchecked(self):
         capture = self.file(
-            conversation(*java_login(version=b"\x6e"), (SERVER, frame(b"\x00\x14\x07")))
+            conversation(*java_login(version=b"\x6f"), (SERVER, frame(b"\x00\x14\x07")))
         )
         self.assertEqual(self.check(capture, code=3)["coverage"]["opaque"], 4)
 
@@ -201,7 +203,7 @@ class MinecraftImportTest(Case):
         )
         unknown_id = conversation(*BETA_LOGIN, (SERVER, b"\x00\x00\x99rest"))
         for capture, where in (
-            (wrong_size, "byte 6 of the stream"),
+            (wrong_size, "byte 10 of the stream"),
             (unknown_id, "byte 2 of the stream"),
         ):
             (finding,) = self.check(capture, code=1)["findings"]

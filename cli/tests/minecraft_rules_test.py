@@ -3,17 +3,7 @@
 import json
 
 from harness import CORPORA, Case
-
-
-def speaker(protocol, version, sender="server:"):
-    return lambda message, **fields: {
-        "protocol": protocol,
-        "version": version,
-        "from": sender,
-        "message": message,
-        "fields": fields,
-    }
-
+from minecraft_lines import speaker
 
 bedrock, java, old_java = speaker("bedrock", 2208), speaker("java", 769), speaker("java", 47)
 beta, beta_client = speaker("beta", 14), speaker("beta", 14, "client:")
@@ -59,7 +49,24 @@ def attach(vehicle):
     return beta("attach_entity", entity_id=1, vehicle_id=vehicle)
 
 
-BUNDLE = [java("bundle_delimiter")] + [{"protocol": "java", "version": 769, "hex": "7f"}] * 4096
+def uuid(number):
+    return f"{number:032x}"
+
+
+def after(seconds, line):
+    return line | {"time_ns": seconds * 10**9}
+
+
+# The entity types of 769.
+ITEM, PIG, ZOMBIE, PLAYER = 68, 94, 143, 147
+
+LOGIN = java("login", entity_id=1)
+DELIMITER = java("bundle_delimiter")
+BUNDLE = [DELIMITER] + [java("keep_alive")] * 4096
+STEP = java("rel_entity_move", entity_id=5)
+RIDE = java("set_passengers", entity_id=5, passengers=[6])
+GREETING = java("player_info", action=1, data=[{"uuid": uuid(7)}])
+NEWCOMER = mob(5, type=PLAYER, object_uuid=uuid(7))
 CART = beta("spawn_object", entity_id=2)
 ECHO = [beta("player_position_look"), heights(64, 65.62, "player_position_look")]
 GAP = {"protocol": "bedrock", "version": 2208, "event": "gap"}
@@ -77,7 +84,40 @@ BROKEN = [
     ),
     ("entity/unknown-link-type", [0], [actor(5, links=[link(6, 5, 3)])]),
     ("entity/repeated-key", [0], [data(5, (7, "short"), (7, "short"))]),
-    ("entity/key-changed-type", [1, 2], [actor(5), data(5, (7, "short")), data(5, (7, "int"))]),
+    ("entity/key-changed-type", [1, 2], [actor(5), data(5, (16, "byte")), data(5, (16, "int"))]),
+    ("entity/wrong-key-type", [0], [actor(5, data=[{"key": 38, "type": "int"}])]),
+    ("wire/unlisted-packet", [0], [{"protocol": "bedrock", "version": 898, "hex": "e807"}]),
+    ("wire/unlisted-packet", [0], [{"protocol": "java", "version": 775, "hex": "f403010203"}]),
+    ("wire/layout-mismatch", [0], [{"protocol": "java", "version": 775, "hex": "6841a0"}]),
+    ("entity/wrong-index-type", [1], [mob(5, type=ZOMBIE), metadata(java, 5, (16, "int"))]),
+    ("entity/wrong-index-type", [1], [mob(5, type=ZOMBIE), metadata(java, 5, (9, "int"))]),
+    *[
+        (
+            "entity/wrong-index-type",
+            [1],
+            [say(spawn, entity_id=5, type=kind), metadata(say, 5, (health, "int"))],
+        )
+        for say, spawn, kind, health in [
+            (speaker("java", 340), "spawn_entity_living", 54, 7),
+            (speaker("java", 754), "spawn_entity_living", 102, 8),
+            (speaker("java", 759), "spawn_entity", 112, 9),
+        ]
+    ],
+    ("entity/unknown-index", [1], [mob(5, type=ZOMBIE), metadata(java, 5, (19, "int"))]),
+    ("entity/unknown-type", [0], [mob(5, type=9999)]),
+    ("entity/uuid-in-use", [0, 1], [mob(5, object_uuid=uuid(7)), mob(6, object_uuid=uuid(7))]),
+    ("entity/player-without-info", [1], [LOGIN, NEWCOMER]),
+    (
+        "entity/player-without-info",
+        [3],
+        [LOGIN, GREETING, java("player_remove", players=[uuid(7)]), NEWCOMER],
+    ),
+    ("wire/bundle-not-closed", [2, 4], [LOGIN, mob(5), DELIMITER, STEP, STEP]),
+    ("wire/bundle-not-closed", [2, 4], [LOGIN, mob(5), DELIMITER, STEP, after(5, STEP), DELIMITER]),
+    ("wire/bundle-not-closed", [1, 2], [LOGIN, DELIMITER, after(5, java("keep_alive"))]),
+    ("wire/bundle-not-closed", [1, 2], [LOGIN, DELIMITER, java("start_configuration")]),
+    ("entity/unknown-id", [1], [mob(5), RIDE]),
+    ("entity/unknown-id", [1], [mob(5), RIDE, after(6, mob(6))]),
     ("entity/position-not-finite", [0], [actor(5, position=[0, "NaN", 0])]),
     ("wire/malformed", [0], [{"protocol": "bedrock", "version": 2208, "hex": "0e0100"}]),
     ("entity/unknown-id", [0], [java("entity_look", entity_id=5)]),
@@ -92,7 +132,11 @@ BROKEN = [
     (
         "entity/index-changed-type",
         [1, 2],
-        [mob(5), metadata(java, 5, (8, "byte")), metadata(java, 5, (8, "int"))],
+        [
+            old_java("spawn_entity", entity_id=5),
+            metadata(old_java, 5, (8, "byte")),
+            metadata(old_java, 5, (8, "int")),
+        ],
     ),
     ("entity/velocity-out-of-range", [0], [mob(5, velocity=[0, -31201, 0])]),
     ("wire/bundle-too-long", [0, 4097], [*BUNDLE, BUNDLE[-1]]),
@@ -143,7 +187,23 @@ BENIGN = {
         actor(6, links=[link(6, 5)]),
         bedrock("RemoveActor", unique_id=-6),
     ],
-    "keys unsorted and unknown": [START, data(1, (900, "int"), (3, "vec3"))],
+    "keys unsorted and unknown": [START, data(1, (900, "int"), (3, "byte"))],
+    "a rider that spawns after its mount names it": [mob(5), RIDE, after(5, mob(6))],
+    "a mount that spawns after its rider names it": [mob(6), RIDE, mob(5)],
+    "a player whom the list has": [LOGIN, GREETING, NEWCOMER],
+    "a player in a recording without the login": [NEWCOMER],
+    "a UUID that returns with its entity": [
+        mob(5, object_uuid=uuid(7)),
+        java("entity_destroy", entity_ids=[5]),
+        mob(6, object_uuid=uuid(7)),
+    ],
+    "the last index of a kind": [mob(5, type=ZOMBIE), metadata(java, 5, (18, "boolean"))],
+    "a recording that ends inside a bundle": [LOGIN, DELIMITER, mob(5), STEP],
+    "a bundle that a stalled connection delays": [LOGIN, DELIMITER, after(9, mob(5)), DELIMITER],
+    "a preview's packets that have no layout": [
+        START,
+        {"protocol": "bedrock", "version": 2208, "hex": "0a00"},
+    ],
     "spare flag bits": [START, bedrock("MoveActorAbsolute", runtime_id=1, flags=0xF8)],
     "an attribute outside its range": [
         START,
@@ -171,11 +231,11 @@ BENIGN = {
     ],
     "ids that fall and are reused with other types": [
         mob(9),
-        mob(5),
+        mob(5, type=PIG),
         metadata(java, 5, (8, "byte")),
         java("entity_destroy", entity_ids=[5]),
-        mob(5),
-        metadata(java, 5, (8, "int")),
+        mob(5, type=ITEM),
+        metadata(java, 5, (8, "item_stack")),
     ],
     "values and positions that do not change": [
         mob(5),
@@ -232,6 +292,11 @@ class MinecraftRulesTest(Case):
         self.assertEqual(
             self.check([START, actor(6), GAP, data(5), actor(6)], code=3)["findings"], []
         )
+
+    def test_a_wrong_type_names_the_kind_the_field_and_both_types(self):
+        sent = [mob(5, type=ZOMBIE), metadata(java, 5, (16, "int"))]
+        (finding,) = self.check(sent, code=1)["findings"]
+        self.assertIn("(baby) of the zombie as int, and it must be boolean", finding["message"])
 
     def test_every_rule_has_a_scenario(self):
         rules = json.loads(self.run_tool("rules", "--json").stdout)["rules"]

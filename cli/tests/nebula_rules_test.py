@@ -375,6 +375,8 @@ class NebulaRulesTest(Case):
         names = {rule["rule"] for rule in rules if "nebula" in rule["protocols"]}
         # Only a faulty codec breaks these two; codec_rules_test.cc has one.
         names -= {"roundtrip/bytes-differ", "compat/reader-disagrees"}
+        # No layout of Nebula's is taken on trust.
+        names -= {"wire/layout-mismatch"}
         self.assertEqual(names, {rule for rule, _, _ in BROKEN})
 
     def test_a_transfer_across_versions_is_a_property_and_no_fault(self):

@@ -6,8 +6,10 @@ import subprocess
 
 import nebula as n
 from harness import CORPORA, Case, messages
+from minecraft_lines import speaker
 
 KEYS = ("--key-file", CORPORA / "keys.txt")
+BLOB = b"PLANTED".hex()
 UUID = "c0ffee11d00d4bad8badf00dfeedface"
 
 
@@ -15,7 +17,7 @@ def line(protocol, version, **more):
     return {"protocol": protocol, "version": version, **more}
 
 
-def packet(protocol, version, message, **fields):
+def packet(protocol, version, message, /, **fields):
     return line(protocol, version, message=message, fields=fields)
 
 
@@ -28,20 +30,83 @@ def java_metadata(version, kind, value):
     return packet("java", version, "entity_metadata", entity_id=1, metadata=[entry])
 
 
+def java_secrets(version):
+    def client(phase, message, /, **fields):
+        return speaker("java", version, "client:", phase=phase)(message, **fields)
+
+    def server(phase, message, /, **fields):
+        return speaker("java", version, phase=phase)(message, **fields)
+
+    yield client("handshaking", "set_protocol", server_host="host\0PLANTED")
+    yield client("login", "encryption_begin", shared_secret=BLOB)
+    yield client("play", "custom_payload", channel="c", data=BLOB)
+    yield server("play", "custom_payload", channel="c", data=BLOB)
+    yield server("play", "add_resource_pack", url="https://host/?PLANTED")
+    if version < 759:
+        yield client("play", "chat", message="/login PLANTED")
+        return
+    yield client("login", "login_plugin_response", data=BLOB)
+    yield client("play", "chat_message", message="PLANTED")
+    yield client("play", "chat_command", command="login PLANTED")
+    if version == 760:
+        yield client("login", "login_start", signature={"signature": BLOB})
+        yield server("play", "player_info", data=[{"crypto": {"public_key": BLOB}}])
+        return
+    yield client("play", "chat_session_update", signature=BLOB)
+    session = {"public_key": {"key_bytes": BLOB}}
+    yield server("play", "player_info", action=2, data=[{"chat_session": session}])
+    if version >= 766:
+        yield client("play", "chat_command_signed", command="login PLANTED")
+        yield client("login", "cookie_response", value=BLOB)
+        for phase in "configuration", "play":
+            yield client(phase, "cookie_response", value=BLOB)
+            yield server(phase, "store_cookie", value=BLOB)
+    if version >= 771:
+        typed = {"value": {"type": "string", "value": "PLANTED"}}
+        yield client("play", "custom_click_action", nbt=typed)
+
+
+def bedrock_secrets(version):
+    say = speaker("bedrock", version)
+    yield say("Login", tokens={"identity": "PLANTED", "client": "PLANTED"})
+    yield say("SubClientLogin", tokens={"identity": "PLANTED"})
+    yield say("ServerToClientHandshake", token="PLANTED")
+    yield say("ResourcePacksInfo", texture_packs=[{"content_key": "PLANTED"}])
+    yield say("Text", type="chat", message="PLANTED")
+    yield say("CommandRequest", command="/login PLANTED")
+    yield say("ModalFormResponse", has_response_data=True, data="PLANTED")
+    if version == 685:
+        yield say("ResourcePacksInfo", behaviour_packs=[{"content_key": "PLANTED"}])
+        yield say("ResourcePacksInfo", resource_pack_links=[{"url": "PLANTED"}])
+    else:
+        yield say("ResourcePacksInfo", texture_packs=[{"cdn_url": "PLANTED"}])
+    if version == 2225:
+        yield say("SendPartyDestinationCookie", cookie="PLANTED")
+        yield say("PartyDestinationCookieResponse", cookie="PLANTED")
+
+
 SECRETS = [
     n.hello(n.C, n.G, token="PLANTED-token", session="PLANTED-session"),
     n.hello(n.W1, n.G, token="PLANTED-hmac"),
     n.batch(n.send(n.G, n.C, "Welcome", token="PLANTED-new", session_token="PLANTED-jwt")),
     opaque("nebula", 99, "01630001010000000000000e00", "PLANTED-future"),
+    opaque("bedrock", 2208, "01000008a0", "PLANTED-login", to="server:s"),
+    opaque("bedrock", 9000, "03", "PLANTED-handshake"),
+    *(secret for version in (47, 340, 760, 764, 767, 775) for secret in java_secrets(version)),
+    *(secret for version in (685, 898, 2225) for secret in bedrock_secrets(version)),
+]
+
+# These do not fit their layouts, and are blanked whole.
+GARBLED_SECRETS = [
     opaque("bedrock", 766, "01000002fe", "PLANTED-login", to="server:s"),
     opaque("bedrock", 766, "5e", "PLANTED-second-player", to="server:s"),
     opaque("bedrock", 766, "06", "PLANTED-pack-key"),
     opaque("java", 769, "01", "PLANTED-shared-secret", to="server:s", phase="login"),
     opaque("java", 769, "0081060b6100", "PLANTED-x", to="server:s", phase="handshaking"),
+    opaque("java", 769, "0081067f6100", "PLANTED-x", to="server:s", phase="handshaking"),
     opaque("java", 769, "72", "PLANTED-cookie"),
 ]
 
-BLOB = b"PLANTED".hex()
 NBT_UUID = {
     "type": "int_array",
     "name": "PLANTED",
@@ -70,7 +135,24 @@ PERSONAL = [
     packet("bedrock", 766, "AddPlayer", uuid=UUID, name="PLANTED", device_id="PLANTED-phone"),
     packet("bedrock", 766, "SetActorData", data=[{"key": 4, "type": "string", "value": "PLANTED"}]),
     packet("bedrock", 766, "StartGame", seed=int.from_bytes(b"PLANTED!", "little"), rest=BLOB),
-    opaque("bedrock", 766, "09", "PLANTED chat"),
+    opaque("bedrock", 2208, "58", "PLANTED title"),
+    opaque("bedrock", 766, "58", "PLANTED, not a title"),
+    packet("bedrock", 898, "Text", type="chat", source_name="PLANTED", xuid="PLANTED"),
+    packet("bedrock", 898, "PlayerSkin", uuid=UUID, skin={"skin_data": {"data": BLOB}}),
+    packet(
+        "bedrock",
+        685,
+        "PlayerList",
+        records={"records_count": 1, "records": [{"username": "PLANTED"}], "verified": [True]},
+    ),
+    packet("java", 47, "chat", message='{"text":"PLANTED"}'),
+    packet("java", 340, "player_info", data=[{"uuid": UUID, "name": "PLANTED"}]),
+    packet(
+        "java", 775, "player_info", action=1, data=[{"uuid": UUID, "player": {"name": "PLANTED"}}]
+    ),
+    packet("java", 775, "player_remove", players=[UUID]),
+    packet("java", 775, "respawn", world_state={"hashed_seed": int.from_bytes(b"PLANTED!")}),
+    speaker("java", 767, "client:")("edit_book", pages=["PLANTED"]),
     opaque("java", 763, "0007", "PLANTED", to="server:s", phase="login"),
     packet("java", 763, "named_entity_spawn", player_uuid=UUID),
     java_metadata(763, "optional_uuid", UUID),
@@ -110,7 +192,7 @@ class PrivacyCase(Case):
 
 class CredentialsTest(PrivacyCase):
     def test_none_reaches_the_disk_unless_asked_for(self):
-        for secret in SECRETS:
+        for secret in SECRETS + GARBLED_SECRETS:
             with self.subTest(secret):
                 text = json.dumps(secret).encode()
                 for command in ("record", "--stdin"), ("import", "-"):
@@ -119,8 +201,21 @@ class CredentialsTest(PrivacyCase):
                     self.assertNotEqual(self.survivors(*command, "--keep-secrets", stdin=text), [])
                     self.assertTrue(self.may_hold_secrets())
 
+    def test_what_is_blanked_raises_no_finding(self):
+        for secret in (s for s in SECRETS + GARBLED_SECRETS if s["protocol"] != "nebula"):
+            with self.subTest(secret):
+                self.run_tool("import", self.file([secret]), "-o", "out.wtape")
+                self.assertEqual(self.findings(self.folder / "out.wtape"), [])
+
+    def test_what_the_first_release_blanked_or_redacted_raises_no_new_finding(self):
+        for trace in "blanked.wtape", "redacted.wtape":
+            with self.subTest(trace):
+                result = self.check(CORPORA / "golden" / trace, code=0)
+                self.assertGreater(result["coverage"]["opaque"], 0)
+                self.assertEqual(result["findings"], [])
+
     def test_an_unknown_java_version_loses_what_can_be_found_and_says_so(self):
-        cookie = opaque("java", 767, "0a", "PLANTED-cookie", phase="configuration")
+        cookie = opaque("java", 9000, "0a", "PLANTED-cookie", phase="configuration")
         self.assertEqual(self.survivors("import", self.file([cookie])), [])
         self.assertTrue(self.may_hold_secrets())
 
@@ -157,6 +252,9 @@ class RedactTest(PrivacyCase):
                 self.assertFalse(self.may_hold_secrets())
                 self.assert_same_verdict(path)
 
+    def test_a_garbled_credential_does_not_survive(self):
+        self.assertEqual(self.survivors("redact", self.file(GARBLED_SECRETS)), [])
+
     def test_pseudonyms_are_consistent_and_distinct(self):
         names = ["Alexandra", "Bo", "Alexandra", "Cy", "Bartholom", "Zoë🚀", "Bo"]
         sent = [n.send(n.G, n.W1, "SpawnPlayer", name=name) for name in names]
@@ -174,10 +272,10 @@ class RedactTest(PrivacyCase):
 
     def test_opaque_bytes_are_kept_only_on_request(self):
         sent = [
-            opaque("bedrock", 766, "09", "hello"),
+            opaque("bedrock", 2208, "58", "hello"),
             packet("bedrock", 766, "AddPlayer", name="Alexa"),
         ]
-        self.assertEqual(self.redacted(sent)[0]["hex"], "09")
+        self.assertEqual(self.redacted(sent)[0]["hex"], "58")
         kept = messages(self.redacted(sent, "--keep-opaque"))
         self.assertEqual((kept[0]["hex"], kept[1]["fields"]["name"]), (sent[0]["hex"], "anon1"))
 

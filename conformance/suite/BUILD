@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_embed", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_embed", "wiretape_library", "wiretape_test")
 
 package(default_visibility = ["//conformance:users"])
 
@@ -49,5 +49,14 @@ wiretape_library(
         ":runner",
         ":suite",
         "//conformance:junit",
+    ],
+)
+
+wiretape_test(
+    name = "generator_test",
+    size = "medium",
+    deps = [
+        ":case_builder",
+        "//core/testing",
     ],
 )

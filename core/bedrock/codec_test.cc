@@ -31,16 +31,19 @@ TEST(BedrockCodecTest, APreviewHasOnlyTheEntityPackets) {
 }
 
 TEST(BedrockCodecTest, PacketsAreCorrected) {
-  EXPECT_EQ(FieldsOf(1001, "RemoveVolumeEntity", "05 02"), Json(R"({"entity_id":5,"dimension":1})"));
+  EXPECT_EQ(FieldsOf(1001, "RemoveVolumeEntity", "05 02"),
+            Json(R"({"entity_id":5,"dimension":1})"));
   EXPECT_EQ(FieldsOf(1001, "AgentAction", "00 01000000 00")["action_type"], Value("attack"));
   EXPECT_EQ(FieldsOf(1001, "SetLastHurtBy", "03")["entity_type"], Value(-2));
-  EXPECT_EQ(FieldsOf(1001, "SetHud", "0102 02"), Json(R"({"elements":["Armour"],"visibility":"reset"})"));
+  EXPECT_EQ(FieldsOf(1001, "SetHud", "0102 02"),
+            Json(R"({"elements":["Armour"],"visibility":"reset"})"));
   EXPECT_EQ(FieldsOf(1001, "Event", "03 00 00")["runtime_id"], Value("-2"));
 }
 
 TEST(BedrockCodecTest, AShieldsLastNumberIsFoundWithoutKnowingItsId) {
-  const Value fields = FieldsOf(898, "MobEquipment",
-                                "01 8606 0100 00 00 00 12 0000 00000000 00000000 0700000000000000 000000");
+  const Value fields =
+      FieldsOf(898, "MobEquipment",
+               "01 8606 0100 00 00 00 12 0000 00000000 00000000 0700000000000000 000000");
   EXPECT_EQ(fields["item"]["extra"]["blocking_tick"], Value("7"));
 }
 

@@ -25,7 +25,8 @@ Value FieldsOf(Context context, std::string_view name, const std::string& hex) {
 // The value of a component, on an item in a cursor or a slot.
 Value ComponentValue(int version, std::string_view name, const std::string& hex) {
   const int64_t id = *GetCodec().TypeNamed(version, "SlotComponentType")->names->NumberOf(name);
-  const Value fields = FieldsOf({version}, "set_slot", fmt::format("00000000 01010100 {:02x} {}", id, hex));
+  const Value fields =
+      FieldsOf({version}, "set_slot", fmt::format("00000000 01010100 {:02x} {}", id, hex));
   return fields["item"]["patch"]["added"].items()[0]["value"];
 }
 
@@ -38,7 +39,8 @@ TEST(JavaCodecTest, TheSchemaIsValidAndEveryVersionBinds) {
 
 TEST(JavaCodecTest, APacketHasOneNameInEveryVersion) {
   for (const int version : GetCodec().traits().versions) {
-    for (const std::string_view name : {"entity_destroy", "teams", "entity_update_attributes", "add_resource_pack"})
+    for (const std::string_view name :
+         {"entity_destroy", "teams", "entity_update_attributes", "add_resource_pack"})
       EXPECT_NE(TypeOf({version}, name), nullptr) << version << " " << name;
   }
   EXPECT_EQ(FieldsOf({755}, "entity_destroy", "05")["entity_ids"], Json("[5]"));
@@ -47,9 +49,11 @@ TEST(JavaCodecTest, APacketHasOneNameInEveryVersion) {
 TEST(JavaCodecTest, PacketsAreCorrected) {
   const std::string point(48, '0');
   EXPECT_EQ(FieldsOf({404}, "face_player", "00" + point + "010501")["entity_feet_eyes"], Value(1));
-  EXPECT_EQ(FieldsOf({768}, "move_minecart", "0501" + point + point + "0102 3f800000")["steps"].items()[0]["pitch"],
+  EXPECT_EQ(FieldsOf({768}, "move_minecart", "0501" + point + point + "0102 3f800000")["steps"]
+                .items()[0]["pitch"],
             Value(2));
-  EXPECT_EQ(FieldsOf({771, true}, "custom_click_action", "0161 0100")["nbt"], Json(R"({"value":null})"));
+  EXPECT_EQ(FieldsOf({771, true}, "custom_click_action", "0161 0100")["nbt"],
+            Json(R"({"value":null})"));
   EXPECT_EQ(TypeOf({770, true}, "spectate")->id, 0x3c);
   EXPECT_EQ(TypeOf({769, true, Phase::kConfiguration}, "server_links"), nullptr);
 }
@@ -57,14 +61,19 @@ TEST(JavaCodecTest, PacketsAreCorrected) {
 TEST(JavaCodecTest, ComponentsAreCorrected) {
   EXPECT_EQ(ComponentValue(768, "custom_model_data", "07"), Value(7));
   EXPECT_EQ(ComponentValue(766, "food", "04 3f800000 00 3f800000 00")["nutrition"], Value(4));
-  EXPECT_EQ(ComponentValue(767, "food", "04 3f800000 00 3f800000 00 00")["using_converts_to"], Value());
+  EXPECT_EQ(ComponentValue(767, "food", "04 3f800000 00 3f800000 00 00")["using_converts_to"],
+            Value());
+  const Value cursed =
+      ComponentValue(767, "food", "04 3f800000 00 3f800000 00 01 11 00 64 00010100 3f000000");
+  EXPECT_EQ(cursed["effects"].items()[0]["detail"]["duration"], Value(100));
   EXPECT_EQ(ComponentValue(767, "potion_contents", "0105 00 00")["potion"], Value(5));
   EXPECT_EQ(ComponentValue(775, "damage_resistant", "0209")["ids"], Json("[9]"));
   EXPECT_EQ(ComponentValue(775, "instrument", "03")["id"], Value(3));
 }
 
 TEST(JavaCodecTest, AWolfVariantOfZeroIsInlineOnlyFrom767) {
-  EXPECT_EQ(FieldsOf({766}, "entity_metadata", "01 161700 ff")["metadata"].items()[0]["value"], Value(0));
+  EXPECT_EQ(FieldsOf({766}, "entity_metadata", "01 161700 ff")["metadata"].items()[0]["value"],
+            Value(0));
 }
 
 TEST(EntityKindsTest, AKindHasItsOwnIndicesAfterThoseOfItsAncestors) {
@@ -94,18 +103,21 @@ TEST(EntityKindsTest, EveryKindIsDescribedFrom760InTypesThatItsVersionHas) {
       SCOPED_TRACE(fmt::format("{} {}", version, kind->name));
       EXPECT_EQ(kind->has_every_index, version >= 760);
       for (const MetadataIndex& index : kind->indices)
-        EXPECT_TRUE(types.NumberOf(index.type) || (version == 47 && index.type.empty())) << index.type;
+        EXPECT_TRUE(types.NumberOf(index.type) || (version == 47 && index.type.empty()))
+            << index.type;
     }
   }
 }
 
 TEST(PlainTextTest, GivesTheWordsOfJsonAndOfNbt) {
-  EXPECT_EQ(PlainText(R"({"text":"a","extra":["b",{"translate":"k","with":[1,"c"]}]})"), "abk [1, c]");
+  EXPECT_EQ(PlainText(R"({"text":"a","extra":["b",{"translate":"k","with":[1,"c"]}]})"),
+            "abk [1, c]");
   EXPECT_EQ(PlainText("not JSON"), "not JSON");
   EXPECT_EQ(PlainText(Json(R"({"type":"string","value":"bare"})")), "bare");
-  EXPECT_EQ(PlainText(Json(R"({"type":"compound","value":[{"type":"string","name":"text","value":"a"},
+  EXPECT_EQ(
+      PlainText(Json(R"({"type":"compound","value":[{"type":"string","name":"text","value":"a"},
       {"type":"list","name":"extra","value":{"element":"string","items":["b","c"]}}]})")),
-            "abc");
+      "abc");
 }
 
 }  // namespace

@@ -106,8 +106,10 @@ wiretape_library(
 
 wiretape_test(
     name = "schema_test",
+    data = ["//:manual"],
     deps = [
         ":compiler",
+        "//core/io",
     ],
 )
 

@@ -17,6 +17,10 @@ struct IntegerFormat {
   bool is_signed = false;
 
   bool has_fixed_width() const { return encoding <= Encoding::kLittleEndian; }
+
+  // Whether a number from 0 to 127, as most are, is sent as the one byte of that value.
+  bool is_plain_when_small() const { return encoding == Encoding::kVarint || bits == 8; }
+
   int64_t least() const { return is_signed ? INT64_MIN >> (64 - bits) : 0; }
   uint64_t most() const { return UINT64_MAX >> (64 - bits + (is_signed ? 1 : 0)); }
   bool Holds(int64_t number) const {
@@ -78,6 +82,8 @@ constexpr int64_t SignExtended(uint64_t bits, int width) {
 
 [[gnu::always_inline]] inline int64_t ReadInteger(ByteReader& in, IntegerFormat format,
                                                   Spelling& spelling) {
+  if (format.is_plain_when_small() && in.remaining() > 0 && in.rest()[0] < 0x80)
+    return in.Read<uint8_t>();
   const uint64_t bits = internal::ReadBits(in, format, spelling);
   return format.is_signed ? SignExtended(bits, format.bits) : static_cast<int64_t>(bits);
 }
@@ -85,6 +91,8 @@ constexpr int64_t SignExtended(uint64_t bits, int width) {
 [[gnu::always_inline]] inline void WriteInteger(ByteWriter& out, IntegerFormat format,
                                                 int64_t number, Spelling spelling) {
   auto bits = static_cast<uint64_t>(number);
+  if (bits < 0x80 && format.is_plain_when_small() && spelling.size == 0)
+    return out.Write(static_cast<uint8_t>(bits));
   if (format.has_fixed_width()) {
     if (format.bits == 8) return out.Write(static_cast<uint8_t>(bits));
     if (format.bits == 16) return internal::WriteFixed<uint16_t>(out, format, bits);

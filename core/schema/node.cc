@@ -38,13 +38,11 @@ std::optional<int64_t> Names::NumberOf(std::string_view name) const {
   return entry != entries.end() ? std::optional(entry->number) : std::nullopt;
 }
 
-Node* Match::Choose(const Slot* subject_slot) const {
-  if (subject_slot == nullptr) return if_absent;
-  const int64_t number = NumberAt(subject, *subject_slot);
-  if (static_cast<uint64_t>(number) < by_number.size()) return by_number[number];
+Node* Match::Search(const Slot& subject_slot) const {
+  const int64_t number = NumberAt(subject, subject_slot);
   for (const Case& one : cases) {
     const bool fits =
-        is_on_text ? one.text == subject_slot->bytes() : number >= one.first && number <= one.last;
+        is_on_text ? one.text == subject_slot.bytes() : number >= one.first && number <= one.last;
     if (fits) return one.node;
   }
   return otherwise;

@@ -79,6 +79,7 @@ struct Match {
 
   // `subject_slot` is null if the subject is absent.
   Node* Choose(const Slot* subject_slot) const;
+  Node* Search(const Slot& subject_slot) const;
 
   // Every node that it may choose, once each.
   std::vector<Node*> Choices() const;
@@ -162,6 +163,12 @@ inline const Slot* Resolve(const Reference& reference, const Scope* scope) {
 
 inline int64_t NumberAt(const Reference& reference, const Slot& slot) {
   return reference.flag < 0 ? slot.number : slot.number >> reference.flag & 1;
+}
+
+inline Node* Match::Choose(const Slot* subject_slot) const {
+  if (subject_slot == nullptr) return if_absent;
+  const auto number = static_cast<uint64_t>(NumberAt(subject, *subject_slot));
+  return number < by_number.size() ? by_number[number] : Search(*subject_slot);
 }
 
 // Whether one of the tests holds. None holds of an absent field.

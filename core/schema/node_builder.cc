@@ -124,6 +124,8 @@ void NodeBuilder::CheckNamesDiffer(const Node& record) {
 void NodeBuilder::CollectNames(const Node& node, std::set<Word>& names) {
   if (mistake_.found()) return;
   for (const Member& member : node.members) {
+    if (++fields_collected_ > kMaxNodes)
+      mistake_.Report(member.name, "the schema is over the limit of {} fields", kMaxNodes);
     if (member.name == kSpread) {
       CollectNames(member.node->Unmarked(), names);
     } else if (!names.insert(member.name).second) {

@@ -38,6 +38,7 @@ class NodeBuilder {
 
   Program& program_;
   FirstMistake& mistake_;
+  size_t fields_collected_ = 0;  // Spreading can double them with each line of a schema.
 };
 
 }  // namespace wiretape::schema

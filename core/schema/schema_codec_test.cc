@@ -19,8 +19,8 @@ class SchemaCodecTest : public testing::Test {
     files_ = {{{"test.wire", text_}}};
     codec_.emplace(Codec::Traits{.name = "test", .versions = {1, 2, 3}},
                    SchemaCodec::Source{files_, "test.wire"});
-    ASSERT_EQ(codec_->Validate().transform_error([](const Error& error) { return error.message; }),
-              (std::expected<void, std::string>()));
+    const Status valid = codec_->Validate();
+    ASSERT_TRUE(valid) << valid.error().message;
   }
 
   void GivenFields(const std::string& fields) { Given("message m id 0 {\n" + fields + "\n}"); }
@@ -65,7 +65,8 @@ class SchemaCodecTest : public testing::Test {
 };
 
 TEST_F(SchemaCodecTest, FixedNumbersFollowTheirByteOrder) {
-  Given("byte_order little\nmessage m id 0 { a: i16, b: i16be, c: u32, d: u64be, e: f32, f: f64be }");
+  Given(
+      "byte_order little\nmessage m id 0 { a: i16, b: i16be, c: u32, d: u64be, e: f32, f: f64be }");
   ExpectMeaning("feff fffe 01000080 ffffffffffffffff 0000c03f c004000000000000",
                 R"({"a":-2,"b":-2,"c":2147483649,"d":"18446744073709551615","e":1.5,"f":-2.5})");
 }
@@ -116,7 +117,8 @@ TEST_F(SchemaCodecTest, ConditionsLookAtEarlierFields) {
                  inner: { y if n < 0: u8, z if not f.b: u8, w if kind == "k": u8 })");
   ExpectMeaning("c0 01ff 016b 05 06 07",
                 R"({"f":192,"n":-1,"kind":"k","x":5,"inner":{"y":6,"z":null,"w":7}})");
-  ExpectMeaning("00 00 00 09", R"({"f":0,"n":null,"kind":"","x":null,"inner":{"y":null,"z":9,"w":null}})");
+  ExpectMeaning("00 00 00 09",
+                R"({"f":0,"n":null,"kind":"","x":null,"inner":{"y":null,"z":9,"w":null}})");
   EXPECT_THAT(Encode(R"({"x":1})"), HasSubstr("an earlier one rules it out"));
 }
 
@@ -141,7 +143,8 @@ TEST_F(SchemaCodecTest, ListsEndInEachOfTheirWays) {
   EXPECT_EQ(Read("00").problem.cause, "a count is negative");
   EXPECT_EQ(Read("01 0102 0506 07").problem.ToString(),
             "field d[1] at byte 7: the list lacks the 0xff that ends it");
-  EXPECT_THAT(Encode(R"({"n":1,"b":"0102","c":[1,2],"e":[{"more":1}]})"), HasSubstr("another follows"));
+  EXPECT_THAT(Encode(R"({"n":1,"b":"0102","c":[1,2],"e":[{"more":1}]})"),
+              HasSubstr("another follows"));
 }
 
 TEST_F(SchemaCodecTest, AListThatIsCutShortKeepsItsCountAndItsPartialItem) {
@@ -172,8 +175,9 @@ TEST_F(SchemaCodecTest, ATypeMayTakeAFieldAndMayUseItself) {
   Given(R"(type Data(size) = { bytes: bytes(size) }
            type Chain { n: u8, data: Data(n), next: Chain? }
            message m id 0 { chain: Chain })");
-  ExpectMeaning("01aa01 0000",
-                R"({"chain":{"n":1,"data":{"bytes":"aa"},"next":{"n":0,"data":{"bytes":""},"next":null}}})");
+  ExpectMeaning(
+      "01aa01 0000",
+      R"({"chain":{"n":1,"data":{"bytes":"aa"},"next":{"n":0,"data":{"bytes":""},"next":null}}})");
   std::string deep;
   for (int i = 0; i < kMaxNesting; ++i) deep += "0001";
   EXPECT_EQ(Decode(deep + "0000").outcome, Outcome::kOk);
@@ -199,7 +203,8 @@ TEST_F(SchemaCodecTest, AMisfitOnTrustIsOpaqueAndKeepsWhatWasRead) {
   EXPECT_EQ(Differs(Json(R"({"a":5})"), cut.fields), "");
   EXPECT_EQ(ToHex(Read("050006aabb").tail), "aabb");
   EXPECT_EQ(Read("0506", 2).outcome, Outcome::kMalformed);
-  EXPECT_EQ(codec_->Decode({.version = 2, .is_borrowed = true}, bytes_, arena_).opacity, Opacity::kMisfit);
+  EXPECT_EQ(codec_->Decode({.version = 2, .is_borrowed = true}, bytes_, arena_).opacity,
+            Opacity::kMisfit);
 }
 
 TEST_F(SchemaCodecTest, WhatFollowsATrustedPartIsOnTrustToo) {
@@ -226,11 +231,13 @@ TEST_F(SchemaCodecTest, OverridesReachFieldsCasesAndIds) {
 }
 
 TEST_F(SchemaCodecTest, MarksReachTheMessageAndItsSpans) {
-  Given(R"(message m id 0 { ids: [i8; u8], token: { t: text(u8) }, kind: text(u8), x if kind == "k": u8 }
+  Given(
+      R"(message m id 0 { ids: [i8; u8], token: { t: text(u8) }, kind: text(u8), x if kind == "k": u8 }
            mark message *.ids @entity
            mark message m.token @secret)");
   const Message message = Decode("0205ff 0161 00");
-  EXPECT_THAT(std::vector(message.entities.begin(), message.entities.end()), ElementsAre(5, UINT64_MAX));
+  EXPECT_THAT(std::vector(message.entities.begin(), message.entities.end()),
+              ElementsAre(5, UINT64_MAX));
   EXPECT_TRUE(message.type->holds_secrets);
   const auto mark_of = [&](const std::string& hex, std::string_view path) {
     const std::vector<FieldSpan> spans = Read(hex).spans;
@@ -266,15 +273,19 @@ TEST_F(SchemaCodecTest, AHandleIsCheckedWhenItIsBound) {
     bind(fields);
     return status ? "" : status.error().message;
   };
-  EXPECT_THAT(binding([](Binder& f) { f.Optional("nmae", Wanted::kBytes); }), HasSubstr("in no version"));
-  EXPECT_THAT(binding([](Binder& f) { f.Required("n", Wanted::kList); }), HasSubstr("not of the type"));
-  EXPECT_THAT(binding([](Binder& f) { f.Required("name", Wanted::kBytes); }), HasSubstr("not always there"));
+  EXPECT_THAT(binding([](Binder& f) { f.Optional("nmae", Wanted::kBytes); }),
+              HasSubstr("in no version"));
+  EXPECT_THAT(binding([](Binder& f) { f.Required("n", Wanted::kList); }),
+              HasSubstr("not of the type"));
+  EXPECT_THAT(binding([](Binder& f) { f.Required("name", Wanted::kBytes); }),
+              HasSubstr("not always there"));
   EXPECT_EQ(binding([&](Binder& fields) {
               const OptionalField name = fields.Optional("name", Wanted::kBytes);
               EXPECT_EQ(ViewOf(Decode("010161"))[name]->bytes(), "a");
               EXPECT_FALSE(ViewOf(Decode("00"))[name]);
               EXPECT_FALSE(ViewOf(Decode("00"))[fields.Optional("later", Wanted::kInteger)]);
-              EXPECT_EQ(ViewOf(Decode("0700"))[fields.Required("n", Wanted::kInteger)].integer(), 7);
+              EXPECT_EQ(ViewOf(Decode("0700"))[fields.Required("n", Wanted::kInteger)].integer(),
+                        7);
             }),
             "");
 }

@@ -139,9 +139,7 @@ Node* TypeCompiler::CompileAmended(const TypeSyntax& written, std::span<const Wo
 }
 
 Node* TypeCompiler::Compile(const TypeSyntax& type, const Patches& patches) {
-  if (depth_ == kMaxTypeDepth)
-    mistake_.Report(type.word, "types are nested deeper than the limit of {} levels",
-                    kMaxTypeDepth);
+  Reach(depth_ + 1, type.word);
   if (builder_.is_full())
     mistake_.Report(type.word, "the schema is over the limit of {} types", kMaxNodes);
   if (mistake_.found()) return StandIn();
@@ -150,6 +148,12 @@ Node* TypeCompiler::Compile(const TypeSyntax& type, const Patches& patches) {
   --depth_;
   for (const Word mark : type.marks) node = builder_.WithMark(node, mark);
   return node;
+}
+
+void TypeCompiler::Reach(int depth, Word place) {
+  deepest_ = std::max(deepest_, depth);
+  if (depth > kMaxTypeDepth)
+    mistake_.Report(place, "types are nested deeper than the limit of {} levels", kMaxTypeDepth);
 }
 
 Node* TypeCompiler::CompileUnmarked(const TypeSyntax& type, const Patches& patches) {
@@ -218,17 +222,23 @@ Node* TypeCompiler::CompileName(const TypeSyntax& type) {
 }
 
 Node* TypeCompiler::CompileNamedType(NamedType& named, const std::optional<Subject>& argument) {
-  if (named.node != nullptr) return named.node;
+  if (named.node != nullptr) {
+    Reach(depth_ + named.height, named.definition->path.front());
+    return named.node;
+  }
   if (named.is_open) return named.recursions.emplace_back(builder_.New({.kind = Kind::kRecursion}));
 
   const Statement& definition = *named.definition;
   Node* node = nullptr;
   named.is_open = true;
+  const int deepest_outside = std::exchange(deepest_, depth_);
   references_.InNamedType(definition.parameter, argument, [&] {
     node = CompileAmended(*definition.type, definition.marks,
                           type_patches_.Enter(definition.path.front()));
   });
   named.is_open = false;
+  named.height = deepest_ - depth_;
+  deepest_ = std::max(deepest_, deepest_outside);
   for (Node* recursion : named.recursions) recursion->inner = node;
   if (definition.parameter.empty()) named.node = node;
   return node;

@@ -31,6 +31,7 @@ class TypeCompiler {
   struct NamedType {
     const Statement* definition = nullptr;
     Node* node = nullptr;
+    int height = 0;                 // How deep its types are nested.
     bool is_open = false;           // It is being compiled.
     std::vector<Node*> recursions;  // Its uses of itself, which wait for its node.
   };
@@ -48,6 +49,7 @@ class TypeCompiler {
   Node* CompileMatch(const TypeSyntax& type, const Patches& patches, bool is_spread);
   void AddCase(const Literal& key, const Subject& subject, FunctionRef<Node*()> compile,
                Match& match);
+  void Reach(int depth, Word place);
   Length CompileLength(const TypeSyntax& type);
   IntegerFormat FormatOf(Word name, std::endian order);
   bool IsHere(const MemberSyntax& member) const { return member.versions.Contains(version_); }
@@ -63,6 +65,7 @@ class TypeCompiler {
   std::vector<Word> type_names_;  // In the order of their definitions.
   Patches type_patches_;
   int depth_ = 0;
+  int deepest_ = 0;  // The greatest depth reached in the named type that is being compiled.
 };
 
 // The number of each entry of an enum, flags or ids in this version. One without a number of its

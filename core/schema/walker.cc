@@ -86,18 +86,13 @@ class Walker {
     describe();
   }
 
+  // Each case is a jump to a function that is not inlined, so that this one needs no stack frame.
   void WalkOther(const Node& node, std::string_view name, Slot& slot) {
     switch (node.kind) {
-      case Kind::kNothing:
-        if (!node.is_spread) io_.Computed(name, [] { return Value(); });
-        return;
       case Kind::kBoolean:
-        return io_.Field(name, BooleanCoding{slot.spelling.last_byte}, slot.number);
+        return WalkBoolean(name, slot);
       case Kind::kInteger:
-        return WalkInteger(node, name, slot);
-      case Kind::kVarint128:
-        WalkBytes(name, Varint128Coding(), slot);
-        return Keep(slot.number, Varint128Coding::LowBits(slot.bytes()));
+        return WalkLoneInteger(node, name, slot);
       case Kind::kFloat:
         if (node.format.bits == 32) return WalkFloat<float>(node, name, slot);
         return WalkFloat<double>(node, name, slot);
@@ -123,15 +118,25 @@ class Walker {
         return WalkOptional(node, name, SentinelCoding{node.sentinel}, slot);
       case Kind::kOrEnd:
         return WalkOptional(node, name, RemainderCoding(), slot);
+      case Kind::kMatch:
+        return WalkMatch(node.match, name, slot);
+      case Kind::kMarked:
+        return WalkMarked(node, name, slot);
+      default:
+        return WalkRarer(node, name, slot);
+    }
+  }
+
+  [[gnu::noinline]] void WalkRarer(const Node& node, std::string_view name, Slot& slot) {
+    switch (node.kind) {
+      case Kind::kVarint128:
+        WalkBytes(name, Varint128Coding(), slot);
+        return Keep(slot.number, Varint128Coding::LowBits(slot.bytes()));
       case Kind::kBox:
         return io_.Object(name, [&] { WalkOther(*node.inner, "value", SlotsOf(slot, 1)[0]); });
-      case Kind::kMatch:
-        return Walk(*node.match.Choose(Resolve(node.match.subject, scope_)), name, slot);
       case Kind::kSized:
         return io_.Sized(name, PrefixCoding{node.length.prefix, slot.spelling},
                          [&] { WalkOther(*node.inner, name, slot); });
-      case Kind::kMarked:
-        return WalkMarked(node, name, slot);
       case Kind::kTrusted:
         if (io_.Trust()) WalkOther(*node.inner, name, slot);
         return;
@@ -141,7 +146,21 @@ class Walker {
         return io_.GiveUp(node.cause);
       case Kind::kInvalid:
         return io_.Require(false, node.cause);
+      default:  // It is kNothing.
+        if (!node.is_spread) io_.Computed(name, [] { return Value(); });
     }
+  }
+
+  [[gnu::noinline]] void WalkBoolean(std::string_view name, Slot& slot) {
+    io_.Field(name, BooleanCoding{slot.spelling.last_byte}, slot.number);
+  }
+
+  [[gnu::noinline]] void WalkMatch(const Match& match, std::string_view name, Slot& slot) {
+    WalkOther(*match.Choose(Resolve(match.subject, scope_)), name, slot);
+  }
+
+  [[gnu::noinline]] void WalkLoneInteger(const Node& node, std::string_view name, Slot& slot) {
+    WalkInteger(node, name, slot);
   }
 
   [[gnu::always_inline]] void WalkInteger(const Node& node, std::string_view name, Slot& slot) {
@@ -156,7 +175,7 @@ class Walker {
   }
 
   template <typename T>
-  void WalkFloat(const Node& node, std::string_view name, Slot& slot) {
+  [[gnu::noinline]] void WalkFloat(const Node& node, std::string_view name, Slot& slot) {
     auto real = std::bit_cast<T>(static_cast<BitsOf<T>>(slot.number));
     if (node.format.encoding == IntegerFormat::Encoding::kBigEndian) {
       io_.Field(name, BigEndian<T>(), real);
@@ -173,7 +192,7 @@ class Walker {
   }
 
   template <Form kContent>
-  void WalkRun(const Node& node, std::string_view name, Slot& slot) {
+  [[gnu::noinline]] void WalkRun(const Node& node, std::string_view name, Slot& slot) {
     const bool is_stated = node.length.bound == Bound::kFixed || node.length.bound == Bound::kField;
     const int64_t stated = is_stated ? StatedLength(node.length, scope_) : 0;
     WalkBytes(name, RunCoding<kContent>{node.length, stated, slot.spelling}, slot);
@@ -286,7 +305,8 @@ class Walker {
                 "a list is not as long as its count says");
   }
 
-  void WalkOptional(const Node& node, std::string_view name, const auto& presence, Slot& slot) {
+  [[gnu::noinline]] void WalkOptional(const Node& node, std::string_view name, auto presence,
+                                      Slot& slot) {
     bool present = slot.presence != 0;
     io_.Framing(name, presence, present);
     present = io_.Present(name, present);
@@ -294,7 +314,7 @@ class Walker {
     if (present) WalkOther(*node.inner, name, slot);
   }
 
-  void WalkMarked(const Node& node, std::string_view name, Slot& slot) {
+  [[gnu::noinline]] void WalkMarked(const Node& node, std::string_view name, Slot& slot) {
     io_.Marked(node.mark, [&] { Walk(*node.inner, name, slot); });
     if constexpr (kReads) {
       if (node.mark == Mark::kEntity) io_.NoteEntity(slot.number);

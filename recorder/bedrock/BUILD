@@ -8,9 +8,9 @@ wiretape_library(
     deps = [
         "//core/bedrock",
         "//recorder:cipher",
+        "//recorder:credentials",
         "//recorder:deframer",
         "//recorder:inflate",
-        "//recorder:credentials",
         "//third_party:snappy",
     ],
 )

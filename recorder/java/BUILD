@@ -12,9 +12,9 @@ wiretape_library(
         "//core/io:zip",
         "//core/java",
         "//recorder:cipher",
+        "//recorder:credentials",
         "//recorder:deframer",
         "//recorder:inflate",
-        "//recorder:credentials",
     ],
 )
 

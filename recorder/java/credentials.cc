@@ -8,13 +8,14 @@
 namespace wiretape::java {
 namespace {
 
+constexpr uint32_t kHandshakeId = 0;
 constexpr int kWithCookies = 766;
 
 // A proxy forwards the player's address and tokens after a zero byte in the host. The handshake has
 // never changed, so this needs no layout.
 std::optional<Buffer> WithoutForwardedData(ByteView handshake) {
   ByteReader in(handshake);
-  in.ReadVarint<uint32_t>();
+  if (in.ReadVarint<uint32_t>() != kHandshakeId) return std::nullopt;
   const size_t body = in.offset();
   in.ReadVarint<uint32_t>();  // The version.
   const std::string_view host = AsText(in.Take(in.ReadVarint<uint32_t>()));

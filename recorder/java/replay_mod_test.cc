@@ -18,7 +18,8 @@ std::vector<std::string> Read(const std::string& hex, TrafficHints hints = {.ver
   const auto source = OpenTmcpr(Input::FromBytes("a.tmcpr", FromHex(hex).value()), hints);
   if (!source) return {source.error().message};
   std::vector<std::string> records;
-  for (const OwnedRecord& owned : ReadAll(**source).value()) {
+  const std::vector<OwnedRecord> all = ReadAll(**source).value();
+  for (const OwnedRecord& owned : all) {
     const Record record = owned.view();
     records.push_back(record.is_message()
                           ? fmt::format("{} {}", record.time_ns / kMillisecond, Name(record.phase))
@@ -32,8 +33,8 @@ std::string LoginSuccess() { return "02" + std::string(32, '1') + "016100"; }
 TEST(ReplayModTest, FollowsThePhasesFromTheServersPacketsAlone) {
   const std::string finish_configuration = "03";
   const std::string start_configuration = "6f";
-  EXPECT_THAT(Read(At(0, LoginSuccess()) + At(5, finish_configuration) + At(7, start_configuration) +
-                   At(9, finish_configuration)),
+  EXPECT_THAT(Read(At(0, LoginSuccess()) + At(5, finish_configuration) +
+                   At(7, start_configuration) + At(9, finish_configuration)),
               ElementsAre("0 login", "5 configuration", "7 play", "9 configuration"));
 }
 
@@ -46,7 +47,8 @@ TEST(ReplayModTest, WhatPrecedesACutIsKept) {
   EXPECT_THAT(Read(first + "00000001 00000002 00"),
               ElementsAre("0 play", "the recording is damaged at byte 9: it ends inside a packet"));
   EXPECT_THAT(Read(first + "0000"), ElementsAre("0 play", HasSubstr("inside a packet's header")));
-  EXPECT_THAT(Read(first + "00000001 7fffffff"), ElementsAre("0 play", HasSubstr("claims 2147483647 bytes")));
+  EXPECT_THAT(Read(first + "00000001 7fffffff"),
+              ElementsAre("0 play", HasSubstr("claims 2147483647 bytes")));
 }
 
 TEST(ReplayModTest, ABareRecordingNeedsItsVersion) {

@@ -3,7 +3,8 @@
 namespace wiretape {
 
 void Scrubber::Hide(const FieldSpan& span) {
-  if (span.mark == Mark::kPublic) return;
+  // A secret has been blanked already, and must still be known for that.
+  if (span.mark == Mark::kPublic || span.mark == Mark::kSecret) return;
   if (span.form == Form::kNumbers) {
     // A count or a flag has no value, and must stay for the rest to be read.
     if (span.mark == Mark::kPersonal && span.value)

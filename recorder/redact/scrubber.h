@@ -6,7 +6,7 @@
 
 namespace wiretape {
 
-// Views and spans are those of the original.
+// Views and spans are those of the original, whose credentials must have been blanked.
 class Scrubber {
  public:
   Scrubber(ByteView original, std::span<uint8_t> copy, Pseudonyms& pseudonyms, bool keep_opaque)

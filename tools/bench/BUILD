@@ -10,6 +10,7 @@ wiretape_binary(
     deps = [
         "//conformance:checker",
         "//core/trace",
+        "//core/trace:json_lines",
         "//replayer/nebula/simulator",
         "//third_party:benchmark",
         "//third_party:zstd",

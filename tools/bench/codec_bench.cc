@@ -4,6 +4,7 @@
 
 #include "core/codecs.h"
 #include "core/io/line_reader.h"
+#include "core/trace/json_lines_reader.h"
 #include "core/wire/json.h"
 
 namespace wiretape {
@@ -37,6 +38,32 @@ void DecodeAndEncode(benchmark::State& state, std::string_view protocol, int ver
   state.SetItemsProcessed(state.iterations() * std::ssize(messages));
 }
 
+// Over all the packets of the JSON Lines that WIRETAPE_BENCH_RECORDING names.
+void DecodeAndEncodeRecording(benchmark::State& state) {
+  const char* path = std::getenv("WIRETAPE_BENCH_RECORDING");
+  if (path == nullptr) return state.SkipWithError("WIRETAPE_BENCH_RECORDING is not set");
+  JsonLinesReader reader(Input::Open(path).value(), {});
+  const std::vector<OwnedRecord> owned = ReadAll(reader).value();
+  std::vector<std::pair<Context, ByteView>> packets;
+  packets.reserve(owned.size());
+  for (const OwnedRecord& record : owned)
+    packets.emplace_back(record.view().context(), record.view().payload);
+
+  const Codec& codec = *FindCodec("java");
+  Arena arena;
+  ByteWriter out;
+  for ([[maybe_unused]] auto pass : state) {
+    for (const auto& [context, bytes] : packets) {
+      arena.Reset();
+      out.Clear();
+      codec.Encode(context, codec.Decode(context, bytes, arena), out);
+      if (out.size() != bytes.size()) return state.SkipWithError("the bytes did not come back");
+    }
+  }
+  state.SetItemsProcessed(state.iterations() * std::ssize(packets));
+}
+
+BENCHMARK(DecodeAndEncodeRecording)->Name("DecodeAndEncode/java_recording");
 BENCHMARK_CAPTURE(DecodeAndEncode, add_actor, "bedrock", 2193, "bench", "bench-add-actor");
 BENCHMARK_CAPTURE(DecodeAndEncode, set_data_flags, "bedrock", 2193, "bench",
                   "bench-set-data-flags");

@@ -11,27 +11,46 @@ const ROUND_MICROSECONDS = 300_000;
 
 /**
  * @param {string} path
- * @returns {{name: string, message: string, protocol: number, hex: string}[]}
+ * @returns {{name: string, message: string, protocol: number, hex: string, phase?: string}[]}
  */
-function vectors(path) {
-  const lines = fs.readFileSync(`corpora/${path}.jsonl`, 'utf8').trim().split('\n');
+function jsonLines(path) {
+  const lines = fs.readFileSync(path, 'utf8').trim().split('\n');
   return lines.map((line) => JSON.parse(line));
 }
 
 /**
- * The median of several rounds, after one to warm up.
- * @param {{hex: string}[]} inputs
- * @param {{parsePacketBuffer(bytes: Buffer): {data: object}}} reader
- * @param {{createPacketBuffer(data: object): Buffer}} writer
+ * A packet, with what decodes and encodes it.
+ * @typedef {{parsePacketBuffer(bytes: Buffer): {data: object}}} Reader
+ * @typedef {{createPacketBuffer(data: object): Buffer}} Writer
+ * @typedef {{bytes: Buffer, reader: Reader, writer: Writer}} Packet
  */
-function rate(inputs, reader, writer) {
-  const packets = inputs.map(({ hex }) => Buffer.from(hex, 'hex'));
+
+/** @type {(input: {hex: string}, codec: {reader: Reader, writer: Writer}) => Packet} */
+const packet = ({ hex }, codec) => ({ bytes: Buffer.from(hex, 'hex'), ...codec });
+
+/**
+ * @param {string} version
+ * @param {any} state
+ */
+function javaCodec(version, state) {
+  const options = { state, version, customPackets: {} };
+  return {
+    reader: java.createDeserializer({ ...options, isServer: false }),
+    writer: java.createSerializer({ ...options, isServer: true }),
+  };
+}
+
+/**
+ * The median of several rounds, after one to warm up.
+ * @param {Packet[]} packets
+ */
+function rate(packets) {
   const rates = Array.from({ length: 1 + ROUNDS }, () => {
     const start = process.cpuUsage();
     let [done, spent] = [0, 0];
     while (spent < ROUND_MICROSECONDS) {
       for (const end = done + 1000; done < end; done += packets.length) {
-        for (const bytes of packets)
+        for (const { bytes, reader, writer } of packets)
           writer.createPacketBuffer(reader.parsePacketBuffer(bytes).data);
       }
       const { user, system } = process.cpuUsage(start);
@@ -44,19 +63,24 @@ function rate(inputs, reader, writer) {
 
 /** @type {Record<string, number>} */
 const rates = {};
-const bedrockCodec = /** @type {const} */ ([
-  bedrock.createDeserializer('1.26.51'),
-  bedrock.createSerializer('1.26.51'),
-]);
-for (const vector of vectors('bedrock/vectors/bench')) {
-  rates[vector.name.replace('bench-', '').replaceAll('-', '_')] = rate([vector], ...bedrockCodec);
+const bedrockCodec = {
+  reader: bedrock.createDeserializer('1.26.51'),
+  writer: bedrock.createSerializer('1.26.51'),
+};
+for (const vector of jsonLines('corpora/bedrock/vectors/bench.jsonl')) {
+  const name = vector.name.replace('bench-', '').replaceAll('-', '_');
+  rates[name] = rate([packet(vector, bedrockCodec)]);
 }
-const options = { state: java.states.PLAY, version: '26.1', customPackets: {} };
+const metadataCodec = javaCodec('26.1', 'play');
 rates.java_metadata = rate(
-  vectors('java/vectors/library-encoded').filter(
-    ({ protocol, message }) => protocol === 775 && message === 'entity_metadata',
-  ),
-  java.createDeserializer({ ...options, isServer: false }),
-  java.createSerializer({ ...options, isServer: true }),
+  jsonLines('corpora/java/vectors/library-encoded.jsonl')
+    .filter(({ protocol, message }) => protocol === 775 && message === 'entity_metadata')
+    .map((vector) => packet(vector, metadataCodec)),
 );
+if (process.env.WIRETAPE_BENCH_RECORDING) {
+  const phases = ['login', 'configuration', 'play'];
+  const codecs = Object.fromEntries(phases.map((phase) => [phase, javaCodec('1.21.5', phase)]));
+  const lines = jsonLines(process.env.WIRETAPE_BENCH_RECORDING);
+  rates.java_recording = rate(lines.map((line) => packet(line, codecs[line.phase ?? 'play'])));
+}
 console.log(JSON.stringify(rates));

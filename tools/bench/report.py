@@ -1,6 +1,7 @@
 """Prints the tables of docs/performance.md. Usage: report.py [GROUP...]"""
 
 import json
+import os
 import struct
 import sys
 import tempfile
@@ -47,18 +48,44 @@ def measure_traces(_: Path) -> None:
     compare("`check`", f"{ours:.0f} ms", f"our scan: {scan:.0f} ms", ours / scan, "at most 3")
 
 
-def measure_codecs(_: Path) -> None:
+def vanilla_recording() -> Path | None:
+    folder = os.environ.get("WIRETAPE_EXTERNAL_VECTORS")
+    return Path(folder, "java/vanilla-770.mcpr") if folder else None
+
+
+def measure_codecs(folder: Path) -> None:
+    if recording := vanilla_recording():
+        lines = folder / "recording.jsonl"
+        cost_of(WIRETAPE, "import", "--keep-secrets", recording, "-o", lines)
+        os.environ["WIRETAPE_BENCH_RECORDING"] = str(lines)
     results = in_memory("DecodeAndEncode")
     heading(*COMPARISON)
     # One thread, like ours, so that the figure does not depend on whether a second core is free.
     rates = json.loads(output_of("node", "--single-threaded", "tools/bench/codecs.js"))
     for name, theirs in rates.items():
         ours = results[name]["items_per_second"]
-        library, times = ("minecraft", 20) if "java" in name else ("bedrock", 100)
+        library = "minecraft" if "java" in name else "bedrock"
+        times = {"java_metadata": 20, "java_recording": 10}.get(name, 100)
         baseline = f"{library}-protocol: {theirs / 1000:.0f} k/s"
         compare(
             f"`{name}`", f"{ours / 1000:,.0f} k/s", baseline, ours / theirs, f"at least {times}"
         )
+
+
+def measure_layouts(_: Path) -> None:
+    """Each figure is of a whole run of the program, which parses a schema and loads one version."""
+    versions = json.loads(output_of(WIRETAPE, "messages", "--json"))["versions"]
+    heading("Work", "Time", "Memory")
+    start = cost_of(WIRETAPE, "--version", runs=9)
+    row("starting the program", f"{start.seconds * 1000:.0f} ms", f"{start.megabytes:.0f} MB")
+    for protocol, name in ("java", "keep_alive"), ("bedrock", "SetTime"):
+        flags = ("messages", name, "--protocol", protocol, "--protocol-version")
+        cost = cost_of(WIRETAPE, *flags, versions[protocol][-1], runs=9)
+        work = f"that, and loading {protocol} {versions[protocol][-1]}"
+        row(work, f"{cost.seconds * 1000:.0f} ms", f"{cost.megabytes:.0f} MB")
+    if recording := vanilla_recording():
+        cost = cost_of(WIRETAPE, "check", recording, runs=9)
+        row("`check` of the recording", f"{cost.seconds * 1000:.0f} ms", f"{cost.megabytes:.0f} MB")
 
 
 def write_long_capture(path: Path) -> None:
@@ -129,6 +156,7 @@ def measure_scaling(folder: Path) -> None:
 GROUPS = {
     "traces": measure_traces,
     "codecs": measure_codecs,
+    "layouts": measure_layouts,
     "import": measure_import,
     "seeking": measure_seeking,
     "proxy": measure_proxy,

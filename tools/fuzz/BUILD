@@ -4,6 +4,7 @@ wiretape_library(
     name = "targets",
     srcs = [
         "codec.cc",
+        "schema.cc",
         "targets.cc",
         "testee.cc",
         "traffic.cc",
@@ -11,6 +12,7 @@ wiretape_library(
     deps = [
         "//conformance:checker",
         "//conformance/suite:certificate",
+        "//core/schema:schema_codec",
         "//recorder:open_traffic",
         "//recorder/redact:redactor",
         "//replayer",

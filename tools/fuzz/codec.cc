@@ -8,7 +8,7 @@
 
 namespace wiretape::fuzz {
 
-// A u16 version, a u8 that is odd if a client sends, and one message.
+// A u16 version, a u8 of twice the phase plus one if a client sends, and one message.
 void FuzzCodec(std::string_view protocol, ByteView input) {
   const Codec& codec = *FindCodec(protocol);
   ByteReader in(input);
@@ -16,9 +16,12 @@ void FuzzCodec(std::string_view protocol, ByteView input) {
   link->protocol = protocol;
   link->version = in.Read<uint16_t>();
   link->ends = {{{std::string(codec.traits().roles.front())}, {std::string(kClientRole)}}};
-  const Record record{.link = link.get(),
-                      .sender = static_cast<uint8_t>(in.Read<uint8_t>() % 2),
-                      .payload = in.rest()};
+  const auto place = in.Read<uint8_t>();
+  const Record record{
+      .link = link.get(),
+      .sender = static_cast<uint8_t>(place % 2),
+      .phase = static_cast<Phase>(place / 2 % (static_cast<int>(Phase::kConfiguration) + 1)),
+      .payload = in.rest()};
   const Context context = record.context();
 
   Arena arena;

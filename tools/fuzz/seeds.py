@@ -2,10 +2,13 @@
 
 import gzip
 import hashlib
+import io
 import json
+import re
 import struct
 import subprocess
 import sys
+import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -91,8 +94,45 @@ def replies(wiretape: str) -> Seeds:
             yield "testee", struct.pack("<H", case) + json.dumps(answer).encode()
 
 
+def captured_messages(wiretape: str) -> Seeds:
+    """One message of each kind in each Minecraft capture, and Java's as ReplayMod records them."""
+    phases = ["play", "handshaking", "status", "login", "configuration"]
+    for path in CORPORA.glob("[bj]*/captures/*.pcap*"):
+        dumped = run(wiretape, "dump", "--json", "--key-file", CORPORA / "keys.txt", path)
+        lines = {line.get("message"): line for line in map(json.loads, dumped.splitlines())}
+        recording = b""
+        for line in (line for line in lines.values() if "hex" in line):
+            packet, from_client = bytes.fromhex(line["hex"]), line["from"].startswith("client")
+            place = 2 * phases.index(line.get("phase", "play")) + from_client
+            yield f"codec_{line['protocol']}", struct.pack("<HB", line["version"], place) + packet
+            if line["protocol"] == "java" and not from_client and len(packet) < 100:
+                recording += struct.pack(">ii", len(recording), len(packet)) + packet
+                yield "replay_mod", mcpr(recording, line["version"])
+
+
+def mcpr(recording: bytes, version: int) -> bytes:
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as members:
+        members.writestr(zipfile.ZipInfo("metaData.json"), json.dumps({"protocol": version}))
+        members.writestr(zipfile.ZipInfo("recording.tmcpr"), recording)
+    return archive.getvalue()
+
+
+def schemas() -> Seeds:
+    """Each definition of the built-in schemas, as the only field of a message."""
+    for path in Path("core").glob("*/layouts/*.wire"):
+        for paragraph in path.read_text().split("\n\n"):
+            _, brace, body = paragraph.partition("{")
+            if brace and len(body) < 1000:
+                body = re.sub(r"\b[A-Z]\w+|\w+_nbt", "T", body)
+                text = f"versions 800\ntype T = text(u8)\nmessage m id 0 {{{body}"
+                yield "schema", text.encode() + bytes(12)
+
+
 def main(wiretape: str, folder: Path) -> None:
-    for target, seed in [*messages(), *captures(), *scenarios(wiretape), *replies(wiretape)]:
+    from_files = [*messages(), *captures(), *schemas()]
+    from_runs = [*captured_messages(wiretape), *scenarios(wiretape), *replies(wiretape)]
+    for target, seed in from_files + from_runs:
         (folder / target).mkdir(parents=True, exist_ok=True)
         (folder / target / hashlib.sha1(seed).hexdigest()).write_bytes(seed[:MOST_BYTES])
 

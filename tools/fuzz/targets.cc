@@ -13,6 +13,8 @@ std::span<const Target> AllTargets() {
       {"trace", FuzzTrace},
       {"capture", FuzzFile},
       {"json_lines", FuzzFile},
+      {"replay_mod", FuzzFile},
+      {"schema", FuzzSchema},
       {"testee", FuzzTestee},
       {"deframer_nebula", FuzzDeframer, "nebula"},
       {"deframer_bedrock", FuzzDeframer, "bedrock"},

@@ -23,6 +23,7 @@ void FuzzTrace(std::string_view protocol, ByteView input);
 void FuzzFile(std::string_view protocol, ByteView input);
 void FuzzDeframer(std::string_view protocol, ByteView input);
 void FuzzCodec(std::string_view protocol, ByteView input);
+void FuzzSchema(std::string_view protocol, ByteView input);
 void FuzzTestee(std::string_view protocol, ByteView input);
 
 void Insist(bool holds, std::string_view property);

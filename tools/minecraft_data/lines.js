@@ -34,7 +34,7 @@ function commonLines(before, after) {
     }
   }
   const common = new Map();
-  for (let i = 0, j = 0; i < before.length && j < after.length; ) {
+  for (let i = 0, j = 0; i < before.length && j < after.length;) {
     if (before[i] === after[j]) common.set(i++, j++);
     else if (lengths[i + 1][j] >= lengths[i][j + 1]) i++;
     else j++;

@@ -1,0 +1,77 @@
+// Redaction is safe by default: in every Minecraft layout, all text, blobs and UUIDs go unless they
+// are marked as public.
+
+#include <gmock/gmock.h>
+
+#include <set>
+
+#include "conformance/suite/generator.h"
+#include "core/codecs.h"
+#include "recorder/redact/redactor.h"
+
+namespace wiretape {
+namespace {
+
+constexpr char kPlanted = '~';  // No pseudonym has it.
+
+// Fills each text, blob and UUID with kPlanted, apart from those that are public, whose names it
+// adds.
+void Plant(const Codec& codec, Context context, Buffer& bytes,
+           std::set<std::string>& public_fields) {
+  for (const FieldSpan& span : codec.Inspect(context, bytes, Codec::Detail::kSpans).spans) {
+    if (span.content.empty()) continue;
+    if (span.mark == Mark::kPublic) {
+      public_fields.insert(span.path.substr(span.path.rfind('.') + 1));
+    } else {
+      std::fill_n(bytes.begin() + (span.content.data() - bytes.data()), span.content.size(),
+                  kPlanted);
+    }
+  }
+}
+
+void ExpectNoneSurvives(const Codec& codec, Context context, const Buffer& bytes) {
+  const auto link = std::make_shared<Link>();
+  link->protocol = codec.name();
+  link->version = context.version;
+  link->ends = {{{"server"}, {"client"}}};
+  Redactor redactor(/*keep_opaque=*/false);
+  const Record redacted = redactor.Redact({.link = link.get(),
+                                           .sender = static_cast<uint8_t>(context.from_client),
+                                           .phase = context.phase,
+                                           .payload = bytes});
+  const Inspection after = codec.Inspect(context, redacted.payload, Codec::Detail::kSpans);
+  EXPECT_EQ(after.outcome, Outcome::kOk) << after.problem.ToString();
+  for (const FieldSpan& span : after.spans)
+    EXPECT_FALSE(AsText(span.content).contains("~~")) << span.path;
+}
+
+TEST(RedactionTest, NoPlantedValueSurvivesInAnyLayout) {
+  Random random(1);
+  std::set<const Layout*> tried;
+  std::set<std::string> public_fields;
+  for (const std::string_view protocol : {"java", "bedrock", "beta"}) {
+    const Codec& codec = *FindCodec(protocol);
+    for (const int version : codec.traits().versions) {
+      for (const Context context : codec.ContextsOf(version)) {
+        for (const MessageType* type : codec.CatalogFor(context)->types()) {
+          if (type->layout == nullptr) continue;
+          if (!tried.insert(type->layout).second) continue;
+          SCOPED_TRACE(fmt::format("{} {} {}", protocol, version, type->name));
+          for (int i = 0; i < 4; ++i) {
+            Buffer bytes =
+                Generate(codec, context, *type, {}, Variation::kEveryBranch, random).value();
+            Plant(codec, context, bytes, public_fields);
+            ExpectNoneSurvives(codec, context, bytes);
+          }
+        }
+      }
+    }
+  }
+  // Names from the game's registries, and the words by which a layout chooses what follows.
+  EXPECT_THAT(public_fields, testing::IsSubsetOf({"actor_type", "motif", "name", "inventory_type",
+                                                  "kind", "parser", "type", "position_type",
+                                                  "descriptor_type", "destination_identifier"}));
+}
+
+}  // namespace
+}  // namespace wiretape
