@@ -10,7 +10,7 @@ const path = require('node:path');
 const readline = require('node:readline');
 
 const ROOT = path.resolve(__dirname, '../../..');
-const WIRETAPE = path.join(ROOT, 'bazel-bin/cli/wiretape');
+const WIRETAPE = process.env.WIRETAPE ?? path.join(ROOT, 'bazel-bin/cli/wiretape');
 
 /** A path in a folder that goes when the test ends. */
 function scratch(t, name) {
