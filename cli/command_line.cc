@@ -10,7 +10,7 @@ namespace wiretape::cli {
 namespace {
 
 constexpr std::string_view kFooter =
-    "An input is a trace, a pcap or pcapng file, or JSON Lines; - is standard input.\n"
+    "An input is a trace, a capture, a ReplayMod recording or JSON Lines; - is standard input.\n"
     "Exit: 0 done or passed, 1 a rule was broken, 2 the job could not be done,\n"
     "      3 no error found, but part of the input was lost or nothing could be checked.";
 

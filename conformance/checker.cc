@@ -11,7 +11,8 @@ std::string_view Name(Verdict verdict) {
 }
 
 bool CheckResult::is_complete() const {
-  return losses == 0 && count(Outcome::kOk) + count(Outcome::kNonCanonical) > 0;
+  const uint64_t decoded = count(Outcome::kOk) + count(Outcome::kNonCanonical);
+  return losses == 0 && decoded > 0 && unexpected <= decoded;
 }
 
 Verdict CheckResult::verdict() const {
@@ -91,9 +92,16 @@ void Checker::Add(const Record& record, const Message& message) {
   codec_rules_.Check(*codec, record, message);
   Rules* rules = RulesFor(*codec);
   for (const Message& unit : message.units()) {
-    if (unit.outcome == Outcome::kOpaque) ++opaque_[static_cast<size_t>(unit.opacity)];
+    if (unit.outcome == Outcome::kOpaque) CountOpaque(*codec, record, unit);
     rules->OnMessage(record, unit);
   }
+}
+
+void Checker::CountOpaque(const Codec& codec, const Record& record, const Message& unit) {
+  ++opaque_[static_cast<size_t>(unit.opacity)];
+  if (unit.opacity == Opacity::kRedacted && !unit.type->is_peripheral) ++result_.losses;
+  const bool is_unlisted = unit.type == nullptr && codec.CatalogFor(record.context())->has_every_id;
+  if (is_unlisted || unit.opacity == Opacity::kMisfit) ++result_.unexpected;
 }
 
 CheckResult Checker::Finish() && {
@@ -120,6 +128,7 @@ CheckResult Checker::Finish() && {
   note(opaque(Opacity::kNoLayout), "message", " without a known layout");
   note(opaque(Opacity::kMisfit), "message", " that did not fit a layout taken on trust");
   note(opaque(Opacity::kBlanked), "message", " blanked whole, for holding credentials");
+  note(opaque(Opacity::kRedacted), "message", " of which redaction left only the id");
   if (borrowed_ > 0) {
     result_.unchecked.push_back(fmt::format("the true layouts of {}, read as version {}",
                                             Count(borrowed_, "message"), borrowed_version_));

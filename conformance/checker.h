@@ -24,6 +24,11 @@ struct CheckResult {
   Findings findings;
   Coverage coverage{};
   uint64_t losses = 0;
+
+  // Messages that are unlisted, or do not fit a layout on trust. If they outnumber those that
+  // decode, the traffic is being read in the wrong version or phase.
+  uint64_t unexpected = 0;
+
   std::vector<std::string> protocols;
   std::vector<std::string> unchecked;  // What was not checked, and why. Safe to print.
   std::vector<Compatibility> compatibility;
@@ -32,7 +37,7 @@ struct CheckResult {
   std::optional<std::vector<std::string>> mismatches;
 
   uint64_t count(Outcome outcome) const { return coverage[static_cast<size_t>(outcome)]; }
-  bool is_complete() const;  // Nothing was lost, and something was checked.
+  bool is_complete() const;  // Nothing was lost, something was checked, and little was unexpected.
   Verdict verdict() const;
   std::vector<const Rule*> RulesThatApply() const;  // To its protocols, sorted by name.
 };
@@ -52,6 +57,7 @@ class Checker {
 
  private:
   void AddEvent(const Record& record);
+  void CountOpaque(const Codec& codec, const Record& record, const Message& unit);
 
   Rules* RulesFor(const Codec& codec);
 
@@ -62,7 +68,7 @@ class Checker {
   std::optional<Record> last_event_of_all_;  // For the rules of a protocol that appears after it.
   std::array<uint64_t, kRecordKinds> events_{};
   std::map<std::pair<std::string, int>, uint64_t> of_unknown_versions_;
-  std::array<uint64_t, 3> opaque_{};  // By Opacity.
+  std::array<uint64_t, 4> opaque_{};  // By Opacity.
   uint64_t borrowed_ = 0;
   int borrowed_version_ = 0;
   uint64_t without_ends_ = 0;

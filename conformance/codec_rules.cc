@@ -19,19 +19,10 @@ std::string Subject(const Record& record, const Message& message) {
                      sender.empty() ? "" : " from ", sender);
 }
 
-// Redaction leaves only the id of a message that it cannot decode, and gives each end an address
-// that no real host has. A layout that came after the redaction has nothing to read.
-bool WasRedactedToItsId(const Codec& codec, const Record& record) {
-  ByteReader in(record.payload);
-  codec.TakeType(record.context(), in);
-  return in.remaining() == 0 && record.from().address.starts_with(kRedactedAddressPrefix);
-}
-
-const Rule* RuleBrokenBy(const Codec& codec, const Record& record, const Message& message) {
+const Rule* RuleBrokenBy(const Message& message) {
   if (message.outcome == Outcome::kMalformed) return &kMalformed;
   if (message.outcome == Outcome::kNonCanonical) return &kNonCanonical;
-  if (message.opacity != Opacity::kMisfit || WasRedactedToItsId(codec, record)) return nullptr;
-  return &kLayoutMismatch;
+  return message.opacity == Opacity::kMisfit ? &kLayoutMismatch : nullptr;
 }
 
 bool IsRefused(const Message& message) {
@@ -66,7 +57,7 @@ std::optional<Reading> ReadAs(const Codec& codec, Context written, int reader, B
 }
 
 void CodecRules::Check(const Codec& codec, const Record& record, const Message& message) {
-  if (const Rule* broken = RuleBrokenBy(codec, record, message)) [[unlikely]] {
+  if (const Rule* broken = RuleBrokenBy(message)) [[unlikely]] {
     const Rule& rule = *broken;
     const std::span<const Message> units = message.units();
     const auto culprit = std::ranges::find(units, message.outcome, &Message::outcome);

@@ -17,17 +17,21 @@ constexpr std::string_view kNestedBatch = "a batch inside a batch";
   in.Reject(fmt::format("followed by {} too many", Count(in.remaining(), "byte")));
 }
 
-// For a message that does not fit a layout which is taken on trust. `body` follows its id.
-[[gnu::noinline, gnu::cold]] Opacity WhyItMisfits(const MessageType* type, ByteView body) {
-  if (type == nullptr || !type->holds_secrets || body.size() <= type->bytes_never_blanked)
-    return Opacity::kMisfit;
-  const bool is_zeroed = std::ranges::all_of(body.subspan(type->bytes_never_blanked),
-                                             [](uint8_t byte) { return byte == 0; });
-  return is_zeroed ? Opacity::kBlanked : Opacity::kMisfit;
+bool IsBlanked(const MessageType& type, ByteView body) {
+  return type.holds_secrets && body.size() > type.bytes_never_blanked &&
+         std::ranges::all_of(body.subspan(type.bytes_never_blanked),
+                             [](uint8_t byte) { return byte == 0; });
 }
 
-bool Misfits(Reader& reader) {
-  return reader.in().outcome() == Outcome::kMalformed && reader.on_trust();
+// For a message that does not fit its layout: why it is only opaque, or nothing if it is malformed.
+// `body` follows its id.
+[[gnu::noinline, gnu::cold]] std::optional<Opacity> ExcuseFor(const Reader& reader, Context context,
+                                                              const MessageType* type,
+                                                              ByteView body) {
+  if (type != nullptr && type->has_late_layout && context.is_redacted && body.empty())
+    return Opacity::kRedacted;
+  if (!reader.on_trust()) return std::nullopt;
+  return type != nullptr && IsBlanked(*type, body) ? Opacity::kBlanked : Opacity::kMisfit;
 }
 
 Outcome BatchOutcome(Outcome own, List<Message> parts) {
@@ -151,11 +155,13 @@ const MessageType* Codec::TakeType(Context context, ByteReader& in) const {
   if (has_layout && type->is_on_trust) reader.Trust();
   if (has_layout) type->layout->read(reader, body);
   const ByteView tail = has_layout ? ReadTail(reader) : ByteView();
-  const bool misfits = Misfits(reader);
+  const std::optional<Opacity> excuse = in.outcome() == Outcome::kMalformed
+                                            ? ExcuseFor(reader, context, type, after_id)
+                                            : std::nullopt;
   return {.bytes = bytes,
           .header = header,
           .type = type,
-          .outcome = (has_layout || in.failed()) && !misfits ? in.outcome() : Outcome::kOpaque,
+          .outcome = (has_layout || in.failed()) && !excuse ? in.outcome() : Outcome::kOpaque,
           .body = in.failed() ? nullptr : body,
           .tail = tail,
           .entities = reader.entities(),
@@ -163,7 +169,7 @@ const MessageType* Codec::TakeType(Context context, ByteReader& in) const {
           .same_layout = reader.same_layout(),
           .only_numbers = reader.only_numbers(),
           .on_trust = reader.on_trust(),
-          .opacity = misfits ? WhyItMisfits(type, after_id) : Opacity::kNoLayout};
+          .opacity = excuse.value_or(Opacity::kNoLayout)};
 }
 
 Message Codec::Decode(Context context, ByteView bytes, Arena& arena) const {
@@ -214,8 +220,9 @@ Inspection Codec::InspectOne(Context context, ByteView bytes, Detail detail) con
   uint32_t header = 0;
   inspection.type = ReadType(context, in, header);
   if (in.failed()) {
-    return {.outcome = Misfits(reader) ? Outcome::kOpaque : Outcome::kMalformed,
-            .opacity = Misfits(reader) ? Opacity::kMisfit : Opacity::kNoLayout,
+    const std::optional<Opacity> excuse = ExcuseFor(reader, context, nullptr, {});
+    return {.outcome = excuse ? Outcome::kOpaque : Outcome::kMalformed,
+            .opacity = excuse.value_or(Opacity::kNoLayout),
             .problem = {"id", 0, in.cause()}};
   }
 
@@ -242,12 +249,15 @@ Inspection Codec::InspectOne(Context context, ByteView bytes, Detail detail) con
   inspection.outcome = in.outcome();
   inspection.fields = inspector.TakeFields();
   inspection.problem = inspector.problem();
-  if (!Misfits(reader)) return inspection;
+  const std::optional<Opacity> excuse = in.outcome() == Outcome::kMalformed
+                                            ? ExcuseFor(reader, context, inspection.type, after_id)
+                                            : std::nullopt;
+  if (!excuse) return inspection;
 
   inspection.outcome = Outcome::kOpaque;
-  inspection.opacity = WhyItMisfits(inspection.type, after_id);
-  if (inspection.opacity == Opacity::kBlanked)
-    inspection.problem = {.cause = "its credentials were blanked"};
+  inspection.opacity = *excuse;
+  if (excuse == Opacity::kBlanked) inspection.problem = {.cause = "its credentials were blanked"};
+  if (excuse == Opacity::kRedacted) inspection.problem = {.cause = "redaction left only its id"};
   return inspection;
 }
 

@@ -30,6 +30,9 @@ struct MessageType {
   bool holds_secrets = false;
   uint8_t bytes_never_blanked = 0;
 
+  // The first release had no layout for it, so the traces that it redacted hold only its id.
+  bool has_late_layout = false;
+
   const void* handles = nullptr;  // The protocol's own means of reading its fields.
 };
 
@@ -38,6 +41,7 @@ enum class Opacity : uint8_t {
   kNoLayout,  // None is known for it, or for the rest of it.
   kMisfit,    // It does not fit a layout that is taken on trust, so either may be wrong.
   kBlanked,   // It held credentials, and was blanked whole.
+  kRedacted,  // Redaction left only its id.
 };
 
 // Points into its bytes and into the arena that it was decoded in.

@@ -14,6 +14,8 @@ std::optional<Buffer> WithoutMarkedSecrets(const Codec& codec, const Record& rec
   if (type == nullptr || !type->holds_secrets) return std::nullopt;
 
   const Inspection message = codec.Inspect(record.context(), record.payload, Codec::Detail::kSpans);
+  // With borrowed layouts, what does not fit is most likely another packet altogether.
+  if (message.outcome >= Outcome::kOpaque && record.context().is_borrowed) return std::nullopt;
   if (message.outcome >= Outcome::kOpaque)
     return BlankedFrom(in.offset() + type->bytes_never_blanked, record.payload);
   Buffer blanked = ToBuffer(record.payload);

@@ -2,7 +2,7 @@
 
 import json
 
-from harness import WIRETAPE, Case
+from harness import CORPORA, WIRETAPE, Case
 from minecraft_lines import speaker
 
 java = speaker("java", 775)
@@ -20,6 +20,18 @@ class LayoutsTest(Case):
         )
         self.assertRegex(finding["message"], "update_health .* field food_saturation at byte 6")
         self.assertEqual(self.dump([HEALTH_CUT_SHORT])[0]["fields"], {"health": 20, "food": 20})
+
+    def test_more_misfits_than_fits_make_the_verdict_inconclusive(self):
+        unlisted = HEALTH_CUT_SHORT | {"hex": "f403"}
+        self.check([java("bundle_delimiter"), HEALTH_CUT_SHORT, unlisted], code=3)
+
+    def test_a_slice_has_the_list_entries_of_its_players_and_little_else(self):
+        capture = CORPORA / "java/captures/squid-1.8.8-lo.pcap"
+        self.run_tool("slice", capture, "--records", 74, "-o", "part")
+        self.assertEqual(
+            [line["message"] for line in self.dump(self.folder / "part") if "hex" in line],
+            ["login", "player_info", "named_entity_spawn"],
+        )
 
     def test_a_misfit_with_bytes_to_spare_comes_back_from_its_fields_and_tail(self):
         (line,) = self.dump([HEALTH_CUT_SHORT | {"hex": "6841a000001440a00000abcd"}])
@@ -142,6 +154,7 @@ class SuiteScopeTest(Case):
 
     def test_the_built_in_testee_passes_every_case_of_every_message(self):
         for protocol, version in ("java", 775), ("bedrock", 2225):
-            testee = f"{WIRETAPE} testee --every-message --protocol {protocol} --protocol-version {version}"
+            scope = f"--protocol {protocol} --protocol-version {version}"
+            testee = f"{WIRETAPE} testee --every-message {scope}"
             result = json.loads(self.run_tool("certify", "--json", "--testee", testee).stdout)
             self.assertEqual((result["certified"], result["failures"]), (True, []))

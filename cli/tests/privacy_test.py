@@ -145,6 +145,7 @@ PERSONAL = [
         "PlayerList",
         records={"records_count": 1, "records": [{"username": "PLANTED"}], "verified": [True]},
     ),
+    opaque("java", 775, "48", "PLANTED text, which the layout of this id reads as numbers"),
     packet("java", 47, "chat", message='{"text":"PLANTED"}'),
     packet("java", 340, "player_info", data=[{"uuid": UUID, "name": "PLANTED"}]),
     packet(
@@ -214,9 +215,26 @@ class CredentialsTest(PrivacyCase):
                 self.assertGreater(result["coverage"]["opaque"], 0)
                 self.assertEqual(result["findings"], [])
 
+    def test_an_entity_packet_that_the_first_release_redacted_to_its_id_is_a_loss(self):
+        spawn = line("java", 767, hex="01", from_address="[2001:db8::0:1]:25565")
+        self.assertEqual(
+            self.check([packet("java", 767, "keep_alive"), spawn | {"to": "client:b"}], code=3)[
+                "findings"
+            ],
+            [],
+        )
+        self.assertEqual(self.findings([spawn | {"version": 769}]), [("wire/malformed", [0])])
+        self.assertEqual(self.findings([line("java", 767, hex="01")]), [("wire/malformed", [0])])
+
+    def test_a_packet_that_does_not_fit_a_borrowed_layout_is_left_alone(self):
+        sent = line("java", 9000, hex="0941a00000", to="server:s")
+        self.run_tool("import", self.file([sent]), "--read-as", 775, "-o", "out.wtape")
+        self.assertEqual(self.dump(self.folder / "out.wtape")[0]["hex"], sent["hex"])
+
     def test_an_unknown_java_version_loses_what_can_be_found_and_says_so(self):
         cookie = opaque("java", 9000, "0a", "PLANTED-cookie", phase="configuration")
-        self.assertEqual(self.survivors("import", self.file([cookie])), [])
+        answer = opaque("java", 9000, "08", "PLANTED", phase="configuration", to="server:s")
+        self.assertEqual(self.survivors("import", self.file([cookie, answer])), [])
         self.assertTrue(self.may_hold_secrets())
 
     def test_a_key_is_never_stored(self):

@@ -6,13 +6,20 @@ import struct
 import zipfile
 
 from harness import Case, external, json_lines
+from minecraft_lines import speaker
 
 LOGIN_SUCCESS = bytes.fromhex("02" + "11" * 16 + "016100")
 FINISH_CONFIGURATION = bytes.fromhex("03")
 BUNDLE_DELIMITER = bytes.fromhex("00")
 PACKETS = [LOGIN_SUCCESS, FINISH_CONFIGURATION, BUNDLE_DELIMITER, BUNDLE_DELIMITER]
-TMCPR = b"".join(struct.pack(">ii", 123 + i, len(p)) + p for i, p in enumerate(PACKETS))
 METADATA = {"fileFormatVersion": 14, "protocol": 770, "date": 1000}
+
+
+def tmcpr(packets, start=123):
+    return b"".join(struct.pack(">ii", start + i, len(p)) + p for i, p in enumerate(packets))
+
+
+TMCPR = tmcpr(PACKETS)
 
 
 def zipped(members, method=zipfile.ZIP_DEFLATED):
@@ -53,6 +60,21 @@ class ReplayModTest(Case):
         lines = self.dump(TMCPR, "--protocol", "java", "--protocol-version", 770)
         self.assertEqual([line["hex"] for line in lines], [packet.hex() for packet in PACKETS])
         self.assertIn("--protocol-version", self.run_tool("dump", self.file(TMCPR), code=2).stderr)
+
+    def test_two_recordings_are_two_connections(self):
+        paths = [self.file(tmcpr(PACKETS, start)) for start in (1, 2)]
+        self.run_tool("merge", *paths, "--protocol-version", 770, "-o", "both")
+        self.assertEqual(len(self.dump(self.folder / "both")), 2 * len(PACKETS))
+
+    def test_the_recording_player_is_spawned_by_the_mod(self):
+        java = speaker("java", 769)
+        sent = [
+            java("login", entity_id=7),
+            java("spawn_entity", entity_id=7, type=147, object_uuid="11" * 16),
+        ]
+        recording = tmcpr(bytes.fromhex(line["hex"]) for line in self.dump(sent))
+        self.assertEqual(self.findings(recording, "--protocol-version", 769), [])
+        self.assertIn(("entity/id-in-use", [0, 1]), self.findings(sent))
 
     def test_a_zip_that_cannot_be_read_says_why(self):
         for content, cause in [

@@ -4,6 +4,13 @@
 
 namespace wiretape::java {
 
+bool MayAddPlayers(const Message& message) {
+  if (KindOf(message.type) != Kind::kPlayerInfo) return false;
+  if (!message.decoded()) return true;
+  const auto& info = std::get<PlayerInfoFields>(FieldsOf(message));
+  return schema::ViewOf(message)[info.action].Says("add_player");
+}
+
 void PlayerList::OnPacket(const Message& message) {
   if (!message.decoded()) {
     if (KindOf(message.type) == Kind::kPlayerInfo) OnLoss();
@@ -11,7 +18,7 @@ void PlayerList::OnPacket(const Message& message) {
   }
   if (const auto* info = std::get_if<PlayerInfoFields>(&FieldsOf(message))) {
     const schema::View packet = schema::ViewOf(message);
-    const bool adds = packet[info->action].Says("add_player");
+    const bool adds = MayAddPlayers(message);
     const bool removes = packet[info->action].Says("remove_player");
     const schema::View players = packet[info->players];
     for (size_t i = 0; i < players.size(); ++i) {

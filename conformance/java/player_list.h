@@ -30,4 +30,6 @@ class PlayerList {
   bool is_whole_ = true;
 };
 
+bool MayAddPlayers(const Message& message);
+
 }  // namespace wiretape::java

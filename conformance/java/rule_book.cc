@@ -56,12 +56,20 @@ class JavaRules : public minecraft::LinkRules {
     return !is_odd_metadata && LinkRules::MayHideEntities(message);
   }
 
-  bool Postpone(const Record& record, const Message& message, const Oddity& oddity) override {
+  bool TakeOver(const Record& record, const Message& message, const Oddity& oddity) override {
+    if (oddity.kind == Oddity::kIdInUse && IsReplayModsOwnPlayer(record, oddity.entity))
+      return true;
     if (oddity.kind != Oddity::kUnknownEntity || KindOf(message.type) != Kind::kPassengers)
       return false;
     if (awaited_.size() == kMaxAwaitedPartners) GiveUpOnOldestPartner();
     awaited_.push_back({oddity.entity, record.number, record.time_ns});
     return true;
+  }
+
+  // No server spawns a client's own player, so ReplayMod does, for the replay to show it.
+  bool IsReplayModsOwnPlayer(const Record& record, EntityId entity) const {
+    const minecraft::Entity* player = world().player();
+    return record.from().name == kReplayModServer && player != nullptr && player->id == entity;
   }
 
   void GiveUpOnOldestPartner() {
@@ -111,7 +119,7 @@ class JavaRules : public minecraft::LinkRules {
 
     const std::optional<View> uuid = packet[spawn.uuid];
     if (kind.is_player && uuid && !minecraft::IsNil(uuid->bytes()) && world().player() != nullptr &&
-        players_.Lacks(uuid->bytes())) {
+        players_.Lacks(uuid->bytes()) && !IsReplayModsOwnPlayer(record, entity)) {
       Report(kPlayerWithoutInfo, entity, {record.number},
              "{} spawns the player {}, whom no player_info has added", message.name(),
              ToHex(AsBytes(uuid->bytes())));
@@ -192,7 +200,8 @@ class JavaRules : public minecraft::LinkRules {
 
 Bearing BearingOf(const Message& message) {
   const Kind kind = KindOf(message.type);
-  if (kind == Kind::kLogin || kind == Kind::kRespawn) return Bearing::kOnLink;
+  if (kind == Kind::kLogin || kind == Kind::kRespawn || MayAddPlayers(message))
+    return Bearing::kOnLink;
   const bool is_on_entity =
       IsSpawn(kind) || kind == Kind::kRemove || kind == Kind::kPassengers || kind == Kind::kAttach;
   return is_on_entity ? Bearing::kOnEntity : Bearing::kNone;

@@ -80,7 +80,7 @@ void LinkRules::OnMessage(const Record& record, const Message& message) {
 
 bool LinkRules::MayHideEntities(const Message& message) const {
   if (message.outcome == Outcome::kMalformed) return true;
-  return message.opacity == Opacity::kMisfit &&
+  return message.opacity != Opacity::kNoLayout &&
          (message.type == nullptr || !message.type->is_peripheral);
 }
 
@@ -109,7 +109,7 @@ void LinkRules::ReportOddity(const Record& record, const Message& message, const
        "uses the id of a live entity", "uses the UUID of the live entity ",
        "changes a type: ", "makes the entity ride itself", "gives a position that is not finite"});
   const Rule* rule = RuleFor(oddity.kind);
-  if (rule == nullptr || Postpone(record, message, oddity)) return;
+  if (rule == nullptr || TakeOver(record, message, oddity)) return;
   Report(*rule, oddity.entity, {oddity.earlier.value_or(record.number), record.number}, "{} {}{}",
          message.name(), kWords[oddity.kind], oddity.detail);
 }

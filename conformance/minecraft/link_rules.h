@@ -50,8 +50,9 @@ class LinkRules {
   // Whether a packet that could not be decoded may have been a spawn or a removal.
   virtual bool MayHideEntities(const Message& message) const;
 
-  // Returns true to take over an oddity that has a rule, because later packets may excuse it.
-  virtual bool Postpone(const Record& /*record*/, const Message& /*message*/,
+  // Returns true to take over an oddity that has a rule, because it is excused, or later packets
+  // may excuse it.
+  virtual bool TakeOver(const Record& /*record*/, const Message& /*message*/,
                         const Oddity& /*oddity*/) {
     return false;
   }

@@ -110,6 +110,7 @@ class BedrockCodec : public schema::SchemaCodec {
   void Describe(Context /*context*/, schema::Binder& /*fields*/, MessageType& type) const override {
     type.kind = static_cast<int>(type.id);
     type.is_peripheral = true;
+    type.has_late_layout = true;
     if (static_cast<Id>(type.id) == Id::kLogin) type.bytes_never_blanked = kLoginVersionBytes;
   }
 

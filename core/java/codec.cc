@@ -14,6 +14,9 @@ namespace {
 
 constexpr int kReferenceVersion = 775;
 
+// The first release had layouts for the entity packets of these.
+constexpr std::array kFirstVersions = {47, 763, 769, 775};
+
 // No other phase or direction has a packet with one of these names.
 constexpr auto kKinds = std::to_array<std::pair<std::string_view, Kind>>({
     {"set_protocol", Kind::kHandshake},
@@ -70,6 +73,8 @@ class JavaCodec : public schema::SchemaCodec {
     const Kind kind = KindNamed(type.name);
     type.kind = static_cast<int>(kind);
     type.is_peripheral = kind < Kind::kBundleDelimiter;
+    type.has_late_layout =
+        type.is_peripheral || std::ranges::count(kFirstVersions, context.version) == 0;
     type.holds_secrets = type.holds_secrets || kind == Kind::kHandshake;
     if (kind != Kind::kOther)
       type.handles = &handles_.emplace_back(BindPacket(kind, context.version, fields));

@@ -9,6 +9,9 @@ constexpr std::string_view kProtocol = "java";
 
 constexpr int kWithConfiguration = 764;
 
+// The name of the server in a ReplayMod recording, to whose packets the mod adds some of its own.
+constexpr std::string_view kReplayModServer = "replaymod";
+
 // What a packet does, whatever its id.
 enum class Kind : uint8_t {
   kOther,

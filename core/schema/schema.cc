@@ -66,7 +66,7 @@ std::string Schema::PlaceOf(Word word) const {
         !is_at_or_before(word.data(), text.data() + text.size())) {
       continue;
     }
-    const std::string_view before(text.data(), word.data());
+    const std::string_view before = std::string_view(text).substr(0, word.data() - text.data());
     const std::string_view line = before.substr(before.rfind('\n') + 1);
     return fmt::format("{}:{}:{}", Printable(path), std::ranges::count(before, '\n') + 1,
                        Utf16Length(line) + 1);

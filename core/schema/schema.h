@@ -5,7 +5,7 @@
 //   Result<Program> program = Compile(*schema, /*version=*/3, natives);
 #pragma once
 
-#include <deque>
+#include <list>
 #include <string>
 
 #include "core/base/embedded_file.h"
@@ -14,6 +14,7 @@
 
 namespace wiretape::schema {
 
+// Its words point into its own texts, so it can be moved but not copied.
 class Schema {
  public:
   // Gives the text of a file. An import's path is joined to the folder of the file that has it.
@@ -24,8 +25,6 @@ class Schema {
 
   // The same for files of one folder, which are found by their names alone.
   static Result<Schema> Load(const std::string& path, std::span<const EmbeddedFile> files);
-
-  Schema(Schema&&) = default;
 
   // Ascending.
   const std::vector<int>& versions() const { return versions_; }
@@ -48,7 +47,7 @@ class Schema {
   Schema() = default;
   void Add(File file, ReadFile read, int depth, FirstMistake& mistake);
 
-  std::deque<File> files_;  // A deque never moves its items, so words stay valid.
+  std::list<File> files_;  // A list never moves its items, so words stay valid.
   std::vector<int> versions_;
   std::vector<Statement> statements_;
 };

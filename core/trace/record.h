@@ -118,7 +118,7 @@ struct Record {
   const Endpoint& to() const { return link->ends[1 - sender]; }
   Context context() const {
     return {link->layout_version(), from().role == std::string_view("client"), phase,
-            link->read_as != 0};
+            link->read_as != 0, from().address.starts_with(kRedactedAddressPrefix)};
   }
 };
 

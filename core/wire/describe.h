@@ -65,7 +65,13 @@ struct Context {
   // The traffic is of another version than this one, so every layout is taken on trust.
   bool is_borrowed = false;
 
-  Context At(int other_version) const { return {other_version, from_client, phase, is_borrowed}; }
+  bool is_redacted = false;  // The traffic is known to have been through `redact`.
+
+  Context At(int other_version) const {
+    Context other = *this;
+    other.version = other_version;
+    return other;
+  }
 };
 
 struct VersionRange {

@@ -10,6 +10,7 @@ namespace {
 
 constexpr uint32_t kHandshakeId = 0;
 constexpr int kWithCookies = 766;
+constexpr int kWithDialogs = 771;
 
 // A proxy forwards the player's address and tokens after a zero byte in the host. The handshake has
 // never changed, so this needs no layout.
@@ -38,6 +39,7 @@ bool IsCredentialInAnyVersion(const Record& record, uint32_t id) {
   // The encrypted secret, the response to a proxy's plugin, and a cookie.
   if (record.phase == Phase::kLogin) return from_client && (id == 1 || id == 2 || id == 4);
   if (record.phase != Phase::kConfiguration || record.link->version < kWithCookies) return false;
+  if (from_client && id == 0x08) return record.link->version >= kWithDialogs;  // A dialog's answer.
   // A cookie, a plugin's message, and the address of a resource pack.
   return from_client ? id == 0x01 || id == 0x02 : id == 0x0a || id == 0x01 || id == 0x09;
 }

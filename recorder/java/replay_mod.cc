@@ -1,5 +1,6 @@
 #include "recorder/java/replay_mod.h"
 
+#include "core/base/hash.h"
 #include "core/io/zip.h"
 #include "core/java/codec.h"
 #include "core/minecraft/nbt.h"
@@ -25,13 +26,22 @@ struct Start {
   std::optional<Phase> phase;  // Nothing if only the first packet can tell.
 };
 
+// Two recordings must not be taken for one connection. Their first packets and times tell them
+// apart.
+std::string NameOfRecording(Input& input) {
+  constexpr size_t kTellingBytes = 64 * kKiB;
+  const ByteView start = input.Peek(kTellingBytes);
+  return fmt::format("{:08x}", Hash(start.first(std::min(start.size(), kTellingBytes))) >> 32);
+}
+
 class TmcprSource : public RecordSource {
  public:
   TmcprSource(Input input, Start start, int read_as)
       : input_(std::move(input)), start_(start), read_as_(read_as) {
     link_->protocol = kProtocol;
     link_->version = start.version;
-    link_->ends = {{{std::string(minecraft::kServerRole)}, {std::string(kClientRole)}}};
+    link_->ends = {{{std::string(minecraft::kServerRole), std::string(kReplayModServer)},
+                    {std::string(kClientRole), NameOfRecording(input_)}}};
     record_.time_ns = start.time_ns;
   }
 
@@ -67,13 +77,14 @@ class TmcprSource : public RecordSource {
   Phase PhaseOfFirst(ByteView packet) const {
     constexpr uint8_t kSuccessId = 2;
     constexpr uint8_t kCompressId = 3;
-    Arena arena;
-    const Message message =
-        GetCodec().Decode({start_.version, false, Phase::kLogin}, packet, arena);
-    const bool is_login = GetCodec().Knows(start_.version)
-                              ? message.decoded()
-                              : packet[0] == kSuccessId || packet[0] == kCompressId;
-    return is_login ? Phase::kLogin : Phase::kPlay;
+    const auto decodes_in = [&](Phase phase) {
+      Arena arena;
+      return GetCodec().Decode({start_.version, false, phase}, packet, arena).decoded();
+    };
+    const bool has_login_id = packet[0] == kSuccessId || packet[0] == kCompressId;
+    if (has_login_id && (decodes_in(Phase::kLogin) || !GetCodec().Knows(start_.version)))
+      return Phase::kLogin;
+    return decodes_in(Phase::kConfiguration) ? Phase::kConfiguration : Phase::kPlay;
   }
 
   // `cause` is empty at the end of a whole packet.

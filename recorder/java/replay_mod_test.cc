@@ -14,7 +14,8 @@ std::string At(int millisecond, const std::string& hex) {
 }
 
 // Each record as "MILLISECOND PHASE", or as the words of its damage.
-std::vector<std::string> Read(const std::string& hex, TrafficHints hints = {.version = 770}) {
+std::vector<std::string> Read(const std::string& hex,
+                              const TrafficHints& hints = {.version = 770}) {
   const auto source = OpenTmcpr(Input::FromBytes("a.tmcpr", FromHex(hex).value()), hints);
   if (!source) return {source.error().message};
   std::vector<std::string> records;
@@ -40,6 +41,10 @@ TEST(ReplayModTest, FollowsThePhasesFromTheServersPacketsAlone) {
 
 TEST(ReplayModTest, AnOldRecordingStartsInPlay) {
   EXPECT_THAT(Read(At(3, "03" + std::string(32, '0')), {.version = 47}), ElementsAre("3 play"));
+}
+
+TEST(ReplayModTest, OneThatWasCutFromALongerOneMayStartInConfiguration) {
+  EXPECT_THAT(Read(At(3, "03") + At(4, "00")), ElementsAre("3 configuration", "4 play"));
 }
 
 TEST(ReplayModTest, WhatPrecedesACutIsKept) {

@@ -20,6 +20,16 @@ Context WritersContext(const Codec& codec, const Record& record, const Message& 
   return newer.decoded() && newer.tail.empty() ? context.At(context.version + 1) : context;
 }
 
+// A layout on trust that cannot finish a message may have read its text as numbers. So only its id
+// is safe to keep, and the entity that it starts with, by which its finding is known.
+size_t EndOfIdAndEntity(const Inspection& message) {
+  if (message.spans.empty()) return 0;
+  const bool starts_with_entity =
+      message.spans.size() > 1 && message.spans[1].mark == Mark::kEntity;
+  const FieldSpan& last = message.spans[starts_with_entity ? 1 : 0];
+  return last.offset + last.size;
+}
+
 }  // namespace
 
 Record Redactor::Redact(const Record& record) {
@@ -68,6 +78,7 @@ size_t Redactor::RedactUnit(const Codec& codec, const Record& record, const Mess
   size_t read = 0;
   for (const FieldSpan& span : inspection.spans) read = std::max(read, span.offset + span.size);
   if (!inspection.tail.empty()) read = unit.bytes.size() - inspection.tail.size();
+  if (unit.on_trust && !unit.decoded()) read = EndOfIdAndEntity(inspection);
 
   if (!unit.parts.empty()) {
     for (const Message& part : unit.parts) RedactUnit(codec, record, part);
