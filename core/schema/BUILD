@@ -47,6 +47,7 @@ wiretape_library(
         "node_builder.cc",
         "references.cc",
         "type_compiler.cc",
+        "type_compiler_match.cc",
     ],
     hdrs = [
         "compiler.h",
