@@ -1,9 +1,11 @@
 load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
+# The packages that may depend on this layer.
 package_group(
     name = "users",
     packages = [
         "//cli/...",
+        "//protocols/...",
         "//recorder/...",
         "//tools/...",
     ],
@@ -12,119 +14,25 @@ package_group(
 package(default_visibility = [":users"])
 
 wiretape_library(
-    name = "deframer",
-    srcs = [
-        "deframer.cc",
-        "record_queue.cc",
-    ],
-    hdrs = [
-        "deframer.h",
-        "record_queue.h",
-    ],
-    deps = [
-        "//core:codec",
-        "//core/trace:record",
-        "//recorder/network",
-    ],
-)
-
-wiretape_library(
-    name = "credentials",
-    deps = [
-        "//core:codec",
-        "//core/trace:record",
-    ],
-)
-
-wiretape_library(
-    name = "recorders",
-    deps = [
-        ":deframer",
-        "//recorder/bedrock",
-        "//recorder/beta",
-        "//recorder/java",
-        "//recorder/nebula",
-    ],
-)
-
-wiretape_library(
-    name = "pipeline",
-    srcs = [
-        "flow_reader.cc",
-        "packet_pipeline.cc",
-    ],
-    hdrs = [
-        "flow_reader.h",
-        "packet_pipeline.h",
-    ],
-    deps = [":recorders"],
-)
-
-wiretape_library(
-    name = "filters",
-    deps = [":recorders"],
-)
-
-wiretape_library(
-    name = "open_traffic",
-    srcs = [
-        "capture_source.cc",
-        "open_traffic.cc",
-    ],
-    hdrs = [
-        "capture_source.h",
-        "open_traffic.h",
-    ],
-    deps = [
-        ":filters",
-        ":pipeline",
-        ":unlock",
-        "//core/io:zip",
-        "//core/trace",
-        "//core/trace:json_lines",
-        "//recorder/capture",
-        "//recorder/java",
-    ],
-)
-
-wiretape_library(
-    name = "inflate",
-    deps = [
-        "//core/base",
-        "//third_party:zlib",
-    ],
-)
-
-wiretape_library(
-    name = "cipher",
-    deps = [
-        "//core/base",
-        "//third_party:openssl",
-    ],
-)
-
-wiretape_library(
-    name = "unlock",
-    deps = [
-        ":recorders",
-        "//core/io",
-    ],
-)
-
-wiretape_library(
     name = "recording",
+    srcs = ["recording.cc"],
+    hdrs = ["recording.h"],
     visibility = ["//visibility:public"],
     deps = [
-        "//core:codecs",
-        "//recorder/live:spool",
+        "//core/base",
+        "//core/protocol",
+        "//recorder/live",
     ],
 )
 
 wiretape_test(
-    name = "recording_test",
+    name = "recorder_test",
+    srcs = ["recording_test.cc"],
     tags = ["threads"],
     deps = [
         ":recording",
+        "//core/base",
+        "//core/io",
         "//core/trace",
     ],
 )

@@ -1,7 +1,7 @@
 #include "recorder/recording.h"
 
 #include "core/base/text.h"
-#include "core/codecs.h"
+#include "core/protocol/codecs.h"
 #include "recorder/live/clock.h"
 #include "recorder/live/spool.h"
 

@@ -1,10 +1,12 @@
 load("//tools:rules.bzl", "wiretape_library")
 
+# The packages that may depend on this layer.
 package_group(
     name = "users",
     packages = [
         "//cli/...",
         "//conformance/...",
+        "//protocols/...",
         "//replayer/...",
         "//tools/...",
     ],
@@ -13,41 +15,36 @@ package_group(
 package(default_visibility = [":users"])
 
 wiretape_library(
-    name = "authority_state",
-    deps = [
-        "//core:codec",
-        "//core/trace:record",
+    name = "replayer",
+    srcs = [
+        "faults.cc",
+        "reference_states.cc",
+        "replayer.cc",
     ],
-)
-
-wiretape_library(
-    name = "reference_states",
+    hdrs = [
+        "faults.h",
+        "reference_states.h",
+        "replayer.h",
+    ],
     deps = [
         ":authority_state",
+        "//core/base",
+        "//core/protocol",
+        "//core/record",
+        "//core/value",
         "//replayer/bedrock",
         "//replayer/beta",
         "//replayer/java",
-        "//replayer/nebula:states",
+        "//replayer/nebula",
     ],
 )
 
 wiretape_library(
-    name = "replayer",
+    name = "authority_state",
+    hdrs = ["authority_state.h"],
     deps = [
-        ":reference_states",
-        "//core:record_decoder",
+        "//core/codec",
+        "//core/record",
+        "//core/value",
     ],
-)
-
-wiretape_library(
-    name = "lock_step",
-    deps = [
-        ":replayer",
-        "//replayer/testee",
-    ],
-)
-
-wiretape_library(
-    name = "faults",
-    deps = ["//core/trace:record"],
 )

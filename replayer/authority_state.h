@@ -5,9 +5,9 @@
 #include <string_view>
 #include <vector>
 
-#include "core/message.h"
-#include "core/trace/record.h"
-#include "core/wire/value.h"
+#include "core/codec/message.h"
+#include "core/record/record.h"
+#include "core/value/value.h"
 
 namespace wiretape {
 

@@ -1,7 +1,7 @@
 // Other ways in which the same traffic could have arrived.
 #pragma once
 
-#include "core/trace/record_source.h"
+#include "core/record/record_source.h"
 
 namespace wiretape {
 

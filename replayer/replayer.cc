@@ -1,7 +1,7 @@
 #include "replayer/replayer.h"
 
 #include "core/base/hash.h"
-#include "core/wire/json.h"
+#include "core/value/json.h"
 
 namespace wiretape {
 

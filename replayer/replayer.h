@@ -8,7 +8,7 @@
 #include <unordered_map>
 
 #include "core/base/recent_map.h"
-#include "core/record_decoder.h"
+#include "core/protocol/record_decoder.h"
 #include "replayer/reference_states.h"
 
 namespace wiretape {

@@ -15,28 +15,25 @@ COPTS = [
     "-Wno-maybe-uninitialized",
 ]
 
-def wiretape_library(name, srcs = None, hdrs = None, deps = [], **kwargs):
-    """A library of NAME.h and, if it exists, NAME.cc, unless other files are given."""
+def wiretape_library(name, deps = [], **kwargs):
+    """A cc_library that may use fmt."""
     cc_library(
         name = name,
-        srcs = native.glob([name + ".cc"], allow_empty = True) if srcs == None else srcs,
-        hdrs = [name + ".h"] if hdrs == None else hdrs,
         deps = deps + [Label("//third_party:fmt")],
         copts = COPTS,
         linkstatic = True,
         **kwargs
     )
 
-def wiretape_binary(name, srcs = None, **kwargs):
-    """A program of NAME.cc, unless other files are given."""
-    cc_binary(name = name, srcs = [name + ".cc"] if srcs == None else srcs, copts = COPTS, **kwargs)
+def wiretape_binary(name, deps = [], **kwargs):
+    """A cc_binary that may use fmt."""
+    cc_binary(name = name, deps = deps + [Label("//third_party:fmt")], copts = COPTS, **kwargs)
 
-def wiretape_test(name, srcs = None, deps = [], size = "small", **kwargs):
-    """A GoogleTest program of NAME.cc, unless other files are given."""
+def wiretape_test(name, deps = [], size = "small", **kwargs):
+    """A GoogleTest program. Each package has one, of all its *_test.cc files."""
     cc_test(
         name = name,
-        srcs = srcs or [name + ".cc"],
-        deps = deps + [Label("//third_party:gtest")],
+        deps = deps + [Label("//third_party:fmt"), Label("//third_party:gtest")],
         copts = COPTS,
         linkstatic = True,
         size = size,
@@ -68,4 +65,4 @@ def wiretape_embed(name, srcs, function):
         cmd = "python3 $(location //tools:embed.py) %s $(SRCS) > $@" % function,
         tools = ["//tools:embed.py"],
     )
-    wiretape_library(name = name, srcs = [name + ".cc"], hdrs = [], deps = ["//core/base"])
+    wiretape_library(name = name, srcs = [name + ".cc"], deps = ["//core/base"])

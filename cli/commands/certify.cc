@@ -1,13 +1,13 @@
 #include "cli/commands/commands.h"
-#include "cli/console.h"
-#include "cli/progress.h"
-#include "cli/testee_flags.h"
+#include "cli/flags/testee_flags.h"
+#include "cli/program/console.h"
+#include "cli/program/progress.h"
 #include "conformance/report/page.h"
 #include "conformance/suite/certificate.h"
 #include "conformance/suite/suite.h"
 #include "core/io/line_reader.h"
 #include "core/io/output.h"
-#include "core/wire/json.h"
+#include "core/value/json.h"
 
 namespace wiretape::cli {
 namespace {

@@ -1,9 +1,9 @@
 #include "cli/commands/commands.h"
-#include "cli/console.h"
-#include "cli/policy_flags.h"
-#include "cli/traffic.h"
-#include "conformance/check_report.h"
-#include "conformance/expectation.h"
+#include "cli/flags/policy_flags.h"
+#include "cli/flags/traffic.h"
+#include "cli/program/console.h"
+#include "conformance/check/expectation.h"
+#include "conformance/report/check_report.h"
 #include "core/io/output.h"
 
 namespace wiretape::cli {

@@ -1,7 +1,7 @@
 // Each command is in a file of its name.
 #pragma once
 
-#include "cli/command.h"
+#include "cli/program/command.h"
 
 namespace wiretape {
 class Implementation;

@@ -1,10 +1,10 @@
 #include "cli/commands/commands.h"
-#include "cli/console.h"
-#include "cli/record_text.h"
-#include "cli/selection_flags.h"
-#include "cli/traffic.h"
-#include "core/record_decoder.h"
-#include "core/trace/json_lines_writer.h"
+#include "cli/flags/selection_flags.h"
+#include "cli/flags/traffic.h"
+#include "cli/program/console.h"
+#include "cli/text/record_text.h"
+#include "core/json_lines/json_lines_writer.h"
+#include "core/protocol/record_decoder.h"
 
 namespace wiretape::cli {
 namespace {

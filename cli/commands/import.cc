@@ -1,7 +1,7 @@
 #include "cli/commands/commands.h"
-#include "cli/trace_output.h"
-#include "cli/traffic.h"
-#include "recorder/filters.h"
+#include "cli/flags/trace_output.h"
+#include "cli/flags/traffic.h"
+#include "recorder/input/filters.h"
 
 namespace wiretape::cli {
 namespace {

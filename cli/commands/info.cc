@@ -1,10 +1,10 @@
 #include "cli/commands/commands.h"
-#include "cli/console.h"
-#include "cli/times.h"
-#include "cli/traffic.h"
-#include "core/record_decoder.h"
-#include "recorder/filters.h"
-#include "recorder/recorders.h"
+#include "cli/flags/traffic.h"
+#include "cli/program/console.h"
+#include "cli/text/times.h"
+#include "core/protocol/record_decoder.h"
+#include "recorder/input/filters.h"
+#include "recorder/input/recorders.h"
 
 namespace wiretape::cli {
 namespace {

@@ -1,9 +1,9 @@
 #include "recorder/merge/merge.h"
 
 #include "cli/commands/commands.h"
-#include "cli/console.h"
-#include "cli/trace_output.h"
-#include "cli/traffic.h"
+#include "cli/flags/trace_output.h"
+#include "cli/flags/traffic.h"
+#include "cli/program/console.h"
 
 namespace wiretape::cli {
 namespace {

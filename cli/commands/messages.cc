@@ -1,8 +1,8 @@
 #include "cli/commands/commands.h"
-#include "cli/console.h"
-#include "core/codecs.h"
-#include "core/trace/record.h"
-#include "core/wire/outline.h"
+#include "cli/program/console.h"
+#include "core/protocol/codecs.h"
+#include "core/record/record.h"
+#include "core/visitors/outline.h"
 
 namespace wiretape::cli {
 namespace {

@@ -1,11 +1,11 @@
-#include "conformance/minimize.h"
+#include "conformance/reduce/minimize.h"
 
 #include "cli/commands/commands.h"
-#include "cli/lock_step_flags.h"
-#include "cli/selection_flags.h"
-#include "cli/trace_output.h"
-#include "cli/traffic.h"
-#include "conformance/rule_books.h"
+#include "cli/flags/lock_step_flags.h"
+#include "cli/flags/selection_flags.h"
+#include "cli/flags/trace_output.h"
+#include "cli/flags/traffic.h"
+#include "conformance/check/rule_catalog.h"
 
 namespace wiretape::cli {
 namespace {

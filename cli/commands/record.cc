@@ -1,10 +1,10 @@
 #include <thread>
 
 #include "cli/commands/commands.h"
-#include "cli/console.h"
-#include "cli/quantity_flags.h"
-#include "cli/stop_signal.h"
-#include "cli/traffic.h"
+#include "cli/flags/quantity_flags.h"
+#include "cli/flags/traffic.h"
+#include "cli/program/console.h"
+#include "cli/program/stop_signal.h"
 #include "recorder/live/clock.h"
 #include "recorder/live/feed.h"
 

@@ -1,9 +1,9 @@
 #include <filesystem>
 
 #include "cli/commands/commands.h"
-#include "cli/console.h"
-#include "cli/progress.h"
-#include "cli/trace_output.h"
+#include "cli/flags/trace_output.h"
+#include "cli/program/console.h"
+#include "cli/program/progress.h"
 #include "core/base/hash.h"
 #include "core/trace/trace_reader.h"
 

@@ -1,7 +1,7 @@
 #include "cli/commands/commands.h"
-#include "cli/console.h"
-#include "cli/trace_output.h"
-#include "conformance/checker.h"
+#include "cli/flags/trace_output.h"
+#include "cli/program/console.h"
+#include "conformance/check/checker.h"
 #include "recorder/redact/redactor.h"
 
 namespace wiretape::cli {

@@ -1,12 +1,12 @@
 #include "cli/commands/commands.h"
-#include "cli/console.h"
-#include "cli/lock_step_flags.h"
-#include "cli/record_text.h"
-#include "cli/selection_flags.h"
-#include "cli/story.h"
-#include "cli/traffic.h"
-#include "core/wire/json.h"
-#include "core/wire/summary.h"
+#include "cli/flags/lock_step_flags.h"
+#include "cli/flags/selection_flags.h"
+#include "cli/flags/traffic.h"
+#include "cli/program/console.h"
+#include "cli/text/record_text.h"
+#include "cli/text/story.h"
+#include "core/value/json.h"
+#include "core/value/summary.h"
 
 namespace wiretape::cli {
 namespace {

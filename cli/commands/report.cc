@@ -1,11 +1,11 @@
 #include "cli/commands/commands.h"
-#include "cli/console.h"
-#include "cli/policy_flags.h"
-#include "cli/traffic.h"
+#include "cli/flags/policy_flags.h"
+#include "cli/flags/traffic.h"
+#include "cli/program/console.h"
 #include "conformance/report/incident.h"
 #include "conformance/report/page.h"
 #include "core/io/output.h"
-#include "core/record_decoder.h"
+#include "core/protocol/record_decoder.h"
 
 namespace wiretape::cli {
 namespace {

@@ -1,7 +1,7 @@
 #include "cli/commands/commands.h"
-#include "cli/console.h"
-#include "conformance/rule_books.h"
-#include "core/codecs.h"
+#include "cli/program/console.h"
+#include "conformance/check/rule_catalog.h"
+#include "core/protocol/codecs.h"
 
 namespace wiretape::cli {
 namespace {

@@ -1,8 +1,8 @@
 #include "cli/commands/commands.h"
-#include "cli/progress.h"
-#include "cli/times.h"
-#include "cli/trace_output.h"
-#include "replayer/nebula/simulator/simulator.h"
+#include "cli/flags/trace_output.h"
+#include "cli/program/progress.h"
+#include "cli/text/times.h"
+#include "simulator/simulator.h"
 
 namespace wiretape::cli {
 namespace {

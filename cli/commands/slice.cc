@@ -1,9 +1,9 @@
-#include "conformance/slice.h"
+#include "conformance/reduce/slice.h"
 
 #include "cli/commands/commands.h"
-#include "cli/selection_flags.h"
-#include "cli/trace_output.h"
-#include "cli/traffic.h"
+#include "cli/flags/selection_flags.h"
+#include "cli/flags/trace_output.h"
+#include "cli/flags/traffic.h"
 
 namespace wiretape::cli {
 namespace {

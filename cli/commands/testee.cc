@@ -1,9 +1,9 @@
 #include "replayer/testee/testee.h"
 
 #include "cli/commands/commands.h"
-#include "cli/console.h"
+#include "cli/program/console.h"
 #include "core/io/line_reader.h"
-#include "core/wire/json.h"
+#include "core/value/json.h"
 #include "replayer/testee/scope.h"
 
 namespace wiretape::cli {

@@ -37,8 +37,10 @@ TAGS = {
 
 wiretape_test(
     name = "redaction_test",
+    srcs = ["redaction_test.cc"],
     deps = [
         "//conformance/suite:case_builder",
-        "//recorder/redact:redactor",
+        "//core/protocol",
+        "//recorder/redact",
     ],
 )

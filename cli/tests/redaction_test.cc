@@ -6,7 +6,7 @@
 #include <set>
 
 #include "conformance/suite/generator.h"
-#include "core/codecs.h"
+#include "core/protocol/codecs.h"
 #include "recorder/redact/redactor.h"
 
 namespace wiretape {

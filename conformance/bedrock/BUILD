@@ -1,12 +1,14 @@
 load("//tools:rules.bzl", "wiretape_library")
 
+package(default_visibility = ["//conformance:users"])
+
 wiretape_library(
     name = "bedrock",
-    srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
-    visibility = ["//conformance:users"],
+    srcs = ["rule_book.cc"],
+    hdrs = ["rule_book.h"],
     deps = [
         "//conformance/minecraft",
+        "//core/bedrock",
         "//replayer/bedrock",
     ],
 )

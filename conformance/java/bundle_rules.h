@@ -4,8 +4,8 @@
 
 #include <set>
 
-#include "conformance/findings.h"
-#include "core/trace/record.h"
+#include "conformance/check/findings.h"
+#include "core/record/record.h"
 
 namespace wiretape::java {
 

@@ -4,7 +4,7 @@
 #include <set>
 #include <string>
 
-#include "core/message.h"
+#include "core/codec/message.h"
 
 namespace wiretape::java {
 

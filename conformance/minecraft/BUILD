@@ -1,12 +1,13 @@
 load("//tools:rules.bzl", "wiretape_library")
 
+package(default_visibility = ["//conformance:users"])
+
 wiretape_library(
     name = "minecraft",
-    srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
-    visibility = ["//conformance:users"],
+    srcs = ["link_rules.cc"],
+    hdrs = ["link_rules.h"],
     deps = [
-        "//conformance:rules",
+        "//conformance/check:rule_book",
         "//replayer/minecraft",
     ],
 )

@@ -1,7 +1,7 @@
 // What the three editions' rules share: a client's world for each link, and its oddities.
 #pragma once
 
-#include "conformance/rules.h"
+#include "conformance/check/rule_book.h"
 #include "replayer/minecraft/client_state.h"
 
 namespace wiretape::minecraft {

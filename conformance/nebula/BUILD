@@ -1,17 +1,29 @@
 load("//tools:rules.bzl", "wiretape_library")
 
+package(default_visibility = ["//conformance:users"])
+
 wiretape_library(
-    name = "rule_book",
-    srcs = glob(
-        [
-            "*.cc",
-            "*.h",
-        ],
-        exclude = ["rule_book.h"],
-    ),
-    visibility = ["//conformance:users"],
+    name = "nebula",
+    srcs = [
+        "authority_rules.cc",
+        "client_views.cc",
+        "epoch_order.cc",
+        "mesh.cc",
+        "message_rules.cc",
+        "placement.cc",
+        "players.cc",
+        "privacy.cc",
+        "rule_book.cc",
+    ],
+    hdrs = [
+        "mesh.h",
+        "rule_book.h",
+        "rule_group.h",
+    ],
     deps = [
-        "//conformance:rules",
+        "//conformance/check:rule_book",
+        "//core/base",
         "//core/nebula",
+        "//core/record",
     ],
 )

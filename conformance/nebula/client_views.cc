@@ -1,6 +1,6 @@
 // What a client is left seeing: variables that never catch up, and riders that blink.
 
-#include "conformance/nebula/watcher.h"
+#include "conformance/nebula/rule_group.h"
 #include "core/base/hash.h"
 
 namespace wiretape::nebula {

@@ -1,7 +1,7 @@
 // Epochs as one sender puts them on one link. Nothing orders two links, or the two delivery classes
 // of one link, so each is followed by itself.
 
-#include "conformance/nebula/watcher.h"
+#include "conformance/nebula/rule_group.h"
 
 namespace wiretape::nebula {
 namespace {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "core/base/recent_map.h"
-#include "core/nebula/stamp.h"
-#include "core/trace/record.h"
+#include "core/nebula/entity_epoch.h"
+#include "core/record/record.h"
 
 namespace wiretape::nebula {
 

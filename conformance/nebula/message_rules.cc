@@ -1,6 +1,6 @@
 // What one message, with its link's greetings, is enough to prove.
 
-#include "conformance/nebula/watcher.h"
+#include "conformance/nebula/rule_group.h"
 
 namespace wiretape::nebula {
 namespace {

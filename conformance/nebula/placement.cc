@@ -1,6 +1,6 @@
 // Entities that are tied to something: to a cohesion group, a scene object or a carrier.
 
-#include "conformance/nebula/watcher.h"
+#include "conformance/nebula/rule_group.h"
 
 namespace wiretape::nebula {
 namespace {

@@ -1,6 +1,6 @@
 // What a handover must carry about a player: the session's fate, and the identity.
 
-#include "conformance/nebula/watcher.h"
+#include "conformance/nebula/rule_group.h"
 
 namespace wiretape::nebula {
 namespace {

@@ -1,6 +1,6 @@
 // What must never reach a client, or a gateway.
 
-#include "conformance/nebula/watcher.h"
+#include "conformance/nebula/rule_group.h"
 #include "core/nebula/blobs.h"
 
 namespace wiretape::nebula {

@@ -1,6 +1,6 @@
 #include "conformance/nebula/rule_book.h"
 
-#include "conformance/nebula/watcher.h"
+#include "conformance/nebula/rule_group.h"
 
 namespace wiretape::nebula {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "conformance/rules.h"
+#include "conformance/check/rule_book.h"
 
 namespace wiretape::nebula {
 

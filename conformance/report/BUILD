@@ -12,30 +12,51 @@ wiretape_embed(
 )
 
 wiretape_library(
-    name = "page",
+    name = "report",
+    srcs = [
+        "check_report.cc",
+        "incident.cc",
+        "record_details.cc",
+        "timeline.cc",
+        "timelines.cc",
+        "traffic_chart.cc",
+    ],
+    hdrs = [
+        "check_report.h",
+        "incident.h",
+        "record_details.h",
+        "timeline.h",
+        "timelines.h",
+        "traffic_chart.h",
+    ],
     deps = [
-        ":page_files",
-        "//core/wire:value",
+        ":junit",
+        ":page",
+        "//conformance/check",
+        "//conformance/check:rule_book",
+        "//core/base",
+        "//core/codec",
+        "//core/protocol",
+        "//core/record",
+        "//core/value",
+        "//replayer",
+        "//replayer:authority_state",
     ],
 )
 
 wiretape_library(
-    name = "incident",
-    srcs = [
-        "incident.cc",
-        "record_details.cc",
-        "record_details.h",
-        "timeline.cc",
-        "timeline.h",
-        "timelines.cc",
-        "timelines.h",
-        "traffic_chart.cc",
-        "traffic_chart.h",
-    ],
+    name = "page",
+    srcs = ["page.cc"],
+    hdrs = ["page.h"],
     deps = [
-        ":page",
-        "//conformance:check_report",
-        "//core:version",
-        "//replayer",
+        ":page_files",
+        "//core/base",
     ],
+)
+
+wiretape_library(
+    name = "junit",
+    srcs = ["junit.cc"],
+    hdrs = ["junit.h"],
+    deps = ["//core/base"],
 )

@@ -4,8 +4,8 @@
 #include "conformance/report/record_details.h"
 #include "conformance/report/timelines.h"
 #include "conformance/report/traffic_chart.h"
-#include "core/version.h"
-#include "core/wire/json.h"
+#include "core/base/version.h"
+#include "core/value/json.h"
 
 namespace wiretape {
 namespace {

@@ -1,8 +1,8 @@
 // The data of the incident page.
 #pragma once
 
-#include "conformance/check_report.h"
-#include "core/trace/reopen.h"
+#include "conformance/report/check_report.h"
+#include "core/record/reopen.h"
 
 namespace wiretape {
 

@@ -1,8 +1,8 @@
 #include "conformance/report/record_details.h"
 
 #include "conformance/report/page.h"
-#include "core/record_decoder.h"
-#include "core/wire/json.h"
+#include "core/protocol/record_decoder.h"
+#include "core/value/json.h"
 
 namespace wiretape {
 namespace {

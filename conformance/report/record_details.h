@@ -4,7 +4,7 @@
 #include <map>
 
 #include "conformance/report/timeline.h"
-#include "core/trace/reopen.h"
+#include "core/record/reopen.h"
 
 namespace wiretape {
 

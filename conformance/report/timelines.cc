@@ -1,6 +1,6 @@
 #include "conformance/report/timelines.h"
 
-#include "conformance/rule_books.h"
+#include "conformance/check/rule_catalog.h"
 
 namespace wiretape {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <unordered_map>
 
-#include "conformance/findings.h"
+#include "conformance/check/findings.h"
 #include "conformance/report/timeline.h"
 #include "replayer/replayer.h"
 

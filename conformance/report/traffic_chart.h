@@ -3,9 +3,9 @@
 
 #include <map>
 
-#include "core/message.h"
-#include "core/trace/totals.h"
-#include "core/wire/value.h"
+#include "core/codec/message.h"
+#include "core/record/totals.h"
+#include "core/value/value.h"
 
 namespace wiretape {
 

@@ -9,6 +9,32 @@ wiretape_embed(
 )
 
 wiretape_library(
+    name = "suite",
+    srcs = [
+        "certificate.cc",
+        "certificate_page.cc",
+        "runner.cc",
+        "suite.cc",
+    ],
+    hdrs = [
+        "certificate.h",
+        "runner.h",
+        "suite.h",
+    ],
+    deps = [
+        ":case_builder",
+        "//conformance/minecraft/suite",
+        "//conformance/nebula/suite",
+        "//conformance/report:junit",
+        "//core/base",
+        "//core/record",
+        "//core/value",
+        "//replayer",
+        "//replayer/testee",
+    ],
+)
+
+wiretape_library(
     name = "case_builder",
     srcs = [
         "case_builder.cc",
@@ -21,42 +47,24 @@ wiretape_library(
     ],
     deps = [
         ":embedded_vectors",
+        "//core/base",
+        "//core/codec",
+        "//core/protocol",
+        "//core/value",
+        "//core/wire",
+        "//replayer",
         "//replayer/testee",
-    ],
-)
-
-wiretape_library(
-    name = "suite",
-    deps = [
-        ":case_builder",
-        "//conformance/minecraft/suite",
-        "//conformance/nebula/suite",
-    ],
-)
-
-wiretape_library(
-    name = "runner",
-    deps = [":case_builder"],
-)
-
-wiretape_library(
-    name = "certificate",
-    srcs = [
-        "certificate.cc",
-        "certificate_page.cc",
-    ],
-    deps = [
-        ":runner",
-        ":suite",
-        "//conformance:junit",
+        "//replayer/testee:implementation",
     ],
 )
 
 wiretape_test(
-    name = "generator_test",
+    name = "suite_test",
     size = "medium",
+    srcs = ["generator_test.cc"],
     deps = [
         ":case_builder",
+        "//core/protocol",
         "//core/testing",
     ],
 )

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/codec.h"
+#include "core/codec/codec.h"
 #include "replayer/testee/implementation.h"
 
 namespace wiretape {

@@ -5,8 +5,8 @@
 #include "core/base/embedded_file.h"
 #include "core/base/hash.h"
 #include "core/base/text.h"
-#include "core/codecs.h"
-#include "core/wire/json.h"
+#include "core/protocol/codecs.h"
+#include "core/value/json.h"
 #include "replayer/reference_states.h"
 #include "replayer/testee/scope.h"
 

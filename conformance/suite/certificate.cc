@@ -6,8 +6,8 @@
 
 #include "conformance/suite/suite.h"
 #include "core/base/text.h"
-#include "core/version.h"
-#include "core/wire/json.h"
+#include "core/base/version.h"
+#include "core/value/json.h"
 #include "replayer/testee/scope.h"
 
 namespace wiretape {

@@ -1,7 +1,7 @@
 // The verdict on a run of the suite, for people, for scripts and for CI.
 #pragma once
 
-#include "conformance/junit.h"
+#include "conformance/report/junit.h"
 #include "conformance/suite/runner.h"
 
 namespace wiretape {

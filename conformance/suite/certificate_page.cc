@@ -4,7 +4,7 @@
 
 #include "conformance/suite/certificate.h"
 #include "core/base/text.h"
-#include "core/wire/json.h"
+#include "core/value/json.h"
 #include "replayer/testee/scope.h"
 
 namespace wiretape {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/base/random.h"
-#include "core/codec.h"
+#include "core/codec/codec.h"
 
 namespace wiretape {
 

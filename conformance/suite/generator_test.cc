@@ -6,7 +6,7 @@
 
 #include <set>
 
-#include "core/codecs.h"
+#include "core/protocol/codecs.h"
 #include "core/testing/vectors.h"
 
 namespace wiretape {

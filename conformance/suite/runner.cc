@@ -1,7 +1,7 @@
 #include "conformance/suite/runner.h"
 
 #include "core/base/text.h"
-#include "core/wire/json.h"
+#include "core/value/json.h"
 #include "replayer/reference_states.h"
 #include "replayer/testee/compare.h"
 

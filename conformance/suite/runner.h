@@ -2,7 +2,7 @@
 #pragma once
 
 #include "conformance/suite/case.h"
-#include "core/wire/difference.h"
+#include "core/value/difference.h"
 #include "replayer/testee/testee.h"
 
 namespace wiretape {

@@ -7,7 +7,7 @@
 #include "conformance/nebula/suite/suite_part.h"
 #include "conformance/suite/generator.h"
 #include "core/base/hash.h"
-#include "core/trace/record.h"
+#include "core/record/record.h"
 #include "replayer/testee/scope.h"
 
 namespace wiretape {

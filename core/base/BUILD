@@ -9,11 +9,23 @@ wiretape_library(
         "hash.cc",
         "text.cc",
     ],
-    hdrs = glob(["*.h"]),
+    hdrs = [
+        "arena.h",
+        "bytes.h",
+        "embedded_file.h",
+        "function_ref.h",
+        "hash.h",
+        "random.h",
+        "recent_map.h",
+        "result.h",
+        "text.h",
+        "version.h",
+    ],
     deps = ["//third_party:xxhash"],
 )
 
 wiretape_test(
     name = "base_test",
+    srcs = ["base_test.cc"],
     deps = [":base"],
 )

@@ -15,16 +15,28 @@ wiretape_library(
         "key_types.cc",
         "names.cc",
     ],
-    hdrs = glob(["*.h"]),
+    hdrs = [
+        "actor_data.h",
+        "codec.h",
+        "codings.h",
+        "key_types.h",
+        "names.h",
+        "spawn_packets.h",
+        "structures.h",
+        "update_packets.h",
+    ],
     deps = [
         ":layout_files",
         "//core/minecraft",
-        "//core/schema:schema_codec",
+        "//core/schema",
+        "//core/value",
+        "//core/wire",
     ],
 )
 
 wiretape_test(
-    name = "codec_test",
+    name = "bedrock_test",
+    srcs = ["codec_test.cc"],
     deps = [
         ":bedrock",
         "//core/testing",

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "core/wire/value.h"
+#include "core/value/value.h"
 
 namespace wiretape::bedrock {
 

@@ -21,6 +21,6 @@ wiretape_library(
     deps = [
         ":layout_files",
         "//core/minecraft",
-        "//core/schema:schema_codec",
+        "//core/schema",
     ],
 )

@@ -4,14 +4,20 @@ package(default_visibility = ["//:__subpackages__"])
 
 wiretape_library(
     name = "io",
-    srcs = glob(
-        ["*.cc"],
-        exclude = ["zip*"],
-    ),
-    hdrs = glob(
-        ["*.h"],
-        exclude = ["zip*"],
-    ),
+    srcs = [
+        "decompress.cc",
+        "input.cc",
+        "line_reader.cc",
+        "output.cc",
+    ],
+    hdrs = [
+        "byte_source.h",
+        "decompress.h",
+        "descriptor.h",
+        "input.h",
+        "line_reader.h",
+        "output.h",
+    ],
     deps = [
         "//core/base",
         "//third_party:zlib",
@@ -21,6 +27,8 @@ wiretape_library(
 
 wiretape_library(
     name = "zip",
+    srcs = ["zip.cc"],
+    hdrs = ["zip.h"],
     deps = [
         ":io",
         "//third_party:minizip",

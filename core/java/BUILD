@@ -32,12 +32,14 @@ wiretape_library(
         ":entity_data_files",
         ":layout_files",
         "//core/minecraft",
-        "//core/schema:schema_codec",
+        "//core/schema",
+        "//core/value",
     ],
 )
 
 wiretape_test(
-    name = "codec_test",
+    name = "java_test",
+    srcs = ["codec_test.cc"],
     deps = [
         ":java",
         "//core/testing",

@@ -2,7 +2,7 @@
 
 #include "core/minecraft/entity_fields.h"
 #include "core/minecraft/flag_names.h"
-#include "core/wire/json.h"
+#include "core/value/json.h"
 
 namespace wiretape::java {
 namespace {

@@ -17,7 +17,9 @@ wiretape_library(
         "nbt.h",
     ],
     deps = [
-        "//core:codec",
-        "//core/schema:fields",
+        "//core/base",
+        "//core/schema",
+        "//core/value",
+        "//core/wire",
     ],
 )

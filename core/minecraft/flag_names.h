@@ -5,7 +5,7 @@
 #include <string>
 
 #include "core/base/text.h"
-#include "core/wire/value.h"
+#include "core/value/value.h"
 
 namespace wiretape::minecraft {
 

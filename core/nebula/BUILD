@@ -1,18 +1,43 @@
 load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
+package(default_visibility = ["//:__subpackages__"])
+
 wiretape_library(
     name = "nebula",
-    srcs = glob(
-        ["*.cc"],
-        exclude = ["*_test.cc"],
-    ),
-    hdrs = glob(["*.h"]),
-    visibility = ["//:__subpackages__"],
-    deps = ["//core:codec"],
+    srcs = [
+        "blobs.cc",
+        "codec.cc",
+        "codings.cc",
+        "protocol.cc",
+        "rotation.cc",
+    ],
+    hdrs = [
+        "blobs.h",
+        "codec.h",
+        "codings.h",
+        "entity_epoch.h",
+        "entity_messages.h",
+        "messages.h",
+        "protocol.h",
+        "rotation.h",
+        "session_messages.h",
+        "spawn.h",
+        "state_batch.h",
+        "token_claims.h",
+        "transfer.h",
+        "world_messages.h",
+    ],
+    deps = [
+        "//core/base",
+        "//core/codec",
+        "//core/value",
+        "//core/wire",
+    ],
 )
 
 wiretape_test(
-    name = "codec_test",
+    name = "nebula_test",
+    srcs = ["codec_test.cc"],
     data = ["//corpora:vectors"],
     deps = [
         ":nebula",

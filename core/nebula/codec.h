@@ -1,7 +1,7 @@
 // Nebula's table of messages.
 #pragma once
 
-#include "core/codec.h"
+#include "core/codec/codec.h"
 #include "core/nebula/protocol.h"
 
 namespace wiretape::nebula {

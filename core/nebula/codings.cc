@@ -1,6 +1,6 @@
 #include "core/nebula/codings.h"
 
-#include "core/wire/spelling.h"
+#include "core/value/spelling.h"
 
 namespace wiretape::nebula {
 

@@ -3,9 +3,9 @@
 
 #include <optional>
 
+#include "core/value/value.h"
 #include "core/wire/codings.h"
 #include "core/wire/half.h"
-#include "core/wire/value.h"
 
 namespace wiretape::nebula {
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "core/message.h"
+#include "core/codec/message.h"
 
 namespace wiretape::nebula {
 

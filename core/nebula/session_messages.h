@@ -1,8 +1,8 @@
 // The messages that open and close links and player sessions.
 #pragma once
 
-#include "core/nebula/claims.h"
 #include "core/nebula/protocol.h"
+#include "core/nebula/token_claims.h"
 
 namespace wiretape::nebula {
 

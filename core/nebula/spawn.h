@@ -1,8 +1,8 @@
 // The body of EntitySpawn and GhostSpawn, which AuthorityTransfer also embeds.
 #pragma once
 
-#include "core/nebula/claims.h"
 #include "core/nebula/protocol.h"
+#include "core/nebula/token_claims.h"
 
 namespace wiretape::nebula {
 

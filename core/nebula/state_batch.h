@@ -4,7 +4,7 @@
 #include "core/nebula/codings.h"
 #include "core/nebula/protocol.h"
 #include "core/nebula/rotation.h"
-#include "core/wire/spelling.h"
+#include "core/value/spelling.h"
 
 namespace wiretape::nebula {
 

@@ -2,122 +2,67 @@ load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 package(default_visibility = ["//:__subpackages__"])
 
-# From text to syntax.
 wiretape_library(
     name = "schema",
     srcs = [
-        "lexer.cc",
-        "parser.cc",
-        "schema.cc",
-    ],
-    hdrs = [
-        "lexer.h",
-        "mistake.h",
-        "parser.h",
-        "schema.h",
-    ],
-    deps = [
-        ":node",
-        "//core/base",
-        "//core/trace:record",
-    ],
-)
-
-wiretape_library(
-    name = "node",
-    srcs = [
-        "integers.cc",
-        "node.cc",
-    ],
-    hdrs = [
-        "integers.h",
-        "native.h",
-        "node.h",
-        "slot.h",
-        "syntax.h",
-    ],
-    deps = ["//core/wire"],
-)
-
-# From syntax to nodes.
-wiretape_library(
-    name = "compiler",
-    srcs = [
         "compiler.cc",
+        "fields.cc",
+        "integers.cc",
+        "leaf_codings.cc",
+        "lexer.cc",
+        "node.cc",
         "node_builder.cc",
+        "parser.cc",
         "references.cc",
+        "schema.cc",
+        "schema_codec.cc",
+        "summary.cc",
         "type_compiler.cc",
         "type_compiler_match.cc",
-    ],
-    hdrs = [
-        "compiler.h",
-        "node_builder.h",
-        "patches.h",
-        "program.h",
-        "references.h",
-        "type_compiler.h",
-    ],
-    deps = [
-        ":node",
-        ":schema",
-    ],
-)
-
-# From nodes and bytes to slots, and back.
-wiretape_library(
-    name = "walker",
-    srcs = [
-        "leaf_codings.cc",
         "walker.cc",
     ],
     hdrs = [
+        "compiler.h",
+        "fields.h",
+        "integers.h",
         "leaf_codings.h",
+        "lexer.h",
+        "mistake.h",
+        "native.h",
+        "node.h",
+        "node_builder.h",
+        "parser.h",
+        "patches.h",
+        "program.h",
+        "references.h",
+        "schema.h",
+        "schema_codec.h",
+        "slot.h",
+        "summary.h",
+        "syntax.h",
+        "type_compiler.h",
         "walker.h",
     ],
     deps = [
-        ":node",
+        "//core/base",
+        "//core/codec",
+        "//core/record",
+        "//core/value",
+        "//core/visitors",
         "//core/wire",
-    ],
-)
-
-wiretape_library(
-    name = "fields",
-    deps = [
-        ":walker",
-        "//core:codec",
-    ],
-)
-
-wiretape_library(
-    name = "schema_codec",
-    srcs = [
-        "schema_codec.cc",
-        "summary.cc",
-    ],
-    hdrs = [
-        "schema_codec.h",
-        "summary.h",
-    ],
-    deps = [
-        ":compiler",
-        ":fields",
-        "//core:codec",
     ],
 )
 
 wiretape_test(
     name = "schema_test",
+    srcs = [
+        "schema_codec_test.cc",
+        "schema_test.cc",
+    ],
     data = ["//:manual"],
     deps = [
-        ":compiler",
+        ":schema",
         "//core/io",
-    ],
-)
-
-wiretape_test(
-    name = "schema_codec_test",
-    deps = [
-        ":schema_codec",
         "//core/testing",
     ],
 )

@@ -11,7 +11,7 @@
 
 #include <set>
 
-#include "core/message.h"
+#include "core/codec/message.h"
 #include "core/schema/native.h"
 #include "core/schema/walker.h"
 

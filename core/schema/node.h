@@ -7,7 +7,7 @@
 
 #include "core/schema/slot.h"
 #include "core/schema/syntax.h"
-#include "core/wire/value.h"
+#include "core/value/value.h"
 
 namespace wiretape::schema {
 

@@ -2,9 +2,9 @@
 
 #include <array>
 
+#include "core/record/record.h"
 #include "core/schema/integers.h"
 #include "core/schema/lexer.h"
-#include "core/trace/record.h"
 
 namespace wiretape::schema {
 namespace {

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <mutex>
 
-#include "core/codec.h"
+#include "core/codec/codec.h"
 #include "core/schema/compiler.h"
 #include "core/schema/fields.h"
 

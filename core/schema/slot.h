@@ -1,8 +1,8 @@
 // The storage of a message that a schema describes: a tree of slots in an arena.
 #pragma once
 
+#include "core/base/arena.h"
 #include "core/schema/integers.h"
-#include "core/wire/arena.h"
 
 namespace wiretape::schema {
 

@@ -2,7 +2,7 @@
 
 #include "core/schema/leaf_codings.h"
 #include "core/schema/native.h"
-#include "core/wire/show.h"
+#include "core/visitors/show.h"
 
 namespace wiretape::schema {
 namespace {

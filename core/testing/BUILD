@@ -1,13 +1,16 @@
 load("//tools:rules.bzl", "wiretape_library")
 
+package(default_visibility = ["//:__subpackages__"])
+
 wiretape_library(
     name = "testing",
     testonly = True,
-    srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
-    visibility = ["//:__subpackages__"],
+    srcs = ["vectors.cc"],
+    hdrs = ["vectors.h"],
     deps = [
-        "//core:codec",
+        "//core/base",
+        "//core/codec",
         "//core/io",
+        "//core/value",
     ],
 )

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "core/codec.h"
-#include "core/wire/difference.h"
-#include "core/wire/json.h"
+#include "core/codec/codec.h"
+#include "core/value/difference.h"
+#include "core/value/json.h"
 
 namespace wiretape {
 

@@ -10,22 +10,6 @@ genrule(
 )
 
 wiretape_library(
-    name = "record",
-    srcs = [
-        "record.cc",
-        "totals.cc",
-    ],
-    hdrs = [
-        "link_editor.h",
-        "record.h",
-        "record_source.h",
-        "reopen.h",
-        "totals.h",
-    ],
-    deps = ["//core/wire"],
-)
-
-wiretape_library(
     name = "trace",
     srcs = [
         "block.cc",
@@ -33,7 +17,6 @@ wiretape_library(
         "format.cc",
         "index.cc",
         "stored_link.cc",
-        "stored_link.h",
         "trace_generated.h",
         "trace_parts.cc",
         "trace_reader.cc",
@@ -44,40 +27,29 @@ wiretape_library(
         "chunk.h",
         "format.h",
         "index.h",
+        "stored_link.h",
         "trace_parts.h",
         "trace_reader.h",
         "trace_writer.h",
     ],
     linkopts = ["-pthread"],
     deps = [
-        ":record",
+        "//core/base",
         "//core/io",
+        "//core/record",
+        "//core/wire",
         "//third_party:flatbuffers",
         "//third_party:zstd",
     ],
 )
 
-wiretape_library(
-    name = "json_lines",
-    srcs = [
-        "json_lines_reader.cc",
-        "json_lines_writer.cc",
-    ],
-    hdrs = [
-        "json_lines_reader.h",
-        "json_lines_writer.h",
-    ],
-    deps = [
-        ":record",
-        "//core:record_decoder",
-        "//core/io",
-    ],
-)
-
 wiretape_test(
     name = "trace_test",
+    srcs = ["trace_test.cc"],
     deps = [
-        ":json_lines",
         ":trace",
+        "//core/base",
+        "//core/json_lines",
+        "//core/value",
     ],
 )

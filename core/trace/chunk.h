@@ -5,9 +5,9 @@
 #include <unordered_map>
 #include <vector>
 
+#include "core/record/record.h"
+#include "core/record/totals.h"
 #include "core/trace/block.h"
-#include "core/trace/record.h"
-#include "core/trace/totals.h"
 #include "core/wire/byte_writer.h"
 
 namespace wiretape {

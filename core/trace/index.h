@@ -3,8 +3,8 @@
 
 #include <vector>
 
+#include "core/record/totals.h"
 #include "core/trace/format.h"
-#include "core/trace/totals.h"
 
 namespace wiretape {
 

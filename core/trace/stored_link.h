@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "core/trace/record.h"
+#include "core/record/record.h"
 #include "core/trace/trace_generated.h"
 
 namespace wiretape {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/io/input.h"
-#include "core/trace/record_source.h"
+#include "core/record/record_source.h"
 
 namespace wiretape {
 

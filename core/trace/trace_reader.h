@@ -2,10 +2,10 @@
 #pragma once
 
 #include "core/io/input.h"
+#include "core/record/record_source.h"
 #include "core/trace/block.h"
 #include "core/trace/chunk.h"
 #include "core/trace/index.h"
-#include "core/trace/record_source.h"
 
 namespace wiretape {
 

@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
 
 #include "core/base/random.h"
-#include "core/trace/json_lines_writer.h"
+#include "core/json_lines/json_lines_writer.h"
 #include "core/trace/trace_reader.h"
 #include "core/trace/trace_writer.h"
-#include "core/wire/json.h"
+#include "core/value/json.h"
 
 namespace wiretape {
 namespace {

@@ -9,12 +9,12 @@
 #include <array>
 #include <optional>
 
+#include "core/base/arena.h"
 #include "core/base/text.h"
-#include "core/wire/arena.h"
+#include "core/value/spelling.h"
 #include "core/wire/byte_reader.h"
 #include "core/wire/byte_writer.h"
 #include "core/wire/describe.h"
-#include "core/wire/spelling.h"
 
 namespace wiretape {
 

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "core/wire/arena.h"
+#include "core/base/arena.h"
 #include "core/wire/byte_reader.h"
 #include "core/wire/describe.h"
 

@@ -4,11 +4,11 @@
 
 #include <optional>
 
+#include "core/base/arena.h"
 #include "core/base/function_ref.h"
-#include "core/wire/arena.h"
+#include "core/value/spelling.h"
 #include "core/wire/byte_reader.h"
 #include "core/wire/describe.h"
-#include "core/wire/spelling.h"
 
 namespace wiretape {
 

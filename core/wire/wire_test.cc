@@ -2,11 +2,11 @@
 
 #include <cmath>
 
+#include "core/value/difference.h"
+#include "core/value/json.h"
+#include "core/value/spelling.h"
 #include "core/wire/codings.h"
-#include "core/wire/difference.h"
 #include "core/wire/half.h"
-#include "core/wire/json.h"
-#include "core/wire/spelling.h"
 
 namespace wiretape {
 namespace {

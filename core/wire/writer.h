@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "core/wire/arena.h"
+#include "core/base/arena.h"
 #include "core/wire/byte_writer.h"
 #include "core/wire/describe.h"
 

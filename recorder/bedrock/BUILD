@@ -1,16 +1,33 @@
 load("//tools:rules.bzl", "wiretape_library")
 
+package(default_visibility = ["//recorder:users"])
+
 wiretape_library(
     name = "bedrock",
-    srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
-    visibility = ["//recorder:users"],
+    srcs = [
+        "batch.cc",
+        "credentials.cc",
+        "decryptor.cc",
+        "deframer.cc",
+        "pong.cc",
+        "raknet.cc",
+        "raknet_stream.cc",
+    ],
+    hdrs = [
+        "batch.h",
+        "raknet.h",
+        "raknet_stream.h",
+        "recorder.h",
+    ],
     deps = [
+        "//core/base",
         "//core/bedrock",
-        "//recorder:cipher",
-        "//recorder:credentials",
-        "//recorder:deframer",
-        "//recorder:inflate",
+        "//core/record",
+        "//core/wire",
+        "//recorder/flows",
+        "//recorder/keys:cipher",
+        "//recorder/redact:scrubber",
+        "//third_party:openssl",
         "//third_party:snappy",
     ],
 )

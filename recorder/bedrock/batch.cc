@@ -3,7 +3,7 @@
 #include <snappy.h>
 
 #include "core/wire/byte_reader.h"
-#include "recorder/inflate.h"
+#include "recorder/flows/inflate.h"
 
 namespace wiretape::bedrock {
 namespace {

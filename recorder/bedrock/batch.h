@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "core/trace/record.h"
+#include "core/record/record.h"
 
 namespace wiretape::bedrock {
 

@@ -1,7 +1,7 @@
 // The credentials of a Bedrock connection. Those in fields are marked in
 // core/bedrock/layouts/marks.wire.
 
-#include "recorder/credentials.h"
+#include "recorder/redact/credentials.h"
 
 #include "core/bedrock/codec.h"
 #include "recorder/bedrock/recorder.h"

@@ -4,7 +4,7 @@
 #include <bitset>
 #include <map>
 
-#include "core/trace/record.h"
+#include "core/record/record.h"
 #include "recorder/bedrock/raknet.h"
 
 namespace wiretape::bedrock {

@@ -1,7 +1,7 @@
 // Bedrock's part in recording.
 #pragma once
 
-#include "recorder/deframer.h"
+#include "recorder/flows/deframer.h"
 
 namespace wiretape::bedrock {
 

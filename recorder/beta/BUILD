@@ -1,12 +1,13 @@
 load("//tools:rules.bzl", "wiretape_library")
 
+package(default_visibility = ["//recorder:users"])
+
 wiretape_library(
     name = "beta",
-    srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
-    visibility = ["//recorder:users"],
+    srcs = ["deframer.cc"],
+    hdrs = ["recorder.h"],
     deps = [
         "//core/beta",
-        "//recorder:deframer",
+        "//recorder/flows",
     ],
 )

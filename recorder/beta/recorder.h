@@ -1,7 +1,7 @@
 // Beta's part in recording. It sends no credential, and encrypts nothing.
 #pragma once
 
-#include "recorder/deframer.h"
+#include "recorder/flows/deframer.h"
 
 namespace wiretape::beta {
 

@@ -1,5 +1,7 @@
 load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
+package(default_visibility = ["//recorder:users"])
+
 wiretape_library(
     name = "capture",
     srcs = [
@@ -8,7 +10,6 @@ wiretape_library(
         "pcapng.cc",
     ],
     hdrs = ["capture_file.h"],
-    visibility = ["//recorder:users"],
     deps = [
         "//core/io",
         "//recorder/network",
@@ -17,9 +18,12 @@ wiretape_library(
 
 wiretape_test(
     name = "capture_test",
+    srcs = ["capture_test.cc"],
     deps = [
         ":capture",
+        "//core/base",
         "//core/testing",
+        "//recorder/network",
         "//third_party:openssl",
     ],
 )

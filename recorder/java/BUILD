@@ -1,26 +1,38 @@
 load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
+package(default_visibility = ["//recorder:users"])
+
 wiretape_library(
     name = "java",
-    srcs = glob(
-        ["*.cc"],
-        exclude = ["*_test.cc"],
-    ),
-    hdrs = glob(["*.h"]),
-    visibility = ["//recorder:users"],
+    srcs = [
+        "credentials.cc",
+        "decryptor.cc",
+        "deframer.cc",
+        "framer.cc",
+        "replay_mod.cc",
+    ],
+    hdrs = [
+        "framer.h",
+        "recorder.h",
+        "replay_mod.h",
+    ],
     deps = [
+        "//core/base",
+        "//core/io",
         "//core/io:zip",
         "//core/java",
-        "//recorder:cipher",
-        "//recorder:credentials",
-        "//recorder:deframer",
-        "//recorder:inflate",
+        "//core/minecraft",
+        "//core/record",
+        "//core/value",
+        "//core/wire",
+        "//recorder/flows",
+        "//recorder/keys:cipher",
+        "//recorder/redact:scrubber",
     ],
 )
 
 wiretape_test(
-    name = "replay_mod_test",
-    deps = [
-        ":java",
-    ],
+    name = "java_test",
+    srcs = ["replay_mod_test.cc"],
+    deps = [":java"],
 )

@@ -1,6 +1,6 @@
 // The credentials of a Java connection. Those in fields are marked in core/java/layouts/marks.wire.
 
-#include "recorder/credentials.h"
+#include "recorder/redact/credentials.h"
 
 #include "core/java/codec.h"
 #include "recorder/java/recorder.h"

@@ -1,7 +1,7 @@
 #include "recorder/java/framer.h"
 
 #include "core/java/codec.h"
-#include "recorder/inflate.h"
+#include "recorder/flows/inflate.h"
 
 namespace wiretape::java {
 namespace {

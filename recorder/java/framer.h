@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/base/function_ref.h"
-#include "core/trace/record.h"
+#include "core/record/record.h"
 
 namespace wiretape::java {
 

@@ -1,7 +1,7 @@
 // Java Edition's part in recording.
 #pragma once
 
-#include "recorder/deframer.h"
+#include "recorder/flows/deframer.h"
 
 namespace wiretape::java {
 

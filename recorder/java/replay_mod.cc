@@ -4,7 +4,7 @@
 #include "core/io/zip.h"
 #include "core/java/codec.h"
 #include "core/minecraft/nbt.h"
-#include "core/wire/json.h"
+#include "core/value/json.h"
 #include "recorder/java/framer.h"
 
 namespace wiretape::java {

@@ -8,8 +8,8 @@
 #include <memory>
 
 #include "core/io/input.h"
-#include "core/trace/record_source.h"
-#include "recorder/deframer.h"
+#include "core/record/record_source.h"
+#include "recorder/flows/deframer.h"
 
 namespace wiretape::java {
 

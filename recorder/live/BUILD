@@ -3,7 +3,7 @@ load("//tools:rules.bzl", "wiretape_library")
 package(default_visibility = ["//recorder:users"])
 
 wiretape_library(
-    name = "spool",
+    name = "live",
     srcs = [
         "growing_file.cc",
         "rolling_trace.cc",
@@ -19,11 +19,15 @@ wiretape_library(
     ],
     linkopts = ["-pthread"],
     deps = [
+        "//core/base",
+        "//core/io",
+        "//core/record",
         "//core/trace",
-        "//recorder:filters",
+        "//recorder/input",
     ],
 )
 
+# Apart, so that a program that only records from inside does not need libpcap.
 wiretape_library(
     name = "feeds",
     srcs = [
@@ -32,9 +36,12 @@ wiretape_library(
     ],
     hdrs = ["feed.h"],
     deps = [
-        ":spool",
-        "//core/trace:json_lines",
-        "//recorder:pipeline",
+        ":live",
+        "//core/base",
+        "//core/json_lines",
+        "//core/value",
+        "//recorder/flows",
+        "//recorder/flows:pipeline",
         "//third_party:pcap",
     ],
 )

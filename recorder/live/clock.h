@@ -3,7 +3,7 @@
 
 #include <chrono>
 
-#include "core/trace/record.h"
+#include "core/record/record.h"
 
 namespace wiretape {
 

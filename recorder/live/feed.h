@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "recorder/deframer.h"
+#include "recorder/flows/deframer.h"
 #include "recorder/live/spool.h"
 
 namespace wiretape {

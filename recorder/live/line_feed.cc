@@ -1,8 +1,8 @@
 #include <poll.h>
 #include <sys/ioctl.h>
 
-#include "core/trace/json_lines_reader.h"
-#include "core/wire/json.h"
+#include "core/json_lines/json_lines_reader.h"
+#include "core/value/json.h"
 #include "recorder/live/clock.h"
 #include "recorder/live/feed.h"
 

@@ -4,9 +4,9 @@
 #include <poll.h>
 
 #include "core/base/text.h"
+#include "recorder/flows/packet_pipeline.h"
 #include "recorder/live/clock.h"
 #include "recorder/live/feed.h"
-#include "recorder/packet_pipeline.h"
 
 namespace wiretape {
 namespace {

@@ -4,8 +4,8 @@
 #include <unordered_set>
 
 #include "core/base/text.h"
-#include "core/trace/link_editor.h"
-#include "recorder/filters.h"
+#include "core/record/link_editor.h"
+#include "recorder/input/filters.h"
 #include "recorder/live/clock.h"
 
 namespace wiretape {

@@ -1,9 +1,19 @@
 load("//tools:rules.bzl", "wiretape_library")
 
+package(default_visibility = ["//recorder:users"])
+
 wiretape_library(
     name = "merge",
-    srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
-    visibility = ["//recorder:users"],
-    deps = ["//core/trace:record"],
+    srcs = [
+        "merge.cc",
+        "survey.cc",
+    ],
+    hdrs = [
+        "merge.h",
+        "survey.h",
+    ],
+    deps = [
+        "//core/base",
+        "//core/record",
+    ],
 )

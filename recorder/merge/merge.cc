@@ -5,7 +5,7 @@
 #include <unordered_map>
 
 #include "core/base/hash.h"
-#include "core/trace/link_editor.h"
+#include "core/record/link_editor.h"
 
 namespace wiretape {
 namespace {

@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "core/trace/record_source.h"
+#include "core/record/record_source.h"
 
 namespace wiretape {
 

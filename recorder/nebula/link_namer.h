@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/nebula/protocol.h"
-#include "recorder/deframer.h"
+#include "recorder/flows/deframer.h"
 
 namespace wiretape::nebula {
 

@@ -4,7 +4,7 @@
 #include <deque>
 #include <map>
 
-#include "core/trace/record.h"
+#include "core/record/record.h"
 #include "recorder/nebula/litenetlib.h"
 
 namespace wiretape::nebula {

@@ -1,9 +1,24 @@
 load("//tools:rules.bzl", "wiretape_library")
 
+package(default_visibility = ["//recorder:users"])
+
 wiretape_library(
     name = "network",
-    srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
-    visibility = ["//recorder:users"],
-    deps = ["//core/trace:record"],
+    srcs = [
+        "defragmenter.cc",
+        "network_stack.cc",
+        "packet.cc",
+        "tcp_stream.cc",
+    ],
+    hdrs = [
+        "defragmenter.h",
+        "network_stack.h",
+        "packet.h",
+        "tcp_stream.h",
+    ],
+    deps = [
+        "//core/base",
+        "//core/record",
+        "//core/wire",
+    ],
 )

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/trace/record.h"
+#include "core/record/record.h"
 
 namespace wiretape {
 namespace {

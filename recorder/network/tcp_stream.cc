@@ -1,6 +1,6 @@
 #include "recorder/network/tcp_stream.h"
 
-#include "core/trace/record.h"
+#include "core/record/record.h"
 
 namespace wiretape {
 namespace {

@@ -1,11 +1,25 @@
 load("//tools:rules.bzl", "wiretape_library")
 
+package(default_visibility = ["//recorder:users"])
+
 wiretape_library(
     name = "proxy",
-    srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
-    visibility = ["//recorder:users"],
+    srcs = [
+        "proxy.cc",
+        "tap.cc",
+        "tcp_relay.cc",
+        "udp_relay.cc",
+    ],
+    hdrs = [
+        "relays.h",
+        "tap.h",
+    ],
     deps = [
+        "//core/base",
+        "//recorder/flows",
+        "//recorder/flows:pipeline",
+        "//recorder/input:recorders",
+        "//recorder/live",
         "//recorder/live:feeds",
         "//third_party:asio",
     ],

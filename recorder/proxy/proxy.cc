@@ -2,8 +2,8 @@
 #include <asio/posix/stream_descriptor.hpp>
 
 #include "core/base/text.h"
+#include "recorder/input/recorders.h"
 #include "recorder/proxy/relays.h"
-#include "recorder/recorders.h"
 
 namespace wiretape {
 namespace {

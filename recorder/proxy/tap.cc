@@ -3,7 +3,7 @@
 #include <map>
 
 #include "core/base/text.h"
-#include "recorder/flow_reader.h"
+#include "recorder/flows/flow_reader.h"
 #include "recorder/live/clock.h"
 
 namespace wiretape {

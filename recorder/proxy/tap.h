@@ -4,7 +4,7 @@
 #include <atomic>
 #include <thread>
 
-#include "recorder/deframer.h"
+#include "recorder/flows/deframer.h"
 #include "recorder/live/mailbox.h"
 #include "recorder/live/spool.h"
 

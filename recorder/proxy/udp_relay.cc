@@ -2,9 +2,9 @@
 
 #include <map>
 
+#include "recorder/input/recorders.h"
 #include "recorder/live/clock.h"
 #include "recorder/proxy/relays.h"
-#include "recorder/recorders.h"
 
 namespace wiretape {
 namespace {

@@ -3,26 +3,35 @@ load("//tools:rules.bzl", "wiretape_library")
 package(default_visibility = ["//recorder:users"])
 
 wiretape_library(
-    name = "scrubber",
-    srcs = [
-        "pseudonyms.cc",
-        "scrubber.cc",
-    ],
-    hdrs = [
-        "pseudonyms.h",
-        "scrubber.h",
-    ],
+    name = "redact",
+    srcs = ["redactor.cc"],
+    hdrs = ["redactor.h"],
     deps = [
-        "//core:codec",
-        "//core/trace:record",
+        ":scrubber",
+        "//core/base",
+        "//core/protocol",
+        "//core/record",
+        "//recorder/input",
+        "//recorder/input:recorders",
     ],
 )
 
 wiretape_library(
-    name = "redactor",
+    name = "scrubber",
+    srcs = [
+        "credentials.cc",
+        "pseudonyms.cc",
+        "scrubber.cc",
+    ],
+    hdrs = [
+        "credentials.h",
+        "pseudonyms.h",
+        "scrubber.h",
+    ],
     deps = [
-        ":scrubber",
-        "//core:record_decoder",
-        "//recorder:filters",
+        "//core/base",
+        "//core/codec",
+        "//core/record",
+        "//core/wire",
     ],
 )

@@ -2,7 +2,7 @@
 
 #include "core/base/hash.h"
 #include "core/base/text.h"
-#include "core/trace/record.h"
+#include "core/record/record.h"
 
 namespace wiretape {
 namespace {

@@ -1,8 +1,8 @@
 #include "recorder/redact/redactor.h"
 
 #include "core/base/text.h"
-#include "recorder/filters.h"
-#include "recorder/recorders.h"
+#include "recorder/input/filters.h"
+#include "recorder/input/recorders.h"
 #include "recorder/redact/scrubber.h"
 
 namespace wiretape {

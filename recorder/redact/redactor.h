@@ -1,8 +1,8 @@
 // Makes records safe to share, without changing what the rules make of them.
 #pragma once
 
-#include "core/record_decoder.h"
-#include "core/trace/link_editor.h"
+#include "core/protocol/record_decoder.h"
+#include "core/record/link_editor.h"
 #include "recorder/redact/pseudonyms.h"
 
 namespace wiretape {

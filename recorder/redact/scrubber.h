@@ -1,7 +1,7 @@
 // Overwrites the private parts of one message, in a copy of the same length.
 #pragma once
 
-#include "core/codec.h"
+#include "core/codec/codec.h"
 #include "recorder/redact/pseudonyms.h"
 
 namespace wiretape {

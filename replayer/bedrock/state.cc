@@ -3,7 +3,7 @@
 #include "core/bedrock/codec.h"
 #include "core/bedrock/spawn_packets.h"
 #include "core/bedrock/update_packets.h"
-#include "core/wire/show.h"
+#include "core/visitors/show.h"
 
 namespace wiretape::bedrock {
 namespace {

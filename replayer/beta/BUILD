@@ -1,10 +1,11 @@
 load("//tools:rules.bzl", "wiretape_library")
 
+package(default_visibility = ["//replayer:users"])
+
 wiretape_library(
     name = "beta",
-    srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
-    visibility = ["//replayer:users"],
+    srcs = ["state.cc"],
+    hdrs = ["state.h"],
     deps = [
         "//core/beta",
         "//replayer/minecraft",

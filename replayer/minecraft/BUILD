@@ -1,12 +1,18 @@
 load("//tools:rules.bzl", "wiretape_library")
 
+package(default_visibility = ["//replayer:users"])
+
 wiretape_library(
     name = "minecraft",
-    srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
-    visibility = ["//replayer:users"],
+    srcs = ["world.cc"],
+    hdrs = [
+        "client_state.h",
+        "world.h",
+    ],
     deps = [
+        "//core/base",
         "//core/minecraft",
+        "//core/value",
         "//replayer:authority_state",
     ],
 )

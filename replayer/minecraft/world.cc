@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/wire/spelling.h"
+#include "core/value/spelling.h"
 
 namespace wiretape::minecraft {
 namespace {

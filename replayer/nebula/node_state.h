@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "core/nebula/stamp.h"
+#include "core/nebula/entity_epoch.h"
 #include "replayer/authority_state.h"
 
 namespace wiretape::nebula {

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "core/nebula/messages.h"
-#include "core/trace/record.h"
+#include "core/record/record.h"
 
 namespace wiretape::nebula {
 

@@ -1,25 +1,43 @@
 load("//tools:rules.bzl", "wiretape_library")
 
-wiretape_library(
-    name = "implementation",
-    visibility = ["//visibility:public"],
-    deps = ["//core/wire:value"],
-)
+package(default_visibility = ["//replayer:users"])
 
 wiretape_library(
     name = "testee",
-    srcs = glob(["*.cc"]) + ["child.h"],
+    srcs = [
+        "built_in.cc",
+        "child_process.cc",
+        "compare.cc",
+        "in_process.cc",
+        "lock_step.cc",
+        "process.cc",
+        "scope.cc",
+    ],
     hdrs = [
+        "child_process.h",
         "compare.h",
+        "lock_step.h",
         "scope.h",
         "testee.h",
     ],
-    visibility = ["//replayer:users"],
     deps = [
         ":implementation",
-        "//core:codecs",
-        "//core:version",
+        "//core/base",
+        "//core/codec",
         "//core/io",
-        "//replayer:reference_states",
+        "//core/protocol",
+        "//core/record",
+        "//core/value",
+        "//replayer",
+    ],
+)
+
+wiretape_library(
+    name = "implementation",
+    hdrs = ["implementation.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        "//core/base",
+        "//core/wire:value",
     ],
 )

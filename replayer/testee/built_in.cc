@@ -1,5 +1,5 @@
-#include "core/codecs.h"
-#include "core/version.h"
+#include "core/base/version.h"
+#include "core/protocol/codecs.h"
 #include "replayer/reference_states.h"
 #include "replayer/testee/testee.h"
 

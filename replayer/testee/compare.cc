@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "core/wire/json.h"
+#include "core/value/json.h"
 
 namespace wiretape {
 namespace {

@@ -1,7 +1,7 @@
 // Judging a testee's values: strict about what they mean, and easy about how they are spelt.
 #pragma once
 
-#include "core/wire/difference.h"
+#include "core/value/difference.h"
 
 namespace wiretape {
 

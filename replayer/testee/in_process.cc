@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "core/codec.h"
-#include "core/trace/record.h"
-#include "core/wire/json.h"
+#include "core/codec/codec.h"
+#include "core/record/record.h"
+#include "core/value/json.h"
 #include "replayer/testee/scope.h"
 #include "replayer/testee/testee.h"
 

@@ -1,9 +1,9 @@
 // A testee in a process of its own, speaking JSON Lines.
 
 #include "core/base/text.h"
-#include "core/wire/json.h"
-#include "core/wire/spelling.h"
-#include "replayer/testee/child.h"
+#include "core/value/json.h"
+#include "core/value/spelling.h"
+#include "replayer/testee/child_process.h"
 #include "replayer/testee/scope.h"
 #include "replayer/testee/testee.h"
 

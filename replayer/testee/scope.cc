@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "core/base/text.h"
-#include "core/codecs.h"
-#include "core/wire/json.h"
+#include "core/protocol/codecs.h"
+#include "core/value/json.h"
 #include "replayer/reference_states.h"
 
 namespace wiretape {

@@ -8,10 +8,13 @@ wiretape_binary(
     ],
     data = ["//corpora:vectors"],
     deps = [
-        "//conformance:checker",
+        "//conformance/check",
+        "//core/io",
+        "//core/json_lines",
+        "//core/protocol",
         "//core/trace",
-        "//core/trace:json_lines",
-        "//replayer/nebula/simulator",
+        "//core/value",
+        "//simulator",
         "//third_party:benchmark",
         "//third_party:zstd",
     ],
@@ -19,7 +22,9 @@ wiretape_binary(
 
 wiretape_binary(
     name = "load",
+    srcs = ["load.cc"],
     deps = [
+        "//core/base",
         "//core/io",
         "//core/wire",
     ],

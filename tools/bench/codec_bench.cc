@@ -2,10 +2,10 @@
 
 #include <benchmark/benchmark.h>
 
-#include "core/codecs.h"
 #include "core/io/line_reader.h"
-#include "core/trace/json_lines_reader.h"
-#include "core/wire/json.h"
+#include "core/json_lines/json_lines_reader.h"
+#include "core/protocol/codecs.h"
+#include "core/value/json.h"
 
 namespace wiretape {
 namespace {

@@ -3,10 +3,10 @@
 #include <benchmark/benchmark.h>
 #include <zstd.h>
 
-#include "conformance/checker.h"
+#include "conformance/check/checker.h"
 #include "core/trace/trace_reader.h"
 #include "core/trace/trace_writer.h"
-#include "replayer/nebula/simulator/simulator.h"
+#include "simulator/simulator.h"
 
 namespace wiretape {
 namespace {

@@ -9,20 +9,31 @@ wiretape_library(
         "testee.cc",
         "traffic.cc",
     ],
+    hdrs = ["targets.h"],
     deps = [
-        "//conformance:checker",
-        "//conformance/suite:certificate",
-        "//core/schema:schema_codec",
-        "//recorder:open_traffic",
-        "//recorder/redact:redactor",
+        "//conformance/check",
+        "//conformance/suite",
+        "//core/base",
+        "//core/json_lines",
+        "//core/protocol",
+        "//core/record",
+        "//core/schema",
+        "//core/trace",
+        "//core/value",
+        "//core/wire",
+        "//recorder/flows:pipeline",
+        "//recorder/input",
+        "//recorder/input:recorders",
+        "//recorder/keys",
+        "//recorder/redact",
         "//replayer",
+        "//replayer/testee",
     ],
 )
 
 wiretape_library(
     name = "entry",
     srcs = ["fuzzer.cc"],
-    hdrs = [],
     deps = [":targets"],
     alwayslink = True,
 )
@@ -30,7 +41,6 @@ wiretape_library(
 # It needs --config=fuzz.
 wiretape_binary(
     name = "fuzzer",
-    srcs = [],
     linkopts = ["-fsanitize=fuzzer"],
     tags = ["manual"],
     deps = [":entry"],
@@ -38,6 +48,10 @@ wiretape_binary(
 
 wiretape_test(
     name = "reproducers_test",
+    srcs = ["reproducers_test.cc"],
     data = glob(["reproducers/**"]),
-    deps = [":targets"],
+    deps = [
+        ":targets",
+        "//core/io",
+    ],
 )

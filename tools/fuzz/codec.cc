@@ -1,8 +1,8 @@
-#include "core/record_decoder.h"
-#include "core/trace/json_lines_writer.h"
+#include "core/json_lines/json_lines_writer.h"
+#include "core/protocol/record_decoder.h"
+#include "core/value/json.h"
 #include "core/wire/byte_writer.h"
-#include "core/wire/json.h"
-#include "recorder/filters.h"
+#include "recorder/input/filters.h"
 #include "recorder/redact/redactor.h"
 #include "tools/fuzz/targets.h"
 

@@ -1,6 +1,6 @@
 #include "tools/fuzz/targets.h"
 
-#include "conformance/checker.h"
+#include "conformance/check/checker.h"
 #include "core/trace/trace_reader.h"
 #include "core/trace/trace_writer.h"
 #include "recorder/redact/redactor.h"

@@ -4,7 +4,7 @@
 #include <span>
 #include <string_view>
 
-#include "core/trace/record_source.h"
+#include "core/record/record_source.h"
 
 namespace wiretape::fuzz {
 

@@ -3,8 +3,8 @@
 #include "conformance/suite/certificate.h"
 #include "conformance/suite/suite.h"
 #include "core/base/text.h"
+#include "core/value/json.h"
 #include "core/wire/byte_reader.h"
-#include "core/wire/json.h"
 #include "replayer/testee/scope.h"
 #include "tools/fuzz/targets.h"
 

@@ -1,11 +1,11 @@
 // The targets whose input is traffic: files, and the packets of one flow.
 
-#include "core/codecs.h"
+#include "core/protocol/codecs.h"
 #include "core/trace/trace_reader.h"
-#include "recorder/flow_reader.h"
-#include "recorder/open_traffic.h"
-#include "recorder/recorders.h"
-#include "recorder/unlock.h"
+#include "recorder/flows/flow_reader.h"
+#include "recorder/input/open_traffic.h"
+#include "recorder/input/recorders.h"
+#include "recorder/keys/decrypt.h"
 #include "tools/fuzz/targets.h"
 
 namespace wiretape::fuzz {

@@ -9,9 +9,11 @@ load("//tools:rules.bzl", "wiretape_test")
         shard_count = 2,
         tags = tags,
         deps = [
-            "//conformance:minimize",
+            "//conformance/check",
+            "//conformance/reduce",
+            "//core/base",
             "//recorder/merge",
-            "//replayer/nebula/simulator",
+            "//simulator",
         ],
     )
     for name, seeds, size, tags in [

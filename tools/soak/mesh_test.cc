@@ -2,12 +2,12 @@
 
 #include <gmock/gmock.h>
 
-#include "conformance/checker.h"
-#include "conformance/minimize.h"
-#include "conformance/rule_books.h"
+#include "conformance/check/checker.h"
+#include "conformance/check/rule_catalog.h"
+#include "conformance/reduce/minimize.h"
 #include "core/base/hash.h"
 #include "recorder/merge/merge.h"
-#include "replayer/nebula/simulator/simulator.h"
+#include "simulator/simulator.h"
 
 namespace wiretape::nebula {
 namespace {

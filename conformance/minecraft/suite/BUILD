@@ -1,9 +1,14 @@
 load("//tools:rules.bzl", "wiretape_library")
 
+package(default_visibility = ["//conformance:users"])
+
 wiretape_library(
     name = "suite",
-    srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
-    visibility = ["//conformance:users"],
-    deps = ["//conformance/suite:case_builder"],
+    srcs = ["suite_parts.cc"],
+    hdrs = ["suite_parts.h"],
+    deps = [
+        "//conformance/suite:case_builder",
+        "//core/base",
+        "//core/value",
+    ],
 )

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "core/base/text.h"
-#include "core/wire/json.h"
+#include "core/value/json.h"
 
 namespace wiretape::minecraft {
 namespace {

@@ -1,12 +1,18 @@
 load("//tools:rules.bzl", "wiretape_library")
 
+package(default_visibility = ["//conformance:users"])
+
 wiretape_library(
     name = "suite",
-    srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
-    visibility = ["//conformance:users"],
+    srcs = [
+        "state_cases.cc",
+        "suite_part.cc",
+    ],
+    hdrs = ["suite_part.h"],
     deps = [
         "//conformance/suite:case_builder",
         "//core/nebula",
+        "//core/value",
+        "//replayer/testee",
     ],
 )

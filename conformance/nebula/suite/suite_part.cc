@@ -3,7 +3,7 @@
 #include "conformance/suite/generator.h"
 #include "core/nebula/codec.h"
 #include "core/nebula/messages.h"
-#include "core/wire/json.h"
+#include "core/value/json.h"
 #include "replayer/testee/compare.h"
 
 namespace wiretape::nebula {

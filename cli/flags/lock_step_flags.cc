@@ -1,0 +1,49 @@
+#include "cli/flags/lock_step_flags.h"
+
+#include "replayer/faults.h"
+
+namespace wiretape::cli {
+
+void LockStepFlags::Declare(Flags& flags) {
+  testee_.Declare(flags);
+  flags.Parsed("--faults", "SEED",
+               "Add the delays, losses and reorderings that the transport allows",
+               [this](const std::string& text) {
+                 faults_ = ParseNumber<uint64_t>(text);
+                 return faults_ ? Status() : Fail("{} is not a seed", Quoted(text));
+               });
+  flags.Number("--seeds", "With --testee: try this many seeds of faults, from --faults or 1 on",
+               seeds_, 1, UINT32_MAX);
+}
+
+std::optional<uint64_t> LockStepFlags::first_seed() const {
+  return explores() ? faults_.value_or(1) : faults_;
+}
+
+Result<std::unique_ptr<RecordSource>> LockStepFlags::Open(TrafficFlags& traffic,
+                                                          std::optional<uint64_t> seed) {
+  Result<std::unique_ptr<RecordSource>> source = traffic.OpenPass(traffic.paths);
+  if (!source || !seed) return source;
+  return WithFaults(std::move(*source), *seed);
+}
+
+Result<LockStepFlags::Found> LockStepFlags::Search(TrafficFlags& traffic) {
+  if (Status copied = traffic.MakeRereadable(); !copied) return Forward(copied);
+  Result<std::unique_ptr<Testee>> started = testee_.Start();
+  if (!started) return Forward(started);
+  running_ = std::move(*started);
+
+  Found found{.seed = first_seed()};
+  for (uint64_t tried = 0; tried < std::max<uint64_t>(seeds_, 1) && !found.result.divergence;
+       ++tried) {
+    if (tried > 0) ++*found.seed;
+    const auto source = Open(traffic, found.seed);
+    if (!source) return Forward(source);
+    Result<LockStepResult> result = ReplayInLockStep(**source, *running_);
+    if (!result) return Forward(result);
+    found.result = {found.result.compared + result->compared, std::move(result->divergence)};
+  }
+  return found;
+}
+
+}  // namespace wiretape::cli

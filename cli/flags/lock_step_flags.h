@@ -1,0 +1,40 @@
+// Replaying into a testee, under the faults that the user asks for.
+#pragma once
+
+#include "cli/flags/testee_flags.h"
+#include "cli/flags/traffic.h"
+#include "replayer/testee/lock_step.h"
+
+namespace wiretape::cli {
+
+class LockStepFlags {
+ public:
+  struct Found {
+    LockStepResult result;  // Its count is over all seeds tried.
+    std::optional<uint64_t> seed;
+  };
+
+  void Declare(Flags& flags);
+
+  bool has_testee() const { return !testee_.command.empty(); }
+  bool explores() const { return seeds_ > 0; }
+
+  // The inputs under the faults of one seed, or of none.
+  static Result<std::unique_ptr<RecordSource>> Open(TrafficFlags& traffic,
+                                                    std::optional<uint64_t> seed);
+  std::optional<uint64_t> first_seed() const;
+
+  // Tries each seed until the testee diverges.
+  Result<Found> Search(TrafficFlags& traffic);
+
+  // After Search.
+  Testee& testee() { return *running_; }
+
+ private:
+  TesteeFlags testee_;
+  std::optional<uint64_t> faults_;
+  uint64_t seeds_ = 0;
+  std::unique_ptr<Testee> running_;
+};
+
+}  // namespace wiretape::cli

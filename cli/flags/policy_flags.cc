@@ -1,0 +1,34 @@
+#include "cli/flags/policy_flags.h"
+
+#include "conformance/check/rule_catalog.h"
+
+namespace wiretape::cli {
+
+void PolicyFlags::Declare(Flags& flags) {
+  flags.Texts("--deny", "RULE", "Make a rule, a family (epoch/) or all `warnings` an error",
+              denied_);
+  flags.Texts("--allow", "RULE", "Silence a rule, a family or all `warnings`", allowed_);
+  flags.Number("--max-findings",
+               "How many to list for each rule; the rest are counted (default: 100)",
+               most_per_rule_, 1, 1'000'000);
+}
+
+Result<RulePolicy> PolicyFlags::Policy() const {
+  RulePolicy policy{.most_per_rule = most_per_rule_};
+  std::map<const Rule*, int> ranks;
+  for (const bool deny : {true, false}) {
+    for (const std::string& pattern : deny ? denied_ : allowed_) {
+      const Result<std::vector<const Rule*>> rules = RulesNamed(pattern);
+      if (!rules) return Forward(rules, deny ? "--deny" : "--allow");
+      for (const Rule* rule : *rules) {
+        const int rank = pattern == rule->name ? 3 : pattern == "warnings" ? 1 : 2;
+        if (rank < ranks[rule]) continue;
+        ranks[rule] = rank;
+        policy.overrides[rule] = deny ? std::optional(Severity::kError) : std::nullopt;
+      }
+    }
+  }
+  return policy;
+}
+
+}  // namespace wiretape::cli

@@ -1,0 +1,21 @@
+// The flags that change how rules are treated.
+#pragma once
+
+#include "cli/program/command.h"
+#include "conformance/check/findings.h"
+
+namespace wiretape::cli {
+
+// --deny and --allow. One rule's name outranks its family, and a family outranks "warnings".
+class PolicyFlags {
+ public:
+  void Declare(Flags& flags);
+  Result<RulePolicy> Policy() const;
+
+ private:
+  std::vector<std::string> denied_;
+  std::vector<std::string> allowed_;
+  size_t most_per_rule_ = RulePolicy().most_per_rule;
+};
+
+}  // namespace wiretape::cli

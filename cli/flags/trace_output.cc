@@ -1,0 +1,80 @@
+#include "cli/flags/trace_output.h"
+
+#include "cli/program/console.h"
+#include "core/json_lines/json_lines_writer.h"
+#include "core/value/json.h"
+
+namespace wiretape::cli {
+
+void TraceOutput::Declare(Flags& flags) {
+  flags
+      .Text("-o,--output", "TRACE", "Where to write; a name that ends in .jsonl gets JSON Lines",
+            path_)
+      .required = true;
+  flags.Number("--chunk-size",
+               "Payload bytes in each chunk, which is what damage can cost (default: 1 MiB)",
+               options_.chunk_bytes, 1, kMaxRecordBytes);
+  flags.Switch("--json", "Report as JSON", json_);
+}
+
+Status TraceOutput::Open(std::span<const std::string> inputs) {
+  if (path_ == "-" && isatty(STDOUT_FILENO) != 0)
+    return Fail("will not write a trace to a terminal");
+  auto file = OutputFile::Create(path_, inputs, OutputFile::Access::kOwner);
+  if (!file) return Forward(file);
+  file_ = std::move(*file);
+  if (!path_.ends_with(".jsonl")) trace_.emplace(*file_, options_);
+  return {};
+}
+
+Status TraceOutput::Write(const Record& record) {
+  const uint64_t number = records_++;
+  messages_ += record.is_message() ? 1 : 0;
+  if (trace_) return trace_->Write(record);
+
+  Record renumbered = record;
+  renumbered.number = number;
+  lines_ += ToJson(DecodedLine(renumbered)) + "\n";
+  return lines_.size() < kMiB ? Status() : file_->Write(AsBytes(std::exchange(lines_, {})));
+}
+
+Status TraceOutput::WriteAll(RecordSource& source) {
+  return ForEachRecord(source, [&](const Record& record) { return Write(record); });
+}
+
+Status TraceOutput::Save(std::span<const std::string> inputs, RecordSource& source) {
+  if (Status opened = Open(inputs); !opened) return opened;
+  if (Status written = WriteAll(source); !written) return written;
+  return Finish();
+}
+
+Status TraceOutput::Commit() {
+  const Status written = trace_ ? trace_->Finish() : file_->Write(AsBytes(lines_));
+  return written ? file_->Commit() : written;
+}
+
+Status TraceOutput::Finish(Value more, std::string_view in_words) {
+  Status committed = Commit();
+  if (committed && path_ != "-") Report(std::move(more), in_words);
+  return committed;
+}
+
+void TraceOutput::Report(Value more, std::string_view in_words) const {
+  if (json_) {
+    more.Add("output", path_);
+    more.Add("records", records_);
+    more.Add("messages", messages_);
+    PrintJson(more);
+  } else {
+    Print(fmt::format("{}: {}, {} of them messages{}{}\n", Printable(path_),
+                      Count(records_, "record"), messages_, in_words.empty() ? "" : "; ",
+                      Trim(in_words)));
+  }
+}
+
+Status Prepare(TrafficFlags& traffic, TraceOutput& output) {
+  if (Status opened = output.Open(traffic.paths); !opened) return opened;
+  return traffic.MakeRereadable();
+}
+
+}  // namespace wiretape::cli

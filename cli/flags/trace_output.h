@@ -1,0 +1,48 @@
+// The -o of a command that writes a trace.
+#pragma once
+
+#include "cli/flags/traffic.h"
+#include "core/io/output.h"
+#include "core/record/record_source.h"
+#include "core/trace/trace_writer.h"
+#include "core/value/value.h"
+
+namespace wiretape::cli {
+
+// A name that ends in .jsonl gets JSON Lines. The file appears only once it is complete.
+class TraceOutput {
+ public:
+  void Declare(Flags& flags);
+
+  // Fails if the output is one of the inputs. Call it before any long work.
+  Status Open(std::span<const std::string> inputs);
+
+  Status Write(const Record& record);
+  Status WriteAll(RecordSource& source);
+
+  Status Commit();
+  // Reports the file's size, with more facts as JSON or in words.
+  void Report(Value more, std::string_view in_words) const;
+  // Commit and Report.
+  Status Finish(Value more = Value::Object(), std::string_view in_words = "");
+
+  // Open, WriteAll and Finish.
+  Status Save(std::span<const std::string> inputs, RecordSource& source);
+
+  const std::string& path() const { return path_; }
+
+ private:
+  std::string path_;
+  bool json_ = false;
+  TraceOptions options_{.in_background = true};
+  std::unique_ptr<OutputFile> file_;
+  std::optional<TraceWriter> trace_;
+  std::string lines_;
+  uint64_t records_ = 0;
+  uint64_t messages_ = 0;
+};
+
+// For a command that reads its inputs several times and writes a trace.
+Status Prepare(TrafficFlags& traffic, TraceOutput& output);
+
+}  // namespace wiretape::cli

@@ -1,0 +1,259 @@
+#include "cli/flags/traffic.h"
+
+#include <fcntl.h>
+
+#include <filesystem>
+
+#include "cli/program/console.h"
+#include "cli/program/progress.h"
+#include "core/io/output.h"
+#include "core/protocol/codecs.h"
+#include "core/trace/trace_parts.h"
+#include "recorder/input/filters.h"
+#include "recorder/input/recorders.h"
+#include "recorder/keys/decrypt.h"
+
+namespace wiretape::cli {
+namespace {
+
+constexpr uint64_t kMostLossesShown = 10;
+constexpr size_t kMostWarnings = 20;
+
+}  // namespace
+
+std::string NameOf(std::span<const std::string> paths) {
+  return (paths.front() == "-" ? "standard input" : Printable(paths.front())) +
+         (paths.size() > 1 ? fmt::format(" and {} more", paths.size() - 1) : "");
+}
+
+Result<const Record*> Traffic::Next() {
+  Result<const Record*> next = source().Next();
+  if (!next || *next == nullptr) [[unlikely]] {
+    if (next) Conclude();
+    return next;
+  }
+  const Record& record = **next;
+  if (IsLoss(record.kind)) NoteLoss(record);
+  if (record.is_message() &&
+      std::exchange(last_version_, record.link->version) != record.link->version) {
+    NoteVersion(*record.link);
+  }
+  ++records_;
+  return next;
+}
+
+void Traffic::NoteLoss(const Record& record) {
+  incomplete_ = true;
+  if (record.kind == RecordKind::kEncrypted) {
+    const Recorder* recorder = FindRecorder(record.link->protocol);
+    return WarnOnce(std::string(recorder != nullptr ? recorder->advice_if_encrypted
+                                                    : "some traffic is encrypted"));
+  }
+  if (losses_shown_ == kMostLossesShown) {
+    ++losses_not_shown_;
+    return;
+  }
+  ++losses_shown_;
+  const std::string detail = record.kind == RecordKind::kRaw
+                                 ? Count(record.payload.size(), "byte") + " could not be framed"
+                                 : Printable(AsText(record.payload));
+  if (record.link->id == NoLink().id) return Warn(fmt::format("{}: {}", name_, detail));
+  Warn(fmt::format("{}: record {}, from {} to {}: {}", name_, record.number,
+                   Printable(record.from().Label()), Printable(record.to().Label()),
+                   detail.empty() ? Name(record.kind) : detail));
+}
+
+void Traffic::NoteVersion(const Link& link) {
+  const Codec* codec = FindCodec(link.protocol);
+  if (codec == nullptr || codec->Knows(link.layout_version())) return;
+  WarnOnce(link.version == 0
+               ? fmt::format("a {} link does not show its version, so its messages stay opaque; "
+                             "pass --protocol-version",
+                             link.protocol)
+               : fmt::format("{} {} is not a known version, so its messages stay opaque; "
+                             "--read-as names a version to read it as",
+                             link.protocol, link.version));
+}
+
+void Traffic::WarnOnce(const std::string& message) {
+  if (warned_.size() < kMostWarnings && warned_.insert(message).second)
+    Warn(fmt::format("{}: {}", name_, message));
+}
+
+void Traffic::Conclude() {
+  if (losses_not_shown_ > 0)
+    Warn(fmt::format("{}: and {} more losses", name_, std::exchange(losses_not_shown_, 0)));
+  const std::vector<std::string> notes = Notes();
+  for (const std::string& note : notes) WarnOnce(note);
+  if (records_ > 0 || windowed_) return;
+  incomplete_ = true;
+  if (notes.empty()) WarnOnce("holds no record");
+}
+
+void TrafficFlags::Declare(Flags& flags) {
+  flags
+      .Texts("INPUT", "FILE",
+             "A trace, a capture, a ReplayMod recording or JSON Lines; - is standard input", paths)
+      .required = true;
+  DeclareHints(flags);
+  DeclareReadAs(flags);
+  DeclareKeys(flags);
+}
+
+void TrafficFlags::DeclareHints(Flags& flags) {
+  const auto remember = [&](Flag& flag) {
+    flag.set = [this, name = flag.names, set = flag.set](const std::string& value) {
+      given_flags_ += fmt::format(" {} {}", name, ShellWord(value));
+      return set(value);
+    };
+  };
+  remember(flags.Parsed("--protocol", "NAME", "The protocol, where the input does not show it",
+                        [this](const std::string& name) -> Status {
+                          if (const Result<const Codec*> codec = CodecNamed(name); !codec)
+                            return Forward(codec);
+                          options.hints.protocol = name;
+                          return {};
+                        }));
+  remember(flags.Number("--protocol-version", "Its version, where the input does not show it",
+                        options.hints.version, 1, INT32_MAX));
+  remember(flags.Number("--server-port",
+                        "The server's port, for TCP connections begun before the capture",
+                        options.hints.server_port, 1, UINT16_MAX));
+}
+
+void TrafficFlags::DeclareReadAs(Flags& flags) {
+  flags.Parsed("--read-as", "VERSION", "Read a version that has no layouts with those of this one",
+               [this](const std::string& text) -> Status {
+                 const int version = ParseNumber<int>(text).value_or(0);
+                 const auto knows = [&](const Codec* codec) { return codec->Knows(version); };
+                 if (std::ranges::none_of(AllCodecs(), knows)) {
+                   return Fail(
+                       "{} is not a version with layouts; `wiretape messages --json` lists them",
+                       Quoted(text));
+                 }
+                 options.hints.read_as = version;
+                 given_flags_ += fmt::format(" --read-as {}", version);
+                 return {};
+               });
+}
+
+void TrafficFlags::DeclareKeys(Flags& flags) {
+  flags
+      .Parsed("--key", "HEX", "Decrypt with this Bedrock session key or Java shared secret",
+              [this](const std::string& hex) -> Status {
+                const Result<Buffer> key = ParseKey(hex);
+                if (!key) return Forward(key);
+                // Commands that we print end up in tickets, so they must not hold the key.
+                if (options.keys.empty()) given_flags_ += " --key KEY";
+                options.keys.push_back(*key);
+                return {};
+              })
+      .repeatable = true;
+  flags.Parsed("--key-file", "FILE",
+               "The same, with one key on each line; each link uses the one that fits",
+               [this](const std::string& path) -> Status {
+                 Result<Input> input = Input::Open(path);
+                 if (!input) return Forward(input);
+                 const Result<std::vector<Buffer>> keys = ReadKeys(std::move(*input));
+                 if (!keys) return Forward(keys);
+                 given_flags_ += " --key-file " + ShellWord(path);
+                 options.keys.insert(options.keys.end(), keys->begin(), keys->end());
+                 return {};
+               });
+}
+
+void TrafficFlags::DeclareCapturedAt(Flags& flags) {
+  flags.Parsed("--captured-at", "ROLE:NAME", "The node at which the traffic was captured",
+               [this](const std::string& node) -> Status {
+                 const std::string_view role = Split(node, ':').front();
+                 const auto has_role = [&](const Codec* codec) {
+                   return std::ranges::count(codec->traits().roles, role) > 0;
+                 };
+                 if (!node.contains(':') || node.size() > kMaxNameBytes ||
+                     std::ranges::none_of(AllCodecs(), has_role)) {
+                   return Fail("{} is not a node's role and name, such as worker:1", Quoted(node));
+                 }
+                 options.captured_at = node;
+                 return {};
+               });
+}
+
+Result<std::unique_ptr<RecordSource>> TrafficFlags::OpenQuietly(
+    std::span<const std::string> some) const {
+  std::vector<Input> inputs;
+  for (const std::string& path : some) {
+    const auto copy = copies_.find(path);
+    Result<Input> input =
+        copy == copies_.end()
+            ? Input::Open(path)
+            : Input::Open(fmt::format("/proc/self/fd/{}", copy->second.get()), NameOf({&path, 1}));
+    if (!input) return Forward(input);
+    inputs.push_back(std::move(*input));
+  }
+  Result<std::unique_ptr<RecordSource>> source = OpenTraffic(std::move(inputs), options);
+  if (!source) return source;
+  return WithProgress(std::move(*source));
+}
+
+Result<std::unique_ptr<Traffic>> TrafficFlags::Open(std::span<const std::string> some) {
+  Result<std::unique_ptr<RecordSource>> source = OpenQuietly(some);
+  if (!source) return Forward(source);
+  return std::make_unique<Traffic>(std::move(*source), NameOf(some), incomplete_);
+}
+
+Result<std::unique_ptr<RecordSource>> TrafficFlags::OpenPass(std::span<const std::string> some) {
+  Result<std::unique_ptr<RecordSource>> source =
+      passed_.insert(some.front()).second ? Result<std::unique_ptr<RecordSource>>(Open(some))
+                                          : OpenQuietly(some);
+  if (!source) return source;
+  return BlankCredentials(std::move(*source));
+}
+
+std::vector<std::vector<std::string>> TrafficFlags::Groups() const {
+  std::vector<std::vector<std::string>> groups;
+  std::map<uint64_t, size_t> group_of_recording;
+  for (const std::string& path : paths) {
+    // Looking into a pipe would consume it.
+    std::error_code ignored;
+    uint64_t recording = 0;
+    if (path != "-" && std::filesystem::is_regular_file(path, ignored)) {
+      if (Result<Input> input = Input::Open(path)) recording = RecordingOf(*input);
+    }
+    const size_t group = recording == 0
+                             ? groups.size()
+                             : group_of_recording.emplace(recording, groups.size()).first->second;
+    groups.resize(std::max(groups.size(), group + 1));
+    groups[group].push_back(path);
+  }
+  return groups;
+}
+
+Status TrafficFlags::MakeRereadable() {
+  for (const std::string& path : paths) {
+    std::error_code ignored;
+    if (copies_.contains(path) || (path != "-" && std::filesystem::is_regular_file(path, ignored)))
+      continue;
+    Result<Input> input = Input::Open(path);
+    if (!input) return Forward(input);
+    Descriptor copy(open(std::filesystem::temp_directory_path(ignored).c_str(),
+                         O_TMPFILE | O_RDWR | O_CLOEXEC, 0600));
+    if (!copy) return Fail("cannot make a temporary copy of {}: {}", input->name(), SystemError());
+    for (ByteView bytes; !(bytes = input->Peek(1)).empty(); input->Skip(bytes.size())) {
+      if (Status written = WriteAll(copy.get(), bytes); !written)
+        return Forward(written, "temporary file");
+    }
+    if (!input->status()) return input->status();
+    if (!input->damage().empty()) return Fail("{}: {}", input->name(), input->damage());
+    copies_[path] = std::move(copy);
+  }
+  return {};
+}
+
+std::string TrafficFlags::CommandFor(std::string_view command,
+                                     std::span<const std::string> some) const {
+  std::string line = fmt::format("wiretape {}", command);
+  for (const std::string& path : some) line += " " + ShellWord(path);
+  return line + given_flags_;
+}
+
+}  // namespace wiretape::cli

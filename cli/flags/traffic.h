@@ -1,0 +1,88 @@
+// Reading traffic on the user's behalf: the flags, the diagnostics and the exit code.
+#pragma once
+
+#include <set>
+
+#include "cli/program/command.h"
+#include "core/io/descriptor.h"
+#include "recorder/input/open_traffic.h"
+
+namespace wiretape::cli {
+
+// What to call one input made of these paths. Safe to print.
+std::string NameOf(std::span<const std::string> paths);
+
+// Passes records on, saying on standard error what was lost or skipped.
+class Traffic : public RecordFilter {
+ public:
+  Traffic(std::unique_ptr<RecordSource> source, std::string name, bool& incomplete)
+      : RecordFilter(std::move(source)), name_(std::move(name)), incomplete_(incomplete) {}
+
+  Result<const Record*> Next() override;
+
+  const std::string& name() const { return name_; }
+
+  void Prefer(const Window& window) override {
+    windowed_ = true;
+    RecordFilter::Prefer(window);
+  }
+
+ private:
+  void NoteLoss(const Record& record);
+  void NoteVersion(const Link& link);
+
+  void WarnOnce(const std::string& message);
+  void Conclude();
+
+  std::string name_;
+  bool& incomplete_;
+  uint64_t records_ = 0;
+  uint64_t losses_shown_ = 0;
+  uint64_t losses_not_shown_ = 0;
+  int last_version_ = -1;
+  bool windowed_ = false;
+  std::set<std::string> warned_;
+};
+
+// The inputs of a command, and the flags that supply what they lack.
+class TrafficFlags {
+ public:
+  // The inputs, the hints and the keys.
+  void Declare(Flags& flags);
+  void DeclareHints(Flags& flags);
+  void DeclareCapturedAt(Flags& flags);
+
+  // All inputs as one, or some of them.
+  Result<std::unique_ptr<Traffic>> Open() { return Open(paths); }
+  Result<std::unique_ptr<Traffic>> Open(std::span<const std::string> some);
+
+  // Each path by itself, except that the files of one recording are together.
+  std::vector<std::vector<std::string>> Groups() const;
+
+  // For a command that reads its input several times: copies any that is a pipe.
+  Status MakeRereadable();
+
+  // Open, with credentials blanked. Only the first pass over an input gives diagnostics.
+  Result<std::unique_ptr<RecordSource>> OpenPass(std::span<const std::string> some);
+
+  // kIncomplete if an input that was opened has lost something, or held nothing at all.
+  Exit exit() const { return incomplete_ ? Exit::kIncomplete : Exit::kDone; }
+
+  // "wiretape COMMAND PATH...", with the flags that were needed to read it.
+  std::string CommandFor(std::string_view command, std::span<const std::string> some) const;
+
+  std::vector<std::string> paths;
+  TrafficOptions options;
+
+ private:
+  void DeclareReadAs(Flags& flags);
+  void DeclareKeys(Flags& flags);
+  Result<std::unique_ptr<RecordSource>> OpenQuietly(std::span<const std::string> some) const;
+
+  bool incomplete_ = false;
+  std::set<std::string> passed_;
+  std::map<std::string, Descriptor> copies_;
+  std::string given_flags_;
+};
+
+}  // namespace wiretape::cli

@@ -1,0 +1,27 @@
+load("//tools:rules.bzl", "wiretape_library")
+
+package(default_visibility = ["//cli:__subpackages__"])
+
+wiretape_library(
+    name = "program",
+    srcs = [
+        "command.cc",
+        "command_line.cc",
+        "console.cc",
+        "progress.cc",
+        "stop_signal.cc",
+    ],
+    hdrs = [
+        "command.h",
+        "console.h",
+        "progress.h",
+        "stop_signal.h",
+    ],
+    deps = [
+        "//core/base",
+        "//core/io",
+        "//core/record",
+        "//core/value",
+        "//third_party:cli11",
+    ],
+)

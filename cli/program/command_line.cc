@@ -1,0 +1,89 @@
+// The only file that includes CLI11, which is slow to compile.
+
+#include <CLI/CLI.hpp>
+
+#include "cli/program/command.h"
+#include "cli/program/console.h"
+#include "core/base/version.h"
+
+namespace wiretape::cli {
+namespace {
+
+constexpr std::string_view kFooter =
+    "An input is a trace, a capture, a ReplayMod recording or JSON Lines; - is standard input.\n"
+    "Exit: 0 done or passed, 1 a rule was broken, 2 the job could not be done,\n"
+    "      3 no error found, but part of the input was lost or nothing could be checked.";
+
+struct Bound {
+  Command* command;
+  Flags flags;
+  CLI::App* app = nullptr;
+  std::vector<CLI::Option*> options;
+};
+
+CLI::Option* AddOption(CLI::App& app, const Flag& flag) {
+  if (flag.value_name.empty())
+    return app.add_flag(flag.names)->description(flag.help)->disable_flag_override();
+  CLI::Option* option = app.add_option(flag.names)
+                            ->description(flag.help)
+                            ->type_name(flag.value_name)
+                            ->required(flag.required);
+  if (!flag.repeatable) return option;
+  // A repeatable option takes one value each time, so that it does not swallow the inputs after it.
+  if (option->get_positional()) option->expected(1, -1)->allow_extra_args();
+  return option->take_all();
+}
+
+Result<Exit> Run(const Bound& bound) {
+  for (size_t i = 0; i < bound.options.size(); ++i) {
+    for (const std::string& value : bound.options[i]->results()) {
+      if (Status set = bound.flags.all()[i].set(value); !set)
+        return Forward(set, bound.options[i]->get_name());
+    }
+  }
+  return bound.command->Run();
+}
+
+}  // namespace
+
+Exit RunCommandLine(int argc, char** argv, const std::vector<std::unique_ptr<Command>>& commands) {
+  CLI::App app("Records, replays and checks the protocols that replicate game entities.",
+               "wiretape");
+  app.set_version_flag("--version", fmt::format("wiretape {}", kVersion));
+  app.footer(std::string(kFooter));
+  app.require_subcommand(0, 1);
+
+  std::vector<Bound> all;
+  for (const auto& command : commands) {
+    Bound& bound = all.emplace_back(Bound{command.get()});
+    const Command::Help help = command->Declare(bound.flags);
+    bound.app = app.add_subcommand(std::string(help.name), std::string(help.summary));
+    bound.app->footer(fmt::format("Example:\n  {}", help.example));
+    for (const Flag& flag : bound.flags.all()) bound.options.push_back(AddOption(*bound.app, flag));
+  }
+
+  Result<Exit> exit = Fail("name a command; `wiretape --help` lists them");
+  try {
+    app.parse(argc, argv);
+    for (const Bound& bound : all) {
+      if (bound.app->parsed()) exit = Run(bound);
+    }
+  } catch (const CLI::Success& request) {
+    std::ostringstream text;
+    app.exit(request, text, text);
+    Print(text.str());
+    exit = Exit::kDone;
+  } catch (const CLI::ParseError& error) {
+    const std::vector<CLI::App*> chosen = app.get_subcommands();
+    exit = Fail("{}; see `wiretape {}--help`", Printable(error.what()),
+                chosen.empty() ? "" : chosen[0]->get_name() + " ");
+  } catch (const std::bad_alloc&) {
+    exit = Fail("out of memory");
+  }
+
+  if (const Status flushed = FlushOutput(); !flushed) exit = Forward(flushed);
+  if (!exit && !OutputWasClosed()) Warn(exit.error().message);
+  return exit.value_or(Exit::kUnable);
+}
+
+}  // namespace wiretape::cli

@@ -1,0 +1,89 @@
+#include "cli/text/record_text.h"
+
+#include "cli/text/times.h"
+#include "core/base/text.h"
+#include "core/protocol/record_decoder.h"
+#include "core/value/summary.h"
+
+namespace wiretape::cli {
+namespace {
+
+constexpr size_t kBytesPerRow = 16;
+
+std::string Describe(const Inspection& inspection, ByteView bytes) {
+  std::vector<std::string> words;
+  if (inspection.type != nullptr) words.emplace_back(inspection.type->name);
+  if (!inspection.parts.empty()) {
+    std::vector<std::string> parts;
+    parts.reserve(inspection.parts.size());
+    for (const Inspection& part : inspection.parts) parts.push_back(Describe(part, {}));
+    return fmt::format("{} [{}]{}", words.front(), Join(parts, "; "),
+                       inspection.outcome == Outcome::kMalformed ? " (malformed)" : "");
+  }
+  if (std::string fields = Summarize(inspection.fields); !fields.empty())
+    words.push_back(std::move(fields));
+  if (inspection.fields.is_null() && !bytes.empty())
+    words.push_back(fmt::format("<{}>", Count(bytes.size(), "byte")));
+  if (!inspection.tail.empty())
+    words.push_back(fmt::format("tail=<{}>", Count(inspection.tail.size(), "byte")));
+  if (inspection.outcome != Outcome::kOk) {
+    words.push_back(fmt::format("({}: {})", Name(inspection.outcome),
+                                Printable(inspection.problem.ToString())));
+  }
+  return Join(words, " ");
+}
+
+std::string HexRows(ByteView payload, size_t offset, size_t size, std::string_view label) {
+  std::string rows;
+  for (size_t at = offset; at < offset + size; at += kBytesPerRow) {
+    std::string hex;
+    for (size_t i = at; i < std::min(at + kBytesPerRow, offset + size); ++i)
+      hex += fmt::format(" {:02x}", payload[i]);
+    rows += at == offset && !label.empty() ? fmt::format("  {:>6} {:<48}  {}\n", at, hex, label)
+                                           : fmt::format("  {:>6} {}\n", at, hex);
+  }
+  return rows;
+}
+
+std::string HexDump(const Inspection& inspection, ByteView payload) {
+  std::string rows;
+  size_t covered = 0;
+  for (const FieldSpan& span : FlatSpans(inspection)) {
+    rows += HexRows(payload, covered, span.offset - covered, "(not decoded)");
+    rows += HexRows(
+        payload, span.offset, span.size,
+        span.value ? span.path + " = " + SummarizeValue(*span.value) : span.path + " (framing)");
+    covered = span.offset + span.size;
+  }
+  return rows + HexRows(payload, covered, payload.size() - covered, "(not decoded)");
+}
+
+}  // namespace
+
+std::string RecordHeading(const Record& record) {
+  std::string heading = record.is_stand_in()
+                            ? "--"
+                            : fmt::format("#{} {}", record.number, FormatTime(record.time_ns));
+  const std::string from = record.from().Label();
+  const std::string to = record.to().Label();
+  if (from.empty() && to.empty()) return heading;
+  return Printable(fmt::format("{} {} {} {}", heading, from,
+                               record.delivery == Delivery::kSequenced ? "~>" : ">", to));
+}
+
+std::string RecordText(const Record& record, bool hex) {
+  if (record.is_message()) {
+    const Inspection inspection =
+        InspectRecord(record, hex ? Codec::Detail::kSpans : Codec::Detail::kLabels);
+    return fmt::format("{} {}\n{}", RecordHeading(record), Describe(inspection, record.payload),
+                       hex ? HexDump(inspection, record.payload) : "");
+  }
+  const bool wire = HoldsWireBytes(record.kind);
+  const std::string detail =
+      wire ? Count(record.payload.size(), "byte") : Printable(AsText(record.payload));
+  return fmt::format("{} ({}{}{})\n{}", RecordHeading(record), Name(record.kind),
+                     detail.empty() ? "" : ": ", detail,
+                     hex && wire ? HexRows(record.payload, 0, record.payload.size(), "") : "");
+}
+
+}  // namespace wiretape::cli

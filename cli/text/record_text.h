@@ -1,0 +1,16 @@
+// Records as `dump` shows them. Everything returned is safe to print.
+#pragma once
+
+#include <string>
+
+#include "core/record/record.h"
+
+namespace wiretape::cli {
+
+// "#12 0.250000 worker:1 > gateway:g0", and "~>" for a sequenced message.
+std::string RecordHeading(const Record& record);
+
+// One line. With `hex`, it is followed by one for each field, with its offset and bytes.
+std::string RecordText(const Record& record, bool hex = false);
+
+}  // namespace wiretape::cli

@@ -1,0 +1,150 @@
+#include "conformance/check/checker.h"
+
+#include "conformance/check/decode_ahead.h"
+#include "conformance/check/rule_catalog.h"
+#include "core/base/text.h"
+
+namespace wiretape {
+
+std::string_view Name(Verdict verdict) {
+  return verdict == Verdict::kPass ? "pass" : verdict == Verdict::kFail ? "fail" : "inconclusive";
+}
+
+bool CheckResult::is_complete() const {
+  const uint64_t decoded = count(Outcome::kOk) + count(Outcome::kNonCanonical);
+  return losses == 0 && decoded > 0 && unexpected <= decoded;
+}
+
+Verdict CheckResult::verdict() const {
+  if (mismatches ? !mismatches->empty() : findings.CountOf(Severity::kError) > 0)
+    return Verdict::kFail;
+  // A message that is malformed as expected has been checked too.
+  if (mismatches && losses == 0 && count(Outcome::kMalformed) > 0) return Verdict::kPass;
+  return is_complete() ? Verdict::kPass : Verdict::kInconclusive;
+}
+
+std::vector<const Rule*> CheckResult::RulesThatApply() const {
+  std::vector<const Rule*> rules;
+  for (const std::string& protocol : protocols)
+    std::ranges::copy(RulesOf(protocol), std::back_inserter(rules));
+  std::ranges::sort(rules, {}, &Rule::name);
+  rules.erase(std::ranges::unique(rules).begin(), rules.end());
+  return rules;
+}
+
+Checker::Checker(RulePolicy policy)
+    : result_{Findings(std::move(policy))}, codec_rules_(result_.findings) {}
+
+Rules* Checker::RulesFor(const Codec& codec) {
+  for (const auto& [owner, rules] : rules_) {
+    if (owner == &codec) return rules.get();
+  }
+  result_.protocols.emplace_back(codec.name());
+  Rules* rules =
+      rules_.emplace_back(&codec, FindRuleBook(codec.name())->make(result_.findings)).second.get();
+  if (last_event_of_all_) rules->OnEvent(*last_event_of_all_);
+  return rules;
+}
+
+const Message* Checker::Add(const Record& record) {
+  const Message* message = record.is_message() ? &decoder_.Decode(record) : nullptr;
+  message != nullptr ? Add(record, *message) : AddEvent(record);
+  return message;
+}
+
+void Checker::AddEvent(const Record& record) {
+  const Codec* codec = decoder_.CodecOf(record);
+  ++events_[static_cast<size_t>(record.kind)];
+  if (IsLoss(record.kind)) ++result_.losses;
+  if (codec != nullptr) {
+    RulesFor(*codec)->OnEvent(record);
+    if (record.kind == RecordKind::kInvalid) {
+      result_.findings.Report(*codec, kBadFraming, std::nullopt, {record.number}, "from {}: {}",
+                              record.from().Label(), AsText(record.payload));
+    }
+  } else if (record.link->id == NoLink().id) {
+    for (const auto& [owner, rules] : rules_) rules->OnEvent(record);
+    last_event_of_all_ = record.With(record.kind, {});
+  }
+}
+
+void Checker::Add(const Record& record, const Message& message) {
+  if (!record.is_message()) return AddEvent(record);
+  const Codec* codec = decoder_.CodecOf(record);
+  ++result_.coverage[static_cast<size_t>(message.outcome)];
+  if (message.type == nullptr &&
+      (codec == nullptr || !codec->Knows(record.link->layout_version()))) {
+    // Before play, a connection has no entities. Pings come with any version, or with none.
+    if (record.phase == Phase::kPlay) ++result_.losses;
+    constexpr size_t kMaxVersions = 20;
+    const bool room = of_unknown_versions_.size() < kMaxVersions;
+    const auto found = of_unknown_versions_.find({record.link->protocol, record.link->version});
+    ++(room || found != of_unknown_versions_.end()
+           ? of_unknown_versions_[{record.link->protocol, record.link->version}]
+           : opaque_[static_cast<size_t>(Opacity::kNoLayout)]);
+    return;
+  }
+  if (record.from().role.empty() || record.to().role.empty()) ++without_ends_;
+  if (record.link->read_as != 0) {
+    ++borrowed_;
+    borrowed_version_ = record.link->read_as;
+  }
+  codec_rules_.Check(*codec, record, message);
+  Rules* rules = RulesFor(*codec);
+  for (const Message& unit : message.units()) {
+    if (unit.outcome == Outcome::kOpaque) CountOpaque(*codec, record, unit);
+    rules->OnMessage(record, unit);
+  }
+}
+
+void Checker::CountOpaque(const Codec& codec, const Record& record, const Message& unit) {
+  ++opaque_[static_cast<size_t>(unit.opacity)];
+  if (unit.opacity == Opacity::kRedacted && !unit.type->is_peripheral) ++result_.losses;
+  const bool is_unlisted = unit.type == nullptr && codec.CatalogFor(record.context())->has_every_id;
+  if (is_unlisted || unit.opacity == Opacity::kMisfit) ++result_.unexpected;
+}
+
+CheckResult Checker::Finish() && {
+  for (const auto& [owner, rules] : rules_) rules->Finish();
+  result_.compatibility = codec_rules_.compatibility();
+
+  const auto note = [&](uint64_t count, std::string_view noun, std::string_view rest) {
+    if (count > 0) result_.unchecked.push_back(fmt::format("{}{}", Count(count, noun), rest));
+  };
+  const auto events = [&](RecordKind kind) { return events_[static_cast<size_t>(kind)]; };
+  note(events(RecordKind::kDamage), "damaged part", " of the input");
+  note(events(RecordKind::kGap), "gap", " in the recording");
+  note(events(RecordKind::kCut), "packet", " captured only in part");
+  note(events(RecordKind::kRaw), "run", " of bytes that could not be framed");
+  note(events(RecordKind::kEncrypted), "encrypted record", "");
+  for (const auto& [key, count] : of_unknown_versions_) {
+    const auto& [protocol, version] = key;
+    note(count, "message",
+         version == 0 ? " of unknown version; pass --protocol-version"
+                      : fmt::format(" of {} {}, for which there are no layouts",
+                                    Printable(protocol), version));
+  }
+  const auto opaque = [&](Opacity why) { return opaque_[static_cast<size_t>(why)]; };
+  note(opaque(Opacity::kNoLayout), "message", " without a known layout");
+  note(opaque(Opacity::kMisfit), "message", " that did not fit a layout taken on trust");
+  note(opaque(Opacity::kBlanked), "message", " blanked whole, for holding credentials");
+  note(opaque(Opacity::kRedacted), "message", " of which redaction left only the id");
+  if (borrowed_ > 0) {
+    result_.unchecked.push_back(fmt::format("the true layouts of {}, read as version {}",
+                                            Count(borrowed_, "message"), borrowed_version_));
+  }
+  note(without_ends_, "message", " without known ends, skipped by the rules that need them");
+  if (result_.coverage == decltype(result_.coverage){})
+    result_.unchecked.emplace_back("the input holds no message");
+  return std::move(result_);
+}
+
+Result<CheckResult> Check(RecordSource& source, RulePolicy policy) {
+  Checker checker(std::move(policy));
+  const Status read = DecodeAhead(
+      source, [&](const Record& record, const Message& message) { checker.Add(record, message); });
+  if (!read) return Forward(read);
+  return std::move(checker).Finish();
+}
+
+}  // namespace wiretape

@@ -1,0 +1,80 @@
+// Runs every rule over one input, and gives the verdict.
+#pragma once
+
+#include <array>
+
+#include "conformance/check/codec_rules.h"
+#include "core/protocol/record_decoder.h"
+#include "core/record/record_source.h"
+
+namespace wiretape {
+
+// From best to worst.
+enum class Verdict : uint8_t {
+  kPass,
+  kInconclusive,  // No error, but something was lost or nothing could be checked.
+  kFail,
+};
+
+std::string_view Name(Verdict verdict);
+
+using Coverage = std::array<uint64_t, 4>;  // Messages, by Outcome.
+
+struct CheckResult {
+  Findings findings;
+  Coverage coverage{};
+  uint64_t losses = 0;
+
+  // Messages that are unlisted, or do not fit a layout on trust. If they outnumber those that
+  // decode, the traffic is being read in the wrong version or phase.
+  uint64_t unexpected = 0;
+
+  std::vector<std::string> protocols;
+  std::vector<std::string> unchecked;  // What was not checked, and why. Safe to print.
+  std::vector<Compatibility> compatibility;
+
+  // Set if certain findings were expected. Then only how they differ makes the verdict fail.
+  std::optional<std::vector<std::string>> mismatches;
+
+  uint64_t count(Outcome outcome) const { return coverage[static_cast<size_t>(outcome)]; }
+  bool is_complete() const;  // Nothing was lost, something was checked, and little was unexpected.
+  Verdict verdict() const;
+  std::vector<const Rule*> RulesThatApply() const;  // To its protocols, sorted by name.
+};
+
+class Checker {
+ public:
+  explicit Checker(RulePolicy policy = {});
+  Checker(const Checker&) = delete;
+
+  // Returns the record's message if it is one. That lasts until the next call.
+  const Message* Add(const Record& record);
+
+  // The same, for a record that is decoded already. `message` is ignored for an event.
+  void Add(const Record& record, const Message& message);
+
+  CheckResult Finish() &&;
+
+ private:
+  void AddEvent(const Record& record);
+  void CountOpaque(const Codec& codec, const Record& record, const Message& unit);
+
+  Rules* RulesFor(const Codec& codec);
+
+  CheckResult result_;
+  RecordDecoder decoder_;
+  CodecRules codec_rules_;
+  std::vector<std::pair<const Codec*, std::unique_ptr<Rules>>> rules_;
+  std::optional<Record> last_event_of_all_;  // For the rules of a protocol that appears after it.
+  std::array<uint64_t, kRecordKinds> events_{};
+  std::map<std::pair<std::string, int>, uint64_t> of_unknown_versions_;
+  std::array<uint64_t, 4> opaque_{};  // By Opacity.
+  uint64_t borrowed_ = 0;
+  int borrowed_version_ = 0;
+  uint64_t without_ends_ = 0;
+};
+
+// Uses a second thread.
+Result<CheckResult> Check(RecordSource& source, RulePolicy policy = {});
+
+}  // namespace wiretape

@@ -1,0 +1,173 @@
+#include "conformance/check/codec_rules.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "core/base/text.h"
+#include "core/value/difference.h"
+
+namespace wiretape {
+namespace {
+
+std::optional<EntityId> FirstEntity(const Message& message) {
+  return message.entities.empty() ? std::nullopt : std::optional(message.entities[0]);
+}
+
+std::string Subject(const Record& record, const Message& message) {
+  const std::string sender = record.from().Label();
+  return fmt::format("{}{}{}", message.type != nullptr ? message.name() : "a message",
+                     sender.empty() ? "" : " from ", sender);
+}
+
+const Rule* RuleBrokenBy(const Message& message) {
+  if (message.outcome == Outcome::kMalformed) return &kMalformed;
+  if (message.outcome == Outcome::kNonCanonical) return &kNonCanonical;
+  return message.opacity == Opacity::kMisfit ? &kLayoutMismatch : nullptr;
+}
+
+bool IsRefused(const Message& message) {
+  return message.outcome == Outcome::kMalformed || message.opacity == Opacity::kMisfit;
+}
+
+}  // namespace
+
+std::optional<Reading> ReadAs(const Codec& codec, Context written, int reader, ByteView bytes,
+                              std::string& how) {
+  // Inspecting costs far more than decoding, so it waits until the fields are needed.
+  Arena arena;
+  const Message theirs = codec.Decode(written.At(reader), bytes, arena);
+  ByteReader in(bytes);
+  if (theirs.type == nullptr || theirs.name() != codec.TakeType(written, in)->name) {
+    how = theirs.type == nullptr ? "it does not take the id for this message"
+                                 : fmt::format("it takes it for {}", theirs.name());
+    return theirs.type == nullptr || IsRefused(theirs) ? Reading::kFails : Reading::kMisreads;
+  }
+  if (!IsRefused(theirs) && theirs.outcome == Outcome::kOpaque) return std::nullopt;
+  const Inspection read = codec.Inspect(written.At(reader), bytes);
+  if (IsRefused(theirs)) {
+    how = read.problem.ToString();
+    return Reading::kFails;
+  }
+  const Inspection meant = codec.Inspect(written, bytes);
+  const std::optional<Difference> difference =
+      FirstDifference(meant.fields, read.fields, Members::kShared);
+  if (!difference) return Reading::kAgrees;
+  how = difference->ToString();
+  return Reading::kMisreads;
+}
+
+void CodecRules::Check(const Codec& codec, const Record& record, const Message& message) {
+  if (const Rule* broken = RuleBrokenBy(message)) [[unlikely]] {
+    const Rule& rule = *broken;
+    const std::span<const Message> units = message.units();
+    const auto culprit = std::ranges::find(units, message.outcome, &Message::outcome);
+    const std::optional<EntityId> entity =
+        culprit != units.end() ? FirstEntity(*culprit) : std::nullopt;
+    if (findings_.Count(rule, entity)) {
+      findings_.List(
+          codec, rule, entity, {record.number},
+          fmt::format("{}: {}", Subject(record, message),
+                      codec.Inspect(record.context(), record.payload).problem.ToString()));
+    }
+  }
+  CheckUnit(codec, record, message);
+  for (const Message& part : message.parts) CheckUnit(codec, record, part);
+}
+
+void CodecRules::CheckUnit(const Codec& codec, const Record& record, const Message& unit) {
+  if (!unit.decoded()) return;
+  const Context context = record.context();
+  if (unit.outcome == Outcome::kOk) {
+    encoded_.Clear();
+    codec.Encode(context, unit, encoded_);
+    if (!Equal(encoded_.bytes(), unit.bytes)) [[unlikely]] {
+      findings_.Report(
+          codec, kBytesDiffer, FirstEntity(unit), {record.number},
+          "{}: encoding its fields gives other bytes, from byte {} on", Subject(record, unit),
+          std::ranges::mismatch(unit.bytes, encoded_.bytes()).in1 - unit.bytes.begin());
+    }
+  }
+  if (!unit.tail.empty()) CheckTail(codec, record, unit);
+  if (context.is_borrowed) return;
+  for (Neighbour& neighbour : NeighboursOf(codec, context, *unit.type)) {
+    if (neighbour.same_type && unit.same_layout.Contains(neighbour.row.reader)) {
+      ++neighbour.row.readings[static_cast<size_t>(Reading::kAgrees)];
+    } else {
+      CheckNeighbour(codec, record, unit, neighbour);
+    }
+  }
+}
+
+void CodecRules::CheckTail(const Codec& codec, const Record& record, const Message& unit) {
+  // A link has its client's version, and the other end may be one ahead.
+  const int version = record.link->layout_version();
+  if (record.to().role == kClientRole &&
+      codec.PromisesTolerance(*unit.type, version + 1, version)) {
+    Arena arena;
+    const Message newer = codec.Decode(record.context().At(version + 1), unit.bytes, arena);
+    if (newer.outcome != Outcome::kMalformed && newer.tail.empty()) return;
+  }
+  findings_.Report(codec, kSurplusBytes, FirstEntity(unit), {record.number},
+                   "{} has {} that version {} does not know", Subject(record, unit),
+                   Count(unit.tail.size(), "byte"), version);
+}
+
+void CodecRules::CheckNeighbour(const Codec& codec, const Record& record, const Message& unit,
+                                Neighbour& neighbour) {
+  Compatibility& row = neighbour.row;
+  std::string how;
+  const std::optional<Reading> reading =
+      neighbour.compared++ < kMaxComparisons
+          ? ReadAs(codec, record.context(), row.reader, unit.bytes, how)
+          : std::nullopt;
+  ++(reading ? row.readings[static_cast<size_t>(*reading)] : row.not_compared);
+  const bool on_client_link = record.from().role == kClientRole || record.to().role == kClientRole;
+  if (reading && reading != Reading::kAgrees && row.promised && on_client_link) {
+    findings_.Report(codec, kReaderDisagrees, FirstEntity(unit), {record.number},
+                     "{}: the reader of version {} {}: {}", Subject(record, unit), row.reader,
+                     kReadingNames[static_cast<size_t>(*reading)], how);
+  }
+}
+
+std::vector<CodecRules::Neighbour>& CodecRules::NeighboursOf(const Codec& codec, Context context,
+                                                             const MessageType& type) {
+  const Neighbours::key_type key(&type, context.version);
+  Neighbours::value_type*& last = last_of_id_[type.id % last_of_id_.size()];
+  if (last != nullptr && last->first == key) return last->second;
+  const auto [entry, added] = neighbours_.try_emplace(key);
+  last = &*entry;
+  if (!added) return entry->second;
+  const std::vector<int>& versions = codec.traits().versions;
+  const size_t own = std::ranges::find(versions, context.version) - versions.begin();
+  for (const size_t index : {own - 1, own + 1}) {
+    if (index >= versions.size()) continue;
+    const Catalog& catalog = *codec.CatalogFor(context.At(versions[index]));
+    // A reader that predates the message skips it, which is neither agreement nor failure.
+    const MessageType* theirs = catalog.Find(type.name);
+    if (theirs == nullptr || theirs->layout == nullptr) continue;
+    entry->second.push_back({{codec.name(), type.name, context.version, versions[index],
+                              codec.PromisesTolerance(type, context.version, versions[index])},
+                             theirs->id == type.id && theirs->layout == type.layout});
+  }
+  return entry->second;
+}
+
+std::vector<Compatibility> CodecRules::compatibility() const {
+  std::map<std::tuple<std::string_view, std::string_view, int, int>, Compatibility> rows;
+  for (const auto& [type, neighbours] : neighbours_) {
+    for (const Neighbour& neighbour : neighbours) {
+      const Compatibility& row = neighbour.row;
+      const auto [entry, added] =
+          rows.try_emplace({row.protocol, row.message, row.writer, row.reader}, row);
+      if (added) continue;
+      for (size_t i = 0; i < row.readings.size(); ++i) entry->second.readings[i] += row.readings[i];
+      entry->second.not_compared += row.not_compared;
+    }
+  }
+  std::vector<Compatibility> sorted;
+  sorted.reserve(rows.size());
+  for (const auto& [key, row] : rows) sorted.push_back(row);
+  return sorted;
+}
+
+}  // namespace wiretape

@@ -1,0 +1,64 @@
+// The rules that need only a codec: malformed, round trip, and other versions' readers.
+#pragma once
+
+#include <array>
+#include <map>
+
+#include "conformance/check/rule_book.h"
+
+namespace wiretape {
+
+// What the reader of one version makes of the bytes of another.
+enum class Reading : uint8_t { kAgrees, kMisreads, kFails };
+
+constexpr std::array<std::string_view, 3> kReadingNames = {"agrees", "misreads", "fails"};
+
+// Nothing if that reader has no layout for the message. `how` gets the first difference or failure.
+std::optional<Reading> ReadAs(const Codec& codec, Context written, int reader, ByteView bytes,
+                              std::string& how);
+
+// The readings of one message type by one neighbouring version.
+struct Compatibility {
+  std::string_view protocol;
+  std::string_view message;
+  int writer = 0;
+  int reader = 0;
+  bool promised = false;
+  std::array<uint64_t, 3> readings{};  // By Reading.
+  uint64_t not_compared = 0;
+};
+
+class CodecRules {
+ public:
+  // Comparing fields costs far more than decoding, so each row stops after this many.
+  static constexpr uint64_t kMaxComparisons = 2000;
+
+  explicit CodecRules(Findings& findings) : findings_(findings) {}
+
+  void Check(const Codec& codec, const Record& record, const Message& message);
+
+  // Sorted by protocol, message and versions.
+  std::vector<Compatibility> compatibility() const;
+
+ private:
+  struct Neighbour {
+    Compatibility row;
+    bool same_type = false;  // Its reader takes the id for the same message.
+    uint64_t compared = 0;
+  };
+
+  void CheckUnit(const Codec& codec, const Record& record, const Message& unit);
+  void CheckTail(const Codec& codec, const Record& record, const Message& unit);
+  void CheckNeighbour(const Codec& codec, const Record& record, const Message& unit,
+                      Neighbour& neighbour);
+  std::vector<Neighbour>& NeighboursOf(const Codec& codec, Context context,
+                                       const MessageType& type);
+
+  Findings& findings_;
+  ByteWriter encoded_;
+  using Neighbours = std::map<std::pair<const MessageType*, int>, std::vector<Neighbour>>;
+  Neighbours neighbours_;
+  std::array<Neighbours::value_type*, 256> last_of_id_{};  // It spares most lookups.
+};
+
+}  // namespace wiretape

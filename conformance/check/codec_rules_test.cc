@@ -1,0 +1,79 @@
+// The two rules that only a faulty codec can break.
+
+#include "conformance/check/codec_rules.h"
+
+#include <gmock/gmock.h>
+
+#include "core/wire/codings.h"
+#include "core/wire/layout.h"
+
+namespace wiretape {
+namespace {
+
+// Forgets the top bit.
+struct LossyByte : Fixed<uint8_t> {
+  uint8_t Read(ByteReader& in) const { return in.Read<uint8_t>() & 0x7f; }
+};
+
+struct Note {
+  uint8_t added = 0;
+  uint8_t level = 0;
+};
+
+// Version 2 put its new field first, where it had promised to append it.
+template <typename Io>
+void Describe(Io& io, Note& m) {
+  if (io.Since(2)) io.Field("added", kU8, m.added);
+  io.Field("level", LossyByte(), m.level);
+}
+
+class FaultyCodec : public Codec {
+ public:
+  FaultyCodec() : Codec({.name = "faulty", .versions = {1, 2}, .keeps_tail = true}) {
+    catalog_.Add({1, "Note", &kLayoutOf<Note>});
+  }
+  const Catalog* CatalogFor(Context /*context*/) const override { return &catalog_; }
+  bool PromisesTolerance(const MessageType& /*type*/, int writer, int reader) const override {
+    return writer > reader;
+  }
+
+ private:
+  Catalog catalog_;
+};
+
+std::vector<std::string> BrokenBy(std::string_view hex) {
+  const FaultyCodec codec;
+  const auto link = std::make_shared<Link>();
+  link->version = 2;
+  link->ends[1].role = kClientRole;
+  const Buffer bytes = FromHex(hex).value();
+  const Record record{.link = link.get(), .payload = bytes};
+
+  Arena arena;
+  Findings findings({});
+  CodecRules(findings).Check(codec, record, codec.Decode(record.context(), bytes, arena));
+  std::vector<std::string> broken;
+  for (const Finding& finding : findings.listed())
+    broken.push_back(fmt::format("{}: {}", finding.rule->name, finding.message));
+  return broken;
+}
+
+TEST(CodecRulesTest, AMessageThatHidesBothFaultsPasses) {
+  EXPECT_THAT(BrokenBy("01 05 05"), testing::IsEmpty());
+}
+
+TEST(CodecRulesTest, LostBitsAreFound) {
+  EXPECT_THAT(
+      BrokenBy("01 05 85"),
+      testing::ElementsAre(
+          "roundtrip/bytes-differ: Note: encoding its fields gives other bytes, from byte 2 on"));
+}
+
+TEST(CodecRulesTest, ABrokenPromiseIsFound) {
+  EXPECT_THAT(BrokenBy("01 09 05"),
+              testing::ElementsAre("compat/reader-disagrees: Note: the reader of version 1 "
+                                   "misreads: level: expected 5, got 9"));
+}
+
+}  // namespace
+}  // namespace wiretape

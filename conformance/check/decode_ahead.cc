@@ -1,0 +1,141 @@
+#include "conformance/check/decode_ahead.h"
+
+#include <condition_variable>
+#include <future>
+#include <mutex>
+
+#include "core/protocol/record_decoder.h"
+
+namespace wiretape {
+namespace {
+
+// Small enough to stay in the processor's cache, and large enough that handing over is rare.
+constexpr size_t kBatchRecords = 1024;
+constexpr size_t kBatchBytes = 128 * kKiB;
+constexpr size_t kBatches = 12;  // Enough for the rules while a chunk is decompressed.
+
+// Records with all that they point to. It is aligned so that two threads never share a cache line.
+class alignas(128) Batch {
+ public:
+  void Clear() {
+    size_ = 0;
+    links_.clear();
+    held_links_ = {};
+    arena_.Reset();
+    bytes_ = 0;
+  }
+
+  void Add(const Record& record, const Codec* codec) {
+    const Link*& held = held_links_[record.link->id % held_links_.size()];
+    if (std::exchange(held, record.link) != record.link)
+      links_.push_back(record.link->shared_from_this());
+    bytes_ += record.payload.size();
+    const ByteView payload = arena_.Copy(record.payload);
+    const bool decodes = record.is_message() && codec != nullptr;
+    const Context context = record.context();
+    if (size_ == records_.size()) records_.emplace_back();
+    // Built in place, since copying what was just written stalls the processor.
+    Decoded* decoded = new (&records_[size_++]) Decoded{
+        record, decodes ? codec->Decode(context, payload, arena_) : Message{.bytes = payload}};
+    decoded->record.payload = payload;
+  }
+
+  void Release() { arena_ = {}; }
+
+  bool is_huge() const { return bytes_ > 4 * kBatchBytes; }
+  bool is_full() const { return size_ == kBatchRecords || bytes_ >= kBatchBytes; }
+
+  void ShowTo(Judge judge) const {
+    for (const auto& [record, message] : std::span(records_).first(size_)) judge(record, message);
+  }
+
+ private:
+  struct Decoded {
+    Record record;
+    Message message;
+  };
+
+  std::vector<Decoded> records_;
+  size_t size_ = 0;
+  std::vector<std::shared_ptr<const Link>> links_;
+  std::array<const Link*, 256> held_links_{};  // By id; it spares most of the counting.
+  Arena arena_;
+
+  size_t bytes_ = 0;
+};
+
+// A ring of batches that one thread fills and another empties.
+class Ring {
+ public:
+  Batch& filling() { return batches_[filled_ % kBatches]; }
+
+  // Hands over the batch, and waits for room. False if the ring was closed.
+  bool Pass() {
+    // Several huge messages must not be in memory at once.
+    Batch& passed = filling();
+    const size_t most_waiting = passed.is_huge() ? 0 : kBatches - 1;
+    std::unique_lock lock(mutex_);
+    ++filled_;
+    changed_.notify_one();
+    changed_.wait(lock, [&] { return closed_ || filled_ - emptied_ <= most_waiting; });
+    if (most_waiting == 0 && !closed_) passed.Release();
+    return !closed_;
+  }
+
+  // Until it is closed and empty.
+  void ShowTo(Judge judge) {
+    for (std::unique_lock lock(mutex_); true; ++emptied_, changed_.notify_one()) {
+      changed_.wait(lock, [&] { return closed_ || emptied_ < filled_; });
+      if (emptied_ == filled_) return;
+      lock.unlock();
+      batches_[emptied_ % kBatches].ShowTo(judge);
+      lock.lock();
+    }
+  }
+
+  void Close() {
+    const std::lock_guard lock(mutex_);
+    closed_ = true;
+    changed_.notify_one();
+  }
+
+ private:
+  std::array<Batch, kBatches> batches_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  uint64_t filled_ = 0;
+  uint64_t emptied_ = 0;
+  bool closed_ = false;
+};
+
+// So that neither thread waits for ever if the other runs out of memory.
+using Closer = std::unique_ptr<Ring, decltype([](Ring* ring) { ring->Close(); })>;
+
+}  // namespace
+
+Status DecodeAhead(RecordSource& source, Judge judge) {
+  Ring ring;
+  std::future<void> judging;
+  Closer closer(&ring);
+  RecordDecoder codecs;
+  Status read = ForEachRecord(source, [&](const Record& record) -> Status {
+    ring.filling().Add(record, codecs.CodecOf(record));
+    if (!ring.filling().is_full()) return {};
+    // A small input never needs the thread.
+    if (!judging.valid()) {
+      judging = std::async(std::launch::async, [&] {
+        const Closer own(&ring);
+        ring.ShowTo(judge);
+      });
+    }
+    if (!ring.Pass()) return Fail("the rules have stopped");
+    ring.filling().Clear();
+    return {};
+  });
+  closer.reset();
+  if (judging.valid()) judging.get();
+  ring.filling().ShowTo(judge);
+  return read;
+}
+
+}  // namespace wiretape

@@ -1,0 +1,16 @@
+// Splits the work of `check` over two threads, so that the result cannot tell.
+#pragma once
+
+#include "core/codec/message.h"
+#include "core/record/record_source.h"
+
+namespace wiretape {
+
+// The message is empty for an event.
+using Judge = FunctionRef<void(const Record&, const Message&)>;
+
+// The caller's thread reads and decodes. `judge` gets every record in order, one at a time but
+// perhaps on another thread, and is done when this returns.
+Status DecodeAhead(RecordSource& source, Judge judge);
+
+}  // namespace wiretape

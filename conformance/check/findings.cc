@@ -1,0 +1,36 @@
+#include "conformance/check/findings.h"
+
+#include <algorithm>
+
+#include "core/base/text.h"
+
+namespace wiretape {
+
+bool Findings::Count(const Rule& rule, std::optional<EntityId> entity) {
+  if (!policy_.SeverityOf(rule) || (policy_.only_entity && policy_.only_entity != entity))
+    return false;
+  if (offences_.size() < kMaxOffences) offences_.insert({rule.name, entity});
+  return ++counts_[&rule] <= policy_.most_per_rule;
+}
+
+void Findings::List(const Codec& codec, const Rule& rule, std::optional<EntityId> entity,
+                    std::vector<uint64_t> records, std::string_view message) {
+  std::ranges::sort(records);
+  records.erase(std::ranges::unique(records).begin(), records.end());
+  listed_.push_back({&rule, *policy_.SeverityOf(rule), std::move(records), entity,
+                     entity ? codec.EntityName(*entity) : "", Printable(message)});
+}
+
+uint64_t Findings::CountOf(const Rule& rule) const {
+  const auto found = counts_.find(&rule);
+  return found != counts_.end() ? found->second : 0;
+}
+
+uint64_t Findings::CountOf(Severity severity) const {
+  uint64_t total = 0;
+  for (const auto& [rule, count] : counts_)
+    total += policy_.SeverityOf(*rule) == severity ? count : 0;
+  return total;
+}
+
+}  // namespace wiretape

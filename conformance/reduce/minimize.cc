@@ -1,0 +1,122 @@
+#include "conformance/reduce/minimize.h"
+
+#include <deque>
+
+#include "conformance/check/checker.h"
+#include "conformance/check/rule_catalog.h"
+
+namespace wiretape {
+namespace {
+
+// Of the records that may matter, the latest this many are held.
+constexpr size_t kMaxCandidates = 400'000;
+
+// Ever wider guesses at what a finding needs.
+enum class Reach { kCitedRecords, kEntityLifeCycle, kEntity, kEverything };
+
+RulePolicy PolicyFor(const Rule& rule, std::optional<EntityId> entity) {
+  RulePolicy policy{.only_entity = entity, .most_per_rule = 1};
+  for (const Rule* other : RulesOf()) {
+    if (other != &rule) policy.overrides[other] = std::nullopt;
+  }
+  return policy;
+}
+
+Result<std::vector<OwnedRecord>> Gather(Reopen reopen, const Finding& finding, Reach reach) {
+  std::deque<OwnedRecord> candidates;
+  RecordDecoder decoder;
+  const auto matters = [&](const Record& record) {
+    if (std::ranges::binary_search(finding.records, record.number) || reach == Reach::kEverything)
+      return true;
+    if (reach == Reach::kCitedRecords || record.number > finding.records.back()) return false;
+    if (!record.is_message()) return true;
+    const Message& message = decoder.Decode(record);
+    const Bearing bearing = BearingOf(record.link->protocol, message);
+    return bearing == Bearing::kOnLink ||
+           (finding.entity && NamesEntity(message, *finding.entity) &&
+            (reach == Reach::kEntity || bearing == Bearing::kOnEntity));
+  };
+  const Status read = ForEachRecord(reopen, [&](const Record& record) {
+    const bool full = candidates.size() == kMaxCandidates;
+    if ((full && record.number > finding.records.back()) || !matters(record)) return;
+    if (full) candidates.pop_front();
+    candidates.emplace_back(record);
+  });
+  if (!read) return Forward(read);
+  return std::vector(std::make_move_iterator(candidates.begin()),
+                     std::make_move_iterator(candidates.end()));
+}
+
+}  // namespace
+
+std::vector<OwnedRecord> Shrink(std::vector<OwnedRecord> records,
+                                FunctionRef<bool(std::span<const OwnedRecord>)> still_fails) {
+  for (size_t run = std::max<size_t>(records.size() / 2, 1);;) {
+    const size_t before = records.size();
+    for (size_t end = records.size(); end > 0; end -= std::min(run, end)) {
+      // The run goes to the back, where it can be left out without copying.
+      const auto first = records.begin() + static_cast<ptrdiff_t>(end - std::min(run, end));
+      const auto moved =
+          std::rotate(first, records.begin() + static_cast<ptrdiff_t>(end), records.end());
+      if (still_fails({records.begin(), moved})) {
+        records.erase(moved, records.end());
+      } else {
+        std::rotate(first, moved, records.end());
+      }
+    }
+    if (run == 1 && records.size() == before) return records;
+    run = std::max<size_t>(std::min(run, records.size()) / 2, 1);
+  }
+}
+
+Result<std::optional<Minimized>> Minimize(Reopen reopen, const Rule& rule,
+                                          std::optional<EntityId> entity) {
+  const auto source = reopen();
+  if (!source) return Forward(source);
+  const Result<CheckResult> whole = Check(**source, PolicyFor(rule, entity));
+  if (!whole) return Forward(whole);
+  if (whole->findings.listed().empty()) return std::nullopt;
+
+  const Finding& finding = whole->findings.listed().front();
+  const RulePolicy policy = PolicyFor(rule, finding.entity);
+  const auto still_fails = [&](std::span<const OwnedRecord> records) {
+    VectorSource candidate(records);
+    return Check(candidate, policy)->findings.CountOf(rule) > 0;
+  };
+  for (const Reach reach :
+       {Reach::kCitedRecords, Reach::kEntityLifeCycle, Reach::kEntity, Reach::kEverything}) {
+    Result<std::vector<OwnedRecord>> candidates = Gather(reopen, finding, reach);
+    if (!candidates) return Forward(candidates);
+    if (still_fails(*candidates))
+      return Minimized{finding, Shrink(std::move(*candidates), still_fails)};
+  }
+  return Fail("the finding needs more than the limit of {} records; slice the input first",
+              kMaxCandidates);
+}
+
+Result<std::vector<OwnedRecord>> MinimizeDivergence(Reopen reopen, Testee& testee,
+                                                    const Divergence& divergence) {
+  // A node's state depends only on its own links.
+  std::deque<OwnedRecord> own;
+  bool reached = false;
+  const Status read = ForEachRecord(reopen, [&](const Record& record) {
+    if (reached ||
+        (record.from().Label() != divergence.node && record.to().Label() != divergence.node))
+      return;
+    if (own.size() == kMaxCandidates) own.pop_front();
+    own.emplace_back(record);
+    reached = record.number == divergence.record.view().number;
+  });
+  if (!read) return Forward(read);
+  const auto still_diverges = [&](std::span<const OwnedRecord> records) {
+    VectorSource candidate(records);
+    const std::optional<Divergence> again = ReplayInLockStep(candidate, testee)->divergence;
+    return again && again->node == divergence.node && again->path == divergence.path;
+  };
+  std::vector<OwnedRecord> records(own.begin(), own.end());
+  if (!still_diverges(records))
+    return Fail("the divergence does not come back on that node's last {} records", records.size());
+  return Shrink(std::move(records), still_diverges);
+}
+
+}  // namespace wiretape

@@ -1,0 +1,28 @@
+// Shrinks a failing trace to the few records that still fail in the same way.
+#pragma once
+
+#include "conformance/check/findings.h"
+#include "core/record/reopen.h"
+#include "replayer/testee/lock_step.h"
+
+namespace wiretape {
+
+// Takes out runs of records, then single ones, for as long as `still_fails` holds. In the result no
+// one record can go.
+std::vector<OwnedRecord> Shrink(std::vector<OwnedRecord> records,
+                                FunctionRef<bool(std::span<const OwnedRecord>)> still_fails);
+
+struct Minimized {
+  Finding finding;  // As the whole input has it.
+  std::vector<OwnedRecord> records;
+};
+
+// Follows the rule's first finding, or its first for `entity`. Nothing if there is none.
+Result<std::optional<Minimized>> Minimize(Reopen reopen, const Rule& rule,
+                                          std::optional<EntityId> entity);
+
+// The few records on which the testee still diverges at that node and field.
+Result<std::vector<OwnedRecord>> MinimizeDivergence(Reopen reopen, Testee& testee,
+                                                    const Divergence& divergence);
+
+}  // namespace wiretape

@@ -1,0 +1,136 @@
+#include "conformance/reduce/slice.h"
+
+#include <unordered_set>
+
+#include "conformance/check/checker.h"
+#include "conformance/check/rule_catalog.h"
+
+namespace wiretape {
+namespace {
+
+class Slicer {
+ public:
+  Slicer(Reopen reopen, const Selection& selection) : reopen_(reopen), selection_(selection) {}
+
+  // Checks the whole, and learns what the selected records touch.
+  Status Survey() {
+    Checker checker;
+    Selection selection = selection_;
+    const Status read = ForEachRecord(reopen_, [&](const Record& record) {
+      const Message* message = checker.Add(record);
+      const Match match = Matches(selection, record, message);
+      if (!match.place || !match.content) return;
+      last_selected_ = record.number;
+      links_.insert(record.link->id);
+      if (message == nullptr || !selection_.entities.empty()) return;
+      for (const Message& unit : message->units())
+        entities_.insert(unit.entities.begin(), unit.entities.end());
+    });
+    offences_ = std::move(checker).Finish().findings.offences();
+    return read;
+  }
+
+  // Widens the context if the slice raises a finding of its own, and returns whether it did.
+  Result<bool> Widen() {
+    Checker checker;
+    const Result<SliceCounts> counts = Cut([&](const Record& record) {
+      checker.Add(record);
+      return Status();
+    });
+    if (!counts) return Forward(counts);
+    const CheckResult result = std::move(checker).Finish();
+    bool spurious = false;
+    bool widened = false;
+    for (const Offence& offence : result.findings.offences()) {
+      if (offences_.contains(offence)) continue;
+      spurious = true;
+      widened = (offence.entity && (suspects_.insert(*offence.entity).second ||
+                                    followed_.insert(*offence.entity).second)) ||
+                widened;
+    }
+    if (!spurious || everything_) return false;
+    constexpr int kMostRounds = 8;
+    everything_ = (std::exchange(all_links_, true) && !widened) || ++rounds_ == kMostRounds;
+    return true;
+  }
+
+  Result<SliceCounts> Cut(FunctionRef<Status(const Record&)> write) {
+    SliceCounts counts;
+    Selection selection = selection_;
+    RecordDecoder decoder;
+    const Status read = ForEachRecord(reopen_, [&](const Record& record) {
+      if (!last_selected_ || (record.number > *last_selected_ && suspects_.empty() && !everything_))
+        return Status();
+      const Message* message = record.is_message() ? &decoder.Decode(record) : nullptr;
+      const Match match = Matches(selection, record, message);
+      const bool selected = match.place && match.content;
+      if (!selected && !IsContext(record, message, match)) return Status();
+      ++(selected ? counts.selected : counts.context);
+      return write(record);
+    });
+    if (!read) return Forward(read);
+    return counts;
+  }
+
+ private:
+  struct Match {
+    bool place;
+    bool content;
+  };
+
+  static Match Matches(Selection& selection, const Record& record, const Message* message) {
+    return {selection.MatchesPlace(record),
+            !selection.looks_at_content() ||
+                (message != nullptr && selection.MatchesContent(record, *message))};
+  }
+
+  static bool NamesAny(const Message& message, const std::unordered_set<EntityId>& entities) {
+    return std::ranges::any_of(message.units(), [&](const Message& unit) {
+      return std::ranges::any_of(unit.entities, [&](EntityId id) { return entities.contains(id); });
+    });
+  }
+
+  bool IsContext(const Record& record, const Message* message, Match match) const {
+    if (everything_) return true;
+    const Bearing bearing =
+        message != nullptr ? BearingOf(record.link->protocol, *message) : Bearing::kOnLink;
+    if (message != nullptr && (NamesAny(*message, followed_) ||
+                               (bearing != Bearing::kNone && NamesAny(*message, suspects_))))
+      return true;
+    const bool on_link =
+        all_links_ || links_.contains(record.link->id) || record.link->id == NoLink().id;
+    if (!on_link || record.number > *last_selected_) return false;
+    if (bearing == Bearing::kOnLink) return record.kind != RecordKind::kEncrypted;
+    return bearing == Bearing::kOnEntity &&
+           (NamesAny(*message, entities_) || (!selection_.entities.empty() && match.content));
+  }
+
+  Reopen reopen_;
+  const Selection& selection_;
+  std::set<Offence> offences_;
+  std::optional<uint64_t> last_selected_;
+  std::unordered_set<uint32_t> links_;
+  std::unordered_set<EntityId> entities_;
+
+  // The steps of widening: an entity's whole life cycle, then all its messages, then everything.
+  bool all_links_ = false;
+  std::unordered_set<EntityId> suspects_;
+  std::unordered_set<EntityId> followed_;
+  bool everything_ = false;
+  int rounds_ = 0;
+};
+
+}  // namespace
+
+Result<SliceCounts> Slice(Reopen reopen, const Selection& selection,
+                          FunctionRef<Status(const Record&)> write) {
+  Slicer slicer(reopen, selection);
+  if (Status surveyed = slicer.Survey(); !surveyed) return Forward(surveyed);
+  while (true) {
+    const Result<bool> widened = slicer.Widen();
+    if (!widened) return Forward(widened);
+    if (!*widened) return slicer.Cut(write);
+  }
+}
+
+}  // namespace wiretape

@@ -1,0 +1,180 @@
+#include "conformance/report/check_report.h"
+
+#include <fmt/format.h>
+
+#include "conformance/check/rule_catalog.h"
+#include "core/base/text.h"
+
+namespace wiretape {
+namespace {
+
+constexpr std::array kOutcomes = {Outcome::kOk, Outcome::kNonCanonical, Outcome::kOpaque,
+                                  Outcome::kMalformed};
+
+// A version that renumbers its packets parts ways on nearly all of them.
+constexpr size_t kMostMessagesNamed = 8;
+
+std::string Command(const CheckedInput& input, const Finding& finding) {
+  return fmt::format("{} --records {}", input.dump_command, fmt::join(finding.records, ","));
+}
+
+std::string FindingText(const CheckedInput& input, const Finding& finding) {
+  return fmt::format("{} {}{}{}\n  {}\n  {}\n", Name(finding.severity), finding.rule->name,
+                     finding.entity ? ", entity " : "", finding.entity_name, finding.message,
+                     Command(input, finding));
+}
+
+uint64_t Unlisted(const Findings& findings, const Rule& rule) {
+  return findings.CountOf(rule) -
+         std::min<uint64_t>(findings.CountOf(rule), findings.policy().most_per_rule);
+}
+
+// One line for each pair of versions, naming the messages on which they part ways.
+std::string CompatibilityText(const CheckResult& result) {
+  std::map<std::string, std::vector<std::string>> by_pair;
+  for (const Compatibility& row : result.compatibility) {
+    if (row.promised || row.readings[1] + row.readings[2] == 0) continue;
+    by_pair[fmt::format("a reader of {} {} misreads or refuses these messages of {}", row.protocol,
+                        row.reader, row.writer)]
+        .emplace_back(row.message);
+  }
+  std::string text;
+  for (const auto& [pair, messages] : by_pair) {
+    const size_t shown = std::min(messages.size(), kMostMessagesNamed);
+    text += fmt::format(
+        "  no fault, as nothing is promised: {}: {}{}\n", pair,
+        Join(std::span(messages).first(shown)),
+        shown < messages.size() ? fmt::format(" and {} more", messages.size() - shown) : "");
+  }
+  return text;
+}
+
+Value CompatibilityJson(const Compatibility& row) {
+  Value json = Value::Object({{"protocol", row.protocol},
+                              {"message", row.message},
+                              {"writer", row.writer},
+                              {"reader", row.reader},
+                              {"promised", row.promised}});
+  for (size_t i = 0; i < row.readings.size(); ++i) json.Add(kReadingNames[i], row.readings[i]);
+  json.Add("not_compared", row.not_compared);
+  return json;
+}
+
+}  // namespace
+
+Verdict OverallVerdict(std::span<const CheckedInput> inputs) {
+  Verdict verdict = Verdict::kPass;
+  for (const CheckedInput& input : inputs) verdict = std::max(verdict, input.result.verdict());
+  return verdict;
+}
+
+std::string CheckText(const CheckedInput& input) {
+  const CheckResult& result = input.result;
+  std::string text;
+  for (const Finding& finding : result.findings.listed())
+    text += FindingText(input, finding) + "\n";
+  for (const Rule* rule : RulesOf()) {
+    if (const uint64_t more = Unlisted(result.findings, *rule))
+      text += fmt::format("and {} more of {}\n\n", more, rule->name);
+  }
+
+  uint64_t messages = 0;
+  std::vector<std::string> outcomes;
+  for (const Outcome outcome : kOutcomes) {
+    messages += result.count(outcome);
+    if (result.count(outcome) > 0)
+      outcomes.push_back(fmt::format("{} {}", result.count(outcome), Name(outcome)));
+  }
+  text +=
+      fmt::format("{}: {}: {} and {} in {}{}\n", input.name, Name(result.verdict()),
+                  Count(result.findings.CountOf(Severity::kError), "error"),
+                  Count(result.findings.CountOf(Severity::kWarning), "warning"),
+                  Count(messages, "message"), outcomes.empty() ? "" : " (" + Join(outcomes) + ")");
+  if (result.mismatches)
+    text += "  " +
+            (result.mismatches->empty() ? "the findings are as expected"
+                                        : Join(*result.mismatches, "\n  ")) +
+            "\n";
+  for (const std::string& what : result.unchecked) text += fmt::format("  not checked: {}\n", what);
+  return text + CompatibilityText(result);
+}
+
+Value CoverageJson(const Coverage& coverage) {
+  Value json = Value::Object();
+  for (const Outcome outcome : kOutcomes)
+    json.Add(Name(outcome), coverage[static_cast<size_t>(outcome)]);
+  return json;
+}
+
+Value CheckJson(std::span<const CheckedInput> inputs) {
+  Coverage coverage{};
+  for (const CheckedInput& input : inputs)
+    std::ranges::transform(coverage, input.result.coverage, coverage.begin(), std::plus());
+  Value counts = Value::Object();
+  for (const Rule* rule : RulesOf()) {
+    uint64_t count = 0;
+    for (const CheckedInput& input : inputs) count += input.result.findings.CountOf(*rule);
+    if (count > 0) counts.Add(rule->name, count);
+  }
+
+  Value findings = Value::Array();
+  Value summaries = Value::Array();
+  for (const CheckedInput& input : inputs) {
+    for (const Finding& finding : input.result.findings.listed()) {
+      findings.Push(
+          Value::Object({{"rule", finding.rule->name},
+                         {"severity", Name(finding.severity)},
+                         {"records", Value::ArrayOf(finding.records)},
+                         {"entity", finding.entity ? Value(finding.entity_name) : Value()},
+                         {"message", finding.message},
+                         {"input", input.name},
+                         {"command", Command(input, finding)}}));
+    }
+    Value compatibility = Value::Array();
+    for (const Compatibility& row : input.result.compatibility)
+      compatibility.Push(CompatibilityJson(row));
+    summaries.Push(Value::Object({{"input", input.name},
+                                  {"verdict", Name(input.result.verdict())},
+                                  {"unchecked", Value::ArrayOf(input.result.unchecked)},
+                                  {"mismatches", Value::ArrayOf(input.result.mismatches.value_or(
+                                                     std::vector<std::string>()))},
+                                  {"compat", compatibility}}));
+  }
+  return Value::Object({{"verdict", Name(OverallVerdict(inputs))},
+                        {"coverage", CoverageJson(coverage)},
+                        {"findings", findings},
+                        {"counts", counts},
+                        {"inputs", summaries}});
+}
+
+JunitSuite CheckJunit(const CheckedInput& input) {
+  const CheckResult& result = input.result;
+  JunitSuite suite{input.name};
+  for (const Rule* rule : result.RulesThatApply()) {
+    JunitCase& test = suite.cases.emplace_back(JunitCase{.name = std::string(rule->name)});
+    const std::optional<Severity> severity = result.findings.policy().SeverityOf(*rule);
+    const uint64_t count = result.findings.CountOf(*rule);
+    if (!severity) test.status = JunitCase::Status::kSkipped;
+    if (count > 0 && severity == Severity::kError && !result.mismatches)
+      test.status = JunitCase::Status::kFailed;
+    test.message =
+        severity ? fmt::format("{} ({})", rule->summary, Count(count, "finding")) : "allowed";
+    for (const Finding& finding : result.findings.listed()) {
+      if (finding.rule == rule) test.details += FindingText(input, finding);
+    }
+  }
+  if (result.mismatches) {
+    suite.cases.push_back(
+        {"expected findings",
+         result.mismatches->empty() ? JunitCase::Status::kPassed : JunitCase::Status::kFailed,
+         "the findings are not those expected", Join(*result.mismatches, "\n")});
+  }
+  suite.cases.push_back({"coverage",
+                         result.verdict() == Verdict::kInconclusive ? JunitCase::Status::kError
+                                                                    : JunitCase::Status::kPassed,
+                         "part of the input was lost, or nothing in it could be checked",
+                         Join(result.unchecked, "\n")});
+  return suite;
+}
+
+}  // namespace wiretape

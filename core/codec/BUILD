@@ -1,0 +1,18 @@
+load("//tools:rules.bzl", "wiretape_library")
+
+package(default_visibility = ["//:__subpackages__"])
+
+wiretape_library(
+    name = "codec",
+    srcs = ["codec.cc"],
+    hdrs = [
+        "codec.h",
+        "message.h",
+    ],
+    deps = [
+        "//core/base",
+        "//core/value",
+        "//core/visitors",
+        "//core/wire",
+    ],
+)

@@ -1,0 +1,328 @@
+#include "core/codec/codec.h"
+
+#include <algorithm>
+
+#include "core/base/text.h"
+#include "core/value/field_path.h"
+#include "core/value/json.h"
+#include "core/visitors/loader.h"
+#include "core/wire/layout.h"
+
+namespace wiretape {
+namespace {
+
+constexpr std::string_view kNestedBatch = "a batch inside a batch";
+
+[[gnu::noinline, gnu::cold]] void RejectSurplus(ByteReader& in) {
+  in.Reject(fmt::format("followed by {} too many", Count(in.remaining(), "byte")));
+}
+
+bool IsBlanked(const MessageType& type, ByteView body) {
+  return type.holds_secrets && body.size() > type.bytes_never_blanked &&
+         std::ranges::all_of(body.subspan(type.bytes_never_blanked),
+                             [](uint8_t byte) { return byte == 0; });
+}
+
+// For a message that does not fit its layout: why it is only opaque, or nothing if it is malformed.
+// `body` follows its id.
+[[gnu::noinline, gnu::cold]] std::optional<Opacity> ExcuseFor(const Reader& reader, Context context,
+                                                              const MessageType* type,
+                                                              ByteView body) {
+  if (type != nullptr && type->has_late_layout && context.is_redacted && body.empty())
+    return Opacity::kRedacted;
+  if (!reader.on_trust()) return std::nullopt;
+  return type != nullptr && IsBlanked(*type, body) ? Opacity::kBlanked : Opacity::kMisfit;
+}
+
+Outcome BatchOutcome(Outcome own, List<Message> parts) {
+  bool all_opaque = own == Outcome::kOk && !parts.empty();
+  for (const Message& part : parts) {
+    if (part.outcome == Outcome::kOpaque) continue;
+    own = std::max(own, part.outcome);
+    all_opaque = false;
+  }
+  return all_opaque ? Outcome::kOpaque : own;
+}
+
+}  // namespace
+
+std::vector<FieldSpan> FlatSpans(const Inspection& inspection) {
+  std::vector<FieldSpan> flat;
+  auto part = inspection.parts.begin();
+  for (const FieldSpan& span : inspection.spans) {
+    if (part == inspection.parts.end() || part->offset <= span.offset ||
+        part->offset > span.offset + span.size) {
+      flat.push_back(span);
+      continue;
+    }
+    flat.push_back({span.path, span.offset, part->offset - span.offset});
+    for (FieldSpan inner : part->spans) {
+      inner.path = MemberPath(span.path, inner.path);
+      inner.offset += part->offset;
+      flat.push_back(std::move(inner));
+    }
+    ++part;
+  }
+  return flat;
+}
+
+void Catalog::Add(MessageType type) {
+  if (type.id >= by_id_.size()) by_id_.resize(type.id + 1);
+  by_id_[type.id] = type;
+}
+
+const MessageType* Catalog::Find(std::string_view name) const {
+  const auto found = std::ranges::find(by_id_, name, &MessageType::name);
+  return name.empty() || found == by_id_.end() ? nullptr : &*found;
+}
+
+std::vector<const MessageType*> Catalog::types() const {
+  std::vector<const MessageType*> types;
+  for (const MessageType& type : by_id_) {
+    if (!type.name.empty()) types.push_back(&type);
+  }
+  return types;
+}
+
+bool Codec::Knows(int version) const {
+  return std::ranges::binary_search(traits_.versions, version);
+}
+
+std::string Codec::EntityName(EntityId id) const {
+  return traits_.signed_entity_ids ? std::to_string(static_cast<int64_t>(id)) : std::to_string(id);
+}
+
+std::vector<std::string_view> Codec::MessageNames() const {
+  std::vector<std::string_view> names;
+  for (const int version : traits_.versions) {
+    for (const Context context : ContextsOf(version)) {
+      for (const MessageType* type : CatalogFor(context)->types()) names.push_back(type->name);
+    }
+  }
+  return names;
+}
+
+std::vector<Context> Codec::ContextsOf(int version) const {
+  std::vector<Context> contexts;
+  for (int phase = 0; phase <= static_cast<int>(Phase::kConfiguration); ++phase) {
+    for (const bool from_client : {false, true}) {
+      const Context context{version, from_client, static_cast<Phase>(phase)};
+      const auto has_same_catalog = [&](Context other) {
+        return CatalogFor(other) == CatalogFor(context);
+      };
+      if (CatalogFor(context) != nullptr && std::ranges::none_of(contexts, has_same_catalog))
+        contexts.push_back(context);
+    }
+  }
+  return contexts;
+}
+
+bool Codec::PromisesTolerance(const MessageType& /*type*/, int /*writer*/, int /*reader*/) const {
+  return false;
+}
+
+[[gnu::always_inline]] inline const MessageType* Codec::ReadType(Context context, ByteReader& in,
+                                                                 uint32_t& header) const {
+  header = traits_.varint_header ? in.ReadVarint<uint32_t>() : in.Read<uint8_t>();
+  const Catalog* catalog = CatalogFor(context);
+  return catalog != nullptr && !in.failed() ? catalog->Find(IdOf(header)) : nullptr;
+}
+
+const MessageType* Codec::TakeType(Context context, ByteReader& in) const {
+  uint32_t header = 0;
+  return ReadType(context, in, header);
+}
+
+[[gnu::always_inline]] inline ByteView Codec::ReadTail(Reader& reader) const {
+  reader.Finish();
+  ByteReader& in = reader.in();
+  const ByteView tail = in.rest();
+  if (tail.empty() || traits_.keeps_tail) return tail;
+  RejectSurplus(in);
+  // A layout on trust may just lack a field, so what it leaves over is kept.
+  return reader.on_trust() ? tail : ByteView();
+}
+
+// It returns one literal, since clearing a Message first would cost more than decoding a small one.
+[[gnu::always_inline]] inline Message Codec::DecodeOne(Context context, Reader& reader) const {
+  ByteReader& in = reader.in();
+  const ByteView bytes = in.rest();
+  uint32_t header = 0;
+  const MessageType* type = ReadType(context, in, header);
+  const bool has_layout = type != nullptr && type->layout != nullptr;
+  void* body = has_layout ? type->layout->New(reader.arena()) : nullptr;
+  const ByteView after_id = in.rest();
+  if (has_layout && type->is_on_trust) reader.Trust();
+  if (has_layout) type->layout->read(reader, body);
+  const ByteView tail = has_layout ? ReadTail(reader) : ByteView();
+  const std::optional<Opacity> excuse = in.outcome() == Outcome::kMalformed
+                                            ? ExcuseFor(reader, context, type, after_id)
+                                            : std::nullopt;
+  return {.bytes = bytes,
+          .header = header,
+          .type = type,
+          .outcome = (has_layout || in.failed()) && !excuse ? in.outcome() : Outcome::kOpaque,
+          .body = in.failed() ? nullptr : body,
+          .tail = tail,
+          .entities = reader.entities(),
+          .parts = {},
+          .same_layout = reader.same_layout(),
+          .only_numbers = reader.only_numbers(),
+          .on_trust = reader.on_trust(),
+          .opacity = excuse.value_or(Opacity::kNoLayout)};
+}
+
+Message Codec::Decode(Context context, ByteView bytes, Arena& arena) const {
+  Reader reader(context, bytes, arena);
+  Message message = DecodeOne(context, reader);
+  if (!reader.nested().empty()) DecodeParts(context, reader, message);
+  return message;
+}
+
+[[gnu::noinline]] void Codec::DecodeParts(Context context, Reader& reader, Message& message) const {
+  Arena& arena = reader.arena();
+  message.parts = arena.NewList<Message>(reader.nested().size());
+  for (size_t i = 0; i < message.parts.size(); ++i) {
+    Reader part_reader(context, reader.nested()[i], arena);
+    Message& part = message.parts[i] = DecodeOne(context, part_reader);
+    if (part.type == message.type) {
+      part.outcome = Outcome::kMalformed;
+      part.body = nullptr;
+    }
+  }
+  message.outcome = BatchOutcome(message.outcome, message.parts);
+}
+
+Codec::Measure Codec::MeasureFirst(Context context, ByteView stream, Arena& arena) const {
+  Reader reader(context, stream, arena);
+  ByteReader& in = reader.in();
+  uint32_t header = 0;
+  const MessageType* type = ReadType(context, in, header);
+  const bool known = type != nullptr && type->layout != nullptr;
+  if (known) type->layout->read(reader, type->layout->New(arena));
+  if (in.wanted() > 0) return {.size = in.wanted()};
+  return {.size = in.offset(), .complete = known && !in.failed(), .invalid = !known || in.failed()};
+}
+
+std::string Codec::WhyOpaque(Context context, const MessageType* type, uint32_t header) const {
+  if (context.version == 0) return "the version is not known";
+  if (!Knows(context.version)) return fmt::format("version {} has no layouts", context.version);
+  return fmt::format("{} has no layout in version {}",
+                     type != nullptr ? std::string(type->name) : fmt::format("id {}", IdOf(header)),
+                     context.version);
+}
+
+Inspection Codec::InspectOne(Context context, ByteView bytes, Detail detail) const {
+  Arena arena;
+  Reader reader(context, bytes, arena);
+  ByteReader& in = reader.in();
+  Inspection inspection;
+  uint32_t header = 0;
+  inspection.type = ReadType(context, in, header);
+  if (in.failed()) {
+    const std::optional<Opacity> excuse = ExcuseFor(reader, context, nullptr, {});
+    return {.outcome = excuse ? Outcome::kOpaque : Outcome::kMalformed,
+            .opacity = excuse.value_or(Opacity::kNoLayout),
+            .problem = {"id", 0, in.cause()}};
+  }
+
+  const bool with_spans = detail == Detail::kSpans;
+  if (header != IdOf(header)) inspection.header = header;
+  if (with_spans) inspection.spans.push_back({"id", 0, in.offset(), IdOf(header)});
+  if (inspection.type == nullptr || inspection.type->layout == nullptr) {
+    inspection.problem.cause = WhyOpaque(context, inspection.type, header);
+    return inspection;
+  }
+
+  Inspector inspector(context, reader, with_spans ? &inspection.spans : nullptr,
+                      detail != Detail::kFields);
+  inspector.NoticeProblem();
+  const ByteView after_id = in.rest();
+  if (inspection.type->is_on_trust) reader.Trust();
+  inspection.type->layout->visit(inspector, inspection.type->layout->New(arena));
+  inspection.tail = ReadTail(reader);
+  inspector.NoticeProblem();
+  if (with_spans && !inspection.tail.empty()) {
+    inspection.spans.push_back(
+        {"tail", in.offset(), inspection.tail.size(), Value::Hex(inspection.tail)});
+  }
+  inspection.outcome = in.outcome();
+  inspection.fields = inspector.TakeFields();
+  inspection.problem = inspector.problem();
+  const std::optional<Opacity> excuse = in.outcome() == Outcome::kMalformed
+                                            ? ExcuseFor(reader, context, inspection.type, after_id)
+                                            : std::nullopt;
+  if (!excuse) return inspection;
+
+  inspection.outcome = Outcome::kOpaque;
+  inspection.opacity = *excuse;
+  if (excuse == Opacity::kBlanked) inspection.problem = {.cause = "its credentials were blanked"};
+  if (excuse == Opacity::kRedacted) inspection.problem = {.cause = "redaction left only its id"};
+  return inspection;
+}
+
+Inspection Codec::Inspect(Context context, ByteView bytes, Detail detail) const {
+  Inspection inspection = InspectOne(context, bytes, detail);
+  Arena arena;
+  const Message message = Decode(context, bytes, arena);
+  for (const Message& part : message.parts) {
+    Inspection& inner = inspection.parts.emplace_back(InspectOne(context, part.bytes, detail));
+    inner.offset = part.bytes.data() - bytes.data();
+    if (part.type == message.type) {
+      inner.outcome = Outcome::kMalformed;
+      inner.problem = {.cause = std::string(kNestedBatch)};
+    }
+    if (inner.outcome == message.outcome && inspection.outcome != message.outcome) {
+      inspection.outcome = message.outcome;
+      inspection.problem = {
+          MemberPath(ItemPath("items", inspection.parts.size() - 1), inner.problem.path),
+          inner.offset + inner.problem.offset, inner.problem.cause};
+    }
+  }
+  return inspection;
+}
+
+void Codec::Encode(Context context, const Message& message, ByteWriter& out) const {
+  traits_.varint_header ? out.WriteVarint(message.header)
+                        : out.Write(static_cast<uint8_t>(message.header));
+  Writer writer(context, out, message.tail);
+  // Describe takes the struct by reference for every job, and the Writer leaves it alone.
+  message.type->layout->write(writer, const_cast<void*>(message.body));
+  writer.Finish();
+}
+
+Result<Buffer> Codec::EncodeFields(Context context, const Value& content) const {
+  const Catalog* catalog = CatalogFor(context);
+  if (catalog == nullptr) return Fail("cannot encode fields: {}", WhyOpaque(context, nullptr, 0));
+  const MessageType* type = catalog->Find(content["message"].text());
+  if (type == nullptr || type->layout == nullptr) {
+    return Fail("{} {} has no layout for a message called {}", name(), context.version,
+                Brief(content["message"]));
+  }
+
+  Arena arena;
+  const auto encode_nested = [&](const Value& nested) -> Result<Buffer> {
+    if (nested["message"].text() == type->name) return Fail("{}", kNestedBatch);
+    return EncodeFields(context, nested);
+  };
+  Loader loader(context, arena, encode_nested);
+  void* body = type->layout->New(arena);
+  const Status loaded = loader.Load(content["fields"], [&] { type->layout->visit(loader, body); });
+  if (!loaded) return Forward(loaded);
+
+  Message message{.header = type->id, .type = type, .body = body};
+  if (const Value& tail = content["tail"]; !tail.is_null()) {
+    if (Status read = FromValue(tail, message.tail, arena); !read) return Forward(read, "tail");
+  }
+  if (const Value& header = content["header"]; !header.is_null()) {
+    if (Status read = FromValue(header, message.header, arena); !read)
+      return Forward(read, "header");
+    if (IdOf(message.header) != type->id) return Fail("header: it is not that of {}", type->name);
+  }
+  ByteWriter out;
+  Encode(context, message, out);
+  if (out.failed()) return Fail("fields: {}", out.cause());
+  return ToBuffer(out.bytes());
+}
+
+}  // namespace wiretape

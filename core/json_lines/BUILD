@@ -1,0 +1,23 @@
+load("//tools:rules.bzl", "wiretape_library")
+
+package(default_visibility = ["//:__subpackages__"])
+
+wiretape_library(
+    name = "json_lines",
+    srcs = [
+        "json_lines_reader.cc",
+        "json_lines_writer.cc",
+    ],
+    hdrs = [
+        "json_lines_reader.h",
+        "json_lines_writer.h",
+    ],
+    deps = [
+        "//core/base",
+        "//core/codec",
+        "//core/io",
+        "//core/protocol",
+        "//core/record",
+        "//core/value",
+    ],
+)

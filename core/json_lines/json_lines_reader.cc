@@ -1,0 +1,200 @@
+#include "core/json_lines/json_lines_reader.h"
+
+#include <algorithm>
+
+#include "core/base/text.h"
+#include "core/protocol/codecs.h"
+#include "core/value/json.h"
+#include "core/value/spelling.h"
+
+namespace wiretape {
+namespace {
+
+// Reads the keys of one line, remembering the first that is wrong.
+class Keys {
+ public:
+  explicit Keys(const Value& line) : line_(line) {}
+
+  std::string Text(std::string_view key) {
+    const Value& value = line_[key];
+    if (value.kind() == Value::Kind::kInteger) return std::to_string(value.integer());
+    if (!value.is_null() && !value.is_string()) Note(key, Expected("a string", value));
+    if (value.text().size() > kMaxNameBytes) {
+      Note(key, Fail("longer than the limit of {} bytes", kMaxNameBytes));
+    }
+    return value.text();
+  }
+
+  template <typename T>
+  T Parsed(std::string_view key, T fallback, auto parse) {
+    if (line_[key].is_null()) return fallback;
+    const auto parsed = parse(line_[key]);
+    if (!parsed) Note(key, Forward(parsed));
+    return parsed.value_or(fallback);
+  }
+
+  template <typename Enum>
+  Enum Named(std::string_view key, Enum fallback, Result<Enum> (*lookup)(std::string_view)) {
+    return Parsed(key, fallback, [&](const Value& /*value*/) { return lookup(Text(key)); });
+  }
+
+  // "role:name"; an empty role stands for one that a capture did not reveal.
+  Endpoint End(std::string_view key, const Codec& codec) {
+    const std::string label = Text(key);
+    Endpoint end = Endpoint::Labelled(label);
+    const std::vector<std::string_view>& roles = codec.traits().roles;
+    if (!end.role.empty() && std::ranges::find(roles, end.role) == roles.end()) {
+      Note(key, Fail("{} is not ROLE:NAME with one of the roles of {}: {}", Quoted(label),
+                     codec.name(), Join(roles)));
+    }
+    return end;
+  }
+
+  const Status& status() const { return status_; }
+
+ private:
+  void Note(std::string_view key, const Status& status) {
+    if (status_) status_ = Forward(status, fmt::format("\"{}\"", key));
+  }
+
+  const Value& line_;
+  Status status_;
+};
+
+// In a protocol of two roles, one end implies the other, and no end means the usual sender.
+void SupplyRoles(const Codec& codec, Endpoint& from, Endpoint& to) {
+  const std::string_view server = codec.traits().default_sender;
+  if (server.empty()) return;
+  if (from.role.empty()) from.role = to.role == server ? kClientRole : server;
+  if (to.role.empty()) to.role = from.role == server ? kClientRole : server;
+}
+
+}  // namespace
+
+Status LineParser::ParseLink(const Value& line, const Codec& codec) {
+  Keys keys(line);
+  Endpoint from = keys.End("from", codec);
+  Endpoint to = keys.End("to", codec);
+  SupplyRoles(codec, from, to);
+  const std::string key = keys.Text("link");
+  const std::string captured_at = keys.End("captured_at", codec).Label();
+  const bool defaults_apply = defaults_.protocol.empty() || defaults_.protocol == codec.name();
+  const int version = keys.Parsed("version", defaults_apply ? defaults_.version : 0,
+                                  [](const Value& value) { return IntegerFromValue<int>(value); });
+  from.address = keys.Text("from_address");
+  to.address = keys.Text("to_address");
+  if (!keys.status()) return keys.status();
+
+  const std::string from_label = from.Label();
+  const std::string to_label = to.Label();
+  auto& by_sender =
+      links_[fmt::format("{}\n{}\n{}\n{}", codec.name(), std::min(from_label, to_label),
+                         std::max(from_label, to_label), key)];
+  if (by_sender[0] == nullptr) {
+    auto link = std::make_shared<Link>();
+    link->id = next_link_id_++;
+    link->protocol = codec.name();
+    link->version = version;
+    link->ends = {from, to};
+    link->key = key;
+    link->captured_at = captured_at;
+    by_sender = {link, link};
+  }
+  const Endpoint& first = by_sender[0]->ends[0];
+  record_.sender =
+      (from_label == to_label ? first.address == from.address : first.Label() == from_label) ? 0
+                                                                                             : 1;
+  std::shared_ptr<const Link>& link = by_sender[record_.sender];
+  if (link->version != version || link->captured_at != captured_at) {
+    auto changed = std::make_shared<Link>(*link);
+    changed->version = version;
+    changed->captured_at = captured_at;
+    link = std::move(changed);
+  }
+  record_.link = link.get();
+  return {};
+}
+
+Status LineParser::ParsePayload(const Value& line, const Codec* codec) {
+  const std::string_view key = record_.is_message() ? "hex" : "data";
+  Result<Buffer> payload;
+  if (!HoldsWireBytes(record_.kind)) {
+    payload = ToBuffer(AsBytes(line["detail"].text()));
+  } else if (const Value& hex = line[key]; !hex.is_null()) {
+    payload = hex.is_string() ? FromHex(hex.text()) : Expected("a string of hex digits", hex);
+    if (!payload) return Forward(payload, fmt::format("\"{}\"", key));
+  } else if (record_.is_message()) {
+    if (line["message"].is_null())
+      return Fail(R"(needs "hex", or "message" and "fields", or "event")");
+    if (record_.link->version == 0) {
+      return Fail(R"("fields" need a version: add "version", or pass --protocol-version)");
+    }
+    payload = codec->EncodeFields(record_.context(), line);
+    if (!payload) return Forward(payload);
+  }
+  if (payload->size() > kMaxRecordBytes) {
+    return Fail("the message is over the limit of {} MiB", kMaxRecordBytes / kMiB);
+  }
+  payload_ = std::move(*payload);
+  record_.payload = payload_;
+  return {};
+}
+
+Result<const Record*> LineParser::Parse(const Value& line) {
+  if (!line.is_object()) return Expected("a JSON object", line);
+  if (line["protocol"].is_number()) {
+    return Fail(R"("protocol" must be a name, and is {0}; a number belongs in "version": {0})",
+                Brief(line["protocol"]));
+  }
+  Keys keys(line);
+  record_ = {
+      .number = next_number_++,
+      .time_ns = keys.Parsed("time_ns", record_.time_ns,
+                             [](const Value& value) { return IntegerFromValue<int64_t>(value); }),
+      .kind = keys.Named("event", RecordKind::kMessage, EventNamed),
+      .delivery = keys.Named("delivery", Delivery::kReliable, DeliveryNamed)};
+  if (record_.is_message()) record_.phase = keys.Named("phase", Phase::kPlay, PhaseNamed);
+  const std::string stated = keys.Text("protocol");
+  if (!keys.status()) return Forward(keys.status());
+
+  const bool has_ends = !line["from"].is_null() || !line["to"].is_null();
+  const bool may_concern_all =
+      record_.kind == RecordKind::kGap || record_.kind == RecordKind::kMidConnection;
+  const bool concerns_all =
+      record_.kind == RecordKind::kDamage || (may_concern_all && !has_ends && stated.empty());
+  const Codec* codec = nullptr;
+  if (!concerns_all) {
+    const std::string& protocol = stated.empty() ? defaults_.protocol : stated;
+    if (protocol.empty()) return Fail(R"(has no "protocol": add it, or pass --protocol)");
+    const Result<const Codec*> named = CodecNamed(protocol);
+    if (!named) return Forward(named);
+    codec = *named;
+    if (Status parsed = ParseLink(line, *codec); !parsed) return Forward(parsed);
+  }
+  if (Status parsed = ParsePayload(line, codec); !parsed) return Forward(parsed);
+  return &record_;
+}
+
+JsonLinesReader::JsonLinesReader(Input input, LineDefaults defaults)
+    : lines_(std::move(input)), parser_(std::move(defaults)) {}
+
+Result<const Record*> JsonLinesReader::Next() {
+  const Result<std::optional<std::string_view>> text = lines_.Next();
+  if (!text) return Forward(text);
+  if (!*text || lines_.unterminated()) {
+    const std::string damage = lines_.input().damage();
+    if (!damage.empty() && !std::exchange(reported_damage_, true)) {
+      return parser_.Parse(
+          Value::Object({{"event", Name(RecordKind::kDamage)}, {"detail", damage}}));
+    }
+  }
+  if (!*text) return nullptr;
+
+  const Result<Value> line = ParseJson(**text);
+  if (!line) return Forward(line, lines_.place());
+  Result<const Record*> record = parser_.Parse(*line);
+  if (!record) return Forward(record, lines_.place());
+  return record;
+}
+
+}  // namespace wiretape

@@ -1,0 +1,55 @@
+// Reads the text form of a trace. docs/json-lines.md is the specification.
+#pragma once
+
+#include "core/base/recent_map.h"
+#include "core/io/line_reader.h"
+#include "core/record/record_source.h"
+#include "core/value/value.h"
+
+namespace wiretape {
+
+class Codec;
+
+// What to assume for a line that does not say.
+struct LineDefaults {
+  std::string protocol;
+  int version = 0;
+};
+
+// Turns lines into records, giving the lines of one connection one link id.
+class LineParser {
+ public:
+  explicit LineParser(LineDefaults defaults) : defaults_(std::move(defaults)) {}
+
+  // The record lasts until the next call. An error names the key.
+  Result<const Record*> Parse(const Value& line);
+
+ private:
+  Status ParseLink(const Value& line, const Codec& codec);
+  Status ParsePayload(const Value& line, const Codec* codec);
+
+  static constexpr size_t kRememberedLinks = 50'000;
+
+  LineDefaults defaults_;
+  RecentMap<std::string, std::array<std::shared_ptr<const Link>, 2>> links_{kRememberedLinks};
+  uint32_t next_link_id_ = 0;
+  uint64_t next_number_ = 0;
+  Record record_;
+  Buffer payload_;
+};
+
+// A line that cannot be understood is an error that names the file, the line and the cause.
+class JsonLinesReader : public RecordSource {
+ public:
+  JsonLinesReader(Input input, LineDefaults defaults);
+
+  Result<const Record*> Next() override;
+  std::optional<double> Progress() const override { return lines_.input().progress(); }
+
+ private:
+  LineReader lines_;
+  LineParser parser_;
+  bool reported_damage_ = false;
+};
+
+}  // namespace wiretape

@@ -1,0 +1,26 @@
+load("//tools:rules.bzl", "wiretape_library")
+
+package(default_visibility = ["//:__subpackages__"])
+
+wiretape_library(
+    name = "value",
+    srcs = [
+        "difference.cc",
+        "json.cc",
+        "spelling.cc",
+        "summary.cc",
+        "value.cc",
+    ],
+    hdrs = [
+        "difference.h",
+        "field_path.h",
+        "json.h",
+        "spelling.h",
+        "summary.h",
+        "value.h",
+    ],
+    deps = [
+        "//core/base",
+        "//third_party:nlohmann_json",
+    ],
+)

@@ -1,0 +1,116 @@
+#include "core/value/spelling.h"
+
+#include <cmath>
+
+#include "core/base/text.h"
+#include "core/value/json.h"
+
+namespace wiretape {
+namespace {
+
+template <typename T>
+constexpr BitsOf<T> kPlainNan = sizeof(T) == 4 ? 0xffc00000 : BitsOf<T>(0xfff8000000000000);
+
+template <typename T>
+Value RealToValue(T real) {
+  if (std::isfinite(real)) return static_cast<double>(real);
+  if (std::isinf(real)) return {real > 0 ? "Infinity" : "-Infinity", Value::Style::kNumber};
+  const auto bits = std::bit_cast<BitsOf<T>>(real);
+  return {bits == kPlainNan<T> ? "NaN" : fmt::format("NaN:{:x}", bits), Value::Style::kNumber};
+}
+
+template <typename T>
+Status RealFromValue(const Value& value, T& real) {
+  const std::string_view text = Trim(value.text());
+  if (text.starts_with("NaN")) {
+    const std::optional<BitsOf<T>> bits = text == "NaN" ? kPlainNan<T>
+                                          : text.starts_with("NaN:")
+                                              ? ParseNumber<BitsOf<T>>(text.substr(4), 16)
+                                              : std::nullopt;
+    real = std::bit_cast<T>(bits.value_or(0));
+    if (!std::isnan(real)) return Expected("\"NaN\", or \"NaN:\" and a NaN's bits in hex", value);
+    return {};
+  }
+  const std::optional<double> number = value.is_number() ? value.real() : ParseNumber<double>(text);
+  if (!number) return Expected("a number", value);
+  real = static_cast<T>(*number);
+  if (std::isinf(real) && !std::isinf(*number))
+    return Expected("a number that fits 32 bits", value);
+  return {};
+}
+
+}  // namespace
+
+std::unexpected<Error> Expected(std::string_view what, const Value& got) {
+  return Fail("expected {}, got {}", what, Brief(got));
+}
+
+Value ToValue(float real) { return RealToValue(real); }
+Value ToValue(double real) { return RealToValue(real); }
+
+Value ToValue(std::string_view text) {
+  if (IsUtf8(text)) return text;
+  return Value::Object({{"hex", Value::Hex(AsBytes(text))}});
+}
+
+Result<uint64_t> IntegerFromValue(const Value& value, int64_t least, uint64_t most) {
+  std::optional<int64_t> number;
+  if (value.is_string()) {
+    const std::string_view text = Trim(value.text());
+    const std::optional<uint64_t> positive = text.starts_with("0x")
+                                                 ? ParseNumber<uint64_t>(text.substr(2), 16)
+                                                 : ParseNumber<uint64_t>(text);
+    if (positive && *positive <= most) return *positive;
+    number = ParseNumber<int64_t>(text);
+  } else if (value.kind() == Value::Kind::kInteger) {
+    number = value.integer();
+  } else if (value.is_number() && std::abs(value.real()) <= 0x1p53 &&
+             value.real() == std::trunc(value.real())) {
+    // Beyond 2^53 the writer may have rounded it.
+    number = static_cast<int64_t>(value.real());
+  }
+  if (number && *number >= least && std::cmp_less_equal(*number, most)) return *number;
+  return Expected(fmt::format("a whole number from {} to {}", least, most), value);
+}
+
+Status FromValue(const Value& value, bool& flag, Arena& /*arena*/) {
+  const Result<uint64_t> number = IntegerFromValue(value, 0, 1);
+  if (value.kind() != Value::Kind::kBoolean && !number && value.text() != "true" &&
+      value.text() != "false") {
+    return Expected("true or false", value);
+  }
+  flag = value.flag() || number.value_or(0) == 1 || value.text() == "true";
+  return {};
+}
+
+Status FromValue(const Value& value, float& real, Arena& /*arena*/) {
+  return RealFromValue(value, real);
+}
+
+Status FromValue(const Value& value, double& real, Arena& /*arena*/) {
+  return RealFromValue(value, real);
+}
+
+Status FromValue(const Value& value, std::string_view& text, Arena& arena) {
+  if (const Value* hex = value.Find("hex")) {
+    ByteView bytes;
+    Status loaded = FromValue(*hex, bytes, arena);
+    text = AsText(bytes);
+    return loaded;
+  }
+  if (value.kind() == Value::Kind::kInteger)
+    return FromValue(Value::Wide(value.integer()), text, arena);
+  if (!value.is_string()) return Expected("a string", value);
+  text = AsText(arena.Copy(AsBytes(value.text())));
+  return {};
+}
+
+Status FromValue(const Value& value, ByteView& bytes, Arena& arena) {
+  if (!value.is_string()) return Expected("a string of hex digits", value);
+  const Result<Buffer> parsed = FromHex(value.text());
+  if (!parsed) return Forward(parsed);
+  bytes = arena.Copy(*parsed);
+  return {};
+}
+
+}  // namespace wiretape

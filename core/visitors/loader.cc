@@ -1,0 +1,103 @@
+#include "core/visitors/loader.h"
+
+#include "core/base/text.h"
+#include "core/value/field_path.h"
+
+namespace wiretape {
+
+Loader::Loader(Context context, Arena& arena, EncodeNested encode_nested)
+    : Visitor(context, arena), encode_nested_(encode_nested) {}
+
+Status Loader::Load(const Value& fields, Action describe) {
+  Enter({fields, "fields"}, Value::Kind::kObject, describe);
+  return status_;
+}
+
+const Value& Loader::Peek(std::string_view name) const {
+  const Group& group = open_.back();
+  const size_t index = group.visited.size();
+  return group.value.is_array() && index < group.value.size() ? group.value.items()[index]
+                                                              : group.value[name];
+}
+
+Loader::Group Loader::Take(std::string_view name) {
+  Group& parent = open_.back();
+  Group child{Peek(name), parent.value.is_array() ? ItemPath(parent.path, parent.visited.size())
+                                                  : MemberPath(parent.path, name)};
+  parent.visited.push_back(name);
+  return child;
+}
+
+void Loader::Note(std::string_view path, const Status& status) {
+  if (status_ && !status) status_ = Forward(status, path);
+}
+
+void Loader::Enter(Group group, Value::Kind kind, Action describe) {
+  const Value& value = group.value;
+  if (!value.is_null() && value.kind() != kind) {
+    Note(group.path, Expected(kind == Value::Kind::kObject ? "an object" : "a list", value));
+    return;
+  }
+  open_.push_back(std::move(group));
+  describe();
+  const Group& done = open_.back();
+  if (value.is_array() && done.visited.size() < value.size()) {
+    Note(done.path, Expected(fmt::format("a list of {}", done.visited.size()), value));
+  }
+  for (const std::string& key : value.keys()) {
+    if (std::ranges::find(done.visited, key) == done.visited.end() && !value[key].IsBlank()) {
+      Note(done.path,
+           Fail("there is no field {} here; there are: {}", Quoted(key), Join(done.visited)));
+    }
+  }
+  open_.pop_back();
+}
+
+void Loader::VisitLeaf(std::string_view name, const AnyLeaf& leaf) {
+  const Group field = Take(name);
+  if (field.value.is_null()) return;
+  if (leaf.mark() != Mark::kMessage || !field.value.is_object()) {
+    Note(field.path, leaf.Load(field.value, arena_));
+    return;
+  }
+  const Result<Buffer> nested = encode_nested_(field.value);
+  Note(field.path, nested ? leaf.Load(Value::Hex(*nested), arena_) : Forward(nested));
+}
+
+void Loader::VisitItems(std::string_view name, const AnyList& list, Extent /*extent*/) {
+  Tuple(name, [&] {
+    const size_t count = open_.back().value.size();
+    for (size_t i = 0; i < count && status_; ++i) {
+      list.append(arena_);
+      list.visit_item(i);
+    }
+  });
+}
+
+bool Loader::VisitMaybe(std::string_view name, bool /*present*/) {
+  if (!Peek(name).is_null()) return true;
+  Take(name);
+  return false;
+}
+
+void Loader::Object(std::string_view name, Action describe) {
+  Enter(Take(name), Value::Kind::kObject, describe);
+}
+
+void Loader::Tuple(std::string_view name, Action describe) {
+  Enter(Take(name), Value::Kind::kArray, describe);
+}
+
+void Loader::Recurse(Action describe) {
+  Require(++depth_ <= kMaxNesting, "nested deeper than the limit of 512 levels");
+  if (status_) describe();
+  --depth_;
+}
+
+void Loader::Computed(std::string_view name, FunctionRef<Value()> /*show*/) { Take(name); }
+
+void Loader::Require(bool holds, std::string_view cause) {
+  if (!holds) Note(open_.back().path, Fail("{}", cause));
+}
+
+}  // namespace wiretape

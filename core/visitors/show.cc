@@ -1,0 +1,55 @@
+#include "core/visitors/show.h"
+
+namespace wiretape {
+namespace {
+
+class Shower final : public Visitor {
+ public:
+  using Visitor::Visitor;
+
+  Value Collect(Value empty, Action describe) {
+    Value outer = std::exchange(group_, std::move(empty));
+    describe();
+    return std::exchange(group_, std::move(outer));
+  }
+
+  void Object(std::string_view name, Action describe) override {
+    Add(name, Collect(Value::Object(), describe));
+  }
+  void Tuple(std::string_view name, Action describe) override {
+    Add(name, Collect(Value::Array(), describe));
+  }
+  void Computed(std::string_view name, FunctionRef<Value()> show) override { Add(name, show()); }
+  void ShowLastAsNull() override { group_.items().back() = {}; }
+
+ private:
+  void VisitLeaf(std::string_view name, const AnyLeaf& leaf) override { Add(name, leaf.Show()); }
+
+  void VisitItems(std::string_view name, const AnyList& list, Extent /*extent*/) override {
+    Tuple(name, [&] {
+      for (size_t i = 0; i < list.size; ++i) list.visit_item(i);
+    });
+  }
+
+  bool VisitMaybe(std::string_view name, bool present) override {
+    if (!present) Add(name, {});
+    return present;
+  }
+
+  void Add(std::string_view name, Value value) {
+    group_.is_array() ? group_.Push(std::move(value)) : group_.Add(name, std::move(value));
+  }
+
+  Value group_;
+};
+
+}  // namespace
+
+Value ShowField(Context context, FunctionRef<void(Visitor&)> describe) {
+  Arena arena;
+  Shower shower(context, arena);
+  Value shown = shower.Collect(Value::Array(), [&] { describe(shower); });
+  return shown.size() > 0 ? std::move(shown.items()[0]) : Value();
+}
+
+}  // namespace wiretape

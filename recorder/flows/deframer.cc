@@ -1,0 +1,75 @@
+#include "recorder/flows/deframer.h"
+
+#include "core/base/text.h"
+#include "core/codec/codec.h"
+
+namespace wiretape {
+
+LinkDraft& Flow::OpenLink(std::string_view protocol, RecordKind how, int opener) {
+  if (link_ != nullptr) link_->Settle();
+  link_ = queue_.OpenLink(protocol, hints_.version, {address(0).ToString(), address(1).ToString()});
+  EmitEvent(how, opener);
+  return *link_;
+}
+
+void Flow::EmitEvent(RecordKind kind, int side, std::string_view detail) {
+  EmitBytes(kind, side, AsBytes(detail));
+}
+
+void Flow::EmitBytes(RecordKind kind, int side, ByteView bytes) {
+  Emit({.kind = kind, .sender = static_cast<uint8_t>(side), .payload = bytes});
+}
+
+LinkDraft& Flow::OpenClientLink(std::string_view protocol, RecordKind how, int server) {
+  LinkDraft& draft = OpenLink(protocol, how, 1 - server);
+  draft.SetRole(server, "server");
+  draft.SetRole(1 - server, kClientRole);
+  if (how == RecordKind::kMidConnection) draft.Settle();
+  return draft;
+}
+
+void Flow::EmitLostSegment(const Piece& piece) {
+  EmitEvent(RecordKind::kGap, piece.side,
+            fmt::format(
+                "the capture lacks {}, so the rest of this stream cannot be read; supply a capture "
+                "without drops (tcpdump -s 0 -B 65536)",
+                Count(piece.missing, "byte")));
+}
+
+Recognition Flow::RecognizeStream(std::string_view protocol, uint16_t usual_port,
+                                  std::span<const Piece> pieces,
+                                  Recognition (*judge)(ByteView start)) {
+  const int first = pieces.front().side;
+  Buffer start;
+  for (const Piece& piece : pieces) {
+    if (piece.missing > 0) break;
+    if (piece.side == first) Append(start, piece.bytes);
+  }
+  const Recognition recognition = start.empty() ? Recognition::kNo : judge(start);
+  if (recognition == Recognition::kYes) greeter_ = first;
+  if (recognition == Recognition::kYes || (recognition == Recognition::kMaybe && start_seen))
+    return recognition;
+
+  const bool on_stated_port =
+      hints_.server_port == 0 || address(GuessServer(usual_port)).port == hints_.server_port;
+  const bool start_missed = !start_seen || start.empty();
+  return start_missed && hints_.protocol == protocol && on_stated_port ? Recognition::kYes
+                                                                       : recognition;
+}
+
+int Flow::GuessServer(uint16_t usual_port) const {
+  if (start_seen) return 1;
+  for (const uint16_t port : {hints_.server_port, usual_port}) {
+    for (int side = 0; side < 2; ++side) {
+      if (address(side).port == port) return side;
+    }
+  }
+  return address(0).port < address(1).port ? 0 : 1;
+}
+
+void Flow::Note(std::string note) {
+  constexpr size_t kMaxNotes = 20;
+  if (notes_.size() < kMaxNotes) notes_.insert(std::move(note));
+}
+
+}  // namespace wiretape

@@ -1,0 +1,170 @@
+#include "recorder/flows/packet_pipeline.h"
+
+#include <algorithm>
+
+#include "core/base/hash.h"
+#include "core/base/text.h"
+#include "recorder/network/tcp_stream.h"
+
+namespace wiretape {
+namespace {
+
+// Every supported protocol sends keep-alives far more often than this.
+constexpr int64_t kIdleLimit = 600 * kSecond;
+constexpr int64_t kSweepInterval = 60 * kSecond;
+
+}  // namespace
+
+// A flow, with the TCP state in front of it.
+class PacketPipeline::Conversation final : TcpStream::Receiver {
+ public:
+  Conversation(Transport transport, Flow flow, uint64_t first_packet)
+      : reader(transport, std::move(flow)),
+        opened_at(first_packet),
+        is_stream(transport == Transport::kTcp) {}
+
+  bool IsSupersededBy(const Segment& segment) {
+    return (segment.flags & (Segment::kSyn | Segment::kAck)) == Segment::kSyn &&
+           (ended || streams_[SideOf(segment)].IsNewConnection(segment.sequence));
+  }
+
+  void Add(const Segment& segment) {
+    last_seen_ns = segment.time_ns;
+    side_ = SideOf(segment);
+    if (!is_stream) return reader.Receive({side_, segment.payload, segment.uncaptured});
+    if (ended) return;
+    streams_[side_].Add(segment, *this);
+    const bool reset = (segment.flags & Segment::kReset) != 0;
+    if (!closed_by_ && (reset || streams_[side_].finished())) closed_by_ = side_;
+    if (reset || (streams_[0].finished() && streams_[1].finished())) End();
+  }
+
+  void End() {
+    if (std::exchange(ended, true)) return;
+    for (side_ = 0; side_ < 2; ++side_) streams_[side_].Flush(*this);
+    reader.Finish(closed_by_);
+  }
+
+  FlowReader reader;
+  uint64_t opened_at;
+  uint64_t last_packet = 0;
+  int64_t last_seen_ns = 0;
+  bool is_stream;
+  bool ended = false;
+
+ private:
+  int SideOf(const Segment& segment) { return segment.from == reader.flow().address(0) ? 0 : 1; }
+  void OnBytes(ByteView bytes) override { reader.Receive({side_, bytes}); }
+  void OnHole(uint64_t size) override { reader.Receive({side_, {}, size}); }
+
+  std::array<TcpStream, 2> streams_;
+  int side_ = 0;
+  std::optional<int> closed_by_;
+};
+
+size_t PacketPipeline::KeyHash::operator()(const Key& key) const {
+  static_assert(std::has_unique_object_representations_v<Key>);
+  return Hash({reinterpret_cast<const uint8_t*>(&key), sizeof key});
+}
+
+PacketPipeline::PacketPipeline(TrafficHints hints, int64_t patience_ns)
+    : hints_(std::move(hints)), queue_(patience_ns) {}
+
+PacketPipeline::~PacketPipeline() = default;
+
+void PacketPipeline::Add(const Packet& packet) {
+  ++packets_;
+  const std::optional<Segment> segment = stack_.Add(packet);
+  if (!segment) return;
+  const int64_t now_ns = segment->time_ns;
+  queue_.SetTime(now_ns);
+  if (Elapsed(swept_ns_, now_ns) > kSweepInterval) {
+    // Judged by the sweep before, so that one jump of the clock ends nothing.
+    EndFlows([&](const Conversation& flow) {
+      return Elapsed(flow.last_seen_ns, swept_ns_) > kIdleLimit;
+    });
+    swept_ns_ = now_ns;
+  }
+  if (flows_.size() >= kMaxFlows) {
+    EndFlows([](const Conversation& flow) { return flow.ended || !flow.reader.recognized(); });
+    if (flows_.size() > kMaxFlows / 2) {
+      EndFlows(
+          [&](const Conversation& flow) { return packets_ - flow.last_packet > kMaxFlows / 2; });
+    }
+  }
+
+  const auto [low, high] = std::minmax(segment->from, segment->to);
+  std::unique_ptr<Conversation>& conversation =
+      flows_[{low, high, static_cast<uint16_t>(segment->transport)}];
+  if (conversation == nullptr || conversation->IsSupersededBy(*segment)) {
+    if (conversation != nullptr) End(*conversation);
+    const bool syn = (segment->flags & Segment::kSyn) != 0;
+    const bool answer = syn && (segment->flags & Segment::kAck) != 0;
+    Flow flow({answer ? segment->to : segment->from, answer ? segment->from : segment->to}, hints_,
+              queue_, notes_);
+    flow.start_seen = syn;
+    conversation = std::make_unique<Conversation>(segment->transport, std::move(flow), packets_);
+  }
+  conversation->last_packet = packets_;
+  conversation->Add(*segment);
+}
+
+void PacketPipeline::AddLoss(RecordKind kind, std::string_view detail) {
+  queue_.Push(nullptr, {.kind = kind, .payload = AsBytes(detail)});
+}
+
+void PacketPipeline::End(Conversation& conversation) {
+  conversation.End();
+  if (!conversation.is_stream) {
+    skipped_datagrams_ += conversation.reader.skipped();
+  } else if (conversation.reader.skipped() > 0) {
+    ++(conversation.reader.flow().start_seen ? skipped_streams_ : skipped_streams_without_start_);
+  }
+}
+
+void PacketPipeline::EndFlows(FunctionRef<bool(const Conversation&)> is_over) {
+  std::vector<std::unique_ptr<Conversation>> over;
+  for (auto flow = flows_.begin(); flow != flows_.end();) {
+    if (is_over(*flow->second)) {
+      over.push_back(std::move(flow->second));
+      flow = flows_.erase(flow);
+    } else {
+      ++flow;
+    }
+  }
+  std::ranges::sort(over, {}, &Conversation::opened_at);
+  for (const auto& conversation : over) End(*conversation);
+}
+
+void PacketPipeline::Finish() {
+  EndFlows([](const Conversation& /*flow*/) { return true; });
+  queue_.Close();
+}
+
+std::vector<std::string> PacketPipeline::Notes() const {
+  std::vector<std::string> notes;
+  if (queue_.links_opened() == 0) {
+    notes.push_back(fmt::format("found no {} traffic in {}",
+                                hints_.protocol.empty() ? "game" : hints_.protocol,
+                                Count(packets_, "packet")));
+  }
+  std::ranges::move(stack_.Notes(), std::back_inserter(notes));
+  if (skipped_datagrams_ > 0) {
+    notes.push_back(
+        fmt::format("skipped {} of unrelated traffic", Count(skipped_datagrams_, "UDP datagram")));
+  }
+  if (skipped_streams_ > 0) {
+    notes.push_back(
+        fmt::format("skipped {} of unrelated traffic", Count(skipped_streams_, "TCP connection")));
+  }
+  if (skipped_streams_without_start_ > 0) {
+    notes.push_back(fmt::format(
+        "skipped {} begun before the capture; to read one as a game's, pass --protocol, "
+        "--protocol-version and --server-port",
+        Count(skipped_streams_without_start_, "TCP connection")));
+  }
+  notes.insert(notes.end(), notes_.begin(), notes_.end());
+  return notes;
+}
+
+}  // namespace wiretape

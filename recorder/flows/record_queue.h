@@ -1,0 +1,92 @@
+// The records that deframers produce, in order. A link's ends keep one name for its whole life, but
+// a handshake reveals them only after its first records, so the queue holds everything back until
+// the link at its head is described.
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+
+#include "core/base/recent_map.h"
+#include "core/record/record.h"
+
+namespace wiretape {
+
+// A link while its deframer is learning about it.
+class LinkDraft {
+ public:
+  const Link& link() const { return *link_; }
+
+  // These two do nothing once a record has left the queue. An end that gets no name takes the one
+  // that its address has on other links, or else the address.
+  void SetRole(int side, std::string_view role);
+  void SetName(int side, std::string_view name);
+
+  void SetVersion(int version);
+
+  // Says that nothing more will be learnt.
+  void Settle() { settled_ = true; }
+  bool settled() const { return settled_; }
+
+ private:
+  friend class RecordQueue;
+
+  std::shared_ptr<Link> link_ = std::make_shared<Link>();
+  int64_t opened_ns_ = 0;
+  bool settled_ = false;
+  bool published_ = false;
+};
+
+class RecordQueue {
+ public:
+  static constexpr size_t kMaxHeldBytes = 32 * kMiB;
+
+  // A link that is not settled after `patience_ns` leaves as it is.
+  explicit RecordQueue(int64_t patience_ns) : patience_ns_(patience_ns) {}
+
+  // The time of the records pushed from now on.
+  void SetTime(int64_t time_ns) { now_ns_ = time_ns; }
+  int64_t now_ns() const { return now_ns_; }
+
+  std::shared_ptr<LinkDraft> OpenLink(std::string_view protocol, int version,
+                                      const std::array<std::string, 2>& addresses);
+
+  // Copies the record, giving it the link and the time. A null draft means every link.
+  void Push(const std::shared_ptr<LinkDraft>& draft, const Record& record);
+
+  // Null if the queue is empty or its head must wait. The record lasts until the next Push or Pop.
+  const Record* Pop();
+
+  // After the last Push: nothing waits any more.
+  void Close() { closed_ = true; }
+
+  // The node at this address, if a link that has left the queue, or Announce, has named it.
+  const Endpoint* NodeAt(const std::string& address) { return nodes_.Find(address); }
+  void Announce(const Endpoint& node) { nodes_[node.address] = node; }
+
+  uint32_t links_opened() const { return links_opened_; }
+
+ private:
+  struct Entry {
+    std::shared_ptr<LinkDraft> draft;
+    Record record;
+    uint64_t offset;  // Of its payload, among all the bytes ever pushed.
+  };
+
+  void Publish(LinkDraft& draft);
+
+  static constexpr size_t kRememberedNodes = 10'000;
+
+  int64_t patience_ns_;
+  int64_t now_ns_ = 0;
+  bool closed_ = false;
+  std::deque<Entry> entries_;
+  Buffer bytes_;
+  uint64_t bytes_dropped_ = 0;
+  Entry popped_;
+  uint64_t next_number_ = 0;
+  uint32_t links_opened_ = 0;
+  RecentMap<std::string, Endpoint> nodes_{kRememberedNodes};
+};
+
+}  // namespace wiretape

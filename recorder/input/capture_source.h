@@ -1,0 +1,26 @@
+// The records in capture files.
+#pragma once
+
+#include <deque>
+
+#include "core/record/record_source.h"
+#include "recorder/capture/capture_file.h"
+#include "recorder/flows/packet_pipeline.h"
+
+namespace wiretape {
+
+// Several files are read as one capture, as tcpdump leaves them when it rotates.
+class CaptureSource : public RecordSource {
+ public:
+  CaptureSource(std::vector<Input> files, TrafficHints hints);
+
+  Result<const Record*> Next() override;
+  std::vector<std::string> Notes() const override { return pipeline_.Notes(); }
+  std::optional<double> Progress() const override;
+
+ private:
+  std::deque<std::unique_ptr<CaptureFile>> files_;
+  PacketPipeline pipeline_;
+};
+
+}  // namespace wiretape

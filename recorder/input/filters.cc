@@ -1,0 +1,118 @@
+#include "recorder/input/filters.h"
+
+#include <algorithm>
+
+#include "core/record/link_editor.h"
+#include "recorder/input/recorders.h"
+
+namespace wiretape {
+namespace {
+
+class LinkFilter : public RecordFilter {
+ public:
+  LinkFilter(std::unique_ptr<RecordSource> source, std::function<void(Link&)> edit)
+      : RecordFilter(std::move(source)), editor_(std::move(edit)) {}
+
+  Result<const Record*> Next() override {
+    Result<const Record*> next = source().Next();
+    if (!next || *next == nullptr) return next;
+    record_ = editor_.Apply(**next);
+    return &record_;
+  }
+
+  std::optional<Totals> StoredTotals() override {
+    std::optional<Totals> totals = source().StoredTotals();
+    if (!totals) return totals;
+    for (auto& [id, entry] : totals->links)
+      entry.link = editor_.Apply(*entry.link).shared_from_this();
+    return totals;
+  }
+
+ private:
+  LinkEditor editor_;
+  Record record_;
+};
+
+class CredentialFilter : public RecordFilter {
+ public:
+  using RecordFilter::RecordFilter;
+
+  Result<const Record*> Next() override {
+    Result<const Record*> next = source().Next();
+    if (!next || *next == nullptr) return next;
+    record_ = WithoutCredentials(**next, blanked_);
+    return &record_;
+  }
+
+ private:
+  Record record_;
+  Buffer blanked_;
+};
+
+class Concatenation : public RecordSource {
+ public:
+  explicit Concatenation(std::vector<std::unique_ptr<RecordSource>> sources)
+      : sources_(std::move(sources)) {}
+
+  Result<const Record*> Next() override {
+    for (; current_ < sources_.size(); ++current_) {
+      Result<const Record*> next = sources_[current_]->Next();
+      if (!next) return next;
+      if (*next == nullptr) {
+        first_id_ = unused_id_;
+        continue;
+      }
+      record_ = editor_.Apply(**next);
+      record_.number = next_number_++;
+      return &record_;
+    }
+    return nullptr;
+  }
+
+  std::vector<std::string> Notes() const override {
+    std::vector<std::string> notes;
+    for (const auto& source : sources_)
+      std::ranges::move(source->Notes(), std::back_inserter(notes));
+    return notes;
+  }
+
+ private:
+  std::vector<std::unique_ptr<RecordSource>> sources_;
+  size_t current_ = 0;
+  uint32_t first_id_ = 0;
+  uint32_t unused_id_ = 0;
+  uint64_t next_number_ = 0;
+  Record record_;
+  LinkEditor editor_{[this](Link& link) {
+    link.id += first_id_;
+    unused_id_ = std::max(unused_id_, link.id + 1);
+    if (current_ > 0) link.key = fmt::format("{}.{}", current_ + 1, link.key);
+  }};
+};
+
+}  // namespace
+
+std::unique_ptr<RecordSource> EditLinks(std::unique_ptr<RecordSource> source,
+                                        std::function<void(Link&)> edit) {
+  return std::make_unique<LinkFilter>(std::move(source), std::move(edit));
+}
+
+Record WithoutCredentials(const Record& record, Buffer& blanked) {
+  const Recorder* recorder = record.is_message() ? FindRecorder(record.link->protocol) : nullptr;
+  if (recorder == nullptr || recorder->without_credentials == nullptr) return record;
+  std::optional<Buffer> payload = recorder->without_credentials(record);
+  if (!payload) return record;
+  blanked = std::move(*payload);
+  return record.With(RecordKind::kMessage, blanked);
+}
+
+std::unique_ptr<RecordSource> BlankCredentials(std::unique_ptr<RecordSource> source) {
+  return std::make_unique<CredentialFilter>(std::move(source));
+}
+
+std::unique_ptr<RecordSource> Concatenate(std::vector<std::unique_ptr<RecordSource>> sources) {
+  if (sources.size() == 1) return std::move(sources.front());
+  return std::make_unique<Concatenation>(std::move(sources));
+}
+
+}  // namespace wiretape

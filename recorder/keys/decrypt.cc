@@ -1,0 +1,126 @@
+#include "recorder/keys/decrypt.h"
+
+#include <deque>
+#include <map>
+
+#include "core/base/text.h"
+#include "core/io/line_reader.h"
+#include "recorder/input/recorders.h"
+
+namespace wiretape {
+namespace {
+
+class UnlockingSource : public RecordFilter {
+ public:
+  UnlockingSource(std::unique_ptr<RecordSource> source, std::vector<Buffer> keys)
+      : RecordFilter(std::move(source)), keys_(std::move(keys)) {}
+
+  // A cipher runs from the start of its link, so nothing can be skipped or known ahead.
+  void Prefer(const Window& /*window*/) override {}
+  std::optional<Totals> StoredTotals() override { return std::nullopt; }
+
+  Result<const Record*> Next() override {
+    if (std::exchange(lent_, false)) ready_.pop_front();
+    while (ready_.empty()) {
+      Result<const Record*> next = source().Next();
+      if (!next || (*next == nullptr && links_.empty())) return next;
+      if (*next == nullptr) {
+        Finish(links_.begin()->first);
+      } else if (!Take(**next)) {
+        return Numbered(**next);
+      }
+    }
+    lent_ = true;
+    return Numbered(ready_.front().view());
+  }
+
+  std::vector<std::string> Notes() const override {
+    std::vector<std::string> notes = RecordFilter::Notes();
+    notes.insert(notes.end(), notes_.begin(), notes_.end());
+    return notes;
+  }
+
+ private:
+  struct Locked {
+    std::unique_ptr<Unlocker> unlocker;
+    OwnedRecord last;
+  };
+
+  // Returns whether an unlocker took the record.
+  bool Take(const Record& record) {
+    auto link = links_.find(record.link->id);
+    if (link == links_.end()) {
+      const Recorder* recorder =
+          record.kind == RecordKind::kEncrypted ? FindRecorder(record.link->protocol) : nullptr;
+      if (recorder == nullptr || recorder->make_unlocker == nullptr) return false;
+      link =
+          links_
+              .emplace(record.link->id, Locked{recorder->make_unlocker(keys_), OwnedRecord(record)})
+              .first;
+    }
+    if (record.kind == RecordKind::kClose) {
+      Finish(record.link->id);
+      ready_.emplace_back(record);
+      return true;
+    }
+    Record bare = record;
+    bare.payload = {};
+    link->second.last = OwnedRecord(bare);
+    link->second.unlocker->Receive(record, [&](const Record& made) { ready_.emplace_back(made); });
+    return true;
+  }
+
+  void Finish(uint32_t link) {
+    const Locked locked = std::move(links_.extract(link).mapped());
+    const std::string trouble = locked.unlocker->Finish(
+        locked.last.view(), [&](const Record& made) { ready_.emplace_back(made); });
+    constexpr size_t kMaxNotes = 10;
+    if (!trouble.empty() && notes_.size() < kMaxNotes)
+      notes_.push_back(locked.last.view().link->ToString() + ": " + trouble);
+  }
+
+  const Record* Numbered(const Record& record) {
+    current_ = record;
+    current_.number = next_number_++;
+    return &current_;
+  }
+
+  std::vector<Buffer> keys_;
+  std::map<uint32_t, Locked> links_;
+  std::deque<OwnedRecord> ready_;
+  bool lent_ = false;
+  Record current_;
+  uint64_t next_number_ = 0;
+  std::vector<std::string> notes_;
+};
+
+}  // namespace
+
+Result<Buffer> ParseKey(std::string_view hex) {
+  Result<Buffer> key = FromHex(hex);
+  if (key && key->size() != 16 && key->size() != 32) {
+    return Fail("a key has 16 bytes (Java) or 32 (Bedrock), and this has {}", key->size());
+  }
+  return key;
+}
+
+Result<std::vector<Buffer>> ReadKeys(Input input) {
+  std::vector<Buffer> keys;
+  LineReader lines(std::move(input));
+  const Status read = lines.ForEachUncommented([&](std::string_view line) -> Status {
+    const Result<Buffer> key = ParseKey(line);
+    if (!key) return Forward(key);
+    keys.push_back(*key);
+    return {};
+  });
+  if (!read) return Forward(read);
+  if (keys.empty()) return Fail("{}: holds no key", lines.input().name());
+  return keys;
+}
+
+std::unique_ptr<RecordSource> Unlock(std::unique_ptr<RecordSource> source,
+                                     std::vector<Buffer> keys) {
+  return std::make_unique<UnlockingSource>(std::move(source), std::move(keys));
+}
+
+}  // namespace wiretape

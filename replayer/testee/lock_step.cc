@@ -1,0 +1,120 @@
+#include "replayer/testee/lock_step.h"
+
+#include "core/value/json.h"
+#include "replayer/replayer.h"
+#include "replayer/testee/compare.h"
+#include "replayer/testee/scope.h"
+
+namespace wiretape {
+namespace {
+
+struct Session {
+  Testee& testee;
+  const Record* record = nullptr;
+  LockStepResult result;
+};
+
+// The reference state, with the testee's beside it.
+class PairedState : public AuthorityState {
+ public:
+  PairedState(std::unique_ptr<AuthorityState> reference, const Link& link, std::string node,
+              Session& session)
+      : reference_(std::move(reference)),
+        compared_(ComparedPartOf(link.protocol)),
+        node_(std::move(node)),
+        session_(session) {
+    unsent_.push_back(Value::Object({{"op", "reset"},
+                                     {"node", node_},
+                                     {"protocol", link.protocol},
+                                     {"version", link.layout_version()}}));
+  }
+
+  void Receive(const Exchange& exchange, Decisions& decisions) override {
+    const size_t before = decisions.size();
+    reference_->Receive(exchange, decisions);
+    const bool judged = compared_.drops && !exchange.message.entities.empty();
+    Step("receive", exchange.peer, &exchange,
+         judged ? std::optional(DroppedAll(std::span(decisions).subspan(before))) : std::nullopt);
+    ++session_.result.compared;
+  }
+
+  void Send(const Exchange& exchange) override {
+    reference_->Send(exchange);
+    Step("send", exchange.peer, &exchange, std::nullopt);
+  }
+
+  void Disconnect(const Endpoint& peer, Decisions& decisions) override {
+    reference_->Disconnect(peer, decisions);
+    Step("disconnect", peer, nullptr, std::nullopt);
+  }
+
+  Value Report() const override { return reference_->Report(); }
+
+ private:
+  void Step(std::string_view op, const Endpoint& peer, const Exchange* exchange,
+            std::optional<bool> dropped) {
+    if (session_.result.divergence) return;
+    Value& request =
+        unsent_.emplace_back(Value::Object({{"op", op}, {"node", node_}, {"peer", peer.Label()}}));
+    if (exchange != nullptr) {
+      request.Add("hex", Value::Hex(exchange->message.bytes));
+      request.Add("time_ns", Value::Wide(exchange->time_ns));
+    }
+    unsent_.push_back(Value::Object({{"op", "state"}, {"node", node_}}));
+    const Testee::Answers answers = session_.testee.Ask(std::exchange(unsent_, {}));
+    if (!answers.trouble.empty()) return Diverge({}, answers.trouble);
+    for (const Value& reply : answers.replies) {
+      if (!reply["error"].is_null()) return Diverge({}, "it refused: " + Brief(reply["error"]));
+    }
+    std::optional<Difference> difference =
+        CompareStates(Report(), answers.replies.back()["state"], compared_.keys, false);
+    const Value& said = answers.replies[answers.replies.size() - 2]["dropped"];
+    if (!difference && dropped && said != Value(*dropped)) difference = {"dropped", *dropped, said};
+    if (difference) Diverge(*difference, Printable(difference->ToString()));
+  }
+
+  void Diverge(const Difference& difference, std::string message) {
+    session_.result.divergence = {OwnedRecord(*session_.record),
+                                  node_,
+                                  difference.path,
+                                  difference.expected,
+                                  difference.actual,
+                                  std::move(message)};
+  }
+
+  std::unique_ptr<AuthorityState> reference_;
+  ComparedPart compared_;
+  std::string node_;
+  Session& session_;
+  std::vector<Value> unsent_;
+};
+
+}  // namespace
+
+Result<LockStepResult> ReplayInLockStep(RecordSource& source, Testee& testee) {
+  Session session{testee};
+  Replayer replayer([&](std::string_view protocol,
+                        const Endpoint& node) -> std::unique_ptr<AuthorityState> {
+    const Link& link = *session.record->link;
+    std::unique_ptr<AuthorityState> reference = MakeReferenceState(protocol, node);
+    const bool in_scope =
+        std::ranges::any_of(testee.scope().capabilities, [&](const Capability& capability) {
+          return capability.protocol == protocol &&
+                 Has(capability.versions, link.layout_version()) &&
+                 Has(capability.roles, node.role);
+        });
+    return in_scope
+               ? std::make_unique<PairedState>(std::move(reference), link, node.Label(), session)
+               : std::move(reference);
+  });
+  while (!session.result.divergence) {
+    const Result<const Record*> next = source.Next();
+    if (!next) return Forward(next);
+    session.record = *next;
+    if (session.record == nullptr) break;
+    replayer.Apply(**next);
+  }
+  return std::move(session.result);
+}
+
+}  // namespace wiretape

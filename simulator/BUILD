@@ -1,0 +1,36 @@
+load("//tools:rules.bzl", "wiretape_library")
+
+# The packages that may depend on this layer.
+package_group(
+    name = "users",
+    packages = [
+        "//cli/...",
+        "//simulator/...",
+        "//tools/...",
+    ],
+)
+
+package(default_visibility = [":users"])
+
+wiretape_library(
+    name = "simulator",
+    srcs = [
+        "actor.cc",
+        "client.cc",
+        "gateway.cc",
+        "network.cc",
+        "simulator.cc",
+        "worker.cc",
+    ],
+    hdrs = [
+        "actor.h",
+        "network.h",
+        "simulator.h",
+        "world.h",
+    ],
+    deps = [
+        "//core/base",
+        "//core/nebula",
+        "//core/record",
+    ],
+)

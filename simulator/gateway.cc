@@ -1,0 +1,280 @@
+#include "core/nebula/blobs.h"
+#include "core/nebula/entity_epoch.h"
+#include "simulator/world.h"
+
+namespace wiretape::nebula {
+namespace {
+
+constexpr float kViewRadius = 30;
+constexpr size_t kBatchBytes = 1100;
+constexpr uint32_t kTicksPerViewUpdate = 15;
+
+struct Cached {
+  Buffer spawn;  // The last one, as it came.
+  uint32_t epoch = 0;
+  uint32_t last_tick = 0;
+  int owner = 0;
+  uint64_t owner_client_id = 0;
+  Vec3 position{};
+  Buffer vars;
+  Buffer audience;
+  std::set<int> viewers;
+};
+
+struct Guest {
+  Port port;
+  uint64_t client_id = 0;  // 0 until its Hello.
+  uint64_t generation = 0;
+  bool joined = false;
+  std::map<EntityId, uint16_t> view_counts;
+  std::vector<Buffer> batch;
+  size_t batch_bytes = 0;
+  std::vector<StateEntry> entries;
+};
+
+class SimulatedGateway : public Server {
+ public:
+  SimulatedGateway(World& world, int number)
+      : Server(Role::kGateway, number, fmt::format("g{}", number)),
+        world_(world),
+        incarnation_(world.random.Next()) {}
+
+  void Link(Node& peer, Port port) override {
+    if (peer.endpoint.role == Name(Role::kClient)) {
+      guests_[peer.index] = {std::move(port)};
+      return;
+    }
+    network().Send(port, Id::kHello,
+                   Hello{.version = kReferenceVersion,
+                         .role = static_cast<uint8_t>(Role::kGateway),
+                         .id = endpoint.name,
+                         .incarnation = incarnation_});
+    workers_[peer.index] = std::move(port);
+  }
+
+  void Unlink(Node& peer) override {
+    if (peer.endpoint.role == Name(Role::kWorker)) {
+      workers_.erase(peer.index);
+      for (auto entity = entities_.begin(); entity != entities_.end();) {
+        entity = entity->second.owner == peer.index ? Remove(entity) : std::next(entity);
+      }
+      return;
+    }
+    const Guest guest = std::move(guests_.extract(peer.index).mapped());
+    for (auto& [id, entity] : entities_) entity.viewers.erase(peer.index);
+    if (guest.client_id != 0)
+      network().Send(WorkerOf(guest), Id::kDespawnPlayer,
+                     DespawnPlayer{guest.client_id, guest.generation});
+  }
+
+  void Receive(Node& from, const Message& message) override {
+    arena_.Reset();
+    if (from.endpoint.role == Name(Role::kClient)) return FromClient(from.index, message);
+    if (IdOf(message) == Id::kWorldState) return OnStates(from.index, message.As<StateBatch>());
+    if (message.entities.empty()) return;
+
+    const EntityId id = message.entities[0];
+    const std::optional<Stamp> stamp = StampOf(message);
+    auto entity = entities_.find(id);
+    if (entity != entities_.end() && stamp && stamp->epoch < entity->second.epoch) return;
+    if (IdOf(message) == Id::kEntitySpawn) return OnSpawn(from.index, message);
+    if (entity == entities_.end() || entity->second.owner != from.index) return;
+    if (IdOf(message) == Id::kEntityDespawn) {
+      Remove(entity);
+    } else {
+      OnUpdate(entity->second, message);
+    }
+  }
+
+  void Tick() override {
+    for (auto& [number, guest] : guests_) {
+      if (guest.client_id != 0 && (world_.tick + number) % kTicksPerViewUpdate == 0)
+        UpdateView(number, guest);
+      FlushBatch(guest);
+    }
+  }
+
+ private:
+  Network& network() { return world_.network; }
+
+  Port WorkerOf(const Guest& guest) {
+    const auto holder = world_.holder.find(world_.pawn_of[guest.client_id]);
+    const auto worker =
+        holder != world_.holder.end() ? workers_.find(holder->second) : workers_.begin();
+    return worker != workers_.end() ? worker->second : Port();
+  }
+
+  void FromClient(int number, const Message& message) {
+    Guest& guest = guests_.at(number);
+    if (IdOf(message) == Id::kHello) {
+      guest.client_id = uint64_t{0x5eed} << 32 | (number + 1);
+      guest.generation = world_.tick;
+      const std::string identity = IdentityOf(guest.client_id);
+      network().Send(guest.port, Id::kWelcome,
+                     Welcome{guest.client_id, kTicksPerSecond, world_.tick, identity, "", "", false,
+                             kReferenceVersion});
+    } else if (IdOf(message) == Id::kPing) {
+      network().Send(guest.port, Id::kPong, Pong{message.As<Ping>().client_time, world_.tick},
+                     Delivery::kSequenced);
+    } else if (IdOf(message) == Id::kClientInput && guest.joined) {
+      network().Send(WorkerOf(guest), Id::kClientInput,
+                     Input{guest.client_id, message.As<Input>().frames}, Delivery::kSequenced);
+    }
+  }
+
+  void OnSpawn(int worker, const Message& message) {
+    const auto& spawn = message.As<Spawn>();
+    Cached& entity = entities_[spawn.net_id];
+    entity = {ToBuffer(message.bytes),
+              spawn.epoch,
+              0,
+              worker,
+              spawn.owner_client_id,
+              spawn.local_position,
+              ToBuffer(spawn.vars),
+              ToBuffer(spawn.audience),
+              std::move(entity.viewers)};
+    for (const int viewer : entity.viewers) SendSpawn(guests_.at(viewer), entity, 0);
+    for (auto& [number, guest] : guests_) {
+      if (guest.client_id == spawn.owner_client_id &&
+          (spawn.flags & Spawn::kOwnerDisconnected) == 0)
+        guest.joined = true;
+    }
+  }
+
+  void OnStates(int worker, const StateBatch& batch) {
+    for (const StateEntry& entry : batch.entries) {
+      const auto found = entities_.find(entry.net_id);
+      if (found == entities_.end()) continue;
+      Cached& entity = found->second;
+      if (entity.owner != worker ||
+          std::pair(entry.epoch, batch.tick) <= std::pair(entity.epoch, entity.last_tick))
+        continue;
+      entity.epoch = entry.epoch;
+      entity.last_tick = batch.tick;
+      entity.position = entry.local_position;
+      for (const int viewer : entity.viewers) guests_.at(viewer).entries.push_back(entry);
+    }
+    for (auto& [number, guest] : guests_) {
+      if (guest.entries.empty()) continue;
+      const StateBatch seen{batch.tick, batch.worker_index, guest.entries};
+      guest.entries.front().Has(StateEntry::kReliable)
+          ? Enqueue(guest, Id::kWorldState, seen)
+          : network().Send(guest.port, Id::kWorldState, seen, Delivery::kSequenced);
+      guest.entries.clear();
+    }
+  }
+
+  void OnUpdate(Cached& entity, const Message& message) {
+    const Id id = IdOf(message);
+    if (id == Id::kEntityRedirect) entity.owner = message.As<Redirect>().new_worker_index;
+    if (id == Id::kSyncAudience) entity.audience = ToBuffer(message.As<Audience>().sets);
+    if (id == Id::kEntityVars) entity.vars = ToBuffer(message.As<Vars>().vars);
+    for (const int viewer : entity.viewers) {
+      Guest& guest = guests_.at(viewer);
+      if (id == Id::kEntityRpc) {
+        Enqueue(guest, id, message.As<Rpc>());
+      } else if (id == Id::kEntityVars) {
+        Vars vars = message.As<Vars>();
+        if (world_.Strikes(Bug::kStaleRelay)) vars.epoch = 0;
+        Enqueue(guest, id, vars);
+      } else if (id == Id::kEntityState) {
+        Sync sync = message.As<Sync>();
+        sync.chunks = ChunksFor(guest, entity, sync.chunks);
+        if (sync.audience_generation == 0 || !world_.Strikes(Bug::kLeakAudience))
+          sync.audience_generation = 0;
+        Enqueue(guest, id, sync);
+      } else if (id == Id::kOwnerState && guest.client_id == entity.owner_client_id) {
+        network().SendBytes(guest.port, message.bytes, Delivery::kSequenced);
+      }
+    }
+    for (auto& [number, guest] : guests_) {
+      if (id == Id::kOwnerState && guest.joined && guest.client_id != entity.owner_client_id &&
+          world_.Strikes(Bug::kLeakOwnerState)) {
+        Enqueue(guest, id, message.As<OwnerState>());
+      }
+    }
+  }
+
+  ByteView ChunksFor(const Guest& guest, const Cached& entity, ByteView envelope) {
+    const List<MemberSet> sets = ReadAudienceSets(entity.audience, arena_);
+    const bool member = !sets.empty() && std::ranges::count(sets[0].clients, guest.client_id) > 0;
+    List<Chunk> allowed;
+    for (const Chunk& chunk : ReadEnvelope(envelope, arena_)) {
+      if (chunk.behaviour_index == kOwnerBehaviour && guest.client_id != entity.owner_client_id)
+        continue;
+      if (chunk.behaviour_index != kCustomBehaviour || member) arena_.Append(allowed) = chunk;
+    }
+    return arena_.Copy(WriteEnvelope(allowed));
+  }
+
+  void SendSpawn(Guest& guest, const Cached& entity, uint16_t view_seq) {
+    Spawn spawn =
+        ForClient(GetCodec().Decode({kReferenceVersion}, entity.spawn, arena_).As<Spawn>());
+    spawn.epoch = entity.epoch;
+    spawn.owner_worker_index = entity.owner;
+    spawn.local_position = entity.position;
+    spawn.vars = entity.vars;
+    spawn.state = ChunksFor(guest, entity, spawn.state);
+    spawn.view_seq = view_seq;
+    Enqueue(guest, Id::kEntitySpawn, spawn);
+  }
+
+  void UpdateView(int number, Guest& guest) {
+    arena_.Reset();
+    const auto pawn = entities_.find(world_.pawn_of[guest.client_id]);
+    guest.joined =
+        guest.joined && pawn != entities_.end() && pawn->second.owner_client_id == guest.client_id;
+    if (!guest.joined) {
+      const std::string identity = IdentityOf(guest.client_id);
+      return network().Send(
+          WorkerOf(guest), Id::kSpawnPlayer,
+          SpawnPlayer{guest.client_id, {}, "player", false, identity, guest.generation});
+    }
+    const Vec3 eye = pawn->second.position;
+    for (auto& [id, entity] : entities_) {
+      const bool near = std::abs(entity.position[0] - eye[0]) < kViewRadius &&
+                        std::abs(entity.position[2] - eye[2]) < kViewRadius;
+      if (near && entity.viewers.insert(number).second)
+        SendSpawn(guest, entity, ++guest.view_counts[id]);
+      if (!near && entity.viewers.erase(number) > 0)
+        Enqueue(guest, Id::kEntityDespawn, Despawn{id, entity.epoch, guest.view_counts[id]});
+    }
+  }
+
+  std::map<EntityId, Cached>::iterator Remove(std::map<EntityId, Cached>::iterator entity) {
+    for (const int viewer : entity->second.viewers) {
+      Guest& guest = guests_.at(viewer);
+      Enqueue(guest, Id::kEntityDespawn,
+              Despawn{entity->first, entity->second.epoch, guest.view_counts[entity->first]});
+    }
+    return entities_.erase(entity);
+  }
+
+  void Enqueue(Guest& guest, Id id, const auto& body) {
+    guest.batch_bytes += guest.batch.emplace_back(ToBuffer(network().Encoded(id, body))).size();
+    if (guest.batch_bytes >= kBatchBytes) FlushBatch(guest);
+  }
+
+  void FlushBatch(Guest& guest) {
+    std::vector<ByteView> items(guest.batch.begin(), guest.batch.end());
+    if (!items.empty()) network().Send(guest.port, Id::kBatch, Batch{items});
+    guest.batch.clear();
+    guest.batch_bytes = 0;
+  }
+
+  World& world_;
+  uint32_t incarnation_;
+  std::map<int, Port> workers_;
+  std::map<int, Guest> guests_;
+  std::map<EntityId, Cached> entities_;
+  Arena arena_;
+};
+
+}  // namespace
+
+std::unique_ptr<Server> MakeSimulatedGateway(World& world, int index) {
+  return std::make_unique<SimulatedGateway>(world, index);
+}
+
+}  // namespace wiretape::nebula

@@ -1,0 +1,131 @@
+#include "simulator/simulator.h"
+
+#include "simulator/world.h"
+
+namespace wiretape::nebula {
+namespace {
+
+constexpr auto kBugs = std::to_array<BugInfo>({
+    {Bug::kEpochRegression, "epoch-regression", "epoch/backwards"},
+    {Bug::kSplitBrain, "split-brain", "epoch/split-brain"},
+    {Bug::kDoubleTransfer, "double-transfer", "epoch/duplicate-transfer"},
+    {Bug::kKeepsPublishing, "keeps-publishing", "epoch/sent-after-transfer"},
+    {Bug::kTransferMismatch, "transfer-mismatch", "epoch/transfer-mismatch"},
+    {Bug::kWrongReceiver, "wrong-receiver", "authority/wrong-receiver"},
+    {Bug::kLeakClaims, "leak-claims", "privacy/claims"},
+    {Bug::kTruncatedMessage, "truncated-message", "wire/malformed"},
+    {Bug::kStaleRelay, "stale-relay", "epoch/stale-relayed"},
+    {Bug::kLeakAudience, "leak-audience", "privacy/audience"},
+    {Bug::kLeakOwnerState, "leak-owner-state", "privacy/other-client"},
+});
+
+class Simulation : public RecordSource {
+ public:
+  explicit Simulation(SimulationOptions options) : world_(std::move(options)) {
+    for (int i = 0; i < world_.options.gateways; ++i)
+      gateways_.push_back(MakeSimulatedGateway(world_, i));
+    for (int i = 0; i < world_.options.clients; ++i)
+      clients_.push_back(MakeSimulatedClient(world_, i, gateways_));
+    for (int i = 1; i <= world_.options.workers; ++i) {
+      workers_.push_back(MakeSimulatedWorker(world_, i));
+      Join(*workers_.back());
+    }
+  }
+
+  bool HasNode(std::string_view label) const {
+    const auto is_it = [&](const auto& node) { return node->endpoint.Label() == label; };
+    return std::ranges::any_of(workers_, is_it) || std::ranges::any_of(gateways_, is_it) ||
+           std::ranges::any_of(clients_, is_it);
+  }
+
+  Result<const Record*> Next() override {
+    std::deque<OwnedRecord>& records = world_.network.records();
+    if (yielded_ > 0 && !records.empty()) records.pop_front();
+    while (records.empty() && world_.network.now_ns() < world_.options.duration_ns) Tick();
+    if (records.empty() || yielded_ >= world_.options.most_records) {
+      if (world_.options.bug == Bug::kNone || world_.has_struck) return nullptr;
+      return Fail("the bug had no chance to strike; simulate for longer, or with more nodes");
+    }
+    ++yielded_;
+    current_ = records.front().view();
+    return &current_;
+  }
+
+ private:
+  struct Cable {
+    Server* other;
+    Port port;
+  };
+
+  void Join(Server& worker) {
+    std::vector<Cable>& own = cables_[worker.index];
+    own.clear();
+    for (const auto* servers : {&workers_, &gateways_}) {
+      for (const auto& other : *servers) {
+        if (other.get() == &worker) continue;
+        const auto ports =
+            world_.network.Connect(*other, worker, world_.random.Between(200, 2000) * 1000);
+        other->Link(worker, ports[0]);
+        worker.Link(*other, ports[1]);
+        own.push_back({other.get(), ports[1]});
+        if (servers == &workers_) cables_[other->index].push_back({&worker, ports[0]});
+      }
+    }
+  }
+
+  void Crash(Server& worker) {
+    for (const Cable& cable : cables_[worker.index]) {
+      if (!cable.port.is_open()) continue;
+      world_.network.Close(cable.port);
+      cable.other->Unlink(worker);
+    }
+    for (auto& [index, cables] : cables_)
+      std::erase_if(cables, [](const Cable& cable) { return !cable.port.is_open(); });
+    worker.Restart();
+    down_ = &worker;
+  }
+
+  void Tick() {
+    ++world_.tick;
+    world_.network.RunUntil(++ticks_ * kSecond / kTicksPerSecond);
+    if (down_ != nullptr && world_.Every(1)) {
+      Join(*std::exchange(down_, nullptr));
+    } else if (down_ == nullptr && workers_.size() > 1 && world_.Every(20)) {
+      Crash(*workers_[world_.random.Between(1, std::ssize(workers_) - 1)]);
+    }
+    for (const auto& worker : workers_) {
+      if (worker.get() != down_) worker->Tick();
+    }
+    for (const auto& gateway : gateways_) gateway->Tick();
+    for (const auto& client : clients_) client->Tick();
+  }
+
+  World world_;
+  std::vector<std::unique_ptr<Server>> workers_;
+  std::vector<std::unique_ptr<Server>> gateways_;
+  std::vector<std::unique_ptr<Node>> clients_;
+  std::map<int, std::vector<Cable>> cables_;  // By worker.
+  Server* down_ = nullptr;
+  int64_t ticks_ = 0;
+  uint64_t yielded_ = 0;
+  Record current_;
+};
+
+}  // namespace
+
+std::span<const BugInfo> AllBugs() { return kBugs; }
+
+Result<std::unique_ptr<RecordSource>> Simulate(SimulationOptions options) {
+  // Only the culprit's own capture can show this one.
+  if (options.bug == Bug::kKeepsPublishing && options.vantage.node.empty())
+    options.vantage.node = "worker:1";
+  const std::string node = options.vantage.node;
+  auto simulation = std::make_unique<Simulation>(std::move(options));
+  if (!node.empty() && !simulation->HasNode(node)) {
+    return Fail("the mesh has no node {}; its first are worker:1, gateway:g0 and client:c0",
+                Quoted(node));
+  }
+  return simulation;
+}
+
+}  // namespace wiretape::nebula

@@ -1,0 +1,374 @@
+#include <cmath>
+
+#include "simulator/actor.h"
+
+namespace wiretape::nebula {
+namespace {
+
+constexpr float kGhostMargin = 15;
+constexpr uint32_t kGraceTicks = 30 * kTicksPerSecond;
+constexpr uint32_t kTicksPerUpdate = 3;
+
+class SimulatedWorker : public Server {
+ public:
+  SimulatedWorker(World& world, int number)
+      : Server(Role::kWorker, number, std::to_string(number)),
+        world_(world),
+        id_(fmt::format("w{}", number)) {
+    Restart();
+  }
+
+  void Restart() override {
+    std::erase_if(world_.holder, [&](const auto& entry) { return entry.second == index; });
+    std::erase_if(world_.pawn_of,
+                  [&](const auto& entry) { return !world_.holder.contains(entry.second); });
+    actors_.clear();
+    incarnation_ = world_.random.Next();
+    counter_ = 0;
+    is_populated_ = false;
+  }
+
+  void Link(Node& peer, Port port) override {
+    const bool gateway = peer.endpoint.role == Name(Role::kGateway);
+    network().Send(port, Id::kHello,
+                   Hello{.version = kReferenceVersion,
+                         .role = static_cast<uint8_t>(Role::kWorker),
+                         .id = id_,
+                         .index = static_cast<uint32_t>(index),
+                         .incarnation = incarnation_});
+    if (gateway) {
+      for (const auto& [id, actor] : actors_) Announce(actor, port);
+    }
+    (gateway ? gateways_ : workers_)[peer.index].port = std::move(port);
+  }
+
+  void Unlink(Node& peer) override {
+    workers_.erase(peer.index);
+    for (auto& [id, actor] : actors_) actor.ghosts.erase(peer.index);
+  }
+
+  void Receive(Node& from, const Message& message) override {
+    switch (IdOf(message)) {
+      case Id::kHello:
+        if (from.endpoint.role == Name(Role::kGateway)) {
+          gateways_[from.index].key =
+              fmt::format("{}#{}", *message.As<Hello>().id, message.As<Hello>().incarnation);
+        }
+        return;
+      case Id::kAuthorityTransfer:
+        return Take(message.As<Transfer>());
+      case Id::kSpawnPlayer:
+        return OnJoin(gateways_[from.index], message.As<SpawnPlayer>());
+      case Id::kDespawnPlayer:
+        if (Actor* pawn = PawnOrPassOn(from, message.As<DespawnPlayer>(), Id::kDespawnPlayer,
+                                       Delivery::kReliable);
+            pawn != nullptr && message.As<DespawnPlayer>().generation >= pawn->session_generation) {
+          pawn->orphan_until = world_.tick + kGraceTicks;
+          Announce(*pawn);
+        }
+        return;
+      case Id::kClientInput:
+        PawnOrPassOn(from, message.As<Input>(), Id::kForwardInput, Delivery::kSequenced);
+        return;
+      default:
+        return;
+    }
+  }
+
+  void Tick() override {
+    arena_.Reset();
+    const int share = world_.options.entities / world_.options.workers;
+    const bool fills_up = !std::exchange(is_populated_, true);
+    while (fills_up ? std::ssize(actors_) < share
+                    : std::ssize(world_.holder) < world_.options.entities && world_.random.OneIn(8))
+      Populate();
+    for (auto actor = actors_.begin(); actor != actors_.end();) {
+      actor = Step(actor->second) ? std::next(actor) : actors_.erase(actor);
+    }
+    for (auto& [number, peer] : gateways_)
+      world_.SendStates(peer.port, Id::kWorldState, index, peer.entries, Delivery::kSequenced);
+    for (auto& [number, peer] : workers_)
+      world_.SendStates(peer.port, Id::kGhostState, index, peer.entries, Delivery::kSequenced);
+  }
+
+ private:
+  struct Peer {
+    Port port;
+    std::string key;
+    std::vector<StateEntry> entries;
+  };
+
+  Network& network() { return world_.network; }
+  float left_edge() const { return kZoneWidth * static_cast<float>(index - 1); }
+
+  // Worker 1 is the one that misbehaves. It never restarts, so nothing excuses its own entities.
+  bool Strikes(Bug bug, const Actor& actor) {
+    return index == 1 && CreatorOf(actor.spawn.net_id) == 1 && world_.Strikes(bug);
+  }
+
+  Actor& Create() {
+    // After a restart the ids repeat. One that is still alive elsewhere would break a real mesh.
+    EntityId id = 0;
+    while (id == 0 || world_.holder.contains(id))
+      id = EntityId{static_cast<uint16_t>(index)} << 48 | ++counter_;
+    world_.holder[id] = index;
+    Actor& actor = actors_[id];
+    Spawn& spawn = actor.spawn;
+    spawn.net_id = id;
+    spawn.prefab_id = world_.random.Below(12);
+    spawn.epoch =
+        world_.random.OneIn(10) ? world_.random.Between(2, 9) : 1;  // Restored from a save.
+    spawn.owner_worker_index = index;
+    spawn.container = {0};
+    spawn.local_position = {left_edge() + world_.Uniform(0, kZoneWidth), 0,
+                            world_.Uniform(0, kZoneWidth)};
+    spawn.local_scale = {1, 1, 1};
+    spawn.cost_weight = 1;
+    actor.vars = Buffer(24);
+    actor.vars[0] = 100;
+    Steer(actor);
+    return actor;
+  }
+
+  void Populate() {
+    Actor& actor = Create();
+    actor.dormant = world_.random.OneIn(5);
+    actor.spawn.audience_generation = world_.random.OneIn(6) ? 1 : 0;
+    if (world_.random.OneIn(15)) {
+      Actor& partner = Create();
+      actor.dormant = false;
+      partner.spawn.local_position = actor.spawn.local_position;
+      partner.spawn.velocity = actor.spawn.velocity;
+      partner.spawn.cohesion_group = actor.spawn.cohesion_group = world_.random.Next() | 1;
+      Announce(partner);
+    }
+    Announce(actor);
+  }
+
+  void Steer(Actor& actor) {
+    actor.yaw = world_.Uniform(0, 360);
+    const float speed = world_.Uniform(4, 30);
+    const Quaternion half_turn = FromEulerDegrees({0, 2 * actor.yaw, 0});
+    actor.spawn.velocity = {std::round(half_turn[1] * speed * 8) / 8, 0,
+                            std::round(half_turn[3] * speed * 8) / 8};
+  }
+
+  void OnJoin(const Peer& gateway, const SpawnPlayer& join) {
+    EntityId& id = world_.pawn_of[join.client_id];
+    const bool here = actors_.contains(id) && actors_[id].spawn.owner_client_id == join.client_id;
+    if (!here && world_.holder.contains(id)) return;  // The gateway asks again.
+    Actor& pawn = here ? actors_[id] : Create();
+    id = pawn.spawn.net_id;
+    if (join.generation < pawn.session_generation) return;
+    pawn.spawn.owner_client_id = join.client_id;
+    pawn.session_generation = join.generation;
+    pawn.session_gateway = gateway.key;
+    pawn.orphan_until.reset();
+    Announce(pawn);
+  }
+
+  Actor* PawnOrPassOn(const Node& from, const auto& request, Id as, Delivery delivery) {
+    const EntityId id = world_.pawn_of[request.client_id];
+    if (actors_.contains(id))
+      return actors_[id].spawn.owner_client_id == request.client_id ? &actors_[id] : nullptr;
+    const auto holder = world_.holder.find(id);
+    if (holder != world_.holder.end() && workers_.contains(holder->second) &&
+        from.endpoint.role == Name(Role::kGateway)) {
+      network().Send(workers_[holder->second].port, as, request, delivery);
+    }
+    return nullptr;
+  }
+
+  void Announce(const Actor& actor, const Port& gateway) {
+    Spawn spawn = actor.Body(arena_);
+    spawn.owner_claims = {};
+    network().Send(gateway, Id::kEntitySpawn, spawn);
+  }
+
+  void Announce(const Actor& actor) {
+    for (const auto& [number, gateway] : gateways_) Announce(actor, gateway.port);
+  }
+
+  void Publish(const Actor& actor, Id to_gateways, Id to_ghosts, const auto& body) {
+    for (const auto& [number, gateway] : gateways_) network().Send(gateway.port, to_gateways, body);
+    for (const int ghost : actor.ghosts) network().Send(workers_[ghost].port, to_ghosts, body);
+  }
+
+  // Returns whether the actor stays.
+  bool Step(Actor& actor) {
+    Spawn& spawn = actor.spawn;
+    if (actor.orphan_until ? world_.tick >= *actor.orphan_until
+                           : spawn.owner_client_id == 0 && world_.Every(90)) {
+      Publish(actor, Id::kEntityDespawn, Id::kGhostDespawn, Despawn{spawn.net_id, spawn.epoch});
+      world_.holder.erase(spawn.net_id);
+      world_.pawn_of.erase(spawn.owner_client_id);
+      return false;
+    }
+    if (actor.dormant) return true;
+    Move(actor);
+    Chatter(actor);
+    const float x = spawn.local_position[0] - left_edge();
+    KeepGhost(actor, index - 1, x < kGhostMargin);
+    KeepGhost(actor, index + 1, x > kZoneWidth - kGhostMargin);
+    if ((x < 0 || x > kZoneWidth) && world_.tick >= actor.settled_at) {
+      const int neighbour = x < 0 ? index - 1 : index + 1;
+      if (workers_.contains(neighbour)) return HandOver(actor, neighbour);
+      spawn.velocity[0] = std::copysign(spawn.velocity[0], -x);
+    }
+    if ((world_.tick + spawn.net_id) % kTicksPerUpdate != 0) return true;
+    for (auto& [number, gateway] : gateways_) gateway.entries.push_back(actor.Entry());
+    for (const int ghost : actor.ghosts) workers_[ghost].entries.push_back(actor.Entry());
+    if (spawn.owner_client_id == 0 || actor.orphan_until) return true;
+    for (const auto& [number, gateway] : gateways_) {
+      if (gateway.key != actor.session_gateway) continue;
+      network().Send(gateway.port, Id::kOwnerState,
+                     OwnerState{spawn.net_id, spawn.epoch, world_.tick, world_.tick - 4, 2,
+                                spawn.owner_client_id, spawn.container, actor.vars},
+                     Delivery::kSequenced);
+    }
+    return true;
+  }
+
+  void Move(Actor& actor) {
+    Vec3& position = actor.spawn.local_position;
+    Vec3& velocity = actor.spawn.velocity;
+    if (actor.spawn.cohesion_group == 0 && world_.Every(4)) Steer(actor);
+    for (size_t axis = 0; axis < position.size(); ++axis)
+      position[axis] += velocity[axis] / kTicksPerSecond;
+    if (position[2] < 0 || position[2] > kZoneWidth)
+      velocity[2] = std::copysign(velocity[2], -position[2]);
+  }
+
+  void Chatter(Actor& actor) {
+    Spawn& spawn = actor.spawn;
+    if (!world_.random.OneIn(40)) return;
+    const uint64_t choice = world_.random.Below(40);
+    if (choice < 16) {
+      const uint8_t value = world_.random.Below(100);
+      world_.random.Pick(actor.vars) = value;
+      Publish(actor, Id::kEntityVars, Id::kGhostVars, Vars{spawn.net_id, spawn.epoch, actor.vars});
+    } else if (choice < 32) {
+      Publish(actor, Id::kEntityState, Id::kGhostSyncState,
+              Sync{spawn.net_id, spawn.epoch, world_.tick, spawn.container, true,
+                   actor.Chunks(arena_), spawn.audience_generation});
+    } else if (choice < 36) {
+      const Rpc rpc{spawn.net_id,
+                    spawn.epoch,
+                    kPublicBehaviour,
+                    0x9e3779b9U * spawn.prefab_id,
+                    0,
+                    0,
+                    ByteView(actor.vars).first(4)};
+      for (const auto& [number, gateway] : gateways_)
+        network().Send(gateway.port, Id::kEntityRpc, rpc);
+    } else if (choice == 36 && world_.random.OneIn(4)) {
+      spawn.epoch += world_.random.Between(1, 5);  // The game applies a saved record.
+      PublishLocation(actor);
+    } else if (spawn.audience_generation != 0 && !world_.pawn_of.empty()) {
+      actor.members = {std::next(world_.pawn_of.begin(),
+                                 world_.random.Between(0, std::ssize(world_.pawn_of) - 1))
+                           ->first};
+      const Audience audience{spawn.net_id, spawn.epoch, ++spawn.audience_generation,
+                              actor.Sets(arena_)};
+      for (const auto& [number, gateway] : gateways_)
+        network().Send(gateway.port, Id::kSyncAudience, audience);
+    }
+
+    const Port& gateway = gateways_.begin()->second.port;
+    if (Strikes(Bug::kEpochRegression, actor))
+      network().Send(gateway, Id::kEntityVars, Vars{spawn.net_id, spawn.epoch - 1, actor.vars});
+    if (spawn.owner_client_id != 0 && world_.Strikes(Bug::kLeakClaims)) {
+      network().Send(gateway, Id::kEntitySpawn, actor.Body(arena_));
+    }
+    if (Strikes(Bug::kTruncatedMessage, actor)) {
+      network().SendBytes(gateway, network().Encoded(Id::kEntitySpawn, spawn).first(40),
+                          Delivery::kReliable);
+    }
+  }
+
+  void PublishLocation(const Actor& actor) {
+    StateEntry entry = actor.Entry(StateEntry::kReliable | StateEntry::kLocation);
+    Publish(actor, Id::kWorldState, Id::kGhostState,
+            StateBatch{world_.tick, static_cast<uint16_t>(index), {&entry, 1}});
+  }
+
+  void KeepGhost(Actor& actor, int worker, bool wanted) {
+    if (!workers_.contains(worker) || wanted == actor.ghosts.contains(worker)) return;
+    if (wanted) {
+      actor.ghosts.insert(worker);
+      network().Send(workers_[worker].port, Id::kGhostSpawn, actor.Body(arena_));
+    } else {
+      actor.ghosts.erase(worker);
+      network().Send(workers_[worker].port, Id::kGhostDespawn,
+                     Despawn{actor.spawn.net_id, actor.spawn.epoch});
+    }
+  }
+
+  // Returns whether the actor stays, which it should not.
+  bool HandOver(Actor& actor, int receiver) {
+    Transfer transfer{.entity = actor.Body(arena_),
+                      .handover_state = actor.vars,
+                      .session_generation = actor.session_generation,
+                      .session_gateway = actor.session_gateway,
+                      .crossing = true};
+    transfer.new_epoch = ++transfer.entity.epoch;
+    transfer.entity.owner_worker_index = receiver;
+    arena_.Append(transfer.ghost_workers) = id_;
+    for (const int ghost : actor.ghosts) {
+      arena_.Append(transfer.ghost_workers) =
+          AsText(arena_.Copy(AsBytes(fmt::format("w{}", ghost))));
+    }
+    if (actor.orphan_until) {
+      transfer.session_orphan = kReleased;
+      transfer.session_reclaim_remaining =
+          static_cast<float>(*actor.orphan_until - world_.tick) / kTicksPerSecond;
+    }
+    if (Strikes(Bug::kTransferMismatch, actor)) --transfer.entity.epoch;
+    if (Strikes(Bug::kWrongReceiver, actor)) transfer.entity.owner_worker_index = index;
+    network().Send(workers_[receiver].port, Id::kAuthorityTransfer, transfer);
+    if (Strikes(Bug::kDoubleTransfer, actor))
+      network().Send(workers_[receiver].port, Id::kAuthorityTransfer, transfer);
+    world_.holder[actor.spawn.net_id] = receiver;
+    for (const auto& [number, gateway] : gateways_) {
+      if (gateway.key != actor.session_gateway) continue;
+      network().Send(gateway.port, Id::kEntityRedirect,
+                     Redirect{actor.spawn.net_id, static_cast<uint16_t>(receiver)});
+    }
+
+    const bool splits = Strikes(Bug::kSplitBrain, actor);
+    if (splits) ++actor.spawn.epoch;
+    if (!splits && !Strikes(Bug::kKeepsPublishing, actor)) return false;
+    actor.settled_at = UINT32_MAX;
+    return true;
+  }
+
+  void Take(const Transfer& transfer) {
+    const EntityId id = transfer.entity.net_id;
+    if (actors_.contains(id) && actors_[id].spawn.epoch >= transfer.new_epoch) return;
+    Actor& actor = actors_[id] = Actor::From(transfer, world_.tick);
+    actor.spawn.owner_worker_index = index;
+    std::erase_if(actor.ghosts, [&](int ghost) { return !workers_.contains(ghost); });
+    for (const int ghost : actor.ghosts)
+      network().Send(workers_[ghost].port, Id::kGhostSpawn, actor.Body(arena_));
+    Announce(actor);
+    PublishLocation(actor);
+  }
+
+  World& world_;
+  std::string id_;
+  uint32_t incarnation_ = 0;
+  uint64_t counter_ = 0;
+  bool is_populated_ = false;
+  std::map<EntityId, Actor> actors_;
+  std::map<int, Peer> workers_;
+  std::map<int, Peer> gateways_;
+  Arena arena_;
+};
+
+}  // namespace
+
+std::unique_ptr<Server> MakeSimulatedWorker(World& world, int index) {
+  return std::make_unique<SimulatedWorker>(world, index);
+}
+
+}  // namespace wiretape::nebula

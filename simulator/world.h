@@ -1,0 +1,81 @@
+// What the simulated nodes share: the network, and what a control plane would tell them.
+#pragma once
+
+#include <set>
+
+#include "core/nebula/messages.h"
+#include "simulator/network.h"
+
+namespace wiretape::nebula {
+
+constexpr int kTicksPerSecond = 60;
+
+// The world is a row of zones along x. Worker n, counted from 1, owns the n-th.
+constexpr float kZoneWidth = 100;
+
+constexpr size_t kEntriesPerBatch =
+    12;  // About 500 bytes, since sequenced messages are never split.
+
+// The behaviours of every entity, by the audience of their state.
+constexpr uint8_t kPublicBehaviour = 0;
+constexpr uint8_t kOwnerBehaviour = 1;
+constexpr uint8_t kCustomBehaviour = 3;
+
+struct World {
+  explicit World(SimulationOptions chosen)
+      : options(std::move(chosen)), random(options.seed), network(random.Next(), options.vantage) {}
+
+  // True once, for the chosen bug, when its time has come.
+  bool Strikes(Bug bug) {
+    const bool due = network.now_ns() >= options.duration_ns / 2 ||
+                     network.messages_sent() >= options.most_records / 2;
+    return options.bug == bug && due && !std::exchange(has_struck, true);
+  }
+
+  float Uniform(float low, float high) {
+    return low + (high - low) * static_cast<float>(random.Fraction());
+  }
+
+  // True about once in that many seconds, if asked every tick.
+  bool Every(uint64_t seconds) { return random.OneIn(seconds * kTicksPerSecond); }
+
+  void SendStates(const Port& port, Id id, uint16_t worker, std::vector<StateEntry>& entries,
+                  Delivery delivery) {
+    for (size_t first = 0; first < entries.size(); first += kEntriesPerBatch) {
+      const List<StateEntry> some(&entries[first],
+                                  std::min(kEntriesPerBatch, entries.size() - first));
+      network.Send(port, id, StateBatch{tick, worker, some}, delivery);
+    }
+    entries.clear();
+  }
+
+  SimulationOptions options;
+  Random random;
+  Network network;
+  uint32_t tick = 1'400'000'000;
+  bool has_struck = false;
+  std::map<EntityId, int> holder;        // Of each live entity: who has it, or is about to.
+  std::map<uint64_t, EntityId> pawn_of;  // By client id.
+};
+
+// The nodes, as simulator.cc wires them together.
+class Server : public Node {
+ public:
+  using Node::Node;
+
+  virtual void Link(Node& peer, Port port) = 0;
+  virtual void Unlink(Node& peer) = 0;
+
+  // A worker loses everything, and comes back as a new process.
+  virtual void Restart() {}
+};
+
+std::unique_ptr<Server> MakeSimulatedWorker(World& world, int index);
+std::unique_ptr<Server> MakeSimulatedGateway(World& world, int index);
+std::unique_ptr<Node> MakeSimulatedClient(World& world, int index,
+                                          std::span<const std::unique_ptr<Server>> gateways);
+
+// A player's stable identity: 64 hex digits.
+inline std::string IdentityOf(uint64_t client_id) { return ToHex(Random(client_id).Bytes(32)); }
+
+}  // namespace wiretape::nebula
