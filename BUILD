@@ -1,7 +1,4 @@
-exports_files([
-    ".clang-tidy",
-    "LICENSE",
-])
+exports_files(["LICENSE"])
 
 filegroup(
     name = "manual",

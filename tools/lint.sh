@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Runs every formatter and linter. With --fix, rewrites the formatting and checks nothing.
+# Runs every formatter and linter. With --fix, rewrites the formatting and the `deps` of
+# BUILD files, and checks nothing. Their settings are in tools/lint/.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source tools/setup.sh
@@ -21,26 +22,31 @@ each() {
 cpp='*.cc *.h'
 starlark='*BUILD *WORKSPACE *.bzl'
 web='*.js *.css'
+clang_format=(clang-format-19 --style=file:tools/lint/clang-format.yaml)
+ruff=("$linters/bin/ruff" --config=tools/lint/ruff.toml)
 
 if [[ ${1:-} == --fix ]]; then
-  each "$cpp" clang-format-19 -i
+  each "$cpp" "${clang_format[@]}" -i
   each "$starlark" "$linters/bin/buildifier"
-  "$linters/bin/ruff" check --quiet --fix-only
-  "$linters/bin/ruff" format --quiet
+  python3 tools/lint/build_deps.py --fix
+  each "$starlark" "$linters/bin/buildifier"
+  "${ruff[@]}" check --quiet --fix-only
+  "${ruff[@]}" format --quiet
   each "$web" npx prettier --log-level warn --write
   exit
 fi
 
-each "$cpp" clang-format-19 --dry-run --Werror
+each "$cpp" "${clang_format[@]}" --dry-run --Werror
 # The native shell and C++ provider symbols need rule sets that Debian does not package.
 each "$starlark" "$linters/bin/buildifier" -mode=check -lint=warn \
   -warnings=-native-sh-test,-native-sh-binary,-native-cc-info
+python3 tools/lint/build_deps.py
 each '*.sh bazelw .ci/run' shellcheck --external-sources
-"$linters/bin/ruff" check
-"$linters/bin/ruff" format --check
+"${ruff[@]}" check
+"${ruff[@]}" format --check
 each '*.py :!*_test.py :!cli/tests' "$linters/bin/mypy" --strict
 each "$web" npx prettier --log-level warn --check
-npx eslint .
-npx tsc
+npx eslint --config tools/lint/eslint.config.js .
+npx tsc --project tools/lint
 npx tsc --project conformance/report/page
 ./bazelw build --config=lint //...

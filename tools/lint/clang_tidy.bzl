@@ -1,6 +1,6 @@
 """Runs clang-tidy on every C++ source as a build action, so that results are cached."""
 
-load(":rules.bzl", "COPTS")
+load("//tools:rules.bzl", "COPTS")
 
 def _clang_tidy_impl(target, ctx):
     if CcInfo not in target:
@@ -16,7 +16,8 @@ def _clang_tidy_impl(target, ctx):
             inputs = depset(sources + [ctx.file._config], transitive = [context.headers]),
             outputs = [stamp],
             command = 'log=$(clang-tidy-19 --quiet "${@:2}" 2>&1) || { echo "$log"; exit 1; }; touch "$1"',
-            arguments = [stamp.path, source.path, "--", "-iquote.", "-iquote" + ctx.bin_dir.path] +
+            arguments = [stamp.path, "--config-file=" + ctx.file._config.path, source.path] +
+                        ["--", "-iquote.", "-iquote" + ctx.bin_dir.path] +
                         COPTS + ["-Wno-unknown-warning-option"],
             mnemonic = "ClangTidy",
             use_default_shell_env = True,
@@ -26,5 +27,5 @@ def _clang_tidy_impl(target, ctx):
 
 clang_tidy = aspect(
     implementation = _clang_tidy_impl,
-    attrs = {"_config": attr.label(default = "//:.clang-tidy", allow_single_file = True)},
+    attrs = {"_config": attr.label(default = "//tools/lint:clang-tidy.yaml", allow_single_file = True)},
 )

@@ -16,4 +16,4 @@ Checks: >
   readability-misleading-indentation,
   readability-simplify-boolean-expr
 WarningsAsErrors: '*'
-HeaderFilterRegex: '^(\./)?(cli|conformance|core|recorder|replayer|tools)/'
+HeaderFilterRegex: '^(\./)?(cli|conformance|core|protocols|recorder|replayer|simulator|tools)/'
