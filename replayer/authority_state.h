@@ -45,7 +45,7 @@ inline bool DroppedAll(std::span<const Decision> decisions) {
 }
 
 // How one entity stands at one node, as far as a timeline shows it.
-struct Standing {
+struct EntitySnapshot {
   bool held = false;
   bool authority = false;
   std::optional<uint32_t> epoch;
@@ -53,7 +53,7 @@ struct Standing {
   std::optional<EntityId> rider;  // One of them.
   uint32_t metadata_changes = 0;
 
-  bool operator==(const Standing&) const = default;
+  bool operator==(const EntitySnapshot&) const = default;
 };
 
 // A pure function of the calls made on it. Each call appends its decisions.
@@ -72,7 +72,7 @@ class AuthorityState {
   // has the rest.
   virtual Value Report() const = 0;
 
-  virtual Standing StandingOf(EntityId /*id*/) const { return {}; }
+  virtual EntitySnapshot SnapshotOf(EntityId /*id*/) const { return {}; }
 };
 
 }  // namespace wiretape

@@ -99,10 +99,10 @@ std::string Replayer::Report(FunctionRef<void(const std::string&, Value&)> visit
   return fmt::format("{:016x}", digest);
 }
 
-Standing Replayer::StandingAt(const std::string& label, EntityId entity) const {
+EntitySnapshot Replayer::SnapshotAt(const std::string& label, EntityId entity) const {
   const auto node = nodes_.find(label);
-  return node != nodes_.end() && node->second.state ? node->second.state->StandingOf(entity)
-                                                    : Standing();
+  return node != nodes_.end() && node->second.state ? node->second.state->SnapshotOf(entity)
+                                                    : EntitySnapshot();
 }
 
 }  // namespace wiretape

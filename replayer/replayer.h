@@ -42,7 +42,7 @@ class Replayer {
   // Shows each node's report in order of label, and returns 16 hex digits that depend only on them.
   std::string Report(FunctionRef<void(const std::string& label, Value& report)> visit) const;
 
-  Standing StandingAt(const std::string& label, EntityId entity) const;
+  EntitySnapshot SnapshotAt(const std::string& label, EntityId entity) const;
 
  private:
   struct Node {

@@ -74,9 +74,9 @@ class SimulatedGateway : public Server {
     if (message.entities.empty()) return;
 
     const EntityId id = message.entities[0];
-    const std::optional<Stamp> stamp = StampOf(message);
+    const std::optional<EntityEpoch> about = EntityEpochOf(message);
     auto entity = entities_.find(id);
-    if (entity != entities_.end() && stamp && stamp->epoch < entity->second.epoch) return;
+    if (entity != entities_.end() && about && about->epoch < entity->second.epoch) return;
     if (IdOf(message) == Id::kEntitySpawn) return OnSpawn(from.index, message);
     if (entity == entities_.end() || entity->second.owner != from.index) return;
     if (IdOf(message) == Id::kEntityDespawn) {

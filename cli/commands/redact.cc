@@ -34,8 +34,8 @@ class Redact : public Command {
     });
     if (!written) return Forward(written);
 
-    const bool same = std::move(before).Finish().findings.offences() ==
-                      std::move(after).Finish().findings.offences();
+    const bool same =
+        std::move(before).Finish().findings.keys() == std::move(after).Finish().findings.keys();
     if (!same) Warn("`check` finds something else in the result than in the input");
     const uint64_t opaque = redactor.opaque_records();
     if (keep_opaque_) Warn("--keep-opaque keeps whatever personal values those bytes hold");

@@ -14,8 +14,8 @@ class BedrockRules : public minecraft::LinkRules {
   explicit BedrockRules(Findings& findings) : LinkRules(GetCodec(), findings, MakeClientState()) {}
 
  private:
-  const Rule* RuleFor(minecraft::Oddity::Kind kind) const override {
-    return kind == minecraft::Oddity::kTypeChanged ? &kKeyChangedType : LinkRules::RuleFor(kind);
+  const Rule* RuleFor(minecraft::Anomaly::Kind kind) const override {
+    return kind == minecraft::Anomaly::kTypeChanged ? &kKeyChangedType : LinkRules::RuleFor(kind);
   }
 
   void Check(const Record& record, const Message& message) override {
@@ -66,27 +66,27 @@ class BedrockRules : public minecraft::LinkRules {
   std::vector<uint32_t> keys_;
 };
 
-Bearing BearingOf(const Message& message) {
+LastingEffect LastingEffectOf(const Message& message) {
   switch (IdOf(message)) {
     case Id::kStartGame:
     case Id::kChangeDimension:
-      return Bearing::kOnLink;
+      return LastingEffect::kOnLink;
     case Id::kAddActor:
     case Id::kAddPlayer:
     case Id::kAddItemActor:
     case Id::kAddPainting:
     case Id::kRemoveActor:
     case Id::kSetActorLink:
-      return Bearing::kOnEntity;
+      return LastingEffect::kOnEntity;
     default:
-      return Bearing::kNone;
+      return LastingEffect::kNone;
   }
 }
 
 }  // namespace
 
 RuleBook GetRuleBook() {
-  return {kProtocol, kRules, minecraft::RulesPerLink<BedrockRules>, BearingOf};
+  return {kProtocol, kRules, minecraft::RulesPerLink<BedrockRules>, LastingEffectOf};
 }
 
 }  // namespace wiretape::bedrock

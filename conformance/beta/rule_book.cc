@@ -6,7 +6,7 @@
 namespace wiretape::beta {
 namespace {
 
-using minecraft::Oddity;
+using minecraft::Anomaly;
 using schema::View;
 
 class BetaRules : public minecraft::LinkRules {
@@ -18,10 +18,10 @@ class BetaRules : public minecraft::LinkRules {
   // with a position, and the client has caught up once it echoes that.
   enum class Step { kInStep, kAwaitingPosition, kAwaitingEcho };
 
-  const Rule* RuleFor(Oddity::Kind kind) const override {
-    if (kind == Oddity::kRidingCycle || (kind == Oddity::kIdInUse && world().player() == nullptr))
+  const Rule* RuleFor(Anomaly::Kind kind) const override {
+    if (kind == Anomaly::kRidingCycle || (kind == Anomaly::kIdInUse && world().player() == nullptr))
       return nullptr;
-    return LinkRules::RuleFor(kind == Oddity::kJustRemoved ? Oddity::kUnknownEntity : kind);
+    return LinkRules::RuleFor(kind == Anomaly::kJustRemoved ? Anomaly::kUnknownEntity : kind);
   }
 
   void Check(const Record& record, const Message& message) override {
@@ -105,11 +105,11 @@ class BetaRules : public minecraft::LinkRules {
   } ride_;
 };
 
-Bearing BearingOf(const Message& message) {
+LastingEffect LastingEffectOf(const Message& message) {
   switch (IdOf(message)) {
     case Id::kLogin:
     case Id::kRespawn:
-      return Bearing::kOnLink;
+      return LastingEffect::kOnLink;
     case Id::kSpawnPlayer:
     case Id::kSpawnItem:
     case Id::kSpawnObject:
@@ -117,16 +117,16 @@ Bearing BearingOf(const Message& message) {
     case Id::kSpawnPainting:
     case Id::kDestroyEntity:
     case Id::kAttachEntity:
-      return Bearing::kOnEntity;
+      return LastingEffect::kOnEntity;
     default:
-      return Bearing::kNone;
+      return LastingEffect::kNone;
   }
 }
 
 }  // namespace
 
 RuleBook GetRuleBook() {
-  return {kProtocol, kRules, minecraft::RulesPerLink<BetaRules>, BearingOf};
+  return {kProtocol, kRules, minecraft::RulesPerLink<BetaRules>, LastingEffectOf};
 }
 
 }  // namespace wiretape::beta

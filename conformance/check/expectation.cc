@@ -13,11 +13,11 @@ Result<Expectation> Expectation::Read(Input input) {
         const std::string_view name = text.substr(0, text.find_first_of(" \t"));
         const Result<const Rule*> rule = RuleNamed(name);
         if (!rule) return Forward(rule);
-        Offence& offence = expectation.expected_.emplace_back(Offence{(*rule)->name});
+        FindingKey& key = expectation.expected_.emplace_back(FindingKey{(*rule)->name});
         if (name.size() == text.size()) return {};
         const Result<EntityId> entity = ParseEntity(Trim(text.substr(name.size())));
         if (!entity) return Forward(entity);
-        offence.entity = *entity;
+        key.entity = *entity;
         return {};
       });
   if (!read) return Forward(read);
@@ -25,24 +25,23 @@ Result<Expectation> Expectation::Read(Input input) {
 }
 
 std::vector<std::string> Expectation::Mismatches(const CheckResult& result) const {
-  const auto covers = [](const Offence& expected, const Offence& found) {
+  const auto covers = [](const FindingKey& expected, const FindingKey& found) {
     return expected.rule == found.rule && (!expected.entity || expected.entity == found.entity);
   };
-  const auto text = [](const Offence& offence) {
-    return fmt::format("{}{}", offence.rule,
-                       offence.entity ? fmt::format(" {}", *offence.entity) : "");
+  const auto text = [](const FindingKey& key) {
+    return fmt::format("{}{}", key.rule, key.entity ? fmt::format(" {}", *key.entity) : "");
   };
   std::vector<std::string> mismatches;
-  const std::set<Offence>& offences = result.findings.offences();
-  for (const Offence& expected : expected_) {
-    if (std::ranges::none_of(offences,
-                             [&](const Offence& found) { return covers(expected, found); })) {
+  const std::set<FindingKey>& keys = result.findings.keys();
+  for (const FindingKey& expected : expected_) {
+    if (std::ranges::none_of(keys,
+                             [&](const FindingKey& found) { return covers(expected, found); })) {
       mismatches.push_back("expected, but not found: " + text(expected));
     }
   }
-  for (const Offence& found : offences) {
+  for (const FindingKey& found : keys) {
     if (std::ranges::none_of(expected_,
-                             [&](const Offence& expected) { return covers(expected, found); })) {
+                             [&](const FindingKey& expected) { return covers(expected, found); })) {
       mismatches.push_back("found, but not expected: " + text(found));
     }
   }

@@ -15,7 +15,7 @@ class Expectation {
   std::vector<std::string> Mismatches(const CheckResult& result) const;
 
  private:
-  std::vector<Offence> expected_;
+  std::vector<FindingKey> expected_;
 };
 
 }  // namespace wiretape

@@ -9,7 +9,7 @@ namespace wiretape {
 bool Findings::Count(const Rule& rule, std::optional<EntityId> entity) {
   if (!policy_.SeverityOf(rule) || (policy_.only_entity && policy_.only_entity != entity))
     return false;
-  if (offences_.size() < kMaxOffences) offences_.insert({rule.name, entity});
+  if (finding_keys_.size() < kMaxKeys) finding_keys_.insert({rule.name, entity});
   return ++counts_[&rule] <= policy_.most_per_rule;
 }
 

@@ -49,16 +49,16 @@ struct RulePolicy {
 };
 
 // A rule and the entity that breaks it: what stays the same when a trace is cut or merged.
-struct Offence {
+struct FindingKey {
   std::string_view rule;
   std::optional<EntityId> entity;
 
-  auto operator<=>(const Offence&) const = default;
+  auto operator<=>(const FindingKey&) const = default;
 };
 
 class Findings {
  public:
-  static constexpr size_t kMaxOffences = 100'000;
+  static constexpr size_t kMaxKeys = 100'000;
 
   explicit Findings(RulePolicy policy) : policy_(std::move(policy)) {}
 
@@ -84,13 +84,13 @@ class Findings {
   // These include findings that are not listed.
   uint64_t CountOf(const Rule& rule) const;
   uint64_t CountOf(Severity severity) const;
-  const std::set<Offence>& offences() const { return offences_; }
+  const std::set<FindingKey>& keys() const { return finding_keys_; }
 
  private:
   RulePolicy policy_;
   std::vector<Finding> listed_;
   std::map<const Rule*, uint64_t> counts_;
-  std::set<Offence> offences_;
+  std::set<FindingKey> finding_keys_;
 };
 
 }  // namespace wiretape

@@ -24,7 +24,7 @@ class Rules {
 };
 
 // What a message means for those after it, and so whether a slice should carry it as context.
-enum class Bearing : uint8_t {
+enum class LastingEffect : uint8_t {
   kNone,
   kOnEntity,  // It creates, hands over or removes what it names.
   kOnLink,    // It says who the ends are, or changes what holds for every entity.
@@ -34,7 +34,7 @@ struct RuleBook {
   std::string_view protocol;
   std::span<const Rule* const> rules;
   std::unique_ptr<Rules> (*make)(Findings& findings);
-  Bearing (*bearing_of)(const Message& message);
+  LastingEffect (*lasting_effect_of)(const Message& message);
 };
 
 // The rules that hold in every protocol.

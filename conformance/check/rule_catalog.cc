@@ -58,14 +58,14 @@ Result<const Rule*> RuleNamed(std::string_view name) {
   return rules->front();
 }
 
-Bearing BearingOf(std::string_view protocol, const Message& message) {
+LastingEffect LastingEffectOf(std::string_view protocol, const Message& message) {
   const RuleBook* book = FindRuleBook(protocol);
-  Bearing bearing = Bearing::kNone;
+  LastingEffect effect = LastingEffect::kNone;
   for (const Message& unit : message.units()) {
     if (book != nullptr && unit.type != nullptr)
-      bearing = std::max(bearing, book->bearing_of(unit));
+      effect = std::max(effect, book->lasting_effect_of(unit));
   }
-  return bearing;
+  return effect;
 }
 
 }  // namespace wiretape

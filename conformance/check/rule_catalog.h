@@ -17,6 +17,6 @@ Result<const Rule*> RuleNamed(std::string_view name);
 Result<std::vector<const Rule*>> RulesNamed(std::string_view pattern);
 
 // The greatest bearing of a message, or of any part of it.
-Bearing BearingOf(std::string_view protocol, const Message& message);
+LastingEffect LastingEffectOf(std::string_view protocol, const Message& message);
 
 }  // namespace wiretape

@@ -12,7 +12,7 @@
 namespace wiretape::java {
 namespace {
 
-using minecraft::Oddity;
+using minecraft::Anomaly;
 using schema::View;
 
 // When a rider and its mount come into view, vanilla names both in set_passengers as it spawns the
@@ -34,7 +34,7 @@ class JavaRules : public minecraft::LinkRules {
 
   void Finish() override {
     bundles_.Finish();
-    while (!awaited_.empty()) GiveUpOnOldestPartner();
+    while (!awaited_.empty()) ReportOldestPartner();
   }
 
  private:
@@ -44,8 +44,8 @@ class JavaRules : public minecraft::LinkRules {
     int64_t time_ns;
   };
 
-  const Rule* RuleFor(Oddity::Kind kind) const override {
-    if (kind == Oddity::kUnknownEntity && !has_lost_packets()) return &minecraft::kUnknownEntity;
+  const Rule* RuleFor(Anomaly::Kind kind) const override {
+    if (kind == Anomaly::kUnknownEntity && !has_lost_packets()) return &minecraft::kUnknownEntity;
     return LinkRules::RuleFor(kind);
   }
 
@@ -56,13 +56,13 @@ class JavaRules : public minecraft::LinkRules {
     return !is_odd_metadata && LinkRules::MayHideEntities(message);
   }
 
-  bool TakeOver(const Record& record, const Message& message, const Oddity& oddity) override {
-    if (oddity.kind == Oddity::kIdInUse && IsReplayModsOwnPlayer(record, oddity.entity))
+  bool TakeOver(const Record& record, const Message& message, const Anomaly& anomaly) override {
+    if (anomaly.kind == Anomaly::kIdInUse && IsReplayModsOwnPlayer(record, anomaly.entity))
       return true;
-    if (oddity.kind != Oddity::kUnknownEntity || KindOf(message.type) != Kind::kPassengers)
+    if (anomaly.kind != Anomaly::kUnknownEntity || KindOf(message.type) != Kind::kPassengers)
       return false;
-    if (awaited_.size() == kMaxAwaitedPartners) GiveUpOnOldestPartner();
-    awaited_.push_back({oddity.entity, record.number, record.time_ns});
+    if (awaited_.size() == kMaxAwaitedPartners) ReportOldestPartner();
+    awaited_.push_back({anomaly.entity, record.number, record.time_ns});
     return true;
   }
 
@@ -72,7 +72,7 @@ class JavaRules : public minecraft::LinkRules {
     return record.from().name == kReplayModServer && player != nullptr && player->id == entity;
   }
 
-  void GiveUpOnOldestPartner() {
+  void ReportOldestPartner() {
     Report(minecraft::kUnknownEntity, awaited_.front().entity, {awaited_.front().record},
            "set_passengers names an entity that is not live");
     awaited_.pop_front();
@@ -83,7 +83,7 @@ class JavaRules : public minecraft::LinkRules {
     const Context context = record.context();
     if (context.from_client || record.phase != Phase::kPlay) return;
     while (!awaited_.empty() && Elapsed(awaited_.front().time_ns, record.time_ns) > kWaitForPartner)
-      GiveUpOnOldestPartner();
+      ReportOldestPartner();
     bundles_.OnPacket(record, message);
     players_.OnPacket(message);
     if (!message.decoded()) return;
@@ -198,19 +198,19 @@ class JavaRules : public minecraft::LinkRules {
   std::vector<EntityId> ids_;
 };
 
-Bearing BearingOf(const Message& message) {
+LastingEffect LastingEffectOf(const Message& message) {
   const Kind kind = KindOf(message.type);
   if (kind == Kind::kLogin || kind == Kind::kRespawn || MayAddPlayers(message))
-    return Bearing::kOnLink;
+    return LastingEffect::kOnLink;
   const bool is_on_entity =
       IsSpawn(kind) || kind == Kind::kRemove || kind == Kind::kPassengers || kind == Kind::kAttach;
-  return is_on_entity ? Bearing::kOnEntity : Bearing::kNone;
+  return is_on_entity ? LastingEffect::kOnEntity : LastingEffect::kNone;
 }
 
 }  // namespace
 
 RuleBook GetRuleBook() {
-  return {kProtocol, kRules, minecraft::RulesPerLink<JavaRules>, BearingOf};
+  return {kProtocol, kRules, minecraft::RulesPerLink<JavaRules>, LastingEffectOf};
 }
 
 }  // namespace wiretape::java

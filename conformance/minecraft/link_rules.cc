@@ -72,10 +72,10 @@ void LinkRules::OnMessage(const Record& record, const Message& message) {
   if (!message.decoded() && MayHideEntities(message)) OnLoss();
   if (!message.decoded() || message.type->is_peripheral) return;
   decisions_.clear();
-  client_->stamp = record.number;
+  client_->record_number = record.number;
   client_->Receive({record.from(), message, context, record.time_ns}, decisions_);
   if (world().player() != nullptr) has_lost_packets_ = false;
-  for (const Oddity& oddity : world().oddities()) ReportOddity(record, message, oddity);
+  for (const Anomaly& anomaly : world().anomalies()) ReportAnomaly(record, message, anomaly);
 }
 
 bool LinkRules::MayHideEntities(const Message& message) const {
@@ -84,34 +84,35 @@ bool LinkRules::MayHideEntities(const Message& message) const {
          (message.type == nullptr || !message.type->is_peripheral);
 }
 
-const Rule* LinkRules::RuleFor(Oddity::Kind kind) const {
+const Rule* LinkRules::RuleFor(Anomaly::Kind kind) const {
   switch (kind) {
-    case Oddity::kUnknownEntity:
+    case Anomaly::kUnknownEntity:
       return world().player() != nullptr ? &kUnknownEntity : nullptr;
-    case Oddity::kIdInUse:
+    case Anomaly::kIdInUse:
       return &kIdInUse;
-    case Oddity::kUuidInUse:
+    case Anomaly::kUuidInUse:
       return &kUuidInUse;
-    case Oddity::kTypeChanged:
+    case Anomaly::kTypeChanged:
       return &kIndexChangedType;
-    case Oddity::kRidingCycle:
+    case Anomaly::kRidingCycle:
       return &kRidingCycle;
-    case Oddity::kNotFinite:
+    case Anomaly::kNotFinite:
       return &kNotFinite;
     default:
       return nullptr;
   }
 }
 
-void LinkRules::ReportOddity(const Record& record, const Message& message, const Oddity& oddity) {
+void LinkRules::ReportAnomaly(const Record& record, const Message& message,
+                              const Anomaly& anomaly) {
   constexpr auto kWords = std::to_array<std::string_view>(
       {"names an entity that is not live", "names an entity that was just removed",
        "uses the id of a live entity", "uses the UUID of the live entity ",
        "changes a type: ", "makes the entity ride itself", "gives a position that is not finite"});
-  const Rule* rule = RuleFor(oddity.kind);
-  if (rule == nullptr || TakeOver(record, message, oddity)) return;
-  Report(*rule, oddity.entity, {oddity.earlier.value_or(record.number), record.number}, "{} {}{}",
-         message.name(), kWords[oddity.kind], oddity.detail);
+  const Rule* rule = RuleFor(anomaly.kind);
+  if (rule == nullptr || TakeOver(record, message, anomaly)) return;
+  Report(*rule, anomaly.entity, {anomaly.earlier.value_or(record.number), record.number}, "{} {}{}",
+         message.name(), kWords[anomaly.kind], anomaly.detail);
 }
 
 void LinkRules::CheckIsListed(const Record& record, const Message& message) {

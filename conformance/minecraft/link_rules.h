@@ -45,7 +45,7 @@ class LinkRules {
   virtual void Check(const Record& record, const Message& message) = 0;
 
   // Null to let it pass.
-  virtual const Rule* RuleFor(Oddity::Kind kind) const;
+  virtual const Rule* RuleFor(Anomaly::Kind kind) const;
 
   // Whether a packet that could not be decoded may have been a spawn or a removal.
   virtual bool MayHideEntities(const Message& message) const;
@@ -53,7 +53,7 @@ class LinkRules {
   // Returns true to take over an oddity that has a rule, because it is excused, or later packets
   // may excuse it.
   virtual bool TakeOver(const Record& /*record*/, const Message& /*message*/,
-                        const Oddity& /*oddity*/) {
+                        const Anomaly& /*anomaly*/) {
     return false;
   }
 
@@ -71,7 +71,7 @@ class LinkRules {
   bool has_lost_packets() const { return has_lost_packets_; }
 
  private:
-  void ReportOddity(const Record& record, const Message& message, const Oddity& oddity);
+  void ReportAnomaly(const Record& record, const Message& message, const Anomaly& anomaly);
 
   const Codec& codec_;
   Findings& findings_;

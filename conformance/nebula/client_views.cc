@@ -32,29 +32,29 @@ struct Relayed {
   std::map<uint32_t, Viewer> viewers;  // By link.
 };
 
-class ClientViews : public Watcher {
+class ClientViewRules : public RuleGroup {
  public:
-  using Watcher::Watcher;
+  using RuleGroup::RuleGroup;
 
-  void On(const Sent& sent) override {
+  void On(const SentMessage& sent) override {
     const bool relevant =
         sent.id == Id::kEntitySpawn || sent.id == Id::kEntityVars || IsRemoval(sent.id);
     if (!relevant) return;
-    if (sent.to.role == Role::kGateway) FromWorker(sent, {sent.stamp->net_id, sent.to.node});
-    if (sent.to.role == Role::kClient) ToClient(sent, {sent.stamp->net_id, sent.from.node});
+    if (sent.to.role == Role::kGateway) FromWorker(sent, {sent.about->net_id, sent.to.node});
+    if (sent.to.role == Role::kClient) ToClient(sent, {sent.about->net_id, sent.from.node});
   }
 
  private:
-  static Variables VariablesOf(const Sent& sent) {
+  static Variables VariablesOf(const SentMessage& sent) {
     const ByteView vars =
         sent.id == Id::kEntitySpawn ? sent.message.As<Spawn>().vars : sent.message.As<Vars>().vars;
     return {Hash(vars), sent.number()};
   }
 
-  void FromWorker(const Sent& sent, ViewKey key) {
+  void FromWorker(const SentMessage& sent, ViewKey key) {
     Relayed& relayed = relayed_[key];
-    if (sent.stamp->epoch < relayed.epoch && mesh_.RestartsOf(CreatorOf(key.entity)) == 0) return;
-    relayed.epoch = IsRemoval(sent.id) ? 0 : sent.stamp->epoch;
+    if (sent.about->epoch < relayed.epoch && mesh_.RestartsOf(CreatorOf(key.entity)) == 0) return;
+    relayed.epoch = IsRemoval(sent.id) ? 0 : sent.about->epoch;
     relayed.variables = IsRemoval(sent.id) ? Variables() : VariablesOf(sent);
     relayed.changed_ns = mesh_.now_ns();
     if (sent.id == Id::kEntityVars && !std::exchange(relayed.awaited, true)) Await(key);
@@ -86,7 +86,7 @@ class ClientViews : public Watcher {
     }
   }
 
-  void ToClient(const Sent& sent, ViewKey key) {
+  void ToClient(const SentMessage& sent, ViewKey key) {
     Relayed& relayed = relayed_[key];
     const uint32_t link_id = sent.record.link->id;
     if (sent.id != Id::kEntitySpawn) {
@@ -113,7 +113,7 @@ class ClientViews : public Watcher {
       CheckBlink(sent, key, before);
   }
 
-  void CheckBlink(const Sent& sent, ViewKey key, const Viewer& before) {
+  void CheckBlink(const SentMessage& sent, ViewKey key, const Viewer& before) {
     const auto [left_record, left_ns] = *before.left;
     const Relayed* carrier = relayed_.Find({*before.carrier, key.channel});
     if (carrier == nullptr || Elapsed(left_ns, sent.record.time_ns) > kBlink ||
@@ -142,8 +142,8 @@ class ClientViews : public Watcher {
 
 }  // namespace
 
-std::unique_ptr<Watcher> WatchClientViews(Court court) {
-  return std::make_unique<ClientViews>(court);
+std::unique_ptr<RuleGroup> MakeClientViewRules(RuleContext context) {
+  return std::make_unique<ClientViewRules>(context);
 }
 
 }  // namespace wiretape::nebula

@@ -43,14 +43,14 @@ struct LinkState {
 };
 
 // One decoded message, never a batch.
-struct Sent {
+struct SentMessage {
   const Record& record;
   const Message& message;
   Id id;
   const LinkState& link;
   const End& from;
   const End& to;
-  std::optional<Stamp> stamp;
+  std::optional<EntityEpoch> about;
 
   uint64_t number() const { return record.number; }
   bool is_reliable() const { return record.delivery == Delivery::kReliable; }
@@ -59,7 +59,7 @@ struct Sent {
 
   // Whether its epochs are the sender's own. Calls and client RPCs quote someone else's view.
   bool has_own_epochs() const {
-    return IsStateBatch(id) || (stamp && id != Id::kServerRpc && id != Id::kAuthorityRpc);
+    return IsStateBatch(id) || (about && id != Id::kServerRpc && id != Id::kAuthorityRpc);
   }
 
   // Whether it says that the sender holds what it names.
@@ -69,10 +69,10 @@ struct Sent {
   }
 
   template <typename Visit>
-  void ForEachStamp(Visit visit) const {
-    if (stamp) return visit(*stamp);
+  void ForEachEntityEpoch(Visit visit) const {
+    if (about) return visit(*about);
     for (const StateEntry& entry : message.As<StateBatch>().entries)
-      visit(Stamp{entry.net_id, entry.epoch});
+      visit(EntityEpoch{entry.net_id, entry.epoch});
   }
 };
 

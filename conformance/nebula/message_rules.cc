@@ -5,11 +5,11 @@
 namespace wiretape::nebula {
 namespace {
 
-class MessageRules : public Watcher {
+class MessageRules : public RuleGroup {
  public:
-  using Watcher::Watcher;
+  using RuleGroup::RuleGroup;
 
-  void On(const Sent& sent) override {
+  void On(const SentMessage& sent) override {
     CheckPath(sent);
     if (sent.id == Id::kHello) CheckVersions(sent);
     if (const Spawn* spawn = SpawnIn(sent.message)) CheckSpawn(sent, *spawn);
@@ -23,12 +23,12 @@ class MessageRules : public Watcher {
   }
 
  private:
-  static std::string Subject(const Sent& sent) {
+  static std::string Subject(const SentMessage& sent) {
     return fmt::format("{}{}{}", sent.message.name(), sent.sender().empty() ? "" : " from ",
                        sent.sender());
   }
 
-  void CheckPath(const Sent& sent) {
+  void CheckPath(const SentMessage& sent) {
     if (sent.from.role == Role::kUnknown || sent.to.role == Role::kUnknown) return;
     const bool to_client = sent.to.role == Role::kClient;
     if (!MayTravel(sent.id, sent.from.role, sent.to.role)) [[unlikely]] {
@@ -47,20 +47,20 @@ class MessageRules : public Watcher {
     }
   }
 
-  void CheckVersions(const Sent& sent) {
+  void CheckVersions(const SentMessage& sent) {
     if (!sent.to.hello || sent.to.hello->version == sent.from.hello->version) return;
     Report(kVersionMismatch, std::nullopt, {sent.to.hello->record, sent.number()},
            "{} speaks version {} and {} speaks {}", sent.receiver(), sent.to.hello->version,
            sent.sender(), sent.from.hello->version);
   }
 
-  void CheckView(const Sent& sent, uint16_t view_seq) {
+  void CheckView(const SentMessage& sent, uint16_t view_seq) {
     if (sent.from.role != Role::kWorker || view_seq == 0) return;
-    Report(kViewFromWorker, sent.stamp->net_id, {sent.number()},
+    Report(kViewFromWorker, sent.about->net_id, {sent.number()},
            "{} has view_seq {}, which only a gateway sets", Subject(sent), view_seq);
   }
 
-  void CheckSpawn(const Sent& sent, const Spawn& spawn) {
+  void CheckSpawn(const SentMessage& sent, const Spawn& spawn) {
     CheckView(sent, spawn.view_seq);
     if (sent.from.role == Role::kWorker && spawn.net_id == 0) {
       Report(kZeroNetId, spawn.net_id, {sent.number()}, "{} has net id 0, which means none",
@@ -80,7 +80,7 @@ class MessageRules : public Watcher {
     }
   }
 
-  void CheckTransfer(const Sent& sent, const Transfer& transfer) {
+  void CheckTransfer(const SentMessage& sent, const Transfer& transfer) {
     const Spawn& entity = transfer.entity;
     if (transfer.new_epoch != entity.epoch) {
       Report(kTransferMismatch, entity.net_id, {sent.number()},
@@ -114,8 +114,8 @@ class MessageRules : public Watcher {
 
 }  // namespace
 
-std::unique_ptr<Watcher> WatchMessages(Court court) {
-  return std::make_unique<MessageRules>(court);
+std::unique_ptr<RuleGroup> MakeMessageRules(RuleContext context) {
+  return std::make_unique<MessageRules>(context);
 }
 
 }  // namespace wiretape::nebula

@@ -34,11 +34,11 @@ struct Notice {
   Binding lost{};          // and how it had been bound to that.
 };
 
-class Ties : public Watcher {
+class PlacementRules : public RuleGroup {
  public:
-  using Watcher::Watcher;
+  using RuleGroup::RuleGroup;
 
-  void On(const Sent& sent) override {
+  void On(const SentMessage& sent) override {
     if (!sent.from.worker) return;
     if (const Spawn* spawn = SpawnIn(sent.message)) {
       unloaded_.erase(spawn->net_id);
@@ -48,7 +48,7 @@ class Ties : public Watcher {
       OnDespawn(sent, sent.message.As<Despawn>());
     }
     if (!displaced_.empty() && sent.publishes())
-      sent.ForEachStamp([&](Stamp stamp) { CheckDisplaced(sent, stamp.net_id); });
+      sent.ForEachEntityEpoch([&](EntityEpoch about) { CheckDisplaced(sent, about.net_id); });
     if (!unloaded_.empty() && IsStateBatch(sent.id)) {
       for (const StateEntry& entry : sent.message.As<StateBatch>().entries) CheckRider(sent, entry);
     }
@@ -60,11 +60,11 @@ class Ties : public Watcher {
     notices.try_emplace(entity, notice);
   }
 
-  bool IsOverdue(const Notice& notice, const Sent& sent) const {
+  bool IsOverdue(const Notice& notice, const SentMessage& sent) const {
     return Elapsed(notice.time_ns, sent.record.time_ns) > mesh_.slack_ns();
   }
 
-  void OnDespawn(const Sent& sent, const Despawn& despawn) {
+  void OnDespawn(const SentMessage& sent, const Despawn& despawn) {
     LeaveGroup(despawn.net_id);
     displaced_.erase(despawn.net_id);
     if (despawn.takes_riders)
@@ -78,7 +78,7 @@ class Ties : public Watcher {
     group_of_.Erase(entity);
   }
 
-  void NoteMember(const Sent& sent, const Spawn& spawn) {
+  void NoteMember(const SentMessage& sent, const Spawn& spawn) {
     const uint32_t number = spawn.cohesion_group;
     if (const uint32_t* old = group_of_.Find(spawn.net_id); old != nullptr && *old != number)
       LeaveGroup(spawn.net_id);
@@ -91,8 +91,8 @@ class Ties : public Watcher {
     const uint16_t worker =
         transfer ? sent.to.worker.value_or(spawn.owner_worker_index) : *sent.from.worker;
     Member& member = group.members[spawn.net_id];
-    if (sent.stamp->epoch > member.epoch)
-      member = {sent.stamp->epoch, worker, mesh_.RestartsOf(worker), sent.number()};
+    if (sent.about->epoch > member.epoch)
+      member = {sent.about->epoch, worker, mesh_.RestartsOf(worker), sent.number()};
     if (!transfer) return;
     group.last_transfer = sent.number();
     After(0, [=, this, moved = spawn.net_id, record = sent.number()](bool /*due*/) {
@@ -118,7 +118,7 @@ class Ties : public Watcher {
     }
   }
 
-  void NoteBinding(const Sent& sent, const Spawn& spawn) {
+  void NoteBinding(const SentMessage& sent, const Spawn& spawn) {
     Binding& binding = bindings_[spawn.scene_id];
     if (binding.entity == spawn.net_id || displaced_.contains(spawn.net_id)) return;
     if (binding.entity != 0 && binding.record >= mesh_.whole_since()) {
@@ -128,7 +128,7 @@ class Ties : public Watcher {
     binding = {spawn.net_id, sent.number(), mesh_.RestartsOf(CreatorOf(spawn.net_id))};
   }
 
-  void CheckDisplaced(const Sent& sent, EntityId entity) {
+  void CheckDisplaced(const SentMessage& sent, EntityId entity) {
     const auto found = displaced_.find(entity);
     if (found == displaced_.end() || !IsOverdue(found->second, sent)) return;
     const Notice notice = displaced_.extract(found).mapped();
@@ -138,7 +138,7 @@ class Ties : public Watcher {
            sent.sender(), notice.successor);
   }
 
-  void CheckRider(const Sent& sent, const StateEntry& entry) {
+  void CheckRider(const SentMessage& sent, const StateEntry& entry) {
     if (entry.container.index != Container::kDynamic) return;
     const auto found = unloaded_.find(entry.container.id);
     if (found == unloaded_.end() || !IsOverdue(found->second, sent)) return;
@@ -157,6 +157,8 @@ class Ties : public Watcher {
 
 }  // namespace
 
-std::unique_ptr<Watcher> WatchPlacement(Court court) { return std::make_unique<Ties>(court); }
+std::unique_ptr<RuleGroup> MakePlacementRules(RuleContext context) {
+  return std::make_unique<PlacementRules>(context);
+}
 
 }  // namespace wiretape::nebula

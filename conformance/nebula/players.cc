@@ -36,11 +36,11 @@ struct Suspect {
   int64_t transfer_ns;
 };
 
-class Players : public Watcher {
+class PlayerRules : public RuleGroup {
  public:
-  using Watcher::Watcher;
+  using RuleGroup::RuleGroup;
 
-  void On(const Sent& sent) override {
+  void On(const SentMessage& sent) override {
     if (sent.id == Id::kSpawnPlayer) {
       Player& player = players_[sent.message.As<SpawnPlayer>().client_id];
       player.departure.reset();
@@ -57,13 +57,13 @@ class Players : public Watcher {
       CheckIdentity(sent, *spawn);
       if (sent.id == Id::kAuthorityTransfer) OnTransfer(sent, sent.message.As<Transfer>());
     }
-    if (sent.id == Id::kEntityDespawn) suspects_.erase(sent.stamp->net_id);
+    if (sent.id == Id::kEntityDespawn) suspects_.erase(sent.about->net_id);
     if (!suspects_.empty() && sent.publishes())
-      sent.ForEachStamp([&](Stamp stamp) { CheckSuspect(sent, stamp.net_id); });
+      sent.ForEachEntityEpoch([&](EntityEpoch about) { CheckSuspect(sent, about.net_id); });
   }
 
  private:
-  void CheckIdentity(const Sent& sent, const Spawn& spawn) {
+  void CheckIdentity(const SentMessage& sent, const Spawn& spawn) {
     Player& player = players_[spawn.owner_client_id];
     if (spawn.owner_identity.empty()) {
       player.without_identity = {sent.number(), spawn.net_id};
@@ -79,7 +79,7 @@ class Players : public Watcher {
            spawn.owner_client_id);
   }
 
-  void OnTransfer(const Sent& sent, const Transfer& transfer) {
+  void OnTransfer(const SentMessage& sent, const Transfer& transfer) {
     const EntityId entity = transfer.entity.net_id;
     Player& player = players_[transfer.entity.owner_client_id];
     const std::optional<Departure>& left = player.departure;
@@ -105,7 +105,7 @@ class Players : public Watcher {
     }
   }
 
-  void CheckSuspect(const Sent& sent, EntityId entity) {
+  void CheckSuspect(const SentMessage& sent, EntityId entity) {
     const auto found = suspects_.find(entity);
     if (found == suspects_.end() ||
         Elapsed(found->second.transfer_ns, sent.record.time_ns) <= kDefaultGrace + mesh_.slack_ns())
@@ -130,6 +130,8 @@ class Players : public Watcher {
 
 }  // namespace
 
-std::unique_ptr<Watcher> WatchPlayers(Court court) { return std::make_unique<Players>(court); }
+std::unique_ptr<RuleGroup> MakePlayerRules(RuleContext context) {
+  return std::make_unique<PlayerRules>(context);
+}
 
 }  // namespace wiretape::nebula

@@ -28,31 +28,31 @@ struct Audiences {
   std::map<std::pair<uint8_t, uint64_t>, int64_t> member_until_ns;  // By behaviour and client.
 };
 
-class Privacy : public Watcher {
+class PrivacyRules : public RuleGroup {
  public:
-  using Watcher::Watcher;
+  using RuleGroup::RuleGroup;
 
-  void On(const Sent& sent) override {
-    if (!sent.stamp) return;
+  void On(const SentMessage& sent) override {
+    if (!sent.about) return;
     arena_.Reset();
     if (sent.to.role == Role::kClient) ToClient(sent);
     if (sent.to.role == Role::kGateway && sent.from.role == Role::kWorker) ToGateway(sent);
   }
 
  private:
-  void Leak(const Rule& rule, const Sent& sent, std::string_view what,
+  void Leak(const Rule& rule, const SentMessage& sent, std::string_view what,
             std::optional<uint64_t> proof = std::nullopt) {
-    Report(rule, sent.stamp->net_id, {proof.value_or(sent.number()), sent.number()},
+    Report(rule, sent.about->net_id, {proof.value_or(sent.number()), sent.number()},
            "{} sends {} {} with {}", sent.sender(), sent.receiver(), sent.message.name(), what);
   }
 
-  List<Chunk> ChunksOf(const Sent& sent) {
+  List<Chunk> ChunksOf(const SentMessage& sent) {
     if (sent.id == Id::kEntitySpawn) return ReadEnvelope(sent.message.As<Spawn>().state, arena_);
     if (sent.id == Id::kEntityState) return ReadEnvelope(sent.message.As<Sync>().chunks, arena_);
     return {};
   }
 
-  void CheckServerSecrets(const Sent& sent, List<Chunk> chunks) {
+  void CheckServerSecrets(const SentMessage& sent, List<Chunk> chunks) {
     if (sent.id == Id::kEntitySpawn && !sent.message.As<Spawn>().owner_claims.empty()) {
       Leak(kClaimsLeak, sent, "the owner's claims");
     }
@@ -63,14 +63,14 @@ class Privacy : public Watcher {
     }
   }
 
-  void ToGateway(const Sent& sent) {
+  void ToGateway(const SentMessage& sent) {
     CheckServerSecrets(sent, ChunksOf(sent));
     if (sent.id == Id::kEntitySpawn) NoteAudiences(sent, sent.message.As<Spawn>().audience);
     if (sent.id == Id::kSyncAudience) NoteAudiences(sent, sent.message.As<Audience>().sets);
   }
 
-  void NoteAudiences(const Sent& sent, ByteView sets) {
-    const ViewKey key{sent.stamp->net_id, sent.to.node};
+  void NoteAudiences(const SentMessage& sent, ByteView sets) {
+    const ViewKey key{sent.about->net_id, sent.to.node};
     Audiences* known = audiences_.Find(key);
     if (known == nullptr) known = &(audiences_[key] = {.first_record = sent.number()});
     const int64_t now_ns = mesh_.now_ns();
@@ -79,9 +79,9 @@ class Privacy : public Watcher {
              Elapsed(entry.second, now_ns) > 3 * (kLongestDelay + mesh_.slack_ns());
     });
     // A former owner's message may be late, and then takes nobody out.
-    if (sent.stamp->epoch >= known->epoch || mesh_.RestartsOf(CreatorOf(key.entity)) > 0) {
+    if (sent.about->epoch >= known->epoch || mesh_.RestartsOf(CreatorOf(key.entity)) > 0) {
       for (auto& [member, until_ns] : known->member_until_ns) until_ns = std::min(until_ns, now_ns);
-      known->epoch = sent.stamp->epoch;
+      known->epoch = sent.about->epoch;
       known->record = sent.number();
     }
     for (const MemberSet& set : ReadAudienceSets(sets, arena_)) {
@@ -90,7 +90,7 @@ class Privacy : public Watcher {
     }
   }
 
-  void ToClient(const Sent& sent) {
+  void ToClient(const SentMessage& sent) {
     const Message& message = sent.message;
     switch (sent.id) {
       case Id::kEntitySpawn:
@@ -122,14 +122,14 @@ class Privacy : public Watcher {
     }
   }
 
-  void CheckAddressee(const Sent& sent, uint64_t named) {
+  void CheckAddressee(const SentMessage& sent, uint64_t named) {
     if (named == 0 || sent.link.client_id.value_or(named) == named) return;
     Leak(kOtherClient, sent,
          fmt::format("client id {}, but this is client {}", named, *sent.link.client_id),
          sent.link.welcome_record);
   }
 
-  void NoteOwner(const Sent& sent, const Spawn& spawn) {
+  void NoteOwner(const SentMessage& sent, const Spawn& spawn) {
     View& view = views_[ViewKey::Of(sent, spawn.net_id)];
     if (view.connection != sent.link.connection)
       view = {.connection = sent.link.connection, .first_record = sent.number()};
@@ -140,18 +140,18 @@ class Privacy : public Watcher {
   }
 
   // Null unless the client's picture of the entity is known to be up to date.
-  const View* ViewOf(const Sent& sent) {
-    const View* view = views_.Find(ViewKey::Of(sent, sent.stamp->net_id));
+  const View* ViewOf(const SentMessage& sent) {
+    const View* view = views_.Find(ViewKey::Of(sent, sent.about->net_id));
     return view != nullptr && view->connection == sent.link.connection &&
                    view->record >= sent.link.whole_since
                ? view
                : nullptr;
   }
 
-  void CheckOwnerChunk(const Sent& sent, uint8_t behaviour) {
+  void CheckOwnerChunk(const SentMessage& sent, uint8_t behaviour) {
     const View* view = ViewOf(sent);
     if (view == nullptr || view->owner == sent.link.client_id) return;
-    const ViewKey key = ViewKey::Of(sent, sent.stamp->net_id);
+    const ViewKey key = ViewKey::Of(sent, sent.about->net_id);
     const auto judge = [=, this, welcome = sent.link.welcome_record, spawn = view->record,
                         record = sent.number(), sender = sent.sender(),
                         receiver = sent.receiver()] {
@@ -167,8 +167,8 @@ class Privacy : public Watcher {
     });
   }
 
-  void CheckCustomChunk(const Sent& sent, uint8_t behaviour) {
-    const ViewKey key{sent.stamp->net_id, sent.from.node};
+  void CheckCustomChunk(const SentMessage& sent, uint8_t behaviour) {
+    const ViewKey key{sent.about->net_id, sent.from.node};
     const std::pair member(behaviour, *sent.link.client_id);
     const auto is_excused = [=, this, sent_ns = mesh_.now_ns()](const Audiences* known) {
       if (known == nullptr || known->first_record < mesh_.whole_since()) return true;
@@ -180,7 +180,7 @@ class Privacy : public Watcher {
     // view.
     const Audiences* known = audiences_.Find(key);
     const View* view = ViewOf(sent);
-    if (is_excused(known) || view == nullptr || known->epoch != sent.stamp->epoch ||
+    if (is_excused(known) || view == nullptr || known->epoch != sent.about->epoch ||
         known->first_record > view->first_record)
       return;
     After(0, [=, this, welcome = sent.link.welcome_record, sets = known->record,
@@ -200,6 +200,8 @@ class Privacy : public Watcher {
 
 }  // namespace
 
-std::unique_ptr<Watcher> WatchPrivacy(Court court) { return std::make_unique<Privacy>(court); }
+std::unique_ptr<RuleGroup> MakePrivacyRules(RuleContext context) {
+  return std::make_unique<PrivacyRules>(context);
+}
 
 }  // namespace wiretape::nebula

@@ -14,9 +14,10 @@ bool IsLaterId(Id id) {
 class NebulaRules : public Rules {
  public:
   explicit NebulaRules(Findings& findings) : findings_(findings) {
-    for (const auto watch : {WatchMessages, WatchEpochOrder, WatchClaims, WatchPrivacy,
-                             WatchPlayers, WatchPlacement, WatchClientViews}) {
-      watchers_.push_back(watch({mesh_, timers_, findings}));
+    for (const auto make :
+         {MakeMessageRules, MakeEpochOrderRules, MakeAuthorityRules, MakePrivacyRules,
+          MakePlayerRules, MakePlacementRules, MakeClientViewRules}) {
+      groups_.push_back(make({mesh_, timers_, findings}));
     }
   }
 
@@ -27,8 +28,8 @@ class NebulaRules : public Rules {
     if (message.type == nullptr && !message.bytes.empty())
       CheckUnknownId(record, IdOf(message), to);
     if (!message.decoded()) return;
-    const Sent sent{record, message, IdOf(message), link, from, to, StampOf(message)};
-    for (const auto& watcher : watchers_) watcher->On(sent);
+    const SentMessage sent{record, message, IdOf(message), link, from, to, EntityEpochOf(message)};
+    for (const auto& group : groups_) group->On(sent);
     timers_.RunDue(mesh_.now_ns());
   }
 
@@ -50,22 +51,22 @@ class NebulaRules : public Rules {
   Findings& findings_;
   Mesh mesh_;
   Timers timers_;
-  std::vector<std::unique_ptr<Watcher>> watchers_;
+  std::vector<std::unique_ptr<RuleGroup>> groups_;
 };
 
-Bearing BearingOf(const Message& message) {
+LastingEffect LastingEffectOf(const Message& message) {
   switch (IdOf(message)) {
     case Id::kHello:
     case Id::kWelcome:
-      return Bearing::kOnLink;
+      return LastingEffect::kOnLink;
     case Id::kEntitySpawn:
     case Id::kGhostSpawn:
     case Id::kAuthorityTransfer:
     case Id::kEntityRedirect:
     case Id::kSyncAudience:
-      return Bearing::kOnEntity;
+      return LastingEffect::kOnEntity;
     default:
-      return IsRemoval(IdOf(message)) ? Bearing::kOnEntity : Bearing::kNone;
+      return IsRemoval(IdOf(message)) ? LastingEffect::kOnEntity : LastingEffect::kNone;
   }
 }
 
@@ -76,7 +77,7 @@ RuleBook GetRuleBook() {
           [](Findings& findings) -> std::unique_ptr<Rules> {
             return std::make_unique<NebulaRules>(findings);
           },
-          BearingOf};
+          LastingEffectOf};
 }
 
 }  // namespace wiretape::nebula

@@ -38,19 +38,19 @@ class Timers {
   std::multimap<int64_t, Judgement> pending_;
 };
 
-struct Court {
+struct RuleContext {
   Mesh& mesh;
   Timers& timers;
   Findings& findings;
 };
 
-class Watcher {
+class RuleGroup {
  public:
-  explicit Watcher(Court court)
-      : mesh_(court.mesh), timers_(court.timers), findings_(court.findings) {}
-  virtual ~Watcher() = default;
+  explicit RuleGroup(RuleContext context)
+      : mesh_(context.mesh), timers_(context.timers), findings_(context.findings) {}
+  virtual ~RuleGroup() = default;
 
-  virtual void On(const Sent& sent) = 0;
+  virtual void On(const SentMessage& sent) = 0;
 
  protected:
   template <typename... Args>
@@ -77,19 +77,19 @@ struct ViewKey {
   EntityId entity;
   uint64_t channel;
 
-  static ViewKey Of(const Sent& sent, EntityId entity) {
+  static ViewKey Of(const SentMessage& sent, EntityId entity) {
     return {entity, uint64_t{sent.record.link->id} << 1 | sent.record.sender};
   }
   bool operator==(const ViewKey&) const = default;
 };
 
-std::unique_ptr<Watcher> WatchMessages(Court court);
-std::unique_ptr<Watcher> WatchEpochOrder(Court court);
-std::unique_ptr<Watcher> WatchClaims(Court court);
-std::unique_ptr<Watcher> WatchPrivacy(Court court);
-std::unique_ptr<Watcher> WatchPlayers(Court court);
-std::unique_ptr<Watcher> WatchPlacement(Court court);
-std::unique_ptr<Watcher> WatchClientViews(Court court);
+std::unique_ptr<RuleGroup> MakeMessageRules(RuleContext context);
+std::unique_ptr<RuleGroup> MakeEpochOrderRules(RuleContext context);
+std::unique_ptr<RuleGroup> MakeAuthorityRules(RuleContext context);
+std::unique_ptr<RuleGroup> MakePrivacyRules(RuleContext context);
+std::unique_ptr<RuleGroup> MakePlayerRules(RuleContext context);
+std::unique_ptr<RuleGroup> MakePlacementRules(RuleContext context);
+std::unique_ptr<RuleGroup> MakeClientViewRules(RuleContext context);
 
 }  // namespace wiretape::nebula
 

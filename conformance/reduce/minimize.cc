@@ -31,10 +31,10 @@ Result<std::vector<OwnedRecord>> Gather(Reopen reopen, const Finding& finding, R
     if (reach == Reach::kCitedRecords || record.number > finding.records.back()) return false;
     if (!record.is_message()) return true;
     const Message& message = decoder.Decode(record);
-    const Bearing bearing = BearingOf(record.link->protocol, message);
-    return bearing == Bearing::kOnLink ||
+    const LastingEffect effect = LastingEffectOf(record.link->protocol, message);
+    return effect == LastingEffect::kOnLink ||
            (finding.entity && NamesEntity(message, *finding.entity) &&
-            (reach == Reach::kEntity || bearing == Bearing::kOnEntity));
+            (reach == Reach::kEntity || effect == LastingEffect::kOnEntity));
   };
   const Status read = ForEachRecord(reopen, [&](const Record& record) {
     const bool full = candidates.size() == kMaxCandidates;

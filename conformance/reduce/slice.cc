@@ -26,7 +26,7 @@ class Slicer {
       for (const Message& unit : message->units())
         entities_.insert(unit.entities.begin(), unit.entities.end());
     });
-    offences_ = std::move(checker).Finish().findings.offences();
+    finding_keys_ = std::move(checker).Finish().findings.keys();
     return read;
   }
 
@@ -41,11 +41,11 @@ class Slicer {
     const CheckResult result = std::move(checker).Finish();
     bool spurious = false;
     bool widened = false;
-    for (const Offence& offence : result.findings.offences()) {
-      if (offences_.contains(offence)) continue;
+    for (const FindingKey& key : result.findings.keys()) {
+      if (finding_keys_.contains(key)) continue;
       spurious = true;
-      widened = (offence.entity && (suspects_.insert(*offence.entity).second ||
-                                    followed_.insert(*offence.entity).second)) ||
+      widened = (key.entity &&
+                 (suspects_.insert(*key.entity).second || followed_.insert(*key.entity).second)) ||
                 widened;
     }
     if (!spurious || everything_) return false;
@@ -92,22 +92,23 @@ class Slicer {
 
   bool IsContext(const Record& record, const Message* message, Match match) const {
     if (everything_) return true;
-    const Bearing bearing =
-        message != nullptr ? BearingOf(record.link->protocol, *message) : Bearing::kOnLink;
+    const LastingEffect effect = message != nullptr
+                                     ? LastingEffectOf(record.link->protocol, *message)
+                                     : LastingEffect::kOnLink;
     if (message != nullptr && (NamesAny(*message, followed_) ||
-                               (bearing != Bearing::kNone && NamesAny(*message, suspects_))))
+                               (effect != LastingEffect::kNone && NamesAny(*message, suspects_))))
       return true;
     const bool on_link =
         all_links_ || links_.contains(record.link->id) || record.link->id == NoLink().id;
     if (!on_link || record.number > *last_selected_) return false;
-    if (bearing == Bearing::kOnLink) return record.kind != RecordKind::kEncrypted;
-    return bearing == Bearing::kOnEntity &&
+    if (effect == LastingEffect::kOnLink) return record.kind != RecordKind::kEncrypted;
+    return effect == LastingEffect::kOnEntity &&
            (NamesAny(*message, entities_) || (!selection_.entities.empty() && match.content));
   }
 
   Reopen reopen_;
   const Selection& selection_;
-  std::set<Offence> offences_;
+  std::set<FindingKey> finding_keys_;
   std::optional<uint64_t> last_selected_;
   std::unordered_set<uint32_t> links_;
   std::unordered_set<EntityId> entities_;

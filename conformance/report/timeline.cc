@@ -2,15 +2,15 @@
 
 namespace wiretape {
 
-void Timeline::Observe(uint32_t node, const Standing& standing, Step& step) {
-  const auto known = standings_.find(node);
-  const Standing before = known != standings_.end() ? known->second : Standing();
-  if (standing == before) return;
-  step.after[node] = standing;
+void Timeline::Observe(uint32_t node, const EntitySnapshot& snapshot, Step& step) {
+  const auto known = snapshots_.find(node);
+  const EntitySnapshot before = known != snapshots_.end() ? known->second : EntitySnapshot();
+  if (snapshot == before) return;
+  step.after[node] = snapshot;
   step.weight = std::max(step.weight,
-                         standing.authority != before.authority ? Step::kHandover : Step::kChange);
-  standings_[node] = standing;
-  if (!standing.held) standings_.erase(node);
+                         snapshot.authority != before.authority ? Step::kHandover : Step::kChange);
+  snapshots_[node] = snapshot;
+  if (!snapshot.held) snapshots_.erase(node);
 }
 
 void Timeline::Add(Step step) {
@@ -35,17 +35,17 @@ void Timeline::Settle(Step step) {
   if (step.weight >= Step::kNear || used_[step.weight]++ < allowance_) {
     step.skipped = std::exchange(skipped_, 0);
     step.before = std::exchange(skipped_changes_, {});
-    for (const Standings* changes : {&step.before, &step.after}) {
-      for (const auto& [node, standing] : *changes) shown_.insert(node);
+    for (const SnapshotsByNode* changes : {&step.before, &step.after}) {
+      for (const auto& [node, snapshot] : *changes) shown_.insert(node);
     }
     kept_.push_back(std::move(step));
     return;
   }
   ++skipped_;
-  for (const auto& [node, standing] : step.after) {
+  for (const auto& [node, snapshot] : step.after) {
     // A node that came and went unseen needs no mention.
-    skipped_changes_[node] = standing;
-    if (!standing.held && !shown_.contains(node)) skipped_changes_.erase(node);
+    skipped_changes_[node] = snapshot;
+    if (!snapshot.held && !shown_.contains(node)) skipped_changes_.erase(node);
   }
 }
 

@@ -10,7 +10,7 @@
 namespace wiretape {
 
 // By the place of the node's label among the page's words.
-using Standings = std::map<uint32_t, Standing>;
+using SnapshotsByNode = std::map<uint32_t, EntitySnapshot>;
 
 struct Step {
   enum Weight : uint8_t { kRoutine, kChange, kHandover, kNear, kCited };
@@ -24,11 +24,11 @@ struct Step {
   bool of_another = false;  // The message names other entities only.
   std::optional<Decision> decision;
   Weight weight = kRoutine;
-  Standings after;  // Where it changed how the entity stands.
+  SnapshotsByNode after;  // Where it changed how the entity stands.
 
   // The steps that were left out just before it, and what they changed.
   uint64_t skipped = 0;
-  Standings before;
+  SnapshotsByNode before;
 };
 
 // Keeps every cited step and its neighbours, and the first few of each lesser weight.
@@ -40,10 +40,10 @@ class Timeline {
   explicit Timeline(size_t allowance) : allowance_(allowance) {}
 
   // Notes in the step how the entity stands at a node after it.
-  void Observe(uint32_t node, const Standing& standing, Step& step);
+  void Observe(uint32_t node, const EntitySnapshot& snapshot, Step& step);
 
-  bool IsHeldAt(uint32_t node) const { return standings_.contains(node); }
-  bool is_held() const { return !standings_.empty(); }
+  bool IsHeldAt(uint32_t node) const { return snapshots_.contains(node); }
+  bool is_held() const { return !snapshots_.empty(); }
 
   void Add(Step step);
   void Finish();
@@ -56,13 +56,13 @@ class Timeline {
 
   size_t allowance_;
   std::array<size_t, Step::kNear> used_{};
-  Standings standings_;
+  SnapshotsByNode snapshots_;
   std::deque<Step> recent_;  // A later step may yet make them neighbours.
   size_t neighbours_due_ = 0;
   std::vector<Step> kept_;
   std::set<uint32_t> shown_;  // The nodes whose standing a kept step has.
   uint64_t skipped_ = 0;
-  Standings skipped_changes_;
+  SnapshotsByNode skipped_changes_;
 };
 
 }  // namespace wiretape

@@ -61,8 +61,9 @@ const Message* Timelines::Add(const Record& record) {
     Tell(wanted->second.first, record, decisions);
 
   // A restart, a dismount or a removal may change entities that it does not name.
-  if (message != nullptr && BearingOf(record.link->protocol, *message) != Bearing::kNone) {
-    const bool is_wide = BearingOf(record.link->protocol, *message) == Bearing::kOnLink;
+  if (message != nullptr &&
+      LastingEffectOf(record.link->protocol, *message) != LastingEffect::kNone) {
+    const bool is_wide = LastingEffectOf(record.link->protocol, *message) == LastingEffect::kOnLink;
     for (size_t place = 0; place < subjects_.size(); ++place) {
       if (is_wide || subjects_[place].is_seated) Tell(place, record, decisions, false);
     }
@@ -118,11 +119,11 @@ void Timelines::Tell(size_t place, const Record& record, std::span<const NodeDec
     if (wanted->second.first == place) step.weight = std::max(step.weight, wanted->second.second);
   }
   for (int side = 0; subject.entity && side < 2; ++side) {
-    const Standing standing = replayer_.StandingAt(labels[side], *subject.entity);
-    subject.timeline.Observe(side == 0 ? step.from : step.to, standing, step);
+    const EntitySnapshot snapshot = replayer_.SnapshotAt(labels[side], *subject.entity);
+    subject.timeline.Observe(side == 0 ? step.from : step.to, snapshot, step);
     // With epochs, each change of carrier has a message of the entity's own.
     subject.is_seated =
-        subject.is_seated || (!standing.epoch && (standing.vehicle || standing.rider));
+        subject.is_seated || (!snapshot.epoch && (snapshot.vehicle || snapshot.rider));
   }
   if (!even_if_unchanged && step.after.empty()) return;
   subject.last_record = record.number;
@@ -152,7 +153,7 @@ void Timelines::AddDecisions(Subject& subject, Step step, std::span<const NodeDe
   const auto applied =
       std::ranges::find(own.rbegin(), own.rend(), Effect::kApplied, &Decision::effect);
   const Decision* changer = applied != own.rend() ? &*applied : &own.back();
-  Standings changes = std::exchange(step.after, {});
+  SnapshotsByNode changes = std::exchange(step.after, {});
   for (const Decision& decision : own) {
     Step one = step;
     one.decision = decision;
@@ -198,7 +199,7 @@ Value Timelines::StepJson(const Subject& subject, const Step& step,
   const auto name_of = [&](std::optional<EntityId> id) {
     return id ? Value(subject.codec->EntityName(*id)) : Value();
   };
-  const auto standings = [&](const Standings& changes) {
+  const auto snapshots = [&](const SnapshotsByNode& changes) {
     Value list = Value::Array();
     for (const auto& [node, now] : changes) {
       list.Push(!now.held ? Value::Array({Word(labels[node])})
@@ -214,8 +215,8 @@ Value Timelines::StepJson(const Subject& subject, const Step& step,
                        Word(std::string(step.name) + (step.of_another ? " of another entity" : "")),
                        step.sequenced ? 1 : 0, decision.epoch,
                        Word(std::string(step.decision ? Name(decision.effect) : "")),
-                       Word(std::string(decision.reason)), step.skipped, standings(step.before),
-                       standings(step.after)});
+                       Word(std::string(decision.reason)), step.skipped, snapshots(step.before),
+                       snapshots(step.after)});
 }
 
 void Timelines::AddTo(Value& page, int64_t origin_ns) {

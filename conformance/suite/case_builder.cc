@@ -61,16 +61,19 @@ CaseBuilder::CaseBuilder(const Capability& capability, int version, uint64_t see
       grade_(grade),
       cases_(cases) {}
 
-bool CaseBuilder::ClaimsEverything() const { return Has(capability_.messages, kEveryMessage); }
-
-bool CaseBuilder::Claims(const MessageType& type) const {
-  if (type.is_peripheral && capability_.messages.empty()) return false;
-  return Claims(type.name);
+bool CaseBuilder::HasEveryMessageInScope() const {
+  return Has(capability_.messages, kEveryMessage);
 }
 
-bool CaseBuilder::Claims(std::string_view message) const {
+bool CaseBuilder::IsInScope(const MessageType& type) const {
+  if (type.is_peripheral && capability_.messages.empty()) return false;
+  return IsInScope(type.name);
+}
+
+bool CaseBuilder::IsInScope(std::string_view message) const {
   return !capability_.operations.empty() &&
-         (capability_.messages.empty() || ClaimsEverything() || Has(capability_.messages, message));
+         (capability_.messages.empty() || HasEveryMessageInScope() ||
+          Has(capability_.messages, message));
 }
 
 std::string CaseBuilder::NameOf(std::string_view family, std::string_view name) const {
@@ -85,7 +88,7 @@ void CaseBuilder::AddBytesIn(Context context, std::string_view family, std::stri
                              ByteView bytes, Level level, const Value& stated) {
   Arena arena;
   const Message message = codec_.Decode(context, bytes, arena);
-  if (message.type == nullptr || !Claims(*message.type) || message.outcome == Outcome::kOpaque)
+  if (message.type == nullptr || !IsInScope(*message.type) || message.outcome == Outcome::kOpaque)
     return;
   if (message.on_trust) level = Level::kRecommended;
   const bool refused = message.outcome == Outcome::kMalformed;

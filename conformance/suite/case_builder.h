@@ -26,9 +26,9 @@ class CaseBuilder {
 
   const Codec& codec() const { return codec_; }
   int version() const { return version_; }
-  bool Claims(const MessageType& type) const;
-  bool Claims(std::string_view message) const;  // For a vector's, which are all sent in play.
-  bool ClaimsEverything() const;
+  bool IsInScope(const MessageType& type) const;
+  bool IsInScope(std::string_view message) const;  // For a vector's, which are all sent in play.
+  bool HasEveryMessageInScope() const;
 
   // It depends on the seed and the name, and not on which other cases there are.
   Random RandomFor(std::string_view name) const;
@@ -74,7 +74,7 @@ struct SuitePart {
   bool reads_any_value;
   Level (*level_of_vector)(const Value& vector);
   void (*add_cases)(CaseBuilder& builder);
-  FieldLore lore;
+  GeneratorHints hints;
   std::string_view partly_laid_out;  // A message that cannot be generated.
 
   // Checked messages that have parts which are taken on trust.

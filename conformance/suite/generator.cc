@@ -13,9 +13,9 @@ constexpr size_t kLongestList = 7;
 
 class Generator final : public Visitor {
  public:
-  Generator(Context context, Arena& arena, const FieldLore& lore, Variation variation,
+  Generator(Context context, Arena& arena, const GeneratorHints& hints, Variation variation,
             Random& random)
-      : Visitor(context, arena), lore_(lore), variation_(variation), random_(random) {}
+      : Visitor(context, arena), hints_(hints), variation_(variation), random_(random) {}
 
   bool valid = true;
 
@@ -24,7 +24,7 @@ class Generator final : public Visitor {
     if (random_.OneIn(2)) describe();
   }
   void Require(bool holds, std::string_view /*cause*/) override { valid = valid && holds; }
-  void GiveUp(std::string_view /*cause*/) override { valid = false; }
+  void TreatRestAsOpaque(std::string_view /*cause*/) override { valid = false; }
 
   bool Trust() override {
     if (variation_ == Variation::kEveryBranch) return true;
@@ -45,22 +45,22 @@ class Generator final : public Visitor {
 
   void VisitLeaf(std::string_view name, const AnyLeaf& leaf) override {
     optional_ = false;
-    if (Has(lore_.catch_alls, name)) return;
+    if (Has(hints_.catch_alls, name)) return;
     if (const auto known = known_values(); variation_ == Variation::kEveryBranch && !known.empty())
       return LoadFitting(leaf, [&] { return random_.Pick(known); });
     const Value now = leaf.Show();
     const bool real = now.kind() == Value::Kind::kReal ||
                       (now.size() > 0 && now.items()[0].kind() == Value::Kind::kReal);
     if (leaf.mark() == Mark::kMessage) {
-      LoadFitting(leaf, [&] { return Value(lore_.nested_message); });
-    } else if (!name.empty() && name == lore_.parsed_blob && varies_all()) {
-      LoadFitting(leaf, [&] { return Value(lore_.parsed_blob_value); });
+      LoadFitting(leaf, [&] { return Value(hints_.nested_message); });
+    } else if (!name.empty() && name == hints_.parsed_blob && varies_all()) {
+      LoadFitting(leaf, [&] { return Value(hints_.parsed_blob_value); });
     } else if (!varies_all()) {
       if (leaf.mark() == Mark::kEntity) {
         LoadFitting(leaf, [&] { return PositiveId(); });
       } else if (real) {
         LoadFitting(leaf, [&] { return Like(now); });
-      } else if (now.is_number() && Has(lore_.quantities, name)) {
+      } else if (now.is_number() && Has(hints_.quantities, name)) {
         LoadFitting(leaf, [&] { return OfAnyWidth(); });
       }
     } else if (now.is_object() || (now.style() == Value::Style::kHex && HasFixedSize(leaf))) {
@@ -184,7 +184,7 @@ class Generator final : public Visitor {
 
   bool VisitMaybe(std::string_view name, bool present) override {
     const bool is_free = std::exchange(optional_, false) && varies_all();
-    return is_free && !Has(lore_.catch_alls, name) ? !random_.OneIn(3) : present;
+    return is_free && !Has(hints_.catch_alls, name) ? !random_.OneIn(3) : present;
   }
 
   // The length in front is no flag or count.
@@ -193,7 +193,7 @@ class Generator final : public Visitor {
     describe();
   }
 
-  const FieldLore& lore_;
+  const GeneratorHints& hints_;
   Variation variation_;
   Random& random_;
   bool optional_ = false;
@@ -204,13 +204,13 @@ class Generator final : public Visitor {
 }  // namespace
 
 std::optional<Buffer> Generate(const Codec& codec, Context context, const MessageType& type,
-                               const FieldLore& lore, Variation variation, Random& random,
+                               const GeneratorHints& hints, Variation variation, Random& random,
                                ByteView model) {
   for (int attempt = 0; attempt < kAttempts; ++attempt) {
     Arena arena;
     void* body = type.layout->New(arena);
     if (!model.empty()) body = const_cast<void*>(codec.Decode(context, model, arena).body);
-    Generator generator(context, arena, lore, variation, random);
+    Generator generator(context, arena, hints, variation, random);
     type.layout->visit(generator, body);
     if (!generator.valid) continue;
     ByteWriter out;

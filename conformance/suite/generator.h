@@ -17,7 +17,7 @@ enum class Variation {
 };
 
 // What a protocol knows about its fields, and its layouts do not say.
-struct FieldLore {
+struct GeneratorHints {
   std::span<const std::string_view> quantities;  // Integers of which every value is valid.
   std::string_view nested_message;               // In hex: one that a batch may hold.
   // A blob that other implementations parse, and a value of it in hex.
@@ -31,7 +31,7 @@ struct FieldLore {
 // A canonical message of the type, made from `model` if that is not empty. Nothing if none was
 // found.
 std::optional<Buffer> Generate(const Codec& codec, Context context, const MessageType& type,
-                               const FieldLore& lore, Variation variation, Random& random,
+                               const GeneratorHints& hints, Variation variation, Random& random,
                                ByteView model = {});
 
 }  // namespace wiretape

@@ -35,7 +35,7 @@ std::vector<const Value*> VectorsFor(const CaseBuilder& builder) {
   for (const Value& vector : all) {
     const Context written{static_cast<int>(vector["protocol"].integer()),
                           vector["dir"].text() == "c2s"};
-    if (!builder.Claims(vector["message"].text())) continue;
+    if (!builder.IsInScope(vector["message"].text())) continue;
     if (written.version != builder.version()) {
       if (has_own.contains(vector["message"].text()) || !builder.codec().Knows(written.version))
         continue;
@@ -66,7 +66,7 @@ void AddGenerated(CaseBuilder& builder, const SuitePart& part, Context context,
                                  ? random.Pick(models)
                                  : ByteView();
       const std::optional<Buffer> bytes =
-          Generate(builder.codec(), context, type, part.lore, variation, random, model);
+          Generate(builder.codec(), context, type, part.hints, variation, random, model);
       if (!bytes) continue;
       builder.AddBytes("generated", name, context.from_client, *bytes, level);
       if (i > 1 || level != Level::kRequired || bytes->size() < 2) continue;
@@ -90,7 +90,7 @@ void AddEveryBranch(CaseBuilder& builder, const SuitePart& part, Context context
     const std::string name = fmt::format("{}-{}-branch-{}", Name(context.phase), sender, i);
     Random random = builder.RandomFor(fmt::format("{}/{}", type.name, name));
     const std::optional<Buffer> bytes =
-        Generate(builder.codec(), context, type, part.lore, Variation::kEveryBranch, random);
+        Generate(builder.codec(), context, type, part.hints, Variation::kEveryBranch, random);
     if (bytes) builder.AddBytesIn(context, "generated", name, *bytes, Level::kRecommended);
   }
 }
@@ -106,7 +106,7 @@ void AddRewritten(CaseBuilder& builder, const SuitePart& part, Models& models) {
     const Context written{static_cast<int>(vector["protocol"].integer())};
     const MessageType* type = codec.CatalogFor(context)->Find(vector["message"].text());
     if (written.version == context.version || !codec.Knows(written.version) || type == nullptr ||
-        !builder.Claims(*type))
+        !builder.IsInScope(*type))
       continue;
     if (type->name == part.partly_laid_out) continue;
     if (vector["expect"].text() != "exact" && !models[type].empty()) continue;
@@ -140,11 +140,12 @@ void AddVersion(CaseBuilder& builder, const SuitePart& part) {
   if (!part.reads_any_value) AddRewritten(builder, part, models);
   for (const Context context : codec.ContextsOf(builder.version())) {
     for (const MessageType* type : codec.CatalogFor(context)->types()) {
-      if (type->layout == nullptr || !builder.Claims(*type) || type->name == part.partly_laid_out)
+      if (type->layout == nullptr || !builder.IsInScope(*type) ||
+          type->name == part.partly_laid_out)
         continue;
       if (!type->is_on_trust) AddGenerated(builder, part, context, *type, models[type]);
       if (type->is_on_trust ||
-          (builder.ClaimsEverything() && Has(part.partly_on_trust, type->name)))
+          (builder.HasEveryMessageInScope() && Has(part.partly_on_trust, type->name)))
         AddEveryBranch(builder, part, context, *type);
     }
   }

@@ -18,7 +18,7 @@ using BlockPos = std::array<int32_t, 3>;
 // As on the wire: two little-endian halves.
 struct UuidCoding {
   using Type = ByteView;
-  static constexpr Form kForm = Form::kUuid;
+  static constexpr ContentKind kContentKind = ContentKind::kUuid;
   static constexpr size_t kSize = 16;
 
   ByteView Read(ByteReader& in) const { return in.Take(kSize); }

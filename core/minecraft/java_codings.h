@@ -22,7 +22,7 @@ struct ModifiedUtf8 : String<BigEndian<uint16_t>> {
 // Its length counts units, not bytes.
 struct Utf16String {
   using Type = std::string_view;
-  static constexpr Form kForm = Form::kUtf16;
+  static constexpr ContentKind kContentKind = ContentKind::kUtf16;
   Type Read(ByteReader& in) const {
     return AsText(in.Take(2 * Size<BigEndian<int16_t>>().Read(in)));
   }
@@ -50,7 +50,7 @@ struct PackedPosition : BigEndian<int64_t> {
 // is kept as it was sent.
 struct PackedVelocity {
   using Type = std::string_view;
-  static constexpr Form kForm = Form::kNumbers;
+  static constexpr ContentKind kContentKind = ContentKind::kNumbers;
 
   static std::array<double, 3> Unpack(Type bytes);
   Type Read(ByteReader& in) const;

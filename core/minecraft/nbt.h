@@ -46,7 +46,7 @@ constexpr std::array<uint8_t, 1> kNoNbt = {Nbt::kEnd};
 // Arrays are lists of numbers, but those of a large one are cheaper as bytes.
 template <typename CountCoding>
 struct SignedBytes : String<CountCoding> {
-  static constexpr Form kForm = Form::kBytes;
+  static constexpr ContentKind kContentKind = ContentKind::kBytes;
 
   Value Show(std::string_view bytes) const {
     Value numbers = Value::Array();

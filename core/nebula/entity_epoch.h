@@ -5,7 +5,7 @@
 
 namespace wiretape::nebula {
 
-struct Stamp {
+struct EntityEpoch {
   EntityId net_id = 0;
   uint32_t epoch = 0;
 };
@@ -24,37 +24,37 @@ inline bool IsRemoval(Id id) {
 }
 
 // Nothing for a message that lacks an epoch, and for a state batch, whose entries each have one.
-inline std::optional<Stamp> StampOf(const Message& message) {
-  const auto stamp = [](const auto& body) { return Stamp{body.net_id, body.epoch}; };
+inline std::optional<EntityEpoch> EntityEpochOf(const Message& message) {
+  const auto about = [](const auto& body) { return EntityEpoch{body.net_id, body.epoch}; };
   switch (IdOf(message)) {
     case Id::kEntitySpawn:
     case Id::kGhostSpawn:
-      return stamp(message.As<Spawn>());
+      return about(message.As<Spawn>());
     case Id::kAuthorityTransfer:
-      return Stamp{message.As<Transfer>().entity.net_id, message.As<Transfer>().new_epoch};
+      return EntityEpoch{message.As<Transfer>().entity.net_id, message.As<Transfer>().new_epoch};
     case Id::kEntityDespawn:
     case Id::kGhostDespawn:
-      return stamp(message.As<Despawn>());
+      return about(message.As<Despawn>());
     case Id::kEntityVars:
     case Id::kGhostVars:
-      return stamp(message.As<Vars>());
+      return about(message.As<Vars>());
     case Id::kEntityMaps:
     case Id::kGhostMaps:
-      return stamp(message.As<Maps>());
+      return about(message.As<Maps>());
     case Id::kEntityState:
     case Id::kGhostSyncState:
-      return stamp(message.As<Sync>());
+      return about(message.As<Sync>());
     case Id::kEntityRpc:
     case Id::kServerRpc:
-      return stamp(message.As<Rpc>());
+      return about(message.As<Rpc>());
     case Id::kOwnerState:
-      return stamp(message.As<OwnerState>());
+      return about(message.As<OwnerState>());
     case Id::kSyncAudience:
-      return stamp(message.As<Audience>());
+      return about(message.As<Audience>());
     case Id::kEntityForget:
-      return stamp(message.As<Forget>());
+      return about(message.As<Forget>());
     case Id::kAuthorityRpc:
-      return stamp(message.As<Call>());
+      return about(message.As<Call>());
     default:
       return std::nullopt;
   }

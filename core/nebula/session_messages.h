@@ -157,7 +157,7 @@ struct SpawnPlayer {
   bool is_bot = false;
   std::string_view identity;
   uint64_t generation = 0;  // Rises each time the player connects.
-  List<Claim> claims;
+  List<TokenClaim> claims;
 };
 
 template <typename Io>
@@ -168,7 +168,7 @@ void Describe(Io& io, SpawnPlayer& m) {
   io.Field("is_bot", kBool, m.is_bot);
   io.Field("identity", kString, m.identity);
   io.Field("generation", kU64, m.generation);
-  if (io.Since(kWithClaims)) io.Lenient([&] { io.Field("claims", kClaims, m.claims); });
+  if (io.Since(kWithClaims)) io.Lenient([&] { io.Field("claims", kTokenClaims, m.claims); });
 }
 
 struct DespawnPlayer {

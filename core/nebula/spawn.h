@@ -33,7 +33,7 @@ struct Spawn {
   uint32_t audience_generation = 0;
   ByteView audience;  // AudienceSets.
   ByteView maps;
-  List<Claim> owner_claims;
+  List<TokenClaim> owner_claims;
   uint64_t driver_client_id = 0;
 };
 
@@ -90,7 +90,7 @@ void Describe(Io& io, Spawn& m, SpawnForm form = SpawnForm::kStandalone) {
     return !m.maps.empty();
   });
   section(kWithClaims, 1, [&] {
-    io.Field("owner_claims", NullIfEmpty{kClaims}, m.owner_claims);
+    io.Field("owner_claims", NullIfEmpty{kTokenClaims}, m.owner_claims);
     return !m.owner_claims.empty();
   });
   section(kWithDrivers, sizeof m.driver_client_id, [&] {

@@ -12,14 +12,14 @@ constexpr size_t kMaxClaims = 16;
 constexpr size_t kMaxClaimName = 64;  // Both lengths count UTF-16 code units.
 constexpr size_t kMaxClaimValue = 256;
 
-struct Claim {
+struct TokenClaim {
   std::string_view name;
   std::string_view value;
 };
 
-struct ClaimCoding {
+struct TokenClaimCoding {
   template <typename Io>
-  void Visit(Io& io, std::string_view name, Claim& claim) const {
+  void Visit(Io& io, std::string_view name, TokenClaim& claim) const {
     io.Tuple(name, [&] {
       io.Field("", kString, claim.name);
       io.Require(!claim.name.empty() && Utf16Length(claim.name) <= kMaxClaimName,
@@ -31,23 +31,24 @@ struct ClaimCoding {
   }
 };
 
-inline bool NamesAreDistinct(List<Claim> claims) {
-  return std::ranges::all_of(claims, [&](const Claim& claim) {
-    return std::ranges::count(claims, claim.name, &Claim::name) == 1;
+inline bool NamesAreDistinct(List<TokenClaim> claims) {
+  return std::ranges::all_of(claims, [&](const TokenClaim& claim) {
+    return std::ranges::count(claims, claim.name, &TokenClaim::name) == 1;
   });
 }
 
-struct ClaimsCoding {
+struct TokenClaimsCoding {
   template <typename Io>
-  void Visit(Io& io, std::string_view name, List<Claim>& claims) const {
+  void Visit(Io& io, std::string_view name, List<TokenClaim>& claims) const {
     size_t count = claims.size();
     io.Framing(name, Size<Fixed<uint8_t>>(), count);
     io.Require(count <= kMaxClaims, "there are more than 16 claims");
-    io.Items(name, ClaimCoding(), claims, count);
-    io.Usual(claims.size() > kMaxClaims || NamesAreDistinct(claims), "a claim's name is repeated");
+    io.Items(name, TokenClaimCoding(), claims, count);
+    io.ExpectCanonical(claims.size() > kMaxClaims || NamesAreDistinct(claims),
+                       "a claim's name is repeated");
   }
 };
 
-constexpr ClaimsCoding kClaims;
+constexpr TokenClaimsCoding kTokenClaims;
 
 }  // namespace wiretape::nebula

@@ -70,7 +70,7 @@ struct RemainderCoding {
 // An unsigned varint of 128 bits, kept as it was sent. JSON has it in decimal.
 struct Varint128Coding {
   using Type = std::string_view;
-  static constexpr Form kForm = Form::kNumbers;
+  static constexpr ContentKind kContentKind = ContentKind::kNumbers;
 
   static int64_t LowBits(Type bytes);
 
@@ -85,10 +85,10 @@ void WriteWithoutPrefix(ByteWriter& out, std::string_view bytes, Bound bound, in
 Status LoadHex(const Value& value, std::string_view& bytes, Arena& arena);
 
 // A run of bytes: a text, a blob or a UUID.
-template <Form kContent>
+template <ContentKind kContent>
 struct RunCoding {
   using Type = std::string_view;
-  static constexpr Form kForm = kContent;
+  static constexpr ContentKind kContentKind = kContent;
 
   const Length& length;
   int64_t stated;  // The length, if a number or an earlier field gives it.
@@ -110,12 +110,13 @@ struct RunCoding {
   }
 
   Value Show(Type bytes) const {
-    return kContent == Form::kUtf8 ? ToValue(bytes) : Value::Hex(AsBytes(bytes));
+    return kContent == ContentKind::kUtf8 ? ToValue(bytes) : Value::Hex(AsBytes(bytes));
   }
 
   Status Load(const Value& value, Type& bytes, Arena& arena) const {
     spelling = {};
-    return kContent == Form::kUtf8 ? FromValue(value, bytes, arena) : LoadHex(value, bytes, arena);
+    return kContent == ContentKind::kUtf8 ? FromValue(value, bytes, arena)
+                                          : LoadHex(value, bytes, arena);
   }
 };
 

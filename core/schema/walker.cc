@@ -97,11 +97,11 @@ class Walker {
         if (node.format.bits == 32) return WalkFloat<float>(node, name, slot);
         return WalkFloat<double>(node, name, slot);
       case Kind::kText:
-        return WalkRun<Form::kUtf8>(node, name, slot);
+        return WalkRun<ContentKind::kUtf8>(node, name, slot);
       case Kind::kBytes:
-        return WalkRun<Form::kBytes>(node, name, slot);
+        return WalkRun<ContentKind::kBytes>(node, name, slot);
       case Kind::kUuid:
-        return WalkRun<Form::kUuid>(node, name, slot);
+        return WalkRun<ContentKind::kUuid>(node, name, slot);
       case Kind::kNative:
         return WalkNative(*node.native, name, slot);
       case Kind::kRecord:
@@ -143,7 +143,7 @@ class Walker {
       case Kind::kRecursion:
         return io_.Recurse([&] { WalkOther(*node.inner, name, slot); });
       case Kind::kOpaque:
-        return io_.GiveUp(node.cause);
+        return io_.TreatRestAsOpaque(node.cause);
       case Kind::kInvalid:
         return io_.Require(false, node.cause);
       default:  // It is kNothing.
@@ -191,7 +191,7 @@ class Walker {
     if constexpr (!kWrites) slot.set_bytes(bytes);
   }
 
-  template <Form kContent>
+  template <ContentKind kContent>
   [[gnu::noinline]] void WalkRun(const Node& node, std::string_view name, Slot& slot) {
     const bool is_stated = node.length.bound == Bound::kFixed || node.length.bound == Bound::kField;
     const int64_t stated = is_stated ? StatedLength(node.length, scope_) : 0;

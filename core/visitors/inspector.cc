@@ -64,11 +64,11 @@ void Inspector::VisitLeaf(std::string_view name, const AnyLeaf& leaf) {
   if (spans_ != nullptr && reader_.in().offset() > start) {
     FieldSpan& span = spans_->back();
     span.value = value;
-    span.form = leaf.form();
+    span.content_kind = leaf.content_kind();
     span.content = leaf.content();
     // Text that is one of the layout's own words says nothing about anyone, and steers the rest.
     const bool is_keyword =
-        span.form == Form::kUtf8 && std::ranges::count(known_values(), value) > 0;
+        span.content_kind == ContentKind::kUtf8 && std::ranges::count(known_values(), value) > 0;
     span.mark = is_keyword ? Mark::kPublic : leaf.mark();
   }
   Add(name, std::move(value));
@@ -165,13 +165,13 @@ void Inspector::Require(bool holds, std::string_view cause) {
   NoticeProblem();
 }
 
-void Inspector::Usual(bool holds, std::string_view cause) {
-  reader_.Usual(holds || !on_wire_, cause);
+void Inspector::ExpectCanonical(bool holds, std::string_view cause) {
+  reader_.ExpectCanonical(holds || !on_wire_, cause);
   NoticeProblem();
 }
 
-void Inspector::GiveUp(std::string_view cause) {
-  reader_.GiveUp(cause);
+void Inspector::TreatRestAsOpaque(std::string_view cause) {
+  reader_.TreatRestAsOpaque(cause);
   NoticeProblem();
 }
 

@@ -14,7 +14,7 @@ struct FieldSpan {
   size_t offset;
   size_t size;
   std::optional<Value> value;  // Nothing for a count or a flag.
-  Form form = Form::kNumbers;
+  ContentKind content_kind = ContentKind::kNumbers;
   ByteView content;  // Its text or blob, within the message.
   Mark mark = Mark::kNone;
 };
@@ -51,8 +51,8 @@ class Inspector final : public Visitor {
   void Label(std::string_view name, FunctionRef<Value()> show) override;
   bool Trust() override { return reader_.Trust(); }
   void Require(bool holds, std::string_view cause) override;
-  void Usual(bool holds, std::string_view cause) override;
-  void GiveUp(std::string_view cause) override;
+  void ExpectCanonical(bool holds, std::string_view cause) override;
+  void TreatRestAsOpaque(std::string_view cause) override;
   void ShowLastAsNull() override;
 
  private:

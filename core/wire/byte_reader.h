@@ -91,7 +91,7 @@ class ByteReader {
   void Widen(size_t hidden);
 
   void Reject(std::string_view cause) { Note(Outcome::kMalformed, cause); }
-  void GiveUp(std::string_view cause) { Note(Outcome::kOpaque, cause); }
+  void TreatRestAsOpaque(std::string_view cause) { Note(Outcome::kOpaque, cause); }
   void NoteNonCanonical(std::string_view cause) { Note(Outcome::kNonCanonical, cause); }
 
  private:

@@ -32,8 +32,8 @@
 //   Allocate(list, n)              gives an empty list n default items, for a layout to fill
 //   Marked(mark, describe)         gives a mark to each leaf inside that has none of its own
 //   Trust()                        what follows is a layout taken on trust; returns whether to go
-//   on Require(holds, cause)          else malformed Usual(holds, cause)            else
-//   non-canonical GiveUp(cause)                  the rest is opaque
+//   on Require(holds, cause)          else malformed ExpectCanonical(holds, cause)            else
+//   non-canonical TreatRestAsOpaque(cause)                  the rest is opaque
 #pragma once
 
 #include <algorithm>
@@ -98,15 +98,15 @@ constexpr Mark MarkOf() {
 }
 
 // What a leaf's value is made of, for code that looks for what people wrote.
-enum class Form : uint8_t { kNumbers, kUtf8, kUtf16, kBytes, kUuid };
+enum class ContentKind : uint8_t { kNumbers, kUtf8, kUtf16, kBytes, kUuid };
 
 template <typename Coding>
-constexpr Form FormOf() {
+constexpr ContentKind ContentKindOf() {
   using Type = typename Coding::Type;
-  if constexpr (requires { Coding::kForm; }) return Coding::kForm;
-  if constexpr (std::is_same_v<Type, ByteView>) return Form::kBytes;
-  return std::is_convertible_v<Type, std::optional<std::string_view>> ? Form::kUtf8
-                                                                      : Form::kNumbers;
+  if constexpr (requires { Coding::kContentKind; }) return Coding::kContentKind;
+  if constexpr (std::is_same_v<Type, ByteView>) return ContentKind::kBytes;
+  return std::is_convertible_v<Type, std::optional<std::string_view>> ? ContentKind::kUtf8
+                                                                      : ContentKind::kNumbers;
 }
 
 // What Reader, Writer and Visitor share.

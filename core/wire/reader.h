@@ -19,7 +19,7 @@ class Reader : public IoBase<Reader> {
   template <typename Coding, typename T>
   [[gnu::always_inline]] void Leaf(std::string_view /*name*/, const Coding& coding, T& value) {
     value = coding.Read(in_);  // NOLINT(bugprone-signed-char-misuse): i8 is a number here.
-    if constexpr (FormOf<Coding>() != Form::kNumbers) only_numbers_ = false;
+    if constexpr (ContentKindOf<Coding>() != ContentKind::kNumbers) only_numbers_ = false;
     if constexpr (MarkOf<Coding>() == Mark::kEntity) {
       NoteEntity(static_cast<EntityId>(value));
     } else if constexpr (MarkOf<Coding>() == Mark::kMessage) {
@@ -88,7 +88,7 @@ class Reader : public IoBase<Reader> {
   }
 
   void Lenient(auto describe) {
-    Usual(in_.remaining() > 0, "a field that every writer sends is missing");
+    ExpectCanonical(in_.remaining() > 0, "a field that every writer sends is missing");
     When(in_.remaining() > 0, describe);
   }
 
@@ -124,15 +124,16 @@ class Reader : public IoBase<Reader> {
     if (!holds) in_.Reject(cause);
   }
 
-  void Usual(bool holds, std::string_view cause) {
+  void ExpectCanonical(bool holds, std::string_view cause) {
     if (!holds) in_.NoteNonCanonical(cause);
   }
 
-  void GiveUp(std::string_view cause) { in_.GiveUp(cause); }
+  void TreatRestAsOpaque(std::string_view cause) { in_.TreatRestAsOpaque(cause); }
 
   // Call after Describe. A section without content is written only to make room for what follows.
   void Finish() {
-    Usual(in_.remaining() >= tail_to_excuse_filler_, "the last section holds only filler");
+    ExpectCanonical(in_.remaining() >= tail_to_excuse_filler_,
+                    "the last section holds only filler");
   }
 
   // Every item takes at least a byte, so a false count fails before anything is allocated.
@@ -140,13 +141,14 @@ class Reader : public IoBase<Reader> {
 
   bool CountItems(size_t count) {
     items_ += count;
-    if (items_ > kMaxListItems) in_.GiveUp("its lists are over the limit of 300000 items");
+    if (items_ > kMaxListItems)
+      in_.TreatRestAsOpaque("its lists are over the limit of 300000 items");
     return !in_.failed();
   }
 
   void CountValues(size_t count) {
     values_ += count;
-    if (values_ > kMaxValues) in_.GiveUp("it is over the limit of 4000000 fields");
+    if (values_ > kMaxValues) in_.TreatRestAsOpaque("it is over the limit of 4000000 fields");
   }
 
   // Returns whether the list is over. It also is when the bytes are, and that is a failure.

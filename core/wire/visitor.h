@@ -16,7 +16,7 @@ namespace wiretape {
 class AnyLeaf {
  public:
   virtual Mark mark() const = 0;
-  virtual Form form() const = 0;
+  virtual ContentKind content_kind() const = 0;
   // The text or the blob, without its length. Empty for numbers.
   virtual ByteView content() const = 0;
   virtual void Read(ByteReader& in) const = 0;
@@ -123,8 +123,8 @@ class Visitor : public IoBase<Visitor> {
   virtual void Label(std::string_view /*name*/, FunctionRef<Value()> /*show*/) {}
   virtual bool Trust() { return true; }
   virtual void Require(bool /*holds*/, std::string_view /*cause*/) {}
-  virtual void Usual(bool /*holds*/, std::string_view /*cause*/) {}
-  virtual void GiveUp(std::string_view /*cause*/) {}
+  virtual void ExpectCanonical(bool /*holds*/, std::string_view /*cause*/) {}
+  virtual void TreatRestAsOpaque(std::string_view /*cause*/) {}
 
   // For a layout whose JSON has null in place of the empty value just described.
   virtual void ShowLastAsNull() {}
@@ -168,10 +168,10 @@ class Visitor : public IoBase<Visitor> {
     Mark mark() const override {
       return MarkOf<Coding>() != Mark::kNone ? MarkOf<Coding>() : outer_mark_;
     }
-    Form form() const override { return FormOf<Coding>(); }
+    ContentKind content_kind() const override { return ContentKindOf<Coding>(); }
 
     ByteView content() const override {
-      if constexpr (FormOf<Coding>() == Form::kNumbers) {
+      if constexpr (ContentKindOf<Coding>() == ContentKind::kNumbers) {
         return {};
       } else if constexpr (std::is_same_v<Type, ByteView>) {
         return value_;

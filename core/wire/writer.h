@@ -109,8 +109,8 @@ class Writer : public IoBase<Writer> {
     if (!holds) out_.Reject(cause);
   }
 
-  void Usual(bool /*holds*/, std::string_view /*cause*/) {}
-  void GiveUp(std::string_view cause) { out_.Reject(cause); }
+  void ExpectCanonical(bool /*holds*/, std::string_view /*cause*/) {}
+  void TreatRestAsOpaque(std::string_view cause) { out_.Reject(cause); }
 
   // Call after Describe.
   void Finish() {

@@ -46,9 +46,9 @@ class Direction {
   uint64_t count_ = 0;
 };
 
-class BedrockUnlocker : public Unlocker {
+class BedrockDecryptor : public Decryptor {
  public:
-  explicit BedrockUnlocker(std::span<const Buffer> keys) : keys_(keys) {}
+  explicit BedrockDecryptor(std::span<const Buffer> keys) : keys_(keys) {}
 
   void Receive(const Record& record, Emit emit) override {
     const bool encrypted = record.kind == RecordKind::kEncrypted;
@@ -94,8 +94,8 @@ class BedrockUnlocker : public Unlocker {
 
 }  // namespace
 
-std::unique_ptr<Unlocker> MakeUnlocker(std::span<const Buffer> keys) {
-  return std::make_unique<BedrockUnlocker>(keys);
+std::unique_ptr<Decryptor> MakeDecryptor(std::span<const Buffer> keys) {
+  return std::make_unique<BedrockDecryptor>(keys);
 }
 
 }  // namespace wiretape::bedrock

@@ -7,7 +7,7 @@ namespace wiretape::bedrock {
 
 Recognition Recognize(std::span<const Piece> pieces, Flow& flow);
 std::unique_ptr<Deframer> MakeDeframer(Flow& flow);
-std::unique_ptr<Unlocker> MakeUnlocker(std::span<const Buffer> keys);
+std::unique_ptr<Decryptor> MakeDecryptor(std::span<const Buffer> keys);
 std::optional<Buffer> WithoutCredentials(const Record& record);
 bool Advertise(ByteView datagram, uint16_t port, Buffer& rewritten);
 
@@ -19,7 +19,7 @@ inline Recorder GetRecorder() {
           WithoutCredentials,
           nullptr,
           "a Bedrock link is encrypted; pass its 32-byte session key with --key or --key-file",
-          MakeUnlocker,
+          MakeDecryptor,
           Advertise};
 }
 

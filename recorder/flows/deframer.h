@@ -100,11 +100,11 @@ class Deframer {
 
 // Turns one link's kEncrypted records into messages. It sees all of the link's records from the
 // first of those on, and passes on the others.
-class Unlocker {
+class Decryptor {
  public:
   using Emit = FunctionRef<void(const Record&)>;
 
-  virtual ~Unlocker() = default;
+  virtual ~Decryptor() = default;
   virtual void Receive(const Record& record, Emit emit) = 0;
 
   // Emits what is held, timed as `last` is. Returns why something stayed encrypted, or empty.
@@ -132,7 +132,7 @@ struct Recorder {
   std::string_view advice_if_encrypted;
 
   // Null if no key can help. The keys outlive the unlocker.
-  std::unique_ptr<Unlocker> (*make_unlocker)(std::span<const Buffer> keys) = nullptr;
+  std::unique_ptr<Decryptor> (*make_decryptor)(std::span<const Buffer> keys) = nullptr;
 
   // If a server's datagram tells clients of another port than `port`, writes it with that port to
   // `rewritten` and returns true. Null if the protocol has no such datagram.

@@ -110,7 +110,7 @@ Result<std::unique_ptr<RecordSource>> OpenTraffic(std::vector<Input> inputs,
   std::unique_ptr<RecordSource> source = Concatenate(std::move(sources));
   if (hints.version != 0 || hints.read_as != 0 || !options.captured_at.empty())
     source = EditLinks(std::move(source), [options](Link& link) { ApplyOptions(options, link); });
-  if (!options.keys.empty()) source = Unlock(std::move(source), options.keys);
+  if (!options.keys.empty()) source = Decrypt(std::move(source), options.keys);
   return source;
 }
 

@@ -50,9 +50,9 @@ bool ContinuesLogin(ByteView plain) {
   }
 }
 
-class JavaUnlocker : public Unlocker {
+class JavaDecryptor : public Decryptor {
  public:
-  explicit JavaUnlocker(std::span<const Buffer> keys) : keys_(keys) {}
+  explicit JavaDecryptor(std::span<const Buffer> keys) : keys_(keys) {}
 
   void Receive(const Record& record, Emit emit) override {
     if (decided_) return Pass(record, emit);
@@ -119,8 +119,8 @@ class JavaUnlocker : public Unlocker {
 
 }  // namespace
 
-std::unique_ptr<Unlocker> MakeUnlocker(std::span<const Buffer> keys) {
-  return std::make_unique<JavaUnlocker>(keys);
+std::unique_ptr<Decryptor> MakeDecryptor(std::span<const Buffer> keys) {
+  return std::make_unique<JavaDecryptor>(keys);
 }
 
 }  // namespace wiretape::java

@@ -7,7 +7,7 @@ namespace wiretape::java {
 
 Recognition Recognize(std::span<const Piece> pieces, Flow& flow);
 std::unique_ptr<Deframer> MakeDeframer(Flow& flow);
-std::unique_ptr<Unlocker> MakeUnlocker(std::span<const Buffer> keys);
+std::unique_ptr<Decryptor> MakeDecryptor(std::span<const Buffer> keys);
 std::optional<Buffer> WithoutCredentials(const Record& record);
 
 inline Recorder GetRecorder() {
@@ -18,7 +18,7 @@ inline Recorder GetRecorder() {
           WithoutCredentials,
           nullptr,
           "a Java link is encrypted; pass its 16-byte shared secret with --key or --key-file",
-          MakeUnlocker,
+          MakeDecryptor,
           nullptr,
           true};
 }

@@ -10,9 +10,9 @@
 namespace wiretape {
 namespace {
 
-class UnlockingSource : public RecordFilter {
+class DecryptingSource : public RecordFilter {
  public:
-  UnlockingSource(std::unique_ptr<RecordSource> source, std::vector<Buffer> keys)
+  DecryptingSource(std::unique_ptr<RecordSource> source, std::vector<Buffer> keys)
       : RecordFilter(std::move(source)), keys_(std::move(keys)) {}
 
   // A cipher runs from the start of its link, so nothing can be skipped or known ahead.
@@ -41,8 +41,8 @@ class UnlockingSource : public RecordFilter {
   }
 
  private:
-  struct Locked {
-    std::unique_ptr<Unlocker> unlocker;
+  struct EncryptedLink {
+    std::unique_ptr<Decryptor> decryptor;
     OwnedRecord last;
   };
 
@@ -52,11 +52,11 @@ class UnlockingSource : public RecordFilter {
     if (link == links_.end()) {
       const Recorder* recorder =
           record.kind == RecordKind::kEncrypted ? FindRecorder(record.link->protocol) : nullptr;
-      if (recorder == nullptr || recorder->make_unlocker == nullptr) return false;
-      link =
-          links_
-              .emplace(record.link->id, Locked{recorder->make_unlocker(keys_), OwnedRecord(record)})
-              .first;
+      if (recorder == nullptr || recorder->make_decryptor == nullptr) return false;
+      link = links_
+                 .emplace(record.link->id,
+                          EncryptedLink{recorder->make_decryptor(keys_), OwnedRecord(record)})
+                 .first;
     }
     if (record.kind == RecordKind::kClose) {
       Finish(record.link->id);
@@ -66,17 +66,17 @@ class UnlockingSource : public RecordFilter {
     Record bare = record;
     bare.payload = {};
     link->second.last = OwnedRecord(bare);
-    link->second.unlocker->Receive(record, [&](const Record& made) { ready_.emplace_back(made); });
+    link->second.decryptor->Receive(record, [&](const Record& made) { ready_.emplace_back(made); });
     return true;
   }
 
   void Finish(uint32_t link) {
-    const Locked locked = std::move(links_.extract(link).mapped());
-    const std::string trouble = locked.unlocker->Finish(
-        locked.last.view(), [&](const Record& made) { ready_.emplace_back(made); });
+    const EncryptedLink encrypted = std::move(links_.extract(link).mapped());
+    const std::string trouble = encrypted.decryptor->Finish(
+        encrypted.last.view(), [&](const Record& made) { ready_.emplace_back(made); });
     constexpr size_t kMaxNotes = 10;
     if (!trouble.empty() && notes_.size() < kMaxNotes)
-      notes_.push_back(locked.last.view().link->ToString() + ": " + trouble);
+      notes_.push_back(encrypted.last.view().link->ToString() + ": " + trouble);
   }
 
   const Record* Numbered(const Record& record) {
@@ -86,7 +86,7 @@ class UnlockingSource : public RecordFilter {
   }
 
   std::vector<Buffer> keys_;
-  std::map<uint32_t, Locked> links_;
+  std::map<uint32_t, EncryptedLink> links_;
   std::deque<OwnedRecord> ready_;
   bool lent_ = false;
   Record current_;
@@ -118,9 +118,9 @@ Result<std::vector<Buffer>> ReadKeys(Input input) {
   return keys;
 }
 
-std::unique_ptr<RecordSource> Unlock(std::unique_ptr<RecordSource> source,
-                                     std::vector<Buffer> keys) {
-  return std::make_unique<UnlockingSource>(std::move(source), std::move(keys));
+std::unique_ptr<RecordSource> Decrypt(std::unique_ptr<RecordSource> source,
+                                      std::vector<Buffer> keys) {
+  return std::make_unique<DecryptingSource>(std::move(source), std::move(keys));
 }
 
 }  // namespace wiretape

@@ -14,7 +14,7 @@ Result<std::vector<Buffer>> ReadKeys(Input input);
 
 // Each link uses the key that fits it. What none fits stays encrypted, and gets a note. Records are
 // numbered afresh.
-std::unique_ptr<RecordSource> Unlock(std::unique_ptr<RecordSource> source,
-                                     std::vector<Buffer> keys);
+std::unique_ptr<RecordSource> Decrypt(std::unique_ptr<RecordSource> source,
+                                      std::vector<Buffer> keys);
 
 }  // namespace wiretape

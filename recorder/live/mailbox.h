@@ -18,7 +18,7 @@ class Mailbox {
     // `visit` takes a header and its bytes.
     void ForEach(auto visit) const {
       ByteView rest = bytes_;
-      for (const auto& [header, size] : letters_) {
+      for (const auto& [header, size] : items_) {
         visit(header, rest.first(size));
         rest = rest.subspan(size);
       }
@@ -29,16 +29,15 @@ class Mailbox {
    private:
     friend Mailbox;
 
-    std::vector<std::pair<Header, size_t>> letters_;
+    std::vector<std::pair<Header, size_t>> items_;
     Buffer bytes_;
     uint64_t dropped_ = 0;
   };
 
   // Each limit holds twice: for the batch that fills, and for the one being read.
-  Mailbox(size_t most_letters, size_t most_bytes)
-      : most_letters_(most_letters), most_bytes_(most_bytes) {
+  Mailbox(size_t most_items, size_t most_bytes) : most_items_(most_items), most_bytes_(most_bytes) {
     for (Batch* batch : {&filling_, &taken_}) {
-      batch->letters_.reserve(most_letters);
+      batch->items_.reserve(most_items);
       batch->bytes_.reserve(most_bytes);
     }
   }
@@ -46,12 +45,12 @@ class Mailbox {
   // Returns false if it was dropped.
   bool Post(Header header, ByteView bytes) {
     const std::lock_guard lock(mutex_);
-    if (filling_.dropped_ > 0 || filling_.letters_.size() >= most_letters_ ||
+    if (filling_.dropped_ > 0 || filling_.items_.size() >= most_items_ ||
         bytes.size() > most_bytes_ - filling_.bytes_.size()) {
       ++filling_.dropped_;
       return false;
     }
-    filling_.letters_.emplace_back(std::move(header), bytes.size());
+    filling_.items_.emplace_back(std::move(header), bytes.size());
     Append(filling_.bytes_, bytes);
     return true;
   }
@@ -59,12 +58,12 @@ class Mailbox {
   // Ignores the limits, so the caller must bound how often it is needed.
   void Insist(Header header) {
     const std::lock_guard lock(mutex_);
-    filling_.letters_.emplace_back(std::move(header), 0);
+    filling_.items_.emplace_back(std::move(header), 0);
   }
 
   // All that was posted since the last call. It lasts until the next.
   const Batch& Take() {
-    taken_.letters_.clear();
+    taken_.items_.clear();
     taken_.bytes_.clear();
     taken_.dropped_ = 0;
     const std::lock_guard lock(mutex_);
@@ -73,7 +72,7 @@ class Mailbox {
   }
 
  private:
-  size_t most_letters_;
+  size_t most_items_;
   size_t most_bytes_;
   std::mutex mutex_;
   Batch filling_;

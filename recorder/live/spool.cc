@@ -12,9 +12,9 @@ namespace wiretape {
 namespace {
 
 // The writing thread's part.
-class Scribe {
+class SpoolWriter {
  public:
-  Scribe(const SpoolOptions& options, RollingTrace& trace)
+  SpoolWriter(const SpoolOptions& options, RollingTrace& trace)
       : options_(options), trace_(trace), links_([&options](Link& link) {
           if (link.captured_at.empty()) link.captured_at = options.captured_at;
         }) {}
@@ -120,23 +120,23 @@ SpoolCounts Spool::counts() const {
 
 void Spool::Run() {
   BlockSignals();
-  Scribe scribe(options_, *trace_);
+  SpoolWriter writer(options_, *trace_);
   for (bool last = false; !last;) {
     const auto next_poll = std::chrono::steady_clock::now() + kPollInterval;
     last = closing_;
     const auto& batch = mailbox_.Take();
-    batch.ForEach([&](const Letter& letter, ByteView payload) {
-      scribe.Write(letter.record.With(letter.record.kind, payload));
+    batch.ForEach([&](const QueuedRecord& queued, ByteView payload) {
+      writer.Write(queued.record.With(queued.record.kind, payload));
     });
     if (batch.dropped() > 0) {
-      scribe.WriteGap(batch.dropped());
+      writer.WriteGap(batch.dropped());
       notices_.PostUrgent("the disk is too slow; traffic is being lost from the recording");
     }
-    scribe.Tick();
+    writer.Tick();
     if (last) closed_ = trace_->Close();
     {
       const std::lock_guard lock(counts_mutex_);
-      counts_ = scribe.counts();
+      counts_ = writer.counts();
     }
     if (!last) std::this_thread::sleep_until(next_poll);
   }

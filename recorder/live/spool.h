@@ -51,7 +51,7 @@ class Spool {
   Notices& notices() { return notices_; }
 
  private:
-  struct Letter {
+  struct QueuedRecord {
     Record record;
     std::shared_ptr<const Link> link;
   };
@@ -61,7 +61,7 @@ class Spool {
 
   const SpoolOptions options_;
   Notices notices_;
-  Mailbox<Letter> mailbox_{kMostWaitingRecords, kMostWaitingBytes};
+  Mailbox<QueuedRecord> mailbox_{kMostWaitingRecords, kMostWaitingBytes};
   std::unique_ptr<RollingTrace> trace_;
   std::atomic<bool> closing_ = false;
   std::atomic<uint64_t> dropped_on_the_way_ = 0;

@@ -43,8 +43,8 @@ class NebulaDeframer : public Deframer {
     if (!whole && !cut)
       flow_.Note("skipped datagrams on a Nebula link that LiteNetLib would discard too");
     for (int side = 0; side < 2; ++side) {
-      connection_->directions[side].reliable.GiveUpOnAcknowledged(flow_.now_ns(),
-                                                                  ReliableEmitter{*this, side});
+      connection_->directions[side].reliable.SkipAcknowledgedHoles(flow_.now_ns(),
+                                                                   ReliableEmitter{*this, side});
     }
   }
 

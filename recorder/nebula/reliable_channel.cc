@@ -57,7 +57,7 @@ void ReliableChannel::Acknowledge(const LitePacket& ack, int64_t now_ns) {
   }
 }
 
-void ReliableChannel::GiveUpOnAcknowledged(int64_t now_ns, Emit emit) {
+void ReliableChannel::SkipAcknowledgedHoles(int64_t now_ns, Emit emit) {
   while (!window_.empty() && window_.front().acknowledged_ns &&
          Elapsed(*window_.front().acknowledged_ns, now_ns) > kCaptureJitter) {
     Skip(1, emit);

@@ -21,7 +21,7 @@ class ReliableChannel {
 
   // An ack from the other side proves that what the capture lacks will not be sent again.
   void Acknowledge(const LitePacket& ack, int64_t now_ns);
-  void GiveUpOnAcknowledged(int64_t now_ns, Emit emit);
+  void SkipAcknowledgedHoles(int64_t now_ns, Emit emit);
 
   void Flush(Emit emit);
 

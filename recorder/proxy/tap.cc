@@ -12,9 +12,9 @@ class Tap::Decoder {
  public:
   Decoder(const TrafficHints& hints, Spool& spool) : hints_(hints), spool_(spool) {}
 
-  void Take(const Letter& letter, ByteView bytes) {
-    const Point& point = letter.point;
-    queue_.SetTime(letter.time_ns);
+  void Take(const QueuedPiece& piece, ByteView bytes) {
+    const Point& point = piece.point;
+    queue_.SetTime(piece.time_ns);
     const auto [flow, added] = flows_.try_emplace(point.id, point.transport,
                                                   Flow(point.addresses, hints_, queue_, notes_));
     FlowReader& reader = flow->second;
@@ -22,11 +22,11 @@ class Tap::Decoder {
     for (int side = 0; side < 2; ++side) {
       if (point.missing[side] > 0) reader.Receive({side, {}, point.missing[side]});
     }
-    if (!letter.ends) reader.Receive({*letter.side, bytes});
+    if (!piece.ends) reader.Receive({*piece.side, bytes});
     if (point.transport == Transport::kTcp && !reader.recognized() && reader.skipped() > 0)
       notes_.insert("a TCP client speaks no known protocol, and is forwarded but not recorded");
-    if (letter.ends) {
-      End(reader, letter.side);
+    if (piece.ends) {
+      End(reader, piece.side);
       flows_.erase(flow);
     }
     Drain();
@@ -81,10 +81,10 @@ Tap::~Tap() {
 }
 
 void Tap::Copy(Point& point, int side, ByteView bytes) {
-  Letter letter{point, WallClockNs(), side, false};
-  if (point.id == 0) letter.point.id = ++last_id_;
-  if (mailbox_.Post(letter, bytes)) {
-    point.id = letter.point.id;
+  QueuedPiece piece{point, WallClockNs(), side, false};
+  if (point.id == 0) piece.point.id = ++last_id_;
+  if (mailbox_.Post(piece, bytes)) {
+    point.id = piece.point.id;
     point.missing = {};
   } else if (point.transport == Transport::kTcp) {
     point.missing[side] += bytes.size();
@@ -102,7 +102,7 @@ void Tap::Run() {
     const auto next_poll = std::chrono::steady_clock::now() + kPollInterval;
     last = closing_;
     const auto& batch = mailbox_.Take();
-    batch.ForEach([&](const Letter& letter, ByteView bytes) { decoder.Take(letter, bytes); });
+    batch.ForEach([&](const QueuedPiece& piece, ByteView bytes) { decoder.Take(piece, bytes); });
     if (batch.dropped() > 0) decoder.NoteDropped(batch.dropped());
     decoder.Tick();
     if (!last) std::this_thread::sleep_until(next_poll);

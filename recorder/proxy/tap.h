@@ -28,7 +28,7 @@ class Tap {
   void End(const Point& point, std::optional<int> closed_by);
 
  private:
-  struct Letter {
+  struct QueuedPiece {
     Point point;
     int64_t time_ns;
     std::optional<int> side;
@@ -43,7 +43,7 @@ class Tap {
 
   const TrafficHints hints_;
   Spool& spool_;
-  Mailbox<Letter> mailbox_{kMostWaitingPieces, kMostWaitingBytes};
+  Mailbox<QueuedPiece> mailbox_{kMostWaitingPieces, kMostWaitingBytes};
   uint64_t last_id_ = 0;
   std::atomic<bool> closing_ = false;
   std::thread thread_;

@@ -22,7 +22,7 @@ std::optional<Buffer> WithoutMarkedSecrets(const Codec& codec, const Record& rec
   for (const FieldSpan& span : message.spans) {
     if (span.mark != Mark::kSecret || span.content.empty()) continue;
     std::fill_n(blanked.begin() + (span.content.data() - record.payload.data()),
-                span.content.size(), span.form == Form::kUtf8 ? '*' : 0);
+                span.content.size(), span.content_kind == ContentKind::kUtf8 ? '*' : 0);
   }
   return blanked;
 }

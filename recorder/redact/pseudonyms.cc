@@ -49,12 +49,12 @@ uint64_t Pseudonyms::NumberOf(ByteView value, size_t length) {
   return number;
 }
 
-void Pseudonyms::Replace(Form form, std::span<uint8_t> value) {
+void Pseudonyms::Replace(ContentKind content_kind, std::span<uint8_t> value) {
   if (value.empty()) return;
-  if (form == Form::kBytes || form == Form::kUuid) {
+  if (content_kind == ContentKind::kBytes || content_kind == ContentKind::kUuid) {
     uint64_t number = NumberOf(value, value.size());
     for (auto byte = value.rbegin(); byte != value.rend(); ++byte, number >>= 8) *byte = number;
-  } else if (form == Form::kUtf16) {
+  } else if (content_kind == ContentKind::kUtf16) {
     const size_t length = value.size() / 2;
     uint8_t* to = value.data();
     for (const char letter : Spell(NumberOf(AsBytes(Narrowed(value)), length), length))
@@ -72,7 +72,7 @@ void Pseudonyms::Replace(Form form, std::span<uint8_t> value) {
 }
 
 std::string Pseudonyms::ForText(std::string text) {
-  Replace(Form::kUtf8, {reinterpret_cast<uint8_t*>(text.data()), text.size()});
+  Replace(ContentKind::kUtf8, {reinterpret_cast<uint8_t*>(text.data()), text.size()});
   return text;
 }
 

@@ -16,7 +16,7 @@ class Pseudonyms {
   static constexpr size_t kRememberedValues = 500'000;
 
   // Overwrites the value with its pseudonym, which has as many bytes and as many characters.
-  void Replace(Form form, std::span<uint8_t> value);
+  void Replace(ContentKind content_kind, std::span<uint8_t> value);
 
   std::string ForText(std::string text);
 

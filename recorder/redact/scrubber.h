@@ -19,7 +19,7 @@ class Scrubber {
 
   // For a server's name, which stays unless it looks like a host's.
   void HideHost(std::string_view name) {
-    if (LooksLikeHost(name)) pseudonyms_.Replace(Form::kUtf8, Copy(AsBytes(name)));
+    if (LooksLikeHost(name)) pseudonyms_.Replace(ContentKind::kUtf8, Copy(AsBytes(name)));
   }
   static bool LooksLikeHost(std::string_view name) { return name.find_first_of(".:") != name.npos; }
 
@@ -30,7 +30,7 @@ class Scrubber {
 
   // The same, where it matters which such bytes are equal.
   void Disguise(ByteView bytes) {
-    if (!keep_opaque_) pseudonyms_.Replace(Form::kBytes, Copy(bytes));
+    if (!keep_opaque_) pseudonyms_.Replace(ContentKind::kBytes, Copy(bytes));
   }
 
   // "epoch" for "entries[3].epoch", and "removes" for "removes[2]".

@@ -10,7 +10,7 @@ class ClientState : public AuthorityState {
  public:
   void Receive(const Exchange& exchange, Decisions& decisions) final {
     if (std::exchange(disconnected_, false)) world_ = {};
-    world_.Begin(exchange.message.name(), stamp, exchange.time_ns, decisions);
+    world_.Begin(exchange.message.name(), record_number, exchange.time_ns, decisions);
     Apply(exchange.message);
   }
 
@@ -19,11 +19,11 @@ class ClientState : public AuthorityState {
     disconnected_ = true;
   }
   Value Report() const final { return world_.Report(); }
-  Standing StandingOf(EntityId id) const final { return world_.StandingOf(id); }
+  EntitySnapshot SnapshotOf(EntityId id) const final { return world_.SnapshotOf(id); }
 
   World& world() { return world_; }
 
-  uint64_t stamp = 0;  // What the world will remember the next packet by.
+  uint64_t record_number = 0;  // What the world will remember the next packet by.
 
  protected:
   virtual void Apply(const Message& message) = 0;

@@ -14,12 +14,13 @@ constexpr size_t kLongestStack = 1024;
 
 }  // namespace
 
-void World::Begin(std::string_view message, uint64_t stamp, int64_t time_ns, Decisions& decisions) {
+void World::Begin(std::string_view message, uint64_t record_number, int64_t time_ns,
+                  Decisions& decisions) {
   message_ = message;
-  stamp_ = stamp;
+  record_number_ = record_number;
   time_ns_ = time_ns;
   decisions_ = &decisions;
-  oddities_.clear();
+  anomalies_.clear();
 }
 
 void World::Decide(EntityId id, Effect effect, std::string_view reason) {
@@ -37,14 +38,14 @@ Entity& World::Spawn(EntityId id, int64_t handle, Value type) {
   for (const EntityId rival : {id, namesake != ids_.end() ? namesake->second : id}) {
     const Entity* old = Find(rival);
     if (old == nullptr) continue;
-    oddities_.push_back({Oddity::kIdInUse, id, old->spawned_by});
+    anomalies_.push_back({Anomaly::kIdInUse, id, old->spawned_by});
     replaces = true;
     Erase(*old);
   }
   Decide(id, Effect::kApplied, replaces ? "created, in place of a live entity" : "created");
   ids_[handle] = id;
   return entities_[id] = {
-             .id = id, .handle = handle, .type = std::move(type), .spawned_by = stamp_};
+             .id = id, .handle = handle, .type = std::move(type), .spawned_by = record_number_};
 }
 
 Entity& World::Join(EntityId id, int64_t handle) {
@@ -61,7 +62,7 @@ void World::NoteMissing(EntityId id) {
   const int64_t* removed_ns = removed_ns_.Find(id);
   const bool recent = (removed_ns != nullptr && Elapsed(*removed_ns, time_ns_) < kAftermath) ||
                       (cleared_ns_ && Elapsed(*cleared_ns_, time_ns_) < kAftermath);
-  oddities_.push_back({recent ? Oddity::kJustRemoved : Oddity::kUnknownEntity, id});
+  anomalies_.push_back({recent ? Anomaly::kJustRemoved : Anomaly::kUnknownEntity, id});
   Decide(id, Effect::kDropped, "the entity is unknown");
 }
 
@@ -113,25 +114,25 @@ void World::SetUuid(Entity& entity, std::string_view uuid) {
     entity.uuid = uuid;
     return;
   }
-  oddities_.push_back({Oddity::kUuidInUse, entity.id, Find(holder->second)->spawned_by,
-                       std::to_string(static_cast<int64_t>(holder->second))});
+  anomalies_.push_back({Anomaly::kUuidInUse, entity.id, Find(holder->second)->spawned_by,
+                        std::to_string(static_cast<int64_t>(holder->second))});
 }
 
 void World::Place(Entity& entity, Vector position) {
   entity.position = position;
   if (!std::ranges::all_of(position, [](double axis) { return std::isfinite(axis); }))
-    oddities_.push_back({Oddity::kNotFinite, entity.id});
+    anomalies_.push_back({Anomaly::kNotFinite, entity.id});
 }
 
 void World::Set(Entity& entity, int64_t key, std::string_view type, FunctionRef<Value()> value) {
   const auto [entry, added] = entity.metadata.try_emplace(key);
   Entity::Slot& slot = entry->second;
   if (!added && slot.type != type) {
-    oddities_.push_back({Oddity::kTypeChanged, entity.id, slot.set_by,
-                         fmt::format("{} was {} and is now {}", key, slot.type, type)});
+    anomalies_.push_back({Anomaly::kTypeChanged, entity.id, slot.set_by,
+                          fmt::format("{} was {} and is now {}", key, slot.type, type)});
   }
   slot.type = type;
-  slot.set_by = stamp_;
+  slot.set_by = record_number_;
   if (!keeps_values) return;
   const Value before = std::exchange(slot.value, value());
   if (before != slot.value) ++entity.metadata_changes;
@@ -144,7 +145,7 @@ void World::Seat(int64_t rider, int64_t vehicle, int64_t type) {
        ++depth, below = seats_.find(below->second.vehicle)) {
     if (below->second.vehicle != rider) continue;
     const auto id = ids_.find(rider);
-    oddities_.push_back({Oddity::kRidingCycle, id != ids_.end() ? id->second : rider});
+    anomalies_.push_back({Anomaly::kRidingCycle, id != ids_.end() ? id->second : rider});
     return;
   }
 }
@@ -153,19 +154,19 @@ void World::Vacate(int64_t vehicle) {
   std::erase_if(seats_, [&](const auto& seat) { return seat.second.vehicle == vehicle; });
 }
 
-Standing World::StandingOf(EntityId id) const {
+EntitySnapshot World::SnapshotOf(EntityId id) const {
   const auto entity = entities_.find(id);
   if (entity == entities_.end()) return {};
   const auto id_of = [&](int64_t handle) -> EntityId {
     const auto found = ids_.find(handle);
     return found != ids_.end() ? found->second : handle;
   };
-  Standing standing{.held = true, .metadata_changes = entity->second.metadata_changes};
+  EntitySnapshot snapshot{.held = true, .metadata_changes = entity->second.metadata_changes};
   for (const auto& [rider, seat] : seats_) {
-    if (rider == entity->second.handle) standing.vehicle = id_of(seat.vehicle);
-    if (seat.vehicle == entity->second.handle) standing.rider = id_of(rider);
+    if (rider == entity->second.handle) snapshot.vehicle = id_of(seat.vehicle);
+    if (seat.vehicle == entity->second.handle) snapshot.rider = id_of(rider);
   }
-  return standing;
+  return snapshot;
 }
 
 Value World::Report() const {

@@ -39,7 +39,7 @@ struct Entity {
 };
 
 // Something that a client puts up with, and a rule may object to.
-struct Oddity {
+struct Anomaly {
   enum Kind : uint8_t {
     kUnknownEntity,
     kJustRemoved,
@@ -59,7 +59,8 @@ struct Oddity {
 class World {
  public:
   // Call it before each packet. Decisions are appended there, and things remember the stamp.
-  void Begin(std::string_view message, uint64_t stamp, int64_t time_ns, Decisions& decisions);
+  void Begin(std::string_view message, uint64_t record_number, int64_t time_ns,
+             Decisions& decisions);
 
   // An entity that has either id is replaced.
   Entity& Spawn(EntityId id, int64_t handle, Value type);
@@ -90,9 +91,9 @@ class World {
   Entity* Find(EntityId id);
   Entity* player() { return player_ ? Find(*player_) : nullptr; }
 
-  std::span<const Oddity> oddities() const { return oddities_; }  // Of this packet.
+  std::span<const Anomaly> anomalies() const { return anomalies_; }  // Of this packet.
   Value Report() const;
-  Standing StandingOf(EntityId id) const;
+  EntitySnapshot SnapshotOf(EntityId id) const;
 
   bool keeps_values = true;
 
@@ -117,10 +118,10 @@ class World {
   uint64_t seatings_ = 0;
 
   std::string_view message_;
-  uint64_t stamp_ = 0;
+  uint64_t record_number_ = 0;
   int64_t time_ns_ = 0;
   Decisions* decisions_ = nullptr;
-  std::vector<Oddity> oddities_;
+  std::vector<Anomaly> anomalies_;
 };
 
 // A line of JSON that leaves out a UUID gives this one, so it stands for none.

@@ -11,8 +11,8 @@ class Client : public NodeState {
  public:
   Client() : NodeState(Role::kClient) {}
 
-  Standing StandingOf(EntityId id) const override {
-    return nebula::StandingOf(FindIn(entities_, id));
+  EntitySnapshot SnapshotOf(EntityId id) const override {
+    return nebula::SnapshotOf(FindIn(entities_, id));
   }
 
   Value Report() const override {
@@ -50,7 +50,7 @@ class Client : public NodeState {
       case Id::kContainerOwnership:
         return OnOwnership(arrival, arrival.message.As<Ownership>());
       default:
-        return arrival.stamp ? OnUpdate(arrival) : arrival.Apply();
+        return arrival.about ? OnUpdate(arrival) : arrival.Apply();
     }
   }
 
@@ -106,7 +106,7 @@ class Client : public NodeState {
       if (self == 0 || (entity->owner_client_id != self && entity->driver_client_id != self)) {
         return arrival.Drop("this client neither owns nor drives the entity");
       }
-      entity->epoch = arrival.stamp->epoch;
+      entity->epoch = arrival.about->epoch;
     }
     entity->Change(arrival.message);
     arrival.Apply();
@@ -142,8 +142,8 @@ class Client : public NodeState {
 
   // The entity, unless the message is dropped for being about none or being too old.
   Replica* Current(const Arrival& arrival) {
-    Replica* entity = FindIn(entities_, arrival.stamp->net_id);
-    if (entity != nullptr && arrival.stamp->epoch >= entity->epoch) return entity;
+    Replica* entity = FindIn(entities_, arrival.about->net_id);
+    if (entity != nullptr && arrival.about->epoch >= entity->epoch) return entity;
     arrival.Drop(entity == nullptr ? kUnknownEntity : kLowerEpoch);
     return nullptr;
   }

@@ -21,8 +21,8 @@ class Gateway : public NodeState {
  public:
   Gateway() : NodeState(Role::kGateway) {}
 
-  Standing StandingOf(EntityId id) const override {
-    return nebula::StandingOf(FindIn(entities_, id));
+  EntitySnapshot SnapshotOf(EntityId id) const override {
+    return nebula::SnapshotOf(FindIn(entities_, id));
   }
 
   Value Report() const override {
@@ -63,7 +63,7 @@ class Gateway : public NodeState {
       case Id::kDriveInput:
         return OnRequest(arrival);
       default:
-        return arrival.stamp ? OnUpdate(arrival) : arrival.Apply();
+        return arrival.about ? OnUpdate(arrival) : arrival.Apply();
     }
   }
 
@@ -156,7 +156,7 @@ class Gateway : public NodeState {
     const std::optional<uint16_t> sender = WorkerIndex(arrival.peer.name);
     if (entity == nullptr) {
       arrival.Drop(kUnknownEntity);
-    } else if (arrival.stamp && arrival.stamp->epoch < entity->epoch) {
+    } else if (arrival.about && arrival.about->epoch < entity->epoch) {
       arrival.Drop(kLowerEpoch);
     } else if (sender && entity->owner_worker && sender != entity->owner_worker) {
       arrival.Drop(kWrongSender);

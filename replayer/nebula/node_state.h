@@ -18,7 +18,7 @@ class Arrival {
       : peer(exchange.peer),
         message(unit),
         time_ns(exchange.time_ns),
-        stamp(StampOf(unit)),
+        about(EntityEpochOf(unit)),
         decisions_(decisions) {
     if (!unit.entities.empty()) entity = unit.entities[0];
   }
@@ -31,20 +31,20 @@ class Arrival {
   Arrival About(EntityId id, std::optional<uint32_t> epoch = std::nullopt) const {
     Arrival narrowed = *this;
     narrowed.entity = id;
-    narrowed.stamp = epoch ? std::optional(Stamp{id, *epoch}) : std::nullopt;
+    narrowed.about = epoch ? std::optional(EntityEpoch{id, *epoch}) : std::nullopt;
     return narrowed;
   }
 
   const Endpoint& peer;
   const Message& message;
   int64_t time_ns;
-  std::optional<Stamp> stamp;
+  std::optional<EntityEpoch> about;
   std::optional<EntityId> entity;
 
  private:
   void Decide(Effect effect, std::string_view reason) const {
     decisions_.push_back({entity, effect, reason,
-                          stamp ? std::optional(stamp->epoch) : std::nullopt, message.name()});
+                          about ? std::optional(about->epoch) : std::nullopt, message.name()});
   }
 
   Decisions& decisions_;

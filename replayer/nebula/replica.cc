@@ -106,7 +106,7 @@ Value Replica::Report(EntityId id) const {
                         {"maps", maps.Report()}});
 }
 
-Standing StandingOf(const Replica* replica) {
+EntitySnapshot SnapshotOf(const Replica* replica) {
   if (replica == nullptr) return {};
   const bool rides = replica->container.index == Container::kDynamic;
   return {.held = true,

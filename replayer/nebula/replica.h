@@ -54,6 +54,6 @@ struct Replica {
 };
 
 // `replica` may be null.
-Standing StandingOf(const Replica* replica);
+EntitySnapshot SnapshotOf(const Replica* replica);
 
 }  // namespace wiretape::nebula

@@ -29,7 +29,7 @@ void Sessions::Unlink(const Endpoint& gateway) {
   gateway_keys_.erase(gateway.name);
 }
 
-bool Sessions::Claim(const Endpoint& gateway, const SpawnPlayer& spawn) {
+bool Sessions::TakeOver(const Endpoint& gateway, const SpawnPlayer& spawn) {
   Session& session = sessions_[spawn.client_id];
   if (spawn.generation < session.generation) return false;
   session = {spawn.generation, KeyOrName(gateway)};

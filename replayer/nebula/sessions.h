@@ -15,7 +15,7 @@ class Sessions {
   void Unlink(const Endpoint& gateway);
 
   // Each returns false if the generation is lower than the one held.
-  bool Claim(const Endpoint& gateway, const SpawnPlayer& spawn);
+  bool TakeOver(const Endpoint& gateway, const SpawnPlayer& spawn);
   bool Release(const DespawnPlayer& despawn);
   bool Adopt(const Transfer& transfer);
 

@@ -53,11 +53,11 @@ class Worker : public NodeState {
  public:
   explicit Worker(std::optional<uint16_t> index) : NodeState(Role::kWorker), index_(index) {}
 
-  Standing StandingOf(EntityId id) const override {
+  EntitySnapshot SnapshotOf(EntityId id) const override {
     const Held* entity = FindIn(entities_, id);
-    Standing standing = nebula::StandingOf(entity);
-    standing.authority = entity != nullptr && entity->authority;
-    return standing;
+    EntitySnapshot snapshot = nebula::SnapshotOf(entity);
+    snapshot.authority = entity != nullptr && entity->authority;
+    return snapshot;
   }
 
   Value Report() const override {
@@ -103,8 +103,8 @@ class Worker : public NodeState {
       case Id::kSpawnPlayer: {
         const auto& spawn = message.As<SpawnPlayer>();
         const Arrival about = AboutPawn(arrival, spawn.client_id);
-        return sessions_.Claim(arrival.peer, spawn) ? about.Apply("the player is connected")
-                                                    : about.Drop(kLowerGeneration);
+        return sessions_.TakeOver(arrival.peer, spawn) ? about.Apply("the player is connected")
+                                                       : about.Drop(kLowerGeneration);
       }
       case Id::kDespawnPlayer: {
         const auto& despawn = message.As<DespawnPlayer>();
@@ -113,15 +113,15 @@ class Worker : public NodeState {
                                           : about.Drop(kLowerGeneration);
       }
       default:
-        return arrival.stamp ? OnGhostUpdate(arrival) : arrival.Apply();
+        return arrival.about ? OnGhostUpdate(arrival) : arrival.Apply();
     }
   }
 
   // Whether a spawn or a transfer may replace what is held. Only authority resists an equal epoch.
   static bool Outranks(const Arrival& arrival, const Held& entity) {
-    if (arrival.stamp->epoch < entity.epoch) {
+    if (arrival.about->epoch < entity.epoch) {
       arrival.Drop(kLowerEpoch);
-    } else if (arrival.stamp->epoch == entity.epoch && entity.authority) {
+    } else if (arrival.about->epoch == entity.epoch && entity.authority) {
       arrival.Drop("this worker has authority at the same epoch");
     } else {
       return true;
@@ -184,7 +184,7 @@ class Worker : public NodeState {
   // The ghost, unless the message is dropped.
   Held* CurrentGhost(const Arrival& arrival) {
     Held* entity = FindIn(entities_, *arrival.entity);
-    if (entity != nullptr && !entity->authority && arrival.stamp->epoch >= entity->epoch)
+    if (entity != nullptr && !entity->authority && arrival.about->epoch >= entity->epoch)
       return entity;
     arrival.Drop(entity == nullptr   ? kUnknownEntity
                  : entity->authority ? kHasAuthority
@@ -252,26 +252,26 @@ class Worker : public NodeState {
       }
       return;
     }
-    const std::optional<Stamp> stamp = StampOf(message);
-    if (!stamp) return;
+    const std::optional<EntityEpoch> about = EntityEpochOf(message);
+    if (!about) return;
     // A ghost's own late messages, recorded at their receivers, must not bring its authority back.
-    Held* entity = FindIn(entities_, stamp->net_id);
+    Held* entity = FindIn(entities_, about->net_id);
     if (entity != nullptr &&
-        (stamp->epoch < entity->epoch || (stamp->epoch == entity->epoch && !entity->authority)))
+        (about->epoch < entity->epoch || (about->epoch == entity->epoch && !entity->authority)))
       return;
 
     if (IdOf(message) == Id::kAuthorityTransfer) {
-      Held& given = entities_[stamp->net_id];
+      Held& given = entities_[about->net_id];
       given.Take(message.As<Transfer>());
       given.authority = false;
       given.handed_over = true;
       if (const auto receiver = WorkerIndex(peer.name)) given.owner_worker = receiver;
     } else if (const Spawn* spawn = SpawnIn(message)) {
-      Held& announced = entities_[stamp->net_id];
+      Held& announced = entities_[about->net_id];
       announced.Take(*spawn);
-      TakeAuthority(stamp->net_id, announced);
+      TakeAuthority(about->net_id, announced);
     } else if (entity != nullptr && entity->authority) {
-      IdOf(message) == Id::kEntityDespawn ? Remove(stamp->net_id) : entity->Change(message);
+      IdOf(message) == Id::kEntityDespawn ? Remove(about->net_id) : entity->Change(message);
     }
   }
 

@@ -11,7 +11,7 @@
 namespace wiretape {
 namespace {
 
-constexpr size_t kKeptComplaints = 600;
+constexpr size_t kKeptErrorBytes = 600;
 constexpr int kExitPollMs = 50;
 
 volatile sig_atomic_t running_group = 0;
@@ -53,8 +53,8 @@ bool Drain(Descriptor& from, std::string& into) {
 
 }  // namespace
 
-Result<std::unique_ptr<Child>> Child::Start(const std::string& command) {
-  std::unique_ptr<Child> child(new Child);
+Result<std::unique_ptr<ChildProcess>> ChildProcess::Start(const std::string& command) {
+  std::unique_ptr<ChildProcess> child(new ChildProcess);
   const std::array ours = {&child->input_, &child->output_, &child->error_};
   std::array<Descriptor, 3> theirs;
   for (int stream = 0; stream < 3; ++stream) {
@@ -84,12 +84,12 @@ Result<std::unique_ptr<Child>> Child::Start(const std::string& command) {
   return child;
 }
 
-Child::~Child() {
+ChildProcess::~ChildProcess() {
   EndDescendants();
   if (pid_ > 0) waitpid(pid_, nullptr, 0);
 }
 
-bool Child::Exchange(int timeout_ms) {
+bool ChildProcess::Exchange(int timeout_ms) {
   std::array<pollfd, 3> waits = {{{unsent_.empty() ? -1 : input_.get(), POLLOUT, 0},
                                   {output_.get(), POLLIN, 0},
                                   {error_.get(), POLLIN, 0}}};
@@ -98,14 +98,14 @@ bool Child::Exchange(int timeout_ms) {
     const ssize_t written = write(input_.get(), unsent_.data(), unsent_.size());
     unsent_.erase(0, written >= 0 ? written : errno == EAGAIN ? 0 : unsent_.size());
   }
-  if (waits[2].revents != 0 && Drain(error_, complaints_)) {
-    complaints_.erase(0, complaints_.size() - std::min(complaints_.size(), kKeptComplaints));
+  if (waits[2].revents != 0 && Drain(error_, error_output_)) {
+    error_output_.erase(0, error_output_.size() - std::min(error_output_.size(), kKeptErrorBytes));
   }
   return waits[1].revents != 0 && Drain(output_, received_);
 }
 
 // It is left unreaped, so that its id and its group's stay ours to signal.
-bool Child::HasExited() {
+bool ChildProcess::HasExited() {
   siginfo_t info{};
   if (exit_.empty() && waitid(P_PID, pid_, &info, WEXITED | WNOHANG | WNOWAIT) == 0 &&
       info.si_pid != 0) {
@@ -115,7 +115,7 @@ bool Child::HasExited() {
   return !exit_.empty();
 }
 
-Child::Reading Child::ReadLine(std::chrono::milliseconds patience) {
+ChildProcess::Reading ChildProcess::ReadLine(std::chrono::milliseconds patience) {
   const auto deadline = std::chrono::steady_clock::now() + patience;
   while (true) {
     if (const size_t end = received_.find('\n', searched_); end != std::string::npos) {
@@ -134,7 +134,7 @@ Child::Reading Child::ReadLine(std::chrono::milliseconds patience) {
   }
 }
 
-std::string Child::HowItEnded() {
+std::string ChildProcess::HowItEnded() {
   constexpr int kPolls = 20;
   for (int i = 0; i < kPolls && !HasExited(); ++i) Exchange(kExitPollMs / 5);
   Exchange(0);

@@ -10,7 +10,7 @@
 
 namespace wiretape {
 
-class Child {
+class ChildProcess {
  public:
   static constexpr size_t kMaxLineBytes = size_t{16} << 20;
 
@@ -22,8 +22,8 @@ class Child {
   };
 
   // One at a time.
-  static Result<std::unique_ptr<Child>> Start(const std::string& command);
-  ~Child();
+  static Result<std::unique_ptr<ChildProcess>> Start(const std::string& command);
+  ~ChildProcess();
 
   // It is written while ReadLine waits, so that neither side can block the other.
   void Queue(std::string_view text) { unsent_ += text; }
@@ -35,10 +35,10 @@ class Child {
   std::string HowItEnded();
 
   // The last of what it wrote to standard error.
-  const std::string& complaints() const { return complaints_; }
+  const std::string& error_output() const { return error_output_; }
 
  private:
-  Child() = default;
+  ChildProcess() = default;
 
   // Returns whether any output came.
   bool Exchange(int timeout_ms);
@@ -51,7 +51,7 @@ class Child {
   std::string unsent_;
   std::string received_;
   size_t searched_ = 0;
-  std::string complaints_;
+  std::string error_output_;
   std::string exit_;
 };
 

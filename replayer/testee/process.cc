@@ -22,7 +22,7 @@ class Process : public Testee {
   const Scope& scope() const override { return scope_; }
 
   Status Start() {
-    Result<std::unique_ptr<Child>> started = Child::Start(command_);
+    Result<std::unique_ptr<ChildProcess>> started = ChildProcess::Start(command_);
     if (!started) return Forward(started);
     child_ = std::move(*started);
     const Result<Value> greeting = Read(kStartingPatience * patience_, "its greeting");
@@ -57,7 +57,7 @@ class Process : public Testee {
   std::string Finish() override {
     if (child_ == nullptr) return "";
     child_->CloseInput();
-    const Child::Reading more = child_->ReadLine(std::min(patience_, milliseconds(500)));
+    const ChildProcess::Reading more = child_->ReadLine(std::min(patience_, milliseconds(500)));
     child_.reset();
     return Trim(more.text).empty() ? "" : "after its last reply it also sent " + Quoted(more.text);
   }
@@ -77,38 +77,38 @@ class Process : public Testee {
   }
 
   Result<Value> Read(milliseconds patience, std::string_view awaited) {
-    const Child::Reading reading = child_->ReadLine(patience);
+    const ChildProcess::Reading reading = child_->ReadLine(patience);
     const std::string partial =
         reading.text.empty() ? "" : ", having sent only " + Quoted(reading.text);
     switch (reading.kind) {
-      case Child::Reading::kLine: {
+      case ChildProcess::Reading::kLine: {
         Result<Value> value = ParseJson(reading.text);
         if (value && value->is_object()) return value;
         return Fail(
             "in place of {} it sent {}; standard output is only for JSON objects, one a line{}",
             awaited, Quoted(reading.text), value ? "" : " (" + value.error().message + ")");
       }
-      case Child::Reading::kTooLong:
+      case ChildProcess::Reading::kTooLong:
         return Fail("it sent a line of over 16 MiB: {}", Quoted(reading.text));
-      case Child::Reading::kSilent:
+      case ChildProcess::Reading::kSilent:
         hung_ = true;
         return Fail("it did not send {} within {} ms{}; does it flush each line?{}", awaited,
-                    patience.count(), partial, Complaints());
+                    patience.count(), partial, ErrorOutputInWords());
       default: {
         const std::string how = child_->HowItEnded();
-        return Fail("it {} before {}{}{}", how, awaited, partial, Complaints());
+        return Fail("it {} before {}{}{}", how, awaited, partial, ErrorOutputInWords());
       }
     }
   }
 
-  std::string Complaints() const {
-    const std::string_view text = Trim(child_->complaints());
+  std::string ErrorOutputInWords() const {
+    const std::string_view text = Trim(child_->error_output());
     return text.empty() ? "" : " Its standard error ends: " + Printable(text);
   }
 
   std::string command_;
   milliseconds patience_;
-  std::unique_ptr<Child> child_;
+  std::unique_ptr<ChildProcess> child_;
   Scope scope_;
   int64_t next_id_ = 1;
   bool hung_ = false;

@@ -12,9 +12,9 @@ namespace wiretape::fuzz {
 namespace {
 
 // Gives its replies in turn, whatever it is asked.
-class Parrot : public Testee {
+class ScriptedTestee : public Testee {
  public:
-  explicit Parrot(std::vector<Value> replies) : replies_(std::move(replies)) {}
+  explicit ScriptedTestee(std::vector<Value> replies) : replies_(std::move(replies)) {}
 
   const Scope& scope() const override { return scope_; }
 
@@ -62,8 +62,8 @@ void FuzzTestee(std::string_view /*protocol*/, ByteView input) {
   }
   if (replies.empty()) return;
 
-  Parrot parrot(std::move(replies));
-  const Certificate certificate({scope}, cases, RunCases(cases, parrot, [](size_t /*done*/) {}));
+  ScriptedTestee testee(std::move(replies));
+  const Certificate certificate({scope}, cases, RunCases(cases, testee, [](size_t /*done*/) {}));
   const std::string shown = certificate.Text() + ToJunitXml(std::array{certificate.Junit()}) +
                             ToJson(certificate.Json()) + ToJson(certificate.PageJson());
   for (const std::string_view line : Split(shown, '\n'))

@@ -75,7 +75,7 @@ void FuzzDeframer(std::string_view protocol, ByteView input) {
   queue.Close();
   std::vector<OwnedRecord> records;
   while (const Record* record = queue.Pop()) records.emplace_back(*record);
-  Exercise(*Unlock(std::make_unique<VectorSource>(records), Keys()));
+  Exercise(*Decrypt(std::make_unique<VectorSource>(records), Keys()));
 }
 
 }  // namespace wiretape::fuzz

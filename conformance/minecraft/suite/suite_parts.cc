@@ -20,10 +20,10 @@ constexpr auto kCatchAlls = std::to_array<std::string_view>({"unread", "partial"
 constexpr auto kJavaPartlyOnTrust = std::to_array<std::string_view>({"entity_metadata"});
 
 // The user data of a Bedrock item is no NBT and two empty lists.
-constexpr FieldLore kLore{.quantities = kQuantities,
-                          .parsed_blob = "user_data",
-                          .parsed_blob_value = "00000000000000000000",
-                          .catch_alls = kCatchAlls};
+constexpr GeneratorHints kHints{.quantities = kQuantities,
+                                .parsed_blob = "user_data",
+                                .parsed_blob_value = "00000000000000000000",
+                                .catch_alls = kCatchAlls};
 
 // Each line is a message's name and its fields. "@" and "&" stand for two ids drawn from the seed.
 void AddStory(CaseBuilder& builder, std::string_view name, std::initializer_list<std::string> lines,
@@ -47,7 +47,7 @@ void AddOtherVersions(CaseBuilder& builder) {
   std::set<std::pair<int64_t, std::string>> taken;
   for (const Value& vector : VectorsOf(builder.codec().name())) {
     const int64_t writer = vector["protocol"].integer();
-    if (writer == builder.version() || !builder.Claims(vector["message"].text()) ||
+    if (writer == builder.version() || !builder.IsInScope(vector["message"].text()) ||
         !taken.emplace(writer, vector["message"].text()).second)
       continue;
     builder.AddBytes("compat", fmt::format("from-{}/{}", writer, vector["name"].text()), false,
@@ -196,11 +196,11 @@ void AddBeta(CaseBuilder& builder) {
 }  // namespace
 
 SuitePart BedrockSuitePart() {
-  return {"bedrock", GradeBedrock, false, LevelOfVector, AddBedrock, kLore, "StartGame"};
+  return {"bedrock", GradeBedrock, false, LevelOfVector, AddBedrock, kHints, "StartGame"};
 }
 SuitePart JavaSuitePart() {
-  return {"java", GradeOthers, false, LevelOfVector, AddJava, kLore, "", kJavaPartlyOnTrust};
+  return {"java", GradeOthers, false, LevelOfVector, AddJava, kHints, "", kJavaPartlyOnTrust};
 }
-SuitePart BetaSuitePart() { return {"beta", GradeOthers, false, LevelOfVector, AddBeta, kLore}; }
+SuitePart BetaSuitePart() { return {"beta", GradeOthers, false, LevelOfVector, AddBeta, kHints}; }
 
 }  // namespace wiretape::minecraft

@@ -9,7 +9,7 @@
 namespace wiretape::nebula {
 namespace {
 
-constexpr FieldLore kLore{.nested_message = "18"};  // Goodbye, the shortest.
+constexpr GeneratorHints kHints{.nested_message = "18"};  // Goodbye, the shortest.
 
 // Upstream's reader alters these, where ours keeps them.
 Level LevelOfVector(const Value& vector) {
@@ -116,10 +116,10 @@ void AddMatrix(CaseBuilder& builder, std::string_view message, const Value& core
 void AddTails(CaseBuilder& builder) {
   const Context context{builder.version()};
   for (const MessageType* type : GetCodec().CatalogFor(context)->types()) {
-    if (type->layout == nullptr || !builder.Claims(type->name)) continue;
+    if (type->layout == nullptr || !builder.IsInScope(type->name)) continue;
     Random random = builder.RandomFor(type->name);
     const Buffer bytes =
-        Generate(GetCodec(), context, *type, kLore, Variation::kRandom, random).value();
+        Generate(GetCodec(), context, *type, kHints, Variation::kRandom, random).value();
     const Value content = Value::Object({{"message", type->name},
                                          {"fields", GetCodec().Inspect(context, bytes).fields},
                                          {"tail", Value::Hex(random.Bytes(9))}});
@@ -138,8 +138,8 @@ void AddCases(CaseBuilder& builder) {
       "{'new_epoch':5,'handover_state':'00','ghost_workers':['w1'],'session_generation':9,'session_"
       "gateway':'g#1'}");
   transfer.Add("entity", spawn);
-  if (builder.Claims("EntitySpawn")) AddMatrix(builder, "EntitySpawn", spawn, kSpawnSections);
-  if (builder.Claims("AuthorityTransfer"))
+  if (builder.IsInScope("EntitySpawn")) AddMatrix(builder, "EntitySpawn", spawn, kSpawnSections);
+  if (builder.IsInScope("AuthorityTransfer"))
     AddMatrix(builder, "AuthorityTransfer", transfer, kTransferSections);
   AddTails(builder);
   AddStateCases(builder);
@@ -147,6 +147,6 @@ void AddCases(CaseBuilder& builder) {
 
 }  // namespace
 
-SuitePart GetSuitePart() { return {kProtocol, GradeCase, true, LevelOfVector, AddCases, kLore}; }
+SuitePart GetSuitePart() { return {kProtocol, GradeCase, true, LevelOfVector, AddCases, kHints}; }
 
 }  // namespace wiretape::nebula
