@@ -5,7 +5,10 @@ package(default_visibility = ["//visibility:public"])
 wiretape_binary(
     name = "wiretape",
     srcs = ["main.cc"],
-    deps = ["//cli/commands"],
+    deps = [
+        "//cli/commands",
+        "//protocols",
+    ],
 )
 
 # The `main` of a wiretape_conformance_test with a `library`.
@@ -13,7 +16,8 @@ wiretape_library(
     name = "certify_main",
     srcs = ["certify_main.cc"],
     deps = [
-        "//cli/commands",
+        "//cli/commands:certify",
+        "//protocols",
         "//replayer/testee:implementation",
     ],
     alwayslink = True,

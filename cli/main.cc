@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "cli/commands/commands.h"
+#include "protocols/built_in.h"
 
 namespace {
 
@@ -37,12 +38,5 @@ int main(int argc, char** argv) {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
 
-  std::vector<std::unique_ptr<Command>> commands;
-  for (const auto make :
-       {ImportCommand, RecordCommand, InfoCommand, DumpCommand, ReplayCommand, CheckCommand,
-        ReportCommand, CertifyCommand, TesteeCommand, MergeCommand, SliceCommand, MinimizeCommand,
-        RedactCommand, RecoverCommand, SimulateCommand, RulesCommand, MessagesCommand}) {
-    commands.push_back(make());
-  }
-  return static_cast<int>(RunCommandLine(argc, argv, commands));
+  return static_cast<int>(RunCommandLine(argc, argv, AllCommands(wiretape::BuiltInProtocols())));
 }

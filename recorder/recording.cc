@@ -1,7 +1,7 @@
 #include "recorder/recording.h"
 
 #include "core/base/text.h"
-#include "core/protocol/codecs.h"
+#include "protocols/built_in.h"
 #include "recorder/live/clock.h"
 #include "recorder/live/spool.h"
 
@@ -98,17 +98,18 @@ class SpooledRecording : public Recording {
 }  // namespace
 
 Result<std::unique_ptr<Recording>> Recording::Start(const Options& options) {
-  const Result<const Codec*> codec = CodecNamed(options.protocol);
-  if (!codec) return Forward(codec);
-  const Result<Endpoint> node = NodeNamed(**codec, options.node);
+  const Result<const Protocol*> protocol = BuiltInProtocols().Named(options.protocol);
+  if (!protocol) return Forward(protocol);
+  const Codec& codec = (*protocol)->codec;
+  const Result<Endpoint> node = NodeNamed(codec, options.node);
   if (!node) return Forward(node);
-  Result<std::unique_ptr<Spool>> spool =
-      Spool::Start({.path = options.path,
-                    .rotation = {options.rotate_bytes, options.rotate_time.count() * kSecond,
-                                 options.budget_bytes},
-                    .keep_secrets = options.keep_secrets});
+  Result<std::unique_ptr<Spool>> spool = Spool::Start(
+      BuiltInProtocols(), {.path = options.path,
+                           .rotation = {options.rotate_bytes, options.rotate_time.count() * kSecond,
+                                        options.budget_bytes},
+                           .keep_secrets = options.keep_secrets});
   if (!spool) return Forward(spool);
-  return std::make_unique<SpooledRecording>(std::move(*spool), **codec, options.version, *node);
+  return std::make_unique<SpooledRecording>(std::move(*spool), codec, options.version, *node);
 }
 
 }  // namespace wiretape

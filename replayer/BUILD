@@ -18,32 +18,21 @@ wiretape_library(
     name = "replayer",
     srcs = [
         "faults.cc",
-        "reference_states.cc",
+        "marked_state.cc",
         "replayer.cc",
+        "state_model.cc",
     ],
     hdrs = [
+        "authority_state.h",
         "faults.h",
-        "reference_states.h",
+        "marked_state.h",
         "replayer.h",
+        "state_model.h",
     ],
     deps = [
-        ":authority_state",
         "//core/base",
-        "//core/protocol",
-        "//core/record",
-        "//core/value",
-        "//replayer/bedrock",
-        "//replayer/beta",
-        "//replayer/java",
-        "//replayer/nebula",
-    ],
-)
-
-wiretape_library(
-    name = "authority_state",
-    hdrs = ["authority_state.h"],
-    deps = [
         "//core/codec",
+        "//core/protocol",
         "//core/record",
         "//core/value",
     ],

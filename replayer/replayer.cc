@@ -57,8 +57,9 @@ Replayer::Nodes::iterator Replayer::NodeOf(const Link& link, int side) {
   while (node != nodes_.end() && node->second.protocol != link.protocol)
     node = nodes_.find(label += fmt::format(" ({})", link.protocol));
   if (node != nodes_.end()) return node;
-  return nodes_.emplace(label, Node{link.protocol, make_state_(link.protocol, link.ends[side])})
-      .first;
+  // A link is connected only by a decoded message, so its protocol is known.
+  const Protocol& protocol = *protocols_.Find(link.protocol);
+  return nodes_.emplace(label, Node{link.protocol, make_state_(protocol, link.ends[side])}).first;
 }
 
 void Replayer::Disconnect(uint32_t link_id) {

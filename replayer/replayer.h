@@ -9,7 +9,7 @@
 
 #include "core/base/recent_map.h"
 #include "core/protocol/record_decoder.h"
-#include "replayer/reference_states.h"
+#include "replayer/state_model.h"
 
 namespace wiretape {
 
@@ -24,11 +24,12 @@ class Replayer {
   // The states of this many nodes that have no link left are kept for the report.
   static constexpr size_t kMaxIdleNodes = 1000;
 
-  using StateFactory = std::function<std::unique_ptr<AuthorityState>(std::string_view protocol,
+  // Null for a node that needs no state.
+  using StateFactory = std::function<std::unique_ptr<AuthorityState>(const Protocol& protocol,
                                                                      const Endpoint& node)>;
 
-  explicit Replayer(StateFactory make_state = MakeReferenceState)
-      : make_state_(std::move(make_state)) {}
+  explicit Replayer(const ProtocolList& protocols, StateFactory make_state = MakeReferenceState)
+      : protocols_(protocols), make_state_(std::move(make_state)), decoder_(protocols) {}
 
   // The sender's state sees the message, then the receiver's. The result lasts until the next call.
   std::span<const NodeDecision> Apply(const Record& record);
@@ -66,6 +67,7 @@ class Replayer {
   void Collect(Nodes::iterator node);
   void ForgetIdleNodes();
 
+  const ProtocolList& protocols_;
   StateFactory make_state_;
   RecordDecoder decoder_;
   const Message* message_ = nullptr;

@@ -1,5 +1,7 @@
 #include "simulator/actor.h"
 
+#include "core/base/text.h"
+
 namespace wiretape::nebula {
 
 Actor Actor::From(const Transfer& transfer, uint32_t tick) {

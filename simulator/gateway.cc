@@ -73,7 +73,7 @@ class SimulatedGateway : public Server {
     if (IdOf(message) == Id::kWorldState) return OnStates(from.index, message.As<StateBatch>());
     if (message.entities.empty()) return;
 
-    const EntityId id = message.entities[0];
+    const EntityId id = *message.subject();
     const std::optional<EntityEpoch> about = EntityEpochOf(message);
     auto entity = entities_.find(id);
     if (entity != entities_.end() && about && about->epoch < entity->second.epoch) return;

@@ -1,5 +1,6 @@
 #include "simulator/simulator.h"
 
+#include "core/base/text.h"
 #include "simulator/world.h"
 
 namespace wiretape::nebula {

@@ -5,8 +5,8 @@ package(default_visibility = ["//cli:__subpackages__"])
 wiretape_library(
     name = "commands",
     srcs = [
-        "certify.cc",
         "check.cc",
+        "commands.cc",
         "dump.cc",
         "import.cc",
         "info.cc",
@@ -25,16 +25,16 @@ wiretape_library(
     ],
     hdrs = ["commands.h"],
     deps = [
+        ":certify",
         "//cli/flags",
-        "//cli/flags:testee_flags",
         "//cli/program",
         "//cli/text",
         "//conformance/check",
         "//conformance/reduce",
         "//conformance/report",
         "//conformance/report:page",
-        "//conformance/suite",
         "//core/base",
+        "//core/codec",
         "//core/io",
         "//core/json_lines",
         "//core/protocol",
@@ -42,13 +42,29 @@ wiretape_library(
         "//core/trace",
         "//core/value",
         "//core/visitors",
-        "//recorder/input",
-        "//recorder/input:recorders",
+        "//recorder/flows",
         "//recorder/live",
         "//recorder/live:feeds",
         "//recorder/merge",
+        "//recorder/proxy",
         "//recorder/redact",
         "//replayer/testee",
         "//simulator",
+    ],
+)
+
+# Apart, since it is all that a wiretape_conformance_test with a `library` needs.
+wiretape_library(
+    name = "certify",
+    srcs = ["certify.cc"],
+    hdrs = ["certify.h"],
+    deps = [
+        "//cli/flags",
+        "//cli/program",
+        "//conformance/report:page",
+        "//conformance/suite",
+        "//core/io",
+        "//core/value",
+        "//replayer/testee:implementation",
     ],
 )

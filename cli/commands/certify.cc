@@ -1,4 +1,5 @@
-#include "cli/commands/commands.h"
+#include "cli/commands/certify.h"
+
 #include "cli/flags/testee_flags.h"
 #include "cli/program/console.h"
 #include "cli/program/progress.h"
@@ -14,7 +15,8 @@ namespace {
 
 class Certify : public Command {
  public:
-  explicit Certify(ImplementationFactory linked) : linked_(linked) {}
+  Certify(const ProtocolList& protocols, ImplementationFactory linked)
+      : Command(protocols), linked_(std::move(linked)) {}
 
  private:
   Help Declare(Flags& flags) override {
@@ -41,13 +43,12 @@ class Certify : public Command {
     if (shard_ >= shards_) return Fail("--shard must be below --shards");
     if (testee_.command.empty() && linked_ == nullptr && !list_)
       return Fail("--testee is required");
-    const auto testee =
-        !testee_.command.empty()
-            ? testee_.Start()
-            : InProcessTestee((linked_ != nullptr ? linked_ : BuiltInImplementation)());
+    const auto testee = OpenTestee();
     if (!testee) return Forward(testee);
 
-    std::vector<Case> cases = BuildSuite((*testee)->scope(), seed_);
+    Result<std::vector<Case>> suite = BuildSuite(protocols_, (*testee)->scope(), seed_);
+    if (!suite) return Forward(suite);
+    std::vector<Case>& cases = *suite;
     Select(cases);
     if (list_) return List(cases);
 
@@ -60,6 +61,7 @@ class Certify : public Command {
       progress.Update(done, "case", static_cast<double>(done) / static_cast<double>(cases.size()));
     };
     const Certificate certificate(
+        protocols_,
         {(*testee)->scope(), seed_, !filters_.empty() || shards_ > 1, *known_failures, command},
         cases, RunCases(cases, **testee, show));
     json_ ? PrintJson(certificate.Json()) : Print(certificate.Text());
@@ -75,6 +77,12 @@ class Certify : public Command {
       if (!written) return Forward(written);
     }
     return certificate.passed() ? Exit::kDone : Exit::kFailed;
+  }
+
+  Result<std::unique_ptr<Testee>> OpenTestee() const {
+    if (!testee_.command.empty()) return testee_.Start(protocols_);
+    if (linked_ != nullptr) return InProcessTestee(protocols_, linked_());
+    return InProcessTestee(protocols_, BuiltInImplementation(protocols_));
   }
 
   Result<std::vector<std::string>> ReadKnownFailures() const {
@@ -127,9 +135,12 @@ class Certify : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> CertifyCommand() { return std::make_unique<Certify>(nullptr); }
-std::unique_ptr<Command> CertifyLinkedCommand(ImplementationFactory linked) {
-  return std::make_unique<Certify>(linked);
+std::unique_ptr<Command> CertifyCommand(const ProtocolList& protocols) {
+  return std::make_unique<Certify>(protocols, nullptr);
+}
+std::unique_ptr<Command> CertifyLinkedCommand(const ProtocolList& protocols,
+                                              ImplementationFactory linked) {
+  return std::make_unique<Certify>(protocols, std::move(linked));
 }
 
 }  // namespace wiretape::cli

@@ -10,6 +10,10 @@ namespace wiretape::cli {
 namespace {
 
 class CheckTraffic : public Command {
+ public:
+  using Command::Command;
+
+ private:
   Help Declare(Flags& flags) override {
     traffic_.Declare(flags);
     traffic_.DeclareCapturedAt(flags);
@@ -32,7 +36,7 @@ class CheckTraffic : public Command {
     for (const std::vector<std::string>& one : traffic_.Groups()) {
       const auto traffic = traffic_.Open(one);
       if (!traffic) return Forward(traffic);
-      Result<CheckResult> result = Check(**traffic, *policy);
+      Result<CheckResult> result = Check(protocols_, **traffic, *policy);
       if (!result) return Forward(result);
       if (*expectation) result->mismatches = (*expectation)->Mismatches(*result);
       checked.push_back({(*traffic)->name(), traffic_.CommandFor("dump", one), std::move(*result)});
@@ -50,7 +54,7 @@ class CheckTraffic : public Command {
     if (expect_path_.empty()) return std::nullopt;
     Result<Input> input = Input::Open(expect_path_);
     if (!input) return Forward(input);
-    return Expectation::Read(std::move(*input));
+    return Expectation::Read(protocols_, std::move(*input));
   }
 
   Status WriteJunit(std::span<const CheckedInput> checked) const {
@@ -60,8 +64,8 @@ class CheckTraffic : public Command {
     return WriteTextFile(junit_path_, traffic_.paths, ToJunitXml(suites));
   }
 
-  TrafficFlags traffic_;
-  PolicyFlags policy_;
+  TrafficFlags traffic_{protocols_};
+  PolicyFlags policy_{protocols_};
   std::string expect_path_;
   std::string junit_path_;
   bool json_ = false;
@@ -69,6 +73,8 @@ class CheckTraffic : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> CheckCommand() { return std::make_unique<CheckTraffic>(); }
+std::unique_ptr<Command> CheckCommand(const ProtocolList& protocols) {
+  return std::make_unique<CheckTraffic>(protocols);
+}
 
 }  // namespace wiretape::cli

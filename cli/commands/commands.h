@@ -1,34 +1,31 @@
-// Each command is in a file of its name.
+// The subcommands of the wiretape program. Each is in a file of its name.
 #pragma once
+
+#include <memory>
+#include <vector>
 
 #include "cli/program/command.h"
 
-namespace wiretape {
-class Implementation;
-}
-
 namespace wiretape::cli {
 
-std::unique_ptr<Command> ImportCommand();
-std::unique_ptr<Command> RecordCommand();
-std::unique_ptr<Command> InfoCommand();
-std::unique_ptr<Command> DumpCommand();
-std::unique_ptr<Command> ReplayCommand();
-std::unique_ptr<Command> CheckCommand();
-std::unique_ptr<Command> ReportCommand();
-std::unique_ptr<Command> CertifyCommand();
-std::unique_ptr<Command> TesteeCommand();
-std::unique_ptr<Command> MergeCommand();
-std::unique_ptr<Command> SliceCommand();
-std::unique_ptr<Command> MinimizeCommand();
-std::unique_ptr<Command> RedactCommand();
-std::unique_ptr<Command> RecoverCommand();
-std::unique_ptr<Command> SimulateCommand();
-std::unique_ptr<Command> RulesCommand();
-std::unique_ptr<Command> MessagesCommand();
+// In the order in which `wiretape --help` lists them. Each can be run once.
+std::vector<std::unique_ptr<Command>> AllCommands(const ProtocolList& protocols);
 
-// certify, for an implementation that is linked into the program.
-using ImplementationFactory = std::unique_ptr<Implementation> (*)();
-std::unique_ptr<Command> CertifyLinkedCommand(ImplementationFactory linked);
+std::unique_ptr<Command> ImportCommand(const ProtocolList& protocols);
+std::unique_ptr<Command> RecordCommand(const ProtocolList& protocols);
+std::unique_ptr<Command> InfoCommand(const ProtocolList& protocols);
+std::unique_ptr<Command> DumpCommand(const ProtocolList& protocols);
+std::unique_ptr<Command> ReplayCommand(const ProtocolList& protocols);
+std::unique_ptr<Command> CheckCommand(const ProtocolList& protocols);
+std::unique_ptr<Command> ReportCommand(const ProtocolList& protocols);
+std::unique_ptr<Command> TesteeCommand(const ProtocolList& protocols);
+std::unique_ptr<Command> MergeCommand(const ProtocolList& protocols);
+std::unique_ptr<Command> SliceCommand(const ProtocolList& protocols);
+std::unique_ptr<Command> MinimizeCommand(const ProtocolList& protocols);
+std::unique_ptr<Command> RedactCommand(const ProtocolList& protocols);
+std::unique_ptr<Command> RecoverCommand(const ProtocolList& protocols);
+std::unique_ptr<Command> SimulateCommand(const ProtocolList& protocols);
+std::unique_ptr<Command> RulesCommand(const ProtocolList& protocols);
+std::unique_ptr<Command> MessagesCommand(const ProtocolList& protocols);
 
 }  // namespace wiretape::cli

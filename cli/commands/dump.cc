@@ -10,10 +10,14 @@ namespace wiretape::cli {
 namespace {
 
 class Dump : public Command {
+ public:
+  using Command::Command;
+
+ private:
   Help Declare(Flags& flags) override {
     traffic_.Declare(flags);
     DeclareSelection(flags, selection_);
-    DeclareMessageFilter(flags, selection_);
+    DeclareMessageFilter(protocols_, flags, selection_);
     flags.Switch("--hex", "Show which bytes belong to which field", hex_);
     flags.Switch("--json", "Print JSON Lines, which import reads back", json_);
     return {"dump", "Print records, decoded",
@@ -25,13 +29,15 @@ class Dump : public Command {
     if (!traffic) return Forward(traffic);
     if (const std::optional<Window> window = selection_.window()) (*traffic)->Prefer(*window);
 
-    RecordDecoder decoder;
+    RecordDecoder decoder(protocols_);
     bool matched = false;
     const Status dumped = ForEachRecord(**traffic, [&](const Record& record) {
       if (selection_.MatchesPlace(record) &&
           (!selection_.looks_at_content() ||
-           (record.is_message() && selection_.MatchesContent(record, decoder.Decode(record))))) {
-        json_ ? PrintJson(DecodedLine(record)) : Print(RecordText(record, hex_));
+           (record.is_message() &&
+            selection_.MatchesContent(decoder.CodecOf(record), decoder.Decode(record))))) {
+        json_ ? PrintJson(DecodedLine(protocols_, record))
+              : Print(RecordText(protocols_, record, hex_));
         matched = true;
       }
       return OutputStatus();
@@ -41,7 +47,7 @@ class Dump : public Command {
     return traffic_.exit();
   }
 
-  TrafficFlags traffic_;
+  TrafficFlags traffic_{protocols_};
   Selection selection_;
   bool hex_ = false;
   bool json_ = false;
@@ -49,6 +55,8 @@ class Dump : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> DumpCommand() { return std::make_unique<Dump>(); }
+std::unique_ptr<Command> DumpCommand(const ProtocolList& protocols) {
+  return std::make_unique<Dump>(protocols);
+}
 
 }  // namespace wiretape::cli

@@ -1,12 +1,16 @@
 #include "cli/commands/commands.h"
 #include "cli/flags/trace_output.h"
 #include "cli/flags/traffic.h"
-#include "recorder/input/filters.h"
+#include "recorder/redact/credentials.h"
 
 namespace wiretape::cli {
 namespace {
 
 class Import : public Command {
+ public:
+  using Command::Command;
+
+ private:
   Help Declare(Flags& flags) override {
     traffic_.Declare(flags);
     traffic_.DeclareCapturedAt(flags);
@@ -21,18 +25,20 @@ class Import : public Command {
     if (!opened) return Forward(opened);
 
     std::unique_ptr<RecordSource> source = std::move(*opened);
-    if (!keep_secrets_) source = BlankCredentials(std::move(source));
+    if (!keep_secrets_) source = BlankCredentials(protocols_, std::move(source));
     if (Status saved = output_.Save(traffic_.paths, *source); !saved) return Forward(saved);
     return traffic_.exit();
   }
 
-  TrafficFlags traffic_;
-  TraceOutput output_;
+  TrafficFlags traffic_{protocols_};
+  TraceOutput output_{protocols_};
   bool keep_secrets_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<Command> ImportCommand() { return std::make_unique<Import>(); }
+std::unique_ptr<Command> ImportCommand(const ProtocolList& protocols) {
+  return std::make_unique<Import>(protocols);
+}
 
 }  // namespace wiretape::cli

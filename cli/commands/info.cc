@@ -2,9 +2,10 @@
 #include "cli/flags/traffic.h"
 #include "cli/program/console.h"
 #include "cli/text/times.h"
+#include "core/base/text.h"
 #include "core/protocol/record_decoder.h"
-#include "recorder/input/filters.h"
-#include "recorder/input/recorders.h"
+#include "recorder/flows/recorder.h"
+#include "recorder/redact/credentials.h"
 
 namespace wiretape::cli {
 namespace {
@@ -19,6 +20,7 @@ struct Tally {
 };
 
 struct Summary {
+  const ProtocolList& protocols;
   Totals totals;
   bool scanned = false;
   std::map<std::string_view, Tally> by_message;  // A batch and its parts both count.
@@ -27,12 +29,13 @@ struct Summary {
 
   Status Scan(RecordSource& source) {
     scanned = true;
-    RecordDecoder decoder;
+    RecordDecoder decoder(protocols);
     Buffer blanked;
     return ForEachRecord(source, [&](const Record& record) {
       totals.Add(record);
       if (!record.is_message()) return;
-      if (!Equal(WithoutCredentials(record, blanked).payload, record.payload)) ++with_credentials;
+      if (!Equal(WithoutCredentials(protocols, record, blanked).payload, record.payload))
+        ++with_credentials;
       const Message& message = decoder.Decode(record);
       ++by_outcome[static_cast<size_t>(message.outcome)];
       Add(message);
@@ -47,11 +50,11 @@ struct Summary {
   }
 
   bool has_unsearched_version() const {
-    return std::ranges::any_of(totals.links, [](const auto& entry) {
+    return std::ranges::any_of(totals.links, [this](const auto& entry) {
       const Link& link = *entry.second.link;
-      const Recorder* recorder = FindRecorder(link.protocol);
-      return recorder != nullptr && recorder->blanks_by_version &&
-             !FindCodec(link.protocol)->Knows(link.version);
+      const Protocol* protocol = protocols.Find(link.protocol);
+      return protocol != nullptr && RecorderOf(protocol).blanks_by_version &&
+             !protocol->codec.Knows(link.version);
     });
   }
 
@@ -154,6 +157,10 @@ void PrintSummary(const Summary& summary) {
 }
 
 class Info : public Command {
+ public:
+  using Command::Command;
+
+ private:
   Help Declare(Flags& flags) override {
     traffic_.Declare(flags);
     flags.Switch("--scan", "Read every record, even of a large trace with an index", scan_);
@@ -165,7 +172,7 @@ class Info : public Command {
   Result<Exit> Run() override {
     const auto traffic = traffic_.Open();
     if (!traffic) return Forward(traffic);
-    Summary summary;
+    Summary summary{protocols_};
     if (auto stored = scan_ ? std::nullopt : (*traffic)->StoredTotals();
         stored && stored->records() > kMostRecordsScanned) {
       summary.totals = std::move(*stored);
@@ -177,13 +184,15 @@ class Info : public Command {
                                                                         : Exit::kDone;
   }
 
-  TrafficFlags traffic_;
+  TrafficFlags traffic_{protocols_};
   bool scan_ = false;
   bool json_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<Command> InfoCommand() { return std::make_unique<Info>(); }
+std::unique_ptr<Command> InfoCommand(const ProtocolList& protocols) {
+  return std::make_unique<Info>(protocols);
+}
 
 }  // namespace wiretape::cli

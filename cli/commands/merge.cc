@@ -4,11 +4,16 @@
 #include "cli/flags/trace_output.h"
 #include "cli/flags/traffic.h"
 #include "cli/program/console.h"
+#include "core/base/text.h"
 
 namespace wiretape::cli {
 namespace {
 
 class MergeInputs : public Command {
+ public:
+  using Command::Command;
+
+ private:
   Help Declare(Flags& flags) override {
     traffic_.Declare(flags);
     output_.Declare(flags);
@@ -49,12 +54,14 @@ class MergeInputs : public Command {
     return traffic_.exit();
   }
 
-  TrafficFlags traffic_;
-  TraceOutput output_;
+  TrafficFlags traffic_{protocols_};
+  TraceOutput output_{protocols_};
 };
 
 }  // namespace
 
-std::unique_ptr<Command> MergeCommand() { return std::make_unique<MergeInputs>(); }
+std::unique_ptr<Command> MergeCommand(const ProtocolList& protocols) {
+  return std::make_unique<MergeInputs>(protocols);
+}
 
 }  // namespace wiretape::cli

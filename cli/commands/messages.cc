@@ -1,6 +1,7 @@
 #include "cli/commands/commands.h"
 #include "cli/program/console.h"
-#include "core/protocol/codecs.h"
+#include "core/base/text.h"
+#include "core/protocol/protocol_list.h"
 #include "core/record/record.h"
 #include "core/visitors/outline.h"
 
@@ -26,6 +27,10 @@ int VersionToShow(const Codec& codec, std::string_view name) {
 }
 
 class ListMessages : public Command {
+ public:
+  using Command::Command;
+
+ private:
   Help Declare(Flags& flags) override {
     flags.Text("NAME", "NAME", "Only the messages of this name", name_);
     flags.Text("--protocol", "NAME", "Only this protocol", protocol_);
@@ -37,18 +42,19 @@ class ListMessages : public Command {
   }
 
   Result<Exit> Run() override {
-    if (const auto named = CodecNamed(protocol_); !named && !protocol_.empty())
+    if (const auto named = protocols_.Named(protocol_); !named && !protocol_.empty())
       return Forward(named);
     Value messages = Value::Array();
     Value versions = Value::Object();
     bool is_version_known = false;
-    for (const Codec* codec : AllCodecs()) {
-      if (!protocol_.empty() && codec->name() != protocol_) continue;
-      versions.Add(codec->name(), Value::ArrayOf(codec->traits().versions));
+    for (const Protocol& protocol : protocols_) {
+      const Codec& codec = protocol.codec;
+      if (!protocol_.empty() && codec.name() != protocol_) continue;
+      versions.Add(codec.name(), Value::ArrayOf(codec.traits().versions));
       const std::vector<Context> contexts =
-          codec->ContextsOf(version_ != 0 ? version_ : VersionToShow(*codec, name_));
+          codec.ContextsOf(version_ != 0 ? version_ : VersionToShow(codec, name_));
       if (!contexts.empty()) is_version_known = true;
-      for (const Context context : contexts) List(*codec, context, contexts.size() > 1, messages);
+      for (const Context context : contexts) List(codec, context, contexts.size() > 1, messages);
     }
     if (!is_version_known) return Fail("version {} has no layouts", version_);
     if (messages.size() == 0) {
@@ -90,6 +96,8 @@ class ListMessages : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> MessagesCommand() { return std::make_unique<ListMessages>(); }
+std::unique_ptr<Command> MessagesCommand(const ProtocolList& protocols) {
+  return std::make_unique<ListMessages>(protocols);
+}
 
 }  // namespace wiretape::cli

@@ -11,6 +11,10 @@ namespace wiretape::cli {
 namespace {
 
 class MinimizeInput : public Command {
+ public:
+  using Command::Command;
+
+ private:
   Help Declare(Flags& flags) override {
     traffic_.Declare(flags);
     traffic_.DeclareCapturedAt(flags);
@@ -27,11 +31,11 @@ class MinimizeInput : public Command {
     if (lock_step_.has_testee() == !rule_.empty()) return Fail("give either --rule or --testee");
     if (lock_step_.has_testee()) return ShrinkDivergence();
     if (lock_step_.first_seed()) return Fail("--faults and --seeds need --testee");
-    const Result<const Rule*> rule = RuleNamed(rule_);
+    const Result<const Rule*> rule = RuleNamed(protocols_, rule_);
     if (!rule) return Forward(rule, "--rule");
     if (Status ready = Prepare(traffic_, output_); !ready) return Forward(ready);
     const auto minimized =
-        Minimize([&] { return traffic_.OpenPass(traffic_.paths); }, **rule, entity_);
+        Minimize(protocols_, [&] { return traffic_.OpenPass(traffic_.paths); }, **rule, entity_);
     if (!minimized) return Forward(minimized);
     if (!*minimized)
       return Fail("the input does not break {}{}", rule_, entity_ ? " for that entity" : "");
@@ -53,9 +57,9 @@ class MinimizeInput : public Command {
     if (!found) return Forward(found);
     if (!found->result.divergence) return Fail("the testee does not diverge on this input");
     const Divergence& divergence = *found->result.divergence;
-    const auto records =
-        MinimizeDivergence([&] { return LockStepFlags::Open(traffic_, found->seed); },
-                           lock_step_.testee(), divergence);
+    const auto records = MinimizeDivergence(
+        protocols_, [&] { return LockStepFlags::Open(traffic_, found->seed); }, lock_step_.testee(),
+        divergence);
     if (!records) return Forward(records);
     VectorSource source(*records);
     if (Status written = output_.WriteAll(source); !written) return Forward(written);
@@ -66,15 +70,17 @@ class MinimizeInput : public Command {
     return Exit::kDone;
   }
 
-  TrafficFlags traffic_;
-  LockStepFlags lock_step_;
+  TrafficFlags traffic_{protocols_};
+  LockStepFlags lock_step_{protocols_};
   std::string rule_;
   std::optional<EntityId> entity_;
-  TraceOutput output_;
+  TraceOutput output_{protocols_};
 };
 
 }  // namespace
 
-std::unique_ptr<Command> MinimizeCommand() { return std::make_unique<MinimizeInput>(); }
+std::unique_ptr<Command> MinimizeCommand(const ProtocolList& protocols) {
+  return std::make_unique<MinimizeInput>(protocols);
+}
 
 }  // namespace wiretape::cli

@@ -5,8 +5,11 @@
 #include "cli/flags/traffic.h"
 #include "cli/program/console.h"
 #include "cli/program/stop_signal.h"
+#include "core/base/text.h"
+#include "recorder/flows/recorder.h"
 #include "recorder/live/clock.h"
 #include "recorder/live/feed.h"
+#include "recorder/proxy/proxy.h"
 
 namespace wiretape::cli {
 namespace {
@@ -34,6 +37,10 @@ void Watch(Spool& spool, const StopSignal& stop) {
 }
 
 class RecordTraffic : public Command {
+ public:
+  using Command::Command;
+
+ private:
   Help Declare(Flags& flags) override {
     flags.Text("-o,--output", "TRACE", "Where to write; it must not exist", output_.path).required =
         true;
@@ -70,7 +77,7 @@ class RecordTraffic : public Command {
     const Result<std::unique_ptr<Feed>> feed = OpenFeed();
     if (!feed) return Forward(feed);
     output_.captured_at = traffic_.options.captured_at;
-    const Result<std::unique_ptr<Spool>> started = Spool::Start(output_);
+    const Result<std::unique_ptr<Spool>> started = Spool::Start(protocols_, output_);
     if (!started) return Forward(started);
     Spool& spool = **started;
 
@@ -107,11 +114,15 @@ class RecordTraffic : public Command {
     if (!filter_.empty() && interface_.empty()) return Fail("--filter needs --interface");
     if (proxy_.rewrite_adverts && !is_proxy) return Fail("--rewrite-pong needs --listen");
     const TrafficHints& hints = traffic_.options.hints;
-    if (from_stdin_) return OpenStandardInput(hints);
-    if (!is_proxy) return OpenSniffer(interface_, filter_, hints);
+    if (from_stdin_) return OpenStandardInput(protocols_, hints);
+    if (!hints.protocol.empty() && !RecorderOf(protocols_.Find(hints.protocol)).framing) {
+      return Fail("wiretape cannot find the messages of {} in packets; record it with --stdin",
+                  hints.protocol);
+    }
+    if (!is_proxy) return OpenSniffer(protocols_, interface_, filter_, hints);
     if (proxy_.listen.empty() || proxy_.upstream.empty())
       return Fail("a proxy needs both --listen and --upstream");
-    return OpenProxy(proxy_, hints);
+    return OpenProxy(protocols_, proxy_, hints);
   }
 
   void ReportCounts(const SpoolCounts& counts) const {
@@ -134,7 +145,7 @@ class RecordTraffic : public Command {
     std::ignore = FlushOutput();
   }
 
-  TrafficFlags traffic_;
+  TrafficFlags traffic_{protocols_};
   SpoolOptions output_;
   ProxyOptions proxy_;
   std::string interface_;
@@ -145,6 +156,8 @@ class RecordTraffic : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> RecordCommand() { return std::make_unique<RecordTraffic>(); }
+std::unique_ptr<Command> RecordCommand(const ProtocolList& protocols) {
+  return std::make_unique<RecordTraffic>(protocols);
+}
 
 }  // namespace wiretape::cli

@@ -5,6 +5,7 @@
 #include "cli/program/console.h"
 #include "cli/program/progress.h"
 #include "core/base/hash.h"
+#include "core/base/text.h"
 #include "core/trace/trace_reader.h"
 
 namespace wiretape::cli {
@@ -33,6 +34,10 @@ class Digest {
 };
 
 class Recover : public Command {
+ public:
+  using Command::Command;
+
+ private:
   Help Declare(Flags& flags) override {
     flags.Texts("TRACE", "FILE", "A damaged trace, or the files of one recording", paths_)
         .required = true;
@@ -66,7 +71,7 @@ class Recover : public Command {
   }
 
   // Anything else could hold credentials, which this command does not blank.
-  static Result<std::unique_ptr<RecordSource>> OpenTraces(std::span<const std::string> paths) {
+  Result<std::unique_ptr<RecordSource>> OpenTraces(std::span<const std::string> paths) const {
     std::vector<Input> inputs;
     for (const std::string& path : paths) {
       Result<Input> input = Input::Open(path);
@@ -76,12 +81,12 @@ class Recover : public Command {
         Warn(input->name() + ": is empty");
         continue;
       }
-      if (!IsTrace(*input))
+      if (!IsTrace(protocols_, *input))
         return Fail("{}: is not a trace; `wiretape import` reads a damaged capture", input->name());
       inputs.push_back(std::move(*input));
     }
     if (inputs.empty()) return Fail("every input is empty");
-    return OpenTraffic(std::move(inputs), {});
+    return OpenTraffic(protocols_, std::move(inputs), {});
   }
 
   // Damage that cost records becomes a gap, so that no rule relies on what is gone.
@@ -111,7 +116,7 @@ class Recover : public Command {
   }
 
   std::vector<std::string> paths_;
-  TraceOutput output_;
+  TraceOutput output_{protocols_};
   Digest written_;
   std::optional<int64_t> last_time_ns_;
   std::vector<std::string> damage_;
@@ -121,6 +126,8 @@ class Recover : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> RecoverCommand() { return std::make_unique<Recover>(); }
+std::unique_ptr<Command> RecoverCommand(const ProtocolList& protocols) {
+  return std::make_unique<Recover>(protocols);
+}
 
 }  // namespace wiretape::cli

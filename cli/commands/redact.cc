@@ -2,12 +2,17 @@
 #include "cli/flags/trace_output.h"
 #include "cli/program/console.h"
 #include "conformance/check/checker.h"
+#include "core/base/text.h"
 #include "recorder/redact/redactor.h"
 
 namespace wiretape::cli {
 namespace {
 
 class Redact : public Command {
+ public:
+  using Command::Command;
+
+ private:
   Help Declare(Flags& flags) override {
     traffic_.Declare(flags);
     output_.Declare(flags);
@@ -23,9 +28,9 @@ class Redact : public Command {
     if (!traffic) return Forward(traffic);
     if (Status opened = output_.Open(traffic_.paths); !opened) return Forward(opened);
 
-    Redactor redactor(keep_opaque_);
-    Checker before;
-    Checker after;
+    Redactor redactor(protocols_, keep_opaque_);
+    Checker before(protocols_);
+    Checker after(protocols_);
     const Status written = ForEachRecord(**traffic, [&](const Record& record) {
       const Record redacted = redactor.Redact(record);
       before.Add(record);
@@ -47,13 +52,15 @@ class Redact : public Command {
     return traffic_.exit();
   }
 
-  TrafficFlags traffic_;
-  TraceOutput output_;
+  TrafficFlags traffic_{protocols_};
+  TraceOutput output_{protocols_};
   bool keep_opaque_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<Command> RedactCommand() { return std::make_unique<Redact>(); }
+std::unique_ptr<Command> RedactCommand(const ProtocolList& protocols) {
+  return std::make_unique<Redact>(protocols);
+}
 
 }  // namespace wiretape::cli

@@ -5,6 +5,7 @@
 #include "cli/program/console.h"
 #include "cli/text/record_text.h"
 #include "cli/text/story.h"
+#include "core/base/text.h"
 #include "core/value/json.h"
 #include "core/value/summary.h"
 
@@ -24,6 +25,10 @@ void PrintNode(const std::string& label, const Value& node, bool only_holders) {
 }
 
 class Replay : public Command {
+ public:
+  using Command::Command;
+
+ private:
   Help Declare(Flags& flags) override {
     traffic_.Declare(flags);
     flags.Number("--until", "Stop after this record", until_, 0, UINT64_MAX);
@@ -40,7 +45,7 @@ class Replay : public Command {
     if (lock_step_.explores()) return Fail("--seeds needs --testee");
     const auto traffic = LockStepFlags::Open(traffic_, lock_step_.first_seed());
     if (!traffic) return Forward(traffic);
-    Replayer replayer;
+    Replayer replayer(protocols_);
     uint64_t records = 0;
     for (bool more = true; more && OutputStatus(); ++records) {
       const Result<const Record*> next = (*traffic)->Next();
@@ -97,7 +102,7 @@ class Replay : public Command {
       text = fmt::format("{} diverges at record {}{}: {}\n  {}", Printable(divergence->node),
                          record.number,
                          found->seed ? fmt::format(" with --faults {}", *found->seed) : "",
-                         divergence->message, RecordText(record));
+                         divergence->message, RecordText(protocols_, record));
     }
     json_ ? PrintJson(json) : Print(text);
     if (divergence) return Exit::kFailed;
@@ -115,8 +120,8 @@ class Replay : public Command {
 
   static constexpr std::string_view kStoryStart = R"({"story":[)";
 
-  TrafficFlags traffic_;
-  LockStepFlags lock_step_;
+  TrafficFlags traffic_{protocols_};
+  LockStepFlags lock_step_{protocols_};
   uint64_t until_ = UINT64_MAX;
   std::optional<EntityId> entity_;
   bool json_ = false;
@@ -125,6 +130,8 @@ class Replay : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> ReplayCommand() { return std::make_unique<Replay>(); }
+std::unique_ptr<Command> ReplayCommand(const ProtocolList& protocols) {
+  return std::make_unique<Replay>(protocols);
+}
 
 }  // namespace wiretape::cli

@@ -4,6 +4,8 @@
 #include "cli/program/console.h"
 #include "conformance/report/incident.h"
 #include "conformance/report/page.h"
+#include "core/base/text.h"
+#include "core/codec/entity_id.h"
 #include "core/io/output.h"
 #include "core/protocol/record_decoder.h"
 
@@ -13,6 +15,10 @@ namespace {
 constexpr size_t kMostEntities = 100;
 
 class Report : public Command {
+ public:
+  using Command::Command;
+
+ private:
   Help Declare(Flags& flags) override {
     traffic_.Declare(flags);
     traffic_.DeclareCapturedAt(flags);
@@ -43,7 +49,7 @@ class Report : public Command {
     if (Status ready = traffic_.MakeRereadable(); !ready) return Forward(ready);
 
     const Result<Incident> incident = DescribeIncident(
-        [&] { return traffic_.OpenPass(traffic_.paths); },
+        protocols_, [&] { return traffic_.OpenPass(traffic_.paths); },
         {NameOf(traffic_.paths), traffic_.CommandFor("dump", traffic_.paths), *policy, entities_});
     if (!incident) return Forward(incident);
     Status written = (*file)->Write(AsBytes(RenderPage(Page::kIncident, incident->json)));
@@ -66,8 +72,8 @@ class Report : public Command {
     for (const std::string& what : incident.left_out) Print(fmt::format("  left out: {}\n", what));
   }
 
-  TrafficFlags traffic_;
-  PolicyFlags policy_;
+  TrafficFlags traffic_{protocols_};
+  PolicyFlags policy_{protocols_};
   std::string path_;
   std::vector<EntityId> entities_;
   bool json_ = false;
@@ -75,6 +81,8 @@ class Report : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> ReportCommand() { return std::make_unique<Report>(); }
+std::unique_ptr<Command> ReportCommand(const ProtocolList& protocols) {
+  return std::make_unique<Report>(protocols);
+}
 
 }  // namespace wiretape::cli

@@ -1,12 +1,17 @@
 #include "cli/commands/commands.h"
 #include "cli/program/console.h"
 #include "conformance/check/rule_catalog.h"
-#include "core/protocol/codecs.h"
+#include "core/base/text.h"
+#include "core/protocol/protocol_list.h"
 
 namespace wiretape::cli {
 namespace {
 
 class ListRules : public Command {
+ public:
+  using Command::Command;
+
+ private:
   Help Declare(Flags& flags) override {
     flags.Switch("--json", "Print one JSON object", json_);
     return {"rules", "List the rules that check runs", "wiretape rules"};
@@ -14,11 +19,10 @@ class ListRules : public Command {
 
   Result<Exit> Run() override {
     Value rules = Value::Array();
-    for (const Rule* rule : RulesOf()) {
+    for (const Rule* rule : AllRules(protocols_)) {
       std::vector<std::string_view> protocols;
-      for (const Codec* codec : AllCodecs()) {
-        if (std::ranges::count(RulesOf(codec->name()), rule) > 0)
-          protocols.push_back(codec->name());
+      for (const Protocol& protocol : protocols_) {
+        if (std::ranges::count(RulesOf(protocol), rule) > 0) protocols.push_back(protocol.name());
       }
       rules.Push(Value::Object({{"rule", rule->name},
                                 {"severity", Name(rule->severity)},
@@ -37,6 +41,8 @@ class ListRules : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> RulesCommand() { return std::make_unique<ListRules>(); }
+std::unique_ptr<Command> RulesCommand(const ProtocolList& protocols) {
+  return std::make_unique<ListRules>(protocols);
+}
 
 }  // namespace wiretape::cli

@@ -2,6 +2,7 @@
 #include "cli/flags/trace_output.h"
 #include "cli/program/progress.h"
 #include "cli/text/times.h"
+#include "core/base/text.h"
 #include "simulator/simulator.h"
 
 namespace wiretape::cli {
@@ -18,6 +19,10 @@ void DeclareSeconds(Flags& flags, std::string name, std::string help, int64_t& t
 }
 
 class SimulateMesh : public Command {
+ public:
+  using Command::Command;
+
+ private:
   Help Declare(Flags& flags) override {
     output_.Declare(flags);
     flags.Number("--seed", "The same seed gives the same trace (default: 1)", options_.seed, 0,
@@ -64,11 +69,13 @@ class SimulateMesh : public Command {
 
   nebula::SimulationOptions options_;
   int64_t duration_ns_ = INT64_MAX;
-  TraceOutput output_;
+  TraceOutput output_{protocols_};
 };
 
 }  // namespace
 
-std::unique_ptr<Command> SimulateCommand() { return std::make_unique<SimulateMesh>(); }
+std::unique_ptr<Command> SimulateCommand(const ProtocolList& protocols) {
+  return std::make_unique<SimulateMesh>(protocols);
+}
 
 }  // namespace wiretape::cli

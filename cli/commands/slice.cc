@@ -9,6 +9,10 @@ namespace wiretape::cli {
 namespace {
 
 class SliceInput : public Command {
+ public:
+  using Command::Command;
+
+ private:
   Help Declare(Flags& flags) override {
     traffic_.Declare(flags);
     DeclareSelection(flags, selection_);
@@ -19,9 +23,9 @@ class SliceInput : public Command {
 
   Result<Exit> Run() override {
     if (Status ready = Prepare(traffic_, output_); !ready) return Forward(ready);
-    const Result<SliceCounts> counts =
-        Slice([&] { return traffic_.OpenPass(traffic_.paths); }, selection_,
-              [&](const Record& record) { return output_.Write(record); });
+    const Result<SliceCounts> counts = Slice(
+        protocols_, [&] { return traffic_.OpenPass(traffic_.paths); }, selection_,
+        [&](const Record& record) { return output_.Write(record); });
     if (!counts) return Forward(counts);
     if (counts->selected == 0) return Fail("no record matches, so nothing is written");
     const Status finished = output_.Finish(
@@ -31,13 +35,15 @@ class SliceInput : public Command {
     return traffic_.exit();
   }
 
-  TrafficFlags traffic_;
+  TrafficFlags traffic_{protocols_};
   Selection selection_;
-  TraceOutput output_;
+  TraceOutput output_{protocols_};
 };
 
 }  // namespace
 
-std::unique_ptr<Command> SliceCommand() { return std::make_unique<SliceInput>(); }
+std::unique_ptr<Command> SliceCommand(const ProtocolList& protocols) {
+  return std::make_unique<SliceInput>(protocols);
+}
 
 }  // namespace wiretape::cli

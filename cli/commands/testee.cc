@@ -10,6 +10,10 @@ namespace wiretape::cli {
 namespace {
 
 class ServeTestee : public Command {
+ public:
+  using Command::Command;
+
+ private:
   Help Declare(Flags& flags) override {
     flags.Text("--protocol", "NAME", "Claim only this protocol", protocol_);
     flags.Number("--protocol-version", "Claim only this version", version_, 1, INT32_MAX);
@@ -20,7 +24,7 @@ class ServeTestee : public Command {
   }
 
   Result<Exit> Run() override {
-    const auto testee = InProcessTestee(BuiltInImplementation());
+    const auto testee = InProcessTestee(protocols_, BuiltInImplementation(protocols_));
     if (!testee) return Forward(testee);
     Scope scope = (*testee)->scope();
     for (Capability& capability : scope.capabilities)
@@ -59,6 +63,8 @@ class ServeTestee : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> TesteeCommand() { return std::make_unique<ServeTestee>(); }
+std::unique_ptr<Command> TesteeCommand(const ProtocolList& protocols) {
+  return std::make_unique<ServeTestee>(protocols);
+}
 
 }  // namespace wiretape::cli

@@ -1,5 +1,6 @@
 #include "cli/flags/lock_step_flags.h"
 
+#include "core/base/text.h"
 #include "replayer/faults.h"
 
 namespace wiretape::cli {
@@ -29,7 +30,7 @@ Result<std::unique_ptr<RecordSource>> LockStepFlags::Open(TrafficFlags& traffic,
 
 Result<LockStepFlags::Found> LockStepFlags::Search(TrafficFlags& traffic) {
   if (Status copied = traffic.MakeRereadable(); !copied) return Forward(copied);
-  Result<std::unique_ptr<Testee>> started = testee_.Start();
+  Result<std::unique_ptr<Testee>> started = testee_.Start(protocols_);
   if (!started) return Forward(started);
   running_ = std::move(*started);
 
@@ -39,7 +40,7 @@ Result<LockStepFlags::Found> LockStepFlags::Search(TrafficFlags& traffic) {
     if (tried > 0) ++*found.seed;
     const auto source = Open(traffic, found.seed);
     if (!source) return Forward(source);
-    Result<LockStepResult> result = ReplayInLockStep(**source, *running_);
+    Result<LockStepResult> result = ReplayInLockStep(protocols_, **source, *running_);
     if (!result) return Forward(result);
     found.result = {found.result.compared + result->compared, std::move(result->divergence)};
   }

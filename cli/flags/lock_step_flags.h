@@ -3,12 +3,15 @@
 
 #include "cli/flags/testee_flags.h"
 #include "cli/flags/traffic.h"
+#include "core/protocol/protocol_list.h"
 #include "replayer/testee/lock_step.h"
 
 namespace wiretape::cli {
 
 class LockStepFlags {
  public:
+  explicit LockStepFlags(const ProtocolList& protocols) : protocols_(protocols) {}
+
   struct Found {
     LockStepResult result;  // Its count is over all seeds tried.
     std::optional<uint64_t> seed;
@@ -31,6 +34,7 @@ class LockStepFlags {
   Testee& testee() { return *running_; }
 
  private:
+  const ProtocolList& protocols_;
   TesteeFlags testee_;
   std::optional<uint64_t> faults_;
   uint64_t seeds_ = 0;

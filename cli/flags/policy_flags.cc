@@ -18,7 +18,7 @@ Result<RulePolicy> PolicyFlags::Policy() const {
   std::map<const Rule*, int> ranks;
   for (const bool deny : {true, false}) {
     for (const std::string& pattern : deny ? denied_ : allowed_) {
-      const Result<std::vector<const Rule*>> rules = RulesNamed(pattern);
+      const Result<std::vector<const Rule*>> rules = RulesNamed(protocols_, pattern);
       if (!rules) return Forward(rules, deny ? "--deny" : "--allow");
       for (const Rule* rule : *rules) {
         const int rank = pattern == rule->name ? 3 : pattern == "warnings" ? 1 : 2;

@@ -3,16 +3,20 @@
 
 #include "cli/program/command.h"
 #include "conformance/check/findings.h"
+#include "core/protocol/protocol_list.h"
 
 namespace wiretape::cli {
 
 // --deny and --allow. One rule's name outranks its family, and a family outranks "warnings".
 class PolicyFlags {
  public:
+  explicit PolicyFlags(const ProtocolList& protocols) : protocols_(protocols) {}
+
   void Declare(Flags& flags);
   Result<RulePolicy> Policy() const;
 
  private:
+  const ProtocolList& protocols_;
   std::vector<std::string> denied_;
   std::vector<std::string> allowed_;
   size_t most_per_rule_ = RulePolicy().most_per_rule;

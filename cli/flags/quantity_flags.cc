@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/text.h"
 #include "core/record/record.h"
 
 namespace wiretape::cli {

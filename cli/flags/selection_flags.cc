@@ -1,6 +1,8 @@
 #include "cli/flags/selection_flags.h"
 
 #include "cli/text/times.h"
+#include "core/base/text.h"
+#include "core/codec/entity_id.h"
 #include "core/protocol/record_decoder.h"
 
 namespace wiretape::cli {
@@ -51,11 +53,11 @@ Status ParseTimes(std::string_view range, Selection& selection) {
 }
 
 // The name as some catalog spells it, whatever its case.
-Result<std::string_view> KnownMessage(std::string_view name) {
+Result<std::string_view> KnownMessage(const ProtocolList& protocols, std::string_view name) {
   const auto lower = [](char c) { return std::tolower(static_cast<unsigned char>(c)); };
   std::optional<std::string_view> alike;
-  for (const Codec* codec : AllCodecs()) {
-    for (const std::string_view known : codec->MessageNames()) {
+  for (const Protocol& protocol : protocols) {
+    for (const std::string_view known : protocol.codec.MessageNames()) {
       if (known == name) return known;
       if (std::ranges::equal(known, name, {}, lower, lower)) alike = known;
     }
@@ -95,12 +97,12 @@ void DeclareSelection(Flags& flags, Selection& selection) {
       .repeatable = true;
 }
 
-void DeclareMessageFilter(Flags& flags, Selection& selection) {
+void DeclareMessageFilter(const ProtocolList& protocols, Flags& flags, Selection& selection) {
   flags
       .Parsed("--message", "NAME", "Messages of this type, also inside a batch",
               [&](const std::string& list) -> Status {
                 for (const std::string_view name : Split(list, ',')) {
-                  const Result<std::string_view> known = KnownMessage(name);
+                  const Result<std::string_view> known = KnownMessage(protocols, name);
                   if (!known) return Forward(known);
                   selection.messages.emplace_back(*known);
                 }

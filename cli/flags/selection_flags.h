@@ -8,7 +8,7 @@ namespace wiretape::cli {
 
 // --records, --time, --link and --entity.
 void DeclareSelection(Flags& flags, Selection& selection);
-void DeclareMessageFilter(Flags& flags, Selection& selection);
+void DeclareMessageFilter(const ProtocolList& protocols, Flags& flags, Selection& selection);
 
 Flag& DeclareEntity(Flags& flags, std::string help, std::optional<EntityId>& entity);
 

@@ -13,8 +13,8 @@ struct TesteeFlags {
                  timeout_seconds, 0.01, 3600);
   }
 
-  Result<std::unique_ptr<Testee>> Start() const {
-    return StartTestee(command,
+  Result<std::unique_ptr<Testee>> Start(const ProtocolList& protocols) const {
+    return StartTestee(protocols, command,
                        std::chrono::milliseconds(static_cast<int64_t>(1000 * timeout_seconds)));
   }
 

@@ -1,6 +1,7 @@
 #include "cli/flags/trace_output.h"
 
 #include "cli/program/console.h"
+#include "core/base/text.h"
 #include "core/json_lines/json_lines_writer.h"
 #include "core/value/json.h"
 
@@ -34,7 +35,7 @@ Status TraceOutput::Write(const Record& record) {
 
   Record renumbered = record;
   renumbered.number = number;
-  lines_ += ToJson(DecodedLine(renumbered)) + "\n";
+  lines_ += ToJson(DecodedLine(protocols_, renumbered)) + "\n";
   return lines_.size() < kMiB ? Status() : file_->Write(AsBytes(std::exchange(lines_, {})));
 }
 

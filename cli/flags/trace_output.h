@@ -3,6 +3,7 @@
 
 #include "cli/flags/traffic.h"
 #include "core/io/output.h"
+#include "core/protocol/protocol_list.h"
 #include "core/record/record_source.h"
 #include "core/trace/trace_writer.h"
 #include "core/value/value.h"
@@ -12,6 +13,8 @@ namespace wiretape::cli {
 // A name that ends in .jsonl gets JSON Lines. The file appears only once it is complete.
 class TraceOutput {
  public:
+  explicit TraceOutput(const ProtocolList& protocols) : protocols_(protocols) {}
+
   void Declare(Flags& flags);
 
   // Fails if the output is one of the inputs. Call it before any long work.
@@ -32,6 +35,7 @@ class TraceOutput {
   const std::string& path() const { return path_; }
 
  private:
+  const ProtocolList& protocols_;
   std::string path_;
   bool json_ = false;
   TraceOptions options_{.in_background = true};

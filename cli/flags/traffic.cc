@@ -6,12 +6,13 @@
 
 #include "cli/program/console.h"
 #include "cli/program/progress.h"
+#include "core/base/text.h"
 #include "core/io/output.h"
-#include "core/protocol/codecs.h"
+#include "core/protocol/protocol_list.h"
 #include "core/trace/trace_parts.h"
-#include "recorder/input/filters.h"
-#include "recorder/input/recorders.h"
+#include "recorder/flows/recorder.h"
 #include "recorder/keys/decrypt.h"
+#include "recorder/redact/credentials.h"
 
 namespace wiretape::cli {
 namespace {
@@ -45,9 +46,9 @@ Result<const Record*> Traffic::Next() {
 void Traffic::NoteLoss(const Record& record) {
   incomplete_ = true;
   if (record.kind == RecordKind::kEncrypted) {
-    const Recorder* recorder = FindRecorder(record.link->protocol);
-    return WarnOnce(std::string(recorder != nullptr ? recorder->advice_if_encrypted
-                                                    : "some traffic is encrypted"));
+    const Recorder& recorder = RecorderOf(protocols_.Find(record.link->protocol));
+    WarnOnce(std::string(recorder.advice_if_encrypted));
+    return;
   }
   if (losses_shown_ == kMostLossesShown) {
     ++losses_not_shown_;
@@ -64,7 +65,7 @@ void Traffic::NoteLoss(const Record& record) {
 }
 
 void Traffic::NoteVersion(const Link& link) {
-  const Codec* codec = FindCodec(link.protocol);
+  const Codec* codec = protocols_.FindCodec(link.protocol);
   if (codec == nullptr || codec->Knows(link.layout_version())) return;
   WarnOnce(link.version == 0
                ? fmt::format("a {} link does not show its version, so its messages stay opaque; "
@@ -109,8 +110,8 @@ void TrafficFlags::DeclareHints(Flags& flags) {
   };
   remember(flags.Parsed("--protocol", "NAME", "The protocol, where the input does not show it",
                         [this](const std::string& name) -> Status {
-                          if (const Result<const Codec*> codec = CodecNamed(name); !codec)
-                            return Forward(codec);
+                          const Result<const Protocol*> protocol = protocols_.Named(name);
+                          if (!protocol) return Forward(protocol);
                           options.hints.protocol = name;
                           return {};
                         }));
@@ -122,26 +123,26 @@ void TrafficFlags::DeclareHints(Flags& flags) {
 }
 
 void TrafficFlags::DeclareReadAs(Flags& flags) {
-  flags.Parsed("--read-as", "VERSION", "Read a version that has no layouts with those of this one",
-               [this](const std::string& text) -> Status {
-                 const int version = ParseNumber<int>(text).value_or(0);
-                 const auto knows = [&](const Codec* codec) { return codec->Knows(version); };
-                 if (std::ranges::none_of(AllCodecs(), knows)) {
-                   return Fail(
-                       "{} is not a version with layouts; `wiretape messages --json` lists them",
-                       Quoted(text));
-                 }
-                 options.hints.read_as = version;
-                 given_flags_ += fmt::format(" --read-as {}", version);
-                 return {};
-               });
+  flags.Parsed(
+      "--read-as", "VERSION", "Read a version that has no layouts with those of this one",
+      [this](const std::string& text) -> Status {
+        const int version = ParseNumber<int>(text).value_or(0);
+        const auto knows = [&](const Protocol& protocol) { return protocol.codec.Knows(version); };
+        if (std::ranges::none_of(protocols_, knows)) {
+          return Fail("{} is not a version with layouts; `wiretape messages --json` lists them",
+                      Quoted(text));
+        }
+        options.hints.read_as = version;
+        given_flags_ += fmt::format(" --read-as {}", version);
+        return {};
+      });
 }
 
 void TrafficFlags::DeclareKeys(Flags& flags) {
   flags
       .Parsed("--key", "HEX", "Decrypt with this Bedrock session key or Java shared secret",
               [this](const std::string& hex) -> Status {
-                const Result<Buffer> key = ParseKey(hex);
+                const Result<Buffer> key = ParseKey(protocols_, hex);
                 if (!key) return Forward(key);
                 // Commands that we print end up in tickets, so they must not hold the key.
                 if (options.keys.empty()) given_flags_ += " --key KEY";
@@ -154,7 +155,7 @@ void TrafficFlags::DeclareKeys(Flags& flags) {
                [this](const std::string& path) -> Status {
                  Result<Input> input = Input::Open(path);
                  if (!input) return Forward(input);
-                 const Result<std::vector<Buffer>> keys = ReadKeys(std::move(*input));
+                 const Result<std::vector<Buffer>> keys = ReadKeys(protocols_, std::move(*input));
                  if (!keys) return Forward(keys);
                  given_flags_ += " --key-file " + ShellWord(path);
                  options.keys.insert(options.keys.end(), keys->begin(), keys->end());
@@ -166,11 +167,11 @@ void TrafficFlags::DeclareCapturedAt(Flags& flags) {
   flags.Parsed("--captured-at", "ROLE:NAME", "The node at which the traffic was captured",
                [this](const std::string& node) -> Status {
                  const std::string_view role = Split(node, ':').front();
-                 const auto has_role = [&](const Codec* codec) {
-                   return std::ranges::count(codec->traits().roles, role) > 0;
+                 const auto has_role = [&](const Protocol& protocol) {
+                   return std::ranges::count(protocol.codec.traits().roles, role) > 0;
                  };
                  if (!node.contains(':') || node.size() > kMaxNameBytes ||
-                     std::ranges::none_of(AllCodecs(), has_role)) {
+                     std::ranges::none_of(protocols_, has_role)) {
                    return Fail("{} is not a node's role and name, such as worker:1", Quoted(node));
                  }
                  options.captured_at = node;
@@ -190,7 +191,8 @@ Result<std::unique_ptr<RecordSource>> TrafficFlags::OpenQuietly(
     if (!input) return Forward(input);
     inputs.push_back(std::move(*input));
   }
-  Result<std::unique_ptr<RecordSource>> source = OpenTraffic(std::move(inputs), options);
+  Result<std::unique_ptr<RecordSource>> source =
+      OpenTraffic(protocols_, std::move(inputs), options);
   if (!source) return source;
   return WithProgress(std::move(*source));
 }
@@ -198,7 +200,7 @@ Result<std::unique_ptr<RecordSource>> TrafficFlags::OpenQuietly(
 Result<std::unique_ptr<Traffic>> TrafficFlags::Open(std::span<const std::string> some) {
   Result<std::unique_ptr<RecordSource>> source = OpenQuietly(some);
   if (!source) return Forward(source);
-  return std::make_unique<Traffic>(std::move(*source), NameOf(some), incomplete_);
+  return std::make_unique<Traffic>(protocols_, std::move(*source), NameOf(some), incomplete_);
 }
 
 Result<std::unique_ptr<RecordSource>> TrafficFlags::OpenPass(std::span<const std::string> some) {
@@ -206,7 +208,7 @@ Result<std::unique_ptr<RecordSource>> TrafficFlags::OpenPass(std::span<const std
       passed_.insert(some.front()).second ? Result<std::unique_ptr<RecordSource>>(Open(some))
                                           : OpenQuietly(some);
   if (!source) return source;
-  return BlankCredentials(std::move(*source));
+  return BlankCredentials(protocols_, std::move(*source));
 }
 
 std::vector<std::vector<std::string>> TrafficFlags::Groups() const {

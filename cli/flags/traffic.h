@@ -5,6 +5,7 @@
 
 #include "cli/program/command.h"
 #include "core/io/descriptor.h"
+#include "core/protocol/protocol_list.h"
 #include "recorder/input/open_traffic.h"
 
 namespace wiretape::cli {
@@ -15,8 +16,12 @@ std::string NameOf(std::span<const std::string> paths);
 // Passes records on, saying on standard error what was lost or skipped.
 class Traffic : public RecordFilter {
  public:
-  Traffic(std::unique_ptr<RecordSource> source, std::string name, bool& incomplete)
-      : RecordFilter(std::move(source)), name_(std::move(name)), incomplete_(incomplete) {}
+  Traffic(const ProtocolList& protocols, std::unique_ptr<RecordSource> source, std::string name,
+          bool& incomplete)
+      : RecordFilter(std::move(source)),
+        protocols_(protocols),
+        name_(std::move(name)),
+        incomplete_(incomplete) {}
 
   Result<const Record*> Next() override;
 
@@ -34,6 +39,7 @@ class Traffic : public RecordFilter {
   void WarnOnce(const std::string& message);
   void Conclude();
 
+  const ProtocolList& protocols_;
   std::string name_;
   bool& incomplete_;
   uint64_t records_ = 0;
@@ -47,6 +53,8 @@ class Traffic : public RecordFilter {
 // The inputs of a command, and the flags that supply what they lack.
 class TrafficFlags {
  public:
+  explicit TrafficFlags(const ProtocolList& protocols) : protocols_(protocols) {}
+
   // The inputs, the hints and the keys.
   void Declare(Flags& flags);
   void DeclareHints(Flags& flags);
@@ -79,6 +87,7 @@ class TrafficFlags {
   void DeclareKeys(Flags& flags);
   Result<std::unique_ptr<RecordSource>> OpenQuietly(std::span<const std::string> some) const;
 
+  const ProtocolList& protocols_;
   bool incomplete_ = false;
   std::set<std::string> passed_;
   std::map<std::string, Descriptor> copies_;

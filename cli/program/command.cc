@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/base/text.h"
+
 namespace wiretape::cli {
 
 Flag& Flags::Parsed(std::string names, std::string value_name, std::string help,

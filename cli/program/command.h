@@ -9,6 +9,12 @@
 #include "core/base/result.h"
 #include "core/base/text.h"
 
+namespace wiretape {
+
+class ProtocolList;
+
+}  // namespace wiretape
+
 namespace wiretape::cli {
 
 enum class Exit : uint8_t {
@@ -65,11 +71,15 @@ class Command {
     std::string_view example;
   };
 
+  explicit Command(const ProtocolList& protocols) : protocols_(protocols) {}
   virtual ~Command() = default;
 
   // Binds the flags to members.
   virtual Help Declare(Flags& flags) = 0;
   virtual Result<Exit> Run() = 0;
+
+ protected:
+  const ProtocolList& protocols_;
 };
 
 // Parses the arguments, runs one of the commands, and reports its error if it has one.

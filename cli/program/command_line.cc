@@ -4,6 +4,7 @@
 
 #include "cli/program/command.h"
 #include "cli/program/console.h"
+#include "core/base/text.h"
 #include "core/base/version.h"
 
 namespace wiretape::cli {

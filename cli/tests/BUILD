@@ -39,8 +39,8 @@ wiretape_test(
     name = "redaction_test",
     srcs = ["redaction_test.cc"],
     deps = [
-        "//conformance/suite:case_builder",
-        "//core/protocol",
+        "//conformance/suite",
+        "//protocols",
         "//recorder/redact",
     ],
 )

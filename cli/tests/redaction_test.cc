@@ -6,7 +6,7 @@
 #include <set>
 
 #include "conformance/suite/generator.h"
-#include "core/protocol/codecs.h"
+#include "protocols/built_in.h"
 #include "recorder/redact/redactor.h"
 
 namespace wiretape {
@@ -34,7 +34,7 @@ void ExpectNoneSurvives(const Codec& codec, Context context, const Buffer& bytes
   link->protocol = codec.name();
   link->version = context.version;
   link->ends = {{{"server"}, {"client"}}};
-  Redactor redactor(/*keep_opaque=*/false);
+  Redactor redactor(BuiltInProtocols(), /*keep_opaque=*/false);
   const Record redacted = redactor.Redact({.link = link.get(),
                                            .sender = static_cast<uint8_t>(context.from_client),
                                            .phase = context.phase,
@@ -50,7 +50,7 @@ TEST(RedactionTest, NoPlantedValueSurvivesInAnyLayout) {
   std::set<const Layout*> tried;
   std::set<std::string> public_fields;
   for (const std::string_view protocol : {"java", "bedrock", "beta"}) {
-    const Codec& codec = *FindCodec(protocol);
+    const Codec& codec = *BuiltInProtocols().FindCodec(protocol);
     for (const int version : codec.traits().versions) {
       for (const Context context : codec.ContextsOf(version)) {
         for (const MessageType* type : codec.CatalogFor(context)->types()) {

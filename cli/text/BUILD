@@ -16,6 +16,7 @@ wiretape_library(
     ],
     deps = [
         "//core/base",
+        "//core/codec",
         "//core/protocol",
         "//core/record",
         "//core/value",

@@ -71,10 +71,10 @@ std::string RecordHeading(const Record& record) {
                                record.delivery == Delivery::kSequenced ? "~>" : ">", to));
 }
 
-std::string RecordText(const Record& record, bool hex) {
+std::string RecordText(const ProtocolList& protocols, const Record& record, bool hex) {
   if (record.is_message()) {
     const Inspection inspection =
-        InspectRecord(record, hex ? Codec::Detail::kSpans : Codec::Detail::kLabels);
+        InspectRecord(protocols, record, hex ? Codec::Detail::kSpans : Codec::Detail::kLabels);
     return fmt::format("{} {}\n{}", RecordHeading(record), Describe(inspection, record.payload),
                        hex ? HexDump(inspection, record.payload) : "");
   }

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "core/protocol/protocol_list.h"
 #include "core/record/record.h"
 
 namespace wiretape::cli {
@@ -11,6 +12,6 @@ namespace wiretape::cli {
 std::string RecordHeading(const Record& record);
 
 // One line. With `hex`, it is followed by one for each field, with its offset and bytes.
-std::string RecordText(const Record& record, bool hex = false);
+std::string RecordText(const ProtocolList& protocols, const Record& record, bool hex = false);
 
 }  // namespace wiretape::cli

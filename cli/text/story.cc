@@ -1,6 +1,8 @@
 #include "cli/text/story.h"
 
 #include "cli/text/record_text.h"
+#include "core/base/text.h"
+#include "core/codec/entity_id.h"
 
 namespace wiretape::cli {
 
@@ -23,7 +25,7 @@ std::vector<Value> StorySteps(EntityId entity, const Record& record, const Messa
     if (decision.entity == entity)
       add(decision.message, node, decision.epoch, Name(decision.effect), decision.reason);
   }
-  if (steps.empty() && message != nullptr && NamesEntity(*message, entity)) {
+  if (steps.empty() && message != nullptr && message->Names(entity)) {
     add(message->name(), record.to().Label(), {}, {},
         message->decoded() ? "it changes no state that is kept" : "it could not be decoded");
   }

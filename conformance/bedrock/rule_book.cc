@@ -66,27 +66,9 @@ class BedrockRules : public minecraft::LinkRules {
   std::vector<uint32_t> keys_;
 };
 
-LastingEffect LastingEffectOf(const Message& message) {
-  switch (IdOf(message)) {
-    case Id::kStartGame:
-    case Id::kChangeDimension:
-      return LastingEffect::kOnLink;
-    case Id::kAddActor:
-    case Id::kAddPlayer:
-    case Id::kAddItemActor:
-    case Id::kAddPainting:
-    case Id::kRemoveActor:
-    case Id::kSetActorLink:
-      return LastingEffect::kOnEntity;
-    default:
-      return LastingEffect::kNone;
-  }
-}
-
 }  // namespace
 
-RuleBook GetRuleBook() {
-  return {kProtocol, kRules, minecraft::RulesPerLink<BedrockRules>, LastingEffectOf};
-}
+constinit const RuleBook kRuleBook = {.rules = kRules,
+                                      .make = minecraft::RulesPerLink<BedrockRules>};
 
 }  // namespace wiretape::bedrock

@@ -20,6 +20,6 @@ inline constexpr std::array kRules = {&kRepeatedKey,         &kKeyChangedType,
                                       &minecraft::kIdInUse,  &minecraft::kRidingCycle,
                                       &minecraft::kNotFinite};
 
-RuleBook GetRuleBook();
+extern const RuleBook kRuleBook;
 
 }  // namespace wiretape::bedrock

@@ -105,28 +105,8 @@ class BetaRules : public minecraft::LinkRules {
   } ride_;
 };
 
-LastingEffect LastingEffectOf(const Message& message) {
-  switch (IdOf(message)) {
-    case Id::kLogin:
-    case Id::kRespawn:
-      return LastingEffect::kOnLink;
-    case Id::kSpawnPlayer:
-    case Id::kSpawnItem:
-    case Id::kSpawnObject:
-    case Id::kSpawnMob:
-    case Id::kSpawnPainting:
-    case Id::kDestroyEntity:
-    case Id::kAttachEntity:
-      return LastingEffect::kOnEntity;
-    default:
-      return LastingEffect::kNone;
-  }
-}
-
 }  // namespace
 
-RuleBook GetRuleBook() {
-  return {kProtocol, kRules, minecraft::RulesPerLink<BetaRules>, LastingEffectOf};
-}
+constinit const RuleBook kRuleBook = {.rules = kRules, .make = minecraft::RulesPerLink<BetaRules>};
 
 }  // namespace wiretape::beta

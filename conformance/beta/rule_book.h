@@ -24,6 +24,6 @@ inline constexpr std::array kRules = {&kUnknownPacket,      &kHalfSentinel,
                                       &minecraft::kIdInUse, &minecraft::kIndexChangedType,
                                       &minecraft::kTooFast};
 
-RuleBook GetRuleBook();
+extern const RuleBook kRuleBook;
 
 }  // namespace wiretape::beta

@@ -9,6 +9,7 @@ wiretape_library(
         "codec_rules.cc",
         "decode_ahead.cc",
         "expectation.cc",
+        "findings.cc",
         "rule_catalog.cc",
     ],
     hdrs = [
@@ -16,35 +17,18 @@ wiretape_library(
         "codec_rules.h",
         "decode_ahead.h",
         "expectation.h",
+        "findings.h",
+        "rule_book.h",
         "rule_catalog.h",
     ],
     linkopts = ["-pthread"],
     deps = [
-        ":rule_book",
-        "//conformance/bedrock",
-        "//conformance/beta",
-        "//conformance/java",
-        "//conformance/nebula",
         "//core/base",
         "//core/codec",
         "//core/io",
         "//core/protocol",
         "//core/record",
         "//core/value",
-    ],
-)
-
-wiretape_library(
-    name = "rule_book",
-    srcs = ["findings.cc"],
-    hdrs = [
-        "findings.h",
-        "rule_book.h",
-    ],
-    deps = [
-        "//core/base",
-        "//core/codec",
-        "//core/record",
     ],
 )
 

@@ -6,6 +6,15 @@
 
 namespace wiretape {
 
+namespace {
+
+class NoRules : public Rules {
+  void OnMessage(const Record& /*record*/, const Message& /*message*/) override {}
+  void OnEvent(const Record& /*record*/) override {}
+};
+
+}  // namespace
+
 std::string_view Name(Verdict verdict) {
   return verdict == Verdict::kPass ? "pass" : verdict == Verdict::kFail ? "fail" : "inconclusive";
 }
@@ -23,27 +32,25 @@ Verdict CheckResult::verdict() const {
   return is_complete() ? Verdict::kPass : Verdict::kInconclusive;
 }
 
-std::vector<const Rule*> CheckResult::RulesThatApply() const {
-  std::vector<const Rule*> rules;
-  for (const std::string& protocol : protocols)
-    std::ranges::copy(RulesOf(protocol), std::back_inserter(rules));
-  std::ranges::sort(rules, {}, &Rule::name);
-  rules.erase(std::ranges::unique(rules).begin(), rules.end());
-  return rules;
-}
+Checker::Checker(const ProtocolList& protocols, RulePolicy policy)
+    : protocols_(protocols),
+      result_{Findings(std::move(policy))},
+      decoder_(protocols),
+      codec_rules_(result_.findings) {}
 
-Checker::Checker(RulePolicy policy)
-    : result_{Findings(std::move(policy))}, codec_rules_(result_.findings) {}
-
-Rules* Checker::RulesFor(const Codec& codec) {
+Rules& Checker::RulesFor(const Codec& codec) {
   for (const auto& [owner, rules] : rules_) {
-    if (owner == &codec) return rules.get();
+    if (owner == &codec) return *rules;
   }
-  result_.protocols.emplace_back(codec.name());
-  Rules* rules =
-      rules_.emplace_back(&codec, FindRuleBook(codec.name())->make(result_.findings)).second.get();
+  const Protocol& protocol = *protocols_.Find(codec.name());
+  result_.protocols.emplace_back(protocol.name());
+  std::ranges::copy(RulesOf(protocol), std::back_inserter(result_.rules));
+  SortRules(result_.rules);
+
+  std::unique_ptr<Rules> rules = protocol.rules != nullptr ? protocol.rules->make(result_.findings)
+                                                           : std::make_unique<NoRules>();
   if (last_event_of_all_) rules->OnEvent(*last_event_of_all_);
-  return rules;
+  return *rules_.emplace_back(&codec, std::move(rules)).second;
 }
 
 const Message* Checker::Add(const Record& record) {
@@ -57,7 +64,7 @@ void Checker::AddEvent(const Record& record) {
   ++events_[static_cast<size_t>(record.kind)];
   if (IsLoss(record.kind)) ++result_.losses;
   if (codec != nullptr) {
-    RulesFor(*codec)->OnEvent(record);
+    RulesFor(*codec).OnEvent(record);
     if (record.kind == RecordKind::kInvalid) {
       result_.findings.Report(*codec, kBadFraming, std::nullopt, {record.number}, "from {}: {}",
                               record.from().Label(), AsText(record.payload));
@@ -81,7 +88,7 @@ void Checker::Add(const Record& record, const Message& message) {
     const auto found = of_unknown_versions_.find({record.link->protocol, record.link->version});
     ++(room || found != of_unknown_versions_.end()
            ? of_unknown_versions_[{record.link->protocol, record.link->version}]
-           : opaque_[static_cast<size_t>(Opacity::kNoLayout)]);
+           : opaque_[Opacity::kNoLayout]);
     return;
   }
   if (record.from().role.empty() || record.to().role.empty()) ++without_ends_;
@@ -90,15 +97,15 @@ void Checker::Add(const Record& record, const Message& message) {
     borrowed_version_ = record.link->read_as;
   }
   codec_rules_.Check(*codec, record, message);
-  Rules* rules = RulesFor(*codec);
+  Rules& rules = RulesFor(*codec);
   for (const Message& unit : message.units()) {
     if (unit.outcome == Outcome::kOpaque) CountOpaque(*codec, record, unit);
-    rules->OnMessage(record, unit);
+    rules.OnMessage(record, unit);
   }
 }
 
 void Checker::CountOpaque(const Codec& codec, const Record& record, const Message& unit) {
-  ++opaque_[static_cast<size_t>(unit.opacity)];
+  ++opaque_[unit.opacity];
   if (unit.opacity == Opacity::kRedacted && !unit.type->is_peripheral) ++result_.losses;
   const bool is_unlisted = unit.type == nullptr && codec.CatalogFor(record.context())->has_every_id;
   if (is_unlisted || unit.opacity == Opacity::kMisfit) ++result_.unexpected;
@@ -124,7 +131,7 @@ CheckResult Checker::Finish() && {
                       : fmt::format(" of {} {}, for which there are no layouts",
                                     Printable(protocol), version));
   }
-  const auto opaque = [&](Opacity why) { return opaque_[static_cast<size_t>(why)]; };
+  const auto opaque = [&](Opacity why) { return opaque_[why]; };
   note(opaque(Opacity::kNoLayout), "message", " without a known layout");
   note(opaque(Opacity::kMisfit), "message", " that did not fit a layout taken on trust");
   note(opaque(Opacity::kBlanked), "message", " blanked whole, for holding credentials");
@@ -139,10 +146,11 @@ CheckResult Checker::Finish() && {
   return std::move(result_);
 }
 
-Result<CheckResult> Check(RecordSource& source, RulePolicy policy) {
-  Checker checker(std::move(policy));
+Result<CheckResult> Check(const ProtocolList& protocols, RecordSource& source, RulePolicy policy) {
+  Checker checker(protocols, std::move(policy));
   const Status read = DecodeAhead(
-      source, [&](const Record& record, const Message& message) { checker.Add(record, message); });
+      protocols, source,
+      [&](const Record& record, const Message& message) { checker.Add(record, message); });
   if (!read) return Forward(read);
   return std::move(checker).Finish();
 }

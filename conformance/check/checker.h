@@ -30,6 +30,7 @@ struct CheckResult {
   uint64_t unexpected = 0;
 
   std::vector<std::string> protocols;
+  std::vector<const Rule*> rules;      // Those of its protocols, sorted by name.
   std::vector<std::string> unchecked;  // What was not checked, and why. Safe to print.
   std::vector<Compatibility> compatibility;
 
@@ -39,12 +40,11 @@ struct CheckResult {
   uint64_t count(Outcome outcome) const { return coverage[static_cast<size_t>(outcome)]; }
   bool is_complete() const;  // Nothing was lost, something was checked, and little was unexpected.
   Verdict verdict() const;
-  std::vector<const Rule*> RulesThatApply() const;  // To its protocols, sorted by name.
 };
 
 class Checker {
  public:
-  explicit Checker(RulePolicy policy = {});
+  explicit Checker(const ProtocolList& protocols, RulePolicy policy = {});
   Checker(const Checker&) = delete;
 
   // Returns the record's message if it is one. That lasts until the next call.
@@ -59,8 +59,9 @@ class Checker {
   void AddEvent(const Record& record);
   void CountOpaque(const Codec& codec, const Record& record, const Message& unit);
 
-  Rules* RulesFor(const Codec& codec);
+  Rules& RulesFor(const Codec& codec);
 
+  const ProtocolList& protocols_;
   CheckResult result_;
   RecordDecoder decoder_;
   CodecRules codec_rules_;
@@ -68,13 +69,14 @@ class Checker {
   std::optional<Record> last_event_of_all_;  // For the rules of a protocol that appears after it.
   std::array<uint64_t, kRecordKinds> events_{};
   std::map<std::pair<std::string, int>, uint64_t> of_unknown_versions_;
-  std::array<uint64_t, 4> opaque_{};  // By Opacity.
+  std::map<Opacity, uint64_t> opaque_;
   uint64_t borrowed_ = 0;
   int borrowed_version_ = 0;
   uint64_t without_ends_ = 0;
 };
 
 // Uses a second thread.
-Result<CheckResult> Check(RecordSource& source, RulePolicy policy = {});
+Result<CheckResult> Check(const ProtocolList& protocols, RecordSource& source,
+                          RulePolicy policy = {});
 
 }  // namespace wiretape

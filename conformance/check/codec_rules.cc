@@ -9,11 +9,7 @@
 namespace wiretape {
 namespace {
 
-std::optional<EntityId> FirstEntity(const Message& message) {
-  return message.entities.empty() ? std::nullopt : std::optional(message.entities[0]);
-}
-
-std::string Subject(const Record& record, const Message& message) {
+std::string NameAndSender(const Record& record, const Message& message) {
   const std::string sender = record.from().Label();
   return fmt::format("{}{}{}", message.type != nullptr ? message.name() : "a message",
                      sender.empty() ? "" : " from ", sender);
@@ -62,11 +58,11 @@ void CodecRules::Check(const Codec& codec, const Record& record, const Message& 
     const std::span<const Message> units = message.units();
     const auto culprit = std::ranges::find(units, message.outcome, &Message::outcome);
     const std::optional<EntityId> entity =
-        culprit != units.end() ? FirstEntity(*culprit) : std::nullopt;
+        culprit != units.end() ? culprit->subject() : std::nullopt;
     if (findings_.Count(rule, entity)) {
       findings_.List(
           codec, rule, entity, {record.number},
-          fmt::format("{}: {}", Subject(record, message),
+          fmt::format("{}: {}", NameAndSender(record, message),
                       codec.Inspect(record.context(), record.payload).problem.ToString()));
     }
   }
@@ -82,8 +78,8 @@ void CodecRules::CheckUnit(const Codec& codec, const Record& record, const Messa
     codec.Encode(context, unit, encoded_);
     if (!Equal(encoded_.bytes(), unit.bytes)) [[unlikely]] {
       findings_.Report(
-          codec, kBytesDiffer, FirstEntity(unit), {record.number},
-          "{}: encoding its fields gives other bytes, from byte {} on", Subject(record, unit),
+          codec, kBytesDiffer, unit.subject(), {record.number},
+          "{}: encoding its fields gives other bytes, from byte {} on", NameAndSender(record, unit),
           std::ranges::mismatch(unit.bytes, encoded_.bytes()).in1 - unit.bytes.begin());
     }
   }
@@ -99,17 +95,13 @@ void CodecRules::CheckUnit(const Codec& codec, const Record& record, const Messa
 }
 
 void CodecRules::CheckTail(const Codec& codec, const Record& record, const Message& unit) {
-  // A link has its client's version, and the other end may be one ahead.
-  const int version = record.link->layout_version();
-  if (record.to().role == kClientRole &&
-      codec.PromisesTolerance(*unit.type, version + 1, version)) {
-    Arena arena;
-    const Message newer = codec.Decode(record.context().At(version + 1), unit.bytes, arena);
-    if (newer.outcome != Outcome::kMalformed && newer.tail.empty()) return;
-  }
-  findings_.Report(codec, kSurplusBytes, FirstEntity(unit), {record.number},
-                   "{} has {} that version {} does not know", Subject(record, unit),
-                   Count(unit.tail.size(), "byte"), version);
+  // A link has its client's version, so only the other end can be ahead of it.
+  Arena arena;
+  const Context context = record.context();
+  if (record.to().role == kClientRole && codec.DecodeAsNextVersion(context, unit, arena)) return;
+  findings_.Report(codec, kSurplusBytes, unit.subject(), {record.number},
+                   "{} has {} that version {} does not know", NameAndSender(record, unit),
+                   Count(unit.tail.size(), "byte"), context.version);
 }
 
 void CodecRules::CheckNeighbour(const Codec& codec, const Record& record, const Message& unit,
@@ -123,8 +115,8 @@ void CodecRules::CheckNeighbour(const Codec& codec, const Record& record, const 
   ++(reading ? row.readings[static_cast<size_t>(*reading)] : row.not_compared);
   const bool on_client_link = record.from().role == kClientRole || record.to().role == kClientRole;
   if (reading && reading != Reading::kAgrees && row.promised && on_client_link) {
-    findings_.Report(codec, kReaderDisagrees, FirstEntity(unit), {record.number},
-                     "{}: the reader of version {} {}: {}", Subject(record, unit), row.reader,
+    findings_.Report(codec, kReaderDisagrees, unit.subject(), {record.number},
+                     "{}: the reader of version {} {}: {}", NameAndSender(record, unit), row.reader,
                      kReadingNames[static_cast<size_t>(*reading)], how);
   }
 }

@@ -5,7 +5,7 @@
 #include <gmock/gmock.h>
 
 #include "core/wire/codings.h"
-#include "core/wire/layout.h"
+#include "core/wire/layout_of.h"
 
 namespace wiretape {
 namespace {

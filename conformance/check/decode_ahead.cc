@@ -113,11 +113,11 @@ using Closer = std::unique_ptr<Ring, decltype([](Ring* ring) { ring->Close(); })
 
 }  // namespace
 
-Status DecodeAhead(RecordSource& source, Judge judge) {
+Status DecodeAhead(const ProtocolList& protocols, RecordSource& source, Judge judge) {
   Ring ring;
   std::future<void> judging;
   Closer closer(&ring);
-  RecordDecoder codecs;
+  RecordDecoder codecs(protocols);
   Status read = ForEachRecord(source, [&](const Record& record) -> Status {
     ring.filling().Add(record, codecs.CodecOf(record));
     if (!ring.filling().is_full()) return {};

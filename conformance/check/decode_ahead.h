@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/codec/message.h"
+#include "core/protocol/protocol_list.h"
 #include "core/record/record_source.h"
 
 namespace wiretape {
@@ -11,6 +12,6 @@ using Judge = FunctionRef<void(const Record&, const Message&)>;
 
 // The caller's thread reads and decodes. `judge` gets every record in order, one at a time but
 // perhaps on another thread, and is done when this returns.
-Status DecodeAhead(RecordSource& source, Judge judge);
+Status DecodeAhead(const ProtocolList& protocols, RecordSource& source, Judge judge);
 
 }  // namespace wiretape

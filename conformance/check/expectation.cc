@@ -2,16 +2,17 @@
 
 #include "conformance/check/rule_catalog.h"
 #include "core/base/text.h"
+#include "core/codec/entity_id.h"
 #include "core/io/line_reader.h"
 
 namespace wiretape {
 
-Result<Expectation> Expectation::Read(Input input) {
+Result<Expectation> Expectation::Read(const ProtocolList& protocols, Input input) {
   Expectation expectation;
   const Status read =
       LineReader(std::move(input)).ForEachUncommented([&](std::string_view text) -> Status {
         const std::string_view name = text.substr(0, text.find_first_of(" \t"));
-        const Result<const Rule*> rule = RuleNamed(name);
+        const Result<const Rule*> rule = RuleNamed(protocols, name);
         if (!rule) return Forward(rule);
         FindingKey& key = expectation.expected_.emplace_back(FindingKey{(*rule)->name});
         if (name.size() == text.size()) return {};

@@ -9,7 +9,7 @@ namespace wiretape {
 // Each line is a rule's name, and may go on with an entity's id. "#" starts a comment.
 class Expectation {
  public:
-  static Result<Expectation> Read(Input input);
+  static Result<Expectation> Read(const ProtocolList& protocols, Input input);
 
   // A line for each finding that is missing or was not expected.
   std::vector<std::string> Mismatches(const CheckResult& result) const;

@@ -23,18 +23,10 @@ class Rules {
   virtual void Finish() {}
 };
 
-// What a message means for those after it, and so whether a slice should carry it as context.
-enum class LastingEffect : uint8_t {
-  kNone,
-  kOnEntity,  // It creates, hands over or removes what it names.
-  kOnLink,    // It says who the ends are, or changes what holds for every entity.
-};
-
+// One protocol's part in checking. A protocol without one gets only the rules below.
 struct RuleBook {
-  std::string_view protocol;
-  std::span<const Rule* const> rules;
-  std::unique_ptr<Rules> (*make)(Findings& findings);
-  LastingEffect (*lasting_effect_of)(const Message& message);
+  std::span<const Rule* const> rules;                  // All that its Rules can report.
+  std::unique_ptr<Rules> (*make)(Findings& findings);  // Called once for each input.
 };
 
 // The rules that hold in every protocol.

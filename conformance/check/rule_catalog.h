@@ -1,22 +1,27 @@
-// The rules of every protocol.
+// Finding rules by protocol and by name.
 #pragma once
 
+#include <string_view>
+#include <vector>
+
 #include "conformance/check/rule_book.h"
+#include "core/protocol/protocol_list.h"
 
 namespace wiretape {
 
-// Null for an unknown name.
-const RuleBook* FindRuleBook(std::string_view protocol);
+// Sorts rules by name, and drops repeats. Each function below gives its rules so.
+void SortRules(std::vector<const Rule*>& rules);
 
-// The rules that apply to a protocol, or to any if it is empty. Sorted by name.
-std::vector<const Rule*> RulesOf(std::string_view protocol = "");
+// The protocol's own rules, and those that hold in every protocol.
+std::vector<const Rule*> RulesOf(const Protocol& protocol);
+std::vector<const Rule*> AllRules(const ProtocolList& protocols);
 
-Result<const Rule*> RuleNamed(std::string_view name);
+// The rules that a name, a family ("epoch" or "epoch/") or "warnings" stands for. It is an error if
+// there are none.
+Result<std::vector<const Rule*>> RulesNamed(const ProtocolList& protocols,
+                                            std::string_view pattern);
 
-// The rules that a name, a family ("epoch" or "epoch/") or "warnings" stands for.
-Result<std::vector<const Rule*>> RulesNamed(std::string_view pattern);
-
-// The greatest bearing of a message, or of any part of it.
-LastingEffect LastingEffectOf(std::string_view protocol, const Message& message);
+// The same, where only one rule's name will do.
+Result<const Rule*> RuleNamed(const ProtocolList& protocols, std::string_view name);
 
 }  // namespace wiretape

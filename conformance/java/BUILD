@@ -15,7 +15,7 @@ wiretape_library(
         "rule_book.h",
     ],
     deps = [
-        "//conformance/check:rule_book",
+        "//conformance/check",
         "//conformance/minecraft",
         "//core/codec",
         "//core/java",

@@ -44,7 +44,7 @@ void BundleRules::AddToBundle(const Record& record, const Message& message) {
   if (bundle.packets > kMaxBundlePackets) return;
 
   if (KindOf(message.type) == Kind::kMove && !message.entities.empty()) {
-    const bool is_first_move = bundle.moved.insert(message.entities[0]).second;
+    const bool is_first_move = bundle.moved.insert(*message.subject()).second;
     if (!is_first_move) bundle.moves_one_twice = true;
   }
   if (Elapsed(bundle.opened_ns, record.time_ns) >= kOldAge) bundle.is_old = true;

@@ -4,13 +4,6 @@
 
 namespace wiretape::java {
 
-bool MayAddPlayers(const Message& message) {
-  if (KindOf(message.type) != Kind::kPlayerInfo) return false;
-  if (!message.decoded()) return true;
-  const auto& info = std::get<PlayerInfoFields>(FieldsOf(message));
-  return schema::ViewOf(message)[info.action].Says("add_player");
-}
-
 void PlayerList::OnPacket(const Message& message) {
   if (!message.decoded()) {
     if (KindOf(message.type) == Kind::kPlayerInfo) OnLoss();
@@ -18,8 +11,8 @@ void PlayerList::OnPacket(const Message& message) {
   }
   if (const auto* info = std::get_if<PlayerInfoFields>(&FieldsOf(message))) {
     const schema::View packet = schema::ViewOf(message);
-    const bool adds = MayAddPlayers(message);
-    const bool removes = packet[info->action].Says("remove_player");
+    const bool adds = info->AddsPlayers(packet);
+    const bool removes = info->RemovesPlayers(packet);
     const schema::View players = packet[info->players];
     for (size_t i = 0; i < players.size(); ++i) {
       const std::string_view uuid = players[i][info->uuid].bytes();

@@ -30,6 +30,4 @@ class PlayerList {
   bool is_whole_ = true;
 };
 
-bool MayAddPlayers(const Message& message);
-
 }  // namespace wiretape::java

@@ -198,19 +198,8 @@ class JavaRules : public minecraft::LinkRules {
   std::vector<EntityId> ids_;
 };
 
-LastingEffect LastingEffectOf(const Message& message) {
-  const Kind kind = KindOf(message.type);
-  if (kind == Kind::kLogin || kind == Kind::kRespawn || MayAddPlayers(message))
-    return LastingEffect::kOnLink;
-  const bool is_on_entity =
-      IsSpawn(kind) || kind == Kind::kRemove || kind == Kind::kPassengers || kind == Kind::kAttach;
-  return is_on_entity ? LastingEffect::kOnEntity : LastingEffect::kNone;
-}
-
 }  // namespace
 
-RuleBook GetRuleBook() {
-  return {kProtocol, kRules, minecraft::RulesPerLink<JavaRules>, LastingEffectOf};
-}
+constinit const RuleBook kRuleBook = {.rules = kRules, .make = minecraft::RulesPerLink<JavaRules>};
 
 }  // namespace wiretape::java

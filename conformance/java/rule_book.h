@@ -53,6 +53,6 @@ inline constexpr std::array kRules = {&kBundleTooLong,
                                       &minecraft::kIndexChangedType,
                                       &minecraft::kTooFast};
 
-RuleBook GetRuleBook();
+extern const RuleBook kRuleBook;
 
 }  // namespace wiretape::java

@@ -7,7 +7,7 @@ wiretape_library(
     srcs = ["link_rules.cc"],
     hdrs = ["link_rules.h"],
     deps = [
-        "//conformance/check:rule_book",
+        "//conformance/check",
         "//replayer/minecraft",
     ],
 )

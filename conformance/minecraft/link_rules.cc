@@ -130,8 +130,8 @@ void LinkRules::CheckVelocity(const Record& record, const Message& message, Vect
   const double fastest =
       std::abs(std::ranges::max(velocity, {}, [](double axis) { return std::abs(axis); }));
   if (fastest > kFastest)
-    Report(kTooFast, message.entities[0], {record.number}, "{} has a velocity of {}",
-           message.name(), fastest);
+    Report(kTooFast, message.subject(), {record.number}, "{} has a velocity of {}", message.name(),
+           fastest);
 }
 
 std::unique_ptr<Rules> RulesPerLink(Findings& findings, MakeLinkRules make) {

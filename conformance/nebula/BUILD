@@ -21,7 +21,7 @@ wiretape_library(
         "rule_group.h",
     ],
     deps = [
-        "//conformance/check:rule_book",
+        "//conformance/check",
         "//core/base",
         "//core/nebula",
         "//core/record",

@@ -1,6 +1,7 @@
 // What one message, with its link's greetings, is enough to prove.
 
 #include "conformance/nebula/rule_group.h"
+#include "core/base/text.h"
 
 namespace wiretape::nebula {
 namespace {
@@ -33,9 +34,8 @@ class MessageRules : public RuleGroup {
     const bool to_client = sent.to.role == Role::kClient;
     if (!MayTravel(sent.id, sent.from.role, sent.to.role)) [[unlikely]] {
       const bool leaks = to_client && !MayTravel(sent.id, Role::kGateway, Role::kClient);
-      const List<EntityId> entities = sent.message.entities;
-      Report(leaks ? kServerOnly : kWrongDirection,
-             entities.empty() ? std::nullopt : std::optional(entities[0]), {sent.number()},
+
+      Report(leaks ? kServerOnly : kWrongDirection, sent.message.subject(), {sent.number()},
              "{} sends {} to {}, and a {} never sends that to a {}", sent.sender(),
              sent.message.name(), sent.receiver(), Name(sent.from.role), Name(sent.to.role));
     }

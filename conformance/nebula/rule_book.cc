@@ -54,30 +54,12 @@ class NebulaRules : public Rules {
   std::vector<std::unique_ptr<RuleGroup>> groups_;
 };
 
-LastingEffect LastingEffectOf(const Message& message) {
-  switch (IdOf(message)) {
-    case Id::kHello:
-    case Id::kWelcome:
-      return LastingEffect::kOnLink;
-    case Id::kEntitySpawn:
-    case Id::kGhostSpawn:
-    case Id::kAuthorityTransfer:
-    case Id::kEntityRedirect:
-    case Id::kSyncAudience:
-      return LastingEffect::kOnEntity;
-    default:
-      return IsRemoval(IdOf(message)) ? LastingEffect::kOnEntity : LastingEffect::kNone;
-  }
+std::unique_ptr<Rules> MakeRules(Findings& findings) {
+  return std::make_unique<NebulaRules>(findings);
 }
 
 }  // namespace
 
-RuleBook GetRuleBook() {
-  return {kProtocol, kRules,
-          [](Findings& findings) -> std::unique_ptr<Rules> {
-            return std::make_unique<NebulaRules>(findings);
-          },
-          LastingEffectOf};
-}
+constinit const RuleBook kRuleBook = {.rules = kRules, .make = MakeRules};
 
 }  // namespace wiretape::nebula

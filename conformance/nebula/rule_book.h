@@ -127,6 +127,6 @@ inline constexpr std::array kRules = {
     &kVariablesLost,       &kRidersOutlive,     &kIdentityMissing,
     &kRiderFlicker};
 
-RuleBook GetRuleBook();
+extern const RuleBook kRuleBook;
 
 }  // namespace wiretape::nebula

@@ -14,7 +14,6 @@ wiretape_library(
     ],
     deps = [
         "//conformance/check",
-        "//conformance/check:rule_book",
         "//core/protocol",
         "//core/record",
         "//replayer/testee",

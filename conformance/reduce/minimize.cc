@@ -14,26 +14,28 @@ constexpr size_t kMaxCandidates = 400'000;
 // Ever wider guesses at what a finding needs.
 enum class Reach { kCitedRecords, kEntityLifeCycle, kEntity, kEverything };
 
-RulePolicy PolicyFor(const Rule& rule, std::optional<EntityId> entity) {
+RulePolicy PolicyFor(const ProtocolList& protocols, const Rule& rule,
+                     std::optional<EntityId> entity) {
   RulePolicy policy{.only_entity = entity, .most_per_rule = 1};
-  for (const Rule* other : RulesOf()) {
+  for (const Rule* other : AllRules(protocols)) {
     if (other != &rule) policy.overrides[other] = std::nullopt;
   }
   return policy;
 }
 
-Result<std::vector<OwnedRecord>> Gather(Reopen reopen, const Finding& finding, Reach reach) {
+Result<std::vector<OwnedRecord>> Gather(const ProtocolList& protocols, Reopen reopen,
+                                        const Finding& finding, Reach reach) {
   std::deque<OwnedRecord> candidates;
-  RecordDecoder decoder;
+  RecordDecoder decoder(protocols);
   const auto matters = [&](const Record& record) {
     if (std::ranges::binary_search(finding.records, record.number) || reach == Reach::kEverything)
       return true;
     if (reach == Reach::kCitedRecords || record.number > finding.records.back()) return false;
     if (!record.is_message()) return true;
     const Message& message = decoder.Decode(record);
-    const LastingEffect effect = LastingEffectOf(record.link->protocol, message);
+    const LastingEffect effect = decoder.LastingEffectOf(record, message);
     return effect == LastingEffect::kOnLink ||
-           (finding.entity && NamesEntity(message, *finding.entity) &&
+           (finding.entity && message.Names(*finding.entity) &&
             (reach == Reach::kEntity || effect == LastingEffect::kOnEntity));
   };
   const Status read = ForEachRecord(reopen, [&](const Record& record) {
@@ -69,23 +71,23 @@ std::vector<OwnedRecord> Shrink(std::vector<OwnedRecord> records,
   }
 }
 
-Result<std::optional<Minimized>> Minimize(Reopen reopen, const Rule& rule,
-                                          std::optional<EntityId> entity) {
+Result<std::optional<Minimized>> Minimize(const ProtocolList& protocols, Reopen reopen,
+                                          const Rule& rule, std::optional<EntityId> entity) {
   const auto source = reopen();
   if (!source) return Forward(source);
-  const Result<CheckResult> whole = Check(**source, PolicyFor(rule, entity));
+  const Result<CheckResult> whole = Check(protocols, **source, PolicyFor(protocols, rule, entity));
   if (!whole) return Forward(whole);
   if (whole->findings.listed().empty()) return std::nullopt;
 
   const Finding& finding = whole->findings.listed().front();
-  const RulePolicy policy = PolicyFor(rule, finding.entity);
+  const RulePolicy policy = PolicyFor(protocols, rule, finding.entity);
   const auto still_fails = [&](std::span<const OwnedRecord> records) {
     VectorSource candidate(records);
-    return Check(candidate, policy)->findings.CountOf(rule) > 0;
+    return Check(protocols, candidate, policy)->findings.CountOf(rule) > 0;
   };
   for (const Reach reach :
        {Reach::kCitedRecords, Reach::kEntityLifeCycle, Reach::kEntity, Reach::kEverything}) {
-    Result<std::vector<OwnedRecord>> candidates = Gather(reopen, finding, reach);
+    Result<std::vector<OwnedRecord>> candidates = Gather(protocols, reopen, finding, reach);
     if (!candidates) return Forward(candidates);
     if (still_fails(*candidates))
       return Minimized{finding, Shrink(std::move(*candidates), still_fails)};
@@ -94,8 +96,8 @@ Result<std::optional<Minimized>> Minimize(Reopen reopen, const Rule& rule,
               kMaxCandidates);
 }
 
-Result<std::vector<OwnedRecord>> MinimizeDivergence(Reopen reopen, Testee& testee,
-                                                    const Divergence& divergence) {
+Result<std::vector<OwnedRecord>> MinimizeDivergence(const ProtocolList& protocols, Reopen reopen,
+                                                    Testee& testee, const Divergence& divergence) {
   // A node's state depends only on its own links.
   std::deque<OwnedRecord> own;
   bool reached = false;
@@ -110,7 +112,8 @@ Result<std::vector<OwnedRecord>> MinimizeDivergence(Reopen reopen, Testee& teste
   if (!read) return Forward(read);
   const auto still_diverges = [&](std::span<const OwnedRecord> records) {
     VectorSource candidate(records);
-    const std::optional<Divergence> again = ReplayInLockStep(candidate, testee)->divergence;
+    const std::optional<Divergence> again =
+        ReplayInLockStep(protocols, candidate, testee)->divergence;
     return again && again->node == divergence.node && again->path == divergence.path;
   };
   std::vector<OwnedRecord> records(own.begin(), own.end());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "conformance/check/findings.h"
+#include "core/protocol/protocol_list.h"
 #include "core/record/reopen.h"
 #include "replayer/testee/lock_step.h"
 
@@ -18,11 +19,11 @@ struct Minimized {
 };
 
 // Follows the rule's first finding, or its first for `entity`. Nothing if there is none.
-Result<std::optional<Minimized>> Minimize(Reopen reopen, const Rule& rule,
-                                          std::optional<EntityId> entity);
+Result<std::optional<Minimized>> Minimize(const ProtocolList& protocols, Reopen reopen,
+                                          const Rule& rule, std::optional<EntityId> entity);
 
 // The few records on which the testee still diverges at that node and field.
-Result<std::vector<OwnedRecord>> MinimizeDivergence(Reopen reopen, Testee& testee,
-                                                    const Divergence& divergence);
+Result<std::vector<OwnedRecord>> MinimizeDivergence(const ProtocolList& protocols, Reopen reopen,
+                                                    Testee& testee, const Divergence& divergence);
 
 }  // namespace wiretape

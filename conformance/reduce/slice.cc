@@ -10,11 +10,12 @@ namespace {
 
 class Slicer {
  public:
-  Slicer(Reopen reopen, const Selection& selection) : reopen_(reopen), selection_(selection) {}
+  Slicer(const ProtocolList& protocols, Reopen reopen, const Selection& selection)
+      : protocols_(protocols), decoder_(protocols), reopen_(reopen), selection_(selection) {}
 
   // Checks the whole, and learns what the selected records touch.
   Status Survey() {
-    Checker checker;
+    Checker checker(protocols_);
     Selection selection = selection_;
     const Status read = ForEachRecord(reopen_, [&](const Record& record) {
       const Message* message = checker.Add(record);
@@ -32,7 +33,7 @@ class Slicer {
 
   // Widens the context if the slice raises a finding of its own, and returns whether it did.
   Result<bool> Widen() {
-    Checker checker;
+    Checker checker(protocols_);
     const Result<SliceCounts> counts = Cut([&](const Record& record) {
       checker.Add(record);
       return Status();
@@ -57,11 +58,11 @@ class Slicer {
   Result<SliceCounts> Cut(FunctionRef<Status(const Record&)> write) {
     SliceCounts counts;
     Selection selection = selection_;
-    RecordDecoder decoder;
+
     const Status read = ForEachRecord(reopen_, [&](const Record& record) {
       if (!last_selected_ || (record.number > *last_selected_ && suspects_.empty() && !everything_))
         return Status();
-      const Message* message = record.is_message() ? &decoder.Decode(record) : nullptr;
+      const Message* message = record.is_message() ? &decoder_.Decode(record) : nullptr;
       const Match match = Matches(selection, record, message);
       const bool selected = match.place && match.content;
       if (!selected && !IsContext(record, message, match)) return Status();
@@ -78,10 +79,11 @@ class Slicer {
     bool content;
   };
 
-  static Match Matches(Selection& selection, const Record& record, const Message* message) {
-    return {selection.MatchesPlace(record),
-            !selection.looks_at_content() ||
-                (message != nullptr && selection.MatchesContent(record, *message))};
+  Match Matches(Selection& selection, const Record& record, const Message* message) {
+    return {
+        selection.MatchesPlace(record),
+        !selection.looks_at_content() ||
+            (message != nullptr && selection.MatchesContent(decoder_.CodecOf(record), *message))};
   }
 
   static bool NamesAny(const Message& message, const std::unordered_set<EntityId>& entities) {
@@ -90,11 +92,10 @@ class Slicer {
     });
   }
 
-  bool IsContext(const Record& record, const Message* message, Match match) const {
+  bool IsContext(const Record& record, const Message* message, Match match) {
     if (everything_) return true;
-    const LastingEffect effect = message != nullptr
-                                     ? LastingEffectOf(record.link->protocol, *message)
-                                     : LastingEffect::kOnLink;
+    const LastingEffect effect =
+        message != nullptr ? decoder_.LastingEffectOf(record, *message) : LastingEffect::kOnLink;
     if (message != nullptr && (NamesAny(*message, followed_) ||
                                (effect != LastingEffect::kNone && NamesAny(*message, suspects_))))
       return true;
@@ -106,6 +107,8 @@ class Slicer {
            (NamesAny(*message, entities_) || (!selection_.entities.empty() && match.content));
   }
 
+  const ProtocolList& protocols_;
+  RecordDecoder decoder_;
   Reopen reopen_;
   const Selection& selection_;
   std::set<FindingKey> finding_keys_;
@@ -123,9 +126,9 @@ class Slicer {
 
 }  // namespace
 
-Result<SliceCounts> Slice(Reopen reopen, const Selection& selection,
+Result<SliceCounts> Slice(const ProtocolList& protocols, Reopen reopen, const Selection& selection,
                           FunctionRef<Status(const Record&)> write) {
-  Slicer slicer(reopen, selection);
+  Slicer slicer(protocols, reopen, selection);
   if (Status surveyed = slicer.Survey(); !surveyed) return Forward(surveyed);
   while (true) {
     const Result<bool> widened = slicer.Widen();

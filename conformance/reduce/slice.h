@@ -1,6 +1,7 @@
 // Cuts part of a trace out so that it can stand alone.
 #pragma once
 
+#include "core/protocol/protocol_list.h"
 #include "core/protocol/selection.h"
 #include "core/record/reopen.h"
 
@@ -14,7 +15,7 @@ struct SliceCounts {
 // Writes the selected records, with the earlier ones that give them their meaning: their links'
 // greetings, and what created, moved and removed their entities. The slice is checked before it is
 // written, and gets more context until it raises no finding that the whole does not.
-Result<SliceCounts> Slice(Reopen reopen, const Selection& selection,
+Result<SliceCounts> Slice(const ProtocolList& protocols, Reopen reopen, const Selection& selection,
                           FunctionRef<Status(const Record&)> write);
 
 }  // namespace wiretape

@@ -33,14 +33,12 @@ wiretape_library(
         ":junit",
         ":page",
         "//conformance/check",
-        "//conformance/check:rule_book",
         "//core/base",
         "//core/codec",
         "//core/protocol",
         "//core/record",
         "//core/value",
         "//replayer",
-        "//replayer:authority_state",
     ],
 )
 

@@ -49,6 +49,18 @@ std::string CompatibilityText(const CheckResult& result) {
   return text;
 }
 
+// Leaves out the rules that have no finding.
+std::map<std::string_view, uint64_t> CountsByRule(std::span<const CheckedInput> inputs) {
+  std::map<std::string_view, uint64_t> counts;
+  for (const CheckedInput& input : inputs) {
+    for (const Rule* rule : input.result.rules) {
+      const uint64_t count = input.result.findings.CountOf(*rule);
+      if (count > 0) counts[rule->name] += count;
+    }
+  }
+  return counts;
+}
+
 Value CompatibilityJson(const Compatibility& row) {
   Value json = Value::Object({{"protocol", row.protocol},
                               {"message", row.message},
@@ -73,7 +85,7 @@ std::string CheckText(const CheckedInput& input) {
   std::string text;
   for (const Finding& finding : result.findings.listed())
     text += FindingText(input, finding) + "\n";
-  for (const Rule* rule : RulesOf()) {
+  for (const Rule* rule : result.rules) {
     if (const uint64_t more = Unlisted(result.findings, *rule))
       text += fmt::format("and {} more of {}\n\n", more, rule->name);
   }
@@ -111,11 +123,7 @@ Value CheckJson(std::span<const CheckedInput> inputs) {
   for (const CheckedInput& input : inputs)
     std::ranges::transform(coverage, input.result.coverage, coverage.begin(), std::plus());
   Value counts = Value::Object();
-  for (const Rule* rule : RulesOf()) {
-    uint64_t count = 0;
-    for (const CheckedInput& input : inputs) count += input.result.findings.CountOf(*rule);
-    if (count > 0) counts.Add(rule->name, count);
-  }
+  for (const auto& [name, count] : CountsByRule(inputs)) counts.Add(name, count);
 
   Value findings = Value::Array();
   Value summaries = Value::Array();
@@ -150,7 +158,7 @@ Value CheckJson(std::span<const CheckedInput> inputs) {
 JunitSuite CheckJunit(const CheckedInput& input) {
   const CheckResult& result = input.result;
   JunitSuite suite{input.name};
-  for (const Rule* rule : result.RulesThatApply()) {
+  for (const Rule* rule : result.rules) {
     JunitCase& test = suite.cases.emplace_back(JunitCase{.name = std::string(rule->name)});
     const std::optional<Severity> severity = result.findings.policy().SeverityOf(*rule);
     const uint64_t count = result.findings.CountOf(*rule);

@@ -4,6 +4,7 @@
 #include "conformance/report/record_details.h"
 #include "conformance/report/timelines.h"
 #include "conformance/report/traffic_chart.h"
+#include "core/base/text.h"
 #include "core/base/version.h"
 #include "core/value/json.h"
 
@@ -29,31 +30,37 @@ struct Survey {
   bool is_small() const { return mentions <= kMostMentionsOfAWholeInput; }
 };
 
-Result<Survey> SurveyInput(Reopen reopen, const RulePolicy& policy) {
-  Checker checker(policy);
+Result<Survey> SurveyInput(const ProtocolList& protocols, Reopen reopen, const RulePolicy& policy) {
+  Checker checker(protocols, policy);
   Totals totals;
   uint64_t mentions = 0;
   bool has_capture_point = false;
   std::set<EntityId> entities;
-  std::array<std::set<EntityId>, 2> aliases;
+  std::set<EntityId> own_ids;  // Of the entities that have two.
+  std::set<EntityId> aliases;
   const Status read = ForEachRecord(reopen, [&](const Record& record) {
     totals.AddKindAndTime(record);
     has_capture_point = has_capture_point || !record.link->captured_at.empty();
     const Message* message = checker.Add(record);
     if (message == nullptr || mentions > kMostMentionsOfAWholeInput) return;
+    const Codec* codec = protocols.FindCodec(record.link->protocol);
+    if (codec == nullptr) return;
     for (const Message& unit : message->units()) {
       mentions += unit.entities.size();
-      entities.insert(unit.entities.begin(), unit.entities.end());
+      for (const EntityId id : unit.entities) {
+        if (id != codec->traits().no_entity) entities.insert(id);
+      }
     }
     if (!message->decoded()) return;
-    const auto ids = FindCodec(record.link->protocol)->AliasesIn(*message);
-    for (int i = 0; ids && i < 2; ++i) aliases[i].insert((*ids)[i]);
+    if (const std::optional<EntityAlias> ids = codec->AliasIn(*message)) {
+      own_ids.insert(ids->id);
+      aliases.insert(ids->alias);
+    }
   });
   if (!read) return Forward(read);
-  entities.erase(static_cast<EntityId>(-1));  // It stands for none.
-  // An entity with two ids is followed once, by the second.
+  // An entity with two ids is followed once.
   std::erase_if(entities,
-                [&](EntityId id) { return aliases[0].contains(id) && !aliases[1].contains(id); });
+                [&](EntityId id) { return aliases.contains(id) && !own_ids.contains(id); });
   return Survey{std::move(checker).Finish(), totals, mentions, std::move(entities),
                 has_capture_point};
 }
@@ -109,7 +116,7 @@ std::string_view WhyIdle(const Survey& survey, const Rule& rule) {
 Value RulesJson(const Survey& survey, const TimelineOf& timeline_of) {
   const CheckResult& result = survey.result;
   Value list = Value::Array();
-  for (const Rule* rule : result.RulesThatApply()) {
+  for (const Rule* rule : result.rules) {
     const std::optional<Severity> severity = result.findings.policy().SeverityOf(*rule);
     Value findings = Value::Array();
     for (const Finding& finding : result.findings.listed()) {
@@ -131,6 +138,18 @@ Value RulesJson(const Survey& survey, const TimelineOf& timeline_of) {
   return list;
 }
 
+// A timeline has its lanes in the order of each codec's roles, with clients always last.
+Value RolesInLaneOrder(const ProtocolList& protocols) {
+  Value roles = Value::Array();
+  for (const Protocol& protocol : protocols) {
+    for (const std::string_view role : protocol.codec.traits().roles) {
+      if (role != kClientRole) roles.Push(role);
+    }
+  }
+  roles.Push(kClientRole);
+  return roles;
+}
+
 Value Heading(const Survey& survey, const IncidentOptions& options) {
   const CheckResult& result = survey.result;
   return Value::Object({{"wiretape", kVersion},
@@ -145,11 +164,12 @@ Value Heading(const Survey& survey, const IncidentOptions& options) {
 
 }  // namespace
 
-Result<Incident> DescribeIncident(Reopen reopen, const IncidentOptions& options) {
-  const Result<Survey> survey = SurveyInput(reopen, options.policy);
+Result<Incident> DescribeIncident(const ProtocolList& protocols, Reopen reopen,
+                                  const IncidentOptions& options) {
+  const Result<Survey> survey = SurveyInput(protocols, reopen, options.policy);
   if (!survey) return Forward(survey);
   Incident incident{.verdict = survey->result.verdict()};
-  Timelines timelines;
+  Timelines timelines(protocols);
   const TimelineOf timeline_of = ChooseTimelines(*survey, options, timelines, incident.left_out);
 
   TrafficChart chart(survey->totals);
@@ -166,12 +186,13 @@ Result<Incident> DescribeIncident(Reopen reopen, const IncidentOptions& options)
 
   Value page = Heading(*survey, options);
   page.Add("rules", RulesJson(*survey, timeline_of));
+  page.Add("roles", RolesInLaneOrder(protocols));
   page.Add("chart", chart.Json());
   timelines.AddTo(page, survey->totals.earliest_ns);
   incident.json = ToJson(page);
 
   const size_t room = kMostDataBytes - std::min(kMostDataBytes, SizeOnPage(incident.json));
-  const Result<RecordDetails> details = DetailRecords(reopen, timelines.Records(), room);
+  const Result<RecordDetails> details = DetailRecords(protocols, reopen, timelines.Records(), room);
   if (!details) return Forward(details);
   if (details->left_out > 0)
     incident.left_out.push_back("the fields and bytes of " + Count(details->left_out, "record"));

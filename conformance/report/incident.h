@@ -2,6 +2,7 @@
 #pragma once
 
 #include "conformance/report/check_report.h"
+#include "core/protocol/protocol_list.h"
 #include "core/record/reopen.h"
 
 namespace wiretape {
@@ -22,6 +23,7 @@ struct Incident {
 
 // Reads the input three times. A small one is held whole. Of a large one it holds the findings'
 // neighbourhoods and the entities asked for, in under 10 MB.
-Result<Incident> DescribeIncident(Reopen reopen, const IncidentOptions& options);
+Result<Incident> DescribeIncident(const ProtocolList& protocols, Reopen reopen,
+                                  const IncidentOptions& options);
 
 }  // namespace wiretape

@@ -1,6 +1,7 @@
 #include "conformance/report/record_details.h"
 
 #include "conformance/report/page.h"
+#include "core/base/text.h"
 #include "core/protocol/record_decoder.h"
 #include "core/value/json.h"
 
@@ -23,7 +24,7 @@ void CollectLabels(const Value& fields, Value& labels) {
   for (const Value& item : fields.items()) CollectLabels(item, labels);
 }
 
-Value Detail(const Record& record) {
+Value Detail(const ProtocolList& protocols, const Record& record) {
   if (!HoldsWireBytes(record.kind))
     return Value::Object({{"name", Name(record.kind)}, {"note", Shown(AsText(record.payload))}});
   const ByteView shown =
@@ -34,7 +35,7 @@ Value Detail(const Record& record) {
     return detail;
   }
 
-  const Inspection inspection = InspectRecord(record, Codec::Detail::kSpans);
+  const Inspection inspection = InspectRecord(protocols, record, Codec::Detail::kSpans);
   detail.Add("name", inspection.type != nullptr ? inspection.type->name : "");
   if (inspection.outcome != Outcome::kOk) {
     detail.Add("note", Printable(fmt::format("{}: {}", Name(inspection.outcome),
@@ -52,7 +53,8 @@ Value Detail(const Record& record) {
 
 }  // namespace
 
-Result<RecordDetails> DetailRecords(Reopen reopen, const std::map<uint64_t, Step::Weight>& records,
+Result<RecordDetails> DetailRecords(const ProtocolList& protocols, Reopen reopen,
+                                    const std::map<uint64_t, Step::Weight>& records,
                                     size_t most_bytes) {
   // Which will fit is known only at the end, so each weight may collect a whole page's worth.
   struct Pile {
@@ -66,8 +68,8 @@ Result<RecordDetails> DetailRecords(Reopen reopen, const std::map<uint64_t, Step
     if (next == records.end() || next->first != record.number || record.is_stand_in()) return;
     Pile& pile = piles[next->second];
     if (pile.bytes > most_bytes) return;
-    pile.bytes += SizeOnPage(
-        pile.members.emplace_back(fmt::format("\"{}\":{}", record.number, ToJson(Detail(record)))));
+    pile.bytes += SizeOnPage(pile.members.emplace_back(
+        fmt::format("\"{}\":{}", record.number, ToJson(Detail(protocols, record)))));
   });
   if (!read) return Forward(read);
 

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "conformance/report/timeline.h"
+#include "core/protocol/protocol_list.h"
 #include "core/record/reopen.h"
 
 namespace wiretape {
@@ -16,7 +17,8 @@ struct RecordDetails {
 };
 
 // As many of the records as fit in `most_bytes` of a page, the weightiest first.
-Result<RecordDetails> DetailRecords(Reopen reopen, const std::map<uint64_t, Step::Weight>& records,
+Result<RecordDetails> DetailRecords(const ProtocolList& protocols, Reopen reopen,
+                                    const std::map<uint64_t, Step::Weight>& records,
                                     size_t most_bytes);
 
 }  // namespace wiretape

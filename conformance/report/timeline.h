@@ -20,6 +20,7 @@ struct Step {
   uint32_t from = 0;
   uint32_t to = 0;
   std::string_view name;  // Of the message or the event.
+  bool is_loss = false;   // Traffic is missing here.
   bool sequenced = false;
   bool of_another = false;  // The message names other entities only.
   std::optional<Decision> decision;

@@ -1,6 +1,7 @@
 #include "conformance/report/timelines.h"
 
 #include "conformance/check/rule_catalog.h"
+#include "core/base/text.h"
 
 namespace wiretape {
 namespace {
@@ -9,13 +10,14 @@ constexpr uint64_t kRecordsAround = 5;
 constexpr size_t kLongestTitle = 200;
 
 // What a spawn calls its entity, if anything.
-std::string TitleIn(const Record& record) {
-  const Value fields = InspectRecord(record).fields;
-  for (const std::string_view key : {"name", "username", "actor_type"}) {
-    if (!fields[key].text().empty()) return Printable(fields[key].text().substr(0, kLongestTitle));
+std::string TitleIn(const Codec& codec, const Record& record) {
+  const Value fields = codec.Inspect(record.context(), record.payload).fields;
+  for (const std::string_view name : codec.traits().title_fields) {
+    const Value& field = fields[name];
+    if (field.is_number()) return fmt::format("{} {}", name, field.integer());
+    if (!field.text().empty()) return Printable(field.text().substr(0, kLongestTitle));
   }
-  const Value& type = fields["type"];
-  return type.is_number() ? fmt::format("type {}", type.integer()) : "";
+  return "";
 }
 
 }  // namespace
@@ -50,8 +52,13 @@ const Message* Timelines::Add(const Record& record) {
     if (const auto found = subject_of_.find(entity); found != subject_of_.end())
       Tell(found->second, record, decisions);
   };
-  if (message != nullptr) {
-    if (message->decoded()) LearnAliases(record, *message);
+  const Codec* codec = protocols_.FindCodec(record.link->protocol);
+  LastingEffect effect = LastingEffect::kNone;
+  if (message != nullptr && codec != nullptr) {
+    effect = codec->LastingEffectOf(*message);
+    const std::optional<EntityAlias> ids =
+        message->decoded() ? codec->AliasIn(*message) : std::nullopt;
+    if (ids) LearnAlias(*ids);
     for (const Message& unit : message->units()) std::ranges::for_each(unit.entities, tell_about);
   }
   for (const auto& [node, decision] : decisions) {
@@ -61,9 +68,8 @@ const Message* Timelines::Add(const Record& record) {
     Tell(wanted->second.first, record, decisions);
 
   // A restart, a dismount or a removal may change entities that it does not name.
-  if (message != nullptr &&
-      LastingEffectOf(record.link->protocol, *message) != LastingEffect::kNone) {
-    const bool is_wide = LastingEffectOf(record.link->protocol, *message) == LastingEffect::kOnLink;
+  if (effect != LastingEffect::kNone) {
+    const bool is_wide = effect == LastingEffect::kOnLink;
     for (size_t place = 0; place < subjects_.size(); ++place) {
       if (is_wide || subjects_[place].is_seated) Tell(place, record, decisions, false);
     }
@@ -78,6 +84,7 @@ void Timelines::TellOfLoss(const Record& record) {
                   .from = Word(record.from().Label()),
                   .to = Word(record.to().Label()),
                   .name = Name(RecordKind::kGap),
+                  .is_loss = true,
                   .weight = Step::kChange};
   for (Subject& subject : subjects_) {
     Timeline& timeline = subject.timeline;
@@ -88,11 +95,9 @@ void Timelines::TellOfLoss(const Record& record) {
   }
 }
 
-void Timelines::LearnAliases(const Record& record, const Message& message) {
-  const auto ids = FindCodec(record.link->protocol)->AliasesIn(message);
-  if (!ids || (*ids)[0] == (*ids)[1]) return;
-  // The states know an entity by the second of its ids.
-  const auto [other, own] = *ids;
+void Timelines::LearnAlias(EntityAlias ids) {
+  const auto [own, other] = ids;
+  if (own == other) return;
   const auto by_other = subject_of_.find(other);
   if (by_other != subject_of_.end() && !subject_of_.contains(own) &&
       !subjects_[by_other->second].alias)
@@ -114,6 +119,7 @@ void Timelines::Tell(size_t place, const Record& record, std::span<const NodeDec
             .from = Word(labels[0]),
             .to = Word(labels[1]),
             .name = message != nullptr ? message->name() : Name(record.kind),
+            .is_loss = record.kind == RecordKind::kGap,
             .sequenced = record.delivery == Delivery::kSequenced};
   for (auto [wanted, end] = wanted_.equal_range(record.number); wanted != end; ++wanted) {
     if (wanted->second.first == place) step.weight = std::max(step.weight, wanted->second.second);
@@ -128,16 +134,16 @@ void Timelines::Tell(size_t place, const Record& record, std::span<const NodeDec
   if (!even_if_unchanged && step.after.empty()) return;
   subject.last_record = record.number;
   subject.ends_in_loss = false;
-  if (subject.codec == nullptr) subject.codec = FindCodec(record.link->protocol);
+  if (subject.codec == nullptr) subject.codec = protocols_.FindCodec(record.link->protocol);
   if (subject.title.empty() && subject.titles_tried < 3 && !step.after.empty()) {
     ++subject.titles_tried;
-    if (message != nullptr && NamesEntity(*message, *subject.entity))
-      subject.title = TitleIn(record);
+    if (message != nullptr && message->Names(*subject.entity))
+      subject.title = TitleIn(*protocols_.FindCodec(record.link->protocol), record);
   }
 
   step.of_another = step.weight == Step::kCited && subject.entity && message != nullptr &&
-                    !message->entities.empty() && !NamesEntity(*message, *subject.entity) &&
-                    !NamesEntity(*message, subject.alias.value_or(*subject.entity));
+                    !message->entities.empty() && !message->Names(*subject.entity) &&
+                    !message->Names(subject.alias.value_or(*subject.entity));
   AddDecisions(subject, std::move(step), decisions);
 }
 
@@ -213,7 +219,7 @@ Value Timelines::StepJson(const Subject& subject, const Step& step,
   return Value::Array({step.record, Elapsed(origin_ns, step.time_ns) / 1000,
                        Word(labels[step.from]), Word(labels[step.to]),
                        Word(std::string(step.name) + (step.of_another ? " of another entity" : "")),
-                       step.sequenced ? 1 : 0, decision.epoch,
+                       step.is_loss ? 1 : 0, step.sequenced ? 1 : 0, decision.epoch,
                        Word(std::string(step.decision ? Name(decision.effect) : "")),
                        Word(std::string(decision.reason)), step.skipped, snapshots(step.before),
                        snapshots(step.after)});

@@ -11,6 +11,8 @@ namespace wiretape {
 
 class Timelines {
  public:
+  explicit Timelines(const ProtocolList& protocols) : protocols_(protocols), replayer_(protocols) {}
+
   // Each returns the place of the timeline. The first allowance given for an entity holds.
   size_t Follow(EntityId entity, size_t allowance);
   // A finding about no entity has a timeline of the records around its own.
@@ -46,7 +48,7 @@ class Timelines {
 
   void TellOfLoss(const Record& record);
   void AddDecisions(Subject& subject, Step step, std::span<const NodeDecision> decisions);
-  void LearnAliases(const Record& record, const Message& message);
+  void LearnAlias(EntityAlias ids);
   void Tell(size_t place, const Record& record, std::span<const NodeDecision> decisions,
             bool even_if_unchanged = true);
   Value StepJson(const Subject& subject, const Step& step, std::span<const std::string> labels,
@@ -54,6 +56,7 @@ class Timelines {
   uint32_t Word(const std::string& text);
   std::vector<std::string> TakeWords();
 
+  const ProtocolList& protocols_;
   Replayer replayer_;
   std::vector<Subject> subjects_;
   std::unordered_map<EntityId, size_t> subject_of_;

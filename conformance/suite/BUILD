@@ -11,45 +11,29 @@ wiretape_embed(
 wiretape_library(
     name = "suite",
     srcs = [
+        "case_builder.cc",
         "certificate.cc",
         "certificate_page.cc",
+        "generator.cc",
         "runner.cc",
         "suite.cc",
     ],
     hdrs = [
-        "certificate.h",
-        "runner.h",
-        "suite.h",
-    ],
-    deps = [
-        ":case_builder",
-        "//conformance/minecraft/suite",
-        "//conformance/nebula/suite",
-        "//conformance/report:junit",
-        "//core/base",
-        "//core/record",
-        "//core/value",
-        "//replayer",
-        "//replayer/testee",
-    ],
-)
-
-wiretape_library(
-    name = "case_builder",
-    srcs = [
-        "case_builder.cc",
-        "generator.cc",
-    ],
-    hdrs = [
         "case.h",
         "case_builder.h",
+        "certificate.h",
         "generator.h",
+        "runner.h",
+        "suite.h",
+        "suite_part.h",
     ],
     deps = [
         ":embedded_vectors",
+        "//conformance/report:junit",
         "//core/base",
         "//core/codec",
         "//core/protocol",
+        "//core/record",
         "//core/value",
         "//core/wire",
         "//replayer",
@@ -63,7 +47,10 @@ wiretape_test(
     size = "medium",
     srcs = ["generator_test.cc"],
     deps = [
-        ":case_builder",
+        ":suite",
+        "//core/bedrock",
+        "//core/beta",
+        "//core/java",
         "//core/protocol",
         "//core/testing",
     ],

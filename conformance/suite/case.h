@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/codec/codec.h"
+#include "replayer/state_model.h"
 #include "replayer/testee/implementation.h"
 
 namespace wiretape {
@@ -23,7 +24,8 @@ struct Expect {
   Value content;              // "message" and "fields".
   std::optional<bool> dropped;
   Value state;
-  bool with_sessions = false;
+  std::span<const ComparedKey> entity_keys;  // What is compared of each entity in `state`.
+  const ComparedList* also_compared = nullptr;
 };
 
 struct Case {

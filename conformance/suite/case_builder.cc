@@ -5,9 +5,9 @@
 #include "core/base/embedded_file.h"
 #include "core/base/hash.h"
 #include "core/base/text.h"
-#include "core/protocol/codecs.h"
+#include "core/protocol/protocol_list.h"
 #include "core/value/json.h"
-#include "replayer/reference_states.h"
+#include "replayer/state_model.h"
 #include "replayer/testee/scope.h"
 
 namespace wiretape {
@@ -52,13 +52,14 @@ uint64_t DigestOfVectors() {
   return digest;
 }
 
-CaseBuilder::CaseBuilder(const Capability& capability, int version, uint64_t seed, Grade grade,
-                         std::vector<Case>& cases)
-    : capability_(capability),
-      codec_(*FindCodec(capability.protocol)),
+CaseBuilder::CaseBuilder(const Protocol& protocol, const Capability& capability, int version,
+                         uint64_t seed, std::vector<Case>& cases)
+    : protocol_(protocol),
+      capability_(capability),
+      codec_(protocol.codec),
       version_(version),
       seed_(seed),
-      grade_(grade),
+
       cases_(cases) {}
 
 bool CaseBuilder::HasEveryMessageInScope() const {
@@ -111,7 +112,8 @@ void CaseBuilder::AddBytesIn(Context context, std::string_view family, std::stri
     for (const std::string& key : inspection.fields.keys()) {
       if (stated.is_object() && stated.Find(key) == nullptr) fields.Erase(key);
     }
-    test.level = std::max(level, grade_(inspection, context, operation, fields));
+    test.level =
+        std::max(level, SuitePartOf(protocol_).grade(inspection, context, operation, fields));
 
     if (operation == Operation::kEncode) {
       step.request.Add("message", message.name());
@@ -134,13 +136,15 @@ void CaseBuilder::AddBytesIn(Context context, std::string_view family, std::stri
 }
 
 void CaseBuilder::AddStory(std::string_view name, const std::string& node,
-                           const std::vector<Turn>& turns, Level level, bool with_sessions) {
+                           const std::vector<Turn>& turns, Level level,
+                           const ComparedList* also_compared) {
   const Endpoint self = Endpoint::Labelled(node);
-  if (!Has(capability_.roles, self.role)) return;
+  if (!Has(capability_.roles, self.role) || !HasTestableState(protocol_, self.role)) return;
+  const StateModel& model = *protocol_.states;
   Case test{NameOf("state", fmt::format("{}/{}", self.role, name)), level, &codec_, {version_}};
   test.steps.push_back({Value::Object(
       {{"op", "reset"}, {"node", node}, {"protocol", codec_.name()}, {"version", version_}})});
-  const std::unique_ptr<AuthorityState> reference = MakeReferenceState(codec_.name(), self);
+  const std::unique_ptr<AuthorityState> reference = model.make_state(self);
   for (const Turn& turn : turns) {
     const Endpoint peer = Endpoint::Labelled(turn.peer);
     const std::string_view op = turn.content.is_null() ? "disconnect"
@@ -168,11 +172,13 @@ void CaseBuilder::AddStory(std::string_view name, const std::string& node,
       step.request.Add("time_ns", "0");
       const bool names_entity = std::ranges::any_of(
           decisions, [](const Decision& decision) { return decision.entity.has_value(); });
-      if (ComparedPartOf(codec_.name()).drops && names_entity && message.parts.empty())
+      if (model.compares_drops && names_entity && message.parts.empty())
         step.expect.dropped = DroppedAll(decisions);
     }
     test.steps.push_back({Value::Object({{"op", "state"}, {"node", node}}),
-                          {.state = reference->Report(), .with_sessions = with_sessions}});
+                          {.state = reference->Report(),
+                           .entity_keys = model.entity_keys,
+                           .also_compared = also_compared}});
   }
   cases_.push_back(std::move(test));
 }

@@ -3,14 +3,11 @@
 
 #include "conformance/suite/case.h"
 #include "conformance/suite/generator.h"
+#include "conformance/suite/suite_part.h"
 #include "core/base/random.h"
+#include "core/protocol/protocol_list.h"
 
 namespace wiretape {
-
-// Lowers a case's level where the protocol's own implementation fails it or the facts are
-// unconfirmed, and loosens the expected `fields` where that implementation cannot give them.
-using Grade = Level (*)(const Inspection& message, Context context, Operation operation,
-                        Value& fields);
 
 // A step of a case about state. A null content is the end of the link.
 struct Turn {
@@ -21,7 +18,7 @@ struct Turn {
 
 class CaseBuilder {
  public:
-  CaseBuilder(const Capability& capability, int version, uint64_t seed, Grade grade,
+  CaseBuilder(const Protocol& protocol, const Capability& capability, int version, uint64_t seed,
               std::vector<Case>& cases);
 
   const Codec& codec() const { return codec_; }
@@ -42,18 +39,19 @@ class CaseBuilder {
   void AddBytesIn(Context context, std::string_view family, std::string_view name, ByteView bytes,
                   Level level, const Value& stated = {});
 
-  // The node's state is compared after every turn.
+  // The node's state is compared after every turn: its entities, and `also_compared`.
   void AddStory(std::string_view name, const std::string& node, const std::vector<Turn>& turns,
-                Level level = Level::kRequired, bool with_sessions = false);
+                Level level = Level::kRequired, const ComparedList* also_compared = nullptr);
 
  private:
   std::string NameOf(std::string_view family, std::string_view name) const;
 
+  const Protocol& protocol_;
   const Capability& capability_;
   const Codec& codec_;
   int version_;
   uint64_t seed_;
-  Grade grade_;
+
   std::vector<Case>& cases_;
 };
 
@@ -63,22 +61,5 @@ Value Literal(std::string json);
 // The bundled vectors of a protocol, from other implementations.
 const std::vector<Value>& VectorsOf(std::string_view protocol);
 uint64_t DigestOfVectors();
-
-// One protocol's part in the suite.
-struct SuitePart {
-  std::string_view protocol;
-  Grade grade;
-
-  // Whether its real implementation reads any value of any field. If not, only ids and floats are
-  // varied in required cases.
-  bool reads_any_value;
-  Level (*level_of_vector)(const Value& vector);
-  void (*add_cases)(CaseBuilder& builder);
-  GeneratorHints hints;
-  std::string_view partly_laid_out;  // A message that cannot be generated.
-
-  // Checked messages that have parts which are taken on trust.
-  std::span<const std::string_view> partly_on_trust;
-};
 
 }  // namespace wiretape

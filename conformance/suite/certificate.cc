@@ -29,8 +29,12 @@ bool MatchesPattern(std::string_view name, std::string_view pattern) {
   return fnmatch(std::string(pattern).c_str(), std::string(name).c_str(), 0) == 0;
 }
 
-Certificate::Certificate(Terms terms, std::span<const Case> cases, Run run)
-    : terms_(std::move(terms)), cases_(cases), run_(std::move(run)) {
+Certificate::Certificate(const ProtocolList& protocols, Terms terms, std::span<const Case> cases,
+                         Run run)
+    : terms_(std::move(terms)),
+      scope_in_words_(ScopeInWords(protocols, terms_.scope)),
+      cases_(cases),
+      run_(std::move(run)) {
   const std::vector<std::string>& patterns = terms_.known_failures;
   std::vector<bool> needed(patterns.size());
   std::vector<bool> tried(patterns.size());
@@ -76,7 +80,7 @@ Certificate::Certificate(Terms terms, std::span<const Case> cases, Run run)
 
 std::string Certificate::Verdict() const {
   if (!passed()) return "not certified: " + Join(objections_, "; ");
-  if (certified()) return "certified for " + Join(Describe(terms_.scope), "; and ");
+  if (certified()) return "certified for " + Join(scope_in_words_, "; and ");
   return terms_.is_partial ? "passed the selected cases, which is no certificate"
                            : "passed apart from its known failures, which is no certificate";
 }

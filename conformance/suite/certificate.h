@@ -19,7 +19,7 @@ class Certificate {
     std::string command;                      // Reruns a case, given --filter.
   };
 
-  Certificate(Terms terms, std::span<const Case> cases, Run run);
+  Certificate(const ProtocolList& protocols, Terms terms, std::span<const Case> cases, Run run);
 
   // Every required case that was selected passed or is waived, and no waiver is stale.
   bool passed() const { return objections_.empty(); }
@@ -47,6 +47,7 @@ class Certificate {
   std::string Rerun(size_t index) const;
 
   Terms terms_;
+  std::vector<std::string> scope_in_words_;
   std::span<const Case> cases_;
   Run run_;
   std::vector<Class> classes_;

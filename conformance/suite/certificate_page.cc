@@ -31,7 +31,7 @@ Value WithinLimit(const Value& value) {
 
 Value Certificate::PageJson() const {
   Value page = Summary();
-  page.Set("scope", Value::ArrayOf(Describe(terms_.scope)));
+  page.Set("scope", Value::ArrayOf(scope_in_words_));
 
   page.Add("partial", terms_.is_partial);
 

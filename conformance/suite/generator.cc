@@ -1,6 +1,6 @@
 #include "conformance/suite/generator.h"
 
-#include "core/wire/layout.h"
+#include "core/wire/layout_of.h"
 #include "replayer/testee/scope.h"
 
 namespace wiretape {
@@ -56,7 +56,7 @@ class Generator final : public Visitor {
     } else if (!name.empty() && name == hints_.parsed_blob && varies_all()) {
       LoadFitting(leaf, [&] { return Value(hints_.parsed_blob_value); });
     } else if (!varies_all()) {
-      if (leaf.mark() == Mark::kEntity) {
+      if (IsEntityMark(leaf.mark())) {
         LoadFitting(leaf, [&] { return PositiveId(); });
       } else if (real) {
         LoadFitting(leaf, [&] { return Like(now); });

@@ -6,7 +6,10 @@
 
 #include <set>
 
-#include "core/protocol/codecs.h"
+#include "core/bedrock/codec.h"
+#include "core/beta/codec.h"
+#include "core/java/codec.h"
+#include "core/protocol/protocol_list.h"
 #include "core/testing/vectors.h"
 
 namespace wiretape {
@@ -16,13 +19,13 @@ TEST(GeneratorTest, EveryLayoutKeepsTheCodecsPromises) {
   constexpr int kMessagesPerLayout = 4;
   Random random(1);
   std::set<const Layout*> tried;
-  for (const std::string_view protocol : {"java", "bedrock", "beta"}) {
-    const Codec& codec = *FindCodec(protocol);
+  for (const Codec* of_edition : {&java::GetCodec(), &bedrock::GetCodec(), &beta::GetCodec()}) {
+    const Codec& codec = *of_edition;
     for (const int version : codec.traits().versions) {
       for (const Context context : codec.ContextsOf(version)) {
         for (const MessageType* type : codec.CatalogFor(context)->types()) {
           if (type->layout == nullptr || !tried.insert(type->layout).second) continue;
-          SCOPED_TRACE(fmt::format("{} {} {}", protocol, version, type->name));
+          SCOPED_TRACE(fmt::format("{} {} {}", codec.name(), version, type->name));
           for (int i = 0; i < kMessagesPerLayout; ++i) {
             const auto bytes = Generate(codec, context, *type, {}, Variation::kEveryBranch, random);
             ASSERT_TRUE(bytes);
@@ -37,7 +40,7 @@ TEST(GeneratorTest, EveryLayoutKeepsTheCodecsPromises) {
 }
 
 TEST(GeneratorTest, OnlyOneVariationEntersALayoutOnTrust) {
-  const Codec& codec = *FindCodec("java");
+  const Codec& codec = java::GetCodec();
   const MessageType& type = *codec.CatalogFor({769})->Find("entity_metadata");
   const auto count_on_trust = [&](Variation variation) {
     Random random(1);

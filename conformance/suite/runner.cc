@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/value/json.h"
-#include "replayer/reference_states.h"
+#include "replayer/state_model.h"
 #include "replayer/testee/compare.h"
 
 namespace wiretape {
@@ -44,9 +44,12 @@ std::string Fault(const Case& test, const Expect& expect, const Value& reply,
   if (!expect.content.is_null()) difference = CompareValues(expect.content, reply);
   if (expect.dropped && reply["dropped"] != Value(*expect.dropped))
     difference = {"dropped", *expect.dropped, reply["dropped"]};
-  if (!expect.state.is_null())
-    difference = CompareStates(expect.state, reply["state"],
-                               ComparedPartOf(test.codec->name()).keys, expect.with_sessions);
+  if (!expect.state.is_null()) {
+    difference = CompareStates(expect.state, reply["state"], expect.entity_keys);
+    if (!difference && expect.also_compared != nullptr) {
+      difference = CompareLists(expect.state, reply["state"], *expect.also_compared);
+    }
+  }
   return difference ? Printable(difference->ToString()) : "";
 }
 

@@ -3,8 +3,7 @@
 #include <map>
 #include <set>
 
-#include "conformance/minecraft/suite/suite_parts.h"
-#include "conformance/nebula/suite/suite_part.h"
+#include "conformance/suite/case_builder.h"
 #include "conformance/suite/generator.h"
 #include "core/base/hash.h"
 #include "core/record/record.h"
@@ -17,12 +16,6 @@ constexpr int kWildPerMessage = 6;
 
 // Enough that each quantity takes both signs, for all but one seed in 30,000.
 constexpr int kTamePerMessage = 16;
-
-SuitePart PartOf(std::string_view protocol) {
-  const std::array parts = {nebula::GetSuitePart(), minecraft::BedrockSuitePart(),
-                            minecraft::JavaSuitePart(), minecraft::BetaSuitePart()};
-  return *std::ranges::find(parts, protocol, &SuitePart::protocol);
-}
 
 // A version without vectors of its own for a message borrows those that it would read the same.
 std::vector<const Value*> VectorsFor(const CaseBuilder& builder) {
@@ -158,13 +151,15 @@ std::string SuiteDigest() {
   return fmt::format("{:016x}", Hash(AsBytes(std::to_string(kSuiteVersion)), DigestOfVectors()));
 }
 
-std::vector<Case> BuildSuite(const Scope& scope, uint64_t seed) {
+Result<std::vector<Case>> BuildSuite(const ProtocolList& protocols, const Scope& scope,
+                                     uint64_t seed) {
   std::vector<Case> cases;
   for (const Capability& capability : scope.capabilities) {
-    const SuitePart part = PartOf(capability.protocol);
+    const Result<const Protocol*> protocol = protocols.Named(capability.protocol);
+    if (!protocol) return Forward(protocol);
     for (const int version : capability.versions) {
-      CaseBuilder builder(capability, version, seed, part.grade, cases);
-      AddVersion(builder, part);
+      CaseBuilder builder(**protocol, capability, version, seed, cases);
+      AddVersion(builder, SuitePartOf(**protocol));
     }
   }
   // A scope may claim something twice.

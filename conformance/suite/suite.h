@@ -2,6 +2,7 @@
 #pragma once
 
 #include "conformance/suite/case.h"
+#include "core/protocol/protocol_list.h"
 
 namespace wiretape {
 
@@ -12,6 +13,7 @@ std::string SuiteDigest();
 
 // The cases within a scope. All decoding comes before any encoding, so that no request shows the
 // answer to a later one.
-std::vector<Case> BuildSuite(const Scope& scope, uint64_t seed);
+Result<std::vector<Case>> BuildSuite(const ProtocolList& protocols, const Scope& scope,
+                                     uint64_t seed);
 
 }  // namespace wiretape

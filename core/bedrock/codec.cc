@@ -2,7 +2,8 @@
 
 #include "core/bedrock/spawn_packets.h"
 #include "core/bedrock/update_packets.h"
-#include "core/wire/layout.h"
+#include "core/minecraft/traits.h"
+#include "core/wire/layout_of.h"
 
 namespace wiretape {
 std::span<const EmbeddedFile> BedrockLayouts();
@@ -23,27 +24,28 @@ struct Row {
   Id id;
   std::string_view name;
   const Layout* layout = nullptr;
+  MessageMark mark = MessageMark::kNone;
   int since = 0;
 };
 
 constexpr auto kRows = std::to_array<Row>({
-    {Id::kStartGame, "StartGame", &kLayoutOf<StartGame>},
-    {Id::kAddPlayer, "AddPlayer", &kLayoutOf<AddPlayer>},
-    {Id::kAddActor, "AddActor", &kLayoutOf<AddActor>},
-    {Id::kRemoveActor, "RemoveActor", &kLayoutOf<RemoveActor>},
-    {Id::kAddItemActor, "AddItemActor", &kLayoutOf<AddItemActor>},
+    {Id::kStartGame, "StartGame", &kLayoutOf<StartGame>, MessageMark::kJoin},
+    {Id::kAddPlayer, "AddPlayer", &kLayoutOf<AddPlayer>, MessageMark::kSpawn},
+    {Id::kAddActor, "AddActor", &kLayoutOf<AddActor>, MessageMark::kSpawn},
+    {Id::kRemoveActor, "RemoveActor", &kLayoutOf<RemoveActor>, MessageMark::kRemove},
+    {Id::kAddItemActor, "AddItemActor", &kLayoutOf<AddItemActor>, MessageMark::kSpawn},
     {Id::kTakeItemActor, "TakeItemActor", &kLayoutOf<TakeItemActor>},
     {Id::kMoveActorAbsolute, "MoveActorAbsolute", &kLayoutOf<MoveActorAbsolute>},
     {Id::kMovePlayer, "MovePlayer", &kLayoutOf<MovePlayer>},
-    {Id::kAddPainting, "AddPainting", &kLayoutOf<AddPainting>},
+    {Id::kAddPainting, "AddPainting", &kLayoutOf<AddPainting>, MessageMark::kSpawn},
     {Id::kUpdateAttributes, "UpdateAttributes", &kLayoutOf<UpdateAttributes>},
     {Id::kSetActorData, "SetActorData", &kLayoutOf<SetActorData>},
     {Id::kSetActorMotion, "SetActorMotion", &kLayoutOf<SetActorMotion>},
-    {Id::kSetActorLink, "SetActorLink", &kLayoutOf<SetActorLink>},
-    {Id::kChangeDimension, "ChangeDimension", &kLayoutOf<ChangeDimension>},
+    {Id::kSetActorLink, "SetActorLink", &kLayoutOf<SetActorLink>, MessageMark::kAttach},
+    {Id::kChangeDimension, "ChangeDimension", &kLayoutOf<ChangeDimension>, MessageMark::kJoin},
     {Id::kMoveActorDelta, "MoveActorDelta", &kLayoutOf<MoveActorDelta>},
     {Id::kSetPassengerOfBlock, "SetPassengerOfBlock", &kLayoutOf<SetPassengerOfBlock>,
-     kWithBlockSeats},
+     MessageMark::kNone, kWithBlockSeats},
     // The schema has these, so they are only names in a preview.
     {Id::kLogin, "Login"},
     {Id::kServerToClientHandshake, "ServerToClientHandshake"},
@@ -79,6 +81,12 @@ std::vector<int> Versions() {
   return versions;
 }
 
+template <typename Packet>
+EntityAlias IdsOf(const Message& message) {
+  const Packet& packet = message.As<Packet>();
+  return {.id = packet.runtime_id, .alias = static_cast<EntityId>(packet.unique_id)};
+}
+
 class BedrockCodec : public schema::SchemaCodec {
  public:
   BedrockCodec()
@@ -89,18 +97,23 @@ class BedrockCodec : public schema::SchemaCodec {
                      .varint_header = true,
                      .id_mask = kIdMask,
                      .signed_entity_ids = true,
-                     .default_sender = minecraft::kServerRole},
+                     .default_sender = minecraft::kServerRole,
+                     .no_entity = minecraft::kNoEntity,
+                     .title_fields = minecraft::kTitleFields},
                     {BedrockLayouts(), "bedrock.wire", kNatives}) {}
 
-  std::optional<std::array<EntityId, 2>> AliasesIn(const Message& message) const override {
+  std::optional<EntityAlias> AliasIn(const Message& message) const override {
     switch (IdInHeader(message.header)) {
       case Id::kStartGame:
+        return IdsOf<StartGame>(message);
       case Id::kAddActor:
+        return IdsOf<AddActor>(message);
       case Id::kAddItemActor:
+        return IdsOf<AddItemActor>(message);
       case Id::kAddPainting:
-        return std::array{message.entities[0], message.entities[1]};
+        return IdsOf<AddPainting>(message);
       case Id::kAddPlayer:
-        return std::array{message.entities[1], message.entities[0]};
+        return IdsOf<AddPlayer>(message);
       default:
         return std::nullopt;
     }
@@ -123,7 +136,8 @@ class BedrockCodec : public schema::SchemaCodec {
                    .layout = row.layout,
                    .kind = id,
                    .is_peripheral = row.layout == nullptr,
-                   .is_on_trust = version > kNewestCheckedVersion});
+                   .is_on_trust = version > kNewestCheckedVersion,
+                   .mark = row.mark});
     }
   }
 };

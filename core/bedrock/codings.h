@@ -63,5 +63,7 @@ constexpr UnlessSentinel<minecraft::NbtCoding<NetworkNbtDialect>> kNbt{minecraft
 constexpr auto kRuntimeId = MarkAs<Mark::kEntity>(kVarU64);
 constexpr auto kUniqueId = MarkAs<Mark::kEntity>(kVarI64);
 constexpr auto kFixedUniqueId = MarkAs<Mark::kEntity>(Fixed<int64_t>());
+constexpr auto kRelatedRuntimeId = MarkAs<Mark::kRelatedEntity>(kVarU64);
+constexpr auto kRelatedUniqueId = MarkAs<Mark::kRelatedEntity>(kVarI64);
 
 }  // namespace wiretape::bedrock

@@ -52,7 +52,7 @@ struct ActorLink {
 template <typename Io>
 void Describe(Io& io, ActorLink& m) {
   io.Field("vehicle_id", kUniqueId, m.vehicle_id);
-  io.Field("rider_id", kUniqueId, m.rider_id);
+  io.Field("rider_id", kRelatedUniqueId, m.rider_id);
   io.Field("type", kU8, m.type);
   io.Field("immediate", kBool, m.immediate);
   io.Field("rider_initiated", kBool, m.rider_initiated);

@@ -65,7 +65,7 @@ struct TakeItemActor {
 template <typename Io>
 void Describe(Io& io, TakeItemActor& m) {
   io.Field("item_runtime_id", kRuntimeId, m.item_runtime_id);
-  io.Field("taker_runtime_id", kRuntimeId, m.taker_runtime_id);
+  io.Field("taker_runtime_id", kRelatedRuntimeId, m.taker_runtime_id);
 }
 
 struct SetPassengerOfBlock {

@@ -4,6 +4,7 @@
 #include "core/minecraft/flag_names.h"
 #include "core/minecraft/natives.h"
 #include "core/minecraft/nbt.h"
+#include "core/minecraft/traits.h"
 
 namespace wiretape {
 std::span<const EmbeddedFile> BetaLayouts();
@@ -20,6 +21,26 @@ Value LabelOf(const minecraft::MetadataEntry& entry) {
                                minecraft::FlagNames(entry.value.integer() & 0xff, kFlags));
 }
 
+MessageMark MarkOfPacket(Id id) {
+  switch (id) {
+    case Id::kLogin:
+    case Id::kRespawn:
+      return MessageMark::kJoin;
+    case Id::kSpawnPlayer:
+    case Id::kSpawnItem:
+    case Id::kSpawnObject:
+    case Id::kSpawnMob:
+    case Id::kSpawnPainting:
+      return MessageMark::kSpawn;
+    case Id::kAttachEntity:
+      return MessageMark::kAttach;
+    case Id::kDestroyEntity:
+      return MessageMark::kRemove;
+    default:
+      return MessageMark::kNone;
+  }
+}
+
 class BetaCodec : public schema::SchemaCodec {
  public:
   BetaCodec()
@@ -28,12 +49,15 @@ class BetaCodec : public schema::SchemaCodec {
                      .versions = {kOnlyVersion},
                      .reference_version = kOnlyVersion,
                      .signed_entity_ids = true,
-                     .default_sender = minecraft::kServerRole},
+                     .default_sender = minecraft::kServerRole,
+                     .no_entity = minecraft::kNoEntity,
+                     .title_fields = minecraft::kTitleFields},
                     {BetaLayouts(), "beta.wire", minecraft::JavaAndBetaNatives()}) {}
 
  private:
   void Describe(Context context, schema::Binder& fields, MessageType& type) const override {
     type.kind = static_cast<int>(type.id);
+    type.mark = MarkOfPacket(static_cast<Id>(type.id));
     type.handles =
         &handles_.emplace_back(BindPacket(static_cast<Id>(type.id), context.from_client, fields));
   }

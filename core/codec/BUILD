@@ -4,9 +4,14 @@ package(default_visibility = ["//:__subpackages__"])
 
 wiretape_library(
     name = "codec",
-    srcs = ["codec.cc"],
+    srcs = [
+        "codec.cc",
+        "entity_id.cc",
+        "message.cc",
+    ],
     hdrs = [
         "codec.h",
+        "entity_id.h",
         "message.h",
     ],
     deps = [

@@ -1,12 +1,13 @@
 #include "core/codec/codec.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/base/text.h"
 #include "core/value/field_path.h"
 #include "core/value/json.h"
 #include "core/visitors/loader.h"
-#include "core/wire/layout.h"
+#include "core/wire/layout_of.h"
 
 namespace wiretape {
 namespace {
@@ -32,6 +33,28 @@ bool IsBlanked(const MessageType& type, ByteView body) {
     return Opacity::kRedacted;
   if (!reader.on_trust()) return std::nullopt;
   return type != nullptr && IsBlanked(*type, body) ? Opacity::kBlanked : Opacity::kMisfit;
+}
+
+std::optional<Opacity> ExcuseIfMalformed(Reader& reader, Context context, const MessageType* type,
+                                         ByteView body) {
+  if (reader.in().outcome() != Outcome::kMalformed) return std::nullopt;
+  return ExcuseFor(reader, context, type, body);
+}
+
+LastingEffect EffectOfMark(MessageMark mark) {
+  switch (mark) {
+    case MessageMark::kNone:
+      return LastingEffect::kNone;
+    case MessageMark::kHello:
+    case MessageMark::kJoin:
+      return LastingEffect::kOnLink;
+    case MessageMark::kSpawn:
+    case MessageMark::kTransfer:
+    case MessageMark::kAttach:
+    case MessageMark::kRemove:
+      return LastingEffect::kOnEntity;
+  }
+  std::unreachable();
 }
 
 Outcome BatchOutcome(Outcome own, List<Message> parts) {
@@ -155,9 +178,7 @@ const MessageType* Codec::TakeType(Context context, ByteReader& in) const {
   if (has_layout && type->is_on_trust) reader.Trust();
   if (has_layout) type->layout->read(reader, body);
   const ByteView tail = has_layout ? ReadTail(reader) : ByteView();
-  const std::optional<Opacity> excuse = in.outcome() == Outcome::kMalformed
-                                            ? ExcuseFor(reader, context, type, after_id)
-                                            : std::nullopt;
+  const std::optional<Opacity> excuse = ExcuseIfMalformed(reader, context, type, after_id);
   return {.bytes = bytes,
           .header = header,
           .type = type,
@@ -165,6 +186,7 @@ const MessageType* Codec::TakeType(Context context, ByteReader& in) const {
           .body = in.failed() ? nullptr : body,
           .tail = tail,
           .entities = reader.entities(),
+          .subject_index = reader.subject_index(),
           .parts = {},
           .same_layout = reader.same_layout(),
           .only_numbers = reader.only_numbers(),
@@ -191,6 +213,28 @@ Message Codec::Decode(Context context, ByteView bytes, Arena& arena) const {
     }
   }
   message.outcome = BatchOutcome(message.outcome, message.parts);
+}
+
+std::optional<Message> Codec::DecodeAsNextVersion(Context context, const Message& message,
+                                                  Arena& arena) const {
+  if (context.version == std::numeric_limits<int>::max()) return std::nullopt;
+  const int next_version = context.version + 1;
+  if (!PromisesTolerance(*message.type, next_version, context.version)) return std::nullopt;
+  const Message newer = Decode(context.At(next_version), message.bytes, arena);
+  if (newer.outcome == Outcome::kMalformed || !newer.tail.empty()) return std::nullopt;
+  return newer;
+}
+
+MessageMark Codec::MessageMarkOf(const Message& unit) const {
+  return unit.type != nullptr ? unit.type->mark : MessageMark::kNone;
+}
+
+LastingEffect Codec::LastingEffectOf(const Message& message) const {
+  LastingEffect greatest = LastingEffect::kNone;
+  for (const Message& unit : message.units()) {
+    greatest = std::max(greatest, EffectOfMark(MessageMarkOf(unit)));
+  }
+  return greatest;
 }
 
 Codec::Measure Codec::MeasureFirst(Context context, ByteView stream, Arena& arena) const {
@@ -249,9 +293,8 @@ Inspection Codec::InspectOne(Context context, ByteView bytes, Detail detail) con
   inspection.outcome = in.outcome();
   inspection.fields = inspector.TakeFields();
   inspection.problem = inspector.problem();
-  const std::optional<Opacity> excuse = in.outcome() == Outcome::kMalformed
-                                            ? ExcuseFor(reader, context, inspection.type, after_id)
-                                            : std::nullopt;
+  const std::optional<Opacity> excuse =
+      ExcuseIfMalformed(reader, context, inspection.type, after_id);
   if (!excuse) return inspection;
 
   inspection.outcome = Outcome::kOpaque;

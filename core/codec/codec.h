@@ -59,6 +59,19 @@ struct Inspection {
 // The spans in wire order, with those of each part in place of its bytes.
 std::vector<FieldSpan> FlatSpans(const Inspection& inspection);
 
+// The two ids of one entity, in a protocol that gives it two.
+struct EntityAlias {
+  EntityId id;  // The one by which the states know it.
+  EntityId alias;
+};
+
+// How far a message matters to those after it, and so when a slice must carry it as context.
+enum class LastingEffect : uint8_t {
+  kNone,
+  kOnEntity,  // It creates, hands over, attaches or removes what it names.
+  kOnLink,    // It says who the ends are, or changes what holds for every entity.
+};
+
 // Stateless, and safe to share between threads.
 class Codec {
  public:
@@ -71,7 +84,10 @@ class Codec {
     uint32_t id_mask = UINT32_MAX;  // The bits of the header that are the id.
     bool keeps_tail = false;        // Else bytes after the last field are malformed.
     bool signed_entity_ids = false;
-    std::string_view default_sender;  // The role that sends a client a message of unstated ends.
+    std::string_view default_sender;    // The role that sends a client a message of unstated ends.
+    std::optional<EntityId> no_entity;  // The id that a field holds to say "none".
+    // The fields of a spawn that tell people what the entity is, the best first.
+    std::span<const std::string_view> title_fields;
   };
 
   // Each includes the one before. Labels name keys and flags, for people.
@@ -101,6 +117,11 @@ class Codec {
   Message Decode(Context context, ByteView bytes, Arena& arena) const;
   Inspection Inspect(Context context, ByteView bytes, Detail detail = Detail::kFields) const;
 
+  // For a message with a tail: what the next version makes of it, if a peer of that version may
+  // have sent it and the tail is then accounted for.
+  std::optional<Message> DecodeAsNextVersion(Context context, const Message& message,
+                                             Arena& arena) const;
+
   // Reads a message's header, and no more. Null for an unknown id or version.
   const MessageType* TakeType(Context context, ByteReader& in) const;
 
@@ -112,11 +133,16 @@ class Codec {
   };
   Measure MeasureFirst(Context context, ByteView stream, Arena& arena) const;
 
-  // In a protocol that gives an entity two ids: both, if this message ties them together. The
-  // states know the entity by the second.
-  virtual std::optional<std::array<EntityId, 2>> AliasesIn(const Message& /*message*/) const {
+  // Both ids of an entity, if this decoded message ties them together.
+  virtual std::optional<EntityAlias> AliasIn(const Message& /*message*/) const {
     return std::nullopt;
   }
+
+  // The mark of its type. Override it where the content decides.
+  virtual MessageMark MessageMarkOf(const Message& unit) const;
+
+  // What follows from the marks. Of a batch, it is the greatest of its parts.
+  LastingEffect LastingEffectOf(const Message& message) const;
 
   // Appends a message that has a body. Ask `out` whether it failed.
   void Encode(Context context, const Message& message, ByteWriter& out) const;

@@ -1,17 +1,31 @@
 // A decoded message.
 #pragma once
 
+#include <algorithm>
+#include <optional>
 #include <span>
 #include <string_view>
+#include <typeinfo>
 
 #include "core/base/arena.h"
 #include "core/wire/byte_reader.h"
 #include "core/wire/describe.h"
+#include "core/wire/layout.h"
 
 namespace wiretape {
 
-struct Layout;
+// What a message does, for code that knows no protocol.
+enum class MessageMark : uint8_t {
+  kNone,      // It at most changes the fields of entities that are there already.
+  kHello,     // It says who an end of the link is, or who the players are.
+  kJoin,      // It puts a client into a world, which may end every entity that the client holds.
+  kSpawn,     // It creates an entity.
+  kTransfer,  // It moves the authority over an entity, or says where that went.
+  kAttach,    // It ties an entity to another, or to those who may see it.
+  kRemove,    // It ends the entities that it names.
+};
 
+// One entry of a catalog: a kind of message in one version, phase and direction.
 struct MessageType {
   uint32_t id;
   std::string_view name;
@@ -33,6 +47,7 @@ struct MessageType {
   // The first release had no layout for it, so the traces that it redacted hold only its id.
   bool has_late_layout = false;
 
+  MessageMark mark = MessageMark::kNone;
   const void* handles = nullptr;  // The protocol's own means of reading its fields.
 };
 
@@ -44,6 +59,8 @@ enum class Opacity : uint8_t {
   kRedacted,  // Redaction left only its id.
 };
 
+[[noreturn, gnu::cold]] void DieOfWrongBody(const MessageType* type, const std::type_info& wanted);
+
 // Points into its bytes and into the arena that it was decoded in.
 struct Message {
   ByteView bytes;
@@ -53,8 +70,10 @@ struct Message {
   const void* body = nullptr;  // The struct of type->layout, if every field was read.
   ByteView tail;               // What the reader left unread.
   List<EntityId> entities;     // The ids that it names, in wire order.
-  List<Message> parts;         // The messages inside it, if it is a batch.
-  VersionRange same_layout;    // The versions whose readers would read it in the same way.
+  // Of those ids, the place of the first that is marked as kEntity. It is past the end if none is.
+  uint32_t subject_index = UINT32_MAX;
+  List<Message> parts;       // The messages inside it, if it is a batch.
+  VersionRange same_layout;  // The versions whose readers would read it in the same way.
 
   bool only_numbers = false;  // Its fields hold no text, no blob and nothing personal.
   bool on_trust = false;      // Reading it met a layout that is taken on trust.
@@ -63,9 +82,25 @@ struct Message {
   bool decoded() const { return body != nullptr; }
   std::string_view name() const { return type != nullptr ? type->name : std::string_view(); }
 
-  // The caller knows T from the type.
+  // The entity that it is about, as opposed to those that it only refers to. Of a message about
+  // several, such as a list of removals, this is the first.
+  std::optional<EntityId> subject() const {
+    if (subject_index >= entities.size()) return std::nullopt;
+    return entities[subject_index];
+  }
+
+  // Whether it, or a part of it, has the id in any field.
+  bool Names(EntityId entity) const {
+    return std::ranges::any_of(units(), [entity](const Message& unit) {
+      return std::ranges::find(unit.entities, entity) != unit.entities.end();
+    });
+  }
+
+  // Asking for another struct than the layout's, or before it is decoded, is a bug in the caller
+  // and ends the program.
   template <typename T>
   const T& As() const {
+    if (!decoded() || *type->layout->body_type != typeid(T)) DieOfWrongBody(type, typeid(T));
     return *static_cast<const T*>(body);
   }
 

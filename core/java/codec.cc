@@ -4,6 +4,7 @@
 #include "core/java/packet_fields.h"
 #include "core/minecraft/natives.h"
 #include "core/minecraft/nbt.h"
+#include "core/minecraft/traits.h"
 
 namespace wiretape {
 std::span<const EmbeddedFile> JavaLayouts();
@@ -56,6 +57,24 @@ Kind KindNamed(std::string_view name) {
   return row != kKinds.end() ? row->second : Kind::kOther;
 }
 
+MessageMark MarkOfPacket(Kind kind) {
+  if (IsSpawn(kind)) return MessageMark::kSpawn;
+  switch (kind) {
+    case Kind::kPlayerInfo:
+      return MessageMark::kHello;
+    case Kind::kLogin:
+    case Kind::kRespawn:
+      return MessageMark::kJoin;
+    case Kind::kPassengers:
+    case Kind::kAttach:
+      return MessageMark::kAttach;
+    case Kind::kRemove:
+      return MessageMark::kRemove;
+    default:
+      return MessageMark::kNone;
+  }
+}
+
 class JavaCodec : public schema::SchemaCodec {
  public:
   JavaCodec()
@@ -65,13 +84,25 @@ class JavaCodec : public schema::SchemaCodec {
                      .reference_version = kReferenceVersion,
                      .varint_header = true,
                      .signed_entity_ids = true,
-                     .default_sender = minecraft::kServerRole},
+                     .default_sender = minecraft::kServerRole,
+                     .no_entity = minecraft::kNoEntity,
+                     .title_fields = minecraft::kTitleFields},
                     {JavaLayouts(), "java.wire", minecraft::JavaAndBetaNatives()}) {}
+
+  // Most player_info packets only update a latency, and no later packet depends on those.
+  MessageMark MessageMarkOf(const Message& unit) const override {
+    if (KindOf(unit.type) == Kind::kPlayerInfo && unit.decoded()) {
+      const auto& info = std::get<PlayerInfoFields>(FieldsOf(unit));
+      if (!info.AddsPlayers(schema::ViewOf(unit))) return MessageMark::kNone;
+    }
+    return Codec::MessageMarkOf(unit);
+  }
 
  private:
   void Describe(Context context, schema::Binder& fields, MessageType& type) const override {
     const Kind kind = KindNamed(type.name);
     type.kind = static_cast<int>(kind);
+    type.mark = MarkOfPacket(kind);
     type.is_peripheral = kind < Kind::kBundleDelimiter;
     type.has_late_layout =
         type.is_peripheral || std::ranges::count(kFirstVersions, context.version) == 0;

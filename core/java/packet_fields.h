@@ -113,6 +113,9 @@ struct PlayerInfoFields {
   schema::Field action;
   schema::Field players;
   schema::Field uuid;  // Of a player.
+
+  bool AddsPlayers(schema::View packet) const { return packet[action].Says("add_player"); }
+  bool RemovesPlayers(schema::View packet) const { return packet[action].Says("remove_player"); }
 };
 
 struct PlayerRemoveFields {

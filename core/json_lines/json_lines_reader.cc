@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/base/text.h"
-#include "core/protocol/codecs.h"
+#include "core/protocol/protocol_list.h"
 #include "core/value/json.h"
 #include "core/value/spelling.h"
 
@@ -166,17 +166,17 @@ Result<const Record*> LineParser::Parse(const Value& line) {
   if (!concerns_all) {
     const std::string& protocol = stated.empty() ? defaults_.protocol : stated;
     if (protocol.empty()) return Fail(R"(has no "protocol": add it, or pass --protocol)");
-    const Result<const Codec*> named = CodecNamed(protocol);
+    const Result<const Protocol*> named = protocols_.Named(protocol);
     if (!named) return Forward(named);
-    codec = *named;
+    codec = &(*named)->codec;
     if (Status parsed = ParseLink(line, *codec); !parsed) return Forward(parsed);
   }
   if (Status parsed = ParsePayload(line, codec); !parsed) return Forward(parsed);
   return &record_;
 }
 
-JsonLinesReader::JsonLinesReader(Input input, LineDefaults defaults)
-    : lines_(std::move(input)), parser_(std::move(defaults)) {}
+JsonLinesReader::JsonLinesReader(const ProtocolList& protocols, Input input, LineDefaults defaults)
+    : lines_(std::move(input)), parser_(protocols, std::move(defaults)) {}
 
 Result<const Record*> JsonLinesReader::Next() {
   const Result<std::optional<std::string_view>> text = lines_.Next();

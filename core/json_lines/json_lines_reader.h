@@ -3,12 +3,11 @@
 
 #include "core/base/recent_map.h"
 #include "core/io/line_reader.h"
+#include "core/protocol/protocol_list.h"
 #include "core/record/record_source.h"
 #include "core/value/value.h"
 
 namespace wiretape {
-
-class Codec;
 
 // What to assume for a line that does not say.
 struct LineDefaults {
@@ -19,7 +18,8 @@ struct LineDefaults {
 // Turns lines into records, giving the lines of one connection one link id.
 class LineParser {
  public:
-  explicit LineParser(LineDefaults defaults) : defaults_(std::move(defaults)) {}
+  LineParser(const ProtocolList& protocols, LineDefaults defaults)
+      : protocols_(protocols), defaults_(std::move(defaults)) {}
 
   // The record lasts until the next call. An error names the key.
   Result<const Record*> Parse(const Value& line);
@@ -30,6 +30,7 @@ class LineParser {
 
   static constexpr size_t kRememberedLinks = 50'000;
 
+  const ProtocolList& protocols_;
   LineDefaults defaults_;
   RecentMap<std::string, std::array<std::shared_ptr<const Link>, 2>> links_{kRememberedLinks};
   uint32_t next_link_id_ = 0;
@@ -41,7 +42,7 @@ class LineParser {
 // A line that cannot be understood is an error that names the file, the line and the cause.
 class JsonLinesReader : public RecordSource {
  public:
-  JsonLinesReader(Input input, LineDefaults defaults);
+  JsonLinesReader(const ProtocolList& protocols, Input input, LineDefaults defaults);
 
   Result<const Record*> Next() override;
   std::optional<double> Progress() const override { return lines_.input().progress(); }

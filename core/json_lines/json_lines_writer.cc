@@ -33,9 +33,9 @@ Value RecordToLine(const Record& record) {
   return line;
 }
 
-Value DecodedLine(const Record& record) {
+Value DecodedLine(const ProtocolList& protocols, const Record& record) {
   Value line = RecordToLine(record);
-  if (record.is_message()) AddInspection(InspectRecord(record), line);
+  if (record.is_message()) AddInspection(InspectRecord(protocols, record), line);
   return line;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/codec/codec.h"
+#include "core/protocol/protocol_list.h"
 #include "core/record/record.h"
 
 namespace wiretape {
@@ -10,7 +11,7 @@ namespace wiretape {
 Value RecordToLine(const Record& record);
 
 // The same, with what the codec makes of a message.
-Value DecodedLine(const Record& record);
+Value DecodedLine(const ProtocolList& protocols, const Record& record);
 
 // Adds `message`, `status`, `fields` and what goes with them.
 void AddInspection(const Inspection& inspection, Value& line);

@@ -15,6 +15,7 @@ wiretape_library(
         "java_codings.h",
         "natives.h",
         "nbt.h",
+        "traits.h",
     ],
     deps = [
         "//core/base",

@@ -6,8 +6,6 @@
 
 namespace wiretape::minecraft {
 
-constexpr std::string_view kServerRole = "server";
-
 struct Nbt {
   enum Type : uint8_t {
     kEnd,

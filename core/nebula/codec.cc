@@ -3,7 +3,7 @@
 #include <array>
 
 #include "core/nebula/messages.h"
-#include "core/wire/layout.h"
+#include "core/wire/layout_of.h"
 
 namespace wiretape::nebula {
 namespace {
@@ -92,6 +92,28 @@ const Row* FindRow(Id id) {
   return kById[static_cast<uint8_t>(id)];
 }
 
+MessageMark MarkOfMessage(Id id) {
+  switch (id) {
+    case Id::kHello:
+    case Id::kWelcome:
+      return MessageMark::kHello;
+    case Id::kEntitySpawn:
+    case Id::kGhostSpawn:
+      return MessageMark::kSpawn;
+    case Id::kAuthorityTransfer:
+    case Id::kEntityRedirect:
+      return MessageMark::kTransfer;
+    case Id::kSyncAudience:
+      return MessageMark::kAttach;
+    case Id::kEntityDespawn:
+    case Id::kGhostDespawn:
+    case Id::kEntityForget:
+      return MessageMark::kRemove;
+    default:
+      return MessageMark::kNone;
+  }
+}
+
 Codec::Traits MakeTraits() {
   Codec::Traits traits{.name = kProtocol,
                        .roles = {Name(Role::kWorker), Name(Role::kGateway), Name(Role::kClient)},
@@ -110,7 +132,11 @@ class NebulaCodec : public Codec {
       const auto id = static_cast<uint8_t>(row.id);
       for (int version = row.since; version <= kNewestVersion; ++version) {
         catalogs_[version - kOldestVersion].Add(
-            {id, row.name, version <= row.layout_until ? row.layout : nullptr, id});
+            {.id = id,
+             .name = row.name,
+             .layout = version <= row.layout_until ? row.layout : nullptr,
+             .kind = id,
+             .mark = MarkOfMessage(row.id)});
       }
     }
   }

@@ -19,6 +19,9 @@ template <typename Body>
 void Encode(Id id, const Body& body, ByteWriter& out, int version = kReferenceVersion) {
   const auto header = static_cast<uint8_t>(id);
   const MessageType* type = GetCodec().CatalogFor({version})->Find(header);
+  if (type == nullptr || type->layout == nullptr || *type->layout->body_type != typeid(Body)) {
+    DieOfWrongBody(type, typeid(Body));
+  }
   GetCodec().Encode({version}, {.header = header, .type = type, .body = &body}, out);
 }
 

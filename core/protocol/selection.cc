@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "core/protocol/codecs.h"
-
 namespace wiretape {
 
 std::optional<Window> Selection::window() const {
@@ -37,14 +35,16 @@ bool Selection::MatchesPlace(const Record& record) {
          (links.empty() || std::ranges::any_of(links, names_link));
 }
 
-bool Selection::MatchesContent(const Record& record, const Message& message) {
-  const auto aliases = entities.empty() || !message.decoded()
-                           ? std::nullopt
-                           : FindCodec(record.link->protocol)->AliasesIn(message);
-  for (int i = 0; aliases && i < 2; ++i) {
-    if (std::ranges::count(entities, (*aliases)[i]) > 0 &&
-        std::ranges::count(entities, (*aliases)[1 - i]) == 0)
-      entities.push_back((*aliases)[1 - i]);
+void Selection::LearnAlias(EntityAlias ids) {
+  const bool wants_id = std::ranges::count(entities, ids.id) > 0;
+  const bool wants_alias = std::ranges::count(entities, ids.alias) > 0;
+  if (wants_id && !wants_alias) entities.push_back(ids.alias);
+  if (wants_alias && !wants_id) entities.push_back(ids.id);
+}
+
+bool Selection::MatchesContent(const Codec* codec, const Message& message) {
+  if (!entities.empty() && codec != nullptr && message.decoded()) {
+    if (const std::optional<EntityAlias> ids = codec->AliasIn(message)) LearnAlias(*ids);
   }
   const auto is_named = [&](const Message& unit) {
     return messages.empty() || std::ranges::count(messages, unit.name()) > 0;

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/codec/message.h"
+#include "core/codec/codec.h"
 #include "core/record/record_source.h"
 
 namespace wiretape {
@@ -32,10 +32,13 @@ class Selection {
   // Must see every record that the source yields, from the first.
   bool MatchesPlace(const Record& record);
 
-  // Learns the other id of a wanted entity from a message that ties the two together.
-  bool MatchesContent(const Record& record, const Message& message);
+  // Learns the other id of a wanted entity from a message that ties the two together. The
+  // codec is null for an unknown protocol.
+  bool MatchesContent(const Codec* codec, const Message& message);
 
  private:
+  void LearnAlias(EntityAlias ids);
+
   std::optional<int64_t> first_time_ns_;
 };
 

@@ -6,7 +6,7 @@
 
 #include "core/schema/slot.h"
 #include "core/wire/codings.h"
-#include "core/wire/layout.h"
+#include "core/wire/layout_of.h"
 
 namespace wiretape::schema {
 

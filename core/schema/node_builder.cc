@@ -57,7 +57,8 @@ Node* NodeBuilder::WithMark(Node* node, Word mark) {
   }
   if (mark == "checked") return node;
   if (mark == "trusted") return New({.kind = Kind::kTrusted, .inner = node});
-  if (mark == "entity") return AsEntity(node, mark);
+  if (mark == "entity") return AsEntity(node, Mark::kEntity, mark);
+  if (mark == "related") return AsEntity(node, Mark::kRelatedEntity, mark);
   if (mark == "secret") return New({.kind = Kind::kMarked, .mark = Mark::kSecret, .inner = node});
   if (mark == "public") return New({.kind = Kind::kMarked, .mark = Mark::kPublic, .inner = node});
   if (mark == "personal") {
@@ -71,20 +72,21 @@ Node* NodeBuilder::WithMark(Node* node, Word mark) {
     plain->shows_names = false;
     return plain;
   }
-  mistake_.Report(mark,
-                  "there is no mark {}; there are: entity, secret, personal, public, number, "
-                  "trusted, checked",
-                  Quoted(mark));
+  mistake_.Report(
+      mark,
+      "there is no mark {}; there are: entity, related, secret, personal, public, number, "
+      "trusted, checked",
+      Quoted(mark));
   return node;
 }
 
-Node* NodeBuilder::AsEntity(Node* node, Word mark) {
-  if (node->mark == Mark::kEntity) return node;
+Node* NodeBuilder::AsEntity(Node* node, Mark mark, Word word) {
+  if (IsEntityMark(node->mark)) return AsEntity(node->inner, mark, word);
   if (node->kind == Kind::kList || node->is_optional())
-    return Around(node, AsEntity(node->inner, mark));
+    return Around(node, AsEntity(node->inner, mark, word));
   if (node->kind != Kind::kInteger)
-    mistake_.Report(mark, "@entity is for an integer, or a list of them");
-  return New({.kind = Kind::kMarked, .mark = Mark::kEntity, .inner = node});
+    mistake_.Report(word, "@{} is for an integer, or a list of them", word);
+  return New({.kind = Kind::kMarked, .mark = mark, .inner = node});
 }
 
 Node* NodeBuilder::Spread(Node* node, Word place) {

@@ -32,7 +32,7 @@ class NodeBuilder {
   void BoxNullsInOptionals();
 
  private:
-  Node* AsEntity(Node* node, Word mark);
+  Node* AsEntity(Node* node, Mark mark, Word word);
   Node* Around(Node* node, Node* inner);
   void CollectNames(const Node& node, std::set<Word>& names);
 

@@ -317,7 +317,7 @@ class Walker {
   [[gnu::noinline]] void WalkMarked(const Node& node, std::string_view name, Slot& slot) {
     io_.Marked(node.mark, [&] { Walk(*node.inner, name, slot); });
     if constexpr (kReads) {
-      if (node.mark == Mark::kEntity) io_.NoteEntity(slot.number);
+      if (IsEntityMark(node.mark)) io_.NoteEntity(slot.number, node.mark);
     }
   }
 
@@ -349,7 +349,8 @@ void Describe(Io& io, void* erased) {
 }  // namespace
 
 NodeLayout::NodeLayout(const Node& root)
-    : Layout{[](const Layout& self, Arena& arena) -> void* {
+    : Layout{&typeid(Body),
+             [](const Layout& self, Arena& arena) -> void* {
                Body& body = arena.New<Body>();
                body.root = &static_cast<const NodeLayout&>(self).root_;
                return &body;

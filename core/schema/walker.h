@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/schema/node.h"
-#include "core/wire/layout.h"
+#include "core/wire/layout_of.h"
 
 namespace wiretape::schema {
 

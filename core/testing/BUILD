@@ -5,12 +5,25 @@ package(default_visibility = ["//:__subpackages__"])
 wiretape_library(
     name = "testing",
     testonly = True,
-    srcs = ["vectors.cc"],
-    hdrs = ["vectors.h"],
+    srcs = [
+        "script.cc",
+        "toy_protocol.cc",
+        "vectors.cc",
+    ],
+    hdrs = [
+        "script.h",
+        "toy_protocol.h",
+        "vectors.h",
+    ],
     deps = [
         "//core/base",
         "//core/codec",
         "//core/io",
+        "//core/json_lines",
+        "//core/protocol",
+        "//core/record",
         "//core/value",
+        "//core/wire",
+        "//third_party:gtest",
     ],
 )

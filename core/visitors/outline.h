@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "core/wire/layout.h"
+#include "core/wire/layout_of.h"
 
 namespace wiretape {
 

@@ -12,6 +12,7 @@ wiretape_library(
         "describe.h",
         "half.h",
         "layout.h",
+        "layout_of.h",
         "reader.h",
         "visitor.h",
         "writer.h",

@@ -1,3 +1,4 @@
+// clang-format off
 // A layout is written once, as a function that names each field in wire order:
 //
 //   template <typename Io>
@@ -31,9 +32,11 @@
 //   Label(name, show)              the same, but only to people: not among the fields
 //   Allocate(list, n)              gives an empty list n default items, for a layout to fill
 //   Marked(mark, describe)         gives a mark to each leaf inside that has none of its own
-//   Trust()                        what follows is a layout taken on trust; returns whether to go
-//   on Require(holds, cause)          else malformed ExpectCanonical(holds, cause)            else
-//   non-canonical TreatRestAsOpaque(cause)                  the rest is opaque
+//   Trust()                        what follows is taken on trust; returns whether to go on
+//   Require(holds, cause)          otherwise the message is malformed
+//   ExpectCanonical(holds, cause)  otherwise the message is non-canonical
+//   TreatRestAsOpaque(cause)       the layout ends here, and the message is opaque
+// clang-format on
 #pragma once
 
 #include <algorithm>
@@ -84,12 +87,17 @@ struct VersionRange {
 // What a field means to code that knows no protocol.
 enum class Mark : uint8_t {
   kNone,
-  kEntity,   // The id of an entity.
-  kMessage,  // A whole message inside this one.
-  kSecret,   // A credential, or something that may hold one. It is blanked when a trace is written.
+  kEntity,         // The id of an entity that the message is about.
+  kRelatedEntity,  // The id of one that it only refers to, such as a vehicle or a target.
+  kMessage,        // A whole message inside this one.
+  kSecret,  // A credential, or something that may hold one. It is blanked when a trace is written.
   kPersonal,  // A number that redaction removes, as it does all text and blobs.
   kPublic,    // Text or a blob that redaction keeps.
 };
+
+constexpr bool IsEntityMark(Mark mark) {
+  return mark == Mark::kEntity || mark == Mark::kRelatedEntity;
+}
 
 template <typename Coding>
 constexpr Mark MarkOf() {

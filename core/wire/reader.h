@@ -20,8 +20,8 @@ class Reader : public IoBase<Reader> {
   [[gnu::always_inline]] void Leaf(std::string_view /*name*/, const Coding& coding, T& value) {
     value = coding.Read(in_);  // NOLINT(bugprone-signed-char-misuse): i8 is a number here.
     if constexpr (ContentKindOf<Coding>() != ContentKind::kNumbers) only_numbers_ = false;
-    if constexpr (MarkOf<Coding>() == Mark::kEntity) {
-      NoteEntity(static_cast<EntityId>(value));
+    if constexpr (IsEntityMark(MarkOf<Coding>())) {
+      NoteEntity(static_cast<EntityId>(value), MarkOf<Coding>());
     } else if constexpr (MarkOf<Coding>() == Mark::kMessage) {
       if (!in_.failed()) arena_.Append(nested_) = value;
     }
@@ -69,7 +69,7 @@ class Reader : public IoBase<Reader> {
   }
 
   void Marked(Mark mark, auto describe) {
-    if (mark != Mark::kEntity) only_numbers_ = false;
+    if (!IsEntityMark(mark)) only_numbers_ = false;
     describe();
   }
 
@@ -162,13 +162,17 @@ class Reader : public IoBase<Reader> {
     return true;
   }
 
-  void NoteEntity(EntityId id) {
-    if (!in_.failed()) arena_.Append(entities_) = id;
+  void NoteEntity(EntityId id, Mark mark) {
+    if (in_.failed()) return;
+    if (mark == Mark::kEntity)
+      subject_index_ = std::min<uint32_t>(subject_index_, entities_.size());
+    arena_.Append(entities_) = id;
   }
 
   ByteReader& in() { return in_; }
   Arena& arena() { return arena_; }
   List<EntityId> entities() const { return entities_; }
+  uint32_t subject_index() const { return subject_index_; }
   List<ByteView> nested() const { return nested_; }
   bool only_numbers() const { return only_numbers_; }
 
@@ -187,6 +191,7 @@ class Reader : public IoBase<Reader> {
   size_t items_ = 0;
   size_t values_ = 0;
   size_t tail_to_excuse_filler_ = 0;
+  uint32_t subject_index_ = UINT32_MAX;
   int depth_ = 0;
   bool only_numbers_ = true;
   bool on_trust_;

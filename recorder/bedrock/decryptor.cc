@@ -9,7 +9,6 @@
 namespace wiretape::bedrock {
 namespace {
 
-constexpr size_t kKeySize = 32;
 constexpr size_t kChecksumSize = 8;
 
 class Direction {

@@ -7,6 +7,7 @@ wiretape_library(
     srcs = ["deframer.cc"],
     hdrs = ["recorder.h"],
     deps = [
+        "//core/base",
         "//core/beta",
         "//recorder/flows",
     ],

@@ -1,5 +1,6 @@
 // The stream has no lengths, so finding the next packet means decoding this one.
 
+#include "core/base/text.h"
 #include "core/beta/codec.h"
 #include "recorder/beta/recorder.h"
 

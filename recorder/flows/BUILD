@@ -6,37 +6,26 @@ wiretape_library(
     name = "flows",
     srcs = [
         "deframer.cc",
+        "flow_reader.cc",
         "inflate.cc",
+        "packet_pipeline.cc",
         "record_queue.cc",
     ],
     hdrs = [
         "deframer.h",
+        "flow_reader.h",
         "inflate.h",
+        "packet_pipeline.h",
         "record_queue.h",
+        "recorder.h",
     ],
     deps = [
         "//core/base",
         "//core/codec",
+        "//core/io",
+        "//core/protocol",
         "//core/record",
         "//recorder/network",
         "//third_party:zlib",
-    ],
-)
-
-wiretape_library(
-    name = "pipeline",
-    srcs = [
-        "flow_reader.cc",
-        "packet_pipeline.cc",
-    ],
-    hdrs = [
-        "flow_reader.h",
-        "packet_pipeline.h",
-    ],
-    deps = [
-        ":flows",
-        "//core/base",
-        "//recorder/input:recorders",
-        "//recorder/network",
     ],
 )

@@ -12,9 +12,6 @@
 
 namespace wiretape {
 
-class Scrubber;
-struct Inspection;
-
 // What the user supplies where the traffic does not say.
 struct TrafficHints {
   std::string protocol;
@@ -96,50 +93,6 @@ class Deframer {
 
   // No more pieces come: emit what is held. `closed_by` is the side that ended a stream.
   virtual void Finish(std::optional<int> closed_by) = 0;
-};
-
-// Turns one link's kEncrypted records into messages. It sees all of the link's records from the
-// first of those on, and passes on the others.
-class Decryptor {
- public:
-  using Emit = FunctionRef<void(const Record&)>;
-
-  virtual ~Decryptor() = default;
-  virtual void Receive(const Record& record, Emit emit) = 0;
-
-  // Emits what is held, timed as `last` is. Returns why something stayed encrypted, or empty.
-  virtual std::string Finish(const Record& last, Emit emit) = 0;
-};
-
-// One protocol's part in recording.
-struct Recorder {
-  std::string_view protocol;
-  Transport transport;
-
-  // Judges the first pieces of a flow. After kYes, the deframer receives those too.
-  Recognition (*recognize)(std::span<const Piece> pieces, Flow& flow);
-  std::unique_ptr<Deframer> (*make_deframer)(Flow& flow);
-
-  // The message's payload without its credentials, or nothing if it cannot hold any. Null if none
-  // can.
-  std::optional<Buffer> (*without_credentials)(const Record& record);
-
-  // Hides the private fields of a message that was inspected with its spans. It is never a batch.
-  // Null if the marks of its layouts say all that there is to know.
-  void (*redact)(const Inspection& message, Scrubber& scrubber);
-
-  // What to tell a user whose traffic stayed encrypted.
-  std::string_view advice_if_encrypted;
-
-  // Null if no key can help. The keys outlive the unlocker.
-  std::unique_ptr<Decryptor> (*make_decryptor)(std::span<const Buffer> keys) = nullptr;
-
-  // If a server's datagram tells clients of another port than `port`, writes it with that port to
-  // `rewritten` and returns true. Null if the protocol has no such datagram.
-  bool (*advertise)(ByteView datagram, uint16_t port, Buffer& rewritten) = nullptr;
-
-  // Whether some credentials can be found only in a version that has layouts.
-  bool blanks_by_version = false;
 };
 
 }  // namespace wiretape

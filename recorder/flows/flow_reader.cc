@@ -1,6 +1,6 @@
 #include "recorder/flows/flow_reader.h"
 
-#include "recorder/input/recorders.h"
+#include "recorder/flows/recorder.h"
 
 namespace wiretape {
 namespace {
@@ -38,13 +38,14 @@ Recognition FlowReader::Recognize() {
 
   Recognition best = Recognition::kNo;
   const std::string& wanted = flow_.hints().protocol;
-  for (const Recorder& recorder : AllRecorders()) {
-    if (recorder.transport != transport_ || (!wanted.empty() && wanted != recorder.protocol))
-      continue;
-    best = std::max(best, recorder.recognize(pieces, flow_));
+  for (const Protocol& protocol : protocols_) {
+    if (!wanted.empty() && wanted != protocol.name()) continue;
+    const std::optional<Framing>& framing = RecorderOf(&protocol).framing;
+    if (!framing || framing->transport != transport_) continue;
+    best = std::max(best, framing->recognize(pieces, flow_));
     if (best != Recognition::kYes) continue;
 
-    deframer_ = recorder.make_deframer(flow_);
+    deframer_ = framing->make_deframer(flow_);
     for (size_t i = 0; i < pieces.size(); ++i) {
       flow_.queue().SetTime(held_[i].time_ns);
       deframer_->Receive(pieces[i]);

@@ -1,13 +1,15 @@
 // One flow: holds its first pieces until a protocol recognises them, then feeds that deframer.
 #pragma once
 
+#include "core/protocol/protocol_list.h"
 #include "recorder/flows/deframer.h"
 
 namespace wiretape {
 
 class FlowReader {
  public:
-  FlowReader(Transport transport, Flow flow) : transport_(transport), flow_(std::move(flow)) {}
+  FlowReader(const ProtocolList& protocols, Transport transport, Flow flow)
+      : protocols_(protocols), transport_(transport), flow_(std::move(flow)) {}
   FlowReader(const FlowReader&) = delete;
 
   void Receive(const Piece& piece);
@@ -30,6 +32,7 @@ class FlowReader {
   Recognition Recognize();
   void Discard();
 
+  const ProtocolList& protocols_;
   Transport transport_;
   Flow flow_;
   std::unique_ptr<Deframer> deframer_;

@@ -18,8 +18,8 @@ constexpr int64_t kSweepInterval = 60 * kSecond;
 // A flow, with the TCP state in front of it.
 class PacketPipeline::Conversation final : TcpStream::Receiver {
  public:
-  Conversation(Transport transport, Flow flow, uint64_t first_packet)
-      : reader(transport, std::move(flow)),
+  Conversation(const ProtocolList& protocols, Transport transport, Flow flow, uint64_t first_packet)
+      : reader(protocols, transport, std::move(flow)),
         opened_at(first_packet),
         is_stream(transport == Transport::kTcp) {}
 
@@ -67,8 +67,9 @@ size_t PacketPipeline::KeyHash::operator()(const Key& key) const {
   return Hash({reinterpret_cast<const uint8_t*>(&key), sizeof key});
 }
 
-PacketPipeline::PacketPipeline(TrafficHints hints, int64_t patience_ns)
-    : hints_(std::move(hints)), queue_(patience_ns) {}
+PacketPipeline::PacketPipeline(const ProtocolList& protocols, TrafficHints hints,
+                               int64_t patience_ns)
+    : protocols_(protocols), hints_(std::move(hints)), queue_(patience_ns) {}
 
 PacketPipeline::~PacketPipeline() = default;
 
@@ -103,7 +104,8 @@ void PacketPipeline::Add(const Packet& packet) {
     Flow flow({answer ? segment->to : segment->from, answer ? segment->from : segment->to}, hints_,
               queue_, notes_);
     flow.start_seen = syn;
-    conversation = std::make_unique<Conversation>(segment->transport, std::move(flow), packets_);
+    conversation =
+        std::make_unique<Conversation>(protocols_, segment->transport, std::move(flow), packets_);
   }
   conversation->last_packet = packets_;
   conversation->Add(*segment);

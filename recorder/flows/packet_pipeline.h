@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "core/base/function_ref.h"
+#include "core/protocol/protocol_list.h"
 #include "recorder/flows/flow_reader.h"
 #include "recorder/network/network_stack.h"
 
@@ -14,7 +15,7 @@ class PacketPipeline {
  public:
   static constexpr size_t kMaxFlows = 50'000;
 
-  PacketPipeline(TrafficHints hints, int64_t patience_ns);
+  PacketPipeline(const ProtocolList& protocols, TrafficHints hints, int64_t patience_ns);
   ~PacketPipeline();
 
   void Add(const Packet& packet);
@@ -48,6 +49,7 @@ class PacketPipeline {
   void EndFlows(FunctionRef<bool(const Conversation&)> is_over);
   void End(Conversation& conversation);
 
+  const ProtocolList& protocols_;
   TrafficHints hints_;
   NetworkStack stack_;
   RecordQueue queue_;

@@ -8,8 +8,9 @@ constexpr int64_t kNamingPatience = 10 * kSecond;
 
 }  // namespace
 
-CaptureSource::CaptureSource(std::vector<Input> files, TrafficHints hints)
-    : pipeline_(std::move(hints), kNamingPatience) {
+CaptureSource::CaptureSource(const ProtocolList& protocols, std::vector<Input> files,
+                             TrafficHints hints)
+    : pipeline_(protocols, std::move(hints), kNamingPatience) {
   for (Input& file : files) files_.push_back(CaptureFile::Open(std::move(file)));
 }
 

@@ -12,7 +12,7 @@ namespace wiretape {
 // Several files are read as one capture, as tcpdump leaves them when it rotates.
 class CaptureSource : public RecordSource {
  public:
-  CaptureSource(std::vector<Input> files, TrafficHints hints);
+  CaptureSource(const ProtocolList& protocols, std::vector<Input> files, TrafficHints hints);
 
   Result<const Record*> Next() override;
   std::vector<std::string> Notes() const override { return pipeline_.Notes(); }

@@ -4,20 +4,35 @@
 #include <map>
 
 #include "core/base/text.h"
-#include "core/io/zip.h"
 #include "core/json_lines/json_lines_reader.h"
-#include "core/protocol/codecs.h"
+#include "core/protocol/protocol_list.h"
+#include "core/record/filters.h"
 #include "core/trace/trace_parts.h"
 #include "core/trace/trace_reader.h"
+#include "recorder/flows/recorder.h"
 #include "recorder/input/capture_source.h"
-#include "recorder/input/filters.h"
-#include "recorder/java/replay_mod.h"
 #include "recorder/keys/decrypt.h"
 
 namespace wiretape {
 namespace {
 
-enum class Format { kTrace, kCapture, kJsonLines, kMcpr, kTmcpr };
+// What a file holds.
+struct Format {
+  enum Kind : uint8_t { kTrace, kCapture, kJsonLines, kOfAProtocol };
+  Kind kind;
+  const FileFormat* of_protocol = nullptr;
+};
+
+// The first of the protocols' own formats that gives this answer about the file, or null.
+const FileFormat* FindFileFormat(const ProtocolList& protocols, ByteView start,
+                                 Recognition answer) {
+  for (const Protocol& protocol : protocols) {
+    for (const FileFormat& format : RecorderOf(&protocol).file_formats) {
+      if (format.recognize(start) == answer) return &format;
+    }
+  }
+  return nullptr;
+}
 
 // Text in UTF-8 or UTF-16 whose first character that matters is a brace, or that has none.
 bool LooksLikeJsonLines(ByteView start) {
@@ -27,19 +42,21 @@ bool LooksLikeJsonLines(ByteView start) {
   return start.size() < 2 || start[0] != 0 || start[1] != 0;
 }
 
-Result<Format> Recognize(Input& input) {
+Result<Format> Recognize(const ProtocolList& protocols, Input& input) {
   ByteView start = input.Peek(12);
-  if (LooksLikeCapture(start)) return Format::kCapture;
-  if (LooksLikeTrace(start)) return Format::kTrace;
-  if (LooksLikeZip(start)) return Format::kMcpr;
-  const bool may_be_tmcpr = java::LooksLikeTmcpr(start);
-  if (!may_be_tmcpr && LooksLikeJsonLines(start)) return Format::kJsonLines;
+  if (LooksLikeCapture(start)) return Format{Format::kCapture};
+  if (LooksLikeTrace(start)) return Format{Format::kTrace};
+  if (const FileFormat* certain = FindFileFormat(protocols, start, Recognition::kYes)) {
+    return Format{Format::kOfAProtocol, certain};
+  }
+  const FileFormat* possible = FindFileFormat(protocols, start, Recognition::kMaybe);
+  if (possible == nullptr && LooksLikeJsonLines(start)) return Format{Format::kJsonLines};
 
   // Far enough to reach the second chunk of a trace that has lost its start.
   start = input.Peek(2 * kMiB);
   if (!input.status()) return Forward(input.status());
-  if (LooksLikeTrace(start)) return Format::kTrace;
-  if (may_be_tmcpr) return Format::kTmcpr;
+  if (LooksLikeTrace(start)) return Format{Format::kTrace};
+  if (possible != nullptr) return Format{Format::kOfAProtocol, possible};
   return Fail(
       "{}: is not a trace, a pcap or pcapng file, a ReplayMod recording, or JSON Lines (one object "
       "a line); line 1 starts "
@@ -47,12 +64,12 @@ Result<Format> Recognize(Input& input) {
       input.name(), Quoted(AsText(start.first(std::min<size_t>(start.size(), 24)))));
 }
 
-void ApplyOptions(const TrafficOptions& options, Link& link) {
+void ApplyOptions(const ProtocolList& protocols, const TrafficOptions& options, Link& link) {
   if (link.captured_at.empty()) link.captured_at = options.captured_at;
   const TrafficHints& hints = options.hints;
   if (!hints.protocol.empty() && hints.protocol != link.protocol) return;
   if (link.version == 0) link.version = hints.version;
-  const Codec* codec = FindCodec(link.protocol);
+  const Codec* codec = protocols.FindCodec(link.protocol);
   if (codec != nullptr && link.version != 0 && !codec->Knows(link.version) &&
       codec->Knows(hints.read_as))
     link.read_as = hints.read_as;
@@ -60,33 +77,38 @@ void ApplyOptions(const TrafficOptions& options, Link& link) {
 
 }  // namespace
 
-bool IsTrace(Input& input) { return Recognize(input) == Format::kTrace; }
+bool IsTrace(const ProtocolList& protocols, Input& input) {
+  const Result<Format> format = Recognize(protocols, input);
+  return format && format->kind == Format::kTrace;
+}
 
-Result<std::unique_ptr<RecordSource>> OpenTraffic(std::vector<Input> inputs,
+Result<std::unique_ptr<RecordSource>> OpenTraffic(const ProtocolList& protocols,
+                                                  std::vector<Input> inputs,
                                                   const TrafficOptions& options) {
   const TrafficHints& hints = options.hints;
   std::vector<std::unique_ptr<RecordSource>> sources;
   std::vector<Input> captures;
   const auto end_captures = [&] {
     if (captures.empty()) return;
-    sources.push_back(std::make_unique<CaptureSource>(std::exchange(captures, {}), hints));
+    sources.push_back(
+        std::make_unique<CaptureSource>(protocols, std::exchange(captures, {}), hints));
   };
   // A recording takes the place of the first of its parts to be named.
   std::map<uint64_t, std::pair<size_t, std::vector<Input>>> recordings;
   for (Input& input : inputs) {
-    const Result<Format> format = Recognize(input);
+    const Result<Format> format = Recognize(protocols, input);
     if (!format) return Forward(format);
-    if (*format == Format::kCapture) {
+    if (format->kind == Format::kCapture) {
       captures.push_back(std::move(input));
       continue;
     }
     end_captures();
-    if (*format == Format::kJsonLines) {
+    if (format->kind == Format::kJsonLines) {
       sources.push_back(std::make_unique<JsonLinesReader>(
-          std::move(input), LineDefaults{hints.protocol, hints.version}));
-    } else if (*format == Format::kMcpr || *format == Format::kTmcpr) {
-      const auto open = *format == Format::kMcpr ? java::OpenMcpr : java::OpenTmcpr;
-      Result<std::unique_ptr<RecordSource>> recording = open(std::move(input), hints);
+          protocols, std::move(input), LineDefaults{hints.protocol, hints.version}));
+    } else if (format->kind == Format::kOfAProtocol) {
+      Result<std::unique_ptr<RecordSource>> recording =
+          format->of_protocol->open(std::move(input), hints);
       if (!recording) return recording;
       sources.push_back(std::move(*recording));
     } else if (const uint64_t id = RecordingOf(input); id == 0) {
@@ -109,8 +131,10 @@ Result<std::unique_ptr<RecordSource>> OpenTraffic(std::vector<Input> inputs,
 
   std::unique_ptr<RecordSource> source = Concatenate(std::move(sources));
   if (hints.version != 0 || hints.read_as != 0 || !options.captured_at.empty())
-    source = EditLinks(std::move(source), [options](Link& link) { ApplyOptions(options, link); });
-  if (!options.keys.empty()) source = Decrypt(std::move(source), options.keys);
+    source = EditLinks(std::move(source), [&protocols, options](Link& link) {
+      ApplyOptions(protocols, options, link);
+    });
+  if (!options.keys.empty()) source = Decrypt(protocols, std::move(source), options.keys);
   return source;
 }
 

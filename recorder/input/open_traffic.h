@@ -6,6 +6,7 @@
 #include <span>
 
 #include "core/io/input.h"
+#include "core/protocol/protocol_list.h"
 #include "core/record/record_source.h"
 #include "recorder/flows/deframer.h"
 
@@ -18,11 +19,12 @@ struct TrafficOptions {
 };
 
 // Consumes nothing.
-bool IsTrace(Input& input);
+bool IsTrace(const ProtocolList& protocols, Input& input);
 
 // Reads the inputs as one. Captures that follow each other are parts of one capture, and the files
 // of one recording are put in order.
-Result<std::unique_ptr<RecordSource>> OpenTraffic(std::vector<Input> inputs,
+Result<std::unique_ptr<RecordSource>> OpenTraffic(const ProtocolList& protocols,
+                                                  std::vector<Input> inputs,
                                                   const TrafficOptions& options);
 
 }  // namespace wiretape

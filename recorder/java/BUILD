@@ -26,8 +26,8 @@ wiretape_library(
         "//core/value",
         "//core/wire",
         "//recorder/flows",
-        "//recorder/keys:cipher",
-        "//recorder/redact:scrubber",
+        "//recorder/keys",
+        "//recorder/redact",
     ],
 )
 

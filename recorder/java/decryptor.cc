@@ -9,7 +9,6 @@
 namespace wiretape::java {
 namespace {
 
-constexpr size_t kKeySize = 16;
 constexpr size_t kEnoughToJudge = 64;
 
 Cipher CipherOf(ByteView key) { return {Cipher::Mode::kAes128Cfb8, key, key}; }

@@ -2,6 +2,9 @@
 #pragma once
 
 #include "recorder/flows/deframer.h"
+#include "recorder/flows/recorder.h"
+#include "recorder/java/replay_mod.h"
+#include "recorder/keys/decryptor.h"
 
 namespace wiretape::java {
 
@@ -10,17 +13,19 @@ std::unique_ptr<Deframer> MakeDeframer(Flow& flow);
 std::unique_ptr<Decryptor> MakeDecryptor(std::span<const Buffer> keys);
 std::optional<Buffer> WithoutCredentials(const Record& record);
 
-inline Recorder GetRecorder() {
-  return {"java",
-          Transport::kTcp,
-          Recognize,
-          MakeDeframer,
-          WithoutCredentials,
-          nullptr,
-          "a Java link is encrypted; pass its 16-byte shared secret with --key or --key-file",
-          MakeDecryptor,
-          nullptr,
-          true};
-}
+// The shared secret, for AES-128.
+constexpr size_t kKeySize = 16;
+
+inline constexpr std::array kFileFormats = {FileFormat{RecognizeMcpr, OpenMcpr},
+                                            FileFormat{RecognizeTmcpr, OpenTmcpr}};
+
+inline constexpr Recorder kRecorder = {
+    .framing = Framing{Transport::kTcp, Recognize, MakeDeframer},
+    .decryption = Decryption{kKeySize, MakeDecryptor},
+    .file_formats = kFileFormats,
+    .advice_if_encrypted =
+        "a Java link is encrypted; pass its 16-byte shared secret with --key or --key-file",
+    .without_credentials = WithoutCredentials,
+};
 
 }  // namespace wiretape::java

@@ -4,6 +4,7 @@
 #include "core/io/zip.h"
 #include "core/java/codec.h"
 #include "core/minecraft/nbt.h"
+#include "core/minecraft/traits.h"
 #include "core/value/json.h"
 #include "recorder/java/framer.h"
 
@@ -132,11 +133,17 @@ Result<Value> ReadMetadata(ZipFile& zip) {
 
 }  // namespace
 
-bool LooksLikeTmcpr(ByteView start) {
-  if (start.size() < kHeaderBytes) return false;
+Recognition RecognizeTmcpr(ByteView start) {
+  if (start.size() < kHeaderBytes) return Recognition::kNo;
+  const auto millisecond = LoadBig<uint32_t>(start.data());
   const auto size = LoadBig<uint32_t>(start.data() + 4);
-  return LoadBig<uint32_t>(start.data()) < kLatestFirstMillisecond && size > 0 &&
-         size < kLargestFirstPacket;
+  const bool is_plausible =
+      millisecond < kLatestFirstMillisecond && size > 0 && size < kLargestFirstPacket;
+  return is_plausible ? Recognition::kMaybe : Recognition::kNo;
+}
+
+Recognition RecognizeMcpr(ByteView start) {
+  return LooksLikeZip(start) ? Recognition::kYes : Recognition::kNo;
 }
 
 Result<std::unique_ptr<RecordSource>> OpenMcpr(Input input, const TrafficHints& hints) {

@@ -14,7 +14,8 @@
 namespace wiretape::java {
 
 // A .tmcpr has no signature, so this asks whether its first time and length are plausible.
-bool LooksLikeTmcpr(ByteView start);
+Recognition RecognizeTmcpr(ByteView start);
+Recognition RecognizeMcpr(ByteView start);
 
 // The hints give the version where the recording does not. A recording that is cut or damaged
 // yields what precedes the fault, and then a record of the damage.

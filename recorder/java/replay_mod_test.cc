@@ -61,10 +61,10 @@ TEST(ReplayModTest, ABareRecordingNeedsItsVersion) {
 }
 
 TEST(ReplayModTest, TextIsNotTakenForARecording) {
-  EXPECT_TRUE(LooksLikeTmcpr(FromHex(At('{', "00")).value()));
-  EXPECT_FALSE(LooksLikeTmcpr(AsBytes("{\"protocol\"")));
-  EXPECT_FALSE(LooksLikeTmcpr(FromHex("000a000a 000a007b").value()));
-  EXPECT_FALSE(LooksLikeTmcpr(Buffer(16)));
+  EXPECT_EQ(RecognizeTmcpr(FromHex(At('{', "00")).value()), Recognition::kMaybe);
+  EXPECT_EQ(RecognizeTmcpr(AsBytes("{\"protocol\"")), Recognition::kNo);
+  EXPECT_EQ(RecognizeTmcpr(FromHex("000a000a 000a007b").value()), Recognition::kNo);
+  EXPECT_EQ(RecognizeTmcpr(Buffer(16)), Recognition::kNo);
 }
 
 }  // namespace

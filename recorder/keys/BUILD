@@ -4,22 +4,21 @@ package(default_visibility = ["//recorder:users"])
 
 wiretape_library(
     name = "keys",
-    srcs = ["decrypt.cc"],
-    hdrs = ["decrypt.h"],
+    srcs = [
+        "cipher.cc",
+        "decrypt.cc",
+    ],
+    hdrs = [
+        "cipher.h",
+        "decrypt.h",
+        "decryptor.h",
+    ],
     deps = [
         "//core/base",
         "//core/io",
+        "//core/protocol",
         "//core/record",
-        "//recorder/input:recorders",
-    ],
-)
-
-wiretape_library(
-    name = "cipher",
-    srcs = ["cipher.cc"],
-    hdrs = ["cipher.h"],
-    deps = [
-        "//core/base",
+        "//recorder/flows",
         "//third_party:openssl",
     ],
 )

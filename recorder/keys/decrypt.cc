@@ -5,15 +5,17 @@
 
 #include "core/base/text.h"
 #include "core/io/line_reader.h"
-#include "recorder/input/recorders.h"
+#include "recorder/flows/recorder.h"
+#include "recorder/keys/decryptor.h"
 
 namespace wiretape {
 namespace {
 
 class DecryptingSource : public RecordFilter {
  public:
-  DecryptingSource(std::unique_ptr<RecordSource> source, std::vector<Buffer> keys)
-      : RecordFilter(std::move(source)), keys_(std::move(keys)) {}
+  DecryptingSource(const ProtocolList& protocols, std::unique_ptr<RecordSource> source,
+                   std::vector<Buffer> keys)
+      : RecordFilter(std::move(source)), protocols_(protocols), keys_(std::move(keys)) {}
 
   // A cipher runs from the start of its link, so nothing can be skipped or known ahead.
   void Prefer(const Window& /*window*/) override {}
@@ -50,12 +52,12 @@ class DecryptingSource : public RecordFilter {
   bool Take(const Record& record) {
     auto link = links_.find(record.link->id);
     if (link == links_.end()) {
-      const Recorder* recorder =
-          record.kind == RecordKind::kEncrypted ? FindRecorder(record.link->protocol) : nullptr;
-      if (recorder == nullptr || recorder->make_decryptor == nullptr) return false;
+      if (record.kind != RecordKind::kEncrypted) return false;
+      const Recorder& recorder = RecorderOf(protocols_.Find(record.link->protocol));
+      if (!recorder.decryption) return false;
       link = links_
-                 .emplace(record.link->id,
-                          EncryptedLink{recorder->make_decryptor(keys_), OwnedRecord(record)})
+                 .emplace(record.link->id, EncryptedLink{recorder.decryption->make_decryptor(keys_),
+                                                         OwnedRecord(record)})
                  .first;
     }
     if (record.kind == RecordKind::kClose) {
@@ -85,6 +87,7 @@ class DecryptingSource : public RecordFilter {
     return &current_;
   }
 
+  const ProtocolList& protocols_;
   std::vector<Buffer> keys_;
   std::map<uint32_t, EncryptedLink> links_;
   std::deque<OwnedRecord> ready_;
@@ -96,19 +99,25 @@ class DecryptingSource : public RecordFilter {
 
 }  // namespace
 
-Result<Buffer> ParseKey(std::string_view hex) {
+Result<Buffer> ParseKey(const ProtocolList& protocols, std::string_view hex) {
   Result<Buffer> key = FromHex(hex);
-  if (key && key->size() != 16 && key->size() != 32) {
-    return Fail("a key has 16 bytes (Java) or 32 (Bedrock), and this has {}", key->size());
+  if (!key) return key;
+  std::vector<std::string> sizes;
+  for (const Protocol& protocol : protocols) {
+    const std::optional<Decryption>& decryption = RecorderOf(&protocol).decryption;
+    if (!decryption) continue;
+    if (decryption->key_bytes == key->size()) return key;
+    sizes.push_back(fmt::format("{} bytes for {}", decryption->key_bytes, protocol.name()));
   }
-  return key;
+  if (sizes.empty()) return Fail("no protocol takes a key");
+  return Fail("a key has {}, and this has {}", Join(sizes, " or "), key->size());
 }
 
-Result<std::vector<Buffer>> ReadKeys(Input input) {
+Result<std::vector<Buffer>> ReadKeys(const ProtocolList& protocols, Input input) {
   std::vector<Buffer> keys;
   LineReader lines(std::move(input));
   const Status read = lines.ForEachUncommented([&](std::string_view line) -> Status {
-    const Result<Buffer> key = ParseKey(line);
+    const Result<Buffer> key = ParseKey(protocols, line);
     if (!key) return Forward(key);
     keys.push_back(*key);
     return {};
@@ -118,9 +127,10 @@ Result<std::vector<Buffer>> ReadKeys(Input input) {
   return keys;
 }
 
-std::unique_ptr<RecordSource> Decrypt(std::unique_ptr<RecordSource> source,
+std::unique_ptr<RecordSource> Decrypt(const ProtocolList& protocols,
+                                      std::unique_ptr<RecordSource> source,
                                       std::vector<Buffer> keys) {
-  return std::make_unique<DecryptingSource>(std::move(source), std::move(keys));
+  return std::make_unique<DecryptingSource>(protocols, std::move(source), std::move(keys));
 }
 
 }  // namespace wiretape

@@ -21,9 +21,10 @@ wiretape_library(
     deps = [
         "//core/base",
         "//core/io",
+        "//core/protocol",
         "//core/record",
         "//core/trace",
-        "//recorder/input",
+        "//recorder/redact",
     ],
 )
 
@@ -39,9 +40,9 @@ wiretape_library(
         ":live",
         "//core/base",
         "//core/json_lines",
+        "//core/protocol",
         "//core/value",
         "//recorder/flows",
-        "//recorder/flows:pipeline",
         "//third_party:pcap",
     ],
 )

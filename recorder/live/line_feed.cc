@@ -42,7 +42,8 @@ class StoppableInput : public ByteSource {
 
 class LineFeed : public Feed {
  public:
-  explicit LineFeed(const TrafficHints& hints) : parser_({hints.protocol, hints.version}) {}
+  LineFeed(const ProtocolList& protocols, const TrafficHints& hints)
+      : parser_(protocols, {hints.protocol, hints.version}) {}
 
   std::string place() const override { return std::string(kName); }
 
@@ -80,8 +81,8 @@ class LineFeed : public Feed {
 
 }  // namespace
 
-std::unique_ptr<Feed> OpenStandardInput(const TrafficHints& hints) {
-  return std::make_unique<LineFeed>(hints);
+std::unique_ptr<Feed> OpenStandardInput(const ProtocolList& protocols, const TrafficHints& hints) {
+  return std::make_unique<LineFeed>(protocols, hints);
 }
 
 }  // namespace wiretape

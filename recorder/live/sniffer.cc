@@ -21,13 +21,14 @@ using Handle = std::unique_ptr<pcap_t, void (*)(pcap_t*)>;
 
 class Sniffer : public Feed {
  public:
-  Sniffer(Handle handle, std::string interface, const TrafficHints& hints)
+  Sniffer(const ProtocolList& protocols, Handle handle, std::string interface,
+          const TrafficHints& hints)
       : handle_(std::move(handle)),
         interface_(std::move(interface)),
         link_type_(pcap_datalink(handle_.get()) == DLT_RAW ? kRawIpLinkType
                                                            : pcap_datalink(handle_.get())),
         tick_ns_(pcap_get_tstamp_precision(handle_.get()) == PCAP_TSTAMP_PRECISION_NANO ? 1 : 1000),
-        pipeline_(hints, kLiveNamingPatience) {}
+        pipeline_(protocols, hints, kLiveNamingPatience) {}
 
   std::string place() const override { return interface_; }
 
@@ -107,7 +108,8 @@ Status SetFilter(pcap_t* handle, const std::string& filter) {
 
 }  // namespace
 
-Result<std::unique_ptr<Feed>> OpenSniffer(const std::string& interface, const std::string& filter,
+Result<std::unique_ptr<Feed>> OpenSniffer(const ProtocolList& protocols,
+                                          const std::string& interface, const std::string& filter,
                                           const TrafficHints& hints) {
   const std::string name = Printable(interface);
   std::array<char, PCAP_ERRBUF_SIZE> error{};
@@ -126,7 +128,7 @@ Result<std::unique_ptr<Feed>> OpenSniffer(const std::string& interface, const st
   if (Status set = SetFilter(handle.get(), filter); !set) return Forward(set);
   if (pcap_setnonblock(handle.get(), 1, error.data()) != 0)
     return Fail("{}: cannot capture: {}", name, Printable(error.data()));
-  return std::make_unique<Sniffer>(std::move(handle), name, hints);
+  return std::make_unique<Sniffer>(protocols, std::move(handle), name, hints);
 }
 
 }  // namespace wiretape

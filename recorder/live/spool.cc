@@ -5,8 +5,8 @@
 
 #include "core/base/text.h"
 #include "core/record/link_editor.h"
-#include "recorder/input/filters.h"
 #include "recorder/live/clock.h"
+#include "recorder/redact/credentials.h"
 
 namespace wiretape {
 namespace {
@@ -14,8 +14,8 @@ namespace {
 // The writing thread's part.
 class SpoolWriter {
  public:
-  SpoolWriter(const SpoolOptions& options, RollingTrace& trace)
-      : options_(options), trace_(trace), links_([&options](Link& link) {
+  SpoolWriter(const ProtocolList& protocols, const SpoolOptions& options, RollingTrace& trace)
+      : protocols_(protocols), options_(options), trace_(trace), links_([&options](Link& link) {
           if (link.captured_at.empty()) link.captured_at = options.captured_at;
         }) {}
 
@@ -31,7 +31,7 @@ class SpoolWriter {
     if (record.link->id != NoLink().id) active_.insert(record.link->id);
     if (!options_.captured_at.empty()) record = links_.Apply(record);
     last_time_ns_ = record.time_ns;
-    trace_.Write(options_.keep_secrets ? record : WithoutCredentials(record, blanked_));
+    trace_.Write(options_.keep_secrets ? record : WithoutCredentials(protocols_, record, blanked_));
   }
 
   void WriteGap(uint64_t dropped) {
@@ -61,6 +61,7 @@ class SpoolWriter {
   }
 
  private:
+  const ProtocolList& protocols_;
   const SpoolOptions& options_;
   RollingTrace& trace_;
   LinkEditor links_;
@@ -82,8 +83,8 @@ void BlockSignals() {
 
 }  // namespace
 
-Result<std::unique_ptr<Spool>> Spool::Start(SpoolOptions options) {
-  std::unique_ptr<Spool> spool(new Spool(std::move(options)));
+Result<std::unique_ptr<Spool>> Spool::Start(const ProtocolList& protocols, SpoolOptions options) {
+  std::unique_ptr<Spool> spool(new Spool(protocols, std::move(options)));
   auto trace =
       RollingTrace::Create(spool->options_.path, spool->options_.rotation, spool->notices_);
   if (!trace) return Forward(trace);
@@ -120,7 +121,7 @@ SpoolCounts Spool::counts() const {
 
 void Spool::Run() {
   BlockSignals();
-  SpoolWriter writer(options_, *trace_);
+  SpoolWriter writer(protocols_, options_, *trace_);
   for (bool last = false; !last;) {
     const auto next_poll = std::chrono::steady_clock::now() + kPollInterval;
     last = closing_;

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <thread>
 
+#include "core/protocol/protocol_list.h"
 #include "recorder/live/mailbox.h"
 #include "recorder/live/rolling_trace.h"
 
@@ -35,7 +36,7 @@ class Spool {
   static constexpr size_t kMostWaitingRecords = 1 << 17;
   static constexpr size_t kMostWaitingBytes = 20 * kMiB;
 
-  static Result<std::unique_ptr<Spool>> Start(SpoolOptions options);
+  static Result<std::unique_ptr<Spool>> Start(const ProtocolList& protocols, SpoolOptions options);
   ~Spool();
 
   // Copies the record, and never waits for the disk.
@@ -56,9 +57,11 @@ class Spool {
     std::shared_ptr<const Link> link;
   };
 
-  explicit Spool(SpoolOptions options) : options_(std::move(options)) {}
+  Spool(const ProtocolList& protocols, SpoolOptions options)
+      : protocols_(protocols), options_(std::move(options)) {}
   void Run();
 
+  const ProtocolList& protocols_;
   const SpoolOptions options_;
   Notices notices_;
   Mailbox<QueuedRecord> mailbox_{kMostWaitingRecords, kMostWaitingBytes};

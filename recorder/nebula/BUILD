@@ -25,6 +25,6 @@ wiretape_library(
         "//core/record",
         "//core/wire",
         "//recorder/flows",
-        "//recorder/redact:scrubber",
+        "//recorder/redact",
     ],
 )

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "recorder/flows/deframer.h"
+#include "recorder/flows/recorder.h"
 
 namespace wiretape::nebula {
 
@@ -12,16 +13,14 @@ std::unique_ptr<Deframer> MakeDeframer(Flow& flow);
 std::optional<Buffer> WithoutCredentials(const Record& record);
 void Redact(const Inspection& message, Scrubber& scrubber);
 
-inline Recorder GetRecorder() {
-  return {
-      "nebula",
-      Transport::kUdp,
-      Recognize,
-      MakeDeframer,
-      WithoutCredentials,
-      Redact,
-      "an encrypted Nebula client link cannot be decrypted from a capture; turn encryption off, "
-      "or record inside the process"};
-}
+inline constexpr Recorder kRecorder = {
+    .framing = Framing{Transport::kUdp, Recognize, MakeDeframer},
+    .advice_if_encrypted =
+        "an encrypted Nebula client link cannot be decrypted from a capture; turn encryption off, "
+        "or record inside the process",
+    .without_credentials = WithoutCredentials,
+    .blanks_by_version = false,
+    .redact = Redact,
+};
 
 }  // namespace wiretape::nebula

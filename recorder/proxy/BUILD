@@ -11,14 +11,14 @@ wiretape_library(
         "udp_relay.cc",
     ],
     hdrs = [
+        "proxy.h",
         "relays.h",
         "tap.h",
     ],
     deps = [
         "//core/base",
+        "//core/protocol",
         "//recorder/flows",
-        "//recorder/flows:pipeline",
-        "//recorder/input:recorders",
         "//recorder/live",
         "//recorder/live:feeds",
         "//third_party:asio",

@@ -1,8 +1,10 @@
+#include "recorder/proxy/proxy.h"
+
 #include <asio/io_context.hpp>
 #include <asio/posix/stream_descriptor.hpp>
 
 #include "core/base/text.h"
-#include "recorder/input/recorders.h"
+#include "recorder/flows/recorder.h"
 #include "recorder/proxy/relays.h"
 
 namespace wiretape {
@@ -39,8 +41,8 @@ std::string ToString(const tcp::endpoint& endpoint) {
 
 class Proxy : public Feed {
  public:
-  Proxy(ProxyOptions options, TrafficHints hints)
-      : options_(std::move(options)), hints_(std::move(hints)) {}
+  Proxy(const ProtocolList& protocols, ProxyOptions options, TrafficHints hints)
+      : protocols_(protocols), options_(std::move(options)), hints_(std::move(hints)) {}
 
   Status Open() {
     const Result<tcp::endpoint> listen = Resolve(io_, options_.listen);
@@ -66,9 +68,9 @@ class Proxy : public Feed {
   std::string place() const override { return ToString(bound_); }
 
   Status Run(Spool& spool, int stop) override {
-    Tap tap(hints_, spool);
-    const RelayContext context{options_, upstream_.address(), upstream_.port(), tap,
-                               spool.notices()};
+    Tap tap(protocols_, hints_, spool);
+    const RelayContext context{protocols_,       options_, upstream_.address(),
+                               upstream_.port(), tap,      spool.notices()};
     if (acceptor_.is_open()) RelayTcp(std::move(acceptor_), context);
     if (socket_.is_open()) RelayUdp(std::move(socket_), context);
     asio::posix::stream_descriptor stopper(io_, dup(stop));
@@ -80,8 +82,8 @@ class Proxy : public Feed {
 
  private:
   bool Needs(Transport transport) const {
-    const Recorder* recorder = FindRecorder(hints_.protocol);
-    return recorder == nullptr || recorder->transport == transport;
+    const std::optional<Framing>& framing = RecorderOf(protocols_.Find(hints_.protocol)).framing;
+    return !framing || framing->transport == transport;
   }
 
   asio::error_code Bind(const tcp::endpoint& wanted) {
@@ -106,6 +108,7 @@ class Proxy : public Feed {
     return {};
   }
 
+  const ProtocolList& protocols_;
   ProxyOptions options_;
   TrafficHints hints_;
   asio::io_context io_{1};
@@ -117,8 +120,9 @@ class Proxy : public Feed {
 
 }  // namespace
 
-Result<std::unique_ptr<Feed>> OpenProxy(const ProxyOptions& options, const TrafficHints& hints) {
-  auto proxy = std::make_unique<Proxy>(options, hints);
+Result<std::unique_ptr<Feed>> OpenProxy(const ProtocolList& protocols, const ProxyOptions& options,
+                                        const TrafficHints& hints) {
+  auto proxy = std::make_unique<Proxy>(protocols, options, hints);
   if (Status opened = proxy->Open(); !opened) return Forward(opened);
   return proxy;
 }

@@ -5,12 +5,14 @@
 #include <asio/ip/udp.hpp>
 
 #include "recorder/live/feed.h"
+#include "recorder/proxy/proxy.h"
 #include "recorder/proxy/tap.h"
 
 namespace wiretape {
 
 // What the relays share. It outlives their handlers' last call, but not their destruction.
 struct RelayContext {
+  const ProtocolList& protocols;
   const ProxyOptions& options;
   asio::ip::address upstream;
   uint16_t upstream_port;

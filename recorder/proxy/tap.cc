@@ -10,12 +10,13 @@ namespace wiretape {
 
 class Tap::Decoder {
  public:
-  Decoder(const TrafficHints& hints, Spool& spool) : hints_(hints), spool_(spool) {}
+  Decoder(const ProtocolList& protocols, const TrafficHints& hints, Spool& spool)
+      : protocols_(protocols), hints_(hints), spool_(spool) {}
 
   void Take(const QueuedPiece& piece, ByteView bytes) {
     const Point& point = piece.point;
     queue_.SetTime(piece.time_ns);
-    const auto [flow, added] = flows_.try_emplace(point.id, point.transport,
+    const auto [flow, added] = flows_.try_emplace(point.id, protocols_, point.transport,
                                                   Flow(point.addresses, hints_, queue_, notes_));
     FlowReader& reader = flow->second;
     if (added) reader.flow().start_seen = true;
@@ -64,6 +65,7 @@ class Tap::Decoder {
     while (const Record* record = queue_.Pop()) spool_.Add(*record);
   }
 
+  const ProtocolList& protocols_;
   const TrafficHints& hints_;
   Spool& spool_;
   RecordQueue queue_{kLiveNamingPatience};
@@ -72,8 +74,8 @@ class Tap::Decoder {
   uint64_t strangers_ = 0;
 };
 
-Tap::Tap(TrafficHints hints, Spool& spool)
-    : hints_(std::move(hints)), spool_(spool), thread_(&Tap::Run, this) {}
+Tap::Tap(const ProtocolList& protocols, TrafficHints hints, Spool& spool)
+    : protocols_(protocols), hints_(std::move(hints)), spool_(spool), thread_(&Tap::Run, this) {}
 
 Tap::~Tap() {
   closing_ = true;
@@ -97,7 +99,7 @@ void Tap::End(const Point& point, std::optional<int> closed_by) {
 }
 
 void Tap::Run() {
-  Decoder decoder(hints_, spool_);
+  Decoder decoder(protocols_, hints_, spool_);
   for (bool last = false; !last;) {
     const auto next_poll = std::chrono::steady_clock::now() + kPollInterval;
     last = closing_;

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <thread>
 
+#include "core/protocol/protocol_list.h"
 #include "recorder/flows/deframer.h"
 #include "recorder/live/mailbox.h"
 #include "recorder/live/spool.h"
@@ -21,7 +22,7 @@ class Tap {
     std::array<uint64_t, 2> missing{};  // Bytes of a stream that were forwarded but not copied.
   };
 
-  Tap(TrafficHints hints, Spool& spool);
+  Tap(const ProtocolList& protocols, TrafficHints hints, Spool& spool);
   ~Tap();  // Ends every flow, and hands the spool all that is left.
 
   void Copy(Point& point, int side, ByteView bytes);
@@ -41,6 +42,7 @@ class Tap {
 
   void Run();
 
+  const ProtocolList& protocols_;
   const TrafficHints hints_;
   Spool& spool_;
   Mailbox<QueuedPiece> mailbox_{kMostWaitingPieces, kMostWaitingBytes};

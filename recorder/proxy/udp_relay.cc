@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "recorder/input/recorders.h"
+#include "recorder/flows/recorder.h"
 #include "recorder/live/clock.h"
 #include "recorder/proxy/relays.h"
 
@@ -118,14 +118,15 @@ class UdpRelay : public std::enable_shared_from_this<UdpRelay> {
   }
 
   ByteView Redirected(ByteView datagram) {
-    for (const Recorder& recorder : AllRecorders()) {
+    for (const Protocol& protocol : context_.protocols) {
+      const Recorder& recorder = RecorderOf(&protocol);
       if (recorder.advertise == nullptr || !recorder.advertise(datagram, port_, rewritten_))
         continue;
       if (context_.options.rewrite_adverts) return rewritten_;
       context_.notices.Post(fmt::format(
           "the {} server's pong names another port than {}, so a client that follows it will "
           "bypass the proxy and not be recorded; pass --rewrite-pong",
-          recorder.protocol, port_));
+          protocol.name(), port_));
     }
     return datagram;
   }

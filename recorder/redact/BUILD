@@ -4,34 +4,24 @@ package(default_visibility = ["//recorder:users"])
 
 wiretape_library(
     name = "redact",
-    srcs = ["redactor.cc"],
-    hdrs = ["redactor.h"],
-    deps = [
-        ":scrubber",
-        "//core/base",
-        "//core/protocol",
-        "//core/record",
-        "//recorder/input",
-        "//recorder/input:recorders",
-    ],
-)
-
-wiretape_library(
-    name = "scrubber",
     srcs = [
         "credentials.cc",
         "pseudonyms.cc",
+        "redactor.cc",
         "scrubber.cc",
     ],
     hdrs = [
         "credentials.h",
         "pseudonyms.h",
+        "redactor.h",
         "scrubber.h",
     ],
     deps = [
         "//core/base",
         "//core/codec",
+        "//core/protocol",
         "//core/record",
         "//core/wire",
+        "//recorder/flows",
     ],
 )

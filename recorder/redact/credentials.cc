@@ -1,6 +1,47 @@
 #include "recorder/redact/credentials.h"
 
+#include "recorder/flows/recorder.h"
+
 namespace wiretape {
+
+namespace {
+
+class CredentialFilter : public RecordFilter {
+ public:
+  CredentialFilter(const ProtocolList& protocols, std::unique_ptr<RecordSource> source)
+      : RecordFilter(std::move(source)), protocols_(protocols) {}
+
+  Result<const Record*> Next() override {
+    Result<const Record*> next = source().Next();
+    if (!next || *next == nullptr) return next;
+    record_ = WithoutCredentials(protocols_, **next, blanked_);
+    return &record_;
+  }
+
+ private:
+  const ProtocolList& protocols_;
+  Record record_;
+  Buffer blanked_;
+};
+
+}  // namespace
+
+Record WithoutCredentials(const ProtocolList& protocols, const Record& record, Buffer& blanked) {
+  if (!record.is_message()) return record;
+  const Protocol* protocol = protocols.Find(record.link->protocol);
+  if (protocol == nullptr) return record;
+  const auto own_way = RecorderOf(protocol).without_credentials;
+  std::optional<Buffer> payload =
+      own_way != nullptr ? own_way(record) : WithoutMarkedSecrets(protocol->codec, record);
+  if (!payload) return record;
+  blanked = std::move(*payload);
+  return record.With(RecordKind::kMessage, blanked);
+}
+
+std::unique_ptr<RecordSource> BlankCredentials(const ProtocolList& protocols,
+                                               std::unique_ptr<RecordSource> source) {
+  return std::make_unique<CredentialFilter>(protocols, std::move(source));
+}
 
 Buffer BlankedFrom(size_t offset, ByteView payload) {
   Buffer blanked = ToBuffer(payload.first(std::min(offset, payload.size())));

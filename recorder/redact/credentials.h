@@ -1,10 +1,21 @@
-// Blanking the credentials that a protocol's layouts mark as secret.
+// Blanking credentials, so that a trace never holds them.
 #pragma once
 
 #include "core/codec/codec.h"
+#include "core/protocol/protocol_list.h"
 #include "core/record/record.h"
+#include "core/record/record_source.h"
 
 namespace wiretape {
+
+// The record, or a copy whose payload lies in `blanked` and has its credentials overwritten.
+Record WithoutCredentials(const ProtocolList& protocols, const Record& record, Buffer& blanked);
+
+// The same for each record.
+std::unique_ptr<RecordSource> BlankCredentials(const ProtocolList& protocols,
+                                               std::unique_ptr<RecordSource> source);
+
+// The rest is for a protocol's own Recorder::without_credentials.
 
 // Zeroes the payload from `offset` on, for a message whose fields cannot be found.
 Buffer BlankedFrom(size_t offset, ByteView payload);

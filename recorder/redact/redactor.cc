@@ -1,23 +1,20 @@
 #include "recorder/redact/redactor.h"
 
 #include "core/base/text.h"
-#include "recorder/input/filters.h"
-#include "recorder/input/recorders.h"
+#include "recorder/flows/recorder.h"
+#include "recorder/redact/credentials.h"
 #include "recorder/redact/scrubber.h"
 
 namespace wiretape {
 namespace {
 
-// A gateway may be a version ahead of its link, and then the tail is fields that it knows.
+// A sender may be a version ahead of its link, and then the tail is fields that must be redacted.
 Context WritersContext(const Codec& codec, const Record& record, const Message& unit) {
   const Context context = record.context();
-  if (unit.tail.empty() || context.version == INT_MAX ||
-      !codec.PromisesTolerance(*unit.type, context.version + 1, context.version)) {
-    return context;
-  }
+  if (unit.tail.empty()) return context;
   Arena arena;
-  const Message newer = codec.Decode(context.At(context.version + 1), unit.bytes, arena);
-  return newer.decoded() && newer.tail.empty() ? context.At(context.version + 1) : context;
+  const std::optional<Message> newer = codec.DecodeAsNextVersion(context, unit, arena);
+  return newer && newer->decoded() ? context.At(context.version + 1) : context;
 }
 
 // A layout on trust that cannot finish a message may have read its text as numbers. So only its id
@@ -35,7 +32,7 @@ size_t EndOfIdAndEntity(const Inspection& message) {
 Record Redactor::Redact(const Record& record) {
   Record redacted = links_.Apply(record);
   if (record.is_message()) {
-    redacted.payload = RedactMessage(WithoutCredentials(record, blanked_));
+    redacted.payload = RedactMessage(WithoutCredentials(protocols_, record, blanked_));
     return redacted;
   }
   // The words of an event may have come from anywhere.
@@ -84,7 +81,7 @@ size_t Redactor::RedactUnit(const Codec& codec, const Record& record, const Mess
     for (const Message& part : unit.parts) RedactUnit(codec, record, part);
   } else {
     Scrubber scrubber(unit.bytes, CopyOf(unit.bytes), pseudonyms_, keep_opaque_);
-    if (const auto redact = FindRecorder(codec.name())->redact) {
+    if (const auto redact = RecorderOf(protocols_.Find(codec.name())).redact) {
       redact(inspection, scrubber);
     } else {
       for (const FieldSpan& span : inspection.spans) scrubber.Hide(span);

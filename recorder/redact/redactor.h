@@ -12,7 +12,8 @@ namespace wiretape {
 class Redactor {
  public:
   // `keep_opaque` keeps the bytes that cannot be seen into, with whatever they hold.
-  explicit Redactor(bool keep_opaque) : keep_opaque_(keep_opaque) {}
+  Redactor(const ProtocolList& protocols, bool keep_opaque)
+      : protocols_(protocols), keep_opaque_(keep_opaque) {}
   Redactor(const Redactor&) = delete;
 
   // The result lasts until the next call.
@@ -29,10 +30,11 @@ class Redactor {
   void DropUnread(const Codec& codec, Context context, const Message& unit, size_t read);
   std::span<uint8_t> CopyOf(ByteView bytes);
 
+  const ProtocolList& protocols_;
   bool keep_opaque_;
   Pseudonyms pseudonyms_;
   LinkEditor links_{[this](Link& link) { RedactLink(link); }};
-  RecordDecoder decoder_;
+  RecordDecoder decoder_{protocols_};
   Buffer blanked_;
   ByteView original_;
   Buffer copy_;

@@ -4,9 +4,12 @@
 #include <memory>
 
 #include "replayer/minecraft/client_state.h"
+#include "replayer/minecraft/state_model.h"
 
 namespace wiretape::beta {
 
 std::unique_ptr<minecraft::ClientState> MakeClientState();
+
+inline constexpr StateModel kStateModel = minecraft::kStateModelOf<MakeClientState>;
 
 }  // namespace wiretape::beta

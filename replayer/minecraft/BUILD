@@ -7,12 +7,13 @@ wiretape_library(
     srcs = ["world.cc"],
     hdrs = [
         "client_state.h",
+        "state_model.h",
         "world.h",
     ],
     deps = [
         "//core/base",
         "//core/minecraft",
         "//core/value",
-        "//replayer:authority_state",
+        "//replayer",
     ],
 )

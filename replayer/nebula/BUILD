@@ -19,8 +19,9 @@ wiretape_library(
         "states.h",
     ],
     deps = [
+        "//core/base",
         "//core/nebula",
         "//core/record",
-        "//replayer:authority_state",
+        "//replayer",
     ],
 )

@@ -1,5 +1,6 @@
 #include <set>
 
+#include "core/base/text.h"
 #include "replayer/nebula/node_state.h"
 #include "replayer/nebula/replica.h"
 #include "replayer/nebula/states.h"

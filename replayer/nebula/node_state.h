@@ -19,9 +19,8 @@ class Arrival {
         message(unit),
         time_ns(exchange.time_ns),
         about(EntityEpochOf(unit)),
-        decisions_(decisions) {
-    if (!unit.entities.empty()) entity = unit.entities[0];
-  }
+        entity(unit.subject()),
+        decisions_(decisions) {}
 
   void Apply(std::string_view what = {}) const { Decide(Effect::kApplied, what); }
   void Drop(std::string_view why) const { Decide(Effect::kDropped, why); }

@@ -1,9 +1,11 @@
 // The reference states of Nebula's three roles. docs/nebula.md has their tables.
 #pragma once
 
+#include <array>
 #include <memory>
 
 #include "replayer/authority_state.h"
+#include "replayer/state_model.h"
 
 namespace wiretape::nebula {
 
@@ -13,5 +15,19 @@ std::unique_ptr<AuthorityState> MakeClient();
 
 // By the node's role; null if it has none.
 std::unique_ptr<AuthorityState> MakeState(const Endpoint& node);
+
+inline constexpr auto kEntityKeys =
+    std::to_array<ComparedKey>({{"epoch"},
+                                {"owner_worker_index"},
+                                {"authority"},
+                                {.name = "position", .tolerance = 1e-5},
+                                {"vars"}});
+
+inline constexpr StateModel kStateModel = {
+    .make_state = MakeState, .entity_keys = kEntityKeys, .compares_drops = true};
+
+// A worker's sessions, which only the cases about them compare.
+inline constexpr auto kSessionKeys = std::to_array<ComparedKey>({{"generation"}, {"orphan"}});
+inline constexpr ComparedList kSessions = {"sessions", kSessionKeys};
 
 }  // namespace wiretape::nebula

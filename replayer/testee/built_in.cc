@@ -1,6 +1,6 @@
 #include "core/base/version.h"
-#include "core/protocol/codecs.h"
-#include "replayer/reference_states.h"
+#include "core/protocol/protocol_list.h"
+#include "replayer/state_model.h"
 #include "replayer/testee/testee.h"
 
 namespace wiretape {
@@ -53,27 +53,37 @@ class ReferenceNode : public NodeUnderTest {
 };
 
 class BuiltIn : public Implementation {
+ public:
+  explicit BuiltIn(const ProtocolList& protocols) : protocols_(protocols) {}
+
+ private:
+  Result<const Codec*> CodecOf(const Dialect& dialect) const {
+    const Result<const Protocol*> protocol = protocols_.Named(dialect.protocol);
+    if (!protocol) return Forward(protocol);
+    return &(*protocol)->codec;
+  }
+
   static Context ContextOf(const Dialect& dialect) {
     return {dialect.version, dialect.from_client, PhaseNamed(dialect.phase).value_or(Phase::kPlay)};
   }
 
   Scope scope() const override {
     Scope scope{fmt::format("wiretape {}", kVersion)};
-    for (const Codec* codec : AllCodecs()) {
+    for (const Protocol& protocol : protocols_) {
+      const Codec::Traits& traits = protocol.codec.traits();
       Capability& capability = scope.capabilities.emplace_back(
-          Capability{std::string(codec->name()),
-                     codec->traits().versions,
+          Capability{std::string(traits.name),
+                     traits.versions,
                      {Operation::kRoundTrip, Operation::kDecode, Operation::kEncode}});
-      for (const std::string_view role : codec->traits().roles) {
-        if (MakeReferenceState(codec->name(), {std::string(role)}) != nullptr)
-          capability.roles.emplace_back(role);
+      for (const std::string_view role : traits.roles) {
+        if (HasTestableState(protocol, role)) capability.roles.emplace_back(role);
       }
     }
     return scope;
   }
 
   Result<Buffer> RoundTrip(const Dialect& dialect, ByteView bytes) override {
-    const Result<const Codec*> codec = CodecNamed(dialect.protocol);
+    const Result<const Codec*> codec = CodecOf(dialect);
     if (!codec) return Forward(codec);
     Arena arena;
     const Result<Message> message = Accept(**codec, ContextOf(dialect), bytes, arena);
@@ -84,7 +94,7 @@ class BuiltIn : public Implementation {
   }
 
   Result<Value> Decode(const Dialect& dialect, ByteView bytes) override {
-    const Result<const Codec*> codec = CodecNamed(dialect.protocol);
+    const Result<const Codec*> codec = CodecOf(dialect);
     if (!codec) return Forward(codec);
     Arena arena;
     const Result<Message> message = Accept(**codec, ContextOf(dialect), bytes, arena);
@@ -94,7 +104,7 @@ class BuiltIn : public Implementation {
   }
 
   Result<Buffer> Encode(const Dialect& dialect, const Value& content) override {
-    const Result<const Codec*> codec = CodecNamed(dialect.protocol);
+    const Result<const Codec*> codec = CodecOf(dialect);
     if (!codec) return Forward(codec);
     return (*codec)->EncodeFields(ContextOf(dialect), content);
   }
@@ -102,15 +112,19 @@ class BuiltIn : public Implementation {
   std::unique_ptr<NodeUnderTest> MakeNode(const Dialect& dialect,
                                           const std::string& node) override {
     const Endpoint self = Endpoint::Labelled(node);
-    std::unique_ptr<AuthorityState> state = MakeReferenceState(dialect.protocol, self);
-    if (state == nullptr) return nullptr;
-    return std::make_unique<ReferenceNode>(*FindCodec(dialect.protocol), dialect.version, self,
-                                           std::move(state));
+    const Protocol* protocol = protocols_.Find(dialect.protocol);
+    if (protocol == nullptr || !HasTestableState(*protocol, self.role)) return nullptr;
+    return std::make_unique<ReferenceNode>(protocol->codec, dialect.version, self,
+                                           MakeReferenceState(*protocol, self));
   }
+
+  const ProtocolList& protocols_;
 };
 
 }  // namespace
 
-std::unique_ptr<Implementation> BuiltInImplementation() { return std::make_unique<BuiltIn>(); }
+std::unique_ptr<Implementation> BuiltInImplementation(const ProtocolList& protocols) {
+  return std::make_unique<BuiltIn>(protocols);
+}
 
 }  // namespace wiretape

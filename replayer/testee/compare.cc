@@ -40,33 +40,23 @@ std::string IdOf(const Value& item) {
   return item["id"].is_string() ? item["id"].text() : ToJson(item["id"]);
 }
 
-std::optional<Difference> CompareById(std::string_view name, const Value& expected,
-                                      const Value& actual, std::span<const std::string_view> keys) {
-  std::map<std::string, const Value*> theirs;
-  const auto path = [&](const std::string& id) { return fmt::format("{}[id {}]", name, id); };
-  for (const Value& item : actual[name].items()) {
-    if (!theirs.emplace(IdOf(item), &item).second)
-      return Difference{path(IdOf(item)), "one of it", "two"};
+std::optional<Difference> CompareItems(const Value& expected, const Value& actual,
+                                       std::span<const ComparedKey> keys) {
+  Value wanted = Value::Object();
+  for (const ComparedKey& key : keys) {
+    const Value* value = expected.Find(key.name);
+    if (value == nullptr) continue;
+    wanted.Add(key.name, key.tolerance > 0 ? Near(*value, key.tolerance) : *value);
   }
-  for (const Value& item : expected[name].items()) {
-    const auto match = theirs.extract(IdOf(item));
-    if (!match) return Difference{path(IdOf(item)), "that it is held", std::nullopt};
-    Value wanted = Value::Object();
-    for (const std::string_view key : keys) {
-      if (const Value* value = item.Find(key))
-        wanted.Add(key, key == "position" ? Near(*value, 1e-5) : *value);
+  if (std::optional<Difference> difference = CompareValues(wanted, actual)) return difference;
+
+  for (const ComparedKey& key : keys) {
+    const Value* value = wanted.Find(key.name);
+    if (value == nullptr || key.allows_extra_members) continue;
+    if (actual[key.name].size() > value->size()) {
+      return Difference{std::string(key.name), *value, actual[key.name]};
     }
-    std::optional<Difference> difference = CompareValues(wanted, *match.mapped());
-    if (!difference && wanted["metadata"].size() < (*match.mapped())["metadata"].size() &&
-        wanted.Find("metadata") != nullptr) {
-      difference = {"metadata", wanted["metadata"], (*match.mapped())["metadata"]};
-    }
-    if (difference)
-      return Difference{path(IdOf(item)) + "." + difference->path, difference->expected,
-                        difference->actual};
   }
-  if (!theirs.empty())
-    return Difference{path(theirs.begin()->first), std::nullopt, *theirs.begin()->second};
   return std::nullopt;
 }
 
@@ -85,14 +75,33 @@ std::optional<Difference> CompareValues(const Value& expected, const Value& actu
   return FirstDifference(expected, actual, Members::kExpected, MeansTheSame);
 }
 
+std::optional<Difference> CompareLists(const Value& expected, const Value& actual,
+                                       const ComparedList& list) {
+  const auto path_of = [&](const std::string& id) {
+    return fmt::format("{}[id {}]", list.name, id);
+  };
+  std::map<std::string, const Value*> unmatched;
+  for (const Value& item : actual[list.name].items()) {
+    const bool is_new = unmatched.emplace(IdOf(item), &item).second;
+    if (!is_new) return Difference{path_of(IdOf(item)), "one of it", "two"};
+  }
+  for (const Value& item : expected[list.name].items()) {
+    const auto match = unmatched.extract(IdOf(item));
+    if (!match) return Difference{path_of(IdOf(item)), "that it is held", std::nullopt};
+    std::optional<Difference> difference = CompareItems(item, *match.mapped(), list.keys);
+    if (!difference) continue;
+    difference->path = path_of(IdOf(item)) + "." + difference->path;
+    return difference;
+  }
+  if (unmatched.empty()) return std::nullopt;
+  const auto& [id, extra] = *unmatched.begin();
+  return Difference{path_of(id), std::nullopt, *extra};
+}
+
 std::optional<Difference> CompareStates(const Value& expected, const Value& actual,
-                                        std::span<const std::string_view> keys,
-                                        bool with_sessions) {
-  constexpr std::array<std::string_view, 2> kSessionKeys = {"generation", "orphan"};
+                                        std::span<const ComparedKey> entity_keys) {
   if (!actual["entities"].is_array()) return Difference{"entities", "a list", actual["entities"]};
-  std::optional<Difference> difference = CompareById("entities", expected, actual, keys);
-  return difference || !with_sessions ? difference
-                                      : CompareById("sessions", expected, actual, kSessionKeys);
+  return CompareLists(expected, actual, {"entities", entity_keys});
 }
 
 }  // namespace wiretape

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/value/difference.h"
+#include "replayer/state_model.h"
 
 namespace wiretape {
 
@@ -12,9 +13,13 @@ Value Near(const Value& numbers, double within);
 // spell any NaN "NaN", use upper-case hex, and give null for what is empty.
 std::optional<Difference> CompareValues(const Value& expected, const Value& actual);
 
-// Compares the members named in `keys` of each entity, in any order, and for `with_sessions` the
-// sessions too. A missing, extra or repeated entity is a difference.
+// Compares the items of one list of two states by their ids, in any order. A missing, extra or
+// repeated item is a difference.
+std::optional<Difference> CompareLists(const Value& expected, const Value& actual,
+                                       const ComparedList& list);
+
+// The same for the entities, which every state must list.
 std::optional<Difference> CompareStates(const Value& expected, const Value& actual,
-                                        std::span<const std::string_view> keys, bool with_sessions);
+                                        std::span<const ComparedKey> entity_keys);
 
 }  // namespace wiretape

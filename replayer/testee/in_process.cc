@@ -80,8 +80,9 @@ class InProcess : public Testee {
 
 }  // namespace
 
-Result<std::unique_ptr<Testee>> InProcessTestee(std::unique_ptr<Implementation> implementation) {
-  Result<Scope> scope = ScopeOf(GreetingOf(implementation->scope()));
+Result<std::unique_ptr<Testee>> InProcessTestee(const ProtocolList& protocols,
+                                                std::unique_ptr<Implementation> implementation) {
+  Result<Scope> scope = ScopeOf(protocols, GreetingOf(implementation->scope()));
   if (!scope) return Forward(scope, "the testee");
   return std::make_unique<InProcess>(std::move(implementation), std::move(*scope));
 }

@@ -1,5 +1,6 @@
 #include "replayer/testee/lock_step.h"
 
+#include "core/base/text.h"
 #include "core/value/json.h"
 #include "replayer/replayer.h"
 #include "replayer/testee/compare.h"
@@ -17,12 +18,9 @@ struct Session {
 // The reference state, with the testee's beside it.
 class PairedState : public AuthorityState {
  public:
-  PairedState(std::unique_ptr<AuthorityState> reference, const Link& link, std::string node,
-              Session& session)
-      : reference_(std::move(reference)),
-        compared_(ComparedPartOf(link.protocol)),
-        node_(std::move(node)),
-        session_(session) {
+  PairedState(std::unique_ptr<AuthorityState> reference, const StateModel& model, const Link& link,
+              std::string node, Session& session)
+      : reference_(std::move(reference)), model_(model), node_(std::move(node)), session_(session) {
     unsent_.push_back(Value::Object({{"op", "reset"},
                                      {"node", node_},
                                      {"protocol", link.protocol},
@@ -32,7 +30,7 @@ class PairedState : public AuthorityState {
   void Receive(const Exchange& exchange, Decisions& decisions) override {
     const size_t before = decisions.size();
     reference_->Receive(exchange, decisions);
-    const bool judged = compared_.drops && !exchange.message.entities.empty();
+    const bool judged = model_.compares_drops && !exchange.message.entities.empty();
     Step("receive", exchange.peer, &exchange,
          judged ? std::optional(DroppedAll(std::span(decisions).subspan(before))) : std::nullopt);
     ++session_.result.compared;
@@ -67,7 +65,7 @@ class PairedState : public AuthorityState {
       if (!reply["error"].is_null()) return Diverge({}, "it refused: " + Brief(reply["error"]));
     }
     std::optional<Difference> difference =
-        CompareStates(Report(), answers.replies.back()["state"], compared_.keys, false);
+        CompareStates(Report(), answers.replies.back()["state"], model_.entity_keys);
     const Value& said = answers.replies[answers.replies.size() - 2]["dropped"];
     if (!difference && dropped && said != Value(*dropped)) difference = {"dropped", *dropped, said};
     if (difference) Diverge(*difference, Printable(difference->ToString()));
@@ -83,7 +81,7 @@ class PairedState : public AuthorityState {
   }
 
   std::unique_ptr<AuthorityState> reference_;
-  ComparedPart compared_;
+  const StateModel& model_;
   std::string node_;
   Session& session_;
   std::vector<Value> unsent_;
@@ -91,22 +89,24 @@ class PairedState : public AuthorityState {
 
 }  // namespace
 
-Result<LockStepResult> ReplayInLockStep(RecordSource& source, Testee& testee) {
+Result<LockStepResult> ReplayInLockStep(const ProtocolList& protocols, RecordSource& source,
+                                        Testee& testee) {
   Session session{testee};
-  Replayer replayer([&](std::string_view protocol,
-                        const Endpoint& node) -> std::unique_ptr<AuthorityState> {
-    const Link& link = *session.record->link;
-    std::unique_ptr<AuthorityState> reference = MakeReferenceState(protocol, node);
-    const bool in_scope =
-        std::ranges::any_of(testee.scope().capabilities, [&](const Capability& capability) {
-          return capability.protocol == protocol &&
-                 Has(capability.versions, link.layout_version()) &&
-                 Has(capability.roles, node.role);
-        });
-    return in_scope
-               ? std::make_unique<PairedState>(std::move(reference), link, node.Label(), session)
-               : std::move(reference);
-  });
+  Replayer replayer(
+      protocols,
+      [&](const Protocol& protocol, const Endpoint& node) -> std::unique_ptr<AuthorityState> {
+        const Link& link = *session.record->link;
+        std::unique_ptr<AuthorityState> reference = MakeReferenceState(protocol, node);
+        const bool in_scope =
+            std::ranges::any_of(testee.scope().capabilities, [&](const Capability& capability) {
+              return capability.protocol == protocol.name() &&
+                     Has(capability.versions, link.layout_version()) &&
+                     Has(capability.roles, node.role);
+            });
+        if (!in_scope || !HasTestableState(protocol, node.role)) return reference;
+        return std::make_unique<PairedState>(std::move(reference), *protocol.states, link,
+                                             node.Label(), session);
+      });
   while (!session.result.divergence) {
     const Result<const Record*> next = source.Next();
     if (!next) return Forward(next);

@@ -1,6 +1,7 @@
 // Replays records into a testee and the reference together.
 #pragma once
 
+#include "core/protocol/protocol_list.h"
 #include "core/record/record_source.h"
 #include "replayer/testee/testee.h"
 
@@ -22,6 +23,7 @@ struct LockStepResult {
 
 // Compares a node's state after everything that it sends or receives, and stops at the first
 // difference. Nodes outside the testee's scope are replayed by the reference alone.
-Result<LockStepResult> ReplayInLockStep(RecordSource& source, Testee& testee);
+Result<LockStepResult> ReplayInLockStep(const ProtocolList& protocols, RecordSource& source,
+                                        Testee& testee);
 
 }  // namespace wiretape

@@ -16,8 +16,8 @@ constexpr int kStartingPatience = 4;  // Times that for a reply.
 
 class Process : public Testee {
  public:
-  Process(std::string command, milliseconds patience)
-      : command_(std::move(command)), patience_(patience) {}
+  Process(const ProtocolList& protocols, std::string command, milliseconds patience)
+      : protocols_(protocols), command_(std::move(command)), patience_(patience) {}
 
   const Scope& scope() const override { return scope_; }
 
@@ -27,7 +27,7 @@ class Process : public Testee {
     child_ = std::move(*started);
     const Result<Value> greeting = Read(kStartingPatience * patience_, "its greeting");
     if (!greeting) return Forward(greeting);
-    const Result<Scope> scope = ScopeOf(*greeting);
+    const Result<Scope> scope = ScopeOf(protocols_, *greeting);
     if (!scope) return Forward(scope);
     if (scope_.name.empty()) scope_ = *scope;
     return {};
@@ -106,6 +106,7 @@ class Process : public Testee {
     return text.empty() ? "" : " Its standard error ends: " + Printable(text);
   }
 
+  const ProtocolList& protocols_;
   std::string command_;
   milliseconds patience_;
   std::unique_ptr<ChildProcess> child_;
@@ -116,8 +117,9 @@ class Process : public Testee {
 
 }  // namespace
 
-Result<std::unique_ptr<Testee>> StartTestee(std::string command, milliseconds patience) {
-  auto process = std::make_unique<Process>(std::move(command), patience);
+Result<std::unique_ptr<Testee>> StartTestee(const ProtocolList& protocols, std::string command,
+                                            milliseconds patience) {
+  auto process = std::make_unique<Process>(protocols, std::move(command), patience);
   if (Status started = process->Start(); !started) return Forward(started, "the testee");
   return process;
 }

@@ -3,19 +3,19 @@
 #include <fmt/format.h>
 
 #include "core/base/text.h"
-#include "core/protocol/codecs.h"
+#include "core/protocol/protocol_list.h"
 #include "core/value/json.h"
-#include "replayer/reference_states.h"
+#include "replayer/state_model.h"
 
 namespace wiretape {
 namespace {
 
 constexpr std::array<std::string_view, 3> kOperationNames = {"decode", "round_trip", "encode"};
 
-Result<Capability> CapabilityOf(const Value& entry) {
-  const Result<const Codec*> named = CodecNamed(entry["protocol"].text());
+Result<Capability> CapabilityOf(const ProtocolList& protocols, const Value& entry) {
+  const Result<const Protocol*> named = protocols.Named(entry["protocol"].text());
   if (!named) return Forward(named);
-  const Codec& codec = **named;
+  const Codec& codec = (*named)->codec;
   for (const std::string_view key : {"versions", "operations", "messages", "roles"}) {
     if (!entry[key].is_null() && !entry[key].is_array())
       return Forward(Status(Expected("a list", entry[key])), key);
@@ -44,7 +44,7 @@ Result<Capability> CapabilityOf(const Value& entry) {
     capability.messages.push_back(message.text());
   }
   for (const Value& role : entry["roles"].items()) {
-    if (MakeReferenceState(codec.name(), {role.text()}) == nullptr)
+    if (!HasTestableState(**named, role.text()))
       return Fail("{} has no role {} with a state", codec.name(), Brief(role));
     capability.roles.push_back(role.text());
   }
@@ -55,11 +55,12 @@ Result<Capability> CapabilityOf(const Value& entry) {
   return capability;
 }
 
-std::string MessagesInWords(const Capability& capability) {
+std::string MessagesInWords(const ProtocolList& protocols, const Capability& capability) {
   if (Has(capability.messages, kEveryMessage)) return "all messages";
   if (!capability.messages.empty()) return Join(capability.messages);
-  const Codec& codec = *FindCodec(capability.protocol);
-  const auto types = codec.CatalogFor({codec.traits().reference_version})->types();
+  const Codec* codec = protocols.FindCodec(capability.protocol);
+  if (codec == nullptr) return "all messages";
+  const auto types = codec->CatalogFor({codec->traits().reference_version})->types();
   return std::ranges::any_of(types, &MessageType::is_peripheral) ? "the entity packets"
                                                                  : "all messages";
 }
@@ -84,14 +85,14 @@ Value GreetingOf(const Scope& scope) {
       {{"wiretape", kTesteeProtocol}, {"name", scope.name}, {"protocols", protocols}});
 }
 
-Result<Scope> ScopeOf(const Value& greeting) {
+Result<Scope> ScopeOf(const ProtocolList& protocols, const Value& greeting) {
   if (greeting["wiretape"] != Value(kTesteeProtocol)) {
     return Fail("its first line must be a greeting with \"wiretape\": {}, and is {}",
                 kTesteeProtocol, Brief(greeting));
   }
   Scope scope{Printable(greeting["name"].text())};
   for (const Value& entry : greeting["protocols"].items()) {
-    const Result<Capability> capability = CapabilityOf(entry);
+    const Result<Capability> capability = CapabilityOf(protocols, entry);
     if (!capability) return Forward(capability, "its greeting");
     scope.capabilities.push_back(*capability);
   }
@@ -100,7 +101,7 @@ Result<Scope> ScopeOf(const Value& greeting) {
   return scope;
 }
 
-std::vector<std::string> Describe(const Scope& scope) {
+std::vector<std::string> ScopeInWords(const ProtocolList& protocols, const Scope& scope) {
   std::vector<std::string> lines;
   for (const Capability& capability : scope.capabilities) {
     std::vector<std::string> parts;
@@ -111,7 +112,7 @@ std::vector<std::string> Describe(const Scope& scope) {
     if (!operations.empty()) {
       parts.push_back(fmt::format("{}{} of {}", Join(operations),
                                   operations.size() == 1 ? " only," : "",
-                                  MessagesInWords(capability)));
+                                  MessagesInWords(protocols, capability)));
     }
     if (!capability.roles.empty()) parts.push_back("the state of: " + Join(capability.roles));
     lines.push_back(fmt::format("{} {}: {}", capability.protocol,

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "core/protocol/protocol_list.h"
 #include "replayer/testee/implementation.h"
 
 namespace wiretape {
@@ -17,10 +18,10 @@ std::string_view Name(Operation operation);
 Value GreetingOf(const Scope& scope);
 
 // Refuses a scope that claims nothing, or anything that could not be tested.
-Result<Scope> ScopeOf(const Value& greeting);
+Result<Scope> ScopeOf(const ProtocolList& protocols, const Value& greeting);
 
 // In words, one line for each protocol.
-std::vector<std::string> Describe(const Scope& scope);
+std::vector<std::string> ScopeInWords(const ProtocolList& protocols, const Scope& scope);
 
 template <typename Range, typename T>
 bool Has(const Range& range, const T& item) {

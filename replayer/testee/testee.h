@@ -4,6 +4,7 @@
 #include <chrono>
 #include <span>
 
+#include "core/protocol/protocol_list.h"
 #include "replayer/testee/implementation.h"
 
 namespace wiretape {
@@ -27,13 +28,14 @@ class Testee {
   virtual std::string Finish() { return ""; }
 };
 
-Result<std::unique_ptr<Testee>> InProcessTestee(std::unique_ptr<Implementation> implementation);
+Result<std::unique_ptr<Testee>> InProcessTestee(const ProtocolList& protocols,
+                                                std::unique_ptr<Implementation> implementation);
 
 // Runs the command through `sh -c`, and waits for its greeting. `patience` is for each reply.
-Result<std::unique_ptr<Testee>> StartTestee(std::string command,
+Result<std::unique_ptr<Testee>> StartTestee(const ProtocolList& protocols, std::string command,
                                             std::chrono::milliseconds patience);
 
 // wiretape's own codecs and reference states.
-std::unique_ptr<Implementation> BuiltInImplementation();
+std::unique_ptr<Implementation> BuiltInImplementation(const ProtocolList& protocols);
 
 }  // namespace wiretape

@@ -4,8 +4,8 @@
 
 #include "core/io/line_reader.h"
 #include "core/json_lines/json_lines_reader.h"
-#include "core/protocol/codecs.h"
 #include "core/value/json.h"
+#include "protocols/built_in.h"
 
 namespace wiretape {
 namespace {
@@ -22,7 +22,7 @@ void DecodeAndEncode(benchmark::State& state, std::string_view protocol, int ver
       messages.push_back(FromHex(vector["hex"].text()).value());
     }
   }
-  const Codec& codec = *FindCodec(protocol);
+  const Codec& codec = *BuiltInProtocols().FindCodec(protocol);
   Arena arena;
   ByteWriter out;
   for ([[maybe_unused]] auto pass : state) {
@@ -42,14 +42,14 @@ void DecodeAndEncode(benchmark::State& state, std::string_view protocol, int ver
 void DecodeAndEncodeRecording(benchmark::State& state) {
   const char* path = std::getenv("WIRETAPE_BENCH_RECORDING");
   if (path == nullptr) return state.SkipWithError("WIRETAPE_BENCH_RECORDING is not set");
-  JsonLinesReader reader(Input::Open(path).value(), {});
+  JsonLinesReader reader(BuiltInProtocols(), Input::Open(path).value(), {});
   const std::vector<OwnedRecord> owned = ReadAll(reader).value();
   std::vector<std::pair<Context, ByteView>> packets;
   packets.reserve(owned.size());
   for (const OwnedRecord& record : owned)
     packets.emplace_back(record.view().context(), record.view().payload);
 
-  const Codec& codec = *FindCodec("java");
+  const Codec& codec = *BuiltInProtocols().FindCodec("java");
   Arena arena;
   ByteWriter out;
   for ([[maybe_unused]] auto pass : state) {

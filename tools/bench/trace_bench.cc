@@ -6,6 +6,7 @@
 #include "conformance/check/checker.h"
 #include "core/trace/trace_reader.h"
 #include "core/trace/trace_writer.h"
+#include "protocols/built_in.h"
 #include "simulator/simulator.h"
 
 namespace wiretape {
@@ -110,7 +111,7 @@ void TraceCheck(benchmark::State& state) {
   const Buffer trace = WriteTrace();
   for ([[maybe_unused]] auto pass : state) {
     TraceReader reader(Untimed(state, trace));
-    benchmark::DoNotOptimize(Check(reader)->verdict());
+    benchmark::DoNotOptimize(Check(BuiltInProtocols(), reader)->verdict());
   }
   state.SetItemsProcessed(state.iterations() * kRecords);
 }

@@ -1,8 +1,9 @@
 #include "core/json_lines/json_lines_writer.h"
 #include "core/protocol/record_decoder.h"
+#include "core/record/filters.h"
 #include "core/value/json.h"
 #include "core/wire/byte_writer.h"
-#include "recorder/input/filters.h"
+#include "protocols/built_in.h"
 #include "recorder/redact/redactor.h"
 #include "tools/fuzz/targets.h"
 
@@ -10,7 +11,7 @@ namespace wiretape::fuzz {
 
 // A u16 version, a u8 of twice the phase plus one if a client sends, and one message.
 void FuzzCodec(std::string_view protocol, ByteView input) {
-  const Codec& codec = *FindCodec(protocol);
+  const Codec& codec = *BuiltInProtocols().FindCodec(protocol);
   ByteReader in(input);
   const auto link = std::make_shared<Link>();
   link->protocol = protocol;
@@ -35,12 +36,12 @@ void FuzzCodec(std::string_view protocol, ByteView input) {
     ByteWriter out;
     codec.Encode(context, message, out);
     Insist(!out.failed() && Equal(out.bytes(), record.payload), "encoding gives the same bytes");
-    const Result<Value> line = ParseJson(ToJson(DecodedLine(record)));
+    const Result<Value> line = ParseJson(ToJson(DecodedLine(BuiltInProtocols(), record)));
     Insist(line && Equal(codec.EncodeFields(context, *line).value_or(Buffer()), record.payload),
            "the fields, by way of JSON, give the same bytes");
   }
 
-  Redactor redactor(false);
+  Redactor redactor(BuiltInProtocols(), false);
   const Message redacted = codec.Decode(context, redactor.Redact(record).payload, arena);
   Insist(!message.decoded() || redacted.decoded(), "redacting spoils no message");
 }

@@ -3,6 +3,7 @@
 #include "conformance/check/checker.h"
 #include "core/trace/trace_reader.h"
 #include "core/trace/trace_writer.h"
+#include "protocols/built_in.h"
 #include "recorder/redact/redactor.h"
 #include "replayer/replayer.h"
 
@@ -38,9 +39,9 @@ void Exercise(RecordSource& source) {
   // A small input may expand to millions, which is slow and shows nothing new.
   constexpr size_t kMostRecords = 2000;
   std::vector<OwnedRecord> records;
-  Checker checker;
-  Replayer replayer;
-  Redactor redactor(false);
+  Checker checker(BuiltInProtocols());
+  Replayer replayer(BuiltInProtocols());
+  Redactor redactor(BuiltInProtocols(), false);
   MemorySink sink;
   TraceWriter writer(sink);
   std::ignore = ForEachRecord(source, [&](const Record& record) -> Status {

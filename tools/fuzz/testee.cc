@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/value/json.h"
 #include "core/wire/byte_reader.h"
+#include "protocols/built_in.h"
 #include "replayer/testee/scope.h"
 #include "tools/fuzz/targets.h"
 
@@ -34,10 +35,12 @@ class ScriptedTestee : public Testee {
 const std::vector<Case>& Cases() {
   static const std::vector<Case> kCases = [] {
     const std::vector operations = {Operation::kDecode, Operation::kRoundTrip, Operation::kEncode};
-    return BuildSuite({"fuzz",
+    return BuildSuite(BuiltInProtocols(),
+                      {"fuzz",
                        {{"nebula", {25}, operations, {"EntityForget"}, {"worker"}},
                         {"bedrock", {975}, operations, {"SetActorData"}, {"client"}}}},
-                      1);
+                      1)
+        .value();
   }();
   return kCases;
 }
@@ -57,13 +60,14 @@ void FuzzTestee(std::string_view /*protocol*/, ByteView input) {
     if (!line || !line->is_object()) continue;
     Insist(ParseJson(ToJson(*line)).value_or(Value()) == *line,
            "JSON survives writing and reading");
-    scope = ScopeOf(*line).value_or(scope);
+    scope = ScopeOf(BuiltInProtocols(), *line).value_or(scope);
     replies.push_back(*line);
   }
   if (replies.empty()) return;
 
   ScriptedTestee testee(std::move(replies));
-  const Certificate certificate({scope}, cases, RunCases(cases, testee, [](size_t /*done*/) {}));
+  const Certificate certificate(BuiltInProtocols(), {scope}, cases,
+                                RunCases(cases, testee, [](size_t /*done*/) {}));
   const std::string shown = certificate.Text() + ToJunitXml(std::array{certificate.Junit()}) +
                             ToJson(certificate.Json()) + ToJson(certificate.PageJson());
   for (const std::string_view line : Split(shown, '\n'))

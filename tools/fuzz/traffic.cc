@@ -1,10 +1,10 @@
 // The targets whose input is traffic: files, and the packets of one flow.
 
-#include "core/protocol/codecs.h"
 #include "core/trace/trace_reader.h"
+#include "protocols/built_in.h"
 #include "recorder/flows/flow_reader.h"
+#include "recorder/flows/recorder.h"
 #include "recorder/input/open_traffic.h"
-#include "recorder/input/recorders.h"
 #include "recorder/keys/decrypt.h"
 #include "tools/fuzz/targets.h"
 
@@ -50,17 +50,20 @@ void FuzzTrace(std::string_view /*protocol*/, ByteView input) {
 void FuzzFile(std::string_view /*protocol*/, ByteView input) {
   std::vector<Input> inputs;
   inputs.push_back(Input::FromBytes("input", ToBuffer(input)));
-  if (const auto source = OpenTraffic(std::move(inputs), {.keys = Keys()})) Exercise(**source);
+  if (const auto source = OpenTraffic(BuiltInProtocols(), std::move(inputs), {.keys = Keys()}))
+    Exercise(**source);
 }
 
 // Pieces of a u8, a u16 size and the bytes. The u8 has the side in bit 0, a hole in bit 1, and
 // seconds that pass above that. The very first byte says whether the start was seen.
 void FuzzDeframer(std::string_view protocol, ByteView input) {
   ByteReader in(input);
-  const TrafficHints hints{std::string(protocol), FindCodec(protocol)->traits().reference_version};
+  const TrafficHints hints{std::string(protocol),
+                           BuiltInProtocols().FindCodec(protocol)->traits().reference_version};
   RecordQueue queue(kSecond);
   std::set<std::string> notes;
-  FlowReader reader(FindRecorder(protocol)->transport,
+  FlowReader reader(BuiltInProtocols(),
+                    RecorderOf(BuiltInProtocols().Find(protocol)).framing->transport,
                     Flow({Address{.port = 50'000}, Address{.port = 7000}}, hints, queue, notes));
   reader.flow().start_seen = in.Read<uint8_t>() % 2 == 1;
   while (in.remaining() > 0) {
@@ -75,7 +78,7 @@ void FuzzDeframer(std::string_view protocol, ByteView input) {
   queue.Close();
   std::vector<OwnedRecord> records;
   while (const Record* record = queue.Pop()) records.emplace_back(*record);
-  Exercise(*Decrypt(std::make_unique<VectorSource>(records), Keys()));
+  Exercise(*Decrypt(BuiltInProtocols(), std::make_unique<VectorSource>(records), Keys()));
 }
 
 }  // namespace wiretape::fuzz

@@ -12,6 +12,7 @@ load("//tools:rules.bzl", "wiretape_test")
             "//conformance/check",
             "//conformance/reduce",
             "//core/base",
+            "//protocols",
             "//recorder/merge",
             "//simulator",
         ],

@@ -6,6 +6,7 @@
 #include "conformance/check/rule_catalog.h"
 #include "conformance/reduce/minimize.h"
 #include "core/base/hash.h"
+#include "protocols/built_in.h"
 #include "recorder/merge/merge.h"
 #include "simulator/simulator.h"
 
@@ -57,7 +58,8 @@ TEST_P(HealthyMeshTest, RaisesNoErrorHoweverItIsCaptured) {
   for (const Vantage& vantage :
        {Vantage{}, Vantage{.start_ns = 17 * kSecond}, Vantage{.gap_every = 50},
         Vantage{.node = "worker:2", .start_ns = 9 * kSecond, .gap_every = 500}}) {
-    const CheckResult result = Check(*Simulate(Mesh(GetParam(), vantage)).value()).value();
+    const CheckResult result =
+        Check(BuiltInProtocols(), *Simulate(Mesh(GetParam(), vantage)).value()).value();
     EXPECT_THAT(Errors(result), IsEmpty()) << vantage.start_ns << " " << vantage.gap_every;
     EXPECT_GT(result.count(Outcome::kOk), 500);
   }
@@ -66,7 +68,7 @@ TEST_P(HealthyMeshTest, RaisesNoErrorHoweverItIsCaptured) {
 TEST_P(HealthyMeshTest, RaisesNoErrorWhenMergedFromSkewedCaptures) {
   const int64_t start_ns = GetParam() % 4 == 0 ? 15 * kSecond : 0;
   const Survey survey = SurveyInputs(Captures(GetParam(), start_ns)).value();
-  Checker checker;
+  Checker checker(BuiltInProtocols());
   uint64_t sent_by_servers = 0;
   ASSERT_TRUE(Merge(Captures(GetParam(), start_ns), survey, [&](const Record& record) {
     checker.Add(record);
@@ -91,8 +93,9 @@ INSTANTIATE_TEST_SUITE_P(Seeds, HealthyMeshTest, testing::Range<uint64_t>(1, See
 
 TEST(BuggyMeshTest, EveryBugIsCaughtByItsRuleAndShrinksToAFewRecords) {
   for (const BugInfo& bug : AllBugs()) {
-    const auto minimized = Minimize([&] { return Simulate({.bug = bug.bug}); },
-                                    *RuleNamed(bug.rule).value(), std::nullopt);
+    const auto minimized = Minimize(
+        BuiltInProtocols(), [&] { return Simulate({.bug = bug.bug}); },
+        *RuleNamed(BuiltInProtocols(), bug.rule).value(), std::nullopt);
     ASSERT_TRUE(minimized) << bug.name << ": " << minimized.error().message;
     ASSERT_TRUE(*minimized) << bug.name;
     EXPECT_EQ((*minimized)->finding.severity, Severity::kError);

@@ -7,7 +7,7 @@ wiretape_library(
     srcs = ["suite_parts.cc"],
     hdrs = ["suite_parts.h"],
     deps = [
-        "//conformance/suite:case_builder",
+        "//conformance/suite",
         "//core/base",
         "//core/value",
     ],

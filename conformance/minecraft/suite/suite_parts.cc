@@ -195,12 +195,30 @@ void AddBeta(CaseBuilder& builder) {
 
 }  // namespace
 
-SuitePart BedrockSuitePart() {
-  return {"bedrock", GradeBedrock, false, LevelOfVector, AddBedrock, kHints, "StartGame"};
-}
-SuitePart JavaSuitePart() {
-  return {"java", GradeOthers, false, LevelOfVector, AddJava, kHints, "", kJavaPartlyOnTrust};
-}
-SuitePart BetaSuitePart() { return {"beta", GradeOthers, false, LevelOfVector, AddBeta, kHints}; }
+constinit const SuitePart kBedrockSuitePart = {
+    .grade = GradeBedrock,
+    .level_of_vector = LevelOfVector,
+    .add_cases = AddBedrock,
+    .reads_any_value = false,
+    .hints = kHints,
+    .partly_laid_out = "StartGame",
+};
+
+constinit const SuitePart kJavaSuitePart = {
+    .grade = GradeOthers,
+    .level_of_vector = LevelOfVector,
+    .add_cases = AddJava,
+    .reads_any_value = false,
+    .hints = kHints,
+    .partly_on_trust = kJavaPartlyOnTrust,
+};
+
+constinit const SuitePart kBetaSuitePart = {
+    .grade = GradeOthers,
+    .level_of_vector = LevelOfVector,
+    .add_cases = AddBeta,
+    .reads_any_value = false,
+    .hints = kHints,
+};
 
 }  // namespace wiretape::minecraft

@@ -5,8 +5,8 @@
 
 namespace wiretape::minecraft {
 
-SuitePart BedrockSuitePart();
-SuitePart JavaSuitePart();
-SuitePart BetaSuitePart();
+extern const SuitePart kBedrockSuitePart;
+extern const SuitePart kJavaSuitePart;
+extern const SuitePart kBetaSuitePart;
 
 }  // namespace wiretape::minecraft

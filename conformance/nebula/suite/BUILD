@@ -10,9 +10,10 @@ wiretape_library(
     ],
     hdrs = ["suite_part.h"],
     deps = [
-        "//conformance/suite:case_builder",
+        "//conformance/suite",
         "//core/nebula",
         "//core/value",
+        "//replayer/nebula",
         "//replayer/testee",
     ],
 )

@@ -1,5 +1,6 @@
 #include "conformance/nebula/suite/suite_part.h"
 #include "core/nebula/protocol.h"
+#include "replayer/nebula/states.h"
 
 namespace wiretape::nebula {
 namespace {
@@ -209,7 +210,7 @@ class Stories {
     const Turns joined = hello + player("SpawnPlayer", 4);
     const Turns flap = Turns{{true, "gateway:g"}} + hello;
     const auto add = [&](std::string_view name, const Turns& turns, Level level) {
-      builder_.AddStory(name, "worker:2", turns, level, true);
+      builder_.AddStory(name, "worker:2", turns, level, &kSessions);
     };
     for (const int generation : {3, 4, 5}) {
       add(fmt::format("SpawnPlayer/generation-{}-after-4", generation),

@@ -147,6 +147,7 @@ void AddCases(CaseBuilder& builder) {
 
 }  // namespace
 
-SuitePart GetSuitePart() { return {kProtocol, GradeCase, true, LevelOfVector, AddCases, kHints}; }
+constinit const SuitePart kSuitePart = {
+    .grade = GradeCase, .level_of_vector = LevelOfVector, .add_cases = AddCases, .hints = kHints};
 
 }  // namespace wiretape::nebula

@@ -5,7 +5,7 @@
 
 namespace wiretape::nebula {
 
-SuitePart GetSuitePart();
+extern const SuitePart kSuitePart;
 
 // Every cell of the accept and drop tables, and the receivers' bugs that upstream has had.
 void AddStateCases(CaseBuilder& builder);

@@ -23,6 +23,7 @@
  * @property {string} dump_command
  * @property {'pass' | 'fail' | 'inconclusive'} verdict
  * @property {string[]} protocols
+ * @property {string[]} roles In the order of their lanes.
  * @property {Record<string, number>} coverage
  * @property {string[]} unchecked
  * @property {string[]} left_out

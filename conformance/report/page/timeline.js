@@ -11,33 +11,33 @@
  * @property {any[][]} steps As readSteps takes them.
  * @property {number} skipped After the last step.
  *
- * @typedef {object} Standing
+ * @typedef {object} Snapshot
  * @property {boolean} authority
  * @property {number | null} epoch
  * @property {string | null} vehicle
  * @property {string | null} rider
  * @property {number} metadata How often it has changed.
  *
- * @typedef {Map<string, Standing>} Standings By node.
+ * @typedef {Map<string, Snapshot>} SnapshotsByNode By node.
  * @typedef {ReturnType<typeof readSteps>[number]} Step
  */
 
 const STEPS_AT_ONCE = 200;
 const MOST_CLIENT_LANES = 3;
-const LANE_ORDER = ['worker', 'gateway', 'server', 'client'];
+
 
 /** @param {Timeline} timeline @param {string[]} words */
 function readSteps(timeline, words) {
-  /** @type {Standings} */
-  let standings = new Map();
+  /** @type {SnapshotsByNode} */
+  let snapshots = new Map();
   /** @param {any[][]} changes */
   const apply = (changes) => {
-    if (changes.length > 0) standings = new Map(standings);
+    if (changes.length > 0) snapshots = new Map(snapshots);
     for (const [node, authority, epoch, vehicle, rider, metadata] of changes) {
-      if (authority === undefined) standings.delete(words[node]);
-      else standings.set(words[node], { authority, epoch, vehicle, rider, metadata });
+      if (authority === undefined) snapshots.delete(words[node]);
+      else snapshots.set(words[node], { authority, epoch, vehicle, rider, metadata });
     }
-    return standings;
+    return snapshots;
   };
   return timeline.steps.map(
     ([
@@ -46,6 +46,7 @@ function readSteps(timeline, words) {
       from,
       to,
       name,
+      isLoss,
       sequenced,
       epoch,
       effect,
@@ -60,7 +61,7 @@ function readSteps(timeline, words) {
       to: words[to],
       label: (words[name] || 'unknown message') + (epoch === null ? '' : `, epoch ${epoch}`),
       epoch,
-      isLoss: words[name] === 'gap',
+      isLoss: Boolean(isLoss),
       sequenced: Boolean(sequenced),
       effect: words[effect],
       reason: words[reason],
@@ -76,10 +77,10 @@ function wasEverHeld({ steps }) {
   return steps.some((step) => step.at(-1).length > 0);
 }
 
-/** @param {Standing | undefined} standing */
-function describeStanding(standing) {
-  if (!standing) return 'gone';
-  const { authority, epoch, vehicle, rider } = standing;
+/** @param {Snapshot | undefined} snapshot */
+function describeSnapshot(snapshot) {
+  if (!snapshot) return 'gone';
+  const { authority, epoch, vehicle, rider } = snapshot;
   const place = [vehicle !== null && `rides ${vehicle}`, rider !== null && `carries ${rider}`];
   const hold = epoch !== null && `${authority ? 'authority' : 'copy'}, epoch ${epoch}`;
   return [hold, ...place].filter(Boolean).join(', ') || 'live';
@@ -87,10 +88,10 @@ function describeStanding(standing) {
 
 /** The columns of one view of a timeline. */
 class Lanes {
-  /** @param {Iterable<string>} nodes */
-  constructor(nodes) {
+  /** @param {Iterable<string>} nodes @param {string[]} roles From left to right. */
+  constructor(nodes, roles) {
     /** @param {string} node */
-    const rank = (node) => LANE_ORDER.indexOf(node.split(':')[0]);
+    const rank = (node) => roles.indexOf(node.split(':')[0]);
     this.nodes = [...nodes].sort(
       (a, b) => rank(a) - rank(b) || a.localeCompare(b, 'en', { numeric: true }),
     );
@@ -107,35 +108,35 @@ class Lanes {
     return element;
   }
 
-  /** @param {Standings} standings */
-  heads(standings) {
+  /** @param {SnapshotsByNode} snapshots */
+  heads(snapshots) {
     return this.nodes.map((node) => {
-      const standing = standings.get(node);
-      const words = standing ? describeStanding(standing) : 'does not hold it';
+      const snapshot = snapshots.get(node);
+      const words = snapshot ? describeSnapshot(snapshot) : 'does not hold it';
       return el('span', el('div.head', node || 'unknown'), el('div.faint', words));
     });
   }
 
-  /** @param {Standings} standings @param {string} half */
-  bars(standings, half) {
+  /** @param {SnapshotsByNode} snapshots @param {string} half */
+  bars(snapshots, half) {
     return this.nodes.map((node) => {
-      const standing = standings.get(node);
+      const snapshot = snapshots.get(node);
       const rides =
-        standing && standing.epoch === null && (standing.vehicle ?? standing.rider) !== null;
-      const kind = standing
-        ? `held.${standing.authority ? 'authority' : rides ? 'riding' : ''}`
+        snapshot && snapshot.epoch === null && (snapshot.vehicle ?? snapshot.rider) !== null;
+      const kind = snapshot
+        ? `held.${snapshot.authority ? 'authority' : rides ? 'riding' : ''}`
         : '';
       return Lanes.at(el(`span.bar.${half}.${kind}`), this.centre(node));
     });
   }
 
-  /** @param {Standings} before @param {Standings} after @param {string[]} labels What the message means. */
+  /** @param {SnapshotsByNode} before @param {SnapshotsByNode} after @param {string[]} labels What the message means. */
   chips(before, after, labels) {
     return this.nodes.map((node) => {
       const [was, now] = [before.get(node), after.get(node)];
       const changed = was && now && was.metadata !== now.metadata;
       const words = [
-        describeStanding(was) !== describeStanding(now) && describeStanding(now),
+        describeSnapshot(was) !== describeSnapshot(now) && describeSnapshot(now),
         changed && `◆ ${labels.join(', ') || 'metadata'}`,
       ].filter(Boolean);
       const chip = el(now?.authority ? 'span.chip.authority' : 'span.chip', words.join(' '));
@@ -161,7 +162,7 @@ class Lanes {
 class TimelineView {
   /**
    * @param {Timeline} timeline
-   * @param {{words: string[], records: Record<number, Detail>}} page
+   * @param {{words: string[], roles: string[], records: Record<number, Detail>}} page
    * @param {number[]} cited
    * @param {(record: number) => void} onChoose
    */
@@ -171,6 +172,7 @@ class TimelineView {
     this.hasTimes = this.steps.some(({ seconds }) => seconds !== 0);
     this.skippedAtTheEnd = timeline.skipped;
     this.records = page.records;
+    this.roles = page.roles;
     this.cited = cited;
     this.onChoose = onChoose;
     this.chosen = cited[cited.length - 1] ?? this.steps[0]?.record;
@@ -204,6 +206,7 @@ class TimelineView {
     ]);
     const lanes = new Lanes(
       new Set(nodes.filter((node) => this.showsCrowd || !this.crowd.has(node))),
+      this.roles,
     );
 
     const heads = el('div.row.heads', el('span', 'record'), this.heads, el('span', 'receiver'));

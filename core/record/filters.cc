@@ -1,9 +1,8 @@
-#include "recorder/input/filters.h"
+#include "core/record/filters.h"
 
 #include <algorithm>
 
 #include "core/record/link_editor.h"
-#include "recorder/input/recorders.h"
 
 namespace wiretape {
 namespace {
@@ -31,22 +30,6 @@ class LinkFilter : public RecordFilter {
  private:
   LinkEditor editor_;
   Record record_;
-};
-
-class CredentialFilter : public RecordFilter {
- public:
-  using RecordFilter::RecordFilter;
-
-  Result<const Record*> Next() override {
-    Result<const Record*> next = source().Next();
-    if (!next || *next == nullptr) return next;
-    record_ = WithoutCredentials(**next, blanked_);
-    return &record_;
-  }
-
- private:
-  Record record_;
-  Buffer blanked_;
 };
 
 class Concatenation : public RecordSource {
@@ -95,19 +78,6 @@ class Concatenation : public RecordSource {
 std::unique_ptr<RecordSource> EditLinks(std::unique_ptr<RecordSource> source,
                                         std::function<void(Link&)> edit) {
   return std::make_unique<LinkFilter>(std::move(source), std::move(edit));
-}
-
-Record WithoutCredentials(const Record& record, Buffer& blanked) {
-  const Recorder* recorder = record.is_message() ? FindRecorder(record.link->protocol) : nullptr;
-  if (recorder == nullptr || recorder->without_credentials == nullptr) return record;
-  std::optional<Buffer> payload = recorder->without_credentials(record);
-  if (!payload) return record;
-  blanked = std::move(*payload);
-  return record.With(RecordKind::kMessage, blanked);
-}
-
-std::unique_ptr<RecordSource> BlankCredentials(std::unique_ptr<RecordSource> source) {
-  return std::make_unique<CredentialFilter>(std::move(source));
 }
 
 std::unique_ptr<RecordSource> Concatenate(std::vector<std::unique_ptr<RecordSource>> sources) {

@@ -1,10 +1,9 @@
 // What every codec promises of any bytes, tried on altered Minecraft vectors.
 
-#include "core/protocol/codecs.h"
-
 #include <gtest/gtest.h>
 
 #include "core/testing/vectors.h"
+#include "protocols/built_in.h"
 
 namespace wiretape {
 namespace {
@@ -13,7 +12,7 @@ TEST(CodecsTest, KeepTheirPromisesWhenVectorsAreCutOrAltered) {
   for (const std::string_view file :
        {"bedrock/vectors/packets", "bedrock/vectors/edge", "java/vectors/library-encoded",
         "java/vectors/findings", "beta/vectors/mc173"}) {
-    const Codec& codec = *FindCodec(file.substr(0, file.find('/')));
+    const Codec& codec = *BuiltInProtocols().FindCodec(file.substr(0, file.find('/')));
     for (const Value& vector : ReadJsonLines(fmt::format("corpora/{}.jsonl", file))) {
       SCOPED_TRACE(vector["name"].text());
       const Context context{static_cast<int>(vector["protocol"].integer()),

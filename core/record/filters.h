@@ -12,12 +12,6 @@ namespace wiretape {
 std::unique_ptr<RecordSource> EditLinks(std::unique_ptr<RecordSource> source,
                                         std::function<void(Link&)> edit);
 
-// The record, or a copy whose payload lies in `blanked` and has its credentials overwritten.
-Record WithoutCredentials(const Record& record, Buffer& blanked);
-
-// The same for each record.
-std::unique_ptr<RecordSource> BlankCredentials(std::unique_ptr<RecordSource> source);
-
 // Unrelated sources one after another, numbered afresh, with their links kept apart.
 std::unique_ptr<RecordSource> Concatenate(std::vector<std::unique_ptr<RecordSource>> sources);
 

@@ -1,0 +1,44 @@
+// One protocol's part in the conformance suite.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "conformance/suite/case.h"
+#include "conformance/suite/generator.h"
+#include "core/protocol/protocol_list.h"
+
+namespace wiretape {
+
+class CaseBuilder;
+
+// With every member at its default, the suite holds the cases that it generates from the layouts,
+// and all of them are required.
+struct SuitePart {
+  // Lowers a case's level where the protocol's own implementation fails it or the facts are
+  // unconfirmed, and loosens the expected `fields` where that implementation cannot give them.
+  Level (*grade)(const Inspection& message, Context context, Operation operation, Value& fields) =
+      [](const Inspection&, Context, Operation, Value&) { return Level::kRequired; };
+
+  // The same for the cases that come from one of the bundled vectors.
+  Level (*level_of_vector)(const Value& vector) = [](const Value&) { return Level::kRequired; };
+
+  // Adds what cannot be generated, such as the stories about state.
+  void (*add_cases)(CaseBuilder& builder) = [](CaseBuilder&) {};
+
+  // Whether its real implementation reads any value of any field. If not, only ids and floats are
+  // varied in required cases.
+  bool reads_any_value = true;
+
+  GeneratorHints hints;
+  std::string_view partly_laid_out;  // A message that cannot be generated.
+  // Checked messages that have parts which are taken on trust.
+  std::span<const std::string_view> partly_on_trust;
+};
+
+inline const SuitePart& SuitePartOf(const Protocol& protocol) {
+  static constexpr SuitePart kDefault;
+  return protocol.suite != nullptr ? *protocol.suite : kDefault;
+}
+
+}  // namespace wiretape

@@ -1,0 +1,51 @@
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
+
+# The packages that may depend on this layer.
+package_group(
+    name = "users",
+    packages = [
+        "//cli/...",
+        "//protocols/...",
+        "//recorder",
+        "//tools/...",
+    ],
+)
+
+package(default_visibility = [":users"])
+
+wiretape_library(
+    name = "protocols",
+    srcs = ["built_in.cc"],
+    hdrs = ["built_in.h"],
+    deps = [
+        "//conformance/bedrock",
+        "//conformance/beta",
+        "//conformance/java",
+        "//conformance/minecraft/suite",
+        "//conformance/nebula",
+        "//conformance/nebula/suite",
+        "//core/bedrock",
+        "//core/beta",
+        "//core/java",
+        "//core/nebula",
+        "//core/protocol",
+        "//recorder/bedrock",
+        "//recorder/beta",
+        "//recorder/java",
+        "//recorder/nebula",
+        "//replayer/bedrock",
+        "//replayer/beta",
+        "//replayer/java",
+        "//replayer/nebula",
+    ],
+)
+
+wiretape_test(
+    name = "protocols_test",
+    srcs = ["codecs_test.cc"],
+    data = ["//corpora:vectors"],
+    deps = [
+        ":protocols",
+        "//core/testing",
+    ],
+)

@@ -1,0 +1,84 @@
+#include "replayer/marked_state.h"
+
+#include <set>
+
+namespace wiretape {
+namespace {
+
+constexpr std::string_view kUnknownEntity = "the entity is unknown";
+
+class MarkedState : public AuthorityState {
+ public:
+  explicit MarkedState(const Codec& codec) : codec_(codec) {}
+
+  void Receive(const Exchange& exchange, Decisions& decisions) override {
+    for (const Message& unit : exchange.message.units()) {
+      if (!unit.decoded()) continue;
+      const size_t first_new = decisions.size();
+      Apply(unit, decisions);
+      for (Decision& decision : std::span(decisions).subspan(first_new)) {
+        decision.message = unit.name();
+      }
+    }
+  }
+
+  void Send(const Exchange& /*exchange*/) override {}
+
+  // The entities stay, so that a replay of a whole session shows how it ended.
+  void Disconnect(const Endpoint& /*peer*/, Decisions& /*decisions*/) override {}
+
+  Value Report() const override {
+    Value entities = Value::Array();
+    for (const EntityId id : held_) {
+      entities.Push(Value::Object({{"id", Value(codec_.EntityName(id), Value::Style::kNumber)}}));
+    }
+    return Value::Object({{"entities", entities}});
+  }
+
+  EntitySnapshot SnapshotOf(EntityId id) const override { return {.held = held_.contains(id)}; }
+
+ private:
+  void Apply(const Message& unit, Decisions& decisions) {
+    const MessageMark mark = codec_.MessageMarkOf(unit);
+    const std::optional<EntityId> subject = unit.subject();
+    if (mark == MessageMark::kJoin) {
+      for (const EntityId id : held_) decisions.push_back({id, Effect::kApplied, "removed"});
+      held_.clear();
+    } else if (mark == MessageMark::kRemove) {
+      for (const EntityId id : unit.entities) decisions.push_back(Remove(id));
+    } else if (subject) {
+      const bool brings_entity = mark == MessageMark::kSpawn || mark == MessageMark::kTransfer;
+      decisions.push_back(brings_entity ? Add(*subject) : Update(*subject));
+    }
+  }
+
+  Decision Add(EntityId id) {
+    if (held_.size() == kMaxMarkedEntities && !held_.contains(id)) {
+      return {id, Effect::kDropped, "the node is at wiretape's limit of entities"};
+    }
+    held_.insert(id);
+    return {id, Effect::kApplied, "created"};
+  }
+
+  Decision Update(EntityId id) const {
+    if (!held_.contains(id)) return {id, Effect::kDropped, kUnknownEntity};
+    return {id, Effect::kApplied};
+  }
+
+  Decision Remove(EntityId id) {
+    if (!held_.contains(id)) return {id, Effect::kDropped, kUnknownEntity};
+    held_.erase(id);
+    return {id, Effect::kApplied, "removed"};
+  }
+
+  const Codec& codec_;
+  std::set<EntityId> held_;
+};
+
+}  // namespace
+
+std::unique_ptr<AuthorityState> MakeMarkedState(const Codec& codec) {
+  return std::make_unique<MarkedState>(codec);
+}
+
+}  // namespace wiretape

@@ -1,0 +1,28 @@
+// The StateModel of any edition, given how to make its client.
+#pragma once
+
+#include <array>
+#include <memory>
+
+#include "replayer/state_model.h"
+
+namespace wiretape::minecraft {
+
+// A testee that holds a metadata index which the server never sent has a wrong state.
+inline constexpr auto kEntityKeys =
+    std::to_array<ComparedKey>({{.name = "position", .tolerance = 1e-5},
+                                {"vehicle"},
+                                {.name = "metadata", .allows_extra_members = false}});
+
+// A server's entities are not on the wire, so only a client has a state.
+template <auto kMakeClient>
+std::unique_ptr<AuthorityState> MakeIfClient(const Endpoint& node) {
+  if (node.role != kClientRole) return nullptr;
+  return kMakeClient();
+}
+
+template <auto kMakeClient>
+inline constexpr StateModel kStateModelOf = {.make_state = MakeIfClient<kMakeClient>,
+                                             .entity_keys = kEntityKeys};
+
+}  // namespace wiretape::minecraft

@@ -1,0 +1,17 @@
+#include "replayer/state_model.h"
+
+#include "replayer/marked_state.h"
+
+namespace wiretape {
+
+std::unique_ptr<AuthorityState> MakeReferenceState(const Protocol& protocol, const Endpoint& node) {
+  if (protocol.states == nullptr) return MakeMarkedState(protocol.codec);
+  return protocol.states->make_state(node);
+}
+
+bool HasTestableState(const Protocol& protocol, std::string_view role) {
+  if (protocol.states == nullptr) return false;
+  return protocol.states->make_state({.role = std::string(role)}) != nullptr;
+}
+
+}  // namespace wiretape
