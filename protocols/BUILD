@@ -42,10 +42,16 @@ wiretape_library(
 
 wiretape_test(
     name = "protocols_test",
-    srcs = ["codecs_test.cc"],
+    size = "medium",
+    srcs = [
+        "codecs_test.cc",
+        "redaction_test.cc",
+    ],
     data = ["//corpora:vectors"],
     deps = [
         ":protocols",
+        "//conformance/suite",
         "//core/testing",
+        "//recorder/redact",
     ],
 )

@@ -41,12 +41,12 @@ class SpooledConnection : public Recording::Connection {
   SpooledConnection(std::shared_ptr<Spool> spool, std::shared_ptr<const Link> link,
                     RecordKind start)
       : spool_(std::move(spool)), link_(std::move(link)) {
-    Mark(start);
+    AddEvent(start);
   }
-  ~SpooledConnection() override { Mark(RecordKind::kClose); }
+  ~SpooledConnection() override { AddEvent(RecordKind::kClose); }
 
  private:
-  void Mark(RecordKind kind) {
+  void AddEvent(RecordKind kind) {
     spool_->Add({.time_ns = WallClockNs(), .link = link_.get(), .kind = kind});
   }
 

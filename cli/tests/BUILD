@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_cli_test", "wiretape_test")
+load("//tools:rules.bzl", "wiretape_cli_test")
 
 filegroup(
     name = "harness",
@@ -34,13 +34,3 @@ TAGS = {
     )
     for test in glob(["*_test.py"])
 ]
-
-wiretape_test(
-    name = "redaction_test",
-    srcs = ["redaction_test.cc"],
-    deps = [
-        "//conformance/suite",
-        "//protocols",
-        "//recorder/redact",
-    ],
-)

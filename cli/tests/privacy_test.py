@@ -226,11 +226,6 @@ class CredentialsTest(PrivacyCase):
         self.assertEqual(self.findings([spawn | {"version": 769}]), [("wire/malformed", [0])])
         self.assertEqual(self.findings([line("java", 767, hex="01")]), [("wire/malformed", [0])])
 
-    def test_a_packet_that_does_not_fit_a_borrowed_layout_is_left_alone(self):
-        sent = line("java", 9000, hex="0941a00000", to="server:s")
-        self.run_tool("import", self.file([sent]), "--read-as", 775, "-o", "out.wtape")
-        self.assertEqual(self.dump(self.folder / "out.wtape")[0]["hex"], sent["hex"])
-
     def test_an_unknown_java_version_loses_what_can_be_found_and_says_so(self):
         cookie = opaque("java", 9000, "0a", "PLANTED-cookie", phase="configuration")
         answer = opaque("java", 9000, "08", "PLANTED", phase="configuration", to="server:s")

@@ -12,6 +12,18 @@ constexpr uint32_t kHandshakeId = 0;
 constexpr int kWithCookies = 766;
 constexpr int kWithDialogs = 771;
 
+// From the client: the encrypted shared secret, the response to a proxy's plugin, and a cookie.
+constexpr std::array<uint32_t, 3> kSecretLoginIds = {0x01, 0x02, 0x04};
+// A plugin's message, the address of a resource pack, and a cookie.
+constexpr std::array<uint32_t, 3> kSecretServerConfigurationIds = {0x01, 0x09, 0x0a};
+// A cookie, and a plugin's message.
+constexpr std::array<uint32_t, 2> kSecretClientConfigurationIds = {0x01, 0x02};
+constexpr uint32_t kDialogAnswerId = 0x08;
+
+bool IsAmong(std::span<const uint32_t> ids, uint32_t id) {
+  return std::ranges::find(ids, id) != ids.end();
+}
+
 // A proxy forwards the player's address and tokens after a zero byte in the host. The handshake has
 // never changed, so this needs no layout.
 std::optional<Buffer> WithoutForwardedData(ByteView handshake) {
@@ -33,15 +45,15 @@ std::optional<Buffer> WithoutForwardedData(ByteView handshake) {
   return blanked;
 }
 
-// The ids that have held in every version that has their packets.
+// For a version without layouts. These ids have held in every version that has their packets.
 bool IsCredentialInAnyVersion(const Record& record, uint32_t id) {
   const bool from_client = record.context().from_client;
-  // The encrypted secret, the response to a proxy's plugin, and a cookie.
-  if (record.phase == Phase::kLogin) return from_client && (id == 1 || id == 2 || id == 4);
-  if (record.phase != Phase::kConfiguration || record.link->version < kWithCookies) return false;
-  if (from_client && id == 0x08) return record.link->version >= kWithDialogs;  // A dialog's answer.
-  // A cookie, a plugin's message, and the address of a resource pack.
-  return from_client ? id == 0x01 || id == 0x02 : id == 0x0a || id == 0x01 || id == 0x09;
+  const int version = record.link->version;
+  if (record.phase == Phase::kLogin) return from_client && IsAmong(kSecretLoginIds, id);
+  if (record.phase != Phase::kConfiguration || version < kWithCookies) return false;
+  if (!from_client) return IsAmong(kSecretServerConfigurationIds, id);
+  if (id == kDialogAnswerId) return version >= kWithDialogs;
+  return IsAmong(kSecretClientConfigurationIds, id);
 }
 
 }  // namespace

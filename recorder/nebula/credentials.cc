@@ -5,6 +5,7 @@
 
 #include "core/nebula/protocol.h"
 #include "recorder/nebula/recorder.h"
+#include "recorder/redact/message_copy.h"
 
 namespace wiretape::nebula {
 namespace {
@@ -28,12 +29,14 @@ void FindTokens(ByteView message, bool in_batch, std::vector<ByteView>& tokens) 
       TakePrefixed(in, 1);  // identity
       break;
     case Id::kBatch:
-      in.Take(2);
-      while (!in_batch && in.remaining() > 0) FindTokens(TakePrefixed(in, 0), true, tokens);
+      in.Take(2);  // count
+      if (in_batch) return;
+      while (in.remaining() > 0) FindTokens(TakePrefixed(in, 0), /*in_batch=*/true, tokens);
       return;
     default:
       return;
   }
+  // In both messages, the sign-in token and the session token come next.
   for (int i = 0; i < 2; ++i) {
     if (const ByteView token = TakePrefixed(in, 1); !token.empty()) tokens.push_back(token);
   }
@@ -43,11 +46,11 @@ void FindTokens(ByteView message, bool in_batch, std::vector<ByteView>& tokens) 
 
 std::optional<Buffer> WithoutCredentials(const Record& record) {
   std::vector<ByteView> tokens;
-  FindTokens(record.payload, false, tokens);
+  FindTokens(record.payload, /*in_batch=*/false, tokens);
   if (tokens.empty()) return std::nullopt;
   Buffer blanked = ToBuffer(record.payload);
   for (const ByteView token : tokens) {
-    std::fill_n(blanked.begin() + (token.data() - record.payload.data()), token.size(), '*');
+    std::ranges::fill(MessageCopy{record.payload, blanked}.At(token), '*');
   }
   return blanked;
 }

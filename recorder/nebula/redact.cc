@@ -1,4 +1,6 @@
-// What in a Nebula message is no one's private matter, and is needed by the rules.
+// Redacts a Nebula message. It keeps more than the marks would: the names of servers and
+// containers, and the headers inside some blobs. Those say nothing about a person, and the rules
+// need them.
 
 #include "core/nebula/blobs.h"
 #include "core/nebula/protocol.h"
@@ -7,6 +9,13 @@
 
 namespace wiretape::nebula {
 namespace {
+
+// Whether the last part of the field's path is one of the names: "epoch" for "entries[3].epoch",
+// and "removes" for "removes[2]".
+bool IsNamed(const FieldSpan& span, std::initializer_list<std::string_view> names) {
+  const std::string_view last = std::string_view(span.path).substr(span.path.rfind('.') + 1);
+  return std::ranges::find(names, last.substr(0, last.find('['))) != names.end();
+}
 
 bool IsId(const Inspection& message, Id id) {
   return message.type != nullptr && message.type->id == static_cast<uint32_t>(id);
@@ -17,13 +26,12 @@ bool NamesAServer(const Inspection& message, const FieldSpan& span) {
     const auto role = static_cast<Role>(message.fields["role"].integer());
     return role == Role::kWorker || role == Role::kGateway;
   }
-  return Scrubber::IsNamed(span,
-                           {"worker_id", "ghost_workers", "interest_gateways", "session_gateway"});
+  return IsNamed(span, {"worker_id", "ghost_workers", "interest_gateways", "session_gateway"});
 }
 
 bool DescribesAContainer(const Inspection& message, const FieldSpan& span) {
   return IsId(message, Id::kContainerOwnership) &&
-         Scrubber::IsNamed(span, {"container_id", "state", "removes", "parent_id"});
+         IsNamed(span, {"container_id", "state", "removes", "parent_id"});
 }
 
 // Keeps each chunk's header, which says who may see it.
@@ -48,17 +56,17 @@ void RedactAudienceSets(ByteView blob, Scrubber& scrubber) {
 
 void Redact(const Inspection& message, Scrubber& scrubber) {
   for (const FieldSpan& span : message.spans) {
-    const bool is_blanked = Scrubber::IsNamed(span, {"token", "session", "session_token"});
+    const bool is_blanked = IsNamed(span, {"token", "session", "session_token"});
     if (is_blanked || span.content.empty() || DescribesAContainer(message, span)) continue;
     if (NamesAServer(message, span)) {
       // A gateway's key is "ID#INCARNATION".
       const std::string_view name = AsText(span.content);
       scrubber.HideHost(name.substr(0, name.rfind('#')));
-    } else if (Scrubber::IsNamed(span, {"state", "chunks"}) && !IsId(message, Id::kOwnerState)) {
+    } else if (IsNamed(span, {"state", "chunks"}) && !IsId(message, Id::kOwnerState)) {
       RedactEnvelope(span.content, scrubber);
-    } else if (Scrubber::IsNamed(span, {"audience", "sets"})) {
+    } else if (IsNamed(span, {"audience", "sets"})) {
       RedactAudienceSets(span.content, scrubber);
-    } else if (Scrubber::IsNamed(span, {"vars"})) {
+    } else if (IsNamed(span, {"vars"})) {
       // A rule compares the variables that a gateway gets with those that it passes on.
       scrubber.Disguise(span.content);
     } else {

@@ -1,6 +1,7 @@
 #include "recorder/redact/credentials.h"
 
 #include "recorder/flows/recorder.h"
+#include "recorder/redact/message_copy.h"
 
 namespace wiretape {
 
@@ -55,15 +56,18 @@ std::optional<Buffer> WithoutMarkedSecrets(const Codec& codec, const Record& rec
   if (type == nullptr || !type->holds_secrets) return std::nullopt;
 
   const Inspection message = codec.Inspect(record.context(), record.payload, Codec::Detail::kSpans);
-  // With borrowed layouts, what does not fit is most likely another packet altogether.
-  if (message.outcome >= Outcome::kOpaque && record.context().is_borrowed) return std::nullopt;
-  if (message.outcome >= Outcome::kOpaque)
+  // What does not fit a borrowed layout may be another packet altogether, so it is not blanked
+  // whole. It may also be this packet with one more field, so it loses the secrets that were read.
+  const bool is_decoded = message.outcome < Outcome::kOpaque;
+  if (!is_decoded && !record.context().is_borrowed) {
     return BlankedFrom(in.offset() + type->bytes_never_blanked, record.payload);
+  }
+
   Buffer blanked = ToBuffer(record.payload);
   for (const FieldSpan& span : message.spans) {
     if (span.mark != Mark::kSecret || span.content.empty()) continue;
-    std::fill_n(blanked.begin() + (span.content.data() - record.payload.data()),
-                span.content.size(), span.content_kind == ContentKind::kUtf8 ? '*' : 0);
+    const uint8_t filler = span.content_kind == ContentKind::kUtf8 ? '*' : 0;
+    std::ranges::fill(MessageCopy{record.payload, blanked}.At(span.content), filler);
   }
   return blanked;
 }

@@ -1,14 +1,18 @@
 // Makes records safe to share, without changing what the rules make of them.
 #pragma once
 
+#include <cstdint>
+
 #include "core/protocol/record_decoder.h"
 #include "core/record/link_editor.h"
+#include "recorder/redact/message_copy.h"
 #include "recorder/redact/pseudonyms.h"
 
 namespace wiretape {
 
 // Every record keeps its place, its time and its outcome. Any text or blob is taken to be private
-// unless its mark or its protocol's Recorder says that it is not.
+// unless its mark or its protocol's Recorder says that it is not. Give one Redactor all the records
+// of an input, so that equal values get equal pseudonyms.
 class Redactor {
  public:
   // `keep_opaque` keeps the bytes that cannot be seen into, with whatever they hold.
@@ -16,19 +20,22 @@ class Redactor {
       : protocols_(protocols), keep_opaque_(keep_opaque) {}
   Redactor(const Redactor&) = delete;
 
-  // The result lasts until the next call.
-  Record Redact(const Record& record);
+  // The result lasts until the next call. A payload that needs no change is not copied. If the
+  // caller has decoded the record, passing its `message` saves doing that again.
+  Record Redact(const Record& record, const Message* message = nullptr);
 
   // How many records had bytes that could not be seen into, apart from blobs.
   uint64_t opaque_records() const { return opaque_records_; }
 
  private:
   void RedactLink(Link& link);
-  ByteView RedactMessage(const Record& record);
-  // Returns how many of the bytes are worth keeping.
-  size_t RedactUnit(const Codec& codec, const Record& record, const Message& unit);
-  void DropUnread(const Codec& codec, Context context, const Message& unit, size_t read);
-  std::span<uint8_t> CopyOf(ByteView bytes);
+  void RedactEnd(Endpoint& end);
+  ByteView RedactMessage(const Record& record, const Message& message);
+
+  // For a message or one part of a batch, with its inspection in the link's own version. Returns
+  // how many of its bytes are worth keeping.
+  size_t RedactUnit(const Protocol& protocol, Context context, const Message& unit,
+                    const Inspection& inspection, MessageCopy bytes);
 
   const ProtocolList& protocols_;
   bool keep_opaque_;
@@ -36,7 +43,6 @@ class Redactor {
   LinkEditor links_{[this](Link& link) { RedactLink(link); }};
   RecordDecoder decoder_{protocols_};
   Buffer blanked_;
-  ByteView original_;
   Buffer copy_;
   uint64_t opaque_records_ = 0;
 };

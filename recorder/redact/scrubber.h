@@ -1,16 +1,25 @@
 // Overwrites the private parts of one message, in a copy of the same length.
 #pragma once
 
-#include "core/codec/codec.h"
+#include <string_view>
+
+#include "core/visitors/inspector.h"
+#include "recorder/redact/message_copy.h"
 #include "recorder/redact/pseudonyms.h"
 
 namespace wiretape {
 
-// Views and spans are those of the original, whose credentials must have been blanked.
+// Whether a name could be a host's name or address, and so could say where a machine is.
+inline bool LooksLikeHost(std::string_view name) {
+  return name.find_first_of(".:") != std::string_view::npos;
+}
+
+// Every view and span that it takes is one of the original, whose credentials must have been
+// blanked already. With `keep_opaque`, Drop and Disguise leave their bytes alone.
 class Scrubber {
  public:
-  Scrubber(ByteView original, std::span<uint8_t> copy, Pseudonyms& pseudonyms, bool keep_opaque)
-      : original_(original), copy_(copy), pseudonyms_(pseudonyms), keep_opaque_(keep_opaque) {}
+  Scrubber(MessageCopy message, Pseudonyms& pseudonyms, bool keep_opaque)
+      : message_(message), pseudonyms_(pseudonyms), keep_opaque_(keep_opaque) {}
 
   // What a field gets unless its protocol knows better. Text and UUIDs become pseudonyms, and a
   // blob is dropped, unless the field is marked as public. A number stays, unless it is marked as
@@ -18,39 +27,16 @@ class Scrubber {
   void Hide(const FieldSpan& span);
 
   // For a server's name, which stays unless it looks like a host's.
-  void HideHost(std::string_view name) {
-    if (LooksLikeHost(name)) pseudonyms_.Replace(ContentKind::kUtf8, Copy(AsBytes(name)));
-  }
-  static bool LooksLikeHost(std::string_view name) { return name.find_first_of(".:") != name.npos; }
+  void HideHost(std::string_view name);
 
-  // For bytes whose meaning is not known.
-  void Drop(ByteView bytes) {
-    if (!keep_opaque_) std::ranges::fill(Copy(bytes), 0);
-  }
+  // Zeroes bytes whose meaning is not known.
+  void Drop(ByteView bytes);
 
-  // The same, where it matters which such bytes are equal.
-  void Disguise(ByteView bytes) {
-    if (!keep_opaque_) pseudonyms_.Replace(ContentKind::kBytes, Copy(bytes));
-  }
-
-  // "epoch" for "entries[3].epoch", and "removes" for "removes[2]".
-  static std::string_view NameOf(const FieldSpan& span) {
-    const std::string_view last = std::string_view(span.path).substr(span.path.rfind('.') + 1);
-    return last.substr(0, last.find('['));
-  }
-
-  static bool IsNamed(const FieldSpan& span, std::initializer_list<std::string_view> names) {
-    return std::ranges::find(names, NameOf(span)) != names.end();
-  }
+  // Gives such bytes a pseudonym instead, where a rule needs to know which of them are equal.
+  void Disguise(ByteView bytes);
 
  private:
-  std::span<uint8_t> Copy(ByteView bytes) {
-    if (bytes.empty()) return {};
-    return copy_.subspan(bytes.data() - original_.data(), bytes.size());
-  }
-
-  ByteView original_;
-  std::span<uint8_t> copy_;
+  MessageCopy message_;
   Pseudonyms& pseudonyms_;
   bool keep_opaque_;
 };
