@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 package(default_visibility = ["//cli:__subpackages__"])
 
@@ -66,5 +66,21 @@ wiretape_library(
         "//core/io",
         "//core/value",
         "//replayer/testee:implementation",
+    ],
+)
+
+wiretape_test(
+    name = "commands_test",
+    srcs = ["commands_test.cc"],
+    tags = ["threads"],
+    deps = [
+        ":certify",
+        ":commands",
+        "//core/base",
+        "//core/io",
+        "//core/testing",
+        "//core/value",
+        "//protocols",
+        "//replayer/testee",
     ],
 )

@@ -64,7 +64,11 @@ class Certify : public Command {
         protocols_,
         {(*testee)->scope(), seed_, !filters_.empty() || shards_ > 1, *known_failures, command},
         cases, RunCases(cases, **testee, show));
-    json_ ? PrintJson(certificate.Json()) : Print(certificate.Text());
+    if (json_) {
+      PrintJson(certificate.Json());
+    } else {
+      Print(certificate.Text());
+    }
     if (!junit_path_.empty()) {
       const Status written = WriteTextFile(junit_path_, {&known_failures_path_, 1},
                                            ToJunitXml(std::array{certificate.Junit()}));
@@ -100,14 +104,17 @@ class Certify : public Command {
   }
 
   void Select(std::vector<Case>& cases) const {
-    int position = 0;
-    std::erase_if(cases, [&](const Case& test) {
-      const auto matches = [&](const std::string& filter) {
-        return MatchesPattern(test.name, "*" + filter + "*");
-      };
-      return (!filters_.empty() && std::ranges::none_of(filters_, matches)) ||
-             position++ % shards_ != shard_;
-    });
+    std::erase_if(cases, [&](const Case& test) { return !MatchesFilters(test); });
+    std::vector<Case> of_shard;
+    for (size_t i = shard_; i < cases.size(); i += shards_) of_shard.push_back(std::move(cases[i]));
+    cases = std::move(of_shard);
+  }
+
+  bool MatchesFilters(const Case& test) const {
+    const auto matches = [&](const std::string& filter) {
+      return MatchesPattern(test.name, "*" + filter + "*");
+    };
+    return filters_.empty() || std::ranges::any_of(filters_, matches);
   }
 
   Exit List(std::span<const Case> cases) const {

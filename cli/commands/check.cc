@@ -1,6 +1,6 @@
 #include "cli/commands/commands.h"
 #include "cli/flags/policy_flags.h"
-#include "cli/flags/traffic.h"
+#include "cli/flags/traffic_flags.h"
 #include "cli/program/console.h"
 #include "conformance/check/expectation.h"
 #include "conformance/report/check_report.h"
@@ -45,9 +45,8 @@ class CheckTraffic : public Command {
     if (json_) PrintJson(CheckJson(checked));
     if (Status written = WriteJunit(checked); !written) return Forward(written);
     const Verdict verdict = OverallVerdict(checked);
-    return verdict == Verdict::kPass   ? Exit::kDone
-           : verdict == Verdict::kFail ? Exit::kFailed
-                                       : Exit::kIncomplete;
+    if (verdict == Verdict::kFail) return Exit::kFailed;
+    return verdict == Verdict::kPass ? Exit::kDone : Exit::kIncomplete;
   }
 
   Result<std::optional<Expectation>> ReadExpectation() const {

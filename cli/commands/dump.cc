@@ -1,6 +1,6 @@
 #include "cli/commands/commands.h"
 #include "cli/flags/selection_flags.h"
-#include "cli/flags/traffic.h"
+#include "cli/flags/traffic_flags.h"
 #include "cli/program/console.h"
 #include "cli/text/record_text.h"
 #include "core/json_lines/json_lines_writer.h"
@@ -32,12 +32,8 @@ class Dump : public Command {
     RecordDecoder decoder(protocols_);
     bool matched = false;
     const Status dumped = ForEachRecord(**traffic, [&](const Record& record) {
-      if (selection_.MatchesPlace(record) &&
-          (!selection_.looks_at_content() ||
-           (record.is_message() &&
-            selection_.MatchesContent(decoder.CodecOf(record), decoder.Decode(record))))) {
-        json_ ? PrintJson(DecodedLine(protocols_, record))
-              : Print(RecordText(protocols_, record, hex_));
+      if (IsSelected(record, decoder)) {
+        Show(record);
         matched = true;
       }
       return OutputStatus();
@@ -45,6 +41,21 @@ class Dump : public Command {
     if (!dumped) return Forward(dumped);
     if (!matched && traffic_.exit() == Exit::kDone) Warn("no record matches");
     return traffic_.exit();
+  }
+
+  bool IsSelected(const Record& record, RecordDecoder& decoder) {
+    if (!selection_.MatchesPlace(record)) return false;
+    if (!selection_.looks_at_content()) return true;
+    return record.is_message() &&
+           selection_.MatchesContent(decoder.CodecOf(record), decoder.Decode(record));
+  }
+
+  void Show(const Record& record) const {
+    if (json_) {
+      PrintJson(DecodedLine(protocols_, record));
+    } else {
+      Print(RecordText(protocols_, record, hex_));
+    }
   }
 
   TrafficFlags traffic_{protocols_};

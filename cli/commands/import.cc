@@ -1,6 +1,6 @@
 #include "cli/commands/commands.h"
 #include "cli/flags/trace_output.h"
-#include "cli/flags/traffic.h"
+#include "cli/flags/traffic_flags.h"
 #include "recorder/redact/credentials.h"
 
 namespace wiretape::cli {

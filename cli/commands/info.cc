@@ -1,5 +1,5 @@
 #include "cli/commands/commands.h"
-#include "cli/flags/traffic.h"
+#include "cli/flags/traffic_flags.h"
 #include "cli/program/console.h"
 #include "cli/text/times.h"
 #include "core/base/text.h"
@@ -49,7 +49,8 @@ struct Summary {
     tally.bytes += message.bytes.size();
   }
 
-  bool has_unsearched_version() const {
+  // Whether a link has a version in which credentials cannot all be found.
+  bool has_version_without_blanking() const {
     return std::ranges::any_of(totals.links, [this](const auto& entry) {
       const Link& link = *entry.second.link;
       const Protocol* protocol = protocols.Find(link.protocol);
@@ -75,7 +76,7 @@ Value ToJsonSummary(const Summary& summary) {
        {"latest_ns", summary.has_times() ? Value::Wide(totals.latest_ns) : Value()},
        {"scanned", summary.scanned},
        {"may_hold_secrets", totals.unread_bytes > 0 || summary.with_credentials > 0 ||
-                                summary.has_unsearched_version()},
+                                summary.has_version_without_blanking()},
        {"has_more_links", totals.has_more_links}});
   Value& events = json.Add("events", Value::Object());
   for (size_t kind = 1; kind < kRecordKinds; ++kind)
@@ -105,7 +106,11 @@ Value ToJsonSummary(const Summary& summary) {
 void PrintLinks(const Totals& totals) {
   size_t shown = 0;
   for (const auto& [id, entry] : totals.links) {
-    if (shown++ == kMostLinksShown) return Print("  and more; --json lists up to 1000\n");
+    if (shown == kMostLinksShown) {
+      Print("  and more; --json lists up to 1000\n");
+      return;
+    }
+    ++shown;
     const Link& link = *entry.link;
     Print(fmt::format("  {}: {} {}, {}{}{}\n", link.ToString(), Printable(link.protocol),
                       link.version != 0 ? std::to_string(link.version) : "of unknown version",
@@ -141,15 +146,17 @@ void PrintSummary(const Summary& summary) {
   }
   if (totals.unread_bytes > 0)
     Print("secrets   raw or encrypted bytes are kept, and could hold credentials\n");
-  if (summary.has_unsearched_version())
+  if (summary.has_version_without_blanking())
     Print("secrets   a link's version is not known, so some credentials may not be blanked\n");
   if (summary.with_credentials > 0)
     Print(fmt::format("secrets   credentials are in {}\n",
                       Count(summary.with_credentials, "message")));
   Print(fmt::format("links     {}{}\n", totals.has_more_links ? "over " : "", totals.links.size()));
   PrintLinks(totals);
-  if (!summary.scanned)
-    return Print("This is from the index. --scan verifies every chunk and counts message types.\n");
+  if (!summary.scanned) {
+    Print("This is from the index. --scan verifies every chunk and counts message types.\n");
+    return;
+  }
   if (!summary.by_message.empty())
     Print(fmt::format("\n{:<28}{:>12}{:>14}\n", "message", "count", "bytes"));
   for (const auto& [name, tally] : summary.by_message)
@@ -173,13 +180,17 @@ class Info : public Command {
     const auto traffic = traffic_.Open();
     if (!traffic) return Forward(traffic);
     Summary summary{protocols_};
-    if (auto stored = scan_ ? std::nullopt : (*traffic)->StoredTotals();
-        stored && stored->records() > kMostRecordsScanned) {
+    std::optional<Totals> stored = scan_ ? std::nullopt : (*traffic)->StoredTotals();
+    if (stored && stored->records() > kMostRecordsScanned) {
       summary.totals = std::move(*stored);
     } else if (Status scanned = summary.Scan(**traffic); !scanned) {
       return Forward(scanned);
     }
-    json_ ? PrintJson(ToJsonSummary(summary)) : PrintSummary(summary);
+    if (json_) {
+      PrintJson(ToJsonSummary(summary));
+    } else {
+      PrintSummary(summary);
+    }
     return summary.totals.losses() > 0 || summary.totals.records() == 0 ? Exit::kIncomplete
                                                                         : Exit::kDone;
   }

@@ -2,7 +2,7 @@
 
 #include "cli/commands/commands.h"
 #include "cli/flags/trace_output.h"
-#include "cli/flags/traffic.h"
+#include "cli/flags/traffic_flags.h"
 #include "cli/program/console.h"
 #include "core/base/text.h"
 

@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include "cli/commands/commands.h"
 #include "cli/program/console.h"
 #include "core/base/text.h"
@@ -18,10 +20,10 @@ bool HasLayout(const Codec& codec, int version, std::string_view name) {
 // The reference version, unless only others have the message: then the newest of those.
 int VersionToShow(const Codec& codec, std::string_view name) {
   const Codec::Traits& traits = codec.traits();
-  const bool is_elsewhere = std::ranges::count(codec.MessageNames(), name) > 0 &&
-                            !HasLayout(codec, traits.reference_version, name);
-  for (size_t i = traits.versions.size(); is_elsewhere && i-- > 0;) {
-    if (HasLayout(codec, traits.versions[i], name)) return traits.versions[i];
+  if (std::ranges::count(codec.MessageNames(), name) == 0) return traits.reference_version;
+  if (HasLayout(codec, traits.reference_version, name)) return traits.reference_version;
+  for (const int version : std::views::reverse(traits.versions)) {
+    if (HasLayout(codec, version, name)) return version;
   }
   return traits.reference_version;
 }

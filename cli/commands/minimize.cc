@@ -4,7 +4,7 @@
 #include "cli/flags/lock_step_flags.h"
 #include "cli/flags/selection_flags.h"
 #include "cli/flags/trace_output.h"
-#include "cli/flags/traffic.h"
+#include "cli/flags/traffic_flags.h"
 #include "conformance/check/rule_catalog.h"
 
 namespace wiretape::cli {

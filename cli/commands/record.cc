@@ -2,7 +2,8 @@
 
 #include "cli/commands/commands.h"
 #include "cli/flags/quantity_flags.h"
-#include "cli/flags/traffic.h"
+#include "cli/flags/trace_output.h"
+#include "cli/flags/traffic_flags.h"
 #include "cli/program/console.h"
 #include "cli/program/stop_signal.h"
 #include "core/base/text.h"
@@ -15,7 +16,7 @@ namespace wiretape::cli {
 namespace {
 
 // Shows the status line and the notices until the stop.
-void Watch(Spool& spool, const StopSignal& stop) {
+void ShowStatusUntilStop(Spool& spool, const StopSignal& stop) {
   SpoolCounts before;
   int64_t before_ns = SteadyClockNs();
   while (!stop.Wait(std::chrono::milliseconds(100))) {
@@ -72,8 +73,7 @@ class RecordTraffic : public Command {
   Result<Exit> Run() override {
     if (output_.path.ends_with(".jsonl"))
       return Fail("record writes a trace; `wiretape dump --json` turns that into JSON Lines");
-    if (output_.path == "-" && isatty(STDOUT_FILENO) != 0)
-      return Fail("will not write a trace to a terminal");
+    if (Status allowed = RefuseTerminal(output_.path); !allowed) return Forward(allowed);
     const Result<std::unique_ptr<Feed>> feed = OpenFeed();
     if (!feed) return Forward(feed);
     output_.captured_at = traffic_.options.captured_at;
@@ -89,7 +89,7 @@ class RecordTraffic : public Command {
       fed = (*feed)->Run(spool, stop.descriptor());
       stop.Raise();
     });
-    Watch(spool, stop);
+    ShowStatusUntilStop(spool, stop);
     feeder.join();
     if (!fed) {
       spool.Add({.time_ns = WallClockNs(),
@@ -140,8 +140,15 @@ class RecordTraffic : public Command {
   }
 
   void Report(const Value& json, const std::string& words) const {
-    if (output_.path == "-") return Warn(words);
-    json_ ? PrintJson(json) : Print(words + "\n");
+    if (output_.path == "-") {
+      Warn(words);
+      return;
+    }
+    if (json_) {
+      PrintJson(json);
+    } else {
+      Print(words + "\n");
+    }
     std::ignore = FlushOutput();
   }
 

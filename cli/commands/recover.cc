@@ -54,11 +54,11 @@ class Recover : public Command {
     auto source = OpenTraces(paths_);
     if (!source) return Forward(source);
     if (Status opened = output_.Open(paths_); !opened) return Forward(opened);
-    if (Status copied = ForEachRecord(*WithProgress(std::move(*source)),
-                                      [&](const Record& record) { return Copy(record); });
-        !copied) {
-      return Forward(copied);
-    }
+    const std::unique_ptr<RecordSource> records = WithProgress(std::move(*source));
+    const Status copied =
+        ForEachRecord(*records, [&](const Record& record) { return Copy(record); });
+    if (!copied) return Forward(copied);
+    for (const std::string& note : records->Notes()) Warn(note);
     if (Status committed = output_.Commit(); !committed) return Forward(committed);
     if (Status verified = Verify(); !verified) return Forward(verified);
 
@@ -73,19 +73,18 @@ class Recover : public Command {
   // Anything else could hold credentials, which this command does not blank.
   Result<std::unique_ptr<RecordSource>> OpenTraces(std::span<const std::string> paths) const {
     std::vector<Input> inputs;
+    bool has_trace = false;
     for (const std::string& path : paths) {
       Result<Input> input = Input::Open(path);
       if (!input) return Forward(input);
-      // A crash or a full disk can leave the last file of a recording so.
-      if (paths.size() > 1 && input->Peek(1).empty()) {
-        Warn(input->name() + ": is empty");
-        continue;
-      }
-      if (!IsTrace(protocols_, *input))
+      // A crash or a full disk can leave the last file of a recording empty. OpenTraffic skips it.
+      const bool is_empty_part = paths.size() > 1 && input->Peek(1).empty();
+      if (!is_empty_part) has_trace = true;
+      if (!is_empty_part && !IsTrace(protocols_, *input))
         return Fail("{}: is not a trace; `wiretape import` reads a damaged capture", input->name());
       inputs.push_back(std::move(*input));
     }
-    if (inputs.empty()) return Fail("every input is empty");
+    if (!has_trace) return Fail("every input is empty");
     return OpenTraffic(protocols_, std::move(inputs), {});
   }
 
@@ -94,7 +93,8 @@ class Recover : public Command {
     if (record.kind != RecordKind::kDamage) {
       last_time_ns_ = record.time_ns;
     } else {
-      if (++damaged_ <= kMostLossesListed) damage_.push_back(Printable(AsText(record.payload)));
+      ++damaged_;
+      if (damaged_ <= kMostLossesListed) damage_.push_back(Printable(AsText(record.payload)));
       if (!MayHaveLostRecords(record)) return {};
       ++gaps_;
       record.kind = RecordKind::kGap;

@@ -31,10 +31,16 @@ class Redact : public Command {
     Redactor redactor(protocols_, keep_opaque_);
     Checker before(protocols_);
     Checker after(protocols_);
+    bool has_borrowed_layouts = false;
     const Status written = ForEachRecord(**traffic, [&](const Record& record) {
-      const Record redacted = redactor.Redact(record);
-      before.Add(record);
-      after.Add(redacted);
+      const Message* message = before.Add(record);
+      const Record redacted = redactor.Redact(record, message);
+      if (message != nullptr && redacted.payload.data() == record.payload.data()) {
+        after.Add(redacted, *message);  // Its bytes have not changed.
+      } else {
+        after.Add(redacted);
+      }
+      if (record.link->read_as != 0) has_borrowed_layouts = true;
       return output_.Write(redacted);
     });
     if (!written) return Forward(written);
@@ -42,6 +48,9 @@ class Redact : public Command {
     const bool same =
         std::move(before).Finish().findings.keys() == std::move(after).Finish().findings.keys();
     if (!same) Warn("`check` finds something else in the result than in the input");
+    if (has_borrowed_layouts) {
+      Warn("with --read-as, text stays wherever the borrowed layout reads it as numbers");
+    }
     const uint64_t opaque = redactor.opaque_records();
     if (keep_opaque_) Warn("--keep-opaque keeps whatever personal values those bytes hold");
     const Status finished =

@@ -1,7 +1,7 @@
 #include "cli/commands/commands.h"
 #include "cli/flags/lock_step_flags.h"
 #include "cli/flags/selection_flags.h"
-#include "cli/flags/traffic.h"
+#include "cli/flags/traffic_flags.h"
 #include "cli/program/console.h"
 #include "cli/text/record_text.h"
 #include "cli/text/story.h"
@@ -42,18 +42,21 @@ class Replay : public Command {
 
   Result<Exit> Run() override {
     if (lock_step_.has_testee()) return RunTestee();
-    if (lock_step_.explores()) return Fail("--seeds needs --testee");
+    if (lock_step_.has_seeds()) return Fail("--seeds needs --testee");
     const auto traffic = LockStepFlags::Open(traffic_, lock_step_.first_seed());
     if (!traffic) return Forward(traffic);
     Replayer replayer(protocols_);
     uint64_t records = 0;
-    for (bool more = true; more && OutputStatus(); ++records) {
+    while (OutputStatus()) {
       const Result<const Record*> next = (*traffic)->Next();
       if (!next) return Forward(next);
       if (*next == nullptr || (*next)->number > until_) break;
-      more = (*next)->number < until_;
-      const std::span<const NodeDecision> decisions = replayer.Apply(**next);
-      if (entity_) Tell(**next, StorySteps(*entity_, **next, replayer.message(), decisions));
+      const Record& record = **next;
+      const std::span<const NodeDecision> decisions = replayer.Apply(record);
+      ++records;
+      if (entity_) PrintSteps(record, StorySteps(*entity_, record, replayer.message(), decisions));
+      // Reading one more could report a loss that lies beyond what the user asked for.
+      if (record.number == until_) break;
     }
     if (entity_ && steps_ == 0) Warn("no record concerns that entity");
 
@@ -74,8 +77,12 @@ class Replay : public Command {
     std::string_view separator;
     const std::string digest = replayer.Report([&](const std::string& label, Value& node) {
       if (entity_) KeepOnlyEntity(*entity_, node);
-      if (!json_) return PrintNode(label, node, entity_.has_value());
-      Print(fmt::format("{}{}:{}", std::exchange(separator, ","), ToJson(label), ToJson(node)));
+      if (!json_) {
+        PrintNode(label, node, entity_.has_value());
+        return;
+      }
+      Print(fmt::format("{}{}:{}", separator, ToJson(label), ToJson(node)));
+      separator = ",";
     });
     Print(json_ ? fmt::format("}},\"digest\":\"{}\",\"records\":{}}}\n", digest, records)
                 : fmt::format("digest {} after {}\n", digest, Count(records, "record")));
@@ -104,13 +111,17 @@ class Replay : public Command {
                          found->seed ? fmt::format(" with --faults {}", *found->seed) : "",
                          divergence->message, RecordText(protocols_, record));
     }
-    json_ ? PrintJson(json) : Print(text);
+    if (json_) {
+      PrintJson(json);
+    } else {
+      Print(text);
+    }
     if (divergence) return Exit::kFailed;
     if (compared == 0) Warn("no message goes to a role and version that the testee claims");
     return compared == 0 ? Exit::kIncomplete : traffic_.exit();
   }
 
-  void Tell(const Record& record, const std::vector<Value>& steps) {
+  void PrintSteps(const Record& record, const std::vector<Value>& steps) {
     for (const Value& step : steps) {
       Print(json_ ? fmt::format("{}{}", steps_ == 0 ? kStoryStart : ",", ToJson(step))
                   : StoryLine(record, step));

@@ -1,6 +1,6 @@
 #include "cli/commands/commands.h"
 #include "cli/flags/policy_flags.h"
-#include "cli/flags/traffic.h"
+#include "cli/flags/traffic_flags.h"
 #include "cli/program/console.h"
 #include "conformance/report/incident.h"
 #include "conformance/report/page.h"
@@ -64,9 +64,10 @@ class Report : public Command {
 
   void Summarize(const Incident& incident) const {
     if (json_) {
-      return PrintJson(Value::Object({{"output", path_},
-                                      {"verdict", Name(incident.verdict)},
-                                      {"left_out", Value::ArrayOf(incident.left_out)}}));
+      PrintJson(Value::Object({{"output", path_},
+                               {"verdict", Name(incident.verdict)},
+                               {"left_out", Value::ArrayOf(incident.left_out)}}));
+      return;
     }
     Print(fmt::format("{}: the verdict is {}\n", Printable(path_), Name(incident.verdict)));
     for (const std::string& what : incident.left_out) Print(fmt::format("  left out: {}\n", what));

@@ -3,7 +3,7 @@
 #include "cli/commands/commands.h"
 #include "cli/flags/selection_flags.h"
 #include "cli/flags/trace_output.h"
-#include "cli/flags/traffic.h"
+#include "cli/flags/traffic_flags.h"
 
 namespace wiretape::cli {
 namespace {

@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 package(default_visibility = ["//cli:__subpackages__"])
 
@@ -8,18 +8,20 @@ wiretape_library(
         "lock_step_flags.cc",
         "policy_flags.cc",
         "quantity_flags.cc",
+        "reported_traffic.cc",
         "selection_flags.cc",
         "trace_output.cc",
-        "traffic.cc",
+        "traffic_flags.cc",
     ],
     hdrs = [
         "lock_step_flags.h",
         "policy_flags.h",
         "quantity_flags.h",
+        "reported_traffic.h",
         "selection_flags.h",
         "testee_flags.h",
         "trace_output.h",
-        "traffic.h",
+        "traffic_flags.h",
     ],
     deps = [
         "//cli/program",
@@ -39,5 +41,15 @@ wiretape_library(
         "//recorder/redact",
         "//replayer",
         "//replayer/testee",
+    ],
+)
+
+wiretape_test(
+    name = "flags_test",
+    srcs = ["flags_test.cc"],
+    deps = [
+        ":flags",
+        "//conformance/check",
+        "//core/testing",
     ],
 )

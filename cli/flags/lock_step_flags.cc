@@ -18,7 +18,7 @@ void LockStepFlags::Declare(Flags& flags) {
 }
 
 std::optional<uint64_t> LockStepFlags::first_seed() const {
-  return explores() ? faults_.value_or(1) : faults_;
+  return has_seeds() ? faults_.value_or(1) : faults_;
 }
 
 Result<std::unique_ptr<RecordSource>> LockStepFlags::Open(TrafficFlags& traffic,
@@ -35,8 +35,8 @@ Result<LockStepFlags::Found> LockStepFlags::Search(TrafficFlags& traffic) {
   running_ = std::move(*started);
 
   Found found{.seed = first_seed()};
-  for (uint64_t tried = 0; tried < std::max<uint64_t>(seeds_, 1) && !found.result.divergence;
-       ++tried) {
+  const uint64_t tries = std::max<uint64_t>(seeds_, 1);
+  for (uint64_t tried = 0; tried < tries && !found.result.divergence; ++tried) {
     if (tried > 0) ++*found.seed;
     const auto source = Open(traffic, found.seed);
     if (!source) return Forward(source);

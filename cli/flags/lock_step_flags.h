@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/flags/testee_flags.h"
-#include "cli/flags/traffic.h"
+#include "cli/flags/traffic_flags.h"
 #include "core/protocol/protocol_list.h"
 #include "replayer/testee/lock_step.h"
 
@@ -13,18 +13,20 @@ class LockStepFlags {
   explicit LockStepFlags(const ProtocolList& protocols) : protocols_(protocols) {}
 
   struct Found {
-    LockStepResult result;  // Its count is over all seeds tried.
-    std::optional<uint64_t> seed;
+    LockStepResult result;         // Its count is over all seeds tried.
+    std::optional<uint64_t> seed;  // The last that was tried.
   };
 
   void Declare(Flags& flags);
 
   bool has_testee() const { return !testee_.command.empty(); }
-  bool explores() const { return seeds_ > 0; }
+  // Whether the user asked for several seeds.
+  bool has_seeds() const { return seeds_ > 0; }
 
   // The inputs under the faults of one seed, or of none.
   static Result<std::unique_ptr<RecordSource>> Open(TrafficFlags& traffic,
                                                     std::optional<uint64_t> seed);
+  // Nothing if the user asked for no faults.
   std::optional<uint64_t> first_seed() const;
 
   // Tries each seed until the testee diverges.

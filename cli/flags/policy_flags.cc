@@ -4,6 +4,18 @@
 
 namespace wiretape::cli {
 
+namespace {
+
+// How closely a flag's value names a rule. The closest wins, and --allow wins a tie.
+enum class Specificity : uint8_t { kNotNamed, kAllWarnings, kFamily, kOwnName };
+
+Specificity SpecificityOf(std::string_view pattern, const Rule& rule) {
+  if (pattern == rule.name) return Specificity::kOwnName;
+  return pattern == "warnings" ? Specificity::kAllWarnings : Specificity::kFamily;
+}
+
+}  // namespace
+
 void PolicyFlags::Declare(Flags& flags) {
   flags.Texts("--deny", "RULE", "Make a rule, a family (epoch/) or all `warnings` an error",
               denied_);
@@ -15,13 +27,13 @@ void PolicyFlags::Declare(Flags& flags) {
 
 Result<RulePolicy> PolicyFlags::Policy() const {
   RulePolicy policy{.most_per_rule = most_per_rule_};
-  std::map<const Rule*, int> ranks;
+  std::map<const Rule*, Specificity> ranks;
   for (const bool deny : {true, false}) {
     for (const std::string& pattern : deny ? denied_ : allowed_) {
       const Result<std::vector<const Rule*>> rules = RulesNamed(protocols_, pattern);
       if (!rules) return Forward(rules, deny ? "--deny" : "--allow");
       for (const Rule* rule : *rules) {
-        const int rank = pattern == rule->name ? 3 : pattern == "warnings" ? 1 : 2;
+        const Specificity rank = SpecificityOf(pattern, *rule);
         if (rank < ranks[rule]) continue;
         ranks[rule] = rank;
         policy.overrides[rule] = deny ? std::optional(Severity::kError) : std::nullopt;

@@ -13,6 +13,7 @@ class PolicyFlags {
   explicit PolicyFlags(const ProtocolList& protocols) : protocols_(protocols) {}
 
   void Declare(Flags& flags);
+  // After parsing. It fails for a name that is no rule or family.
   Result<RulePolicy> Policy() const;
 
  private:

@@ -19,8 +19,7 @@ void TraceOutput::Declare(Flags& flags) {
 }
 
 Status TraceOutput::Open(std::span<const std::string> inputs) {
-  if (path_ == "-" && isatty(STDOUT_FILENO) != 0)
-    return Fail("will not write a trace to a terminal");
+  if (Status allowed = RefuseTerminal(path_); !allowed) return allowed;
   auto file = OutputFile::Create(path_, inputs, OutputFile::Access::kOwner);
   if (!file) return Forward(file);
   file_ = std::move(*file);
@@ -29,14 +28,18 @@ Status TraceOutput::Open(std::span<const std::string> inputs) {
 }
 
 Status TraceOutput::Write(const Record& record) {
-  const uint64_t number = records_++;
-  messages_ += record.is_message() ? 1 : 0;
+  const uint64_t number = records_;
+  ++records_;
+  if (record.is_message()) ++messages_;
   if (trace_) return trace_->Write(record);
 
   Record renumbered = record;
   renumbered.number = number;
   lines_ += ToJson(DecodedLine(protocols_, renumbered)) + "\n";
-  return lines_.size() < kMiB ? Status() : file_->Write(AsBytes(std::exchange(lines_, {})));
+  if (lines_.size() < kMiB) return {};
+  Status written = file_->Write(AsBytes(lines_));
+  lines_.clear();
+  return written;
 }
 
 Status TraceOutput::WriteAll(RecordSource& source) {
@@ -71,6 +74,13 @@ void TraceOutput::Report(Value more, std::string_view in_words) const {
                       Count(records_, "record"), messages_, in_words.empty() ? "" : "; ",
                       Trim(in_words)));
   }
+}
+
+Status RefuseTerminal(std::string_view path) {
+  if (path == "-" && isatty(STDOUT_FILENO) != 0) {
+    return Fail("will not write a trace to a terminal");
+  }
+  return {};
 }
 
 Status Prepare(TrafficFlags& traffic, TraceOutput& output) {

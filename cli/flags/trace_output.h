@@ -1,7 +1,7 @@
 // The -o of a command that writes a trace.
 #pragma once
 
-#include "cli/flags/traffic.h"
+#include "cli/flags/traffic_flags.h"
 #include "core/io/output.h"
 #include "core/protocol/protocol_list.h"
 #include "core/record/record_source.h"
@@ -20,6 +20,7 @@ class TraceOutput {
   // Fails if the output is one of the inputs. Call it before any long work.
   Status Open(std::span<const std::string> inputs);
 
+  // These add records, which are numbered afresh. Commit gives the file its name.
   Status Write(const Record& record);
   Status WriteAll(RecordSource& source);
 
@@ -46,7 +47,11 @@ class TraceOutput {
   uint64_t messages_ = 0;
 };
 
-// For a command that reads its inputs several times and writes a trace.
+// Fails if the path is "-" and standard output is a terminal.
+Status RefuseTerminal(std::string_view path);
+
+// For a command that reads its inputs several times and writes a trace: opens the output, and makes
+// the inputs rereadable.
 Status Prepare(TrafficFlags& traffic, TraceOutput& output);
 
 }  // namespace wiretape::cli

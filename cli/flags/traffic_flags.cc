@@ -1,4 +1,4 @@
-#include "cli/flags/traffic.h"
+#include "cli/flags/traffic_flags.h"
 
 #include <fcntl.h>
 
@@ -10,85 +10,13 @@
 #include "core/io/output.h"
 #include "core/protocol/protocol_list.h"
 #include "core/trace/trace_parts.h"
-#include "recorder/flows/recorder.h"
 #include "recorder/keys/decrypt.h"
 #include "recorder/redact/credentials.h"
 
 namespace wiretape::cli {
-namespace {
-
-constexpr uint64_t kMostLossesShown = 10;
-constexpr size_t kMostWarnings = 20;
-
-}  // namespace
-
 std::string NameOf(std::span<const std::string> paths) {
   return (paths.front() == "-" ? "standard input" : Printable(paths.front())) +
          (paths.size() > 1 ? fmt::format(" and {} more", paths.size() - 1) : "");
-}
-
-Result<const Record*> Traffic::Next() {
-  Result<const Record*> next = source().Next();
-  if (!next || *next == nullptr) [[unlikely]] {
-    if (next) Conclude();
-    return next;
-  }
-  const Record& record = **next;
-  if (IsLoss(record.kind)) NoteLoss(record);
-  if (record.is_message() &&
-      std::exchange(last_version_, record.link->version) != record.link->version) {
-    NoteVersion(*record.link);
-  }
-  ++records_;
-  return next;
-}
-
-void Traffic::NoteLoss(const Record& record) {
-  incomplete_ = true;
-  if (record.kind == RecordKind::kEncrypted) {
-    const Recorder& recorder = RecorderOf(protocols_.Find(record.link->protocol));
-    WarnOnce(std::string(recorder.advice_if_encrypted));
-    return;
-  }
-  if (losses_shown_ == kMostLossesShown) {
-    ++losses_not_shown_;
-    return;
-  }
-  ++losses_shown_;
-  const std::string detail = record.kind == RecordKind::kRaw
-                                 ? Count(record.payload.size(), "byte") + " could not be framed"
-                                 : Printable(AsText(record.payload));
-  if (record.link->id == NoLink().id) return Warn(fmt::format("{}: {}", name_, detail));
-  Warn(fmt::format("{}: record {}, from {} to {}: {}", name_, record.number,
-                   Printable(record.from().Label()), Printable(record.to().Label()),
-                   detail.empty() ? Name(record.kind) : detail));
-}
-
-void Traffic::NoteVersion(const Link& link) {
-  const Codec* codec = protocols_.FindCodec(link.protocol);
-  if (codec == nullptr || codec->Knows(link.layout_version())) return;
-  WarnOnce(link.version == 0
-               ? fmt::format("a {} link does not show its version, so its messages stay opaque; "
-                             "pass --protocol-version",
-                             link.protocol)
-               : fmt::format("{} {} is not a known version, so its messages stay opaque; "
-                             "--read-as names a version to read it as",
-                             link.protocol, link.version));
-}
-
-void Traffic::WarnOnce(const std::string& message) {
-  if (warned_.size() < kMostWarnings && warned_.insert(message).second)
-    Warn(fmt::format("{}: {}", name_, message));
-}
-
-void Traffic::Conclude() {
-  if (losses_not_shown_ > 0)
-    Warn(fmt::format("{}: and {} more losses", name_, std::exchange(losses_not_shown_, 0)));
-  const std::vector<std::string> notes = Notes();
-  for (const std::string& note : notes) WarnOnce(note);
-  if (records_ > 0 || windowed_) return;
-  incomplete_ = true;
-  if (notes.empty()) WarnOnce("holds no record");
 }
 
 void TrafficFlags::Declare(Flags& flags) {
@@ -197,16 +125,18 @@ Result<std::unique_ptr<RecordSource>> TrafficFlags::OpenQuietly(
   return WithProgress(std::move(*source));
 }
 
-Result<std::unique_ptr<Traffic>> TrafficFlags::Open(std::span<const std::string> some) {
+Result<std::unique_ptr<ReportedTraffic>> TrafficFlags::Open(std::span<const std::string> some) {
   Result<std::unique_ptr<RecordSource>> source = OpenQuietly(some);
   if (!source) return Forward(source);
-  return std::make_unique<Traffic>(protocols_, std::move(*source), NameOf(some), incomplete_);
+  return std::make_unique<ReportedTraffic>(protocols_, std::move(*source), NameOf(some),
+                                           incomplete_);
 }
 
 Result<std::unique_ptr<RecordSource>> TrafficFlags::OpenPass(std::span<const std::string> some) {
+  const bool is_first_pass = !passed_.contains(some.front());
+  passed_.insert(some.front());
   Result<std::unique_ptr<RecordSource>> source =
-      passed_.insert(some.front()).second ? Result<std::unique_ptr<RecordSource>>(Open(some))
-                                          : OpenQuietly(some);
+      is_first_pass ? Result<std::unique_ptr<RecordSource>>(Open(some)) : OpenQuietly(some);
   if (!source) return source;
   return BlankCredentials(protocols_, std::move(*source));
 }
@@ -221,11 +151,12 @@ std::vector<std::vector<std::string>> TrafficFlags::Groups() const {
     if (path != "-" && std::filesystem::is_regular_file(path, ignored)) {
       if (Result<Input> input = Input::Open(path)) recording = RecordingOf(*input);
     }
-    const size_t group = recording == 0
-                             ? groups.size()
-                             : group_of_recording.emplace(recording, groups.size()).first->second;
-    groups.resize(std::max(groups.size(), group + 1));
-    groups[group].push_back(path);
+    if (const auto known = group_of_recording.find(recording); known != group_of_recording.end()) {
+      groups[known->second].push_back(path);
+      continue;
+    }
+    if (recording != 0) group_of_recording[recording] = groups.size();
+    groups.push_back({path});
   }
   return groups;
 }
@@ -240,9 +171,13 @@ Status TrafficFlags::MakeRereadable() {
     Descriptor copy(open(std::filesystem::temp_directory_path(ignored).c_str(),
                          O_TMPFILE | O_RDWR | O_CLOEXEC, 0600));
     if (!copy) return Fail("cannot make a temporary copy of {}: {}", input->name(), SystemError());
-    for (ByteView bytes; !(bytes = input->Peek(1)).empty(); input->Skip(bytes.size())) {
-      if (Status written = WriteAll(copy.get(), bytes); !written)
+    while (true) {
+      const ByteView bytes = input->Peek(1);
+      if (bytes.empty()) break;
+      if (Status written = WriteAll(copy.get(), bytes); !written) {
         return Forward(written, "temporary file");
+      }
+      input->Skip(bytes.size());
     }
     if (!input->status()) return input->status();
     if (!input->damage().empty()) return Fail("{}: {}", input->name(), input->damage());

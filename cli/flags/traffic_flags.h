@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "cli/flags/reported_traffic.h"
 #include "cli/program/command.h"
 #include "core/io/descriptor.h"
 #include "core/protocol/protocol_list.h"
@@ -13,43 +14,6 @@ namespace wiretape::cli {
 // What to call one input made of these paths. Safe to print.
 std::string NameOf(std::span<const std::string> paths);
 
-// Passes records on, saying on standard error what was lost or skipped.
-class Traffic : public RecordFilter {
- public:
-  Traffic(const ProtocolList& protocols, std::unique_ptr<RecordSource> source, std::string name,
-          bool& incomplete)
-      : RecordFilter(std::move(source)),
-        protocols_(protocols),
-        name_(std::move(name)),
-        incomplete_(incomplete) {}
-
-  Result<const Record*> Next() override;
-
-  const std::string& name() const { return name_; }
-
-  void Prefer(const Window& window) override {
-    windowed_ = true;
-    RecordFilter::Prefer(window);
-  }
-
- private:
-  void NoteLoss(const Record& record);
-  void NoteVersion(const Link& link);
-
-  void WarnOnce(const std::string& message);
-  void Conclude();
-
-  const ProtocolList& protocols_;
-  std::string name_;
-  bool& incomplete_;
-  uint64_t records_ = 0;
-  uint64_t losses_shown_ = 0;
-  uint64_t losses_not_shown_ = 0;
-  int last_version_ = -1;
-  bool windowed_ = false;
-  std::set<std::string> warned_;
-};
-
 // The inputs of a command, and the flags that supply what they lack.
 class TrafficFlags {
  public:
@@ -57,12 +21,14 @@ class TrafficFlags {
 
   // The inputs, the hints and the keys.
   void Declare(Flags& flags);
+  // Only --protocol, --protocol-version and --server-port.
   void DeclareHints(Flags& flags);
+  // --captured-at, which only some commands have a use for.
   void DeclareCapturedAt(Flags& flags);
 
   // All inputs as one, or some of them.
-  Result<std::unique_ptr<Traffic>> Open() { return Open(paths); }
-  Result<std::unique_ptr<Traffic>> Open(std::span<const std::string> some);
+  Result<std::unique_ptr<ReportedTraffic>> Open() { return Open(paths); }
+  Result<std::unique_ptr<ReportedTraffic>> Open(std::span<const std::string> some);
 
   // Each path by itself, except that the files of one recording are together.
   std::vector<std::vector<std::string>> Groups() const;
@@ -89,9 +55,9 @@ class TrafficFlags {
 
   const ProtocolList& protocols_;
   bool incomplete_ = false;
-  std::set<std::string> passed_;
-  std::map<std::string, Descriptor> copies_;
-  std::string given_flags_;
+  std::set<std::string> passed_;  // The first path of each input that OpenPass has opened.
+  std::map<std::string, Descriptor> copies_;  // Of pipes, by path.
+  std::string given_flags_;                   // As the user would type them again.
 };
 
 }  // namespace wiretape::cli

@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 package(default_visibility = ["//cli:__subpackages__"])
 
@@ -23,5 +23,14 @@ wiretape_library(
         "//core/record",
         "//core/value",
         "//third_party:cli11",
+    ],
+)
+
+wiretape_test(
+    name = "program_test",
+    srcs = ["command_test.cc"],
+    deps = [
+        ":program",
+        "//core/protocol",
     ],
 )

@@ -24,16 +24,19 @@ enum class Exit : uint8_t {
   kIncomplete = 3,  // Done, but part of the input was lost or nothing could be checked.
 };
 
+// One option or positional argument.
 struct Flag {
   std::string names;       // "-o,--output", or a positional's name.
   std::string value_name;  // Empty for a switch.
   std::string help;
-  std::function<Status(const std::string&)> set;
+  std::function<Status(const std::string&)>
+      set;  // Called for each value. Its error is a usage error.
   bool required = false;
   bool repeatable = false;
 };
 
-// Each adder returns the flag, which lasts until the next is added.
+// The flags of one command. Each adder binds a flag to a variable, which must outlive the parsing,
+// and returns the flag, which lasts until the next is added.
 class Flags {
  public:
   Flag& Parsed(std::string names, std::string value_name, std::string help,
@@ -63,6 +66,7 @@ class Flags {
   std::vector<Flag> flags_;
 };
 
+// A subcommand. It declares its flags, and is run once they are parsed.
 class Command {
  public:
   struct Help {
@@ -76,6 +80,8 @@ class Command {
 
   // Binds the flags to members.
   virtual Help Declare(Flags& flags) = 0;
+
+  // An error is shown to the user, and gives Exit::kUnable.
   virtual Result<Exit> Run() = 0;
 
  protected:

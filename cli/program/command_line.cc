@@ -15,7 +15,7 @@ constexpr std::string_view kFooter =
     "Exit: 0 done or passed, 1 a rule was broken, 2 the job could not be done,\n"
     "      3 no error found, but part of the input was lost or nothing could be checked.";
 
-struct Bound {
+struct DeclaredCommand {
   Command* command;
   Flags flags;
   CLI::App* app = nullptr;
@@ -35,14 +35,14 @@ CLI::Option* AddOption(CLI::App& app, const Flag& flag) {
   return option->take_all();
 }
 
-Result<Exit> Run(const Bound& bound) {
-  for (size_t i = 0; i < bound.options.size(); ++i) {
-    for (const std::string& value : bound.options[i]->results()) {
-      if (Status set = bound.flags.all()[i].set(value); !set)
-        return Forward(set, bound.options[i]->get_name());
+Result<Exit> Run(const DeclaredCommand& declared) {
+  for (size_t i = 0; i < declared.options.size(); ++i) {
+    for (const std::string& value : declared.options[i]->results()) {
+      if (Status set = declared.flags.all()[i].set(value); !set)
+        return Forward(set, declared.options[i]->get_name());
     }
   }
-  return bound.command->Run();
+  return declared.command->Run();
 }
 
 }  // namespace
@@ -54,20 +54,21 @@ Exit RunCommandLine(int argc, char** argv, const std::vector<std::unique_ptr<Com
   app.footer(std::string(kFooter));
   app.require_subcommand(0, 1);
 
-  std::vector<Bound> all;
+  std::vector<DeclaredCommand> all;
   for (const auto& command : commands) {
-    Bound& bound = all.emplace_back(Bound{command.get()});
-    const Command::Help help = command->Declare(bound.flags);
-    bound.app = app.add_subcommand(std::string(help.name), std::string(help.summary));
-    bound.app->footer(fmt::format("Example:\n  {}", help.example));
-    for (const Flag& flag : bound.flags.all()) bound.options.push_back(AddOption(*bound.app, flag));
+    DeclaredCommand& declared = all.emplace_back(DeclaredCommand{command.get()});
+    const Command::Help help = command->Declare(declared.flags);
+    declared.app = app.add_subcommand(std::string(help.name), std::string(help.summary));
+    declared.app->footer(fmt::format("Example:\n  {}", help.example));
+    for (const Flag& flag : declared.flags.all())
+      declared.options.push_back(AddOption(*declared.app, flag));
   }
 
   Result<Exit> exit = Fail("name a command; `wiretape --help` lists them");
   try {
     app.parse(argc, argv);
-    for (const Bound& bound : all) {
-      if (bound.app->parsed()) exit = Run(bound);
+    for (const DeclaredCommand& declared : all) {
+      if (declared.app->parsed()) exit = Run(declared);
     }
   } catch (const CLI::Success& request) {
     std::ostringstream text;

@@ -60,7 +60,8 @@ void Warn(std::string_view message) {
 
 void ShowProgress(std::string_view line) {
   Console& console = TheConsole();
-  const bool was_showing = std::exchange(console.shows_progress, !line.empty());
+  const bool was_showing = console.shows_progress;
+  console.shows_progress = !line.empty();
   if (console.error_is_terminal && (was_showing || !line.empty()))
     WriteToError(fmt::format("\r\x1b[K{}", line));
 }

@@ -17,6 +17,7 @@ Status FlushOutput();
 // Whether the reader of a pipe has gone, which is worth no message.
 bool OutputWasClosed();
 
+// One line on standard error, after "wiretape: ". The message must be safe to print.
 void Warn(std::string_view message);
 
 // One line that the next replaces, on a terminal only. An empty one clears it.

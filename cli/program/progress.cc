@@ -14,7 +14,8 @@ class ProgressFilter : public RecordFilter {
 
   Result<const Record*> Next() override {
     constexpr uint64_t kRecordsBetweenLooks = 256;
-    if (++records_ % kRecordsBetweenLooks == 0) line_.Update(records_, "record", Progress());
+    ++records_;
+    if (records_ % kRecordsBetweenLooks == 0) line_.Update(records_, "record", Progress());
     return source().Next();
   }
 

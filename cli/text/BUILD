@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 package(default_visibility = ["//cli:__subpackages__"])
 
@@ -21,5 +21,18 @@ wiretape_library(
         "//core/record",
         "//core/value",
         "//replayer",
+    ],
+)
+
+wiretape_test(
+    name = "text_test",
+    srcs = [
+        "record_text_test.cc",
+        "times_test.cc",
+    ],
+    deps = [
+        ":text",
+        "//core/record",
+        "//core/testing",
     ],
 )

@@ -1,0 +1,83 @@
+#include "cli/flags/reported_traffic.h"
+
+#include "cli/program/console.h"
+#include "core/base/text.h"
+#include "recorder/flows/recorder.h"
+
+namespace wiretape::cli {
+namespace {
+
+constexpr uint64_t kMostLossesShown = 10;
+constexpr size_t kMostWarnings = 20;
+
+}  // namespace
+
+Result<const Record*> ReportedTraffic::Next() {
+  Result<const Record*> next = source().Next();
+  if (!next || *next == nullptr) [[unlikely]] {
+    if (next) Conclude();
+    return next;
+  }
+  const Record& record = **next;
+  if (IsLoss(record.kind)) NoteLoss(record);
+  if (record.is_message() && record.link->version != last_version_) {
+    last_version_ = record.link->version;
+    NoteVersion(*record.link);
+  }
+  ++records_;
+  return next;
+}
+
+void ReportedTraffic::NoteLoss(const Record& record) {
+  incomplete_ = true;
+  if (record.kind == RecordKind::kEncrypted) {
+    const Recorder& recorder = RecorderOf(protocols_.Find(record.link->protocol));
+    WarnOnce(std::string(recorder.advice_if_encrypted));
+    return;
+  }
+  if (losses_shown_ == kMostLossesShown) {
+    ++losses_not_shown_;
+    return;
+  }
+  ++losses_shown_;
+  const std::string detail = record.kind == RecordKind::kRaw
+                                 ? Count(record.payload.size(), "byte") + " could not be framed"
+                                 : Printable(AsText(record.payload));
+  if (record.link->id == NoLink().id) {
+    Warn(fmt::format("{}: {}", name_, detail));
+    return;
+  }
+  Warn(fmt::format("{}: record {}, from {} to {}: {}", name_, record.number,
+                   Printable(record.from().Label()), Printable(record.to().Label()),
+                   detail.empty() ? Name(record.kind) : detail));
+}
+
+void ReportedTraffic::NoteVersion(const Link& link) {
+  const Codec* codec = protocols_.FindCodec(link.protocol);
+  if (codec == nullptr || codec->Knows(link.layout_version())) return;
+  WarnOnce(link.version == 0
+               ? fmt::format("a {} link does not show its version, so its messages stay opaque; "
+                             "pass --protocol-version",
+                             link.protocol)
+               : fmt::format("{} {} is not a known version, so its messages stay opaque; "
+                             "--read-as names a version to read it as",
+                             link.protocol, link.version));
+}
+
+void ReportedTraffic::WarnOnce(const std::string& message) {
+  if (warned_.size() == kMostWarnings || warned_.contains(message)) return;
+  warned_.insert(message);
+  Warn(fmt::format("{}: {}", name_, message));
+}
+
+void ReportedTraffic::Conclude() {
+  if (losses_not_shown_ > 0) Warn(fmt::format("{}: and {} more losses", name_, losses_not_shown_));
+  losses_not_shown_ = 0;
+  const std::vector<std::string> notes = Notes();
+  for (const std::string& note : notes) WarnOnce(note);
+  if (records_ > 0 || windowed_) return;
+  incomplete_ = true;
+  if (notes.empty()) WarnOnce("holds no record");
+}
+
+}  // namespace wiretape::cli
