@@ -5,10 +5,11 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 source tools/setup.sh
 
-install_debian_packages clang-format-19 clang-tidy-19 git shellcheck
-linters=$cache/linters
+install_debian_packages clang-19 clang-format-19 git shellcheck
+# Before version 22, clang-tidy spends two thirds of its time on the system's headers.
+linters=$cache/linters-2
 [[ -x $linters/bin/mypy ]] ||
-  install_conda_packages "$linters" buildifier=8.5.1 ruff=0.16.9 mypy ||
+  install_conda_packages "$linters" buildifier=8.5.1 clang-tools=22.1.0 ruff=0.16.9 mypy ||
   fail "the linters are installed with micromamba, mamba or conda; put one of them on PATH"
 install_npm_packages
 
@@ -49,4 +50,6 @@ each "$web" npx prettier --log-level warn --check
 npx eslint --config tools/lint/eslint.config.js .
 npx tsc --project tools/lint
 npx tsc --project conformance/report/page
-./bazelw build --config=lint //...
+./bazelw build --config=lint //... \
+  --aspects_parameters=clang_tidy="$linters/bin/clang-tidy" \
+  --aspects_parameters=resource_dir="$(clang-19 -print-resource-dir)"

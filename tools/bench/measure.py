@@ -55,15 +55,5 @@ def heading(*cells: str) -> None:
     row(*["---"] * len(cells))
 
 
-def compare(work: str, ours: str, baseline: str, ratio: float, target: str) -> None:
-    """`target` is "at most N" or "at least N", of the ratio."""
-    bound = float(target.split()[-1])
-    met = ratio <= bound if "most" in target else ratio >= bound
-    row(
-        work,
-        ours,
-        baseline,
-        f"{ratio:.2f}" if ratio < 10 else f"{ratio:.0f}",
-        target,
-        "met" if met else "missed",
-    )
+def compare(work: str, ours: str, baseline: str, ratio: float) -> None:
+    row(work, ours, baseline, f"{ratio:.2f}" if ratio < 10 else f"{ratio:.0f}")

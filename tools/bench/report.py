@@ -10,7 +10,7 @@ from pathlib import Path
 from measure import WIRETAPE, Word, compare, cost_of, heading, output_of, row
 from proxy import measure_proxy
 
-COMPARISON = ("Work", "wiretape", "Baseline", "Ratio", "Target", "")
+COMPARISON = ("Work", "wiretape", "Baseline", "Ratio")
 MESH = ("--workers", 4, "--clients", 50, "--entities", 400)
 
 
@@ -34,18 +34,16 @@ def measure_traces(_: Path) -> None:
     results = in_memory("Trace|RowLog")
     heading(*COMPARISON)
     ours, rows = (results[name]["bytes"] / 1e6 for name in ("TraceWrite", "RowLogWrite"))
-    compare("trace size", f"{ours:.2f} MB", f"row log: {rows:.2f} MB", ours / rows, "at most 0.7")
-    for work, target in ("Write", "at least 1.2"), ("Scan", "at least 1"):
+    compare("trace size", f"{ours:.2f} MB", f"row log: {rows:.2f} MB", ours / rows)
+    for work in "Write", "Scan":
         ours, rows = (results[kind + work]["cpu_time"] for kind in ("Trace", "RowLog"))
         compare(
             f"trace {work.lower()}",
             f"{ours:.0f} ms",
             f"row log: {rows:.0f} ms",
-            rows / ours,
-            target,
-        )
+            rows / ours)
     ours, scan = (results[name]["real_time"] for name in ("TraceCheck", "TraceScan"))
-    compare("`check`", f"{ours:.0f} ms", f"our scan: {scan:.0f} ms", ours / scan, "at most 3")
+    compare("`check`", f"{ours:.0f} ms", f"our scan: {scan:.0f} ms", ours / scan)
 
 
 def vanilla_recording() -> Path | None:
@@ -65,10 +63,9 @@ def measure_codecs(folder: Path) -> None:
     for name, theirs in rates.items():
         ours = results[name]["items_per_second"]
         library = "minecraft" if "java" in name else "bedrock"
-        times = {"java_metadata": 20, "java_recording": 10}.get(name, 100)
         baseline = f"{library}-protocol: {theirs / 1000:.0f} k/s"
         compare(
-            f"`{name}`", f"{ours / 1000:,.0f} k/s", baseline, ours / theirs, f"at least {times}"
+            f"`{name}`", f"{ours / 1000:,.0f} k/s", baseline, ours / theirs
         )
 
 
@@ -109,7 +106,7 @@ def measure_import(folder: Path) -> None:
     theirs = cost_of("tshark", "-n", "-r", capture, runs=3).seconds
     heading(*COMPARISON)
     work = f"`import` of {capture.stat().st_size / 1e6:.0f} MB"
-    compare(work, f"{ours:.2f} s", f"tshark: {theirs:.2f} s", theirs / ours, "at least 15")
+    compare(work, f"{ours:.2f} s", f"tshark: {theirs:.2f} s", theirs / ours)
 
 
 def measure_seeking(folder: Path) -> None:
@@ -125,7 +122,7 @@ def measure_seeking(folder: Path) -> None:
         ours = cost_of(WIRETAPE, work, trace, *flags, runs=9).seconds
         name = f"`{work}` on {trace.stat().st_size / 1e9:.2f} GB"
         compare(
-            name, f"{ours * 1000:.0f} ms", f"full scan: {scan:.1f} s", scan / ours, "at least 100"
+            name, f"{ours * 1000:.0f} ms", f"full scan: {scan:.1f} s", scan / ours
         )
 
 

@@ -15,10 +15,11 @@ def _clang_tidy_impl(target, ctx):
         ctx.actions.run_shell(
             inputs = depset(sources + [ctx.file._config], transitive = [context.headers]),
             outputs = [stamp],
-            command = 'log=$(clang-tidy-19 --quiet "${@:2}" 2>&1) || { echo "$log"; exit 1; }; touch "$1"',
-            arguments = [stamp.path, "--config-file=" + ctx.file._config.path, source.path] +
+            command = 'log=$("${@:2}" 2>&1) || { echo "$log"; exit 1; }; touch "$1"',
+            arguments = [stamp.path, ctx.attr.clang_tidy, "--quiet", source.path] +
+ ["--config-file=" + ctx.file._config.path] +
                         ["--", "-iquote.", "-iquote" + ctx.bin_dir.path] +
-                        COPTS + ["-Wno-unknown-warning-option"],
+                        COPTS + ["-Wno-unknown-warning-option", "-resource-dir", ctx.attr.resource_dir],
             mnemonic = "ClangTidy",
             use_default_shell_env = True,
         )
@@ -27,5 +28,8 @@ def _clang_tidy_impl(target, ctx):
 
 clang_tidy = aspect(
     implementation = _clang_tidy_impl,
-    attrs = {"_config": attr.label(default = "//tools/lint:clang-tidy.yaml", allow_single_file = True)},
+    attrs = {
+ "clang_tidy": attr.string(doc = "The path of the program."),
+ "resource_dir": attr.string(doc = "Where the compiler's own headers are."),
+ "_config": attr.label(default = "//tools/lint:clang-tidy.yaml", allow_single_file = True)},
 )
