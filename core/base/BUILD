@@ -8,6 +8,7 @@ wiretape_library(
         "bytes.cc",
         "hash.cc",
         "text.cc",
+        "utf16.cc",
     ],
     hdrs = [
         "arena.h",
@@ -19,13 +20,20 @@ wiretape_library(
         "recent_map.h",
         "result.h",
         "text.h",
+        "utf16.h",
         "version.h",
     ],
-    deps = ["//third_party:xxhash"],
+    deps = [
+        "//third_party:robin_map",
+        "//third_party:xxhash",
+    ],
 )
 
 wiretape_test(
     name = "base_test",
-    srcs = ["base_test.cc"],
+    srcs = [
+        "base_test.cc",
+        "recent_map_test.cc",
+    ],
     deps = [":base"],
 )

@@ -3,9 +3,12 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <new>
+#include <type_traits>
 #include <vector>
 
 #include "core/base/bytes.h"
@@ -31,6 +34,8 @@ class List {
   size_t size_ = 0;
 };
 
+// Hands out memory from large blocks, and takes it all back at once. Only trivially destructible
+// types may live in it. It is for one thread at a time.
 class Arena {
  public:
   // Ends the life of everything allocated, and keeps the memory.
@@ -39,11 +44,13 @@ class Arena {
     if (blocks_.size() > 1) blocks_.erase(blocks_.begin(), blocks_.end() - 1);
   }
 
+  // A value-initialised T, which lasts until Reset.
   template <typename T>
   T& New() {
     return *new (Allocate<T>(1)) T{};
   }
 
+  // `size` value-initialised items, which last until Reset.
   template <typename T>
   List<T> NewList(size_t size) {
     if (size == 0) return {};
@@ -58,7 +65,9 @@ class Arena {
     constexpr size_t kFirstCapacity = 8;
     const size_t size = list.size();
     T* items = list.begin();
-    if (size == 0 || (size >= kFirstCapacity && std::has_single_bit(size))) {
+    // The capacity is not stored: it doubles, so a list is full when its size is a power of two.
+    const bool is_full = size == 0 || (size >= kFirstCapacity && std::has_single_bit(size));
+    if (is_full) {
       items = Allocate<T>(std::max(kFirstCapacity, 2 * size));
       std::uninitialized_copy(list.begin(), list.end(), items);
     }
@@ -66,6 +75,7 @@ class Arena {
     return *new (items + size) T{};
   }
 
+  // The copy lasts until Reset.
   ByteView Copy(ByteView bytes) {
     auto* copy = Allocate<uint8_t>(bytes.size());
     std::copy_n(bytes.data(), bytes.size(), copy);
@@ -78,17 +88,22 @@ class Arena {
     static_assert(std::is_trivially_destructible_v<T> && alignof(T) <= kAlignment);
     const size_t size = (count * sizeof(T) + kAlignment - 1) & ~(kAlignment - 1);
     if (size >= capacity_ - used_) AddBlock(size);
-    return reinterpret_cast<T*>(last_block_ + std::exchange(used_, used_ + size));
+    std::byte* start = last_block_ + used_;
+    used_ += size;
+    return reinterpret_cast<T*>(start);
   }
 
   [[gnu::noinline]] void AddBlock(size_t size) {
     used_ = 0;
-    capacity_ = std::max({16 * kKiB, size + kAlignment, std::min(2 * capacity_, 4 * kMiB)});
+    capacity_ = std::max(
+        {kFirstBlockBytes, size + kAlignment, std::min(2 * capacity_, kLargestUsualBlockBytes)});
     last_block_ =
         blocks_.emplace_back(std::make_unique_for_overwrite<std::byte[]>(capacity_)).get();
   }
 
   static constexpr size_t kAlignment = 8;
+  static constexpr size_t kFirstBlockBytes = 16 * kKiB;
+  static constexpr size_t kLargestUsualBlockBytes = 4 * kMiB;
 
   std::vector<std::unique_ptr<std::byte[]>> blocks_;
   std::byte* last_block_ = nullptr;

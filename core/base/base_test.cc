@@ -1,11 +1,13 @@
 #include <gmock/gmock.h>
 
-#include <map>
+#include <algorithm>
 
+#include "core/base/arena.h"
 #include "core/base/bytes.h"
+#include "core/base/hash.h"
 #include "core/base/random.h"
-#include "core/base/recent_map.h"
 #include "core/base/text.h"
+#include "core/base/utf16.h"
 
 namespace wiretape {
 namespace {
@@ -42,28 +44,82 @@ TEST(RandomTest, GivesThePublishedSplitMix64Sequence) {
   EXPECT_EQ(random.Next(), 3203168211198807973U);
 }
 
-TEST(RecentMapTest, KeepsWhatIsUsedAndForgetsTheRest) {
-  RecentMap<int, int> map(4);
-  map[-1] = 7;
-  for (int key = 0; key < 100; ++key) {
-    map[key] = key;
-    ASSERT_THAT(map.Find(-1), testing::Pointee(7));
-  }
-  EXPECT_EQ(map.Find(0), nullptr);
-  EXPECT_THAT(map.Find(97), testing::Pointee(97));
+TEST(TextTest, QuotingCutsAfterEightyCharacters) {
+  const std::string eighty = std::string(79, 'a') + "é";
+  EXPECT_EQ(Quoted(eighty), '"' + eighty + '"');
+  EXPECT_EQ(Quoted(eighty + "b"), '"' + eighty + "...\"");
 }
 
-TEST(RecentMapTest, AgreesWithAPlainMapWhileItHasRoom) {
-  RecentMap<uint64_t, uint64_t> map(1000);
-  std::map<uint64_t, uint64_t> plain;
-  Random random(3);
-  for (uint64_t step = 1; step < 50'000; ++step) {
-    const uint64_t key = random.Next() % 500;
-    const uint64_t* found = map.Find(key);
-    ASSERT_EQ(found != nullptr ? *found : 0, plain[key]);
-    plain[key] = step % 3 == 0 ? 0 : step;
-    step % 3 == 0 ? map.Erase(key) : static_cast<void>(map[key] = step);
+TEST(TextTest, SplittingKeepsEmptyPieces) {
+  EXPECT_THAT(Split(",a,,b", ','), testing::ElementsAre("", "a", "", "b"));
+  EXPECT_THAT(Split("", ','), testing::ElementsAre(""));
+  EXPECT_EQ(Join(Split(",a,,b", ','), "+"), "+a++b");
+}
+
+TEST(TextTest, ANumberMustBeTheWholeTextAndFit) {
+  EXPECT_EQ(ParseNumber<uint8_t>("255"), 255);
+  EXPECT_EQ(ParseNumber<uint8_t>("ff", 16), 255);
+  for (const char* text : {"256", "-1", "1 ", ""}) EXPECT_FALSE(ParseNumber<uint8_t>(text)) << text;
+}
+
+// The example is that of RFC 2781, section 5: U+12345, then "=Ra".
+TEST(Utf16Test, ConvertsBothWaysInBothOrders) {
+  const std::string text = "\U00012345=Ra";
+  const Buffer big = FromHex("d808 df45 003d 0052 0061").value();
+  const Buffer little = FromHex("08d8 45df 3d00 5200 6100").value();
+  EXPECT_EQ(Utf16ToUtf8(big, std::endian::big), text);
+  EXPECT_EQ(Utf16ToUtf8(little, std::endian::little), text);
+  EXPECT_EQ(Utf8ToUtf16(text, std::endian::big), big);
+  EXPECT_EQ(Utf8ToUtf16(text, std::endian::little), little);
+  EXPECT_EQ(Utf16ToUtf8({}, std::endian::big), "");
+}
+
+TEST(Utf16Test, EveryUnitButASurrogateSurvivesAlone) {
+  for (uint32_t unit = 0; unit <= 0xffff; ++unit) {
+    const Buffer bytes = {static_cast<uint8_t>(unit >> 8), static_cast<uint8_t>(unit)};
+    const std::optional<std::string> text = Utf16ToUtf8(bytes, std::endian::big);
+    ASSERT_EQ(text.has_value(), unit < 0xd800 || unit > 0xdfff) << unit;
+    if (!text) continue;
+    ASSERT_EQ(Utf8ToUtf16(*text, std::endian::big), bytes) << unit;
   }
+}
+
+TEST(Utf16Test, APrefixTellsACutCharacterFromAnInvalidOne) {
+  const ConvertedText cut = ConvertUtf16Prefix(FromHex("0061 d808 df").value(), std::endian::big);
+  EXPECT_EQ(cut.text, "a");
+  EXPECT_EQ(cut.bytes_used, 2);
+  EXPECT_FALSE(cut.stopped_at_invalid);
+
+  const ConvertedText bad = ConvertUtf16Prefix(FromHex("0061 d808 0062").value(), std::endian::big);
+  EXPECT_EQ(bad.text, "a");
+  EXPECT_TRUE(bad.stopped_at_invalid);
+}
+
+TEST(Utf16Test, InvalidUtf8IsRefused) {
+  EXPECT_EQ(Utf8ToUtf16("a\xff", std::endian::big), std::nullopt);
+  EXPECT_EQ(Utf8ToUtf16("\xed\xa0\x80", std::endian::big), std::nullopt);
+}
+
+TEST(HashTest, IsXxh3) { EXPECT_EQ(Hash({}), 0x2d06800538d394c2U); }
+
+TEST(ArenaTest, AListKeepsItsItemsAsItGrowsAmongOthers) {
+  Arena arena;
+  List<int> list;
+  for (int i = 0; i < 20'000; ++i) {
+    arena.Append(list) = i;
+    arena.New<int>() = -1;
+  }
+  for (int i = 0; i < 20'000; ++i) ASSERT_EQ(list[i], i);
+}
+
+TEST(ArenaTest, MemoryIsUsedAgainAfterAResetAndStartsAsZero) {
+  Arena arena;
+  const List<int> first = arena.NewList<int>(3);
+  std::ranges::fill(first, 7);
+  arena.Reset();
+  const List<int> second = arena.NewList<int>(3);
+  EXPECT_EQ(second.begin(), first.begin());
+  EXPECT_EQ(std::ranges::count(second, 0), 3);
 }
 
 }  // namespace

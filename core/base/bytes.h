@@ -7,18 +7,21 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 #include "core/base/result.h"
 
 namespace wiretape {
 
+// A ByteView borrows its bytes, and a Buffer owns them.
 using ByteView = std::span<const uint8_t>;
 using Buffer = std::vector<uint8_t>;
 
 constexpr size_t kKiB = 1024;
 constexpr size_t kMiB = 1024 * kKiB;
 
+// These two view the same memory as another type. Neither copies or checks anything.
 inline ByteView AsBytes(std::string_view text) {
   return {reinterpret_cast<const uint8_t*>(text.data()), text.size()};
 }
@@ -30,6 +33,7 @@ inline std::string_view AsText(ByteView bytes) {
 inline bool Equal(ByteView a, ByteView b) { return AsText(a) == AsText(b); }
 inline Buffer ToBuffer(ByteView bytes) { return {bytes.begin(), bytes.end()}; }
 
+// `bytes` must not point into `buffer`, which may move.
 inline void Append(Buffer& buffer, ByteView bytes) {
   buffer.insert(buffer.end(), bytes.data(), bytes.data() + bytes.size());
 }
@@ -41,7 +45,7 @@ using BitsOf =
                        std::conditional_t<sizeof(T) == 2, uint16_t,
                                           std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>>>;
 
-// The caller has checked that sizeof(T) bytes are there.
+// Reads a number at any alignment. The caller has checked that sizeof(T) bytes are there.
 template <typename T, std::endian kOrder = std::endian::little>
 T Load(const uint8_t* from) {
   BitsOf<T> bits;
@@ -55,6 +59,7 @@ T LoadBig(const uint8_t* from) {
   return Load<T, std::endian::big>(from);
 }
 
+// Writes a number at any alignment. The caller has made room for sizeof(T) bytes.
 template <typename T, std::endian kOrder = std::endian::little>
 void Store(uint8_t* to, T value) {
   auto bits = std::bit_cast<BitsOf<T>>(value);
@@ -62,9 +67,11 @@ void Store(uint8_t* to, T value) {
   std::memcpy(to, &bits, sizeof bits);
 }
 
+// Two lower-case digits for each byte, with nothing between them.
 std::string ToHex(ByteView bytes);
 
-// Takes either case, a leading "0x", and white space or colons between bytes.
+// Takes either case, a leading "0x", and white space or colons between bytes. An error names the
+// place of the bad character.
 Result<Buffer> FromHex(std::string_view hex);
 
 }  // namespace wiretape

@@ -5,6 +5,7 @@
 
 namespace wiretape {
 
+// Both views last as long as the program.
 struct EmbeddedFile {
   std::string_view path;
   std::string_view text;

@@ -9,6 +9,8 @@ namespace wiretape {
 template <typename Signature>
 class FunctionRef;
 
+// It points to the callable and does not copy it. Use it as a parameter; one that is stored must
+// not outlive the lambda that it was made from.
 template <typename R, typename... Args>
 class FunctionRef<R(Args...)> {
  public:

@@ -14,12 +14,14 @@ class Random {
   explicit Random(uint64_t seed) : state_(seed) {}
 
   uint64_t Next() {
-    uint64_t mixed = state_ += 0x9e3779b97f4a7c15;
+    state_ += 0x9e3779b97f4a7c15;
+    uint64_t mixed = state_;
     mixed = (mixed ^ (mixed >> 30)) * 0xbf58476d1ce4e5b9;
     mixed = (mixed ^ (mixed >> 27)) * 0x94d049bb133111eb;
     return mixed ^ (mixed >> 31);
   }
 
+  // From 0 up to `bound`, which is excluded and must not be 0.
   uint64_t Below(uint64_t bound) { return Next() % bound; }
 
   // Both ends are included.
@@ -27,9 +29,11 @@ class Random {
     return low + static_cast<int64_t>(Below(high - low + 1));
   }
 
+  // From 0 up to 1, which is excluded.
   double Fraction() { return static_cast<double>(Next() >> 11) * 0x1p-53; }
   bool OneIn(uint64_t count) { return Below(count) == 0; }
 
+  // `items` must not be empty.
   template <typename Range>
   auto& Pick(Range& items) {
     return items[Below(std::size(items))];

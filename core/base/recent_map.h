@@ -1,7 +1,10 @@
 // A map that forgets what was not used lately, so that memory stays flat on endless input.
 #pragma once
 
+#include <tsl/robin_map.h>
+
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -10,112 +13,88 @@
 
 namespace wiretape {
 
-// Keeps at least the `capacity` most recently used keys, and at most twice as many. What is
-// forgotten depends only on the order of use. A reference lasts until a key is added.
+// Keeps at least the `capacity` most recently used keys, and never more than twice as many. Finding
+// a key and adding one both count as using it. What is forgotten depends only on the order of use.
+//
+// A reference to a value lasts until its key is erased or any key is added.
 template <typename Key, typename Mapped>
 class RecentMap {
  public:
-  explicit RecentMap(size_t capacity) : capacity_(capacity) {}
+  // A capacity of 0 counts as 1.
+  explicit RecentMap(size_t capacity) : capacity_(std::max<size_t>(capacity, 1)) {}
 
+  // Null if the key was never added, or has been erased or forgotten.
   Mapped* Find(const Key& key) {
-    if (slots_.empty()) return nullptr;
-    Slot& slot = slots_[Probe(key)];
-    if (slot.entry == nullptr) return nullptr;
-    if (!slot.young) {
-      slot.young = true;
-      ++young_;
-    }
-    return &slot.entry->mapped;
+    const auto found = entries_.find(key);
+    if (found == entries_.end()) return nullptr;
+    Entry& entry = found.value();
+    ++uses_;
+    entry.last_use = uses_;
+    return entry.mapped.get();
   }
 
+  // Adds the key with a default value if it is not there, which may make the map forget others.
   Mapped& operator[](const Key& key) {
     Mapped* found = Find(key);
     return found != nullptr ? *found : Insert(key);
   }
 
-  void Erase(const Key& key) {
-    if (slots_.empty()) return;
-    size_t at = Probe(key);
-    if (slots_[at].entry == nullptr) return;
-    young_ -= slots_[at].young ? 1 : 0;
-    --size_;
-    slots_[at].entry.reset();
-    // The entries that were pushed past this slot must not be cut off by the hole.
-    while (slots_[at = After(at)].entry != nullptr) Place(std::exchange(slots_[at], {}));
-  }
+  // Does nothing if the key is not there.
+  void Erase(const Key& key) { entries_.erase(key); }
 
-  // In no particular order.
+  // The keys, in no particular order. Listing them does not count as using them.
   std::vector<Key> Keys() const {
     std::vector<Key> keys;
-    for (const Slot& slot : slots_) {
-      if (slot.entry != nullptr) keys.push_back(slot.entry->key);
-    }
+    keys.reserve(entries_.size());
+    for (const auto& [key, entry] : entries_) keys.push_back(key);
     return keys;
   }
 
  private:
   struct Entry {
-    Key key;
-    Mapped mapped;
+    uint64_t last_use;
+    std::unique_ptr<Mapped> mapped;  // The table moves its entries, so the value lies outside it.
   };
 
-  // Open addressing, at most half full: the rules look up several keys for each message.
-  struct Slot {
-    std::unique_ptr<Entry> entry;
-    uint32_t hash = 0;
-    bool young = false;  // Used since the map last forgot.
-  };
-
-  static uint32_t HashOf(const Key& key) {
-    const uint64_t bits = std::hash<Key>()(key);
-    return (bits ^ bits >> 32) * 0x9e3779b97f4a7c15 >> 32;
-  }
-
-  size_t Home(uint32_t hash) const { return hash & (slots_.size() - 1); }
-  size_t After(size_t at) const { return (at + 1) & (slots_.size() - 1); }
-
-  // The key's slot, or else an empty one.
-  size_t Probe(const Key& key) const {
-    const uint32_t hash = HashOf(key);
-    size_t at = Home(hash);
-    while (slots_[at].entry != nullptr && (slots_[at].hash != hash || slots_[at].entry->key != key))
-      at = After(at);
-    return at;
-  }
-
-  Entry& Place(Slot slot) {
-    size_t at = Home(slot.hash);
-    while (slots_[at].entry != nullptr) at = After(at);
-    slots_[at] = std::move(slot);
-    return *slots_[at].entry;
-  }
-
-  [[gnu::noinline]] Mapped& Insert(const Key& key) {
-    if (young_ >= capacity_) ForgetTheOld();
-    if (2 * size_ >= slots_.size()) Rebuild(std::max<size_t>(16, 2 * slots_.size()));
-    ++size_;
-    ++young_;
-    return Place({std::make_unique<Entry>(Entry{key, Mapped()}), HashOf(key), true}).mapped;
-  }
-
-  void ForgetTheOld() {
-    for (Slot& slot : slots_) {
-      if (!std::exchange(slot.young, false)) slot.entry.reset();
+  // std::hash of an integer is that integer, and the table looks only at the low bits. Without
+  // mixing, ids that differ only in their high bits would all collide.
+  struct MixedHash {
+    size_t operator()(const Key& key) const {
+      constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
+      const uint64_t bits = std::hash<Key>()(key);
+      return ((bits ^ (bits >> 32)) * kGoldenRatio) >> 32;
     }
-    size_ = std::exchange(young_, 0);
-    Rebuild(slots_.size());
+  };
+
+  // The key is a copy, because the caller's may lie in a value that is about to be forgotten.
+  [[gnu::noinline]] Mapped& Insert(Key key) {
+    if (entries_.size() >= 2 * capacity_) ForgetAllButTheMostRecent();
+    ++uses_;
+    const auto added = entries_.emplace(std::move(key), Entry{uses_, std::make_unique<Mapped>()});
+    return *added.first->second.mapped;
   }
 
-  void Rebuild(size_t slot_count) {
-    for (Slot& slot : std::exchange(slots_, std::vector<Slot>(slot_count))) {
-      if (slot.entry != nullptr) Place(std::move(slot));
+  // This takes time in proportion to the capacity, and happens once in that many insertions.
+  void ForgetAllButTheMostRecent() {
+    std::vector<uint64_t> last_uses;
+    last_uses.reserve(entries_.size());
+    for (const auto& [key, entry] : entries_) last_uses.push_back(entry.last_use);
+    const auto oldest_kept = last_uses.end() - static_cast<std::ptrdiff_t>(capacity_);
+    std::nth_element(last_uses.begin(), oldest_kept, last_uses.end());
+
+    auto entry = entries_.begin();
+    while (entry != entries_.end()) {
+      if (entry->second.last_use < *oldest_kept) {
+        entry = entries_.erase(entry);
+      } else {
+        ++entry;
+      }
     }
   }
 
   size_t capacity_;
-  std::vector<Slot> slots_;
-  size_t size_ = 0;
-  size_t young_ = 0;
+  uint64_t uses_ = 0;
+  tsl::robin_map<Key, Entry, MixedHash> entries_;
 };
 
 }  // namespace wiretape

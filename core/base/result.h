@@ -15,10 +15,12 @@ struct Error {
   std::string message;
 };
 
+// A value, or the reason why there is none. A Status is the same for a job that yields nothing.
 template <typename T>
 using Result = std::expected<T, Error>;
 using Status = Result<void>;
 
+// An error for any Result: `return Fail("{}: cannot open", path);`
 template <typename... Args>
 [[nodiscard]] std::unexpected<Error> Fail(fmt::format_string<Args...> format, Args&&... args) {
   return std::unexpected(Error{fmt::format(format, std::forward<Args>(args)...)});

@@ -34,7 +34,10 @@ void AppendUtf8(std::string& text, char32_t character) {
     text += static_cast<char>(character);
     return;
   }
-  const int following = character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
+  int following = 1;
+  if (character >= 0x800) following = 2;
+  if (character >= 0x10000) following = 3;
+  // The first byte starts with as many one bits as the character has bytes.
   text += static_cast<char>((0xff80 >> following) | (character >> (6 * following)));
   for (int i = following - 1; i >= 0; --i) {
     text += static_cast<char>(0x80 | ((character >> (6 * i)) & 0x3f));
@@ -45,16 +48,20 @@ bool IsUtf8(std::string_view text) {
   while (!text.empty()) {
     if (static_cast<uint8_t>(text.front()) < 0x80) {
       text.remove_prefix(1);
-    } else if (!TakeCharacter(text)) {
-      return false;
+      continue;
     }
+    const std::optional<char32_t> character = TakeCharacter(text);
+    if (!character) return false;
   }
   return true;
 }
 
 size_t Utf16Length(std::string_view text) {
   size_t units = 0;
-  while (!text.empty()) units += TakeCharacter(text).value_or(0) >= 0x10000 ? 2 : 1;
+  while (!text.empty()) {
+    const bool needs_pair = TakeCharacter(text).value_or(0) >= 0x10000;
+    units += needs_pair ? 2 : 1;
+  }
   return units;
 }
 
@@ -62,8 +69,10 @@ bool IsControl(char32_t character) {
   const auto within = [=](char32_t low, char32_t high) {
     return character >= low && character <= high;
   };
-  return character < 0x20 || within(0x7f, 0x9f) || within(0x2028, 0x202e) ||
-         within(0x2066, 0x2069) || within(0xfffe, 0xffff);
+  const bool steers_terminal = character < 0x20 || within(0x7f, 0x9f);
+  const bool breaks_or_reorders_line = within(0x2028, 0x202e) || within(0x2066, 0x2069);
+  const bool is_illegal_in_xml = within(0xfffe, 0xffff);
+  return steers_terminal || breaks_or_reorders_line || is_illegal_in_xml;
 }
 
 std::string Printable(std::string_view text) {
@@ -103,7 +112,9 @@ std::string_view Trim(std::string_view text) {
 
 std::vector<std::string_view> Split(std::string_view text, char separator) {
   std::vector<std::string_view> pieces;
-  for (size_t at = text.find(separator); at != std::string_view::npos; at = text.find(separator)) {
+  while (true) {
+    const size_t at = text.find(separator);
+    if (at == std::string_view::npos) break;
     pieces.push_back(text.substr(0, at));
     text.remove_prefix(at + 1);
   }

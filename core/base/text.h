@@ -3,6 +3,7 @@
 
 #include <charconv>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,12 +15,14 @@ namespace wiretape {
 // UTF-8, removes one byte and returns nothing.
 std::optional<char32_t> TakeCharacter(std::string_view& text);
 
-// Also takes a lone surrogate, which gives three bytes that are not valid UTF-8.
+// Appends the character's one to four bytes. A surrogate gives three bytes that are not valid
+// UTF-8, which is how Java's modified UTF-8 spells it.
 void AppendUtf8(std::string& text, char32_t character);
 
+// False for overlong forms, surrogates and cut characters too.
 bool IsUtf8(std::string_view text);
 
-// A byte that is not valid UTF-8 counts as one unit.
+// How many UTF-16 code units the text would take. A byte that is not valid UTF-8 counts as one.
 size_t Utf16Length(std::string_view text);
 
 // True for characters that could steer a terminal, reorder a line, or are illegal in XML.
@@ -34,9 +37,13 @@ std::string Quoted(std::string_view text);
 // "1 record", "2 records".
 std::string Count(uint64_t count, std::string_view noun);
 
+// The text without the spaces, tabs and line ends around it.
 std::string_view Trim(std::string_view text);
+
+// The pieces point into `text`. Empty ones are kept, so there is always at least one.
 std::vector<std::string_view> Split(std::string_view text, char separator);
 
+// The items, which are strings or views, with the separator between each two.
 template <typename Range>
 std::string Join(const Range& items, std::string_view separator = ", ") {
   std::string joined;

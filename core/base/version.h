@@ -1,3 +1,4 @@
+// The release of wiretape itself.
 #pragma once
 
 #include <string_view>
