@@ -99,10 +99,18 @@ class CommandsTest(Case):
             f"\ufeff{text}\r\n\r\n{text}",
             f"{text}\r{text}\r",
             f"{text}\r\n{text}\r\n".encode("utf-16"),
-            f"{text}\n{text}".encode("utf-16-be"),
+            f"\ufeff{text}\n{text}".encode("utf-16-be"),
             [{**line, "version": "25", "time_ns": 7, "hex": "22 AB 00 00 00", "note": 1}] * 2,
         ):
             self.assertEqual(self.dump(content), expected)
+
+    def test_utf16_without_a_byte_order_mark_is_refused_with_advice(self):
+        text = json.dumps(spawn(W1, G, 1))
+        for encoding in ("utf-16-be", "utf-16-le"):
+            wide = self.file(text.encode(encoding), "wide.jsonl")
+            error = self.run_tool("dump", wide, code=2).stderr
+            self.assertIn("wide.jsonl: seems to be UTF-16 without a byte-order mark", error)
+            self.assertIn("save it as UTF-8", error)
 
     def test_a_bad_line_is_named_with_its_cause(self):
         good = json.dumps(spawn(W1, G, 1))

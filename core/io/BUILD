@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 package(default_visibility = ["//:__subpackages__"])
 
@@ -31,6 +31,19 @@ wiretape_library(
     hdrs = ["zip.h"],
     deps = [
         ":io",
+        "//core/base",
         "//third_party:minizip",
+    ],
+)
+
+wiretape_test(
+    name = "io_test",
+    srcs = [
+        "input_test.cc",
+        "output_test.cc",
+    ],
+    deps = [
+        ":io",
+        ":zip",
     ],
 )

@@ -4,9 +4,25 @@
 #include <zlib.h>
 #include <zstd.h>
 
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "core/base/bytes.h"
+#include "core/base/result.h"
+
 namespace wiretape {
 namespace {
 
+constexpr std::string_view kGzipMagic = "\x1f\x8b";
+constexpr std::string_view kZstdMagic = "\x28\xb5\x2f\xfd";
+constexpr std::string_view kZstdSkippableMagic = "\x50\x2a\x4d\x18";
+
+// What gzip and zstd share: feeding the library, going on from frame to frame, and turning a fault
+// into damage.
 class DecompressingSource : public ByteSource {
  public:
   DecompressingSource(Input compressed, std::string_view format)
@@ -21,7 +37,8 @@ class DecompressingSource : public ByteSource {
       const Step step = Decompress(from, into);
       compressed_.Skip(step.consumed);
       between_frames_ = step.frame_ended;
-      if (step.fault != nullptr || (from.empty() && step.produced == 0 && !step.frame_ended)) {
+      const bool is_cut = from.empty() && step.produced == 0 && !step.frame_ended;
+      if (step.fault != nullptr || is_cut) {
         damage_ = fmt::format("the {} data stops at byte {}: {}", format_, compressed_.offset(),
                               step.fault != nullptr ? step.fault : "it is cut short");
       }
@@ -33,11 +50,12 @@ class DecompressingSource : public ByteSource {
   std::string damage() const override { return damage_; }
 
  protected:
+  // What one call of the library did.
   struct Step {
     size_t consumed;
     size_t produced;
     bool frame_ended;
-    const char* fault;
+    const char* fault;  // The library's words for what is wrong, or null.
   };
 
   virtual Step Decompress(ByteView from, std::span<uint8_t> into) = 0;
@@ -64,8 +82,10 @@ class GzipSource : public DecompressingSource {
     stream_.next_out = into.data();
     stream_.avail_out = into.size();
     const int code = inflate(&stream_, Z_NO_FLUSH);
-    Step step{from.size() - stream_.avail_in, into.size() - stream_.avail_out, code == Z_STREAM_END,
-              nullptr};
+    Step step{.consumed = from.size() - stream_.avail_in,
+              .produced = into.size() - stream_.avail_out,
+              .frame_ended = code == Z_STREAM_END,
+              .fault = nullptr};
     if (code == Z_STREAM_END) {
       inflateReset(&stream_);
     } else if (code != Z_OK && code != Z_BUF_ERROR) {
@@ -87,7 +107,10 @@ class ZstdSource : public DecompressingSource {
     ZSTD_inBuffer in{from.data(), from.size(), 0};
     ZSTD_outBuffer out{into.data(), into.size(), 0};
     const size_t code = ZSTD_decompressStream(stream_, &out, &in);
-    return {in.pos, out.pos, code == 0, ZSTD_isError(code) ? ZSTD_getErrorName(code) : nullptr};
+    return {.consumed = in.pos,
+            .produced = out.pos,
+            .frame_ended = code == 0,
+            .fault = ZSTD_isError(code) ? ZSTD_getErrorName(code) : nullptr};
   }
 
   ZSTD_DStream* stream_ = ZSTD_createDStream();
@@ -98,11 +121,11 @@ class ZstdSource : public DecompressingSource {
 Input Decompressed(Input input) {
   const std::string_view start = AsText(input.Peek(4));
   std::string name = input.name();
-  if (start.starts_with("\x1f\x8b")) {
+  if (start.starts_with(kGzipMagic)) {
     return {std::move(name), std::make_unique<GzipSource>(std::move(input))};
   }
   // pzstd starts with a skippable frame.
-  if (start.starts_with("\x28\xb5\x2f\xfd") || start.starts_with("\x50\x2a\x4d\x18")) {
+  if (start.starts_with(kZstdMagic) || start.starts_with(kZstdSkippableMagic)) {
     return {std::move(name), std::make_unique<ZstdSource>(std::move(input))};
   }
   return input;

@@ -10,6 +10,8 @@
 
 namespace wiretape {
 
+// Closes its descriptor when it is destroyed. It can be moved but not copied. A negative number
+// means none, so the result of open() can be passed straight in and tested afterwards.
 class Descriptor {
  public:
   explicit Descriptor(int number = -1) : number_(number) {}
@@ -29,7 +31,7 @@ class Descriptor {
   int number_;
 };
 
-// What errno says.
+// What errno says, in words. Call it before anything else can change errno.
 inline std::string SystemError() { return std::generic_category().message(errno); }
 
 }  // namespace wiretape

@@ -5,6 +5,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstring>
+#include <span>
+#include <utility>
 
 #include "core/base/text.h"
 #include "core/io/decompress.h"
@@ -13,6 +16,7 @@
 namespace wiretape {
 namespace {
 
+constexpr size_t kFirstBufferSize = 4 * kKiB;
 constexpr size_t kReadSize = 256 * kKiB;
 
 class FileSource : public ByteSource {
@@ -79,7 +83,8 @@ Input::Input(std::string name, std::unique_ptr<ByteSource> source)
 void Input::Seek(uint64_t offset) {
   source_->Seek(offset);
   offset_ = offset;
-  begin_ = end_ = 0;
+  begin_ = 0;
+  end_ = 0;
   ended_ = false;
 }
 
@@ -93,17 +98,19 @@ void Input::Fill(size_t size) {
   if (ended_) return;
   if (begin_ > 0) {
     std::memmove(buffer_.data(), buffer_.data() + begin_, end_ - begin_);
-    end_ -= std::exchange(begin_, 0);
+    end_ -= begin_;
+    begin_ = 0;
   }
   while (end_ < size && !ended_) {
     // Grows with what arrives, so a false length in the input cannot make it allocate.
-    if (end_ == buffer_.size()) buffer_.resize(std::max(4 * kKiB, 2 * end_));
+    if (end_ == buffer_.size()) buffer_.resize(std::max(kFirstBufferSize, 2 * end_));
     const size_t room = std::min(buffer_.size() - end_, std::max(kReadSize, size - end_));
     const Result<size_t> got = source_->Read(std::span(buffer_).subspan(end_, room));
     if (!got) status_ = Forward(got, name_);
     ended_ = got.value_or(0) == 0;
     end_ += got.value_or(0);
   }
+  // A source that filled the buffer has more to give, so the next read may be larger.
   if (end_ == buffer_.size() && end_ < kReadSize) buffer_.resize(2 * end_);
 }
 

@@ -3,7 +3,10 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include <cerrno>
+#include <cstdint>
 #include <filesystem>
+#include <utility>
 
 #include "core/base/text.h"
 
@@ -49,24 +52,37 @@ Result<std::unique_ptr<OutputFile>> OutputFile::Create(const std::string& path,
         std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
     if (error) return Fail("{}: cannot write: {}", output->name_, error.message());
     output->final_path_ = target;
-    output->temporary_path_ = target.parent_path() / fmt::format(".wiretape-{}.tmp", getpid());
 
     // A file without a name vanishes even if the process is killed. Not every file system has them.
     const mode_t mode = access == Access::kOwner ? 0600 : 0666;
     output->file_ =
         Descriptor(open(target.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode));
     if (!output->file_) {
-      output->file_ = Descriptor(
-          open(output->temporary_path_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode));
-      output->has_temporary_name_ = static_cast<bool>(output->file_);
+      output->TakeTemporaryName([&](const char* temporary) {
+        output->file_ = Descriptor(open(temporary, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode));
+        return static_cast<bool>(output->file_);
+      });
     }
   }
   if (!output->file_) return output->Failure();
   return output;
 }
 
+bool OutputFile::TakeTemporaryName(FunctionRef<bool(const char* path)> create) {
+  // A name may be held by another output of this process, or left by a killed one of the same pid.
+  const std::filesystem::path folder = std::filesystem::path(final_path_).parent_path();
+  for (uint64_t attempt = 0;; ++attempt) {
+    std::string path = folder / fmt::format(".wiretape-{}-{}.tmp", getpid(), attempt);
+    if (create(path.c_str())) {
+      temporary_path_ = std::move(path);
+      return true;
+    }
+    if (errno != EEXIST) return false;
+  }
+}
+
 OutputFile::~OutputFile() {
-  if (has_temporary_name_) unlink(temporary_path_.c_str());
+  if (!temporary_path_.empty()) unlink(temporary_path_.c_str());
 }
 
 Status OutputFile::Write(ByteView bytes) {
@@ -77,15 +93,16 @@ Status OutputFile::Write(ByteView bytes) {
 Status OutputFile::Commit() {
   if (final_path_.empty()) return {};
   if (fsync(file_.get()) != 0) return Failure();
-  if (!has_temporary_name_) {
+  if (temporary_path_.empty()) {
+    // Only rename can replace a file in one step, and it needs a name to start from.
     const std::string self = fmt::format("/proc/self/fd/{}", file_.get());
-    if (linkat(AT_FDCWD, self.c_str(), AT_FDCWD, temporary_path_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
-      return Failure();
-    }
-    has_temporary_name_ = true;
+    const bool linked = TakeTemporaryName([&](const char* temporary) {
+      return linkat(AT_FDCWD, self.c_str(), AT_FDCWD, temporary, AT_SYMLINK_FOLLOW) == 0;
+    });
+    if (!linked) return Failure();
   }
   if (rename(temporary_path_.c_str(), final_path_.c_str()) != 0) return Failure();
-  has_temporary_name_ = false;
+  temporary_path_.clear();
   return {};
 }
 
@@ -103,8 +120,8 @@ Status WriteAll(int descriptor, ByteView bytes) {
 }
 
 Status WriteTextFile(const std::string& path, std::span<const std::string> inputs,
-                     std::string_view text) {
-  auto file = OutputFile::Create(path, inputs, OutputFile::Access::kEveryone);
+                     std::string_view text, OutputFile::Access access) {
+  auto file = OutputFile::Create(path, inputs, access);
   if (!file) return Forward(file);
   if (Status written = (*file)->Write(AsBytes(text)); !written) return written;
   return (*file)->Commit();

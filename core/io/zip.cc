@@ -3,6 +3,8 @@
 #include <minizip/unzip.h>
 
 #include <algorithm>
+#include <cstdint>
+#include <span>
 
 namespace wiretape {
 
@@ -37,6 +39,7 @@ long SeekForMinizip(voidpf /*opaque*/, voidpf stream, ZPOS64_T offset, int origi
   return 0;
 }
 
+// Lets minizip read from an Input in place of a file.
 zlib_filefunc64_def FunctionsFor(Input& input) {
   return {
       .zopen64_file = [](voidpf opaque, const void* /*path*/, int /*mode*/) { return opaque; },
@@ -69,7 +72,8 @@ class MemberSource : public ByteSource {
     if (!archive_->input.status()) return Forward(archive_->input.status());
     has_ended_ = true;
     if (size < 0 || unzeof(archive_->handle) != 1) damage_ = "its compressed data is damaged";
-    if (unzCloseCurrentFile(archive_->handle) == UNZ_CRCERROR) damage_ = "its checksum is wrong";
+    const int closed = unzCloseCurrentFile(archive_->handle);
+    if (closed == UNZ_CRCERROR) damage_ = "its checksum is wrong";
     return 0;
   }
 
