@@ -1,11 +1,18 @@
 // One entry of an entity's data. A list of them keeps its wire order and its repeated keys.
 #pragma once
 
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "core/base/arena.h"
 #include "core/bedrock/codings.h"
 #include "core/bedrock/names.h"
 
 namespace wiretape::bedrock {
 
+// One property of an entity, such as its flags, its name or its air supply.
 struct DataEntry {
   enum Type : uint8_t {
     kByte,
@@ -19,14 +26,14 @@ struct DataEntry {
     kVector
   };
 
-  uint32_t key = 0;
-  uint32_t type = kByte;
-  int64_t integer = 0;
-  Vec3 reals{};  // A float is the first.
+  uint32_t key = 0;       // Which property it is. names.h has the names.
+  uint32_t type = kByte;  // A Type, which says which member below holds the value.
+  int64_t integer = 0;    // A byte, a short, an int or an int64.
+  Vec3 reals{};           // A vector. A float is the first.
   BlockPos block{};
   std::string_view text;
-  List<std::optional<minecraft::Nbt>>
-      compound;  // One item; kept apart because it is large and rare.
+  // At most one item. It lies outside the entry, because it is large and rare.
+  List<std::optional<minecraft::Nbt>> compound;
 };
 
 constexpr auto kDataTypeNames = std::to_array<std::string_view>(
@@ -35,33 +42,44 @@ constexpr auto kDataTypeNames = std::to_array<std::string_view>(
 // Apart, so that the common types' code stays small.
 template <typename Io>
 [[gnu::noinline]] void DescribeCompound(Io& io, DataEntry& m) {
-  io.Allocate(m.compound, 1);
-  io.Field("value", kNbt, m.compound[0]);
+  const auto compound = io.Allocate(m.compound, 1);
+  io.Field("value", kNbt, compound[0]);
 }
 
+// The value alone, by the entry's type.
 template <typename Io>
 [[gnu::always_inline]] inline void DescribeValue(Io& io, DataEntry& m) {
   switch (m.type) {
     case DataEntry::kByte:
-      return io.Field("value", kI8, m.integer);
+      io.Field("value", kI8, m.integer);
+      return;
     case DataEntry::kShort:
-      return io.Field("value", kI16, m.integer);
+      io.Field("value", kI16, m.integer);
+      return;
     case DataEntry::kInt:
-      return io.Field("value", kVarI32, m.integer);
+      io.Field("value", kVarI32, m.integer);
+      return;
     case DataEntry::kFloat:
-      return io.Field("value", kF32, m.reals[0]);
+      io.Field("value", kF32, m.reals[0]);
+      return;
     case DataEntry::kText:
-      return io.Field("value", kString, m.text);
+      io.Field("value", kString, m.text);
+      return;
     case DataEntry::kBlockPosition:
-      return io.Field("value", kBlockPos, m.block);
+      io.Field("value", kBlockPos, m.block);
+      return;
     case DataEntry::kInt64:
-      return io.Field("value", kVarI64, m.integer);
+      io.Field("value", kVarI64, m.integer);
+      return;
     case DataEntry::kVector:
-      return io.Field("value", kVec3, m.reals);
+      io.Field("value", kVec3, m.reals);
+      return;
     case DataEntry::kCompound:
-      return DescribeCompound(io, m);
+      DescribeCompound(io, m);
+      return;
     default:
-      return io.Require(false, "no data type has that number");
+      io.Require(false, "no data type has that number");
+      return;
   }
 }
 

@@ -1,5 +1,14 @@
 #include "core/schema/compiler.h"
 
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <set>
+#include <utility>
+#include <vector>
+
+#include "core/base/text.h"
+
 namespace wiretape::schema {
 namespace {
 

@@ -1,6 +1,9 @@
 // Turns a schema into the layouts of one version, and checks what it means.
 #pragma once
 
+#include <cstdint>
+
+#include "core/base/result.h"
 #include "core/schema/type_compiler.h"
 
 namespace wiretape::schema {

@@ -1,5 +1,12 @@
 #include "core/schema/fields.h"
 
+#include <algorithm>
+#include <bit>
+#include <vector>
+
+#include "core/base/result.h"
+#include "core/base/text.h"
+
 namespace wiretape::schema {
 namespace {
 

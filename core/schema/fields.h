@@ -9,11 +9,15 @@
 //   if (const std::optional<View> flag = packet[leash]) ...
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <set>
+#include <string_view>
 
 #include "core/codec/message.h"
 #include "core/schema/native.h"
 #include "core/schema/walker.h"
+#include "core/value/value.h"
 
 namespace wiretape::schema {
 
@@ -71,6 +75,7 @@ inline View ViewOf(const Message& message) {
   return {*body.root, body.slot};
 }
 
+// The sort of type that the code will read a field as. A Binder refuses a field of another sort.
 enum class Wanted : uint8_t {
   kAnything,
   kInteger,
@@ -89,7 +94,9 @@ class Binder {
   Binder(const Node& record, const std::set<Word>& spelt_names, Status& status)
       : record_(record.Unmarked()), spelt_names_(spelt_names), status_(status) {}
 
+  // It is an error unless every message of the layout has the field.
   Field Required(std::string_view name, Wanted wanted);
+  // Gives an empty handle if this version lacks the field.
   OptionalField Optional(std::string_view name, Wanted wanted);
   bool Has(std::string_view name) { return Optional(name, Wanted::kAnything).field.has_value(); }
 

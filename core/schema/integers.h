@@ -1,8 +1,13 @@
 // The integer types of the language, and how each lies on the wire.
 #pragma once
 
+#include <bit>
+#include <cstdint>
 #include <optional>
+#include <string_view>
+#include <utility>
 
+#include "core/base/bytes.h"
 #include "core/wire/byte_reader.h"
 #include "core/wire/byte_writer.h"
 
@@ -21,6 +26,7 @@ struct IntegerFormat {
   // Whether a number from 0 to 127, as most are, is sent as the one byte of that value.
   bool is_plain_when_small() const { return encoding == Encoding::kVarint || bits == 8; }
 
+  // The range of the type.
   int64_t least() const { return is_signed ? INT64_MIN >> (64 - bits) : 0; }
   uint64_t most() const { return UINT64_MAX >> (64 - bits + (is_signed ? 1 : 0)); }
   bool Holds(int64_t number) const {
@@ -80,6 +86,7 @@ constexpr int64_t SignExtended(uint64_t bits, int width) {
   return static_cast<int64_t>(bits << (64 - width)) >> (64 - width);
 }
 
+// Notes in `spelling` how the number was sent, if the message is non-canonical.
 [[gnu::always_inline]] inline int64_t ReadInteger(ByteReader& in, IntegerFormat format,
                                                   Spelling& spelling) {
   if (format.is_plain_when_small() && in.remaining() > 0 && in.rest()[0] < 0x80)
@@ -88,23 +95,37 @@ constexpr int64_t SignExtended(uint64_t bits, int width) {
   return format.is_signed ? SignExtended(bits, format.bits) : static_cast<int64_t>(bits);
 }
 
+// Writes the number as `spelling` says that it was sent. It must fit the format.
 [[gnu::always_inline]] inline void WriteInteger(ByteWriter& out, IntegerFormat format,
                                                 int64_t number, Spelling spelling) {
   auto bits = static_cast<uint64_t>(number);
-  if (bits < 0x80 && format.is_plain_when_small() && spelling.size == 0)
-    return out.Write(static_cast<uint8_t>(bits));
+  if (bits < 0x80 && format.is_plain_when_small() && spelling.size == 0) {
+    out.Write(static_cast<uint8_t>(bits));
+    return;
+  }
   if (format.has_fixed_width()) {
-    if (format.bits == 8) return out.Write(static_cast<uint8_t>(bits));
-    if (format.bits == 16) return internal::WriteFixed<uint16_t>(out, format, bits);
-    if (format.bits == 32) return internal::WriteFixed<uint32_t>(out, format, bits);
-    return internal::WriteFixed<uint64_t>(out, format, bits);
+    if (format.bits == 8) {
+      out.Write(static_cast<uint8_t>(bits));
+      return;
+    }
+    if (format.bits == 16) {
+      internal::WriteFixed<uint16_t>(out, format, bits);
+      return;
+    }
+    if (format.bits == 32) {
+      internal::WriteFixed<uint32_t>(out, format, bits);
+      return;
+    }
+    internal::WriteFixed<uint64_t>(out, format, bits);
+    return;
   }
   if (format.encoding == IntegerFormat::Encoding::kZigzag) {
     bits = number < 0 ? ~(bits << 1) : bits << 1;
   }
   if (format.bits == 32) bits = static_cast<uint32_t>(bits);
   if (spelling.size != 0) [[unlikely]] {
-    return internal::WriteAsSpelt(out, bits, spelling);
+    internal::WriteAsSpelt(out, bits, spelling);
+    return;
   }
   out.WriteVarint(bits);
 }

@@ -2,6 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/base/text.h"
+
 namespace wiretape::schema {
 namespace {
 
@@ -49,13 +55,15 @@ Value IntegerCoding::Show(int64_t number) const {
 
 Status IntegerCoding::Load(const Value& value, int64_t& number, Arena& /*arena*/) const {
   spelling = {};
-  if (const auto named = names != nullptr ? names->NumberOf(value.text()) : std::nullopt) {
+  const std::optional<int64_t> named =
+      names != nullptr ? names->NumberOf(value.text()) : std::nullopt;
+  if (named) {
     number = *named;
     return {};
   }
   const Result<uint64_t> bits = IntegerFromValue(value, format.least(), format.most());
-  if (!bits)
-    return names != nullptr ? Expected("one of: " + ListOfNames(*names), value) : Forward(bits);
+  if (!bits && names != nullptr) return Expected("one of: " + ListOfNames(*names), value);
+  if (!bits) return Forward(bits);
   number = static_cast<int64_t>(*bits);
   return {};
 }
@@ -78,7 +86,10 @@ std::string_view Varint128Coding::Read(ByteReader& in) const {
 }
 
 void Varint128Coding::Write(ByteWriter& out, Type bytes) const {
-  if (bytes.empty()) return out.Write<uint8_t>(0);
+  if (bytes.empty()) {
+    out.Write<uint8_t>(0);
+    return;
+  }
   out.Append(AsBytes(bytes));
 }
 
@@ -93,7 +104,10 @@ Status Varint128Coding::Load(const Value& value, Type& bytes, Arena& arena) cons
   if (!number) return Expected("a whole number of at most 128 bits, without a sign", value);
   Buffer encoded;
   Uint128 rest = *number;
-  for (; rest >= 0x80; rest >>= 7) encoded.push_back(static_cast<uint8_t>(rest | 0x80));
+  while (rest >= 0x80) {
+    encoded.push_back(static_cast<uint8_t>(rest | 0x80));
+    rest >>= 7;
+  }
   encoded.push_back(static_cast<uint8_t>(rest));
   bytes = AsText(arena.Copy(encoded));
   return {};

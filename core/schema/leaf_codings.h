@@ -2,11 +2,21 @@
 // visit of one slot, whose spelling it keeps.
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
+#include <string_view>
+
+#include "core/base/arena.h"
+#include "core/base/bytes.h"
+#include "core/base/result.h"
 #include "core/schema/node.h"
+#include "core/value/spelling.h"
+#include "core/value/value.h"
 #include "core/wire/codings.h"
 
 namespace wiretape::schema {
 
+// An integer, an enum or flags. JSON has a 64-bit one as a string.
 struct IntegerCoding {
   using Type = int64_t;
 
@@ -104,7 +114,10 @@ struct RunCoding {
   }
 
   void Write(ByteWriter& out, Type bytes) const {
-    if (length.bound != Bound::kPrefix) return WriteWithoutPrefix(out, bytes, length.bound, stated);
+    if (length.bound != Bound::kPrefix) {
+      WriteWithoutPrefix(out, bytes, length.bound, stated);
+      return;
+    }
     PrefixCoding{length.prefix, spelling}.Write(out, bytes.size());
     out.Append(AsBytes(bytes));
   }

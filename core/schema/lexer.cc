@@ -1,6 +1,11 @@
 #include "core/schema/lexer.h"
 
+#include <algorithm>
 #include <array>
+#include <string>
+#include <utility>
+
+#include "core/base/text.h"
 
 namespace wiretape::schema {
 namespace {

@@ -1,10 +1,14 @@
 // Splits the text of a schema into tokens.
 #pragma once
 
+#include <cstdint>
+#include <string_view>
+
 #include "core/schema/mistake.h"
 
 namespace wiretape::schema {
 
+// One word or symbol. Line ends are tokens too, since they end fields.
 struct Token {
   enum class Kind : uint8_t { kName, kNumber, kText, kSymbol, kEndOfLine, kEndOfFile };
 

@@ -4,12 +4,17 @@
 //   constexpr Native kVelocity = NativeOf<std::string_view, kVelocityCoding>("packed_velocity");
 #pragma once
 
+#include <string_view>
+
+#include "core/base/arena.h"
+#include "core/base/bytes.h"
 #include "core/schema/slot.h"
 #include "core/wire/codings.h"
 #include "core/wire/layout_of.h"
 
 namespace wiretape::schema {
 
+// The name by which a schema uses the type, and its coding for each job. NativeOf makes one.
 struct Native {
   std::string_view name;
   void (*read)(Reader& io, Slot& slot);
@@ -29,7 +34,7 @@ template <typename T, const auto& kCoding>
 constexpr Native NativeOf(std::string_view type_name) {
   const auto read = [](Reader& io, Slot& slot) {
     List<NativeValue<T>> held;
-    io.Allocate(held, 1);
+    held = io.Allocate(held, 1);
     slot.set_items(held);
     const ByteView before = io.in().rest();
     io.Field("", kCoding, held[0].value);
@@ -38,18 +43,20 @@ constexpr Native NativeOf(std::string_view type_name) {
     }
   };
   const auto write = [](Writer& io, Slot& slot) {
-    List<NativeValue<T>> held = slot.items<NativeValue<T>>();
-    io.Allocate(held, 1);
-    if (held[0].as_sent.empty()) return io.Field("", kCoding, held[0].value);
-    io.Field("", kRest, held[0].as_sent);
+    NativeValue<T>& held = io.Allocate(slot.items<NativeValue<T>>(), 1)[0];
+    if (held.as_sent.empty()) {
+      io.Field("", kCoding, held.value);
+    } else {
+      io.Field("", kRest, held.as_sent);
+    }
   };
   const auto visit = [](Visitor& io, std::string_view name, Slot& slot) {
-    List<NativeValue<T>> held = slot.items<NativeValue<T>>();
-    io.Allocate(held, 1);
-    slot.set_items(held);
-    io.Field(name, kCoding, held[0].value);
+    List<NativeValue<T>> stored = slot.items<NativeValue<T>>();
+    NativeValue<T>& held = io.Allocate(stored, 1)[0];
+    slot.set_items(stored);
+    io.Field(name, kCoding, held.value);
   };
-  return {type_name, read, write, visit};
+  return {.name = type_name, .read = read, .write = write, .visit = visit};
 }
 
 }  // namespace wiretape::schema

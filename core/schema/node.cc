@@ -1,5 +1,7 @@
 #include "core/schema/node.h"
 
+#include <algorithm>
+
 namespace wiretape::schema {
 namespace {
 

@@ -1,10 +1,15 @@
 // A compiled type: what one version makes of it, with every name resolved to a position.
 #pragma once
 
+#include <cstdint>
 #include <functional>
+#include <optional>
+#include <span>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "core/base/bytes.h"
 #include "core/schema/slot.h"
 #include "core/schema/syntax.h"
 #include "core/value/value.h"
@@ -37,6 +42,7 @@ struct Reference {
   std::vector<uint32_t> steps;  // The field's index, then that of each member on the way.
 };
 
+// One comparison of a condition, compiled.
 struct Test {
   Reference subject;
   Relation relation = Relation::kEqual;
@@ -44,6 +50,7 @@ struct Test {
   std::optional<std::string_view> text;  // Set if it is this that is compared.
 };
 
+// How a list, a text or a blob is bounded: a LengthSyntax, compiled.
 struct Length {
   Bound bound = Bound::kRest;
   IntegerFormat prefix;
@@ -62,6 +69,7 @@ struct Member {
   uint8_t bit_count = 0;
 };
 
+// One case of a match: a text, or the numbers from `first` to `last`.
 struct Case {
   int64_t first = 0;
   int64_t last = 0;
@@ -69,6 +77,7 @@ struct Case {
   Node* node = nullptr;
 };
 
+// A choice of type by the value of an earlier field.
 struct Match {
   Reference subject;
   bool is_on_text = false;
@@ -88,6 +97,8 @@ struct Match {
 // What a record shows to people beside its fields, or null.
 using Labeller = std::function<Value(const Node& record, const Slot& slot)>;
 
+// `kind` says which of the other members count. A Program owns its nodes, which share their
+// children.
 struct Node {
   enum class Kind : uint8_t {
     kNothing,
@@ -161,6 +172,7 @@ inline const Slot* Resolve(const Reference& reference, const Scope* scope) {
   return is_absent ? nullptr : slot;
 }
 
+// The number or the flag that the reference means, in the slot that it resolved to.
 inline int64_t NumberAt(const Reference& reference, const Slot& slot) {
   return reference.flag < 0 ? slot.number : slot.number >> reference.flag & 1;
 }

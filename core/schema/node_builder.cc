@@ -1,5 +1,12 @@
 #include "core/schema/node_builder.h"
 
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <optional>
+
+#include "core/base/text.h"
+
 namespace wiretape::schema {
 namespace {
 
@@ -8,7 +15,8 @@ using Kind = Node::Kind;
 constexpr int64_t kUuidBytes = 16;
 
 bool MayBeNull(const Node& node, std::set<const Node*>& seen) {
-  if (!seen.insert(&node).second) return false;
+  if (seen.contains(&node)) return false;
+  seen.insert(&node);
   switch (node.kind) {
     case Kind::kMarked:
     case Kind::kTrusted:
@@ -126,12 +134,15 @@ void NodeBuilder::CheckNamesDiffer(const Node& record) {
 void NodeBuilder::CollectNames(const Node& node, std::set<Word>& names) {
   if (mistake_.found()) return;
   for (const Member& member : node.members) {
-    if (++fields_collected_ > kMaxNodes)
+    ++fields_collected_;
+    if (fields_collected_ > kMaxNodes)
       mistake_.Report(member.name, "the schema is over the limit of {} fields", kMaxNodes);
     if (member.name == kSpread) {
       CollectNames(member.node->Unmarked(), names);
-    } else if (!names.insert(member.name).second) {
+    } else if (names.contains(member.name)) {
       mistake_.Report(member.name, "there is already a field called {}", Quoted(member.name));
+    } else {
+      names.insert(member.name);
     }
   }
   if (node.kind != Kind::kMatch) return;

@@ -2,6 +2,10 @@
 // since named types share theirs.
 #pragma once
 
+#include <bit>
+#include <set>
+#include <utility>
+
 #include "core/schema/mistake.h"
 #include "core/schema/program.h"
 
@@ -9,6 +13,7 @@ namespace wiretape::schema {
 
 constexpr size_t kMaxNodes = 500'000;  // In one version.
 
+// The nodes belong to the program, and last as long as it does.
 class NodeBuilder {
  public:
   NodeBuilder(Program& program, FirstMistake& mistake) : program_(program), mistake_(mistake) {}

@@ -1,7 +1,16 @@
 #include "core/schema/parser.h"
 
 #include <array>
+#include <bit>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
 
+#include "core/base/bytes.h"
+#include "core/base/result.h"
+#include "core/base/text.h"
 #include "core/record/record.h"
 #include "core/schema/integers.h"
 #include "core/schema/lexer.h"
@@ -287,7 +296,8 @@ class Parser {
   }
 
   bool GoDeeper() {
-    if (++depth_ > kMaxTypeDepth) {
+    ++depth_;
+    if (depth_ > kMaxTypeDepth) {
       mistake_.Report(tokens_.Peek().word, "types are nested deeper than the limit of {} levels",
                       kMaxTypeDepth);
     }

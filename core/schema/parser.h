@@ -1,6 +1,8 @@
 // Reads the text of one schema file. It checks the grammar only; the compiler checks the meaning.
 #pragma once
 
+#include <string_view>
+
 #include "core/schema/mistake.h"
 
 namespace wiretape::schema {

@@ -2,9 +2,12 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <deque>
 #include <map>
 #include <set>
+#include <string_view>
+#include <vector>
 
 #include "core/schema/node.h"
 

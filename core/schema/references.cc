@@ -1,5 +1,9 @@
 #include "core/schema/references.h"
 
+#include <algorithm>
+
+#include "core/base/text.h"
+
 namespace wiretape::schema {
 namespace {
 

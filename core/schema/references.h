@@ -1,8 +1,14 @@
 // Resolves the names by which a condition, a match or a length refers to an earlier field.
 #pragma once
 
+#include <cstdint>
+#include <optional>
+#include <utility>
+#include <vector>
+
 #include "core/schema/mistake.h"
 #include "core/schema/node.h"
+#include "core/value/value.h"
 
 namespace wiretape::schema {
 

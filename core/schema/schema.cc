@@ -1,7 +1,11 @@
 #include "core/schema/schema.h"
 
+#include <algorithm>
 #include <filesystem>
+#include <string_view>
+#include <utility>
 
+#include "core/base/text.h"
 #include "core/schema/parser.h"
 
 namespace wiretape::schema {

@@ -6,10 +6,13 @@
 #pragma once
 
 #include <list>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "core/base/embedded_file.h"
 #include "core/base/function_ref.h"
+#include "core/base/result.h"
 #include "core/schema/mistake.h"
 
 namespace wiretape::schema {

@@ -1,5 +1,6 @@
 #include "core/schema/schema_codec.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "core/schema/summary.h"

@@ -1,9 +1,23 @@
 // A codec whose layouts come from schema files that are compiled into the program.
 #pragma once
 
+#include <array>
 #include <atomic>
+#include <cstdint>
+#include <deque>
+#include <map>
 #include <mutex>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 
+#include "core/base/embedded_file.h"
+#include "core/base/function_ref.h"
+#include "core/base/result.h"
 #include "core/codec/codec.h"
 #include "core/schema/compiler.h"
 #include "core/schema/fields.h"
@@ -15,9 +29,10 @@ namespace wiretape::schema {
 // ends the program; tests call Validate.
 class SchemaCodec : public Codec {
  public:
+  // Where the schema comes from. The files and the natives must outlive the codec.
   struct Source {
     std::span<const EmbeddedFile> files;
-    std::string root;
+    std::string root;  // The name of the file that imports the others.
     Natives natives;
   };
 

@@ -1,6 +1,9 @@
 // The storage of a message that a schema describes: a tree of slots in an arena.
 #pragma once
 
+#include <cstdint>
+#include <string_view>
+
 #include "core/base/arena.h"
 #include "core/schema/integers.h"
 

@@ -1,7 +1,9 @@
 #include "core/schema/summary.h"
 
+#include <string_view>
 #include <unordered_map>
 
+#include "core/base/bytes.h"
 #include "core/base/hash.h"
 #include "core/schema/native.h"
 

@@ -1,6 +1,8 @@
 // Facts about a node and all that it reaches.
 #pragma once
 
+#include <cstdint>
+
 #include "core/schema/node.h"
 
 namespace wiretape::schema {
@@ -11,6 +13,7 @@ struct Summary {
   bool holds_secrets = false;
 };
 
+// Follows every node that `root` reaches, through recursions too.
 Summary Summarize(const Node& root);
 
 }  // namespace wiretape::schema

@@ -5,11 +5,13 @@
 #pragma once
 
 #include <bit>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string_view>
 #include <vector>
 
+#include "core/base/bytes.h"
 #include "core/wire/describe.h"
 
 namespace wiretape::schema {
@@ -49,6 +51,7 @@ enum class Bound : uint8_t {
   kRest,    // By the end of the message.
 };
 
+// The bound of a list, a text or a blob, as it was written.
 struct LengthSyntax {
   Bound bound = Bound::kPrefix;
   Path path;  // The field, or the prefix's type.
@@ -73,6 +76,7 @@ struct MemberSyntax {
 // In place of a field's name: the fields of its type join those around it.
 constexpr Word kSpread = "...";
 
+// A type as it was written. `kind` says which of the other members count.
 struct TypeSyntax {
   enum class Kind : uint8_t {
     kName,
@@ -129,6 +133,7 @@ struct Statement {
   }
 };
 
+// All that one file says, in its order.
 struct FileSyntax {
   std::vector<Word> imports;
   std::vector<int> versions;

@@ -1,7 +1,11 @@
 #include "core/schema/type_compiler.h"
 
+#include <algorithm>
+#include <cstdint>
 #include <unordered_set>
+#include <utility>
 
+#include "core/base/text.h"
 #include "core/schema/parser.h"
 
 namespace wiretape::schema {
@@ -33,9 +37,11 @@ std::vector<Names::Entry> NumberEntries(const TypeSyntax& type, int version,
       next = entry.number->first;
     }
     if (entry.name().empty()) mistake.Report(entry.name(), "a name cannot be empty");
-    if (!names.insert(entry.name()).second)
+    const bool is_new = names.insert(entry.name()).second;
+    if (!is_new)
       mistake.Report(entry.name(), "there is already an entry called {}", Quoted(entry.name()));
-    entries.push_back({static_cast<int64_t>(next++), entry.name()});
+    entries.push_back({static_cast<int64_t>(next), entry.name()});
+    ++next;
   }
   std::ranges::sort(entries, {}, [](const Names::Entry& entry) {
     return std::pair(entry.number, entry.name.data());

@@ -1,8 +1,13 @@
 // Compiles the types of one version of a schema, with the overrides and marks that reach them.
 #pragma once
 
+#include <bit>
+#include <optional>
+#include <span>
 #include <unordered_map>
+#include <vector>
 
+#include "core/base/function_ref.h"
 #include "core/schema/native.h"
 #include "core/schema/node_builder.h"
 #include "core/schema/patches.h"

@@ -1,8 +1,15 @@
 // The part of TypeCompiler that turns a `match` into its table of cases.
 
 #include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <utility>
 
+#include "core/base/function_ref.h"
+#include "core/base/text.h"
 #include "core/schema/type_compiler.h"
+#include "core/value/value.h"
 
 namespace wiretape::schema {
 namespace {

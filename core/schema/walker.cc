@@ -1,5 +1,14 @@
 #include "core/schema/walker.h"
 
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <type_traits>
+
+#include "core/base/arena.h"
+#include "core/base/bytes.h"
 #include "core/schema/leaf_codings.h"
 #include "core/schema/native.h"
 #include "core/visitors/show.h"
@@ -33,7 +42,10 @@ class Walker {
 
   // Most fields are integers, which are spared a call.
   [[gnu::always_inline]] void Walk(const Node& node, std::string_view name, Slot& slot) {
-    if (node.kind == Kind::kInteger) return WalkInteger(node, name, slot);
+    if (node.kind == Kind::kInteger) {
+      WalkInteger(node, name, slot);
+      return;
+    }
     WalkOther(node, kVisits ? name : std::string_view(), slot);
   }
 
@@ -68,21 +80,27 @@ class Walker {
   }
 
   List<Slot> SlotsOf(Slot& slot, size_t count) {
-    List<Slot> slots = slot.items();
-    io_.Allocate(slots, count);
-    KeepItems(slot, slots);
+    List<Slot> stored = slot.items();
+    const List<Slot> slots = io_.Allocate(stored, count);
+    KeepItems(slot, stored);
     return slots;
   }
 
   void WithKnownValues(std::span<const Value> values, auto describe) {
     if constexpr (kVisits) {
-      if (!values.empty()) return io_.WithKnownValues(values, describe);
+      if (!values.empty()) {
+        io_.WithKnownValues(values, describe);
+        return;
+      }
     }
     describe();
   }
 
   void Group(const Node& node, std::string_view name, auto describe) {
-    if (kVisits && !node.is_spread) return io_.Object(name, describe);
+    if (kVisits && !node.is_spread) {
+      io_.Object(name, describe);
+      return;
+    }
     describe();
   }
 
@@ -90,40 +108,60 @@ class Walker {
   void WalkOther(const Node& node, std::string_view name, Slot& slot) {
     switch (node.kind) {
       case Kind::kBoolean:
-        return WalkBoolean(name, slot);
+        WalkBoolean(name, slot);
+        return;
       case Kind::kInteger:
-        return WalkLoneInteger(node, name, slot);
+        WalkLoneInteger(node, name, slot);
+        return;
       case Kind::kFloat:
-        if (node.format.bits == 32) return WalkFloat<float>(node, name, slot);
-        return WalkFloat<double>(node, name, slot);
+        if (node.format.bits == 32) {
+          WalkFloat<float>(node, name, slot);
+          return;
+        }
+        WalkFloat<double>(node, name, slot);
+        return;
       case Kind::kText:
-        return WalkRun<ContentKind::kUtf8>(node, name, slot);
+        WalkRun<ContentKind::kUtf8>(node, name, slot);
+        return;
       case Kind::kBytes:
-        return WalkRun<ContentKind::kBytes>(node, name, slot);
+        WalkRun<ContentKind::kBytes>(node, name, slot);
+        return;
       case Kind::kUuid:
-        return WalkRun<ContentKind::kUuid>(node, name, slot);
+        WalkRun<ContentKind::kUuid>(node, name, slot);
+        return;
       case Kind::kNative:
-        return WalkNative(*node.native, name, slot);
+        WalkNative(*node.native, name, slot);
+        return;
       case Kind::kRecord:
-        return Group(node, name, [&] { WalkRecord(node, slot); });
+        Group(node, name, [&] { WalkRecord(node, slot); });
+        return;
       case Kind::kTuple:
-        return io_.Tuple(name, [&] { WalkTuple(node, slot); });
+        io_.Tuple(name, [&] { WalkTuple(node, slot); });
+        return;
       case Kind::kBits:
-        return Group(node, name, [&] { WalkBits(node, slot); });
+        Group(node, name, [&] { WalkBits(node, slot); });
+        return;
       case Kind::kList:
-        return WalkList(node, name, slot);
+        WalkList(node, name, slot);
+        return;
       case Kind::kOptional:
-        return WalkOptional(node, name, BooleanCoding{slot.presence}, slot);
+        WalkOptional(node, name, BooleanCoding{slot.presence}, slot);
+        return;
       case Kind::kOrBytes:
-        return WalkOptional(node, name, SentinelCoding{node.sentinel}, slot);
+        WalkOptional(node, name, SentinelCoding{node.sentinel}, slot);
+        return;
       case Kind::kOrEnd:
-        return WalkOptional(node, name, RemainderCoding(), slot);
+        WalkOptional(node, name, RemainderCoding(), slot);
+        return;
       case Kind::kMatch:
-        return WalkMatch(node.match, name, slot);
+        WalkMatch(node.match, name, slot);
+        return;
       case Kind::kMarked:
-        return WalkMarked(node, name, slot);
+        WalkMarked(node, name, slot);
+        return;
       default:
-        return WalkRarer(node, name, slot);
+        WalkRarer(node, name, slot);
+        return;
     }
   }
 
@@ -131,21 +169,27 @@ class Walker {
     switch (node.kind) {
       case Kind::kVarint128:
         WalkBytes(name, Varint128Coding(), slot);
-        return Keep(slot.number, Varint128Coding::LowBits(slot.bytes()));
+        Keep(slot.number, Varint128Coding::LowBits(slot.bytes()));
+        return;
       case Kind::kBox:
-        return io_.Object(name, [&] { WalkOther(*node.inner, "value", SlotsOf(slot, 1)[0]); });
+        io_.Object(name, [&] { WalkOther(*node.inner, "value", SlotsOf(slot, 1)[0]); });
+        return;
       case Kind::kSized:
-        return io_.Sized(name, PrefixCoding{node.length.prefix, slot.spelling},
-                         [&] { WalkOther(*node.inner, name, slot); });
+        io_.Sized(name, PrefixCoding{node.length.prefix, slot.spelling},
+                  [&] { WalkOther(*node.inner, name, slot); });
+        return;
       case Kind::kTrusted:
         if (io_.Trust()) WalkOther(*node.inner, name, slot);
         return;
       case Kind::kRecursion:
-        return io_.Recurse([&] { WalkOther(*node.inner, name, slot); });
+        io_.Recurse([&] { WalkOther(*node.inner, name, slot); });
+        return;
       case Kind::kOpaque:
-        return io_.TreatRestAsOpaque(node.cause);
+        io_.TreatRestAsOpaque(node.cause);
+        return;
       case Kind::kInvalid:
-        return io_.Require(false, node.cause);
+        io_.Require(false, node.cause);
+        return;
       default:  // It is kNothing.
         if (!node.is_spread) io_.Computed(name, [] { return Value(); });
     }
@@ -167,8 +211,8 @@ class Walker {
     const IntegerCoding coding{node.format, slot.spelling, node.shows_names ? node.names : nullptr};
     if constexpr (kVisits) {
       if (node.names != nullptr && !node.is_flags) {
-        return io_.WithKnownValues(node.names->numbers,
-                                   [&] { io_.Field(name, coding, slot.number); });
+        io_.WithKnownValues(node.names->numbers, [&] { io_.Field(name, coding, slot.number); });
+        return;
       }
     }
     io_.Field(name, coding, slot.number);
@@ -212,7 +256,10 @@ class Walker {
     for (const Member& member : node.members) {
       if (has_failed()) break;
       WithKnownValues(member.known_values, [&] {
-        if (member.condition.empty()) return Walk(*member.node, member.name, *field);
+        if (member.condition.empty()) {
+          Walk(*member.node, member.name, *field);
+          return;
+        }
         WalkConditional(member, *field);
       });
       ++field;

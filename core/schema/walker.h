@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/schema/node.h"
+#include "core/value/value.h"
 #include "core/wire/layout_of.h"
 
 namespace wiretape::schema {
@@ -13,6 +14,7 @@ struct Body {
   Slot slot;
 };
 
+// The Layout of one message of a schema. Its struct is a Body.
 class NodeLayout : public Layout {
  public:
   // `root` is a spread record, under any marks, and outlives the layout.

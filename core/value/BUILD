@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 package(default_visibility = ["//:__subpackages__"])
 
@@ -23,4 +23,10 @@ wiretape_library(
         "//core/base",
         "//third_party:nlohmann_json",
     ],
+)
+
+wiretape_test(
+    name = "value_test",
+    srcs = ["value_test.cc"],
+    deps = [":value"],
 )

@@ -18,6 +18,7 @@ std::optional<Difference> Compare(const Value* expected, const Value* actual, Me
   return FirstDifference(*expected, *actual, members, same);
 }
 
+// The difference as the parent sees it: `step` is put in front of its path.
 Difference Within(std::string step, Difference difference) {
   if (!difference.path.empty() && difference.path.front() != '[') step += '.';
   difference.path.insert(0, step);
@@ -59,7 +60,8 @@ std::optional<Difference> FirstDifference(const Value& expected, const Value& ac
     }
     return std::nullopt;
   }
-  if (same != nullptr ? same(expected, actual) : expected == actual) return std::nullopt;
+  const bool agree = same != nullptr ? same(expected, actual) : expected == actual;
+  if (agree) return std::nullopt;
   return Difference{"", Copy(&expected), Copy(&actual)};
 }
 

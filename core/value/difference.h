@@ -8,6 +8,7 @@
 
 namespace wiretape {
 
+// One place at which two values differ. A side that lacks the member or the item holds nothing.
 struct Difference {
   std::string path;  // Such as "entries[3].epoch"; empty for the whole value.
   std::optional<Value> expected;
@@ -18,11 +19,16 @@ struct Difference {
 };
 
 // Which members of an object must be on both sides.
-enum class Members { kAll, kExpected, kShared };
+enum class Members {
+  kAll,       // Every one of either side.
+  kExpected,  // Those of the expected value; the actual one may have more.
+  kShared,    // None: only those that both have are compared.
+};
 
 // Judges two values that are not both objects or both lists. Null means equality.
 using Sameness = bool (*)(const Value& expected, const Value& actual);
 
+// Nothing if the values agree. Members are matched by name, and searched in the expected order.
 std::optional<Difference> FirstDifference(const Value& expected, const Value& actual,
                                           Members members = Members::kAll, Sameness same = nullptr);
 

@@ -8,10 +8,12 @@
 
 namespace wiretape {
 
+// "parent.name", or whichever of the two is not empty.
 inline std::string MemberPath(std::string_view parent, std::string_view name) {
   return std::string(parent).append(parent.empty() || name.empty() ? "" : ".").append(name);
 }
 
+// "parent[index]".
 inline std::string ItemPath(std::string_view parent, size_t index) {
   return fmt::format("{}[{}]", parent, index);
 }

@@ -3,13 +3,18 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+#include <cstdint>
 #include <ostream>
+#include <utility>
+#include <vector>
 
 #include "core/base/text.h"
 
 namespace wiretape {
 namespace {
 
+// Builds a Value from the parser's events, so that key order is kept and limits apply on the way.
 class ValueBuilder : public nlohmann::json_sax<nlohmann::json> {
  public:
   bool null() override { return Add({}); }
@@ -37,9 +42,10 @@ class ValueBuilder : public nlohmann::json_sax<nlohmann::json> {
   bool parse_error(size_t position, const std::string& /*token*/,
                    const nlohmann::detail::exception& exception) override {
     // The library wraps the cause in an error code and a copy of the input.
+    constexpr size_t kLongestCause = 200;
     std::string_view cause = exception.what();
     if (const size_t dash = cause.find(" - "); dash != cause.npos) cause.remove_prefix(dash + 3);
-    cause = cause.substr(0, std::min<size_t>(cause.find("; last read"), 200));
+    cause = cause.substr(0, std::min(cause.find("; last read"), kLongestCause));
     return Stop(fmt::format("not valid JSON at column {}: {}", position, Printable(cause)));
   }
 
@@ -81,7 +87,8 @@ class ValueBuilder : public nlohmann::json_sax<nlohmann::json> {
   std::vector<Value> open_;
 };
 
-// Parsing takes many times as long as this, and a hundred bytes for each value.
+// Refuses text that is over a limit before it is parsed, since parsing takes many times as long as
+// this scan, and a hundred bytes for each value.
 Status CheckSizes(std::string_view text) {
   size_t values = 0;
   size_t characters = 0;
@@ -92,10 +99,11 @@ Status CheckSizes(std::string_view text) {
       in_string = !in_string;
       characters = 0;
     } else if (!in_string) {
-      values += c == ',' || c == '[' || c == '{' ? 1 : 0;
-    } else if (c != ' ' && c != ':') {
-      at += c == '\\' ? 1 : 0;
-      if (++characters > 2 * kMaxJsonHexBytes)
+      if (c == ',' || c == '[' || c == '{') ++values;
+    } else if (c != ' ' && c != ':') {  // These may stand between the bytes of hex.
+      if (c == '\\') ++at;              // The escaped character may be a quote.
+      ++characters;
+      if (characters > 2 * kMaxJsonHexBytes)
         return Fail("a string is over the limit of {} MiB in hex", kMaxJsonHexBytes / kMiB);
     }
   }
@@ -165,8 +173,10 @@ Result<Value> ParseJson(std::string_view text) {
   if (const size_t nul = text.find('\0'); nul != text.npos) {
     return Fail("not valid JSON at column {}: a zero byte", nul + 1);
   }
-  if (Status fits = text.size() > kMaxJsonValues ? CheckSizes(text) : Status(); !fits)
-    return Forward(fits);
+  // Each value takes a character, so a shorter text is within the limits.
+  if (text.size() > kMaxJsonValues) {
+    if (Status fits = CheckSizes(text); !fits) return Forward(fits);
+  }
   ValueBuilder builder;
   nlohmann::json::sax_parse(text, &builder);
   return std::move(builder.result);

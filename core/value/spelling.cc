@@ -1,6 +1,8 @@
 #include "core/value/spelling.h"
 
+#include <bit>
 #include <cmath>
+#include <utility>
 
 #include "core/base/text.h"
 #include "core/value/json.h"
@@ -23,10 +25,13 @@ template <typename T>
 Status RealFromValue(const Value& value, T& real) {
   const std::string_view text = Trim(value.text());
   if (text.starts_with("NaN")) {
-    const std::optional<BitsOf<T>> bits = text == "NaN" ? kPlainNan<T>
-                                          : text.starts_with("NaN:")
-                                              ? ParseNumber<BitsOf<T>>(text.substr(4), 16)
-                                              : std::nullopt;
+    constexpr std::string_view kBitsPrefix = "NaN:";
+    std::optional<BitsOf<T>> bits;
+    if (text == "NaN") {
+      bits = kPlainNan<T>;
+    } else if (text.starts_with(kBitsPrefix)) {
+      bits = ParseNumber<BitsOf<T>>(text.substr(kBitsPrefix.size()), 16);
+    }
     real = std::bit_cast<T>(bits.value_or(0));
     if (!std::isnan(real)) return Expected("\"NaN\", or \"NaN:\" and a NaN's bits in hex", value);
     return {};
@@ -74,12 +79,15 @@ Result<uint64_t> IntegerFromValue(const Value& value, int64_t least, uint64_t mo
 }
 
 Status FromValue(const Value& value, bool& flag, Arena& /*arena*/) {
-  const Result<uint64_t> number = IntegerFromValue(value, 0, 1);
-  if (value.kind() != Value::Kind::kBoolean && !number && value.text() != "true" &&
-      value.text() != "false") {
-    return Expected("true or false", value);
+  if (value.kind() == Value::Kind::kBoolean) {
+    flag = value.flag();
+  } else if (value.text() == "true" || value.text() == "false") {
+    flag = value.text() == "true";
+  } else {
+    const Result<uint64_t> number = IntegerFromValue(value, 0, 1);
+    if (!number) return Expected("true or false", value);
+    flag = *number == 1;
   }
-  flag = value.flag() || number.value_or(0) == 1 || value.text() == "true";
   return {};
 }
 

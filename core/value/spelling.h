@@ -3,20 +3,27 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <limits>
 #include <optional>
+#include <string>
+#include <string_view>
 
 #include "core/base/arena.h"
+#include "core/base/bytes.h"
+#include "core/base/result.h"
 #include "core/value/value.h"
 
 namespace wiretape {
 
+// A number, or a decimal string if the type has 64 bits.
 template <std::integral T>
 Value ToValue(T integer) {
   return sizeof(T) == 8 ? Value::Wide(integer) : Value(integer);
 }
 
-// "Infinity", "-Infinity", "NaN" for the NaN that x86 makes, and "NaN:BITS" for any other.
+// A finite value is a number. The others are strings: "Infinity", "-Infinity", "NaN" for the NaN
+// that x86 makes, and "NaN:BITS" for any other.
 Value ToValue(float real);
 Value ToValue(double real);
 
@@ -37,9 +44,11 @@ Value ToValue(const std::array<T, kSize>& items) {
   return array;
 }
 
-// Gives the two's-complement bits.
+// Takes a whole number, or a string of one in decimal or in hex after "0x". Fails unless it is from
+// `least` to `most`. A negative one is returned as its two's complement.
 Result<uint64_t> IntegerFromValue(const Value& value, int64_t least, uint64_t most);
 
+// The same, for the range of T.
 template <std::integral T>
 Result<T> IntegerFromValue(const Value& value) {
   const Result<uint64_t> bits =
@@ -48,6 +57,8 @@ Result<T> IntegerFromValue(const Value& value) {
   return static_cast<T>(*bits);
 }
 
+// Each FromValue sets its second argument, or says what was expected. Text and bytes are copied
+// into the arena, so they outlive the value.
 template <std::integral T>
 Status FromValue(const Value& value, T& integer, Arena& /*arena*/) {
   const Result<T> parsed = IntegerFromValue<T>(value);

@@ -1,5 +1,8 @@
 #include "core/value/summary.h"
 
+#include <algorithm>
+#include <vector>
+
 #include "core/base/text.h"
 #include "core/value/json.h"
 

@@ -1,6 +1,7 @@
 #include "core/value/value.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace wiretape {
@@ -61,8 +62,10 @@ const Value& Value::operator[](std::string_view key) const {
 Value& Value::Push(Value item) { return items_.emplace_back(std::move(item)); }
 
 Value& Value::Set(std::string_view key, Value value) {
-  if (Value* found = Find(key)) return *found = std::move(value);
-  return Add(key, std::move(value));
+  Value* found = Find(key);
+  if (found == nullptr) return Add(key, std::move(value));
+  *found = std::move(value);
+  return *found;
 }
 
 Value& Value::Add(std::string_view key, Value value) {

@@ -16,6 +16,9 @@
 
 namespace wiretape {
 
+// It owns all that it holds, and copies deeply. Reading never fails: a missing member is null, and
+// a value of another kind gives zero or empty. Members are found by a linear search. A reference to
+// an item or a member lasts until its parent is changed.
 class Value {
  public:
   enum class Kind : uint8_t { kNull, kBoolean, kInteger, kReal, kString, kArray, kObject };
@@ -46,8 +49,10 @@ class Value {
   static Value Wide(T integer) {
     return {std::to_string(integer), Style::kNumber};
   }
+  // A string of lower-case hex digits.
   static Value Hex(ByteView bytes);
   static Value Array(std::initializer_list<Value> items = {});
+  // The keys must differ.
   static Value Object(std::initializer_list<std::pair<std::string_view, Value>> members = {});
 
   template <typename Range>
@@ -80,16 +85,19 @@ class Value {
   std::span<const std::string> keys() const { return keys_; }
   size_t size() const { return items_.size(); }
 
+  // A null pointer if there is no such member, or this is not an object.
   const Value* Find(std::string_view key) const;
   Value* Find(std::string_view key);
 
-  // Null if there is no such member.
+  // A null Value if there is no such member, so lookups can be chained.
   const Value& operator[](std::string_view key) const;
 
-  // Each returns the stored value. Add is Set for a key known to be new.
+  // Push appends to an array. Set replaces or appends a member of an object, and Add appends one
+  // whose key the caller knows to be new. Each returns the stored value.
   Value& Push(Value item);
   Value& Set(std::string_view key, Value value);
   Value& Add(std::string_view key, Value value);
+  // Does nothing if there is no such member.
   void Erase(std::string_view key);
 
   // Members may come in any order, and 1 equals 1.0, but -0.0 differs from 0.

@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 package(default_visibility = ["//:__subpackages__"])
 
@@ -18,6 +18,17 @@ wiretape_library(
     ],
     deps = [
         "//core/base",
+        "//core/value",
+        "//core/wire",
+    ],
+)
+
+wiretape_test(
+    name = "visitors_test",
+    srcs = ["visitors_test.cc"],
+    deps = [
+        ":visitors",
+        "//core/testing",
         "//core/value",
         "//core/wire",
     ],

@@ -1,5 +1,7 @@
 #include "core/visitors/inspector.h"
 
+#include <algorithm>
+
 #include "core/value/field_path.h"
 
 namespace wiretape {
@@ -19,8 +21,9 @@ Inspector::Inspector(Context context, Reader& reader, std::vector<FieldSpan>* sp
 
 void Inspector::NoticeProblem() {
   const ByteReader& in = reader_.in();
-  if (std::exchange(noticed_, in.outcome()) == in.outcome()) return;
-  problem_ = {last_field_.path, last_field_.offset, in.cause()};
+  if (in.outcome() == noticed_) return;
+  noticed_ = in.outcome();
+  problem_ = {.path = last_field_.path, .offset = last_field_.offset, .cause = in.cause()};
 }
 
 std::string Inspector::PathOf(std::string_view name) const {
@@ -31,7 +34,11 @@ std::string Inspector::PathOf(std::string_view name) const {
 
 void Inspector::Add(std::string_view name, Value value) {
   Value& group = open_.back().value;
-  group.is_array() ? group.Push(std::move(value)) : group.Add(name, std::move(value));
+  if (group.is_array()) {
+    group.Push(std::move(value));
+  } else {
+    group.Add(name, std::move(value));
+  }
 }
 
 void Inspector::Collect(std::string_view name, Value empty, Action describe) {
@@ -52,7 +59,9 @@ bool Inspector::ReadSpan(std::string_view name, FunctionRef<void(ByteReader&)> r
   NoticeProblem();
   if (failed()) return false;
   if (spans_ != nullptr && in.offset() > last_field_.offset) {
-    spans_->push_back({last_field_.path, last_field_.offset, in.offset() - last_field_.offset});
+    spans_->push_back({.path = last_field_.path,
+                       .offset = last_field_.offset,
+                       .size = in.offset() - last_field_.offset});
   }
   return true;
 }
@@ -85,6 +94,7 @@ void Inspector::VisitItems(std::string_view name, const AnyList& list, Extent ex
     NoticeProblem();
     return allowed;
   };
+  // This consumes the byte that ends the list, if there is one.
   const auto has_item = [&](size_t index) {
     if (extent.continues) return (*extent.continues)() && allow(1);
     if (!extent.end) return index < extent.count;
@@ -120,7 +130,8 @@ void Inspector::Tuple(std::string_view name, Action describe) {
 }
 
 void Inspector::When(bool present, Action describe) {
-  const bool was_on_wire = std::exchange(on_wire_, on_wire_ && present);
+  const bool was_on_wire = on_wire_;
+  on_wire_ = was_on_wire && present;
   describe();
   on_wire_ = was_on_wire;
 }

@@ -1,16 +1,23 @@
 // Reads a message as Reader does, and notes each field's name, value and bytes on the way.
 #pragma once
 
+#include <optional>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
+#include "core/base/bytes.h"
+#include "core/base/function_ref.h"
+#include "core/value/value.h"
 #include "core/wire/reader.h"
 #include "core/wire/visitor.h"
 
 namespace wiretape {
 
+// Where one field lies in its message, and what it holds.
 struct FieldSpan {
-  std::string path;
+  std::string path;  // Such as "entries[3].epoch".
   size_t offset;
   size_t size;
   std::optional<Value> value;  // Nothing for a count or a flag.
@@ -29,6 +36,9 @@ struct Problem {
   std::string ToString() const;
 };
 
+// Runs over one message, on a struct that is new. The reader does the reading and holds the
+// outcome, so that it is the same as without the Inspector. The reader and the spans must outlive
+// it.
 class Inspector final : public Visitor {
  public:
   // Spans cost more than the fields, so they are collected only if there is a place for them.
@@ -56,6 +66,7 @@ class Inspector final : public Visitor {
   void ShowLastAsNull() override;
 
  private:
+  // An object or a list whose fields are being collected.
   struct Group {
     std::string path;
     Value value;
@@ -81,10 +92,10 @@ class Inspector final : public Visitor {
   std::vector<FieldSpan>* spans_;
   bool with_labels_;
   std::vector<Group> open_;
-  bool on_wire_ = true;
-  Problem last_field_;
+  bool on_wire_ = true;  // False inside fields that are absent, which show their defaults.
+  Problem last_field_;   // The place to blame. It has no cause.
   Problem problem_;
-  Outcome noticed_ = Outcome::kOk;
+  Outcome noticed_ = Outcome::kOk;  // The outcome that `problem_` explains.
 };
 
 }  // namespace wiretape

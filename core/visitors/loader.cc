@@ -1,5 +1,8 @@
 #include "core/visitors/loader.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "core/base/text.h"
 #include "core/value/field_path.h"
 
@@ -61,7 +64,11 @@ void Loader::VisitLeaf(std::string_view name, const AnyLeaf& leaf) {
     return;
   }
   const Result<Buffer> nested = encode_nested_(field.value);
-  Note(field.path, nested ? leaf.Load(Value::Hex(*nested), arena_) : Forward(nested));
+  if (nested) {
+    Note(field.path, leaf.Load(Value::Hex(*nested), arena_));
+  } else {
+    Note(field.path, Forward(nested));
+  }
 }
 
 void Loader::VisitItems(std::string_view name, const AnyList& list, Extent /*extent*/) {
@@ -89,7 +96,8 @@ void Loader::Tuple(std::string_view name, Action describe) {
 }
 
 void Loader::Recurse(Action describe) {
-  Require(++depth_ <= kMaxNesting, "nested deeper than the limit of 512 levels");
+  ++depth_;
+  Require(depth_ <= kMaxNesting, "nested deeper than the limit of 512 levels");
   if (status_) describe();
   --depth_;
 }

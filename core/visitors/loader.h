@@ -2,14 +2,21 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "core/base/arena.h"
+#include "core/base/bytes.h"
+#include "core/base/function_ref.h"
+#include "core/base/result.h"
+#include "core/value/value.h"
 #include "core/wire/visitor.h"
 
 namespace wiretape {
 
 // A field that is missing or null keeps its default. A key that the layout lacks is an error unless
-// its value is blank, so that a misspelt name cannot drop data unnoticed.
+// its value is blank, so that a misspelt name cannot drop data unnoticed. It loads one message,
+// into a struct that is new; text, blobs and lists go into the arena.
 class Loader final : public Visitor {
  public:
   // Turns {"message": ..., "fields": ...} into bytes, for a message inside another.
@@ -28,6 +35,7 @@ class Loader final : public Visitor {
   void Require(bool holds, std::string_view cause) override;
 
  private:
+  // An object or a list of the JSON, and which of its members the layout has asked for so far.
   struct Group {
     const Value& value;
     std::string path;

@@ -1,6 +1,13 @@
 #include "core/visitors/outline.h"
 
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "core/base/arena.h"
+#include "core/base/function_ref.h"
 #include "core/base/text.h"
+#include "core/value/value.h"
 
 namespace wiretape {
 namespace {

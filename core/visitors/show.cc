@@ -1,9 +1,14 @@
 #include "core/visitors/show.h"
 
+#include <string_view>
+#include <utility>
+
+#include "core/base/arena.h"
+
 namespace wiretape {
 namespace {
 
-class Shower final : public Visitor {
+class ValueCollector final : public Visitor {
  public:
   using Visitor::Visitor;
 
@@ -23,6 +28,8 @@ class Shower final : public Visitor {
   void ShowLastAsNull() override { group_.items().back() = {}; }
 
  private:
+  bool FillsStruct() const override { return false; }
+
   void VisitLeaf(std::string_view name, const AnyLeaf& leaf) override { Add(name, leaf.Show()); }
 
   void VisitItems(std::string_view name, const AnyList& list, Extent /*extent*/) override {
@@ -37,7 +44,11 @@ class Shower final : public Visitor {
   }
 
   void Add(std::string_view name, Value value) {
-    group_.is_array() ? group_.Push(std::move(value)) : group_.Add(name, std::move(value));
+    if (group_.is_array()) {
+      group_.Push(std::move(value));
+    } else {
+      group_.Add(name, std::move(value));
+    }
   }
 
   Value group_;
@@ -47,8 +58,8 @@ class Shower final : public Visitor {
 
 Value ShowField(Context context, FunctionRef<void(Visitor&)> describe) {
   Arena arena;
-  Shower shower(context, arena);
-  Value shown = shower.Collect(Value::Array(), [&] { describe(shower); });
+  ValueCollector collector(context, arena);
+  Value shown = collector.Collect(Value::Array(), [&] { describe(collector); });
   return shown.size() > 0 ? std::move(shown.items()[0]) : Value();
 }
 

@@ -33,8 +33,5 @@ wiretape_library(
 wiretape_test(
     name = "wire_test",
     srcs = ["wire_test.cc"],
-    deps = [
-        ":wire",
-        "//core/value",
-    ],
+    deps = [":wire"],
 )

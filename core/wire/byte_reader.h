@@ -1,7 +1,10 @@
 // Bounds-checked reading of one message or packet.
 #pragma once
 
+#include <bit>
+#include <cstdint>
 #include <string>
+#include <string_view>
 
 #include "core/base/bytes.h"
 
@@ -12,12 +15,14 @@ enum class Outcome : uint8_t {
   kOk,            // Encoding the fields and the tail gives the same bytes.
   kNonCanonical,  // Accepted, but no real writer spells it so.
   kOpaque,        // No layout is known for it, or for the rest of it.
-  kMalformed,
+  kMalformed,     // It breaks its layout.
 };
 
+// "ok", "non_canonical", "opaque" or "malformed".
 std::string_view Name(Outcome outcome);
 
-// Remembers its first failure and yields zeros from then on, so the caller checks once.
+// Reads from the front of some bytes, which must outlive it. It remembers its first failure and
+// yields zeros from then on, so the caller checks once.
 class ByteReader {
  public:
   explicit ByteReader(ByteView bytes)
@@ -36,23 +41,29 @@ class ByteReader {
   // If it failed for want of bytes, how many it would have taken in all to get further. Else 0.
   size_t wanted() const { return shortfall_.needed == 0 ? 0 : offset() + shortfall_.needed; }
 
+  // The next `size` bytes, without a copy. Empty, and a failure, if fewer remain.
   [[gnu::always_inline]] ByteView Take(size_t size) {
     if (size > remaining()) [[unlikely]] {
       RunOut(size);
       return {};
     }
-    return {std::exchange(at_, at_ + size), size};
+    const uint8_t* start = at_;
+    at_ += size;
+    return {start, size};
   }
 
   ByteView TakeRest() { return Take(remaining()); }
 
+  // A number of fixed width.
   template <typename T, std::endian kOrder = std::endian::little>
   [[gnu::always_inline]] T Read() {
     if (sizeof(T) > remaining()) [[unlikely]] {
       RunOut(sizeof(T));
       return {};
     }
-    return Load<T, kOrder>(std::exchange(at_, at_ + sizeof(T)));
+    const uint8_t* start = at_;
+    at_ += sizeof(T);
+    return Load<T, kOrder>(start);
   }
 
   template <typename T>
@@ -60,15 +71,20 @@ class ByteReader {
     return Read<T, std::endian::big>();
   }
 
-  // Seven bits a byte, lowest first. T is uint32_t or uint64_t.
+  // Seven bits a byte, lowest first. T is uint32_t or uint64_t. A padded one is non-canonical, and
+  // one with more bytes than T can need is malformed.
   template <typename T>
   [[gnu::always_inline]] T ReadVarint() {
     if (at_ != end_ && *at_ < 0x80) [[likely]] {
-      return *at_++;
+      const uint8_t only = *at_;
+      ++at_;
+      return only;
     }
+    // Two bytes are common too. A second byte of 0 is padding, which the slow path reports.
     if (remaining() >= 2 && at_[1] < 0x80 && at_[1] != 0) {
+      const T value = (at_[0] & 0x7fU) | at_[1] << 7;
       at_ += 2;
-      return (at_[-2] & 0x7fU) | at_[-1] << 7;
+      return value;
     }
     return static_cast<T>(ReadLongVarint(8 * sizeof(T)));
   }
@@ -90,6 +106,8 @@ class ByteReader {
   }
   void Widen(size_t hidden);
 
+  // Each makes the outcome worse, and never better. The first two are failures, and end the
+  // reading.
   void Reject(std::string_view cause) { Note(Outcome::kMalformed, cause); }
   void TreatRestAsOpaque(std::string_view cause) { Note(Outcome::kOpaque, cause); }
   void NoteNonCanonical(std::string_view cause) { Note(Outcome::kNonCanonical, cause); }

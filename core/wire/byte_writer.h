@@ -3,6 +3,9 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cstdint>
+#include <cstring>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -11,7 +14,8 @@
 
 namespace wiretape {
 
-// Remembers its first failure, so the caller checks once. Reuse it to keep its memory.
+// Appends to a buffer that grows as needed. It remembers its first failure and goes on writing, so
+// the caller checks once, and then discards the bytes. Reuse it to keep its memory.
 class ByteWriter {
  public:
   ByteWriter() = default;
@@ -25,10 +29,12 @@ class ByteWriter {
   bool failed() const { return !cause_.empty(); }
   const std::string& cause() const { return cause_; }
 
+  // Forgets the bytes and any failure.
   void Clear() {
     at_ = buffer_.data();
     cause_.clear();
   }
+  // Keeps the first `size` bytes, which must have been written.
   void Truncate(size_t size) { at_ = buffer_.data() + size; }
 
   // Moves the bytes from `from` on, so that they start at the earlier offset `to`.
@@ -54,8 +60,12 @@ class ByteWriter {
     Write<T, std::endian::big>(value);
   }
 
+  // Seven bits a byte, lowest first, in as few bytes as possible.
   [[gnu::always_inline]] void WriteVarint(uint64_t value) {
-    for (; value >= 0x80; value >>= 7) Write(static_cast<uint8_t>(value | 0x80));
+    while (value >= 0x80) {
+      Write(static_cast<uint8_t>(value | 0x80));
+      value >>= 7;
+    }
     Write(static_cast<uint8_t>(value));
   }
 
@@ -64,17 +74,21 @@ class ByteWriter {
     if (size > static_cast<size_t>(end_ - at_)) [[unlikely]] {
       at_ = Grow(size);
     }
-    return std::exchange(at_, at_ + size);
+    uint8_t* start = at_;
+    at_ += size;
+    return start;
   }
 
+  // Notes that a value cannot be written. `cause` must not be empty.
   [[gnu::noinline, gnu::cold]] void Reject(std::string_view cause) {
     if (!failed()) cause_ = cause;
   }
 
  private:
   [[gnu::noinline, gnu::cold]] uint8_t* Grow(size_t more) {
+    constexpr size_t kFirstCapacity = 64;
     const size_t used = size();
-    buffer_.resize(std::max({size_t{64}, used + more, 2 * buffer_.size()}));
+    buffer_.resize(std::max({kFirstCapacity, used + more, 2 * buffer_.size()}));
     end_ = buffer_.data() + buffer_.size();
     return buffer_.data() + used;
   }

@@ -6,12 +6,21 @@
 // coding has `Visit(io, name, value)`.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <bit>
+#include <cstdint>
 #include <optional>
+#include <span>
+#include <string_view>
+#include <utility>
 
 #include "core/base/arena.h"
+#include "core/base/bytes.h"
+#include "core/base/result.h"
 #include "core/base/text.h"
 #include "core/value/spelling.h"
+#include "core/value/value.h"
 #include "core/wire/byte_reader.h"
 #include "core/wire/byte_writer.h"
 #include "core/wire/describe.h"
@@ -21,6 +30,7 @@ namespace wiretape {
 using Vec3 = std::array<float, 3>;
 using Quaternion = std::array<float, 4>;  // x, y, z, w
 
+// An integer or a float of sizeof(T) bytes.
 template <typename T, std::endian kOrder = std::endian::little>
 struct Fixed {
   using Type = T;
@@ -31,7 +41,7 @@ struct Fixed {
 template <typename T>
 using BigEndian = Fixed<T, std::endian::big>;
 
-// A signed T is sent as its two's complement.
+// Seven bits a byte, lowest first. A signed T is sent as its two's complement.
 template <typename T>
 struct Varint {
   using Type = T;
@@ -57,6 +67,7 @@ struct Zigzag {
   }
 };
 
+// One byte. Any value but 0 reads as true, and one above 1 is non-canonical.
 struct Boolean {
   using Type = bool;
   bool Read(ByteReader& in) const {
@@ -88,6 +99,7 @@ struct Size {
   }
 };
 
+// A length in bytes, then those bytes. The value points into the message.
 template <typename LengthCoding>
 struct Blob {
   using Type = ByteView;
@@ -98,7 +110,7 @@ struct Blob {
   }
 };
 
-// Its bytes are kept as they are, UTF-8 or not.
+// A Blob that holds text. Its bytes are kept as they are, UTF-8 or not.
 template <typename LengthCoding>
 struct String {
   using Type = std::string_view;
@@ -131,6 +143,7 @@ struct Repeat {
   }
 };
 
+// A leaf coding with a Mark, which says what the field means. MarkAs makes one.
 template <Mark kWith, typename Coding>
 struct Marked : Coding {
   static constexpr Mark kMark = kWith;
@@ -211,7 +224,9 @@ struct Named : Coding {
   Status Load(const Value& value, Type& number, Arena& arena) const {
     const auto found = std::ranges::find(names, std::string_view(value.text()));
     if (value.text().empty() || found == names.end()) {
-      return FromValue(value, number, arena) ? Status() : Expected("one of: " + Join(names), value);
+      const Status as_number = FromValue(value, number, arena);
+      if (!as_number) return Expected("one of: " + Join(names), value);
+      return {};
     }
     number = static_cast<Type>(found - names.begin());
     return {};

@@ -30,7 +30,8 @@
 //   Derived(name, value)           a field with no bytes of its own
 //   Computed(name, show)           a value that is only shown
 //   Label(name, show)              the same, but only to people: not among the fields
-//   Allocate(list, n)              gives an empty list n default items, for a layout to fill
+//   Allocate(list, n)              returns the items to describe: the list's, or n default ones if
+//                                  it is empty. Only a job that fills the struct stores them there
 //   Marked(mark, describe)         gives a mark to each leaf inside that has none of its own
 //   Trust()                        what follows is taken on trust; returns whether to go on
 //   Require(holds, cause)          otherwise the message is malformed
@@ -44,11 +45,13 @@
 #include <limits>
 #include <optional>
 #include <string_view>
+#include <type_traits>
 
 #include "core/base/bytes.h"
 
 namespace wiretape {
 
+// A message is opaque beyond either of the first two limits, and malformed beyond the third.
 constexpr size_t kMaxListItems = 300'000;  // In all the lists of one message.
 constexpr size_t kMaxValues = 4'000'000;   // The fields of those items, and all others.
 constexpr int kMaxNesting = 512;
@@ -70,6 +73,7 @@ struct Context {
 
   bool is_redacted = false;  // The traffic is known to have been through `redact`.
 
+  // The same context in another version.
   Context At(int other_version) const {
     Context other = *this;
     other.version = other_version;
@@ -77,6 +81,7 @@ struct Context {
   }
 };
 
+// Both ends are included.
 struct VersionRange {
   int first = 0;
   int last = std::numeric_limits<int>::max();
@@ -99,6 +104,7 @@ constexpr bool IsEntityMark(Mark mark) {
   return mark == Mark::kEntity || mark == Mark::kRelatedEntity;
 }
 
+// The mark that MarkAs gave the coding, if any.
 template <typename Coding>
 constexpr Mark MarkOf() {
   if constexpr (requires { Coding::kMark; }) return Coding::kMark;
@@ -108,6 +114,7 @@ constexpr Mark MarkOf() {
 // What a leaf's value is made of, for code that looks for what people wrote.
 enum class ContentKind : uint8_t { kNumbers, kUtf8, kUtf16, kBytes, kUuid };
 
+// The kind that a leaf coding states, or else the one that its Type suggests.
 template <typename Coding>
 constexpr ContentKind ContentKindOf() {
   using Type = typename Coding::Type;
@@ -134,6 +141,7 @@ class IoBase {
     }
   }
 
+  // Whether the message is of this version or a later one. The answer narrows same_layout().
   bool Since(int version) {
     if (context_.version >= version) {
       same_layout_.first = std::max(same_layout_.first, version);
@@ -143,7 +151,8 @@ class IoBase {
     return false;
   }
 
-  // For looking up tables. Prefer Since.
+  // For looking up tables. Prefer Since: after this call, no other version counts as the same
+  // layout.
   int version() {
     same_layout_ = {context_.version, context_.version};
     return context_.version;

@@ -1,6 +1,7 @@
 // Makes a Layout from a struct and its Describe function.
 #pragma once
 
+#include "core/base/arena.h"
 #include "core/wire/layout.h"
 #include "core/wire/reader.h"
 #include "core/wire/visitor.h"

@@ -1,16 +1,20 @@
 // Runs a Describe function to fill a struct from bytes. describe.h says what each call means.
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
 #include <optional>
+#include <string_view>
 
 #include "core/base/arena.h"
+#include "core/base/bytes.h"
 #include "core/wire/byte_reader.h"
 #include "core/wire/describe.h"
 
 namespace wiretape {
 
-// The struct points into the bytes and the arena. Names are ignored here: a failure is explained by
-// reading again with the Inspector.
+// Reads one message. The struct points into the bytes and the arena. Names are ignored here, for
+// speed: a failure is explained by reading again with the Inspector. Ask in() for the outcome.
 class Reader : public IoBase<Reader> {
  public:
   Reader(Context context, ByteView bytes, Arena& arena)
@@ -42,7 +46,13 @@ class Reader : public IoBase<Reader> {
 
   template <typename T>
   void ItemsUntil(std::string_view /*name*/, const auto& coding, List<T>& list, uint8_t end) {
-    while (!TakeEnd(end) && AllowItems(1)) Field("", coding, arena_.Append(list));
+    while (true) {
+      const bool has_ended = TakeEnd(end);
+      if (has_ended) return;
+      const bool is_allowed = AllowItems(1);
+      if (!is_allowed) return;
+      Field("", coding, arena_.Append(list));
+    }
   }
 
   template <typename T>
@@ -60,6 +70,7 @@ class Reader : public IoBase<Reader> {
     Within(coding.Read(in_), describe);
   }
 
+  // Lets `describe` see only the next `size` bytes, which it must use up.
   void Within(size_t size, auto describe) {
     if (!in_.Expect(size)) return;
     const size_t hidden = in_.Narrow(size);
@@ -97,11 +108,14 @@ class Reader : public IoBase<Reader> {
   }
 
   void Section(size_t least, auto describe) {
-    if (in_.remaining() >= least) tail_to_excuse_filler_ = describe() ? 0 : least;
+    if (in_.remaining() < least) return;
+    const bool has_content = describe();
+    tail_to_excuse_filler_ = has_content ? 0 : least;
   }
 
   void Recurse(auto describe) {
-    if (++depth_ > kMaxNesting) {
+    ++depth_;
+    if (depth_ > kMaxNesting) {
       in_.Reject("nested deeper than the limit of 512 levels");
     } else if (!in_.failed()) {
       describe();
@@ -115,9 +129,10 @@ class Reader : public IoBase<Reader> {
   void Label(std::string_view /*name*/, auto /*show*/) {}
 
   template <typename T>
-  void Allocate(List<T>& list, size_t count) {
+  [[nodiscard]] List<T> Allocate(List<T>& list, size_t count) {
     list = arena_.NewList<T>(count);
     CountValues(count);
+    return list;
   }
 
   void Require(bool holds, std::string_view cause) {
@@ -139,6 +154,7 @@ class Reader : public IoBase<Reader> {
   // Every item takes at least a byte, so a false count fails before anything is allocated.
   bool AllowItems(size_t count) { return in_.Expect(count) && CountItems(count); }
 
+  // These two count towards the limits of one message. The first returns whether reading may go on.
   bool CountItems(size_t count) {
     items_ += count;
     if (items_ > kMaxListItems)
@@ -162,6 +178,7 @@ class Reader : public IoBase<Reader> {
     return true;
   }
 
+  // Adds an id to entities(). The first that is marked as kEntity becomes the subject.
   void NoteEntity(EntityId id, Mark mark) {
     if (in_.failed()) return;
     if (mark == Mark::kEntity)
@@ -171,9 +188,10 @@ class Reader : public IoBase<Reader> {
 
   ByteReader& in() { return in_; }
   Arena& arena() { return arena_; }
+  // What the marks have shown so far. These fill the members of Message that have the same names.
   List<EntityId> entities() const { return entities_; }
   uint32_t subject_index() const { return subject_index_; }
-  List<ByteView> nested() const { return nested_; }
+  List<ByteView> nested() const { return nested_; }  // The fields that are marked as kMessage.
   bool only_numbers() const { return only_numbers_; }
 
   // Whether it has met a layout that is taken on trust. All that follows one may be out of step.
@@ -190,6 +208,7 @@ class Reader : public IoBase<Reader> {
   List<ByteView> nested_;
   size_t items_ = 0;
   size_t values_ = 0;
+  // If the last section held only filler: how many bytes must follow for a writer to have sent it.
   size_t tail_to_excuse_filler_ = 0;
   uint32_t subject_index_ = UINT32_MAX;
   int depth_ = 0;

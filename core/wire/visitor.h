@@ -2,23 +2,32 @@
 // ordinary class and costs no compile time per message. describe.h says what each call means.
 #pragma once
 
+#include <cstdint>
 #include <optional>
+#include <span>
+#include <string_view>
+#include <type_traits>
+#include <utility>
 
 #include "core/base/arena.h"
+#include "core/base/bytes.h"
 #include "core/base/function_ref.h"
+#include "core/base/result.h"
 #include "core/value/spelling.h"
+#include "core/value/value.h"
 #include "core/wire/byte_reader.h"
 #include "core/wire/describe.h"
 
 namespace wiretape {
 
-// One leaf field of a struct, with its coding.
+// One leaf field of a struct, with its coding. It lasts only for the call that it is passed to.
 class AnyLeaf {
  public:
   virtual Mark mark() const = 0;
   virtual ContentKind content_kind() const = 0;
   // The text or the blob, without its length. Empty for numbers.
   virtual ByteView content() const = 0;
+  // Read and Load set the field, from the wire and from JSON. Show gives it as JSON has it.
   virtual void Read(ByteReader& in) const = 0;
   virtual Value Show() const = 0;
   virtual Status Load(const Value& value, Arena& arena) const = 0;
@@ -27,13 +36,16 @@ class AnyLeaf {
   ~AnyLeaf() = default;
 };
 
-// One list of a struct.
+// One list of a struct, whatever its items are. It lasts only for the call that it is passed to.
 struct AnyList {
-  size_t size;
-  FunctionRef<void(Arena&)> append;
-  FunctionRef<void(size_t)> visit_item;
+  size_t size;                           // Before any call of `append`.
+  FunctionRef<void(Arena&)> append;      // Adds a default item.
+  FunctionRef<void(size_t)> visit_item;  // Runs the visitor over the item at an index.
 };
 
+// The base of every job over a layout but plain reading and writing. A job overrides VisitLeaf and
+// VisitItems, and those other calls that it cares about; by default each just describes what is
+// inside it. What it adds to the struct lives in the arena.
 class Visitor : public IoBase<Visitor> {
  public:
   using Action = FunctionRef<void()>;
@@ -108,9 +120,11 @@ class Visitor : public IoBase<Visitor> {
   }
 
   template <typename T>
-  void Allocate(List<T>& list, size_t count) {
-    if (list.empty()) list = arena_.NewList<T>(count);
+  [[nodiscard]] List<T> Allocate(List<T>& list, size_t count) {
+    const List<T> items = list.empty() ? arena_.NewList<T>(count) : list;
+    if (FillsStruct()) list = items;
     OnAllocate(count);
+    return items;
   }
 
   virtual void Object(std::string_view /*name*/, Action describe) { describe(); }
@@ -130,7 +144,7 @@ class Visitor : public IoBase<Visitor> {
   virtual void ShowLastAsNull() {}
 
  protected:
-  // How the wire bounds a list.
+  // How the wire bounds a list: by `continues` or `end` if one is set, and else by `count`.
   struct Extent {
     size_t count = 0;
     std::optional<uint8_t> end;
@@ -143,12 +157,18 @@ class Visitor : public IoBase<Visitor> {
 
   virtual void VisitWithin(size_t /*size*/, Action describe) { describe(); }
 
+  // Whether the job reads bytes, and none remain.
   virtual bool HasReadAll() const { return false; }
+
+  // False for a job that only looks at a struct, which must then not come to point into its arena.
+  virtual bool FillsStruct() const { return true; }
+
   virtual void OnAllocate(size_t /*count*/) {}
 
   // Returns whether the value is there.
   virtual bool VisitMaybe(std::string_view /*name*/, bool present) { return present; }
 
+  // Those of the innermost WithKnownValues, or none.
   std::span<const Value> known_values() const { return known_values_; }
 
   Arena& arena_;

@@ -2,15 +2,21 @@
 // means.
 #pragma once
 
+#include <cstdint>
+#include <memory>
 #include <optional>
+#include <string_view>
 
 #include "core/base/arena.h"
+#include "core/base/bytes.h"
 #include "core/wire/byte_writer.h"
 #include "core/wire/describe.h"
 
 namespace wiretape {
 
-// Never changes the struct. `tail` is written after the fields.
+// Appends one message to `out`, which also learns of any value that cannot be written. It never
+// changes the struct, so several threads may write the same one. `tail` is written after the
+// fields.
 class Writer : public IoBase<Writer> {
  public:
   Writer(Context context, ByteWriter& out, ByteView tail)
@@ -84,7 +90,8 @@ class Writer : public IoBase<Writer> {
   // Every section is written, and Finish takes back those that nothing needed.
   void Section(size_t least, auto describe) {
     const size_t start = out_.size();
-    if (describe() || tail_.size() >= least) {
+    const bool has_content = describe();
+    if (has_content || tail_.size() >= least) {
       filler_start_.reset();
     } else if (!filler_start_) {
       filler_start_ = start;
@@ -97,12 +104,13 @@ class Writer : public IoBase<Writer> {
 
   void Label(std::string_view /*name*/, auto /*show*/) {}
 
-  // Only a value that was left out needs it. That is rare, so the arena is made then.
+  // A value that was left out is written from default items, which last as long as this Writer.
+  // That is rare, so the arena is made only then.
   template <typename T>
-  void Allocate(List<T>& list, size_t count) {
-    if (!list.empty()) return;
+  [[nodiscard]] List<T> Allocate(const List<T>& list, size_t count) {
+    if (!list.empty()) return list;
     if (arena_ == nullptr) arena_ = std::make_unique<Arena>();
-    list = arena_->NewList<T>(count);
+    return arena_->NewList<T>(count);
   }
 
   void Require(bool holds, std::string_view cause) {
