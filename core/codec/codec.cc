@@ -1,11 +1,14 @@
 #include "core/codec/codec.h"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "core/base/text.h"
 #include "core/value/field_path.h"
 #include "core/value/json.h"
+#include "core/value/spelling.h"
+#include "core/visitors/inspector.h"
 #include "core/visitors/loader.h"
 #include "core/wire/layout_of.h"
 
@@ -18,6 +21,7 @@ constexpr std::string_view kNestedBatch = "a batch inside a batch";
   in.Reject(fmt::format("followed by {} too many", Count(in.remaining(), "byte")));
 }
 
+// Whether the body is what blanking leaves of a message with secrets that could not be decoded.
 bool IsBlanked(const MessageType& type, ByteView body) {
   return type.holds_secrets && body.size() > type.bytes_never_blanked &&
          std::ranges::all_of(body.subspan(type.bytes_never_blanked),
@@ -57,6 +61,7 @@ LastingEffect EffectOfMark(MessageMark mark) {
   std::unreachable();
 }
 
+// The worst outcome among the batch and its parts. Opaque parts count only if all of them are.
 Outcome BatchOutcome(Outcome own, List<Message> parts) {
   bool all_opaque = own == Outcome::kOk && !parts.empty();
   for (const Message& part : parts) {
@@ -68,44 +73,6 @@ Outcome BatchOutcome(Outcome own, List<Message> parts) {
 }
 
 }  // namespace
-
-std::vector<FieldSpan> FlatSpans(const Inspection& inspection) {
-  std::vector<FieldSpan> flat;
-  auto part = inspection.parts.begin();
-  for (const FieldSpan& span : inspection.spans) {
-    if (part == inspection.parts.end() || part->offset <= span.offset ||
-        part->offset > span.offset + span.size) {
-      flat.push_back(span);
-      continue;
-    }
-    flat.push_back({span.path, span.offset, part->offset - span.offset});
-    for (FieldSpan inner : part->spans) {
-      inner.path = MemberPath(span.path, inner.path);
-      inner.offset += part->offset;
-      flat.push_back(std::move(inner));
-    }
-    ++part;
-  }
-  return flat;
-}
-
-void Catalog::Add(MessageType type) {
-  if (type.id >= by_id_.size()) by_id_.resize(type.id + 1);
-  by_id_[type.id] = type;
-}
-
-const MessageType* Catalog::Find(std::string_view name) const {
-  const auto found = std::ranges::find(by_id_, name, &MessageType::name);
-  return name.empty() || found == by_id_.end() ? nullptr : &*found;
-}
-
-std::vector<const MessageType*> Catalog::types() const {
-  std::vector<const MessageType*> types;
-  for (const MessageType& type : by_id_) {
-    if (!type.name.empty()) types.push_back(&type);
-  }
-  return types;
-}
 
 bool Codec::Knows(int version) const {
   return std::ranges::binary_search(traits_.versions, version);
@@ -206,7 +173,8 @@ Message Codec::Decode(Context context, ByteView bytes, Arena& arena) const {
   message.parts = arena.NewList<Message>(reader.nested().size());
   for (size_t i = 0; i < message.parts.size(); ++i) {
     Reader part_reader(context, reader.nested()[i], arena);
-    Message& part = message.parts[i] = DecodeOne(context, part_reader);
+    Message& part = message.parts[i];
+    part = DecodeOne(context, part_reader);
     if (part.type == message.type) {
       part.outcome = Outcome::kMalformed;
       part.body = nullptr;
@@ -267,12 +235,14 @@ Inspection Codec::InspectOne(Context context, ByteView bytes, Detail detail) con
     const std::optional<Opacity> excuse = ExcuseFor(reader, context, nullptr, {});
     return {.outcome = excuse ? Outcome::kOpaque : Outcome::kMalformed,
             .opacity = excuse.value_or(Opacity::kNoLayout),
-            .problem = {"id", 0, in.cause()}};
+            .problem = {.path = "id", .offset = 0, .cause = in.cause()}};
   }
 
   const bool with_spans = detail == Detail::kSpans;
   if (header != IdOf(header)) inspection.header = header;
-  if (with_spans) inspection.spans.push_back({"id", 0, in.offset(), IdOf(header)});
+  if (with_spans)
+    inspection.spans.push_back(
+        {.path = "id", .offset = 0, .size = in.offset(), .value = IdOf(header)});
   if (inspection.type == nullptr || inspection.type->layout == nullptr) {
     inspection.problem.cause = WhyOpaque(context, inspection.type, header);
     return inspection;
@@ -287,8 +257,10 @@ Inspection Codec::InspectOne(Context context, ByteView bytes, Detail detail) con
   inspection.tail = ReadTail(reader);
   inspector.NoticeProblem();
   if (with_spans && !inspection.tail.empty()) {
-    inspection.spans.push_back(
-        {"tail", in.offset(), inspection.tail.size(), Value::Hex(inspection.tail)});
+    inspection.spans.push_back({.path = "tail",
+                                .offset = in.offset(),
+                                .size = inspection.tail.size(),
+                                .value = Value::Hex(inspection.tail)});
   }
   inspection.outcome = in.outcome();
   inspection.fields = inspector.TakeFields();
@@ -315,19 +287,24 @@ Inspection Codec::Inspect(Context context, ByteView bytes, Detail detail) const 
       inner.outcome = Outcome::kMalformed;
       inner.problem = {.cause = std::string(kNestedBatch)};
     }
+    // The batch takes its problem from the first part that explains its outcome.
     if (inner.outcome == message.outcome && inspection.outcome != message.outcome) {
       inspection.outcome = message.outcome;
       inspection.problem = {
-          MemberPath(ItemPath("items", inspection.parts.size() - 1), inner.problem.path),
-          inner.offset + inner.problem.offset, inner.problem.cause};
+          .path = MemberPath(ItemPath("items", inspection.parts.size() - 1), inner.problem.path),
+          .offset = inner.offset + inner.problem.offset,
+          .cause = inner.problem.cause};
     }
   }
   return inspection;
 }
 
 void Codec::Encode(Context context, const Message& message, ByteWriter& out) const {
-  traits_.varint_header ? out.WriteVarint(message.header)
-                        : out.Write(static_cast<uint8_t>(message.header));
+  if (traits_.varint_header) {
+    out.WriteVarint(message.header);
+  } else {
+    out.Write(static_cast<uint8_t>(message.header));
+  }
   Writer writer(context, out, message.tail);
   // Describe takes the struct by reference for every job, and the Writer leaves it alone.
   message.type->layout->write(writer, const_cast<void*>(message.body));

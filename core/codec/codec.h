@@ -7,57 +7,27 @@
 // A protocol supplies its traits and a catalog of layouts; the rest is the same for all.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
+#include "core/base/arena.h"
+#include "core/base/bytes.h"
+#include "core/base/result.h"
+#include "core/codec/catalog.h"
+#include "core/codec/inspection.h"
 #include "core/codec/message.h"
 #include "core/value/value.h"
-#include "core/visitors/inspector.h"
 #include "core/wire/byte_writer.h"
 
 namespace wiretape {
 
 // Every protocol has this role.
 constexpr std::string_view kClientRole = "client";
-
-// The message types of one version, phase and direction.
-class Catalog {
- public:
-  void Add(MessageType type);
-
-  const MessageType* Find(uint32_t id) const {
-    return id < by_id_.size() && !by_id_[id].name.empty() ? &by_id_[id] : nullptr;
-  }
-  const MessageType* Find(std::string_view name) const;
-
-  // In order of id.
-  std::vector<const MessageType*> types() const;
-
-  // Whether an id that it lacks is one that the game lacks too, as far as is known.
-  bool has_every_id = false;
-
- private:
-  std::vector<MessageType> by_id_;
-};
-
-// A message in full, for showing.
-struct Inspection {
-  Outcome outcome = Outcome::kOpaque;
-  const MessageType* type = nullptr;
-  std::optional<uint32_t> header;  // If it holds more than the id.
-  Value fields;                    // Null without a layout. After a failure, those that precede it.
-  Opacity opacity = Opacity::kNoLayout;
-  ByteView tail;
-  std::vector<FieldSpan> spans;
-  Problem problem;  // Unless the outcome is kOk.
-  std::vector<Inspection> parts;
-  size_t offset = 0;  // Of a part, within its batch.
-};
-
-// The spans in wire order, with those of each part in place of its bytes.
-std::vector<FieldSpan> FlatSpans(const Inspection& inspection);
 
 // The two ids of one entity, in a protocol that gives it two.
 struct EntityAlias {
@@ -72,18 +42,21 @@ enum class LastingEffect : uint8_t {
   kOnLink,    // It says who the ends are, or changes what holds for every entity.
 };
 
-// Stateless, and safe to share between threads.
+// A protocol derives from it, and overrides CatalogFor and whichever other virtual functions it has
+// something to say in. It is stateless, and safe to share between threads.
 class Codec {
  public:
+  // The facts about a protocol that shared code needs. The views must outlive the codec.
   struct Traits {
-    std::string_view name;
+    std::string_view name;  // As links and the command line spell it.
+    // What an end of a link can be. One of them is kClientRole.
     std::vector<std::string_view> roles;
-    std::vector<int> versions;  // Those with layouts, ascending.
-    int reference_version = 0;
-    bool varint_header = false;     // Else it is one byte.
-    uint32_t id_mask = UINT32_MAX;  // The bits of the header that are the id.
-    bool keeps_tail = false;        // Else bytes after the last field are malformed.
-    bool signed_entity_ids = false;
+    std::vector<int> versions;          // Those with layouts, ascending.
+    int reference_version = 0;          // The one to use where the user names none.
+    bool varint_header = false;         // Else it is one byte.
+    uint32_t id_mask = UINT32_MAX;      // The bits of the header that are the id.
+    bool keeps_tail = false;            // Else bytes after the last field are malformed.
+    bool signed_entity_ids = false;     // Whether people read an id with a sign.
     std::string_view default_sender;    // The role that sends a client a message of unstated ends.
     std::optional<EntityId> no_entity;  // The id that a field holds to say "none".
     // The fields of a spawn that tell people what the entity is, the best first.
@@ -98,7 +71,9 @@ class Codec {
 
   const Traits& traits() const { return traits_; }
   std::string_view name() const { return traits_.name; }
+  // Whether the version has layouts.
   bool Knows(int version) const;
+  // The id in decimal, with a sign if the protocol's ids have one.
   std::string EntityName(EntityId id) const;
 
   // Null for a version without layouts.
@@ -113,8 +88,12 @@ class Codec {
   // Whether the protocol promises that a reader of another version gets every field that it knows.
   virtual bool PromisesTolerance(const MessageType& type, int writer, int reader) const;
 
-  // Takes any bytes. A batch is malformed or non-canonical if a part is, and opaque if all are.
+  // Takes any bytes: what is wrong with them is the message's outcome. The message points into the
+  // bytes and the arena. A batch is malformed or non-canonical if a part is, and opaque if all are.
   Message Decode(Context context, ByteView bytes, Arena& arena) const;
+
+  // Comes to the same outcome as Decode, much more slowly, and also names the fields and any
+  // problem.
   Inspection Inspect(Context context, ByteView bytes, Detail detail = Detail::kFields) const;
 
   // For a message with a tail: what the next version makes of it, if a peer of that version may
@@ -125,12 +104,14 @@ class Codec {
   // Reads a message's header, and no more. Null for an unknown id or version.
   const MessageType* TakeType(Context context, ByteReader& in) const;
 
-  // For a stream without lengths: how long its first message is.
+  // How far the first message of a stream reaches.
   struct Measure {
     size_t size = 0;  // If it is not complete, how many bytes are worth waiting for.
     bool complete = false;
-    bool invalid = false;
+    bool invalid = false;  // No more bytes can help: its id is unknown, or it breaks its layout.
   };
+
+  // For a stream without lengths, which can be split only by reading each message to its end.
   Measure MeasureFirst(Context context, ByteView stream, Arena& arena) const;
 
   // Both ids of an entity, if this decoded message ties them together.
@@ -138,7 +119,8 @@ class Codec {
     return std::nullopt;
   }
 
-  // The mark of its type. Override it where the content decides.
+  // The mark of a message, or of one part of a batch. By default it is that of its type; override
+  // it where the content decides.
   virtual MessageMark MessageMarkOf(const Message& unit) const;
 
   // What follows from the marks. Of a batch, it is the greatest of its parts.
@@ -147,8 +129,8 @@ class Codec {
   // Appends a message that has a body. Ask `out` whether it failed.
   void Encode(Context context, const Message& message, ByteWriter& out) const;
 
-  // Encodes {"message": NAME, "fields": {...}, "tail": HEX, "header": N}; only the name is
-  // required.
+  // Encodes {"message": NAME, "fields": {...}, "tail": HEX, "header": N}. Only the name is
+  // required, and a missing field has its default. An error names the field at fault.
   Result<Buffer> EncodeFields(Context context, const Value& content) const;
 
  private:

@@ -1,5 +1,8 @@
 #include "core/codec/entity_id.h"
 
+#include <cstdint>
+#include <optional>
+
 #include "core/base/text.h"
 
 namespace wiretape {

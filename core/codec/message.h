@@ -2,12 +2,14 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string_view>
 #include <typeinfo>
 
 #include "core/base/arena.h"
+#include "core/base/bytes.h"
 #include "core/wire/byte_reader.h"
 #include "core/wire/describe.h"
 #include "core/wire/layout.h"
@@ -27,28 +29,34 @@ enum class MessageMark : uint8_t {
 
 // One entry of a catalog: a kind of message in one version, phase and direction.
 struct MessageType {
-  uint32_t id;
-  std::string_view name;
-  const Layout* layout;  // Null if only the name is known.
-  int kind = 0;          // The protocol's own number for it, the same in every version.
+  uint32_t id;            // As on the wire. It may differ between versions, phases and directions.
+  std::string_view name;  // As dumps and JSON spell it. It is the same in every version.
+  const Layout* layout;   // Null if only the name is known.
+  int kind = 0;           // The protocol's own number for it, the same in every version.
 
-  // It has no bearing on any entity's state. States are not given it, and a testee is asked about
-  // it only if it claims it.
+  // It has no bearing on any entity's state. Reference states are not given it, and a testee is
+  // asked about it only if it says that it knows it.
   bool is_peripheral = false;
 
-  // Its layout is someone else's, and has not been checked.
+  // Its layout comes from another project, and has not been checked against real traffic. A message
+  // that does not fit it is opaque, not malformed, since the layout may be what is wrong.
   bool is_on_trust = false;
 
-  // A field of it is marked as secret. If it does not decode, it is blanked whole: all becomes zero
-  // but its id, and this many bytes after that.
+  // A field of it is marked as secret. If such a message does not decode, that field cannot be
+  // found, so the message is blanked whole: all becomes zero but its id and `bytes_never_blanked`
+  // after that.
   bool holds_secrets = false;
   uint8_t bytes_never_blanked = 0;
 
   // The first release had no layout for it, so the traces that it redacted hold only its id.
   bool has_late_layout = false;
 
+  // What it does to entities and links. Ask Codec::MessageMarkOf, which may look at the content
+  // too.
   MessageMark mark = MessageMark::kNone;
-  const void* handles = nullptr;  // The protocol's own means of reading its fields.
+
+  // The protocol's own means of reading its fields, or null. Only that protocol knows the type.
+  const void* handles = nullptr;
 };
 
 // Why a message is opaque.
@@ -59,9 +67,11 @@ enum class Opacity : uint8_t {
   kRedacted,  // Redaction left only its id.
 };
 
+// Reports a bug in the caller on standard error, and aborts.
 [[noreturn, gnu::cold]] void DieOfWrongBody(const MessageType* type, const std::type_info& wanted);
 
-// Points into its bytes and into the arena that it was decoded in.
+// What Codec::Decode makes of some bytes. It points into them, and into the arena that it was
+// decoded in.
 struct Message {
   ByteView bytes;
   uint32_t header = 0;                // The id, with any bits that the protocol packs beside it.
@@ -75,10 +85,11 @@ struct Message {
   List<Message> parts;       // The messages inside it, if it is a batch.
   VersionRange same_layout;  // The versions whose readers would read it in the same way.
 
-  bool only_numbers = false;  // Its fields hold no text, no blob and nothing personal.
-  bool on_trust = false;      // Reading it met a layout that is taken on trust.
-  Opacity opacity = Opacity::kNoLayout;
+  bool only_numbers = false;             // Its fields hold no text, no blob and nothing personal.
+  bool on_trust = false;                 // Reading it met a layout that is taken on trust.
+  Opacity opacity = Opacity::kNoLayout;  // Why, if the outcome is kOpaque.
 
+  // Whether it has a body, and so whether As may be called.
   bool decoded() const { return body != nullptr; }
   std::string_view name() const { return type != nullptr ? type->name : std::string_view(); }
 

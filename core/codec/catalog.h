@@ -1,0 +1,36 @@
+// The table that leads from a message's id or name to its layout.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "core/codec/message.h"
+
+namespace wiretape {
+
+// The message types of one version, phase and direction. A codec fills it once and then only reads
+// it, since adding a type may move the others.
+class Catalog {
+ public:
+  // Replaces any type with the same id. The name must not be empty. Ids index a table, so they
+  // should be small.
+  void Add(MessageType type);
+
+  // Each gives null if there is no such type. Finding by name is a linear search.
+  const MessageType* Find(uint32_t id) const {
+    return id < by_id_.size() && !by_id_[id].name.empty() ? &by_id_[id] : nullptr;
+  }
+  const MessageType* Find(std::string_view name) const;
+
+  // In order of id.
+  std::vector<const MessageType*> types() const;
+
+  // Whether an id that it lacks is one that the game lacks too, as far as is known.
+  bool has_every_id = false;
+
+ private:
+  std::vector<MessageType> by_id_;
+};
+
+}  // namespace wiretape
