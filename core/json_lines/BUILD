@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 package(default_visibility = ["//:__subpackages__"])
 
@@ -18,6 +18,16 @@ wiretape_library(
         "//core/io",
         "//core/protocol",
         "//core/record",
+        "//core/value",
+    ],
+)
+
+wiretape_test(
+    name = "json_lines_test",
+    srcs = ["json_lines_test.cc"],
+    deps = [
+        ":json_lines",
+        "//core/testing",
         "//core/value",
     ],
 )

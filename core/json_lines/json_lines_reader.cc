@@ -1,8 +1,10 @@
 #include "core/json_lines/json_lines_reader.h"
 
 #include <algorithm>
+#include <string_view>
 
 #include "core/base/text.h"
+#include "core/protocol/endpoint_label.h"
 #include "core/protocol/protocol_list.h"
 #include "core/value/json.h"
 #include "core/value/spelling.h"
@@ -42,10 +44,9 @@ class Keys {
   Endpoint End(std::string_view key, const Codec& codec) {
     const std::string label = Text(key);
     Endpoint end = Endpoint::Labelled(label);
-    const std::vector<std::string_view>& roles = codec.traits().roles;
-    if (!end.role.empty() && std::ranges::find(roles, end.role) == roles.end()) {
-      Note(key, Fail("{} is not ROLE:NAME with one of the roles of {}: {}", Quoted(label),
-                     codec.name(), Join(roles)));
+    if (end.role.empty()) return end;
+    if (const Result<Endpoint> checked = ParseEndpoint(codec, label); !checked) {
+      Note(key, Forward(checked));
     }
     return end;
   }
@@ -92,7 +93,8 @@ Status LineParser::ParseLink(const Value& line, const Codec& codec) {
                          std::max(from_label, to_label), key)];
   if (by_sender[0] == nullptr) {
     auto link = std::make_shared<Link>();
-    link->id = next_link_id_++;
+    link->id = next_link_id_;
+    ++next_link_id_;
     link->protocol = codec.name();
     link->version = version;
     link->ends = {from, to};
@@ -101,9 +103,10 @@ Status LineParser::ParseLink(const Value& line, const Codec& codec) {
     by_sender = {link, link};
   }
   const Endpoint& first = by_sender[0]->ends[0];
-  record_.sender =
-      (from_label == to_label ? first.address == from.address : first.Label() == from_label) ? 0
-                                                                                             : 1;
+  // Two ends with one label can be told apart only by their addresses.
+  const bool first_sends =
+      from_label == to_label ? first.address == from.address : first.Label() == from_label;
+  record_.sender = first_sends ? 0 : 1;
   std::shared_ptr<const Link>& link = by_sender[record_.sender];
   if (link->version != version || link->captured_at != captured_at) {
     auto changed = std::make_shared<Link>(*link);
@@ -148,11 +151,12 @@ Result<const Record*> LineParser::Parse(const Value& line) {
   }
   Keys keys(line);
   record_ = {
-      .number = next_number_++,
+      .number = next_number_,
       .time_ns = keys.Parsed("time_ns", record_.time_ns,
                              [](const Value& value) { return IntegerFromValue<int64_t>(value); }),
       .kind = keys.Named("event", RecordKind::kMessage, EventNamed),
       .delivery = keys.Named("delivery", Delivery::kReliable, DeliveryNamed)};
+  ++next_number_;
   if (record_.is_message()) record_.phase = keys.Named("phase", Phase::kPlay, PhaseNamed);
   const std::string stated = keys.Text("protocol");
   if (!keys.status()) return Forward(keys.status());
@@ -183,7 +187,9 @@ Result<const Record*> JsonLinesReader::Next() {
   if (!text) return Forward(text);
   if (!*text || lines_.unterminated()) {
     const std::string damage = lines_.input().damage();
-    if (!damage.empty() && !std::exchange(reported_damage_, true)) {
+    if (!damage.empty() && !reported_damage_) {
+      // The damage takes the place of the line that it cut.
+      reported_damage_ = true;
       return parser_.Parse(
           Value::Object({{"event", Name(RecordKind::kDamage)}, {"detail", damage}}));
     }

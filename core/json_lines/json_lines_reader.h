@@ -1,7 +1,16 @@
 // Reads the text form of a trace. docs/json-lines.md is the specification.
 #pragma once
 
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "core/base/bytes.h"
 #include "core/base/recent_map.h"
+#include "core/base/result.h"
 #include "core/io/line_reader.h"
 #include "core/protocol/protocol_list.h"
 #include "core/record/record_source.h"
@@ -15,7 +24,8 @@ struct LineDefaults {
   int version = 0;
 };
 
-// Turns lines into records, giving the lines of one connection one link id.
+// Turns lines into records, numbered from 0. The lines of one connection, in either direction, get
+// one link id. A line without a time has that of the line before. The list must outlive the parser.
 class LineParser {
  public:
   LineParser(const ProtocolList& protocols, LineDefaults defaults)
@@ -32,6 +42,7 @@ class LineParser {
 
   const ProtocolList& protocols_;
   LineDefaults defaults_;
+  // By protocol, ends and key: the latest Link of each of the two senders.
   RecentMap<std::string, std::array<std::shared_ptr<const Link>, 2>> links_{kRememberedLinks};
   uint32_t next_link_id_ = 0;
   uint64_t next_number_ = 0;
@@ -39,7 +50,9 @@ class LineParser {
   Buffer payload_;
 };
 
-// A line that cannot be understood is an error that names the file, the line and the cause.
+// Yields a record for each line that is not blank. A line that cannot be understood is an error
+// that names the file, the line and the cause. Compressed input that is cut ends with a kDamage
+// record.
 class JsonLinesReader : public RecordSource {
  public:
   JsonLinesReader(const ProtocolList& protocols, Input input, LineDefaults defaults);

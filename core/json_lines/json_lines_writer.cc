@@ -1,5 +1,9 @@
 #include "core/json_lines/json_lines_writer.h"
 
+#include <string>
+#include <string_view>
+
+#include "core/base/bytes.h"
 #include "core/protocol/record_decoder.h"
 
 namespace wiretape {

@@ -4,6 +4,7 @@
 #include "core/codec/codec.h"
 #include "core/protocol/protocol_list.h"
 #include "core/record/record.h"
+#include "core/value/value.h"
 
 namespace wiretape {
 

@@ -1,14 +1,16 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 package(default_visibility = ["//:__subpackages__"])
 
 wiretape_library(
     name = "protocol",
     srcs = [
+        "endpoint_label.cc",
         "protocol_list.cc",
         "selection.cc",
     ],
     hdrs = [
+        "endpoint_label.h",
         "protocol_list.h",
         "record_decoder.h",
         "selection.h",
@@ -17,5 +19,14 @@ wiretape_library(
         "//core/base",
         "//core/codec",
         "//core/record",
+    ],
+)
+
+wiretape_test(
+    name = "protocol_test",
+    srcs = ["protocol_test.cc"],
+    deps = [
+        ":protocol",
+        "//core/testing",
     ],
 )

@@ -1,12 +1,13 @@
 // Decodes the records of any protocol, one at a time.
 #pragma once
 
+#include "core/base/arena.h"
 #include "core/protocol/protocol_list.h"
 #include "core/record/record.h"
 
 namespace wiretape {
 
-// Reuses one arena, so it allocates nothing once it is warm.
+// Reuses one arena, so it allocates nothing once it is warm. The list must outlive it.
 class RecordDecoder {
  public:
   explicit RecordDecoder(const ProtocolList& protocols) : protocols_(protocols) {}
@@ -25,7 +26,8 @@ class RecordDecoder {
     return codec != nullptr ? codec->LastingEffectOf(message) : LastingEffect::kNone;
   }
 
-  // The record must be a message. The result lasts until the next call.
+  // The record must be a message. One of an unknown protocol is opaque. The result lasts until the
+  // next call, and no longer than the record's payload.
   const Message& Decode(const Record& record) {
     arena_.Reset();
     const Codec* codec = CodecOf(record);

@@ -1,7 +1,10 @@
 // Which records the user wants.
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/codec/codec.h"
@@ -9,31 +12,36 @@
 
 namespace wiretape {
 
-// A record must meet every criterion that is set, by any of its values. Ranges are inclusive.
+// A record must meet every criterion that is set, by any of its values. Ranges are inclusive. Set
+// the criteria, and then ask MatchesPlace and, of a message, MatchesContent. It learns as it goes,
+// so each pass over an input needs a copy of its own.
 class Selection {
  public:
   struct Time {
     int64_t ns;
-    bool after_first_record = false;
+    bool after_first_record = false;  // Whether `ns` counts from the first record's time.
   };
 
-  std::vector<std::pair<uint64_t, uint64_t>> records;
+  std::vector<std::pair<uint64_t, uint64_t>> records;  // Ranges of record numbers.
   Time earliest{INT64_MIN};
   Time latest{INT64_MAX};
-  std::vector<std::string> links;  // A link's key, or the label or address of one of its ends.
-  std::vector<std::string> messages;
+  std::vector<std::string> links;     // A link's key, or the label or address of one of its ends.
+  std::vector<std::string> messages;  // Names. That of a batch selects it with all its parts.
   std::vector<EntityId> entities;
 
   // Bounds that a source may use to skip ahead; nothing if all records must be seen.
   std::optional<Window> window() const;
 
+  // Whether messages need decoding for MatchesContent.
   bool looks_at_content() const { return !messages.empty() || !entities.empty(); }
 
-  // Must see every record that the source yields, from the first.
+  // Judges the number, the time and the link. It must see every record that the source yields, from
+  // the first. An event that concerns every link matches any link.
   bool MatchesPlace(const Record& record);
 
-  // Learns the other id of a wanted entity from a message that ties the two together. The
-  // codec is null for an unknown protocol.
+  // Judges the name and the entities, which must match in the same part of a batch. It learns the
+  // other id of a wanted entity from a message that ties the two together. The codec is null for an
+  // unknown protocol.
   bool MatchesContent(const Codec* codec, const Message& message);
 
  private:

@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 package(default_visibility = ["//:__subpackages__"])
 
@@ -21,4 +21,10 @@ wiretape_library(
         "//core/base",
         "//core/wire",
     ],
+)
+
+wiretape_test(
+    name = "record_test",
+    srcs = ["record_test.cc"],
+    deps = [":record"],
 )

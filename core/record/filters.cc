@@ -1,7 +1,12 @@
 #include "core/record/filters.h"
 
 #include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
 
+#include "core/base/result.h"
 #include "core/record/link_editor.h"
 
 namespace wiretape {
@@ -38,15 +43,17 @@ class Concatenation : public RecordSource {
       : sources_(std::move(sources)) {}
 
   Result<const Record*> Next() override {
-    for (; current_ < sources_.size(); ++current_) {
+    while (current_ < sources_.size()) {
       Result<const Record*> next = sources_[current_]->Next();
       if (!next) return next;
       if (*next == nullptr) {
         first_id_ = unused_id_;
+        ++current_;
         continue;
       }
       record_ = editor_.Apply(**next);
-      record_.number = next_number_++;
+      record_.number = next_number_;
+      ++next_number_;
       return &record_;
     }
     return nullptr;
@@ -62,8 +69,8 @@ class Concatenation : public RecordSource {
  private:
   std::vector<std::unique_ptr<RecordSource>> sources_;
   size_t current_ = 0;
-  uint32_t first_id_ = 0;
-  uint32_t unused_id_ = 0;
+  uint32_t first_id_ = 0;   // What is added to the link ids of the current source.
+  uint32_t unused_id_ = 0;  // Above every link id so far.
   uint64_t next_number_ = 0;
   Record record_;
   LinkEditor editor_{[this](Link& link) {

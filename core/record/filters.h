@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <vector>
 
 #include "core/record/record_source.h"
 
@@ -12,7 +13,9 @@ namespace wiretape {
 std::unique_ptr<RecordSource> EditLinks(std::unique_ptr<RecordSource> source,
                                         std::function<void(Link&)> edit);
 
-// Unrelated sources one after another, numbered afresh, with their links kept apart.
+// Unrelated sources one after another, numbered afresh, with their links kept apart. From the
+// second source on, a link's key starts with that source's number, as in "2.key". A single source
+// is returned as it is.
 std::unique_ptr<RecordSource> Concatenate(std::vector<std::unique_ptr<RecordSource>> sources);
 
 }  // namespace wiretape

@@ -1,19 +1,26 @@
 // Gives records edited copies of their links, making each copy once.
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <functional>
+#include <memory>
+#include <utility>
 
 #include "core/base/recent_map.h"
 #include "core/record/record.h"
 
 namespace wiretape {
 
+// A Link never changes, so a filter that wants it different must copy it. This remembers the copies
+// of recent links, so that the records of one link go on sharing one object.
 class LinkEditor {
  public:
   // `edit` must give the same result for the same link. It never sees NoLink.
   explicit LinkEditor(std::function<void(Link&)> edit) : edit_(std::move(edit)) {}
 
-  // The result lasts until the next call.
+  // The edited copy, which lasts until the next call. The two senders of a connection may point to
+  // different Links at once, so a copy is kept for each.
   const Link& Apply(const Link& link, int sender = 0) {
     if (link.id == NoLink().id) return NoLink();
     Entry& entry = copies_[link.id][sender];
@@ -25,6 +32,7 @@ class LinkEditor {
     return *entry.copy;
   }
 
+  // The record with the edited copy of its link.
   Record Apply(Record record) {
     record.link = &Apply(*record.link, record.sender);
     return record;

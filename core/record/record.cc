@@ -1,6 +1,7 @@
 #include "core/record/record.h"
 
 #include <algorithm>
+#include <span>
 
 #include "core/base/text.h"
 

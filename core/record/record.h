@@ -1,13 +1,16 @@
 // What a trace holds: whole messages, and events that say what happened to their links.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "core/base/bytes.h"
+#include "core/base/result.h"
 #include "core/wire/describe.h"
 
 namespace wiretape {
@@ -18,6 +21,7 @@ constexpr size_t kMaxNameBytes = 1024;  // For each string of a link.
 // How the address of an end starts after redaction. The range is reserved for documentation.
 constexpr std::string_view kRedactedAddressPrefix = "[2001:db8::";
 
+// One end of a link.
 struct Endpoint {
   std::string role;  // Empty if unknown.
   std::string name;
@@ -25,6 +29,8 @@ struct Endpoint {
 
   // "role:name", or empty for an end of which nothing is known.
   std::string Label() const { return role.empty() && name.empty() ? "" : role + ":" + name; }
+
+  // The reverse of Label. Without a colon, all of it is the role. Nothing is checked.
   static Endpoint Labelled(const std::string& label) {
     const size_t colon = std::min(label.find(':'), label.size());
     return {label.substr(0, colon), label.substr(std::min(colon + 1, label.size()))};
@@ -34,7 +40,8 @@ struct Endpoint {
 };
 
 // Describes one connection. It never changes once a record points to it; if the version or the
-// place of capture changes, later records point to another Link with the same id.
+// place of capture changes, later records point to another Link with the same id. Make it with
+// std::make_shared, since whoever keeps a record takes a share in its link.
 struct Link : std::enable_shared_from_this<Link> {
   uint32_t id = 0;  // The same for all records of a connection, and never reused within an input.
   std::string protocol;
@@ -47,6 +54,7 @@ struct Link : std::enable_shared_from_this<Link> {
   // for one command, and is never stored.
   int read_as = 0;
 
+  // The version to decode its messages with.
   int layout_version() const { return read_as != 0 ? read_as : version; }
 
   // "worker:1 <-> gateway:g0 (link 3)", safe to print.
@@ -56,6 +64,7 @@ struct Link : std::enable_shared_from_this<Link> {
 // The link of an event that concerns every link.
 const Link& NoLink();
 
+// A record is a message or one of these events. The numbers are stored in traces.
 enum class RecordKind : uint8_t {
   kMessage,
   kOpen,           // The connection starts here.
@@ -71,13 +80,15 @@ enum class RecordKind : uint8_t {
 
 constexpr size_t kRecordKinds = 10;
 
+// Whether the transport promises to deliver the message, or only never to deliver it late.
 enum class Delivery : uint8_t { kReliable, kSequenced };
 
+// The names that JSON Lines and dumps use.
 std::string_view Name(RecordKind kind);
 std::string_view Name(Delivery delivery);
 std::string_view Name(Phase phase);
 
-// Each error lists the names.
+// The reverse of Name, though "message" is no event. Each error lists the names.
 Result<RecordKind> EventNamed(std::string_view name);
 Result<Delivery> DeliveryNamed(std::string_view name);
 Result<Phase> PhaseNamed(std::string_view name);
@@ -90,7 +101,7 @@ constexpr bool HoldsWireBytes(RecordKind kind) {
   return kind == RecordKind::kMessage || kind == RecordKind::kRaw || kind == RecordKind::kEncrypted;
 }
 
-// A view: the link and the payload belong to whatever produced the record.
+// One message or event. It is a view: the link and the payload belong to whatever produced it.
 struct Record {
   uint64_t number = 0;  // From 0. This is the order; time is data, and may tie or step back.
   int64_t time_ns = 0;
@@ -99,8 +110,14 @@ struct Record {
   uint8_t sender = 0;  // Which of the link's ends.
   Delivery delivery = Delivery::kReliable;
   Phase phase = Phase::kPlay;
-  ByteView payload;
 
+  // Of a kDamage record: the reader knows that only an index, a header or the like was lost. It is
+  // never stored, so damage that was copied into another file may have cost records again.
+  bool lost_no_records = false;
+
+  ByteView payload;  // See HoldsWireBytes.
+
+  // A record of the same place and time, with other content.
   Record With(RecordKind other_kind, ByteView other_payload) const {
     Record record = *this;
     record.kind = other_kind;
@@ -116,9 +133,14 @@ struct Record {
   }
   const Endpoint& from() const { return link->ends[sender]; }
   const Endpoint& to() const { return link->ends[1 - sender]; }
+
+  // What a codec needs to read its payload.
   Context context() const {
-    return {link->layout_version(), from().role == std::string_view("client"), phase,
-            link->read_as != 0, from().address.starts_with(kRedactedAddressPrefix)};
+    return {.version = link->layout_version(),
+            .from_client = from().role == std::string_view("client"),
+            .phase = phase,
+            .is_borrowed = link->read_as != 0,
+            .is_redacted = from().address.starts_with(kRedactedAddressPrefix)};
   }
 };
 
@@ -130,6 +152,7 @@ class OwnedRecord {
         link_(record.link->shared_from_this()),
         payload_(ToBuffer(record.payload)) {}
 
+  // The view lasts as long as this object.
   Record view() const {
     Record record = record_;
     record.payload = payload_;
@@ -147,10 +170,12 @@ constexpr int64_t Elapsed(int64_t earlier_ns, int64_t later_ns) {
   return static_cast<int64_t>(static_cast<uint64_t>(later_ns) - static_cast<uint64_t>(earlier_ns));
 }
 
+// `time + by`, which wraps in the same way.
 constexpr int64_t Shifted(int64_t time_ns, int64_t by_ns) {
   return static_cast<int64_t>(static_cast<uint64_t>(time_ns) + static_cast<uint64_t>(by_ns));
 }
 
+// In nanoseconds, as all times are.
 constexpr int64_t kMillisecond = 1'000'000;
 constexpr int64_t kSecond = 1000 * kMillisecond;
 

@@ -1,12 +1,17 @@
 // Anything that yields records in order: a trace, a capture, JSON Lines, a simulation.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "core/base/function_ref.h"
+#include "core/base/result.h"
 #include "core/record/record.h"
 #include "core/record/totals.h"
 
@@ -20,6 +25,7 @@ struct Window {
   int64_t last_time_ns = INT64_MAX;
 };
 
+// A stream of records that is read once, from one thread. ForEachRecord is the usual loop.
 class RecordSource {
  public:
   virtual ~RecordSource() = default;
@@ -90,6 +96,7 @@ Status ForEachRecord(RecordSource& source, Visit visit) {
   }
 }
 
+// Copies every record into memory, so it is for inputs that are known to be small.
 inline Result<std::vector<OwnedRecord>> ReadAll(RecordSource& source) {
   std::vector<OwnedRecord> records;
   const Status read =

@@ -15,6 +15,7 @@ void Totals::Add(const Totals& other) {
   unread_bytes += other.unread_bytes;
   earliest_ns = std::min(earliest_ns, other.earliest_ns);
   latest_ns = std::max(latest_ns, other.latest_ns);
+  // AddLink counts only the bytes of listed links, so the sum is set afterwards.
   const uint64_t all_bytes = message_bytes + other.message_bytes;
   for (const auto& [id, entry] : other.links) AddLink(*entry.link, entry.messages, entry.bytes);
   message_bytes = all_bytes;

@@ -45,7 +45,10 @@ wiretape_library(
 
 wiretape_test(
     name = "trace_test",
-    srcs = ["trace_test.cc"],
+    srcs = [
+        "trace_parts_test.cc",
+        "trace_test.cc",
+    ],
     deps = [
         ":trace",
         "//core/base",

@@ -2,7 +2,10 @@
 #pragma once
 
 #include <memory>
+#include <span>
 
+#include "core/base/bytes.h"
+#include "core/base/result.h"
 #include "core/trace/format.h"
 
 struct ZSTD_CCtx_s;
@@ -10,6 +13,7 @@ struct ZSTD_DCtx_s;
 
 namespace wiretape {
 
+// Compresses blocks. Reuse it, to keep zstd's tables and the buffer.
 class BlockPacker {
  public:
   BlockPacker();
@@ -23,11 +27,13 @@ class BlockPacker {
   Buffer block_;
 };
 
+// Checks and decompresses blocks. Reuse it, to keep zstd's state.
 class BlockUnpacker {
  public:
   BlockUnpacker();
 
-  // Returns the part of `storage` that holds the FlatBuffer.
+  // Returns the part of `storage` that holds the FlatBuffer. Fails if the checksum or the size is
+  // not the header's. The caller has checked the header's sizes against kMaxBlockBytes.
   Result<ByteView> Unpack(const BlockHeader& header, ByteView body, Buffer& storage);
 
  private:

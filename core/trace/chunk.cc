@@ -1,6 +1,9 @@
 #include "core/trace/chunk.h"
 
+#include <algorithm>
 #include <numeric>
+#include <optional>
+#include <utility>
 
 #include "core/trace/stored_link.h"
 #include "core/wire/codings.h"
@@ -22,6 +25,7 @@ uint8_t FlagsOf(const Record& record) {
   return code << 1 | static_cast<unsigned>(record.delivery);
 }
 
+// Sets the delivery, the kind and the phase. Returns false if the flags mean nothing.
 bool ApplyFlags(uint8_t flags, Record& record) {
   const unsigned code = flags >> 1;
   const bool event = code > kFirstEventCode;
@@ -61,8 +65,11 @@ Status ReadLinks(const stored::Chunk& table, Chunk& chunk) {
 }
 
 // Where each group's payloads start, and one more entry for the end of the last.
-std::optional<std::array<size_t, 257>> GroupBounds(const stored::Chunk& table) {
-  std::array<size_t, 257> bounds{};
+using GroupOffsets = std::array<size_t, std::tuple_size_v<PerGroup> + 1>;
+
+// Nothing unless the sizes of the groups add up to the payloads.
+std::optional<GroupOffsets> GroupBounds(const stored::Chunk& table) {
+  GroupOffsets bounds{};
   ByteReader sizes(Column(table.group_sizes()));
   for (size_t i = 1; i < bounds.size(); ++i)
     bounds[i] = bounds[i - 1] + sizes.ReadVarint<uint32_t>();
@@ -79,7 +86,8 @@ uint32_t ChunkBuilder::IndexOf(const Link& link) {
   const auto [entry, added] = index_of_link_.try_emplace(&link, links_.size());
   // Holding the link keeps its address from being used for another.
   if (added) links_.push_back({link.shared_from_this()});
-  return guess = entry->second;
+  guess = entry->second;
+  return guess;
 }
 
 void ChunkBuilder::Add(const Record& record) {
@@ -89,13 +97,20 @@ void ChunkBuilder::Add(const Record& record) {
     ++links_[index].messages;
     links_[index].bytes += size;
   }
-  if (entries_.empty()) first_time_ns_ = last_time_ns_ = record.time_ns;
-  const int64_t delta_ns = Elapsed(std::exchange(last_time_ns_, record.time_ns), record.time_ns);
+  if (entries_.empty()) {
+    first_time_ns_ = record.time_ns;
+    last_time_ns_ = record.time_ns;
+  }
+  const int64_t delta_ns = Elapsed(last_time_ns_, record.time_ns);
+  last_time_ns_ = record.time_ns;
   whole_microseconds_ &= delta_ns % kMicrosecond == 0;
   const uint8_t group = size > 0 ? record.payload[0] : 0;
   group_bytes_[group] += size;
-  entries_.push_back(
-      {delta_ns, size, static_cast<uint16_t>(index << 1 | record.sender), FlagsOf(record), group});
+  entries_.push_back({.time_delta_ns = delta_ns,
+                      .size = size,
+                      .link_and_sender = static_cast<uint16_t>(index << 1 | record.sender),
+                      .flags = FlagsOf(record),
+                      .group = group});
   payloads_.Append(record.payload);
 }
 
@@ -110,8 +125,11 @@ void ChunkBuilder::GatherPayloads(uint8_t* to) const {
 }
 
 ByteView ChunkBuilder::Pack(BlockPacker& packer, uint64_t first_record) {
-  flatbuffers::FlatBufferBuilder builder(payloads_.size() + 16 * record_count() +
-                                         256 * links_.size() + kKiB);
+  // A generous guess at the size spares the builder from growing.
+  constexpr size_t kBytesPerRecord = 16;
+  constexpr size_t kBytesPerLink = 256;
+  flatbuffers::FlatBufferBuilder builder(payloads_.size() + kBytesPerRecord * record_count() +
+                                         kBytesPerLink * links_.size() + kKiB);
   uint8_t* gathered = nullptr;
   const auto payloads = builder.CreateUninitializedVector(payloads_.size(), &gathered);
   GatherPayloads(gathered);
@@ -188,7 +206,9 @@ Status ReadChunk(ByteView flatbuffer, uint64_t first_record, uint32_t record_cou
   for (size_t i = 0; i < record_count; ++i) {
     Record& record = chunk.records[i];
     const auto sender = senders.ReadVarint<uint32_t>();
-    if (sender >> 1 >= chunk.links.size() || !ApplyFlags(flags[i], record)) {
+    const size_t link_index = sender >> 1;
+    const bool has_valid_flags = ApplyFlags(flags[i], record);
+    if (link_index >= chunk.links.size() || !has_valid_flags) {
       return Fail("a record's link or flags are out of range");
     }
     const size_t size = lengths.ReadVarint<uint32_t>();
@@ -197,9 +217,10 @@ Status ReadChunk(ByteView flatbuffer, uint64_t first_record, uint32_t record_cou
     time_ns += time_unit_ns * static_cast<uint64_t>(Zigzag<int64_t>().Read(time_deltas));
     record.number = first_record + i;
     record.time_ns = static_cast<int64_t>(time_ns);
-    record.link = chunk.links[sender >> 1].get();
+    record.link = chunk.links[link_index].get();
     record.sender = sender & 1;
-    record.payload = {payloads + std::exchange(start, start + size), size};
+    record.payload = {payloads + start, size};
+    start += size;
   }
   for (const ByteReader* column : {&time_deltas, &senders, &lengths}) {
     if (column->failed() || column->remaining() > 0) return uneven();

@@ -1,10 +1,15 @@
 // A run of records to and from the columns of one FlatBuffer.
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <memory>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
+#include "core/base/bytes.h"
+#include "core/base/result.h"
 #include "core/record/record.h"
 #include "core/record/totals.h"
 #include "core/trace/block.h"
@@ -17,12 +22,16 @@ constexpr size_t kMaxChunkLinks = 4096;
 // A number for each group of payloads. A payload's group is its first byte.
 using PerGroup = std::array<size_t, 256>;
 
+// Collects records, and packs them into one block. Payloads are stored by group, which puts
+// messages of one type side by side, where they compress best.
 class ChunkBuilder {
  public:
+  // Copies the record. The caller ends the chunk at kMaxChunkRecords and at kMaxChunkLinks.
   void Add(const Record& record);
 
   size_t record_count() const { return entries_.size(); }
   size_t payload_bytes() const { return payloads_.size(); }
+  // The links in order of first use, each with its messages in this chunk.
   std::span<const LinkTotals> links() const { return links_; }
 
   // The block, which lasts until the packer's next call.
@@ -33,7 +42,7 @@ class ChunkBuilder {
   struct Entry {
     int64_t time_delta_ns;
     uint32_t size;
-    uint16_t link_and_sender;
+    uint16_t link_and_sender;  // Twice the link's place in `links_`, plus the sender.
     uint8_t flags;
     uint8_t group;
   };
@@ -47,7 +56,7 @@ class ChunkBuilder {
   PerGroup group_bytes_{};
   int64_t first_time_ns_ = 0;
   int64_t last_time_ns_ = 0;
-  bool whole_microseconds_ = true;
+  bool whole_microseconds_ = true;  // Every step in time so far is one, so the unit can be larger.
   std::vector<LinkTotals> links_;
   std::unordered_map<const Link*, uint32_t> index_of_link_;
   std::array<uint16_t, 1024> guessed_index_{};  // By link id; it spares most lookups.
@@ -59,7 +68,8 @@ struct Chunk {
   std::vector<Record> records;
 };
 
-// Verifies all of the FlatBuffer before it yields any record.
+// Replaces the content of `chunk`, numbering its records from `first_record`. It takes any bytes,
+// and verifies all of them. After an error, the records must not be used.
 Status ReadChunk(ByteView flatbuffer, uint64_t first_record, uint32_t record_count, Chunk& chunk);
 
 }  // namespace wiretape

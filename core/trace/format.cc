@@ -13,7 +13,11 @@ template <size_t kSize>
 std::array<uint8_t, kSize> Seal(std::string_view mark, auto... fields) {
   std::array<uint8_t, kSize> bytes{};
   size_t at = mark.copy(reinterpret_cast<char*>(bytes.data()), mark.size());
-  ((Store(&bytes[at], fields), at += sizeof fields), ...);
+  const auto append = [&](auto field) {
+    Store(&bytes[at], field);
+    at += sizeof field;
+  };
+  (append(fields), ...);
   if (at < kSize) Store(&bytes[at], Hash(ByteView(bytes).first(at)));
   return bytes;
 }
@@ -36,8 +40,9 @@ std::optional<FileHeader> FileHeader::Decode(ByteView bytes) {
   std::optional<ByteReader> in = Unseal(bytes, kFileMagic, kSize);
   if (!in) return std::nullopt;
   const auto version = in->Read<uint16_t>();
-  in->Take(2);
-  return FileHeader{version, in->Read<uint32_t>(), in->Read<uint64_t>()};
+  in->Take(sizeof(uint16_t));  // Reserved.
+  return FileHeader{
+      .version = version, .part = in->Read<uint32_t>(), .recording = in->Read<uint64_t>()};
 }
 
 std::array<uint8_t, BlockHeader::kSize> BlockHeader::Encode() const {
@@ -48,9 +53,13 @@ std::array<uint8_t, BlockHeader::kSize> BlockHeader::Encode() const {
 std::optional<BlockHeader> BlockHeader::Decode(ByteView bytes) {
   std::optional<ByteReader> in = Unseal(bytes, kSyncMark, kSize);
   if (!in) return std::nullopt;
-  return BlockHeader{in->Read<uint16_t>(), in->Read<BlockType>(), in->Read<uint32_t>(),
-                     in->Read<uint64_t>(), in->Read<uint32_t>(),  in->Read<uint32_t>(),
-                     in->Read<uint64_t>()};
+  return BlockHeader{.version = in->Read<uint16_t>(),
+                     .type = in->Read<BlockType>(),
+                     .record_count = in->Read<uint32_t>(),
+                     .first_record = in->Read<uint64_t>(),
+                     .stored_size = in->Read<uint32_t>(),
+                     .plain_size = in->Read<uint32_t>(),
+                     .body_checksum = in->Read<uint64_t>()};
 }
 
 std::array<uint8_t, Trailer::kSize> Trailer::Encode() const {

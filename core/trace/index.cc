@@ -1,5 +1,10 @@
 #include "core/trace/index.h"
 
+#include <algorithm>
+#include <cstdint>
+#include <cstring>
+#include <memory>
+
 #include "core/trace/stored_link.h"
 
 namespace wiretape {

@@ -1,5 +1,8 @@
 #include "core/trace/stored_link.h"
 
+#include <string>
+#include <string_view>
+
 namespace wiretape {
 
 flatbuffers::Offset<stored::Link> StoreLink(flatbuffers::FlatBufferBuilder& builder,

@@ -2,7 +2,11 @@
 
 #include <deque>
 #include <map>
+#include <optional>
+#include <string>
+#include <utility>
 
+#include "core/base/bytes.h"
 #include "core/base/text.h"
 #include "core/trace/trace_reader.h"
 
@@ -24,17 +28,25 @@ class Parts : public RecordSource {
   explicit Parts(std::deque<Part> parts) : parts_(std::move(parts)), count_(parts_.size()) {}
 
   Result<const Record*> Next() override {
-    if (held_ != nullptr) return Named(std::exchange(held_, nullptr));
-    for (; !parts_.empty(); parts_.pop_front()) {
+    if (held_ != nullptr) {
+      const Record* held = held_;
+      held_ = nullptr;
+      return WithFileName(held);
+    }
+    while (!parts_.empty()) {
       const Result<const Record*> next = parts_.front().reader->Next();
       if (!next) return next;
       const uint32_t number = parts_.front().number;
       if (number > expected_) {
+        // The missing parts are reported first, at the number and time of the record after them.
         held_ = *next;
-        return StandIn(std::exchange(expected_, number), number - 1);
+        const uint32_t first_missing = expected_;
+        expected_ = number;
+        return StandIn(first_missing, number - 1);
       }
-      if (*next != nullptr) return Named(*next);
+      if (*next != nullptr) return WithFileName(*next);
       expected_ = number + 1;
+      parts_.pop_front();
     }
     return nullptr;
   }
@@ -44,7 +56,8 @@ class Parts : public RecordSource {
   }
 
   std::optional<Totals> StoredTotals() override {
-    if (parts_.back().number - parts_.front().number >= parts_.size()) return std::nullopt;
+    const bool lacks_a_part = parts_.back().number - parts_.front().number >= parts_.size();
+    if (lacks_a_part) return std::nullopt;
     Totals sum;
     for (const Part& part : parts_) {
       const std::optional<Totals> totals = part.reader->StoredTotals();
@@ -73,7 +86,7 @@ class Parts : public RecordSource {
   }
 
   // Damage is described by its offset, which means nothing without the file.
-  const Record* Named(const Record* record) {
+  const Record* WithFileName(const Record* record) {
     if (record->kind != RecordKind::kDamage || count_ == 1) [[likely]] {
       return record;
     }
@@ -82,10 +95,10 @@ class Parts : public RecordSource {
     return &made_;
   }
 
-  std::deque<Part> parts_;
+  std::deque<Part> parts_;  // Those not yet read to their end.
   size_t count_;
-  uint32_t expected_ = 0;
-  const Record* held_ = nullptr;
+  uint32_t expected_ = 0;         // The number of the part that should come next.
+  const Record* held_ = nullptr;  // Read, and due after the stand-in that was yielded last.
   Record made_;
   std::string text_;
 };

@@ -1,11 +1,12 @@
 #include "core/trace/trace_reader.h"
 
 #include <algorithm>
+#include <string_view>
+#include <utility>
+#include <vector>
 
 namespace wiretape {
 namespace {
-
-constexpr std::string_view kNothingLost = "no record is lost";
 
 bool WithinLimits(const BlockHeader& header) {
   return header.stored_size <= kMaxBlockBytes && header.plain_size <= kMaxBlockBytes &&
@@ -20,27 +21,29 @@ bool LooksLikeTrace(ByteView start) {
          (kFileMagic.starts_with(text.substr(0, kFileMagic.size())) || text.contains(kSyncMark));
 }
 
-bool MayHaveLostRecords(const Record& damage) {
-  return !AsText(damage.payload).ends_with(kNothingLost);
-}
+bool MayHaveLostRecords(const Record& damage) { return !damage.lost_no_records; }
 
 TraceReader::TraceReader(Input input) : input_(std::move(input)) {}
 
 Result<const Record*> TraceReader::Next() {
   while (true) {
     if (damage_record_) [[unlikely]] {
-      reported_ = *std::exchange(damage_record_, std::nullopt);
+      reported_ = *damage_record_;
+      damage_record_.reset();
       return &reported_;
     }
     if (!unread_.empty()) [[likely]] {
-      return &std::exchange(unread_, unread_.subspan(1)).front();
+      const Record* record = &unread_.front();
+      unread_ = unread_.subspan(1);
+      return record;
     }
     if (ended_ || input_.offset() >= stop_offset_) {
       if (!damage_) return nullptr;
       ReportDamage(input_.offset(), saw_index_ ? next_record_ : std::nullopt);
       continue;
     }
-    const Status read = std::exchange(started_, true) ? ReadBlock() : ReadFileHeader();
+    const Status read = started_ ? ReadBlock() : ReadFileHeader();
+    started_ = true;
     if (!input_.status()) return Forward(input_.status());
     if (!read) return Forward(read);
   }
@@ -100,11 +103,7 @@ Status TraceReader::ReadBlock() {
     return {};
   }
 
-  const Status read =
-      header->type != BlockType::kChunk ? Fail("its type is unknown")
-      : header->first_record < next_record_.value_or(0)
-          ? Fail("it repeats earlier records")
-          : ReadChunk(*flatbuffer, header->first_record, header->record_count, chunk_);
+  const Status read = LoadChunk(*header, *flatbuffer);
   if (!read) {
     NoteDamage(offset, "a block is damaged: " + read.error().message);
     return {};
@@ -114,6 +113,12 @@ Status TraceReader::ReadBlock() {
   next_record_ = header->first_record + header->record_count;
   if (!unread_.empty()) last_time_ns_ = unread_.back().time_ns;
   return {};
+}
+
+Status TraceReader::LoadChunk(const BlockHeader& header, ByteView flatbuffer) {
+  if (header.type != BlockType::kChunk) return Fail("its type is unknown");
+  if (header.first_record < next_record_.value_or(0)) return Fail("it repeats earlier records");
+  return ReadChunk(flatbuffer, header.first_record, header.record_count, chunk_);
 }
 
 void TraceReader::ReadEnd(const BlockHeader& header, uint64_t offset, ByteView flatbuffer) {
@@ -132,7 +137,8 @@ void TraceReader::ReadEnd(const BlockHeader& header, uint64_t offset, ByteView f
   } else if (!input_.damage().empty()) {
     NoteDamage(input_.offset(), input_.damage());
   }
-  while (const size_t size = input_.Peek(1).size()) input_.Skip(size);
+  // The rest is consumed, so that any damage is reported up to the last byte.
+  while (!input_.Peek(1).empty()) input_.Skip(input_.Peek(1).size());
   ended_ = true;
 }
 
@@ -142,6 +148,7 @@ void TraceReader::SkipToSyncMark() {
     const std::string_view text = AsText(input_.Peek(BlockHeader::kSize));
     if (text.size() < BlockHeader::kSize) return;
     const size_t found = text.find(kSyncMark);
+    // The last bytes are kept, since they may be the start of a mark.
     input_.Skip(std::min(found, text.size() - (kSyncMark.size() - 1)));
     if (found != std::string_view::npos) return;
   }
@@ -157,17 +164,24 @@ void TraceReader::ReportDamage(uint64_t resume_offset, std::optional<uint64_t> r
   if (resume_record > first_lost) NoteDamage(resume_offset, "a block is missing");
   if (!damage_) return;
 
-  const std::string lost =
-      !resume_record ? fmt::format("any records from {} on are lost", first_lost)
-      : *resume_record > first_lost
-          ? fmt::format("records {} to {} are lost", first_lost, *resume_record - 1)
-      : next_record_ ? std::string(kNothingLost)
-                     : fmt::format("any records before {} are lost", first_lost);
+  std::string lost;
+  bool lost_no_records = false;
+  if (!resume_record) {
+    lost = fmt::format("any records from {} on are lost", first_lost);
+  } else if (*resume_record > first_lost) {
+    lost = fmt::format("records {} to {} are lost", first_lost, *resume_record - 1);
+  } else if (!next_record_) {
+    lost = fmt::format("any records before {} are lost", first_lost);
+  } else {
+    lost = "no record is lost";
+    lost_no_records = true;
+  }
   damage_text_ =
       fmt::format("bytes {} to {}: {}; {}", damage_->offset, resume_offset, damage_->cause, lost);
   damage_record_ = {.number = first_lost,
                     .time_ns = last_time_ns_,
                     .kind = RecordKind::kDamage,
+                    .lost_no_records = lost_no_records,
                     .payload = AsBytes(damage_text_)};
   damage_.reset();
 }
@@ -202,12 +216,13 @@ void TraceReader::Prefer(const Window& window) {
   if (!index) return;
   const std::vector<ChunkEntry>& chunks = index->chunks;
   const auto overlaps = [&](size_t i) {
-    return chunks[i].first_record <= window.last_record &&
-           (i + 1 == chunks.size() || chunks[i + 1].first_record > window.first_record) &&
-           // A chunk of nothing but damage has no times.
-           (chunks[i].earliest_ns > chunks[i].latest_ns ||
-            (chunks[i].earliest_ns <= window.last_time_ns &&
-             chunks[i].latest_ns >= window.first_time_ns));
+    const ChunkEntry& chunk = chunks[i];
+    const bool ends_before =
+        i + 1 < chunks.size() && chunks[i + 1].first_record <= window.first_record;
+    if (ends_before || chunk.first_record > window.last_record) return false;
+    // A chunk of nothing but damage has no times.
+    if (chunk.earliest_ns > chunk.latest_ns) return true;
+    return chunk.earliest_ns <= window.last_time_ns && chunk.latest_ns >= window.first_time_ns;
   };
   size_t first = 0;
   size_t end = chunks.size();

@@ -1,6 +1,13 @@
 // Reads a trace as a stream, through any damage.
 #pragma once
 
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "core/base/bytes.h"
+#include "core/base/result.h"
 #include "core/io/input.h"
 #include "core/record/record_source.h"
 #include "core/trace/block.h"
@@ -9,7 +16,8 @@
 
 namespace wiretape {
 
-// True also for a trace whose first bytes are damaged or gone.
+// Judges the first bytes of a file. It is true also for a trace whose header is damaged or gone, if
+// `start` reaches a block.
 bool LooksLikeTrace(ByteView start);
 
 // For a kDamage record: false if it is known to have cost only an index, a header or the like.
@@ -35,6 +43,7 @@ class TraceReader : public RecordSource {
 
   Status ReadFileHeader();
   Status ReadBlock();
+  Status LoadChunk(const BlockHeader& header, ByteView flatbuffer);
   void ReadEnd(const BlockHeader& header, uint64_t offset, ByteView flatbuffer);
   void SkipToSyncMark();
   Status RefuseNewer(uint16_t version) const;
@@ -52,16 +61,16 @@ class TraceReader : public RecordSource {
   std::span<const Record> unread_;
   std::optional<uint64_t> next_record_ = 0;  // Unknown at the start of a later part.
   int64_t last_time_ns_ = 0;
-  uint64_t stop_offset_ = UINT64_MAX;
+  uint64_t stop_offset_ = UINT64_MAX;  // Where the preferred window ends.
   bool started_ = false;
   bool ended_ = false;
   bool saw_index_ = false;
   bool is_whole_ = true;  // Else bytes may be missing, and offsets wrong.
 
-  std::optional<Damage> damage_;
-  std::optional<Record> damage_record_;
+  std::optional<Damage> damage_;         // Noted, but its end is not known yet.
+  std::optional<Record> damage_record_;  // Due before the records in `unread_`.
   std::string damage_text_;
-  Record reported_;
+  Record reported_;  // The kDamage record that was yielded last.
 };
 
 }  // namespace wiretape

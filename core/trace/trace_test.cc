@@ -164,5 +164,49 @@ TEST_F(TraceTest, TheIndexHoldsTheTotals) {
   EXPECT_EQ(totals.links.at(0).link->ToString(), "worker:1 <-> gateway:g (link k)");
 }
 
+TEST_F(TraceTest, OnlyDamageKnownToLieOutsideEveryChunkIsHarmless) {
+  const auto may_have_lost_records = [](const Buffer& file) {
+    TraceReader reader(Input::FromBytes("t.wtape", file));
+    std::vector<bool> answers;
+    EXPECT_TRUE(ForEachRecord(reader, [&](const Record& record) {
+      if (record.kind == RecordKind::kDamage) answers.push_back(MayHaveLostRecords(record));
+    }));
+    return answers;
+  };
+  EXPECT_THAT(may_have_lost_records(Without(0, 4)), ElementsAre(false));
+  EXPECT_THAT(may_have_lost_records(Without(file_.size() - 1, file_.size())), ElementsAre(false));
+  EXPECT_THAT(may_have_lost_records(Without(starts_[1], starts_[2])), ElementsAre(true));
+  // Without the index, nothing says that the last chunk was the last.
+  EXPECT_THAT(may_have_lost_records(Without(starts_[4], file_.size())), ElementsAre(true));
+}
+
+TEST(DamageTest, ItsWordsDoNotMakeItHarmless) {
+  EXPECT_TRUE(
+      MayHaveLostRecords({.kind = RecordKind::kDamage, .payload = AsBytes("no record is lost")}));
+}
+
+TEST(TraceWriterTest, WritingInTheBackgroundGivesTheSameBytes) {
+  const auto write = [](bool in_background) {
+    const auto link = std::make_shared<Link>();
+    Random random(2);
+    MemorySink sink;
+    TraceWriter writer(sink, {.chunk_bytes = 64 * kKiB, .in_background = in_background});
+    for (int i = 0; i < 20; ++i) {
+      EXPECT_TRUE(writer.Write({.link = link.get(), .payload = random.Bytes(10 * kKiB)}));
+    }
+    EXPECT_TRUE(writer.Finish());
+    return sink.bytes;
+  };
+  EXPECT_EQ(write(/*in_background=*/true), write(/*in_background=*/false));
+}
+
+TEST(TraceWriterTest, ARecordOverTheLimitIsRefused) {
+  MemorySink sink;
+  TraceWriter writer(sink);
+  EXPECT_THAT(writer.Write({.payload = Buffer(kMaxRecordBytes + 1)}).error().message,
+              HasSubstr("over the limit of 16 MiB"));
+  EXPECT_EQ(writer.next_record(), 0);
+}
+
 }  // namespace
 }  // namespace wiretape

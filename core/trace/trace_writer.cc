@@ -1,5 +1,9 @@
 #include "core/trace/trace_writer.h"
 
+#include <algorithm>
+#include <utility>
+#include <vector>
+
 namespace wiretape {
 namespace {
 
@@ -49,7 +53,8 @@ Status TraceWriter::StoreInBackground() {
   constexpr size_t kLeastBytes = 64 * kKiB;
   if (filling_->chunk.payload_bytes() < kLeastBytes) return Flush();
   if (Status earlier = AwaitBackground(); !earlier) return earlier;
-  const uint64_t first = std::exchange(first_buffered_, next_record());
+  const uint64_t first = first_buffered_;
+  first_buffered_ = next_record();
   std::swap(filling_, storing_);
   background_ = std::async(std::launch::async, [this, first] { return Store(*storing_, first); });
   return {};
@@ -61,7 +66,10 @@ Status TraceWriter::Store(Draft& draft, uint64_t first_record) {
   auto& [chunk, totals] = draft;
   Status written = EmitFileHeaderOnce();
   if (chunk.record_count() == 0) return written;
-  const ChunkEntry entry{offset_, first_record, totals.earliest_ns, totals.latest_ns};
+  const ChunkEntry entry{.offset = offset_,
+                         .first_record = first_record,
+                         .earliest_ns = totals.earliest_ns,
+                         .latest_ns = totals.latest_ns};
   if (written) written = Emit(chunk.Pack(packer_, first_record));
   if (written) {
     if (index_.chunks.size() == kMaxIndexEntries) MergeNeighbours(index_.chunks);

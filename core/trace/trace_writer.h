@@ -1,8 +1,12 @@
 // Writes a trace as a stream.
 #pragma once
 
+#include <cstdint>
 #include <future>
+#include <memory>
 
+#include "core/base/bytes.h"
+#include "core/base/result.h"
 #include "core/io/output.h"
 #include "core/trace/block.h"
 #include "core/trace/chunk.h"
@@ -10,6 +14,7 @@
 
 namespace wiretape {
 
+// The defaults write a trace that stands alone.
 struct TraceOptions {
   size_t chunk_bytes = kMiB;  // A chunk ends once its payloads reach this. At most 16 MiB.
   FileHeader header;
@@ -20,7 +25,7 @@ struct TraceOptions {
 };
 
 // The same records and options always give the same bytes. A failed write loses the chunk being
-// built, and nothing else if the sink took none of it.
+// built, and nothing else if the sink took none of it. The sink must outlive the writer.
 class TraceWriter {
  public:
   explicit TraceWriter(ByteSink& sink, TraceOptions options = {});
@@ -31,13 +36,16 @@ class TraceWriter {
   // Ends the chunk, so that everything written so far can be read.
   Status Flush();
 
-  // Flushes and writes the index.
+  // Flushes and writes the index. Write nothing afterwards. Without this call the trace reads as
+  // one that was cut after its last whole chunk.
   Status Finish();
 
+  // How many records are in the chunk being built.
   size_t buffered() const { return filling_->chunk.record_count(); }
   uint64_t next_record() const { return first_buffered_ + buffered(); }
 
  private:
+  // A chunk that is not in the file yet.
   struct Draft {
     ChunkBuilder chunk;
     Totals totals;  // Without its links.
