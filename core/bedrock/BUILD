@@ -27,6 +27,7 @@ wiretape_library(
     ],
     deps = [
         ":layout_files",
+        "//core/base",
         "//core/minecraft",
         "//core/schema",
         "//core/value",
@@ -37,8 +38,11 @@ wiretape_library(
 wiretape_test(
     name = "bedrock_test",
     srcs = ["codec_test.cc"],
+    data = ["//corpora:vectors"],
     deps = [
         ":bedrock",
+        "//core/minecraft:library_vectors",
         "//core/testing",
+        "//core/value",
     ],
 )

@@ -1,5 +1,12 @@
 #include "core/bedrock/codec.h"
 
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/base/embedded_file.h"
 #include "core/bedrock/spawn_packets.h"
 #include "core/bedrock/update_packets.h"
 #include "core/minecraft/traits.h"

@@ -1,12 +1,16 @@
 // Minecraft Bedrock's packets. Those about entities are written in C++, and the others in layouts/.
 #pragma once
 
+#include <cstdint>
+#include <string_view>
+
 #include "core/schema/schema_codec.h"
 
 namespace wiretape::bedrock {
 
 constexpr std::string_view kProtocol = "bedrock";
 
+// The packets that code refers to. The schema has the others.
 enum class Id : uint16_t {
   kLogin = 1,
   kServerToClientHandshake = 3,
@@ -48,6 +52,7 @@ constexpr uint8_t kLoginVersionBytes = 4;
 
 inline Id IdOf(const Message& message) { return IdInHeader(message.header); }
 
+// The one codec, which lasts as long as the program.
 const schema::SchemaCodec& GetCodec();
 
 }  // namespace wiretape::bedrock

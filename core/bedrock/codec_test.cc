@@ -3,7 +3,10 @@
 #include <gmock/gmock.h>
 
 #include "core/bedrock/key_types.h"
+#include "core/bedrock/update_packets.h"
+#include "core/minecraft/library_vectors.h"
 #include "core/testing/vectors.h"
+#include "core/value/summary.h"
 
 namespace wiretape::bedrock {
 namespace {
@@ -57,6 +60,99 @@ TEST(BedrockCodecTest, OnlyKeysWithTwoSourcesHaveAType) {
   EXPECT_EQ(TypeOfKey(38), DataEntry::kFloat);
   EXPECT_EQ(TypeOfKey(16), std::nullopt);
   EXPECT_EQ(TypeOfKey(UINT32_MAX), std::nullopt);
+}
+
+void ExpectVector(const Value& vector, Context context) {
+  SCOPED_TRACE(fmt::format("{} in {}", vector["name"].text(), context.version));
+  const Buffer bytes = HexOf(vector);
+  const Value statuses =
+      Json(R"({"":"ok","exact":"ok","noncanonical":"non_canonical","reject":"malformed"})");
+  EXPECT_EQ(Name(CheckRoundTrip(GetCodec(), context, bytes)),
+            statuses[vector["expect"].text()].text());
+  if (vector.Find("fields") == nullptr) return;
+
+  Inspection inspection = GetCodec().Inspect(context, bytes);
+  ASSERT_NE(inspection.type, nullptr);
+  EXPECT_EQ(inspection.type->name, vector["message"].text());
+  inspection.fields.Erase("rest");  // The vectors list only the start of StartGame.
+  EXPECT_EQ(Differs(vector["fields"], inspection.fields), "");
+}
+
+void ExpectVectors(const std::string& path) {
+  for (const Value& vector : ReadJsonLines(path)) {
+    const Context context = minecraft::ContextOfVector(vector);
+    ExpectVector(vector, context);
+    // No library speaks the preview 2208, whose entity packets are those of 2193.
+    if (context.version == 2193) ExpectVector(vector, context.At(2208));
+  }
+}
+
+TEST(BedrockVectorsTest, AgreeWithLibraries) {
+  for (const char* name : {"packets", "edge", "bench"}) {
+    ExpectVectors(fmt::format("corpora/bedrock/vectors/{}.jsonl", name));
+  }
+}
+
+TEST(BedrockVectorsTest, AgreeWithRealServers) {
+  const std::optional<std::string> path = ExternalVector("bedrock/recorded.jsonl");
+  if (!path) GTEST_SKIP() << "WIRETAPE_EXTERNAL_VECTORS is not set";
+  ExpectVectors(*path);
+}
+
+TEST(BedrockCodecTest, NbtNests512DeepAndNoDeeper) {
+  const auto outcome_at = [](size_t depth) {
+    std::string hex = "2701 01 760505";
+    for (size_t level = 0; level < depth; ++level) hex += "0a00";
+    const Buffer packet = FromHex(hex + std::string(2 * depth, '0') + "000000").value();
+    Arena arena;
+    const Outcome outcome = GetCodec().Decode({2208}, packet, arena).outcome;
+    EXPECT_EQ(GetCodec().Inspect({2208}, packet).outcome, outcome);
+    return outcome;
+  };
+  EXPECT_EQ(outcome_at(512), Outcome::kOk);
+  EXPECT_EQ(outcome_at(513), Outcome::kMalformed);
+}
+
+TEST(BedrockCodecTest, LabelsNameKeysAndFlags) {
+  const Buffer packet = FromHex("2701 02 0007070c 0701012b01 000000").value();
+  const std::string shown =
+      Summarize(GetCodec().Inspect({2208}, packet, Codec::Detail::kLabels).fields);
+  EXPECT_THAT(shown, testing::HasSubstr("flags:sneaking|riding"));
+  EXPECT_THAT(shown, testing::HasSubstr("air_supply"));
+}
+
+TEST(BedrockCodecTest, ALinkIsAboutItsVehicleAndAlsoNamesItsRider) {
+  const Buffer packet = FromHex("29 03 0e 01 00 00 00000000").value();
+  Arena arena;
+  const Message link = GetCodec().Decode({2208}, packet, arena);
+  EXPECT_EQ(link.subject(), static_cast<EntityId>(-2));
+  EXPECT_TRUE(link.Names(7));
+  EXPECT_EQ(GetCodec().LastingEffectOf(link), LastingEffect::kOnEntity);
+  EXPECT_FALSE(GetCodec().AliasIn(link));
+}
+
+TEST(BedrockCodecTest, EverySpawnTiesTheTwoIdsTogether) {
+  for (const char* name : {"StartGame", "AddActor", "AddPlayer", "AddItemActor", "AddPainting"}) {
+    const Value content =
+        Value::Object({{"message", name}, {"fields", Json(R"({"runtime_id":5,"unique_id":-6})")}});
+    const Buffer packet = GetCodec().EncodeFields({2208}, content).value();
+    Arena arena;
+    const EntityAlias ids = GetCodec().AliasIn(GetCodec().Decode({2208}, packet, arena)).value();
+    EXPECT_EQ(ids.id, 5) << name;
+    EXPECT_EQ(ids.alias, static_cast<EntityId>(-6)) << name;
+  }
+}
+
+TEST(BedrockCodecTest, EncodingACompoundThatWasLeftOutDoesNotChangeTheEntry) {
+  DataEntry entry{.key = 118, .type = DataEntry::kCompound};
+  const SetActorData body{.runtime_id = 1, .data = {&entry, 1}};
+  const MessageType* type = GetCodec().CatalogFor({2208})->Find("SetActorData");
+  for (int pass = 0; pass < 2; ++pass) {
+    ByteWriter out;
+    GetCodec().Encode({2208}, {.header = type->id, .type = type, .body = &body}, out);
+    EXPECT_EQ(ToHex(out.bytes()), "27010176050500000000");
+    ASSERT_EQ(entry.compound.begin(), nullptr);
+  }
 }
 
 }  // namespace

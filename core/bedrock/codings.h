@@ -1,6 +1,10 @@
 // Bedrock's primitives. Fixed-width numbers are little-endian.
 #pragma once
 
+#include <array>
+#include <cstdint>
+
+#include "core/base/bytes.h"
 #include "core/minecraft/nbt.h"
 
 namespace wiretape::bedrock {
@@ -29,6 +33,7 @@ struct UuidCoding {
   }
 };
 
+// The codings of NBT in packets, for NbtCoding.
 struct NetworkNbtDialect {
   using Short = Fixed<int16_t>;
   using Int = Zigzag<int32_t>;
@@ -59,7 +64,8 @@ constexpr UuidCoding kUuid;
 inline constexpr ListOf kList{kVarU32, kStruct};
 constexpr UnlessSentinel<minecraft::NbtCoding<NetworkNbtDialect>> kNbt{minecraft::kNoNbt, {}};
 
-// An entity has two unrelated ids.
+// An entity has two unrelated ids. Most updates name it by its runtime id, and removals and links
+// by its unique id.
 constexpr auto kRuntimeId = MarkAs<Mark::kEntity>(kVarU64);
 constexpr auto kUniqueId = MarkAs<Mark::kEntity>(kVarI64);
 constexpr auto kFixedUniqueId = MarkAs<Mark::kEntity>(Fixed<int64_t>());

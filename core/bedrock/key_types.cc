@@ -1,5 +1,7 @@
 #include "core/bedrock/key_types.h"
 
+#include <array>
+
 namespace wiretape::bedrock {
 
 std::optional<DataEntry::Type> TypeOfKey(uint32_t key) {

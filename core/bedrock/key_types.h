@@ -1,6 +1,7 @@
 // The types that the keys of actor data are known to have.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 
 #include "core/bedrock/actor_data.h"

@@ -1,7 +1,11 @@
 #include "core/bedrock/names.h"
 
 #include <array>
+#include <string>
+#include <utility>
+#include <vector>
 
+#include "core/base/text.h"
 #include "core/minecraft/flag_names.h"
 
 namespace wiretape::bedrock {

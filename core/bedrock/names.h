@@ -1,7 +1,9 @@
 // The names of data keys and flags. They are for people only: never decode by key.
 #pragma once
 
+#include <cstdint>
 #include <optional>
+#include <string_view>
 
 #include "core/value/value.h"
 

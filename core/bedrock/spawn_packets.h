@@ -1,26 +1,36 @@
 // The packets that create and remove entities.
+//
+// A spawn gives both ids of its entity: the runtime id, which most updates use, and the unique id,
+// which removals and links use. The two are unrelated numbers.
 #pragma once
 
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "core/base/arena.h"
+#include "core/base/bytes.h"
 #include "core/bedrock/actor_data.h"
 #include "core/bedrock/structures.h"
 
 namespace wiretape::bedrock {
 
+// Creates any entity but a player, a dropped item or a painting.
 struct AddActor {
   int64_t unique_id = 0;
   uint64_t runtime_id = 0;
-  std::string_view actor_type;
+  std::string_view actor_type;  // Such as "minecraft:boat".
   Vec3 position{};
   Vec3 velocity{};
   float pitch = 0;
   float yaw = 0;
   float head_yaw = 0;
   float body_yaw = 0;
-  List<SpawnAttribute> attributes;
-  List<DataEntry> data;
-  Properties properties;
-  List<ActorLink> links;
-  std::optional<BlockSeat> block_seat;
+  List<SpawnAttribute> attributes;      // Numbers with a range, such as its health.
+  List<DataEntry> data;                 // Its flags, name, size and the like.
+  Properties properties;                // Values that its actor type defines.
+  List<ActorLink> links;                // Who rides what. The other end may not exist yet.
+  std::optional<BlockSeat> block_seat;  // Set if it sits on a block.
 };
 
 template <typename Io>
@@ -41,9 +51,10 @@ void Describe(Io& io, AddActor& m) {
   if (io.Since(kWithBlockSeats)) io.Field("block_seat", OptionalOf{kStruct}, m.block_seat);
 }
 
+// Creates another player. The local one comes from StartGame.
 struct AddPlayer {
-  ByteView uuid;
-  std::string_view name;
+  ByteView uuid;          // The player's id beyond this session.
+  std::string_view name;  // The player's name.
   uint64_t runtime_id = 0;
   std::string_view platform_chat_id;
   Vec3 position{};
@@ -51,16 +62,16 @@ struct AddPlayer {
   float pitch = 0;
   float yaw = 0;
   float head_yaw = 0;
-  Item item;
+  Item item;  // What the player holds.
   int32_t game_mode = 0;
-  List<DataEntry> data;
-  Properties properties;
-  int64_t unique_id = 0;
+  List<DataEntry> data;   // Its flags, name, size and the like.
+  Properties properties;  // Values that its actor type defines.
+  int64_t unique_id = 0;  // Here it has a fixed width, unlike in the other spawns.
   uint8_t permission = 0;
   uint8_t command_permission = 0;
   List<AbilityLayer> ability_layers;
-  List<ActorLink> links;
-  std::optional<BlockSeat> block_seat;
+  List<ActorLink> links;                // Who rides what. The other end may not exist yet.
+  std::optional<BlockSeat> block_seat;  // Set if the player sits on a block.
   std::string_view device_id;
   int32_t platform = 0;
 };
@@ -90,13 +101,14 @@ void Describe(Io& io, AddPlayer& m) {
   io.Field("platform", kI32, m.platform);
 }
 
+// Creates an item that lies in the world.
 struct AddItemActor {
   int64_t unique_id = 0;
   uint64_t runtime_id = 0;
   Item item;
   Vec3 position{};
   Vec3 velocity{};
-  List<DataEntry> data;
+  List<DataEntry> data;  // Its flags, name, size and the like.
   bool from_fishing = false;
 };
 
@@ -111,12 +123,13 @@ void Describe(Io& io, AddItemActor& m) {
   io.Field("from_fishing", kBool, m.from_fishing);
 }
 
+// Creates a painting.
 struct AddPainting {
   int64_t unique_id = 0;
   uint64_t runtime_id = 0;
   Vec3 position{};
   int32_t direction = 0;
-  std::string_view motif;
+  std::string_view motif;  // Which picture it shows.
 };
 
 template <typename Io>
@@ -136,11 +149,11 @@ struct StartGame {
   Vec3 position{};
   float pitch = 0;
   float yaw = 0;
-  uint64_t seed = 0;
+  uint64_t seed = 0;  // Of the world. Redaction removes it.
   int16_t biome_type = 0;
   std::string_view biome_name;
-  int32_t dimension = 0;
-  ByteView rest;
+  int32_t dimension = 0;  // 0 the overworld, 1 the nether, 2 the end. Others are legal.
+  ByteView rest;          // Kept as bytes.
 };
 
 template <typename Io>
@@ -158,6 +171,7 @@ void Describe(Io& io, StartGame& m) {
   io.Field("rest", kRest, m.rest);
 }
 
+// Removes an entity, with every link that it is part of. It may only have left the player's view.
 struct RemoveActor {
   int64_t unique_id = 0;
 };
@@ -167,9 +181,9 @@ void Describe(Io& io, RemoveActor& m) {
   io.Field("unique_id", kUniqueId, m.unique_id);
 }
 
-// Removes every entity but the local player.
+// Moves the player to another dimension. Every other entity is gone, without a RemoveActor.
 struct ChangeDimension {
-  int32_t dimension = 0;
+  int32_t dimension = 0;  // As in StartGame.
   Vec3 position{};
   bool respawn = false;
   std::optional<uint32_t> loading_screen_id;

@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_embed", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_embed", "wiretape_library", "wiretape_test")
 
 package(default_visibility = ["//:__subpackages__"])
 
@@ -20,7 +20,20 @@ wiretape_library(
     ],
     deps = [
         ":layout_files",
+        "//core/base",
         "//core/minecraft",
         "//core/schema",
+        "//core/value",
+    ],
+)
+
+wiretape_test(
+    name = "beta_test",
+    srcs = ["codec_test.cc"],
+    data = ["//corpora:vectors"],
+    deps = [
+        ":beta",
+        "//core/minecraft:library_vectors",
+        "//core/testing",
     ],
 )

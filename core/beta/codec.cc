@@ -1,10 +1,16 @@
 #include "core/beta/codec.h"
 
+#include <array>
+#include <deque>
+#include <span>
+
+#include "core/base/embedded_file.h"
 #include "core/beta/packet_fields.h"
 #include "core/minecraft/flag_names.h"
 #include "core/minecraft/natives.h"
 #include "core/minecraft/nbt.h"
 #include "core/minecraft/traits.h"
+#include "core/value/value.h"
 
 namespace wiretape {
 std::span<const EmbeddedFile> BetaLayouts();

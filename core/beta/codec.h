@@ -1,6 +1,9 @@
 // Minecraft Beta 1.7.3. Its layouts are in layouts/; packet_fields.h reads a decoded packet.
 #pragma once
 
+#include <cstdint>
+#include <string_view>
+
 #include "core/schema/schema_codec.h"
 
 namespace wiretape::beta {
@@ -35,13 +38,16 @@ enum class Id : uint8_t {
   kLightning = 0x47,
 };
 
+// Any other packet gives a value that has no name here.
 inline Id IdOf(const Message& message) { return static_cast<Id>(message.header); }
 
+// Whether the packet creates an entity that stays until it is removed.
 constexpr bool IsSpawn(Id id) {
   return id == Id::kSpawnPlayer || id == Id::kSpawnItem || id == Id::kSpawnObject ||
          id == Id::kSpawnMob || id == Id::kSpawnPainting;
 }
 
+// The one codec, which lasts as long as the program.
 const schema::SchemaCodec& GetCodec();
 
 }  // namespace wiretape::beta

@@ -1,6 +1,7 @@
 // Handles for the fields that Beta's state and rules read.
 #pragma once
 
+#include <optional>
 #include <variant>
 
 #include "core/beta/codec.h"
@@ -40,6 +41,7 @@ struct EntityFields {
 
 using PacketFields = std::variant<std::monostate, DimensionFields, PlayerFields, EntityFields>;
 
+// Makes the handles of one packet type, when its layout is loaded.
 PacketFields BindPacket(Id id, bool from_client, schema::Binder& fields);
 
 // Null if the packet's fields are of another sort. The message must be decoded.

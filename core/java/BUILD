@@ -31,6 +31,7 @@ wiretape_library(
     deps = [
         ":entity_data_files",
         ":layout_files",
+        "//core/base",
         "//core/minecraft",
         "//core/schema",
         "//core/value",
@@ -39,9 +40,15 @@ wiretape_library(
 
 wiretape_test(
     name = "java_test",
-    srcs = ["codec_test.cc"],
+    srcs = [
+        "codec_test.cc",
+        "packet_fields_test.cc",
+    ],
+    data = ["//corpora:vectors"],
     deps = [
         ":java",
+        "//core/minecraft:library_vectors",
         "//core/testing",
+        "//core/value",
     ],
 )

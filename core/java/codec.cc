@@ -1,5 +1,12 @@
 #include "core/java/codec.h"
 
+#include <algorithm>
+#include <array>
+#include <deque>
+#include <span>
+#include <utility>
+
+#include "core/base/embedded_file.h"
 #include "core/java/labels.h"
 #include "core/java/packet_fields.h"
 #include "core/minecraft/natives.h"

@@ -4,7 +4,9 @@
 
 #include "core/java/entity_kinds.h"
 #include "core/java/labels.h"
+#include "core/minecraft/library_vectors.h"
 #include "core/testing/vectors.h"
+#include "core/value/summary.h"
 
 namespace wiretape::java {
 namespace {
@@ -118,6 +120,42 @@ TEST(PlainTextTest, GivesTheWordsOfJsonAndOfNbt) {
       PlainText(Json(R"({"type":"compound","value":[{"type":"string","name":"text","value":"a"},
       {"type":"list","name":"extra","value":{"element":"string","items":["b","c"]}}]})")),
       "abc");
+}
+
+// The versions that the other implementations' vectors are compared in.
+constexpr std::array kComparedVersions = {47, 763, 769, 775};
+
+TEST(JavaVectorsTest, AgreeWithALibrary) {
+  for (const char* name : {"library-encoded", "findings"}) {
+    minecraft::ExpectLibraryVectors(
+        GetCodec(), kComparedVersions,
+        ReadJsonLines(fmt::format("corpora/java/vectors/{}.jsonl", name)));
+  }
+}
+
+TEST(JavaVectorsTest, AgreeWithRealServers) {
+  for (const char* name : {"vanilla-47", "vanilla-763", "public-servers", "findings"}) {
+    const std::optional<std::string> path = ExternalVector(fmt::format("java/{}.jsonl", name));
+    if (!path) GTEST_SKIP() << "WIRETAPE_EXTERNAL_VECTORS is not set";
+    minecraft::ExpectLibraryVectors(GetCodec(), kComparedVersions, ReadJsonLines(*path));
+  }
+}
+
+TEST(JavaCodecTest, AnUnknownItemComponentIsOpaqueAndAnUnknownTypeIsMalformed) {
+  const Buffer component = FromHex("5d01 0000 05 0807 01 05 01 00 42 abcd ff").value();
+  const Inspection item = GetCodec().Inspect({769}, component);
+  EXPECT_EQ(item.outcome, Outcome::kOpaque);
+  EXPECT_EQ(item.fields["metadata"].items()[0]["value"], Value(5));
+  EXPECT_EQ(GetCodec().Inspect({769}, FromHex("5d01 0063 05 ff").value()).outcome,
+            Outcome::kMalformed);
+}
+
+TEST(JavaCodecTest, LabelsNameFlagsAndPoses) {
+  const Buffer packet = FromHex("5d01 000042 061505 ff").value();
+  const std::string shown =
+      Summarize(GetCodec().Inspect({769}, packet, Codec::Detail::kLabels).fields);
+  EXPECT_THAT(shown, testing::HasSubstr("flags:crouching|glowing"));
+  EXPECT_THAT(shown, testing::HasSubstr("pose:crouching"));
 }
 
 }  // namespace

@@ -1,7 +1,11 @@
 #include "core/java/entity_kinds.h"
 
+#include <algorithm>
 #include <mutex>
+#include <span>
 
+#include "core/base/embedded_file.h"
+#include "core/base/text.h"
 #include "core/java/codec.h"
 
 namespace wiretape {
@@ -49,8 +53,11 @@ Classes ClassesOf(int version) {
 // The class, and then each of its ancestors. Empty if it is not known.
 std::vector<Classes::const_iterator> LineageOf(const Classes& classes, std::string_view name) {
   std::vector<Classes::const_iterator> lineage;
-  for (auto at = classes.find(name); at != classes.end(); at = classes.find(at->second.parent))
-    lineage.push_back(at);
+  auto ancestor = classes.find(name);
+  while (ancestor != classes.end()) {
+    lineage.push_back(ancestor);
+    ancestor = classes.find(ancestor->second.parent);
+  }
   return lineage;
 }
 

@@ -1,5 +1,13 @@
 #include "core/java/labels.h"
 
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "core/base/text.h"
 #include "core/minecraft/entity_fields.h"
 #include "core/minecraft/flag_names.h"
 #include "core/value/json.h"

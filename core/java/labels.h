@@ -1,7 +1,11 @@
 // What a dump shows to people beside a Java packet's fields.
 #pragma once
 
+#include <string>
+#include <string_view>
+
 #include "core/schema/fields.h"
+#include "core/value/value.h"
 
 namespace wiretape::java {
 

@@ -1,5 +1,7 @@
 #include "core/java/packet_fields.h"
 
+#include <string_view>
+
 namespace wiretape::java {
 namespace {
 
@@ -125,8 +127,10 @@ PacketFields BindPacket(Kind kind, int version, Binder& fields) {
     case Kind::kLogin:
       return LoginFields{fields.Required("entity_id", Wanted::kInteger), BindWorld(fields)};
     case Kind::kRespawn:
-      return RespawnFields{BindWorld(fields), fields.Optional("copy_metadata", Wanted::kInteger),
-                           version < kWithKeepFlags ? 1 : 2};
+      // `copy_metadata` was a bool, until it became flags of which the second means this.
+      return RespawnFields{.world = BindWorld(fields),
+                           .copy_metadata = fields.Optional("copy_metadata", Wanted::kInteger),
+                           .keeps_metadata = version < kWithKeepFlags ? 1 : 2};
     case Kind::kRemove:
       return RemoveFields{fields.Required("entity_ids", Wanted::kList)};
     case Kind::kCollect:

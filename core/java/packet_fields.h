@@ -4,6 +4,9 @@
 //     Use(spawn->Position(schema::ViewOf(message)));
 #pragma once
 
+#include <cstdint>
+#include <optional>
+#include <string>
 #include <variant>
 
 #include "core/java/codec.h"
@@ -23,9 +26,11 @@ struct WorldFields {
   schema::Field name_in_state;
   schema::OptionalField dimension;
 
+  // The world's name, or in early versions the dimension's number in decimal.
   std::string Read(schema::View packet) const;
 };
 
+// An entity's velocity, in either of its forms.
 struct VelocityFields {
   schema::OptionalField velocity;
   bool is_packed = false;  // Else it counts 8000ths of a block a tick.
@@ -34,24 +39,27 @@ struct VelocityFields {
   Vector Read(schema::View packet) const;
 };
 
+// The packet that starts play: the player's own entity, and its world.
 struct LoginFields {
   schema::Field entity;
   WorldFields world;
 };
 
+// The packet that brings the player back to life, or into another world.
 struct RespawnFields {
   WorldFields world;
   schema::OptionalField copy_metadata;
   int64_t keeps_metadata = 0;  // The bit of `copy_metadata` that says so.
 };
 
+// Any packet that creates an entity. Each has those of these fields that it sets.
 struct SpawnFields {
   schema::Field entity;
   schema::OptionalField type;
   schema::OptionalField uuid;
   std::optional<AxesFields> position;  // A painting has a `location` instead.
   schema::OptionalField location;
-  double position_unit = 1;
+  double position_unit = 1;  // How many of the position's units make a block.
   std::optional<FacingFields> facing;
   schema::OptionalField head_yaw;
   VelocityFields velocity;
@@ -61,6 +69,7 @@ struct SpawnFields {
   Vector Position(schema::View packet) const;
 };
 
+// The list of the ids that are removed.
 struct RemoveFields {
   schema::Field entities;
 };
@@ -68,10 +77,11 @@ struct RemoveFields {
 // A move by a small distance, a turn, both or neither.
 struct MoveFields {
   std::optional<AxesFields> delta;
-  double delta_unit = 1;
+  double delta_unit = 1;  // How many of the delta's units make a block.
   std::optional<FacingFields> facing;
 };
 
+// A move to a stated place.
 struct TeleportFields {
   AxesFields position;
   double position_unit = 1;
@@ -81,6 +91,7 @@ struct TeleportFields {
   bool sets_delta_base = true;     // Later moves then count from here.
 };
 
+// A minecart's path, as a list of steps.
 struct MinecartFields {
   schema::Field steps;
   AxesFields position;  // This and the next two are of a step.
@@ -88,14 +99,17 @@ struct MinecartFields {
   FacingFields facing;
 };
 
+// Where the head looks, apart from the body.
 struct HeadFields {
   schema::Field yaw;
 };
 
+// The whole list of those who ride the entity.
 struct PassengerFields {
   schema::Field passengers;
 };
 
+// What the entity rides, or is leashed to.
 struct AttachFields {
   schema::Field vehicle;
   schema::OptionalField is_leash;  // After 1.8 it always is.
@@ -109,6 +123,7 @@ struct UpdateFields {
       change;
 };
 
+// A change to the client's list of players.
 struct PlayerInfoFields {
   schema::Field action;
   schema::Field players;
@@ -118,6 +133,7 @@ struct PlayerInfoFields {
   bool RemovesPlayers(schema::View packet) const { return packet[action].Says("remove_player"); }
 };
 
+// The players who leave that list.
 struct PlayerRemoveFields {
   schema::Field uuids;
 };
@@ -125,6 +141,7 @@ struct PlayerRemoveFields {
 using PacketFields = std::variant<std::monostate, LoginFields, RespawnFields, SpawnFields,
                                   RemoveFields, UpdateFields, PlayerInfoFields, PlayerRemoveFields>;
 
+// Makes the handles of one packet type, when its layout is loaded.
 PacketFields BindPacket(Kind kind, int version, schema::Binder& fields);
 
 // The message must be decoded.

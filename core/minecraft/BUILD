@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 package(default_visibility = ["//:__subpackages__"])
 
@@ -22,5 +22,28 @@ wiretape_library(
         "//core/schema",
         "//core/value",
         "//core/wire",
+    ],
+)
+
+wiretape_library(
+    name = "library_vectors",
+    testonly = True,
+    srcs = ["library_vectors.cc"],
+    hdrs = ["library_vectors.h"],
+    deps = [
+        "//core/codec",
+        "//core/testing",
+        "//core/value",
+        "//third_party:gtest",
+    ],
+)
+
+wiretape_test(
+    name = "minecraft_test",
+    srcs = ["minecraft_test.cc"],
+    deps = [
+        ":minecraft",
+        "//core/schema",
+        "//core/testing",
     ],
 )

@@ -1,5 +1,7 @@
 #include "core/minecraft/entity_fields.h"
 
+#include <string>
+
 #include "core/minecraft/java_codings.h"
 #include "core/minecraft/natives.h"
 

@@ -2,6 +2,9 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
 
 #include "core/schema/fields.h"
 
@@ -16,6 +19,7 @@ constexpr double kVelocityUnit = 8000;
 // An angle in a byte counts 256ths of a turn.
 constexpr double Degrees(int64_t angle) { return static_cast<double>(angle) * 360 / 256; }
 
+// Divides each component, which turns the units of the wire into blocks.
 constexpr Vector Scaled(Vector vector, double divisor) {
   return {vector[0] / divisor, vector[1] / divisor, vector[2] / divisor};
 }
@@ -39,6 +43,7 @@ class AxesFields {
   std::array<schema::Field, 3> axes_;
 };
 
+// Where an entity looks.
 struct Facing {
   double yaw = 0;  // In degrees.
   double pitch = 0;
@@ -57,12 +62,14 @@ class FacingFields {
   schema::Field pitch_;
 };
 
+// One value of an entity's metadata. It lasts as long as its message.
 struct MetadataEntry {
-  int64_t index;
-  std::string_view type;
+  int64_t index;          // Which property it is. The meaning depends on the entity's kind.
+  std::string_view type;  // The name of its type, such as "byte".
   schema::View value;
 };
 
+// Handles for the `index`, `type` and `value` of one entry.
 class MetadataEntryFields {
  public:
   explicit MetadataEntryFields(schema::Binder entry);

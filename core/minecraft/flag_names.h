@@ -1,8 +1,12 @@
 // Naming the bits of a word, for people.
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 
 #include "core/base/text.h"
 #include "core/value/value.h"
@@ -13,10 +17,11 @@ namespace wiretape::minecraft {
 inline std::string FlagNames(uint64_t word, std::span<const std::string_view> names,
                              size_t first = 0) {
   std::vector<std::string> set;
-  for (size_t flag = first; word != 0; word >>= 1, ++flag) {
-    if ((word & 1) != 0)
-      set.push_back(flag < names.size() && !names[flag].empty() ? std::string(names[flag])
-                                                                : fmt::format("bit{}", flag));
+  for (size_t bit = 0; bit < 64; ++bit) {
+    if ((word >> bit & 1) == 0) continue;
+    const size_t flag = first + bit;
+    const bool has_name = flag < names.size() && !names[flag].empty();
+    set.push_back(has_name ? std::string(names[flag]) : fmt::format("bit{}", flag));
   }
   return set.empty() ? "none" : Join(set, "|");
 }

@@ -1,118 +1,145 @@
 #include "core/minecraft/java_codings.h"
 
+#include <algorithm>
+#include <bit>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/base/utf16.h"
+
 namespace wiretape::minecraft {
 namespace {
 
-std::u16string ToUnits(std::string_view text) {
-  std::u16string units;
-  while (!text.empty()) {
-    const char32_t character = TakeCharacter(text).value_or(U'\ufffd');
-    if (character >= 0x10000) units += static_cast<char16_t>(0xd7c0 + (character >> 10));
-    units += static_cast<char16_t>(character >= 0x10000 ? 0xdc00 | (character & 0x3ff) : character);
+constexpr size_t kUnitBytes = 2;
+
+// Turns UTF-8 into the bytes of the wire. It gives nothing for text that is not valid.
+using TextEncoder = std::optional<Buffer> (*)(std::string_view text);
+
+std::optional<Buffer> ToUtf16(std::string_view text) { return Utf8ToUtf16(text, std::endian::big); }
+
+// Such text is the same in UTF-8 and in modified UTF-8. Nearly all is, and is spared converting.
+bool IsAsciiWithoutZero(std::string_view text) {
+  return std::ranges::all_of(AsBytes(text), [](uint8_t byte) { return byte != 0 && byte < 0x80; });
+}
+
+std::optional<Buffer> ToModifiedUtf8(std::string_view text) {
+  if (IsAsciiWithoutZero(text)) return ToBuffer(AsBytes(text));
+  const std::optional<Buffer> utf16 = ToUtf16(text);
+  if (!utf16) return std::nullopt;
+  std::string bytes;
+  for (size_t at = 0; at < utf16->size(); at += kUnitBytes) {
+    const auto unit = LoadBig<uint16_t>(&(*utf16)[at]);
+    if (unit == 0) {
+      bytes += "\xc0\x80";
+    } else {
+      AppendUtf8(bytes, unit);
+    }
+  }
+  return ToBuffer(AsBytes(bytes));
+}
+
+// It checks nothing: bytes that are not well formed give units that do not encode back to them.
+std::vector<uint16_t> UnitsOfModifiedUtf8(ByteView bytes) {
+  std::vector<uint16_t> units;
+  for (const uint8_t byte : bytes) {
+    const int leading_ones = std::countl_one(byte);
+    const int payload = byte & (0x7f >> leading_ones);
+    const bool continues_unit = leading_ones == 1 && !units.empty();
+    if (continues_unit) {
+      units.back() = static_cast<uint16_t>(units.back() << 6 | payload);
+    } else {
+      units.push_back(static_cast<uint16_t>(payload));
+    }
   }
   return units;
 }
 
-std::string FromUnits(std::u16string_view units) {
-  std::string text;
-  for (size_t i = 0; i < units.size(); ++i) {
-    char32_t character = units[i];
-    if (character >> 10 == 0x36 && i + 1 < units.size() && units[i + 1] >> 10 == 0x37) {
-      character = 0x10000 + ((character & 0x3ff) << 10) + (units[++i] & 0x3ff);
-    }
-    AppendUtf8(text, character);
-  }
-  return text;
-}
-
-std::string ToModifiedUtf8(std::string_view text) {
-  std::string bytes;
-  for (const char16_t unit : ToUnits(text))
-    unit == 0 ? static_cast<void>(bytes += "\xc0\x80") : AppendUtf8(bytes, unit);
-  return bytes;
-}
-
-std::string ToUtf16(std::string_view text) {
-  std::string bytes;
-  for (const char16_t unit : ToUnits(text))
-    bytes += {static_cast<char>(unit >> 8), static_cast<char>(unit)};
-  return bytes;
-}
-
-Value ShowIfExact(std::string_view bytes, std::u16string_view units,
-                  std::string (*encode)(std::string_view)) {
-  std::string text = FromUnits(units);
-  if (IsUtf8(text) && encode(text) == bytes) return text;
+Value AsHexObject(std::string_view bytes) {
   return Value::Object({{"hex", Value::Hex(AsBytes(bytes))}});
 }
 
-Status LoadWith(const Value& value, std::string_view& bytes, Arena& arena,
-                std::string (*encode)(std::string_view)) {
-  Status loaded = FromValue(value, bytes, arena);
-  if (loaded && !value.is_object()) bytes = AsText(arena.Copy(AsBytes(encode(bytes))));
-  return loaded;
+Status LoadWith(const Value& value, std::string_view& bytes, Arena& arena, TextEncoder encode) {
+  if (Status loaded = FromValue(value, bytes, arena); !loaded) return loaded;
+  const bool was_given_as_hex = value.is_object();
+  if (was_given_as_hex) return {};
+  const std::optional<Buffer> encoded = encode(bytes);
+  if (!encoded) return Expected("text in UTF-8", value);
+  bytes = AsText(arena.Copy(*encoded));
+  return {};
 }
 
-// The shift and width of x, y and z in a position.
-std::array<std::pair<int, int>, 3> PositionBits(bool y_is_last) {
-  return {{{38, 26}, {y_is_last ? 0 : 26, 12}, {y_is_last ? 12 : 0, 26}}};
+struct BitRange {
+  int shift;
+  int width;
+};
+
+// Where x, y and z lie in a position.
+std::array<BitRange, 3> PositionBits(bool y_is_last) {
+  if (y_is_last) return {{{38, 26}, {0, 12}, {12, 26}}};
+  return {{{38, 26}, {26, 12}, {0, 26}}};
 }
 
+// A packed velocity is a zero byte, or a word of 48 bits. From its lowest bit up, that has two bits
+// of the scale, a flag for a varint with the rest of the scale, and a step for each axis.
 struct Steps {
   uint64_t scale = 0;
   std::array<uint16_t, 3> steps{};
 };
 
+constexpr int kLowScaleBits = 2;
+constexpr uint64_t kLowScaleMask = 3;
 constexpr uint64_t kScaleContinues = 4;
+constexpr uint64_t kLargestScale = (uint64_t{1} << (32 + kLowScaleBits)) - 1;
 constexpr uint16_t kStepMask = 0x7fff;
+
+constexpr int ShiftOfStep(int axis) { return 3 + 15 * axis; }
 
 Steps ReadSteps(ByteReader& in) {
   uint64_t word = in.Read<uint8_t>();
   if (word == 0) return {};
   word |= uint64_t{in.Read<uint8_t>()} << 8;
   word |= uint64_t{in.ReadBig<uint32_t>()} << 16;
-  Steps read{word & 3};
+  Steps read{.scale = word & kLowScaleMask};
   if ((word & kScaleContinues) != 0) {
-    read.scale |= uint64_t{in.ReadVarint<uint32_t>()} << 2;
-    if (read.scale < 4) in.NoteNonCanonical("a velocity's scale is padded");
+    read.scale |= uint64_t{in.ReadVarint<uint32_t>()} << kLowScaleBits;
+    if (read.scale <= kLowScaleMask) in.NoteNonCanonical("a velocity's scale is padded");
   }
-  for (int axis = 0; axis < 3; ++axis) read.steps[axis] = word >> (3 + 15 * axis) & kStepMask;
+  for (int axis = 0; axis < 3; ++axis) read.steps[axis] = word >> ShiftOfStep(axis) & kStepMask;
   return read;
 }
 
 }  // namespace
 
 Value ShowModifiedUtf8(std::string_view bytes) {
-  std::u16string units;
-  for (const char c : bytes) {
-    const auto byte = static_cast<uint8_t>(c);
-    if (byte >> 6 == 2 && !units.empty()) {
-      units.back() = static_cast<char16_t>(units.back() << 6 | (byte & 0x3f));
-    } else {
-      units += static_cast<char16_t>(byte & (0x7f >> std::countl_one(byte)));
-    }
-  }
-  return ShowIfExact(bytes, units, ToModifiedUtf8);
+  if (IsAsciiWithoutZero(bytes)) return bytes;
+  const std::vector<uint16_t> units = UnitsOfModifiedUtf8(AsBytes(bytes));
+  const ByteView utf16(reinterpret_cast<const uint8_t*>(units.data()), kUnitBytes * units.size());
+  const std::optional<std::string> text = Utf16ToUtf8(utf16, std::endian::native);
+  if (text && ToModifiedUtf8(*text) == ToBuffer(AsBytes(bytes))) return *text;
+  return AsHexObject(bytes);
 }
 
 Value ShowUtf16(std::string_view bytes) {
-  std::u16string units;
-  for (size_t at = 0; at + 1 < bytes.size(); at += 2)
-    units += LoadBig<char16_t>(&AsBytes(bytes)[at]);
-  return ShowIfExact(bytes, units, ToUtf16);
+  const std::optional<std::string> text = Utf16ToUtf8(AsBytes(bytes), std::endian::big);
+  return text ? Value(*text) : AsHexObject(bytes);
 }
 
 Status LoadModifiedUtf8(const Value& value, std::string_view& bytes, Arena& arena) {
   return LoadWith(value, bytes, arena, ToModifiedUtf8);
 }
+
 Status LoadUtf16(const Value& value, std::string_view& bytes, Arena& arena) {
   return LoadWith(value, bytes, arena, ToUtf16);
 }
 
 std::array<int32_t, 3> PackedPosition::Unpack(int64_t word) const {
+  const std::array<BitRange, 3> ranges = PositionBits(y_is_last);
   std::array<int32_t, 3> position{};
-  for (size_t axis = 0; const auto& [shift, width] : PositionBits(y_is_last)) {
-    position[axis++] = static_cast<int32_t>(word << (64 - shift - width) >> (64 - width));
+  for (size_t axis = 0; axis < position.size(); ++axis) {
+    const auto [shift, width] = ranges[axis];
+    // Moving the bits to the top and back extends their sign.
+    position[axis] = static_cast<int32_t>(word << (64 - shift - width) >> (64 - width));
   }
   return position;
 }
@@ -120,8 +147,10 @@ std::array<int32_t, 3> PackedPosition::Unpack(int64_t word) const {
 Status PackedPosition::Load(const Value& value, int64_t& word, Arena& arena) const {
   std::array<int32_t, 3> position{};
   if (Status loaded = FromValue(value, position, arena); !loaded) return loaded;
-  for (size_t axis = 0; const auto& [shift, width] : PositionBits(y_is_last)) {
-    word |= (position[axis++] & ((int64_t{1} << width) - 1)) << shift;
+  const std::array<BitRange, 3> ranges = PositionBits(y_is_last);
+  for (size_t axis = 0; axis < position.size(); ++axis) {
+    const auto [shift, width] = ranges[axis];
+    word |= (position[axis] & ((int64_t{1} << width) - 1)) << shift;
   }
   if (Unpack(word) != position) return Expected("a position of 26, 12 and 26 bits", value);
   return {};
@@ -153,19 +182,20 @@ Value PackedVelocity::Show(Type bytes) const {
 }
 
 Status PackedVelocity::Load(const Value& value, Type& bytes, Arena& arena) const {
-  const Result<uint64_t> scale = IntegerFromValue(value["scale"], 0, (uint64_t{1} << 34) - 1);
+  const Result<uint64_t> scale = IntegerFromValue(value["scale"], 0, kLargestScale);
   std::array<uint16_t, 3> steps{};
   if (!scale || !FromValue(value["steps"], steps, arena) || std::ranges::max(steps) > kStepMask) {
     return Expected(R"(a "scale" and three "steps" of 15 bits)", value);
   }
-  uint64_t word = (*scale & 3) | (*scale > 3 ? kScaleContinues : 0);
-  for (int axis = 0; axis < 3; ++axis) word |= uint64_t{steps[axis]} << (3 + 15 * axis);
+  const bool scale_continues = *scale > kLowScaleMask;
+  uint64_t word = (*scale & kLowScaleMask) | (scale_continues ? kScaleContinues : 0);
+  for (int axis = 0; axis < 3; ++axis) word |= uint64_t{steps[axis]} << ShiftOfStep(axis);
   if (word == 0) return {};
   if ((word & 0xff) == 0) return Expected("a velocity whose first byte is not 0", value);
   ByteWriter out;
   out.Write(static_cast<uint16_t>(word));
   out.WriteBig(static_cast<uint32_t>(word >> 16));
-  if (*scale > 3) out.WriteVarint(*scale >> 2);
+  if (scale_continues) out.WriteVarint(*scale >> kLowScaleBits);
   bytes = AsText(arena.Copy(out.bytes()));
   return {};
 }

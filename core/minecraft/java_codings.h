@@ -1,17 +1,28 @@
 // The leaves of Java Edition and Beta that are more than a number.
 #pragma once
 
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "core/base/arena.h"
+#include "core/base/bytes.h"
+#include "core/base/result.h"
+#include "core/value/spelling.h"
+#include "core/value/value.h"
 #include "core/wire/codings.h"
 
 namespace wiretape::minecraft {
 
-// Text that is made of UTF-16 code units. It is kept as it was sent; JSON has the text if writing
-// that gives the same bytes, and else the bytes.
+// Text that is made of UTF-16 code units. It is kept as it was sent. JSON has the text if writing
+// that gives the same bytes; else, as for a lone surrogate, it has {"hex": ...}. Loading takes
+// both.
 Value ShowModifiedUtf8(std::string_view bytes);
 Value ShowUtf16(std::string_view bytes);
 Status LoadModifiedUtf8(const Value& value, std::string_view& bytes, Arena& arena);
 Status LoadUtf16(const Value& value, std::string_view& bytes, Arena& arena);
 
+// The text of Java's NBT: each UTF-16 code unit by itself in UTF-8, with U+0000 as two bytes.
 struct ModifiedUtf8 : String<BigEndian<uint16_t>> {
   Value Show(Type bytes) const { return ShowModifiedUtf8(bytes); }
   Status Load(const Value& value, Type& bytes, Arena& arena) const {
@@ -19,7 +30,7 @@ struct ModifiedUtf8 : String<BigEndian<uint16_t>> {
   }
 };
 
-// Its length counts units, not bytes.
+// Beta's text: big-endian UTF-16, after a length that counts units, not bytes.
 struct Utf16String {
   using Type = std::string_view;
   static constexpr ContentKind kContentKind = ContentKind::kUtf16;
@@ -52,15 +63,21 @@ struct PackedVelocity {
   using Type = std::string_view;
   static constexpr ContentKind kContentKind = ContentKind::kNumbers;
 
+  // In blocks a tick.
   static std::array<double, 3> Unpack(Type bytes);
   Type Read(ByteReader& in) const;
   void Write(ByteWriter& out, Type bytes) const {
-    bytes.empty() ? out.Write<uint8_t>(0) : out.Append(AsBytes(bytes));
+    if (bytes.empty()) {
+      out.Write<uint8_t>(0);
+    } else {
+      out.Append(AsBytes(bytes));
+    }
   }
   Value Show(Type bytes) const;
   Status Load(const Value& value, Type& bytes, Arena& arena) const;
 };
 
+// The codings of Java Edition's NBT, for NbtCoding.
 struct JavaNbtDialect {
   using Short = BigEndian<int16_t>;
   using Int = BigEndian<int32_t>;

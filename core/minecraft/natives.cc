@@ -1,5 +1,9 @@
 #include "core/minecraft/natives.h"
 
+#include <array>
+#include <cstdint>
+#include <string_view>
+
 #include "core/minecraft/java_codings.h"
 #include "core/minecraft/nbt.h"
 

@@ -1,6 +1,8 @@
 // The types that Minecraft's schemas take from C++.
 #pragma once
 
+#include <span>
+
 #include "core/schema/native.h"
 
 namespace wiretape::minecraft {

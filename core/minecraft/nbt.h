@@ -2,10 +2,20 @@
 // element type of an empty list.
 #pragma once
 
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "core/base/arena.h"
+#include "core/base/result.h"
+#include "core/value/spelling.h"
+#include "core/value/value.h"
 #include "core/wire/codings.h"
 
 namespace wiretape::minecraft {
 
+// One tag with all that is inside it. `type` says which of the members holds its value.
 struct Nbt {
   enum Type : uint8_t {
     kEnd,
@@ -23,14 +33,14 @@ struct Nbt {
     kLongArray
   };
 
-  std::string_view name;
+  std::string_view name;  // Empty for an item of a list.
   uint8_t type = kEnd;
   uint8_t element = kEnd;  // Of a list.
   float f32 = 0;
   double f64 = 0;
-  int64_t integer = 0;
-  std::string_view text;
-  List<Nbt> items;
+  int64_t integer = 0;    // A byte, a short, an int or a long.
+  std::string_view text;  // A string as it was sent, or a byte array.
+  List<Nbt> items;        // Of a list, a compound, or an array of ints or longs.
 };
 
 constexpr auto kNbtTypeNames = std::to_array<std::string_view>(
@@ -41,7 +51,8 @@ constexpr Named<Fixed<uint8_t>> kNbtType{{}, kNbtTypeNames};
 // In place of a root, "no value".
 constexpr std::array<uint8_t, 1> kNoNbt = {Nbt::kEnd};
 
-// Arrays are lists of numbers, but those of a large one are cheaper as bytes.
+// A byte array. JSON has a list of numbers, as for the other arrays, but it is held as its bytes,
+// since a tag for each would be costly.
 template <typename CountCoding>
 struct SignedBytes : String<CountCoding> {
   static constexpr ContentKind kContentKind = ContentKind::kBytes;
@@ -77,6 +88,7 @@ struct NbtCoding {
     });
   }
 
+  // A visitor is also told which types there are, so that it can generate each.
   template <typename Io>
   static void VisitType(Io& io, std::string_view name, uint8_t& type) {
     if constexpr (requires { &Io::WithKnownValues; }) {
@@ -87,6 +99,7 @@ struct NbtCoding {
     }
   }
 
+  // Gives the dialect's mark to the numbers that `describe` visits.
   static void AsWide(auto& io, auto describe) {
     if constexpr (Dialect::kMarkOfWideNumbers == Mark::kNone) {
       describe();
@@ -95,6 +108,7 @@ struct NbtCoding {
     }
   }
 
+  // The value of a tag whose type is already known.
   struct Payload {
     uint8_t type;
 
@@ -103,35 +117,46 @@ struct NbtCoding {
       using Count = typename Dialect::Int;
       switch (type) {
         case Nbt::kByte:
-          return io.Field(name, kI8, tag.integer);
+          io.Field(name, kI8, tag.integer);
+          return;
         case Nbt::kShort:
-          return io.Field(name, typename Dialect::Short(), tag.integer);
+          io.Field(name, typename Dialect::Short(), tag.integer);
+          return;
         case Nbt::kInt:
-          return io.Field(name, typename Dialect::Int(), tag.integer);
+          io.Field(name, typename Dialect::Int(), tag.integer);
+          return;
         case Nbt::kLong:
-          return AsWide(io, [&] { io.Field(name, typename Dialect::Long(), tag.integer); });
+          AsWide(io, [&] { io.Field(name, typename Dialect::Long(), tag.integer); });
+          return;
         case Nbt::kFloat:
-          return io.Field(name, typename Dialect::Float(), tag.f32);
+          io.Field(name, typename Dialect::Float(), tag.f32);
+          return;
         case Nbt::kDouble:
-          return io.Field(name, typename Dialect::Double(), tag.f64);
+          io.Field(name, typename Dialect::Double(), tag.f64);
+          return;
         case Nbt::kText:
-          return io.Field(name, typename Dialect::Text(), tag.text);
+          io.Field(name, typename Dialect::Text(), tag.text);
+          return;
         case Nbt::kByteArray:
-          return io.Field(name, SignedBytes<Count>(), tag.text);
+          io.Field(name, SignedBytes<Count>(), tag.text);
+          return;
         case Nbt::kIntArray:
         case Nbt::kLongArray: {
           const ListOf numbers{Count(), Payload{type == Nbt::kIntArray ? Nbt::kInt : Nbt::kLong}};
-          return AsWide(io, [&] { io.Field(name, numbers, tag.items); });
+          AsWide(io, [&] { io.Field(name, numbers, tag.items); });
+          return;
         }
         case Nbt::kCompound:
-          return io.Recurse([&] { io.ItemsUntil(name, NbtCoding(), tag.items, Nbt::kEnd); });
+          io.Recurse([&] { io.ItemsUntil(name, NbtCoding(), tag.items, Nbt::kEnd); });
+          return;
         case Nbt::kList:
-          return io.Recurse([&] {
+          io.Recurse([&] {
             io.Object(name, [&] {
               VisitType(io, "element", tag.element);
               io.Field("items", ListOf{Count(), Payload{tag.element}}, tag.items);
             });
           });
+          return;
         default:
           io.Require(false, "no NBT value has that type");
       }

@@ -37,7 +37,10 @@ wiretape_library(
 
 wiretape_test(
     name = "nebula_test",
-    srcs = ["codec_test.cc"],
+    srcs = [
+        "codec_test.cc",
+        "messages_test.cc",
+    ],
     data = ["//corpora:vectors"],
     deps = [
         ":nebula",

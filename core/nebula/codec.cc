@@ -1,6 +1,7 @@
 #include "core/nebula/codec.h"
 
 #include <array>
+#include <string_view>
 
 #include "core/nebula/messages.h"
 #include "core/wire/layout_of.h"
@@ -8,6 +9,7 @@
 namespace wiretape::nebula {
 namespace {
 
+// A direction between two roles, as one bit of a set.
 constexpr uint16_t Path(Role from, Role to) {
   return 1 << (4 * static_cast<int>(from) + static_cast<int>(to));
 }
@@ -24,7 +26,7 @@ struct Row {
   Id id;
   std::string_view name;
   const Layout* layout;
-  uint16_t paths;
+  uint16_t paths;  // The directions in which a real peer sends it.
   int since = kOldestVersion;
   int layout_until = kNewestVersion;  // Later versions changed it, and it is opaque there.
 };

@@ -1,11 +1,15 @@
 // Nebula's table of messages.
 #pragma once
 
+#include <cstdint>
+#include <optional>
+
 #include "core/codec/codec.h"
 #include "core/nebula/protocol.h"
 
 namespace wiretape::nebula {
 
+// The one codec, which lasts as long as the program.
 const Codec& GetCodec();
 
 // Whether a real peer ever sends this message from one role to the other.

@@ -1,5 +1,7 @@
 #include "core/nebula/codings.h"
 
+#include <string>
+
 #include "core/value/spelling.h"
 
 namespace wiretape::nebula {

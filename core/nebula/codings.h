@@ -1,8 +1,13 @@
 // Nebula's primitives. Everything is little-endian and byte-aligned.
 #pragma once
 
+#include <cstdint>
 #include <optional>
+#include <string_view>
 
+#include "core/base/arena.h"
+#include "core/base/bytes.h"
+#include "core/base/result.h"
 #include "core/value/value.h"
 #include "core/wire/codings.h"
 #include "core/wire/half.h"
@@ -11,7 +16,8 @@ namespace wiretape::nebula {
 
 using NullableString = std::optional<std::string_view>;
 
-// The coordinate frame of a pose.
+// The coordinate frame of a pose: a fixed part of the world, one that was registered while running,
+// or the inside of a carrier entity such as a ship.
 struct Container {
   static constexpr uint16_t kRuntime = 0xfffd;  // `id` is one that the game chose.
   static constexpr uint16_t kDynamic = 0xfffe;  // `id` is the carrier's net id.
@@ -24,6 +30,7 @@ struct Container {
   bool operator==(const Container&) const = default;
 };
 
+// The index, and then the id if it has one. JSON has an object with a "kind".
 struct ContainerCoding {
   using Type = Container;
   [[gnu::always_inline]] Container Read(ByteReader& in) const {
@@ -39,6 +46,7 @@ struct ContainerCoding {
   Status Load(const Value& value, Container& container, Arena& arena) const;
 };
 
+// A float of 16 bits.
 struct HalfCoding {
   using Type = float;
   [[gnu::always_inline]] float Read(ByteReader& in) const {

@@ -1,10 +1,15 @@
 // The entity and epoch that a message is about, whatever its struct.
 #pragma once
 
+#include <cstdint>
+#include <optional>
+
 #include "core/nebula/messages.h"
 
 namespace wiretape::nebula {
 
+// An epoch counts an entity's changes of authority. It starts at 1, and each handover adds 1. A
+// receiver drops a message whose epoch is below the one that it holds.
 struct EntityEpoch {
   EntityId net_id = 0;
   uint32_t epoch = 0;
@@ -17,13 +22,16 @@ inline const Spawn* SpawnIn(const Message& message) {
   return spawn ? &message.As<Spawn>() : nullptr;
 }
 
+// Whether the message's struct is a StateBatch.
 inline bool IsStateBatch(Id id) { return id == Id::kWorldState || id == Id::kGhostState; }
 
+// Whether the message makes its receiver drop an entity.
 inline bool IsRemoval(Id id) {
   return id == Id::kEntityDespawn || id == Id::kGhostDespawn || id == Id::kEntityForget;
 }
 
-// Nothing for a message that lacks an epoch, and for a state batch, whose entries each have one.
+// The message must be decoded. Of a transfer it gives the new epoch. It gives nothing for a message
+// that lacks an epoch, and for a state batch, whose entries each have one.
 inline std::optional<EntityEpoch> EntityEpochOf(const Message& message) {
   const auto about = [](const auto& body) { return EntityEpoch{body.net_id, body.epoch}; };
   switch (IdOf(message)) {

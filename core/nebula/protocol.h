@@ -24,6 +24,7 @@ constexpr int kWithKicks = 23;
 constexpr int kWithDormancy = 24;
 constexpr int kWithDrivers = 25;
 
+// The first byte of each message.
 enum class Id : uint8_t {
   kHello = 1,
   kWelcome,
@@ -75,9 +76,12 @@ enum class Id : uint8_t {
 
 inline Id IdOf(const Message& message) { return static_cast<Id>(message.header); }
 
-// Numbered as in Hello.
+// Workers simulate the world, and gateways relay between them and the clients. Numbered as in
+// Hello.
 enum class Role : uint8_t { kUnknown, kClient, kGateway, kWorker };
 
+// The role as links spell it. An unknown role has the empty name, and an unknown name gives
+// kUnknown.
 std::string_view Name(Role role);
 Role RoleNamed(std::string_view name);
 

@@ -1,6 +1,7 @@
 #include "core/nebula/rotation.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 

@@ -1,13 +1,15 @@
 // Nebula's arithmetic for rotations.
 #pragma once
 
+#include <cstdint>
+
 #include "core/wire/codings.h"
 
 namespace wiretape::nebula {
 
 constexpr Quaternion kIdentity = {0, 0, 0, 1};
 
-// A zero quaternion becomes the identity.
+// Scales it to length 1. One that is zero or not finite becomes the identity.
 Quaternion Normalized(Quaternion rotation);
 
 // Turns about z, then x, then y.

@@ -1,40 +1,46 @@
 // The body of EntitySpawn and GhostSpawn, which AuthorityTransfer also embeds.
 #pragma once
 
+#include <cstdint>
+#include <string_view>
+
+#include "core/base/arena.h"
+#include "core/base/bytes.h"
 #include "core/nebula/protocol.h"
 #include "core/nebula/token_claims.h"
 
 namespace wiretape::nebula {
 
+// All that a receiver needs to create an entity. For one that it knows already, it is an update.
 struct Spawn {
   static constexpr uint8_t kOwnerDisconnected = 4;  // In `flags`.
 
-  EntityId net_id = 0;
-  uint16_t prefab_id = 0;
-  uint64_t owner_client_id = 0;
-  Container container;
-  uint32_t epoch = 0;
-  uint16_t owner_worker_index = 0;
+  EntityId net_id = 0;           // The creator's worker index over a counter. A handover keeps it.
+  uint16_t prefab_id = 0;        // What to instantiate; 0xffff for nothing.
+  uint64_t owner_client_id = 0;  // The player that it belongs to; 0 for none.
+  Container container;           // The frame of the position and the rotation.
+  uint32_t epoch = 0;            // 1 for a new entity, and 1 more with each handover.
+  uint16_t owner_worker_index = 0;  // The worker that has authority over it.
   Vec3 local_position{};
   Quaternion local_rotation{};
   Vec3 local_scale{};
   Vec3 velocity{};
-  uint8_t flags = 0;
+  uint8_t flags = 0;      // 1: its owner is a bot. 2: the server drives it. 4: see above.
   uint32_t scene_id = 0;  // Not 0: attach to this scene object instead of making a new one.
-  ByteView vars;
-  ByteView state;  // An Envelope.
-  std::string_view owner_identity;
-  float relevance_radius = 0;
-  uint8_t interest_flags = 0;
+  ByteView vars;          // Its replicated variables, in the game's own format.
+  ByteView state;         // The state of its behaviours, for ReadEnvelope.
+  std::string_view owner_identity;  // The owner's lasting id, as in Welcome.
+  float relevance_radius = 0;       // How far away it matters, in metres; 0 for the mesh's default.
+  uint8_t interest_flags = 0;       // Bit 0: always relevant. Bits 1 and 2: its priority.
   uint8_t interest_group = 0;
-  uint16_t view_seq = 0;        // Counts entries into a client's view; 0 in an update.
-  uint32_t cohesion_group = 0;  // Entities of one group change workers together.
-  float cost_weight = -1;       // Negative: the receiver keeps its own.
-  uint32_t audience_generation = 0;
-  ByteView audience;  // AudienceSets.
-  ByteView maps;
-  List<TokenClaim> owner_claims;
-  uint64_t driver_client_id = 0;
+  uint16_t view_seq = 0;             // Counts entries into a client's view; 0 in an update.
+  uint32_t cohesion_group = 0;       // Entities of one group change workers together; 0 for none.
+  float cost_weight = -1;            // Negative: the receiver keeps its own.
+  uint32_t audience_generation = 0;  // Rises whenever `audience` changes.
+  ByteView audience;                 // Who may see its restricted behaviours, for ReadAudienceSets.
+  ByteView maps;                     // Its replicated maps, in full.
+  List<TokenClaim> owner_claims;     // From the owner's sign-in token. Only between workers.
+  uint64_t driver_client_id = 0;     // The player who steers it, if it has no owner; else 0.
 };
 
 // The spawn without what a gateway must keep from clients.

@@ -1,6 +1,11 @@
 // WorldState and GhostState: the poses of many entities at one tick.
 #pragma once
 
+#include <array>
+#include <bit>
+#include <cstdint>
+
+#include "core/base/arena.h"
 #include "core/nebula/codings.h"
 #include "core/nebula/protocol.h"
 #include "core/nebula/rotation.h"
@@ -8,22 +13,25 @@
 
 namespace wiretape::nebula {
 
+// The pose of one entity. When it is applied, an axis that is not sent keeps its old value, and a
+// velocity that is not sent means zero.
 struct StateEntry {
   // The bits of `fields`. Position, rotation and scale have one for each of x, y and z.
   static constexpr uint16_t kPosition = 0x0007;
   static constexpr uint16_t kRotation = 0x0038;
   static constexpr uint16_t kScale = 0x01c0;
   static constexpr uint16_t kVelocity = 0x0200;
-  static constexpr uint16_t kHalves = 0x0800;
-  static constexpr uint16_t kAsQuaternion = 0x1000;
-  static constexpr uint16_t kPacked = 0x2000;
-  static constexpr uint16_t kReliable = 0x4000;
+  static constexpr uint16_t kHalves = 0x0800;        // Numbers have 16 bits, not 32.
+  static constexpr uint16_t kAsQuaternion = 0x1000;  // The rotation is not Euler angles.
+  static constexpr uint16_t kPacked = 0x2000;        // The quaternion takes 32 bits in all.
+  static constexpr uint16_t kReliable = 0x4000;      // The entry travels reliably.
+  // A full keyframe, as after a new epoch or container.
   static constexpr uint16_t kLocation = 0x8000;
 
   EntityId net_id = 0;
-  uint32_t epoch = 0;
-  Container container;
-  uint16_t fields = 0;
+  uint32_t epoch = 0;   // The sender's count of the entity's changes of authority.
+  Container container;  // The frame of the position and the rotation.
+  uint16_t fields = 0;  // Which parts are sent, and how.
   Vec3 local_position{};
   Vec3 rotation_euler{};  // `fields` picks one of these three. Converting would lose bits.
   Quaternion rotation_quaternion = kIdentity;
@@ -45,9 +53,10 @@ struct StateEntry {
   }
 };
 
+// The body of both messages.
 struct StateBatch {
-  uint32_t tick = 0;
-  uint16_t worker_index = 0;
+  uint32_t tick = 0;  // Within one epoch, a receiver drops an entry that is no newer than its last.
+  uint16_t worker_index = 0;  // The worker that has authority over these entities.
   List<StateEntry> entries;
 };
 
@@ -71,8 +80,12 @@ struct ComponentsCoding {
   [[gnu::always_inline]] void Write(ByteWriter& out, const Type& components) const {
 #pragma GCC unroll 4
     for (size_t i = 0; i < kCount; ++i) {
-      if ((sent >> i & 1) != 0)
-        halves ? kF16.Write(out, components[i]) : kF32.Write(out, components[i]);
+      if ((sent >> i & 1) == 0) continue;
+      if (halves) {
+        kF16.Write(out, components[i]);
+      } else {
+        kF32.Write(out, components[i]);
+      }
     }
   }
 };

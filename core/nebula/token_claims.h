@@ -2,7 +2,10 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
+#include <string_view>
 
+#include "core/base/arena.h"
 #include "core/base/text.h"
 #include "core/nebula/codings.h"
 
@@ -12,11 +15,13 @@ constexpr size_t kMaxClaims = 16;
 constexpr size_t kMaxClaimName = 64;  // Both lengths count UTF-16 code units.
 constexpr size_t kMaxClaimValue = 256;
 
+// One fact about a player, such as a user name. It is personal data, and must never reach a client.
 struct TokenClaim {
   std::string_view name;
   std::string_view value;
 };
 
+// The name and then the value. A pair beyond the limits is malformed, as it is to Nebula's reader.
 struct TokenClaimCoding {
   template <typename Io>
   void Visit(Io& io, std::string_view name, TokenClaim& claim) const {
@@ -37,6 +42,7 @@ inline bool NamesAreDistinct(List<TokenClaim> claims) {
   });
 }
 
+// A byte of count, then the pairs. A repeated name is kept, but is non-canonical.
 struct TokenClaimsCoding {
   template <typename Io>
   void Visit(Io& io, std::string_view name, List<TokenClaim>& claims) const {

@@ -1,31 +1,44 @@
 // AuthorityTransfer: one worker gives an entity to another.
 #pragma once
 
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <functional>
+#include <string_view>
+
+#include "core/base/arena.h"
+#include "core/base/bytes.h"
 #include "core/nebula/spawn.h"
 
 namespace wiretape::nebula {
 
-// Why a pawn has no player, in `session_orphan`.
+// Why a pawn has no player, in `session_orphan`: the client's link ended, the worker lost its link
+// to the gateway, or the session was ended for good.
 enum Orphan : uint8_t { kConnected, kReleased, kGatewayLost, kEnded };
 
+// The sender becomes a ghost as it sends this, and nothing acknowledges it. The session fields are
+// filled only for a player's entity.
 struct Transfer {
-  Spawn entity;
-  uint32_t new_epoch = 0;
-  ByteView pending_inputs;
-  ByteView handover_state;
-  List<NullableString> ghost_workers;  // Worker ids, as in Hello.
-  uint64_t session_generation = 0;
-  std::string_view session_gateway;  // A gateway key: "<id>#<incarnation>".
+  Spawn entity;  // As the receiver is to hold it: at the new epoch, and with the receiver as owner.
+  uint32_t new_epoch = 0;   // The sender's epoch plus 1.
+  ByteView pending_inputs;  // Input that the sender has not processed yet.
+  ByteView handover_state;  // A blob for each behaviour, in the game's own format.
+  // Those that hold a ghost, by their ids in Hello. The sender is always one.
+  List<NullableString> ghost_workers;
+  uint64_t session_generation = 0;   // As in SpawnPlayer.
+  std::string_view session_gateway;  // The one that speaks for the player, as "<id>#<incarnation>".
+  // The gateways that get an EntityRedirect, in the same form.
   List<NullableString> interest_gateways;
-  bool crossing = false;
-  uint8_t session_orphan = kConnected;
-  float session_reclaim_remaining = 0;
-  bool carries_extent = false;
-  uint8_t extent_source = 0;
+  bool crossing = false;  // The receiver keeps it for up to 30 ticks before handing it back.
+  uint8_t session_orphan = kConnected;  // An Orphan.
+  float session_reclaim_remaining = 0;  // The seconds left for an absent player to return.
+  bool carries_extent = false;          // Whether the next three, the entity's box, are sent.
+  uint8_t extent_source = 0;            // 0 none, 1 set by the game, 2 computed from colliders.
   Vec3 extent_center{};
   Vec3 extent_size{};
-  uint8_t update_interval = 0;  // 0 and 1 both mean every tick.
-  uint8_t dormancy = 0;
+  uint8_t update_interval = 0;  // In ticks. 0 and 1 both mean every tick.
+  uint8_t dormancy = 0;         // Bit 0: it is asleep. Bit 1: it wakes when it is watched.
   float sleep_when_unobserved = 0;
 };
 
@@ -79,7 +92,7 @@ struct ReclaimSecondsCoding {
   void Write(ByteWriter& out, float seconds) const { out.Write(orphaned ? seconds : 0.0F); }
 };
 
-// Its filler is 1.
+// A writer that needs this section only to reach a later one sends 1, meaning "every tick".
 struct UpdateIntervalCoding {
   using Type = uint8_t;
 

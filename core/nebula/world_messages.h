@@ -1,14 +1,21 @@
 // The messages about interest, containers and instances, and the game's own.
 #pragma once
 
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "core/base/arena.h"
+#include "core/base/bytes.h"
 #include "core/nebula/codings.h"
 #include "core/nebula/protocol.h"
 
 namespace wiretape::nebula {
 
+// InterestSubscribe. A gateway changes the set of regions of which it wants a worker's entities.
 struct Subscribe {
-  uint32_t seq = 0;
-  uint32_t base_seq = 0;
+  uint32_t seq = 0;       // The number of this update.
+  uint32_t base_seq = 0;  // The number of the update that it builds on.
   float edge_x = 0;
   float edge_y = 0;
   float edge_z = 0;
@@ -16,11 +23,11 @@ struct Subscribe {
   float offset_y = 0;
   float offset_z = 0;
   bool planar = false;
-  uint8_t flags = 0;
-  List<uint64_t> add;
-  List<uint64_t> remove;
+  uint8_t flags = 0;      // 1: it replaces the whole set. 2: it is the last part of an update.
+  List<uint64_t> add;     // Regions that join the set.
+  List<uint64_t> remove;  // Regions that leave it.
   List<uint64_t> foci_regions;
-  List<uint64_t> entities;
+  List<uint64_t> entities;  // Those that the gateway follows by id.
   uint32_t set_count = 0;
   uint64_t set_hash = 0;
 };
@@ -45,8 +52,9 @@ void Describe(Io& io, Subscribe& m) {
   io.Field("set_hash", kU64, m.set_hash);
 }
 
+// InterestResync. A worker asks a gateway for its subscription again.
 struct Resync {
-  uint32_t have_seq = 0;
+  uint32_t have_seq = 0;  // The `seq` that the worker holds.
 };
 
 template <typename Io>
@@ -63,9 +71,11 @@ struct LowBitCoding : Boolean {
   }
 };
 
+// ClientFocusHint. A client names a point that it is interested in.
 struct FocusHint {
+  // Orders the hints. It is the one counter that is compared with wrap-around.
   uint8_t generation = 0;
-  bool clear = false;
+  bool clear = false;  // Withdraws the hint. No point is sent then.
   double x = 0;
   double y = 0;
   double z = 0;
@@ -82,13 +92,14 @@ void Describe(Io& io, FocusHint& m) {
   });
 }
 
-// InstancePrepare and InstanceReady.
+// InstancePrepare and InstanceReady: a request about an entity's move to a container, and its
+// answer.
 struct Instance {
   uint32_t request_id = 0;
   EntityId entity_id = 0;
   Container destination;
   uint16_t source_worker = 0;
-  uint64_t lease_epoch = 0;
+  uint64_t lease_epoch = 0;  // A container's counter, as in Lease.
   bool success = false;
 };
 
@@ -102,9 +113,10 @@ void Describe(Io& io, Instance& m) {
   io.Field("success", kBool, m.success);
 }
 
+// A message of the game's own, from one worker to another.
 struct WorkerMessage {
   uint16_t kind = 0;
-  ByteView payload;
+  ByteView payload;  // In the game's own format.
 };
 
 template <typename Io>
@@ -113,6 +125,7 @@ void Describe(Io& io, WorkerMessage& m) {
   io.Field("payload", kRest, m.payload);
 }
 
+// What a Lease says of a container that is an instance.
 struct InstanceInfo {
   uint64_t instance_id = 0;
   NullableString content_resource;
@@ -134,19 +147,20 @@ void Describe(Io& io, InstanceInfo& m) {
   io.Field("part_id", kString, m.part_id);
 }
 
+// Which worker a container is leased to.
 struct Lease {
   static constexpr uint8_t kHasBounds = 1;  // In `flags`.
 
-  uint16_t container_index = 0;
+  uint16_t container_index = 0;  // As in Container.
   NullableString container_id;
-  uint16_t worker_index = 0;
-  NullableString worker_id;
-  uint64_t lease_epoch = 0;  // The container's own counter, unrelated to entity epochs.
+  uint16_t worker_index = 0;  // As `index` in that worker's Hello.
+  NullableString worker_id;   // As `id` in that worker's Hello.
+  uint64_t lease_epoch = 0;   // The container's own counter, unrelated to entity epochs.
   NullableString state;
   bool has_instance = false;
   std::optional<InstanceInfo> instance;
   uint8_t flags = 0;
-  Vec3 bounds_center{};
+  Vec3 bounds_center{};  // The container's box, sent only with kHasBounds.
   Vec3 bounds_size{};
 };
 
@@ -167,14 +181,15 @@ void Describe(Io& io, Lease& m) {
   });
 }
 
+// Where a container lies.
 struct Placement {
-  uint16_t entry_index = 0;
+  uint16_t entry_index = 0;  // A client skips a placement whose index is out of range.
   std::string_view parent_id;
   double center_x = 0;
   double center_y = 0;
   double center_z = 0;
-  uint8_t authority = 0;
-  uint8_t flags = 0;
+  uint8_t authority = 0;  // 0 the default, 1 leased, 2 inherited.
+  uint8_t flags = 0;      // 1: it has a physics frame of its own. 2: it has regions of its own.
 };
 
 template <typename Io>
@@ -188,12 +203,13 @@ void Describe(Io& io, Placement& m) {
   io.Field("flags", kU8, m.flags);
 }
 
-// ContainerOwnership.
+// ContainerOwnership. It tells a client which containers there are, and which workers have them.
 struct Ownership {
   static constexpr uint8_t kComplete = 1;  // In `flags`: the upserts are all there is.
 
   uint8_t flags = 0;
-  List<Lease> upserts;
+  List<Lease> upserts;  // Containers that are new or changed.
+  // Containers that are withdrawn. The client drops the entities in them.
   List<std::string_view> removes;
   List<Placement> placements;
 };

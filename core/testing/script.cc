@@ -3,7 +3,9 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <string>
 
+#include "core/base/result.h"
 #include "core/value/json.h"
 
 namespace wiretape {

@@ -6,12 +6,15 @@
 //   Check(toy::Protocols(), *script.Open());
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "core/json_lines/json_lines_reader.h"
 #include "core/record/record_source.h"
+#include "core/value/value.h"
 
 namespace wiretape {
 

@@ -1,5 +1,9 @@
 #include "core/testing/toy_protocol.h"
 
+#include <array>
+#include <cstdint>
+#include <string_view>
+
 #include "core/wire/codings.h"
 #include "core/wire/layout_of.h"
 

@@ -2,8 +2,13 @@
 
 #include <gtest/gtest.h>
 
+#include <cstdint>
+#include <utility>
+
+#include "core/base/arena.h"
 #include "core/base/hash.h"
 #include "core/base/random.h"
+#include "core/base/result.h"
 #include "core/io/line_reader.h"
 
 namespace wiretape {

@@ -3,14 +3,18 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "core/base/bytes.h"
 #include "core/codec/codec.h"
 #include "core/value/difference.h"
 #include "core/value/json.h"
+#include "core/value/value.h"
 
 namespace wiretape {
 
+// Parses JSON that the test knows to be valid.
 Value Json(std::string_view text);
 
 // Fails the test if the file is missing or empty.
