@@ -49,7 +49,7 @@ Rules& Checker::RulesFor(const Codec& codec) {
 
   std::unique_ptr<Rules> rules = protocol.rules != nullptr ? protocol.rules->make(result_.findings)
                                                            : std::make_unique<NoRules>();
-  if (last_event_of_all_) rules->OnEvent(*last_event_of_all_);
+  if (last_event_of_every_link_) rules->OnEvent(*last_event_of_every_link_);
   return *rules_.emplace_back(&codec, std::move(rules)).second;
 }
 
@@ -71,7 +71,7 @@ void Checker::AddEvent(const Record& record) {
     }
   } else if (record.link->id == NoLink().id) {
     for (const auto& [owner, rules] : rules_) rules->OnEvent(record);
-    last_event_of_all_ = record.With(record.kind, {});
+    last_event_of_every_link_ = record.With(record.kind, {});
   }
 }
 

@@ -66,7 +66,8 @@ class Checker {
   RecordDecoder decoder_;
   CodecRules codec_rules_;
   std::vector<std::pair<const Codec*, std::unique_ptr<Rules>>> rules_;
-  std::optional<Record> last_event_of_all_;  // For the rules of a protocol that appears after it.
+  std::optional<Record>
+      last_event_of_every_link_;  // For the rules of a protocol that appears after it.
   std::array<uint64_t, kRecordKinds> events_{};
   std::map<std::pair<std::string, int>, uint64_t> of_unknown_versions_;
   std::map<Opacity, uint64_t> opaque_;

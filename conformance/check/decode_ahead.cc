@@ -45,8 +45,8 @@ class alignas(128) Batch {
   bool is_huge() const { return bytes_ > 4 * kBatchBytes; }
   bool is_full() const { return size_ == kBatchRecords || bytes_ >= kBatchBytes; }
 
-  void ShowTo(Judge judge) const {
-    for (const auto& [record, message] : std::span(records_).first(size_)) judge(record, message);
+  void VisitAll(DecodedRecordVisitor visit) const {
+    for (const auto& [record, message] : std::span(records_).first(size_)) visit(record, message);
   }
 
  private:
@@ -70,7 +70,7 @@ class Ring {
   Batch& filling() { return batches_[filled_ % kBatches]; }
 
   // Hands over the batch, and waits for room. False if the ring was closed.
-  bool Pass() {
+  bool HandOver() {
     // Several huge messages must not be in memory at once.
     Batch& passed = filling();
     const size_t most_waiting = passed.is_huge() ? 0 : kBatches - 1;
@@ -83,12 +83,12 @@ class Ring {
   }
 
   // Until it is closed and empty.
-  void ShowTo(Judge judge) {
+  void VisitAll(DecodedRecordVisitor visit) {
     for (std::unique_lock lock(mutex_); true; ++emptied_, changed_.notify_one()) {
       changed_.wait(lock, [&] { return closed_ || emptied_ < filled_; });
       if (emptied_ == filled_) return;
       lock.unlock();
-      batches_[emptied_ % kBatches].ShowTo(judge);
+      batches_[emptied_ % kBatches].VisitAll(visit);
       lock.lock();
     }
   }
@@ -113,28 +113,29 @@ using Closer = std::unique_ptr<Ring, decltype([](Ring* ring) { ring->Close(); })
 
 }  // namespace
 
-Status DecodeAhead(const ProtocolList& protocols, RecordSource& source, Judge judge) {
+Status DecodeAhead(const ProtocolList& protocols, RecordSource& source,
+                   DecodedRecordVisitor visit) {
   Ring ring;
-  std::future<void> judging;
+  std::future<void> visiting;
   Closer closer(&ring);
   RecordDecoder codecs(protocols);
   Status read = ForEachRecord(source, [&](const Record& record) -> Status {
     ring.filling().Add(record, codecs.CodecOf(record));
     if (!ring.filling().is_full()) return {};
     // A small input never needs the thread.
-    if (!judging.valid()) {
-      judging = std::async(std::launch::async, [&] {
+    if (!visiting.valid()) {
+      visiting = std::async(std::launch::async, [&] {
         const Closer own(&ring);
-        ring.ShowTo(judge);
+        ring.VisitAll(visit);
       });
     }
-    if (!ring.Pass()) return Fail("the rules have stopped");
+    if (!ring.HandOver()) return Fail("the rules have stopped");
     ring.filling().Clear();
     return {};
   });
   closer.reset();
-  if (judging.valid()) judging.get();
-  ring.filling().ShowTo(judge);
+  if (visiting.valid()) visiting.get();
+  ring.filling().VisitAll(visit);
   return read;
 }
 

@@ -8,10 +8,10 @@
 namespace wiretape {
 
 // The message is empty for an event.
-using Judge = FunctionRef<void(const Record&, const Message&)>;
+using DecodedRecordVisitor = FunctionRef<void(const Record&, const Message&)>;
 
-// The caller's thread reads and decodes. `judge` gets every record in order, one at a time but
+// The caller's thread reads and decodes. `visit` gets every record in order, one at a time but
 // perhaps on another thread, and is done when this returns.
-Status DecodeAhead(const ProtocolList& protocols, RecordSource& source, Judge judge);
+Status DecodeAhead(const ProtocolList& protocols, RecordSource& source, DecodedRecordVisitor visit);
 
 }  // namespace wiretape

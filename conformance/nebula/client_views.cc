@@ -8,7 +8,7 @@ namespace {
 
 // A gateway may queue an entity's messages for this long.
 constexpr int64_t kLongestQueue = 10 * kSecond;
-constexpr int64_t kBlink = 2 * kSecond;
+constexpr int64_t kLongestFlicker = 2 * kSecond;
 
 struct Variables {
   uint64_t hash = 0;
@@ -24,11 +24,11 @@ struct Viewer {
 };
 
 // An entity at one gateway.
-struct Relayed {
+struct EntityAtGateway {
   uint32_t epoch = 0;
   Variables variables;  // The worker's latest.
   int64_t changed_ns = 0;
-  bool awaited = false;
+  bool comparison_pending = false;
   std::map<uint32_t, Viewer> viewers;  // By link.
 };
 
@@ -40,8 +40,8 @@ class ClientViewRules : public RuleGroup {
     const bool relevant =
         sent.id == Id::kEntitySpawn || sent.id == Id::kEntityVars || IsRemoval(sent.id);
     if (!relevant) return;
-    if (sent.to.role == Role::kGateway) FromWorker(sent, {sent.about->net_id, sent.to.node});
-    if (sent.to.role == Role::kClient) ToClient(sent, {sent.about->net_id, sent.from.node});
+    if (sent.to.role == Role::kGateway) FromWorker(sent, {sent.entity->net_id, sent.to.node});
+    if (sent.to.role == Role::kClient) ToClient(sent, {sent.entity->net_id, sent.from.node});
   }
 
  private:
@@ -52,72 +52,75 @@ class ClientViewRules : public RuleGroup {
   }
 
   void FromWorker(const SentMessage& sent, ViewKey key) {
-    Relayed& relayed = relayed_[key];
-    if (sent.about->epoch < relayed.epoch && mesh_.RestartsOf(CreatorOf(key.entity)) == 0) return;
-    relayed.epoch = IsRemoval(sent.id) ? 0 : sent.about->epoch;
-    relayed.variables = IsRemoval(sent.id) ? Variables() : VariablesOf(sent);
-    relayed.changed_ns = mesh_.now_ns();
-    if (sent.id == Id::kEntityVars && !std::exchange(relayed.awaited, true)) Await(key);
+    EntityAtGateway& at_gateway = at_gateways_[key];
+    if (sent.entity->epoch < at_gateway.epoch && mesh_.RestartsOf(CreatorOf(key.entity)) == 0)
+      return;
+    at_gateway.epoch = IsRemoval(sent.id) ? 0 : sent.entity->epoch;
+    at_gateway.variables = IsRemoval(sent.id) ? Variables() : VariablesOf(sent);
+    at_gateway.changed_ns = mesh_.now_ns();
+    if (sent.id == Id::kEntityVars && !std::exchange(at_gateway.comparison_pending, true))
+      CompareOnceSettled(key);
   }
 
-  void Await(ViewKey key) {
-    After(kLongestQueue, [=, this, since_ns = mesh_.now_ns()](bool due) {
-      Relayed* relayed = relayed_.Find(key);
-      if (!due || relayed == nullptr) return;
-      relayed->awaited = relayed->changed_ns > since_ns;
-      relayed->awaited ? Await(key) : Compare(key.entity, *relayed);
+  void CompareOnceSettled(ViewKey key) {
+    Defer(kLongestQueue, [=, this, since_ns = mesh_.now_ns()](bool due) {
+      EntityAtGateway* at_gateway = at_gateways_.Find(key);
+      if (!due || at_gateway == nullptr) return;
+      at_gateway->comparison_pending = at_gateway->changed_ns > since_ns;
+      at_gateway->comparison_pending ? CompareOnceSettled(key)
+                                     : CompareVariables(key.entity, *at_gateway);
     });
   }
 
-  void Compare(EntityId entity, const Relayed& relayed) {
-    if (relayed.epoch == 0 || relayed.variables.record < mesh_.whole_since()) return;
-    for (const auto& [link_id, viewer] : relayed.viewers) {
+  void CompareVariables(EntityId entity, const EntityAtGateway& at_gateway) {
+    if (at_gateway.epoch == 0 || at_gateway.variables.record < mesh_.gapless_since()) return;
+    for (const auto& [link_id, viewer] : at_gateway.viewers) {
       const LinkState* link = mesh_.FindLink(link_id);
       if (link == nullptr || link->connection != viewer.connection || viewer.left ||
-          viewer.variables.hash == relayed.variables.hash ||
+          viewer.variables.hash == at_gateway.variables.hash ||
           Elapsed(link->last_sent_ns, mesh_.now_ns()) > mesh_.slack_ns()) {
         continue;
       }
       return Report(
           kVariablesLost, entity,
-          {relayed.variables.record, viewer.variables.record, link->last_record},
+          {at_gateway.variables.record, viewer.variables.record, link->last_record},
           "10 s after the worker's last variables reached the gateway, {} still shows others",
           link->link->ToString());
     }
   }
 
   void ToClient(const SentMessage& sent, ViewKey key) {
-    Relayed& relayed = relayed_[key];
+    EntityAtGateway& at_gateway = at_gateways_[key];
     const uint32_t link_id = sent.record.link->id;
     if (sent.id != Id::kEntitySpawn) {
-      const auto found = relayed.viewers.find(link_id);
-      if (found == relayed.viewers.end()) return;
+      const auto found = at_gateway.viewers.find(link_id);
+      if (found == at_gateway.viewers.end()) return;
       if (sent.id == Id::kEntityVars) {
         found->second.variables = VariablesOf(sent);
       } else if (found->second.carrier) {
         found->second.left = {sent.number(), sent.record.time_ns};
       } else {
-        relayed.viewers.erase(found);
+        at_gateway.viewers.erase(found);
       }
       return;
     }
 
-    if (!relayed.viewers.contains(link_id)) ForgetClosedLinks(relayed);
+    if (!at_gateway.viewers.contains(link_id)) ForgetClosedLinks(at_gateway);
     const Container container = sent.message.As<Spawn>().container;
-    const Viewer before = relayed.viewers[link_id];
+    const Viewer before = at_gateway.viewers[link_id];
     const bool in_view = before.connection == sent.link.connection && !before.left;
-    const Viewer& viewer = relayed.viewers[link_id] = {
+    const Viewer& viewer = at_gateway.viewers[link_id] = {
         sent.link.connection, in_view ? before.entered : sent.number(), VariablesOf(sent),
         container.index == Container::kDynamic ? std::optional(container.id) : std::nullopt};
     if (before.connection == viewer.connection && before.left && before.carrier == viewer.carrier)
-      CheckBlink(sent, key, before);
+      CheckFlicker(sent, key, before);
   }
 
-  void CheckBlink(const SentMessage& sent, ViewKey key, const Viewer& before) {
+  void CheckFlicker(const SentMessage& sent, ViewKey key, const Viewer& before) {
     const auto [left_record, left_ns] = *before.left;
-    const Relayed* carrier = relayed_.Find({*before.carrier, key.channel});
-    if (carrier == nullptr || Elapsed(left_ns, sent.record.time_ns) > kBlink ||
-        left_record < sent.link.whole_since)
+    const EntityAtGateway* carrier = at_gateways_.Find({*before.carrier, key.channel});
+    if (carrier == nullptr || Elapsed(left_ns, sent.record.time_ns) > kLongestFlicker ||
+        left_record < sent.link.gapless_since)
       return;
     const auto seen = carrier->viewers.find(sent.record.link->id);
     if (seen == carrier->viewers.end() || seen->second.left || seen->second.entered > left_record)
@@ -129,15 +132,15 @@ class ClientViewRules : public RuleGroup {
   }
 
   // Only each time the table doubles, so that it stays cheap.
-  void ForgetClosedLinks(Relayed& relayed) {
-    if (relayed.viewers.size() < 8 || !std::has_single_bit(relayed.viewers.size())) return;
-    std::erase_if(relayed.viewers, [&](const auto& entry) {
+  void ForgetClosedLinks(EntityAtGateway& at_gateway) {
+    if (at_gateway.viewers.size() < 8 || !std::has_single_bit(at_gateway.viewers.size())) return;
+    std::erase_if(at_gateway.viewers, [&](const auto& entry) {
       const LinkState* link = mesh_.FindLink(entry.first);
       return link == nullptr || link->connection != entry.second.connection;
     });
   }
 
-  RecentMap<ViewKey, Relayed> relayed_{kRememberedEntities};
+  RecentMap<ViewKey, EntityAtGateway> at_gateways_{kRememberedEntities};
 };
 
 }  // namespace

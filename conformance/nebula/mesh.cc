@@ -10,31 +10,31 @@ Mesh::Worker& Mesh::WorkerAt(uint16_t index) {
 }
 
 void Mesh::Reconnect(LinkState& link) {
-  link.connection = ++serial_;
+  link.connection = ++last_connection_;
   link.client_id.reset();
   link.opening.reset();
-  for (End& end : link.ends) end.hello.reset();
+  for (LinkEnd& end : link.ends) end.hello.reset();
 }
 
-void Mesh::Describe(const Link& link, LinkState& state) {
+void Mesh::StartLink(const Link& link, LinkState& state) {
   state.link = link.shared_from_this();
   Reconnect(state);
   for (int side = 0; side < 2; ++side) {
-    End& end = state.ends[side];
+    LinkEnd& end = state.ends[side];
     end.role = RoleNamed(link.ends[side].role);
     end.worker = end.role == Role::kWorker ? WorkerIndex(link.ends[side].name) : std::nullopt;
     end.node = Hash(AsBytes(link.ends[side].Label()));
   }
 }
 
-void Mesh::NoteVantage(const Record& record, LinkState& state) {
-  End& sender = state.ends[record.sender];
+void Mesh::NoteCapturePoint(const Record& record, LinkState& state) {
+  LinkEnd& sender = state.ends[record.sender];
   const std::string& captured_at = record.link->captured_at;
-  const auto before = std::exchange(sender.vantage, record.link->shared_from_this());
+  const auto before = std::exchange(sender.captured_link, record.link->shared_from_this());
   if (before != nullptr && before->captured_at == captured_at) return;
-  // Two vantage points may show the same messages twice, or miss some between them.
-  if (before != nullptr) state.whole_since = record.number;
-  sender.seen_at_sender = !captured_at.empty() && captured_at == record.from().Label();
+  // Two captured_link points may show the same messages twice, or miss some between them.
+  if (before != nullptr) state.gapless_since = record.number;
+  sender.captured_at_sender = !captured_at.empty() && captured_at == record.from().Label();
   if (!capture_point_) capture_point_ = captured_at;
   has_several_clocks_ = has_several_clocks_ || capture_point_ != captured_at;
 }
@@ -42,21 +42,21 @@ void Mesh::NoteVantage(const Record& record, LinkState& state) {
 LinkState& Mesh::LinkOf(const Record& record) {
   now_ns_ = std::max(now_ns_, record.time_ns);
   LinkState& state = links_[record.link->id];
-  if (state.link == nullptr) Describe(*record.link, state);
-  if (state.ends[record.sender].vantage.get() != record.link) NoteVantage(record, state);
-  state.whole_since = std::max(state.whole_since, all_links_whole_since_);
+  if (state.link == nullptr) StartLink(*record.link, state);
+  if (state.ends[record.sender].captured_link.get() != record.link) NoteCapturePoint(record, state);
+  state.gapless_since = std::max(state.gapless_since, last_gap_in_every_link_);
   return state;
 }
 
 const LinkState& Mesh::OnMessage(const Record& record, const Message& message) {
   LinkState& link = LinkOf(record);
-  End& sender = link.ends[record.sender];
+  LinkEnd& sender = link.ends[record.sender];
   link.last_sent_ns = record.time_ns;
   link.last_record = record.number;
   if (sender.worker) WorkerAt(*sender.worker).last_heard = {record.time_ns, record.number};
   if (!message.decoded()) {
     // What it said is unknown, and it may have been a despawn or the Hello.
-    if (message.outcome == Outcome::kMalformed) link.whole_since = record.number + 1;
+    if (message.outcome == Outcome::kMalformed) link.gapless_since = record.number + 1;
     return link;
   }
   if (IdOf(message) == Id::kHello) {
@@ -64,19 +64,19 @@ const LinkState& Mesh::OnMessage(const Record& record, const Message& message) {
   } else if (IdOf(message) == Id::kWelcome) {
     link.client_id = message.As<Welcome>().client_id;
     link.welcome_record = record.number;
-    link.connection = ++serial_;
+    link.connection = ++last_connection_;
   } else if (const Spawn* spawn = SpawnIn(message)) {
-    WorkerAt(CreatorOf(spawn->net_id)).seen_before_hello = true;
+    WorkerAt(CreatorOf(spawn->net_id)).has_created_entities = true;
   } else if (IsStateBatch(IdOf(message)) && sender.role == Role::kWorker) {
     for (const StateEntry& entry : message.As<StateBatch>().entries) {
-      WorkerAt(CreatorOf(entry.net_id)).seen_before_hello = true;
+      WorkerAt(CreatorOf(entry.net_id)).has_created_entities = true;
     }
   }
   return link;
 }
 
 void Mesh::OnHello(const Record& record, const Hello& hello, LinkState& link) {
-  End& sender = link.ends[record.sender];
+  LinkEnd& sender = link.ends[record.sender];
   if (sender.hello) Reconnect(link);
   sender.hello = {record.number, hello.version, std::string(hello.id.value_or(""))};
   if (!sender.worker) return;
@@ -84,10 +84,10 @@ void Mesh::OnHello(const Record& record, const Hello& hello, LinkState& link) {
   // If its entities were about before its first recorded Hello, this may be a second process.
   Worker& worker = WorkerAt(*sender.worker);
   const bool restarted =
-      worker.incarnation ? *worker.incarnation != hello.incarnation : worker.seen_before_hello;
+      worker.incarnation ? *worker.incarnation != hello.incarnation : worker.has_created_entities;
   worker.incarnation = hello.incarnation;
   if (!restarted) return;
-  link.connection = ++serial_;
+  link.connection = ++last_connection_;
   if (worker.restarts++ > 0) return;
   worker.first_restart_record = record.number;
   worker.first_restart_ns = record.time_ns;
@@ -97,13 +97,13 @@ void Mesh::OnEvent(const Record& record) {
   // Sequenced messages may be lost at any time, so no rule relies on them.
   const bool missing = (IsLoss(record.kind) && record.delivery == Delivery::kReliable) ||
                        record.kind == RecordKind::kMidConnection;
-  if (missing) whole_since_ = record.number;
+  if (missing) gapless_since_ = record.number;
   if (record.link->id == NoLink().id) {
-    if (missing) all_links_whole_since_ = record.number;
+    if (missing) last_gap_in_every_link_ = record.number;
     return;
   }
   LinkState& link = LinkOf(record);
-  if (missing) link.whole_since = record.number;
+  if (missing) link.gapless_since = record.number;
   if (record.kind == RecordKind::kOpen || record.kind == RecordKind::kClose) Reconnect(link);
   if (record.kind == RecordKind::kOpen) link.opening = record.number;
 }

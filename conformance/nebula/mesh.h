@@ -14,28 +14,28 @@ namespace wiretape::nebula {
 constexpr size_t kRememberedEntities = 50'000;
 constexpr size_t kRememberedViews = 150'000;
 
-struct Greeting {
+struct RecordedHello {
   uint64_t record = 0;
   int version = 0;
   std::string id;
 };
 
-struct End {
+struct LinkEnd {
   Role role = Role::kUnknown;
   std::optional<uint16_t> worker;
   uint64_t node = 0;  // The same wherever this node appears.
-  std::optional<Greeting> hello;
+  std::optional<RecordedHello> hello;
   // Where what this end sends is captured.
-  std::shared_ptr<const Link> vantage;
-  bool seen_at_sender = false;
+  std::shared_ptr<const Link> captured_link;
+  bool captured_at_sender = false;
 };
 
 struct LinkState {
   std::shared_ptr<const Link> link;
-  std::array<End, 2> ends;
+  std::array<LinkEnd, 2> ends;
   std::optional<uint64_t> opening;  // Its record, if it was recorded.
   uint64_t connection = 0;          // Changes when the ends connect anew.
-  uint64_t whole_since = 0;         // No message is missing from this record on.
+  uint64_t gapless_since = 0;       // No message is missing from this record on.
   int64_t last_sent_ns = 0;
   uint64_t last_record = 0;
   std::optional<uint64_t> client_id;
@@ -48,8 +48,8 @@ struct SentMessage {
   const Message& message;
   Id id;
   const LinkState& link;
-  const End& from;
-  const End& to;
+  const LinkEnd& from;
+  const LinkEnd& to;
   std::optional<EntityEpoch> about;
 
   uint64_t number() const { return record.number; }
@@ -70,7 +70,7 @@ struct SentMessage {
 
   template <typename Visit>
   void ForEachEntityEpoch(Visit visit) const {
-    if (about) return visit(*about);
+    if (stated) return visit(*entity);
     for (const StateEntry& entry : message.As<StateBatch>().entries)
       visit(EntityEpoch{entry.net_id, entry.epoch});
   }
@@ -97,7 +97,7 @@ class Mesh {
   std::pair<int64_t, uint64_t> LastHeardFrom(uint16_t worker) const;
 
   // No message of any link is missing from this record on.
-  uint64_t whole_since() const { return whole_since_; }
+  uint64_t gapless_since() const { return gapless_since_; }
 
   // The latest time seen.
   int64_t now_ns() const { return now_ns_; }
@@ -109,7 +109,7 @@ class Mesh {
  private:
   struct Worker {
     std::optional<uint32_t> incarnation;
-    bool seen_before_hello = false;
+    bool has_created_entities = false;
     uint32_t restarts = 0;
     uint64_t first_restart_record = 0;
     int64_t first_restart_ns = 0;
@@ -117,8 +117,8 @@ class Mesh {
   };
 
   LinkState& LinkOf(const Record& record);
-  void Describe(const Link& link, LinkState& state);
-  void NoteVantage(const Record& record, LinkState& state);
+  void StartLink(const Link& link, LinkState& state);
+  void NoteCapturePoint(const Record& record, LinkState& state);
   void Reconnect(LinkState& link);
   void OnHello(const Record& record, const Hello& hello, LinkState& link);
   Worker& WorkerAt(uint16_t index);
@@ -127,9 +127,9 @@ class Mesh {
 
   RecentMap<uint32_t, LinkState> links_{kRememberedLinks};
   std::vector<Worker> workers_;
-  uint64_t serial_ = 0;
-  uint64_t whole_since_ = 0;
-  uint64_t all_links_whole_since_ = 0;
+  uint64_t last_connection_ = 0;
+  uint64_t gapless_since_ = 0;
+  uint64_t last_gap_in_every_link_ = 0;
   int64_t now_ns_ = INT64_MIN;
   std::optional<std::string> capture_point_;
   bool has_several_clocks_ = false;

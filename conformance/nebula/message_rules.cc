@@ -39,7 +39,7 @@ class MessageRules : public RuleGroup {
              "{} sends {} to {}, and a {} never sends that to a {}", sent.sender(),
              sent.message.name(), sent.receiver(), Name(sent.from.role), Name(sent.to.role));
     }
-    if (sent.link.opening >= sent.link.whole_since && !sent.from.hello && sent.is_reliable() &&
+    if (sent.link.opening >= sent.link.gapless_since && !sent.from.hello && sent.is_reliable() &&
         !to_client) {
       Report(kBeforeHello, std::nullopt, {*sent.link.opening, sent.number()},
              "{} sends {} to {} before its Hello", sent.sender(), sent.message.name(),
@@ -56,7 +56,7 @@ class MessageRules : public RuleGroup {
 
   void CheckView(const SentMessage& sent, uint16_t view_seq) {
     if (sent.from.role != Role::kWorker || view_seq == 0) return;
-    Report(kViewFromWorker, sent.about->net_id, {sent.number()},
+    Report(kViewFromWorker, sent.entity->net_id, {sent.number()},
            "{} has view_seq {}, which only a gateway sets", Subject(sent), view_seq);
   }
 
@@ -103,7 +103,7 @@ class MessageRules : public RuleGroup {
              "{} names worker {} as the owner, but goes to {}", Subject(sent),
              entity.owner_worker_index, sent.receiver());
     }
-    const std::optional<Greeting>& hello = sent.from.hello;
+    const std::optional<RecordedHello>& hello = sent.from.hello;
     if (hello && std::ranges::count(transfer.ghost_workers, std::string_view(hello->id)) == 0) {
       Report(kSenderNotGhost, entity.net_id, {hello->record, sent.number()},
              "{} does not list {} in ghost_workers, though the sender keeps a ghost", Subject(sent),

@@ -20,7 +20,7 @@ struct Group {
   uint64_t last_transfer = 0;
 };
 
-struct Binding {
+struct SceneObjectUser {
   EntityId entity;
   uint64_t record;
   uint32_t creator_restarts;
@@ -31,7 +31,7 @@ struct Notice {
   uint64_t record;
   int64_t time_ns;
   EntityId successor = 0;  // The entity that took its scene object,
-  Binding lost{};          // and how it had been bound to that.
+  SceneObjectUser lost{};  // and how it had been bound to that.
 };
 
 class PlacementRules : public RuleGroup {
@@ -43,12 +43,12 @@ class PlacementRules : public RuleGroup {
     if (const Spawn* spawn = SpawnIn(sent.message)) {
       unloaded_.erase(spawn->net_id);
       NoteMember(sent, *spawn);
-      if (spawn->scene_id != 0) NoteBinding(sent, *spawn);
+      if (spawn->scene_id != 0) NoteSceneObject(sent, *spawn);
     } else if (sent.id == Id::kEntityDespawn || sent.id == Id::kGhostDespawn) {
       OnDespawn(sent, sent.message.As<Despawn>());
     }
     if (!displaced_.empty() && sent.publishes())
-      sent.ForEachEntityEpoch([&](EntityEpoch about) { CheckDisplaced(sent, about.net_id); });
+      sent.ForEachEntityEpoch([&](EntityEpoch stated) { CheckDisplaced(sent, stated.net_id); });
     if (!unloaded_.empty() && IsStateBatch(sent.id)) {
       for (const StateEntry& entry : sent.message.As<StateBatch>().entries) CheckRider(sent, entry);
     }
@@ -91,11 +91,11 @@ class PlacementRules : public RuleGroup {
     const uint16_t worker =
         transfer ? sent.to.worker.value_or(spawn.owner_worker_index) : *sent.from.worker;
     Member& member = group.members[spawn.net_id];
-    if (sent.about->epoch > member.epoch)
-      member = {sent.about->epoch, worker, mesh_.RestartsOf(worker), sent.number()};
+    if (sent.entity->epoch > member.epoch)
+      member = {sent.entity->epoch, worker, mesh_.RestartsOf(worker), sent.number()};
     if (!transfer) return;
     group.last_transfer = sent.number();
-    After(0, [=, this, moved = spawn.net_id, record = sent.number()](bool /*due*/) {
+    Defer(0, [=, this, moved = spawn.net_id, record = sent.number()](bool /*due*/) {
       CheckGroup(number, moved, record);
     });
   }
@@ -107,7 +107,7 @@ class PlacementRules : public RuleGroup {
       return;
     const uint16_t worker = group->members.at(moved).worker;
     for (const auto& [entity, member] : group->members) {
-      if (member.worker == worker || member.record < mesh_.whole_since() ||
+      if (member.worker == worker || member.record < mesh_.gapless_since() ||
           member.worker_restarts != mesh_.RestartsOf(member.worker)) {
         continue;
       }
@@ -118,14 +118,13 @@ class PlacementRules : public RuleGroup {
     }
   }
 
-  void NoteBinding(const SentMessage& sent, const Spawn& spawn) {
-    Binding& binding = bindings_[spawn.scene_id];
-    if (binding.entity == spawn.net_id || displaced_.contains(spawn.net_id)) return;
-    if (binding.entity != 0 && binding.record >= mesh_.whole_since()) {
-      Watch(displaced_, binding.entity,
-            {sent.number(), sent.record.time_ns, spawn.net_id, binding});
+  void NoteSceneObject(const SentMessage& sent, const Spawn& spawn) {
+    SceneObjectUser& user = scene_objects_[spawn.scene_id];
+    if (user.entity == spawn.net_id || displaced_.contains(spawn.net_id)) return;
+    if (user.entity != 0 && user.record >= mesh_.gapless_since()) {
+      Watch(displaced_, user.entity, {sent.number(), sent.record.time_ns, spawn.net_id, user});
     }
-    binding = {spawn.net_id, sent.number(), mesh_.RestartsOf(CreatorOf(spawn.net_id))};
+    user = {spawn.net_id, sent.number(), mesh_.RestartsOf(CreatorOf(spawn.net_id))};
   }
 
   void CheckDisplaced(const SentMessage& sent, EntityId entity) {
@@ -150,7 +149,7 @@ class PlacementRules : public RuleGroup {
 
   RecentMap<uint32_t, Group> groups_{kRememberedEntities};
   RecentMap<EntityId, uint32_t> group_of_{kRememberedEntities};
-  RecentMap<uint32_t, Binding> bindings_{kRememberedEntities};
+  RecentMap<uint32_t, SceneObjectUser> scene_objects_{kRememberedEntities};
   std::map<EntityId, Notice> displaced_;
   std::map<EntityId, Notice> unloaded_;
 };

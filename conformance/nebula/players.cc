@@ -13,7 +13,7 @@ struct Departure {
   uint64_t record;
 };
 
-struct Orphaning {
+struct ReleasedTransfer {
   uint64_t generation;
   uint32_t epoch;
   float remaining;
@@ -22,14 +22,14 @@ struct Orphaning {
 
 struct Player {
   std::optional<Departure> departure;
-  std::optional<Orphaning> orphaning;
+  std::optional<ReleasedTransfer> released_transfer;
   std::optional<uint64_t> with_identity;  // The record of such a spawn.
   std::optional<std::pair<uint64_t, EntityId>> without_identity;
   bool identity_reported = false;
 };
 
 // A pawn whose transfer called its departed player connected.
-struct Suspect {
+struct ForgottenPawn {
   uint64_t client_id;
   uint64_t departure_record;
   uint64_t transfer_record;
@@ -44,12 +44,12 @@ class PlayerRules : public RuleGroup {
     if (sent.id == Id::kSpawnPlayer) {
       Player& player = players_[sent.message.As<SpawnPlayer>().client_id];
       player.departure.reset();
-      player.orphaning.reset();
+      player.released_transfer.reset();
     } else if (sent.id == Id::kDespawnPlayer && sent.to.worker) {
       const auto& despawn = sent.message.As<DespawnPlayer>();
       Player& player = players_[despawn.client_id];
       player.departure = {*sent.to.worker, despawn.generation, sent.number()};
-      player.orphaning.reset();
+      player.released_transfer.reset();
     }
     if (sent.from.role != Role::kWorker) return;
     if (const Spawn* spawn = SpawnIn(sent.message);
@@ -57,9 +57,9 @@ class PlayerRules : public RuleGroup {
       CheckIdentity(sent, *spawn);
       if (sent.id == Id::kAuthorityTransfer) OnTransfer(sent, sent.message.As<Transfer>());
     }
-    if (sent.id == Id::kEntityDespawn) suspects_.erase(sent.about->net_id);
-    if (!suspects_.empty() && sent.publishes())
-      sent.ForEachEntityEpoch([&](EntityEpoch about) { CheckSuspect(sent, about.net_id); });
+    if (sent.id == Id::kEntityDespawn) forgotten_pawns_.erase(sent.entity->net_id);
+    if (!forgotten_pawns_.empty() && sent.publishes())
+      sent.ForEachEntityEpoch([&](EntityEpoch stated) { CheckForgottenPawn(sent, stated.net_id); });
   }
 
  private:
@@ -85,47 +85,49 @@ class PlayerRules : public RuleGroup {
     const std::optional<Departure>& left = player.departure;
     if (transfer.session_orphan == kConnected && left && left->worker == sent.from.worker &&
         left->generation == transfer.session_generation) {
-      if (suspects_.size() == kMaxSuspects) suspects_.erase(suspects_.begin());
-      suspects_[entity] = {transfer.entity.owner_client_id, left->record, sent.number(),
-                           sent.record.time_ns};
+      if (forgotten_pawns_.size() == kMaxForgottenPawns)
+        forgotten_pawns_.erase(forgotten_pawns_.begin());
+      forgotten_pawns_[entity] = {transfer.entity.owner_client_id, left->record, sent.number(),
+                                  sent.record.time_ns};
     }
 
     // A lost gateway link can come back and be lost again, so only a release is followed.
-    const std::optional<Orphaning> before = std::exchange(player.orphaning, std::nullopt);
+    const std::optional<ReleasedTransfer> before =
+        std::exchange(player.released_transfer, std::nullopt);
     if (transfer.session_orphan != kReleased) return;
-    player.orphaning = {transfer.session_generation, transfer.new_epoch,
-                        transfer.session_reclaim_remaining, sent.number()};
+    player.released_transfer = {transfer.session_generation, transfer.new_epoch,
+                                transfer.session_reclaim_remaining, sent.number()};
     if (before && before->generation == transfer.session_generation &&
         before->epoch + 1 == transfer.new_epoch &&
         before->remaining < transfer.session_reclaim_remaining &&
-        before->record >= mesh_.whole_since()) {
+        before->record >= mesh_.gapless_since()) {
       Report(kReclaimGrew, entity, {before->record, sent.number()},
              "{} hands the pawn on with {} s of grace, but got it with {} s", sent.sender(),
              transfer.session_reclaim_remaining, before->remaining);
     }
   }
 
-  void CheckSuspect(const SentMessage& sent, EntityId entity) {
-    const auto found = suspects_.find(entity);
-    if (found == suspects_.end() ||
+  void CheckForgottenPawn(const SentMessage& sent, EntityId entity) {
+    const auto found = forgotten_pawns_.find(entity);
+    if (found == forgotten_pawns_.end() ||
         Elapsed(found->second.transfer_ns, sent.record.time_ns) <= kDefaultGrace + mesh_.slack_ns())
       return;
     // The player may have come back, or the new worker may have been told after all.
-    const Suspect suspect = suspects_.extract(found).mapped();
-    const std::optional<Departure>& left = players_[suspect.client_id].departure;
-    if (!left || left->record != suspect.departure_record || left->record < mesh_.whole_since())
+    const ForgottenPawn pawn = forgotten_pawns_.extract(found).mapped();
+    const std::optional<Departure>& left = players_[pawn.client_id].departure;
+    if (!left || left->record != pawn.departure_record || left->record < mesh_.gapless_since())
       return;
-    Report(kOrphanForgotten, entity, {left->record, suspect.transfer_record, sent.number()},
+    Report(kOrphanForgotten, entity, {left->record, pawn.transfer_record, sent.number()},
            "worker:{} was told that client {} had left, handed the pawn over as connected, and {} "
            "still publishes it "
            "after the usual grace of 30 s",
-           left->worker, suspect.client_id, sent.sender());
+           left->worker, pawn.client_id, sent.sender());
   }
 
-  static constexpr size_t kMaxSuspects = 10'000;
+  static constexpr size_t kMaxForgottenPawns = 10'000;
 
   RecentMap<uint64_t, Player> players_{kRememberedEntities};
-  std::map<EntityId, Suspect> suspects_;
+  std::map<EntityId, ForgottenPawn> forgotten_pawns_;
 };
 
 }  // namespace

@@ -10,12 +10,12 @@ namespace {
 constexpr int64_t kLongestDelay = 10 * kSecond;
 
 // What a client has been told about who owns an entity.
-struct View {
+struct ClientView {
   uint64_t connection = 0;
   uint64_t owner = 0;
   uint64_t record = 0;        // Of the latest spawn.
   uint64_t first_record = 0;  // Of the one that brought it into view.
-  bool ever_own = false;
+  bool was_ever_owner = false;
 };
 
 // What a gateway has been told about an entity's custom audiences.
@@ -33,16 +33,16 @@ class PrivacyRules : public RuleGroup {
   using RuleGroup::RuleGroup;
 
   void On(const SentMessage& sent) override {
-    if (!sent.about) return;
+    if (!sent.entity) return;
     arena_.Reset();
     if (sent.to.role == Role::kClient) ToClient(sent);
     if (sent.to.role == Role::kGateway && sent.from.role == Role::kWorker) ToGateway(sent);
   }
 
  private:
-  void Leak(const Rule& rule, const SentMessage& sent, std::string_view what,
-            std::optional<uint64_t> proof = std::nullopt) {
-    Report(rule, sent.about->net_id, {proof.value_or(sent.number()), sent.number()},
+  void ReportLeak(const Rule& rule, const SentMessage& sent, std::string_view what,
+                  std::optional<uint64_t> proof = std::nullopt) {
+    Report(rule, sent.entity->net_id, {proof.value_or(sent.number()), sent.number()},
            "{} sends {} {} with {}", sent.sender(), sent.receiver(), sent.message.name(), what);
   }
 
@@ -54,12 +54,12 @@ class PrivacyRules : public RuleGroup {
 
   void CheckServerSecrets(const SentMessage& sent, List<Chunk> chunks) {
     if (sent.id == Id::kEntitySpawn && !sent.message.As<Spawn>().owner_claims.empty()) {
-      Leak(kClaimsLeak, sent, "the owner's claims");
+      ReportLeak(kClaimsLeak, sent, "the owner's claims");
     }
     for (const Chunk& chunk : chunks) {
       if (chunk.audience() != ChunkAudience::kWorkersOnly || chunk.is_farewell()) continue;
-      Leak(kChunkLeak, sent,
-           fmt::format("the workers-only state of behaviour {}", chunk.behaviour_index));
+      ReportLeak(kChunkLeak, sent,
+                 fmt::format("the workers-only state of behaviour {}", chunk.behaviour_index));
     }
   }
 
@@ -70,7 +70,7 @@ class PrivacyRules : public RuleGroup {
   }
 
   void NoteAudiences(const SentMessage& sent, ByteView sets) {
-    const ViewKey key{sent.about->net_id, sent.to.node};
+    const ViewKey key{sent.entity->net_id, sent.to.node};
     Audiences* known = audiences_.Find(key);
     if (known == nullptr) known = &(audiences_[key] = {.first_record = sent.number()});
     const int64_t now_ns = mesh_.now_ns();
@@ -79,9 +79,9 @@ class PrivacyRules : public RuleGroup {
              Elapsed(entry.second, now_ns) > 3 * (kLongestDelay + mesh_.slack_ns());
     });
     // A former owner's message may be late, and then takes nobody out.
-    if (sent.about->epoch >= known->epoch || mesh_.RestartsOf(CreatorOf(key.entity)) > 0) {
+    if (sent.entity->epoch >= known->epoch || mesh_.RestartsOf(CreatorOf(key.entity)) > 0) {
       for (auto& [member, until_ns] : known->member_until_ns) until_ns = std::min(until_ns, now_ns);
-      known->epoch = sent.about->epoch;
+      known->epoch = sent.entity->epoch;
       known->record = sent.number();
     }
     for (const MemberSet& set : ReadAudienceSets(sets, arena_)) {
@@ -95,16 +95,17 @@ class PrivacyRules : public RuleGroup {
     switch (sent.id) {
       case Id::kEntitySpawn:
         if (message.As<Spawn>().audience_generation != 0 || !message.As<Spawn>().audience.empty()) {
-          Leak(kAudienceLeak, sent, "its audience section");
+          ReportLeak(kAudienceLeak, sent, "its audience section");
         }
         NoteOwner(sent, message.As<Spawn>());
         break;
       case Id::kEntityState:
         if (message.As<Sync>().audience_generation != 0)
-          Leak(kAudienceLeak, sent, "an audience generation");
+          ReportLeak(kAudienceLeak, sent, "an audience generation");
         break;
       case Id::kEntityDespawn:
-        if (message.As<Despawn>().takes_riders) Leak(kServerOnly, sent, "the takes_riders tail");
+        if (message.As<Despawn>().takes_riders)
+          ReportLeak(kServerOnly, sent, "the takes_riders tail");
         return;
       case Id::kOwnerState:
         return CheckAddressee(sent, message.As<OwnerState>().owner_client_id);
@@ -124,34 +125,34 @@ class PrivacyRules : public RuleGroup {
 
   void CheckAddressee(const SentMessage& sent, uint64_t named) {
     if (named == 0 || sent.link.client_id.value_or(named) == named) return;
-    Leak(kOtherClient, sent,
-         fmt::format("client id {}, but this is client {}", named, *sent.link.client_id),
-         sent.link.welcome_record);
+    ReportLeak(kOtherClient, sent,
+               fmt::format("client id {}, but this is client {}", named, *sent.link.client_id),
+               sent.link.welcome_record);
   }
 
   void NoteOwner(const SentMessage& sent, const Spawn& spawn) {
-    View& view = views_[ViewKey::Of(sent, spawn.net_id)];
+    ClientView& view = views_[ViewKey::Of(sent, spawn.net_id)];
     if (view.connection != sent.link.connection)
       view = {.connection = sent.link.connection, .first_record = sent.number()};
     if (spawn.view_seq != 0) view.first_record = sent.number();
     view.owner = spawn.owner_client_id;
     view.record = sent.number();
-    view.ever_own = view.ever_own || sent.link.client_id == spawn.owner_client_id;
+    view.was_ever_owner = view.was_ever_owner || sent.link.client_id == spawn.owner_client_id;
   }
 
   // Null unless the client's picture of the entity is known to be up to date.
-  const View* ViewOf(const SentMessage& sent) {
-    const View* view = views_.Find(ViewKey::Of(sent, sent.about->net_id));
+  const ClientView* ViewOf(const SentMessage& sent) {
+    const ClientView* view = views_.Find(ViewKey::Of(sent, sent.entity->net_id));
     return view != nullptr && view->connection == sent.link.connection &&
-                   view->record >= sent.link.whole_since
+                   view->record >= sent.link.gapless_since
                ? view
                : nullptr;
   }
 
   void CheckOwnerChunk(const SentMessage& sent, uint8_t behaviour) {
-    const View* view = ViewOf(sent);
+    const ClientView* view = ViewOf(sent);
     if (view == nullptr || view->owner == sent.link.client_id) return;
-    const ViewKey key = ViewKey::Of(sent, sent.about->net_id);
+    const ViewKey key = ViewKey::Of(sent, sent.entity->net_id);
     const auto judge = [=, this, welcome = sent.link.welcome_record, spawn = view->record,
                         record = sent.number(), sender = sent.sender(),
                         receiver = sent.receiver()] {
@@ -161,17 +162,17 @@ class PrivacyRules : public RuleGroup {
     };
     if (sent.is_reliable()) return judge();
     // It may trail, or overtake, a spawn that names this client as the owner.
-    After(kLongestDelay, [=, this, record = sent.number()](bool /*due*/) {
-      const View* now = views_.Find(key);
-      if (now != nullptr && !now->ever_own && record >= mesh_.whole_since()) judge();
+    Defer(kLongestDelay, [=, this, record = sent.number()](bool /*due*/) {
+      const ClientView* now = views_.Find(key);
+      if (now != nullptr && !now->was_ever_owner && record >= mesh_.gapless_since()) judge();
     });
   }
 
   void CheckCustomChunk(const SentMessage& sent, uint8_t behaviour) {
-    const ViewKey key{sent.about->net_id, sent.from.node};
+    const ViewKey key{sent.entity->net_id, sent.from.node};
     const std::pair member(behaviour, *sent.link.client_id);
     const auto is_excused = [=, this, sent_ns = mesh_.now_ns()](const Audiences* known) {
-      if (known == nullptr || known->first_record < mesh_.whole_since()) return true;
+      if (known == nullptr || known->first_record < mesh_.gapless_since()) return true;
       const auto found = known->member_until_ns.find(member);
       return found != known->member_until_ns.end() &&
              found->second >= Shifted(sent_ns, -kLongestDelay - mesh_.slack_ns());
@@ -179,11 +180,11 @@ class PrivacyRules : public RuleGroup {
     // The sets must be those of the worker that sent the chunk, known since before it came into
     // view.
     const Audiences* known = audiences_.Find(key);
-    const View* view = ViewOf(sent);
-    if (is_excused(known) || view == nullptr || known->epoch != sent.about->epoch ||
+    const ClientView* view = ViewOf(sent);
+    if (is_excused(known) || view == nullptr || known->epoch != sent.entity->epoch ||
         known->first_record > view->first_record)
       return;
-    After(0, [=, this, welcome = sent.link.welcome_record, sets = known->record,
+    Defer(0, [=, this, welcome = sent.link.welcome_record, sets = known->record,
               record = sent.number(), sender = sent.sender(),
               receiver = sent.receiver()](bool /*due*/) {
       if (is_excused(audiences_.Find(key))) return;
@@ -194,7 +195,7 @@ class PrivacyRules : public RuleGroup {
   }
 
   Arena arena_;
-  RecentMap<ViewKey, View> views_{kRememberedViews};
+  RecentMap<ViewKey, ClientView> views_{kRememberedViews};
   RecentMap<ViewKey, Audiences> audiences_{kRememberedEntities};
 };
 

@@ -17,27 +17,27 @@ class NebulaRules : public Rules {
     for (const auto make :
          {MakeMessageRules, MakeEpochOrderRules, MakeAuthorityRules, MakePrivacyRules,
           MakePlayerRules, MakePlacementRules, MakeClientViewRules}) {
-      groups_.push_back(make({mesh_, timers_, findings}));
+      groups_.push_back(make({mesh_, deferred_, findings}));
     }
   }
 
   void OnMessage(const Record& record, const Message& message) override {
     const LinkState& link = mesh_.OnMessage(record, message);
-    const End& from = link.ends[record.sender];
-    const End& to = link.ends[1 - record.sender];
+    const LinkEnd& from = link.ends[record.sender];
+    const LinkEnd& to = link.ends[1 - record.sender];
     if (message.type == nullptr && !message.bytes.empty())
       CheckUnknownId(record, IdOf(message), to);
     if (!message.decoded()) return;
     const SentMessage sent{record, message, IdOf(message), link, from, to, EntityEpochOf(message)};
     for (const auto& group : groups_) group->On(sent);
-    timers_.RunDue(mesh_.now_ns());
+    deferred_.RunDue(mesh_.now_ns());
   }
 
   void OnEvent(const Record& record) override { mesh_.OnEvent(record); }
-  void Finish() override { timers_.Finish(); }
+  void Finish() override { deferred_.Finish(); }
 
  private:
-  void CheckUnknownId(const Record& record, Id id, const End& to) {
+  void CheckUnknownId(const Record& record, Id id, const LinkEnd& to) {
     // A gateway may be one version ahead of its client, and later versions have ids that we lack.
     const int version = record.link->version;
     const int newest =
@@ -50,7 +50,7 @@ class NebulaRules : public Rules {
 
   Findings& findings_;
   Mesh mesh_;
-  Timers timers_;
+  DeferredChecks deferred_;
   std::vector<std::unique_ptr<RuleGroup>> groups_;
 };
 

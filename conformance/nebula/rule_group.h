@@ -12,16 +12,16 @@
 namespace wiretape::nebula {
 
 // Judgements that must wait for what comes next, by the recording's own clock.
-class Timers {
+class DeferredChecks {
  public:
   // It is told whether its time has come, or the input has ended first.
-  using Judgement = std::function<void(bool due)>;
+  using DeferredCheck = std::function<void(bool due)>;
 
   static constexpr size_t kMaxPending = 100'000;
 
-  void Add(int64_t due_ns, Judgement judgement) {
+  void Add(int64_t due_ns, DeferredCheck check) {
     if (pending_.size() == kMaxPending) RunFirst(false);
-    pending_.emplace(due_ns, std::move(judgement));
+    pending_.emplace(due_ns, std::move(check));
   }
 
   void RunDue(int64_t now_ns) {
@@ -35,19 +35,19 @@ class Timers {
  private:
   void RunFirst(bool due) { pending_.extract(pending_.begin()).mapped()(due); }
 
-  std::multimap<int64_t, Judgement> pending_;
+  std::multimap<int64_t, DeferredCheck> pending_;
 };
 
 struct RuleContext {
   Mesh& mesh;
-  Timers& timers;
+  DeferredChecks& deferred;
   Findings& findings;
 };
 
 class RuleGroup {
  public:
   explicit RuleGroup(RuleContext context)
-      : mesh_(context.mesh), timers_(context.timers), findings_(context.findings) {}
+      : mesh_(context.mesh), deferred_(context.deferred), findings_(context.findings) {}
   virtual ~RuleGroup() = default;
 
   virtual void On(const SentMessage& sent) = 0;
@@ -60,15 +60,15 @@ class RuleGroup {
     findings_.Report(GetCodec(), rule, entity, records, format, std::forward<Args>(args)...);
   }
 
-  // Runs the judgement once `delay_ns`, and the slack between links, have passed.
-  void After(int64_t delay_ns, Timers::Judgement judgement) {
-    timers_.Add(Shifted(mesh_.now_ns(), delay_ns + mesh_.slack_ns()), std::move(judgement));
+  // Runs the check once `delay_ns`, and the slack between links, have passed.
+  void Defer(int64_t delay_ns, DeferredChecks::DeferredCheck check) {
+    deferred_.Add(Shifted(mesh_.now_ns(), delay_ns + mesh_.slack_ns()), std::move(check));
   }
 
   Mesh& mesh_;
 
  private:
-  Timers& timers_;
+  DeferredChecks& deferred_;
   Findings& findings_;
 };
 

@@ -12,7 +12,7 @@ namespace {
 constexpr size_t kMaxCandidates = 400'000;
 
 // Ever wider guesses at what a finding needs.
-enum class Reach { kCitedRecords, kEntityLifeCycle, kEntity, kEverything };
+enum class CandidateSet { kCitedRecords, kEntityLifeCycle, kEntity, kEverything };
 
 RulePolicy PolicyFor(const ProtocolList& protocols, const Rule& rule,
                      std::optional<EntityId> entity) {
@@ -23,20 +23,22 @@ RulePolicy PolicyFor(const ProtocolList& protocols, const Rule& rule,
   return policy;
 }
 
-Result<std::vector<OwnedRecord>> Gather(const ProtocolList& protocols, Reopen reopen,
-                                        const Finding& finding, Reach reach) {
+Result<std::vector<OwnedRecord>> GatherCandidates(const ProtocolList& protocols, Reopen reopen,
+                                                  const Finding& finding, CandidateSet wanted) {
   std::deque<OwnedRecord> candidates;
   RecordDecoder decoder(protocols);
   const auto matters = [&](const Record& record) {
-    if (std::ranges::binary_search(finding.records, record.number) || reach == Reach::kEverything)
+    if (std::ranges::binary_search(finding.records, record.number) ||
+        wanted == CandidateSet::kEverything)
       return true;
-    if (reach == Reach::kCitedRecords || record.number > finding.records.back()) return false;
+    if (wanted == CandidateSet::kCitedRecords || record.number > finding.records.back())
+      return false;
     if (!record.is_message()) return true;
     const Message& message = decoder.Decode(record);
     const LastingEffect effect = decoder.LastingEffectOf(record, message);
     return effect == LastingEffect::kOnLink ||
            (finding.entity && message.Names(*finding.entity) &&
-            (reach == Reach::kEntity || effect == LastingEffect::kOnEntity));
+            (wanted == CandidateSet::kEntity || effect == LastingEffect::kOnEntity));
   };
   const Status read = ForEachRecord(reopen, [&](const Record& record) {
     const bool full = candidates.size() == kMaxCandidates;
@@ -85,9 +87,10 @@ Result<std::optional<Minimized>> Minimize(const ProtocolList& protocols, Reopen 
     VectorSource candidate(records);
     return Check(protocols, candidate, policy)->findings.CountOf(rule) > 0;
   };
-  for (const Reach reach :
-       {Reach::kCitedRecords, Reach::kEntityLifeCycle, Reach::kEntity, Reach::kEverything}) {
-    Result<std::vector<OwnedRecord>> candidates = Gather(protocols, reopen, finding, reach);
+  for (const CandidateSet wanted : {CandidateSet::kCitedRecords, CandidateSet::kEntityLifeCycle,
+                                    CandidateSet::kEntity, CandidateSet::kEverything}) {
+    Result<std::vector<OwnedRecord>> candidates =
+        GatherCandidates(protocols, reopen, finding, wanted);
     if (!candidates) return Forward(candidates);
     if (still_fails(*candidates))
       return Minimized{finding, Shrink(std::move(*candidates), still_fails)};

@@ -27,14 +27,14 @@ class Slicer {
       for (const Message& unit : message->units())
         entities_.insert(unit.entities.begin(), unit.entities.end());
     });
-    finding_keys_ = std::move(checker).Finish().findings.keys();
+    findings_of_whole_ = std::move(checker).Finish().findings.keys();
     return read;
   }
 
   // Widens the context if the slice raises a finding of its own, and returns whether it did.
   Result<bool> Widen() {
     Checker checker(protocols_);
-    const Result<SliceCounts> counts = Cut([&](const Record& record) {
+    const Result<SliceCounts> counts = WriteSlice([&](const Record& record) {
       checker.Add(record);
       return Status();
     });
@@ -43,10 +43,10 @@ class Slicer {
     bool spurious = false;
     bool widened = false;
     for (const FindingKey& key : result.findings.keys()) {
-      if (finding_keys_.contains(key)) continue;
+      if (findings_of_whole_.contains(key)) continue;
       spurious = true;
-      widened = (key.entity &&
-                 (suspects_.insert(*key.entity).second || followed_.insert(*key.entity).second)) ||
+      widened = (key.entity && (with_life_cycle_.insert(*key.entity).second ||
+                                with_all_messages_.insert(*key.entity).second)) ||
                 widened;
     }
     if (!spurious || everything_) return false;
@@ -55,12 +55,13 @@ class Slicer {
     return true;
   }
 
-  Result<SliceCounts> Cut(FunctionRef<Status(const Record&)> write) {
+  Result<SliceCounts> WriteSlice(FunctionRef<Status(const Record&)> write) {
     SliceCounts counts;
     Selection selection = selection_;
 
     const Status read = ForEachRecord(reopen_, [&](const Record& record) {
-      if (!last_selected_ || (record.number > *last_selected_ && suspects_.empty() && !everything_))
+      if (!last_selected_ ||
+          (record.number > *last_selected_ && with_life_cycle_.empty() && !everything_))
         return Status();
       const Message* message = record.is_message() ? &decoder_.Decode(record) : nullptr;
       const Match match = Matches(selection, record, message);
@@ -96,8 +97,9 @@ class Slicer {
     if (everything_) return true;
     const LastingEffect effect =
         message != nullptr ? decoder_.LastingEffectOf(record, *message) : LastingEffect::kOnLink;
-    if (message != nullptr && (NamesAny(*message, followed_) ||
-                               (effect != LastingEffect::kNone && NamesAny(*message, suspects_))))
+    if (message != nullptr &&
+        (NamesAny(*message, with_all_messages_) ||
+         (effect != LastingEffect::kNone && NamesAny(*message, with_life_cycle_))))
       return true;
     const bool on_link =
         all_links_ || links_.contains(record.link->id) || record.link->id == NoLink().id;
@@ -111,15 +113,15 @@ class Slicer {
   RecordDecoder decoder_;
   Reopen reopen_;
   const Selection& selection_;
-  std::set<FindingKey> finding_keys_;
+  std::set<FindingKey> findings_of_whole_;
   std::optional<uint64_t> last_selected_;
   std::unordered_set<uint32_t> links_;
   std::unordered_set<EntityId> entities_;
 
   // The steps of widening: an entity's whole life cycle, then all its messages, then everything.
   bool all_links_ = false;
-  std::unordered_set<EntityId> suspects_;
-  std::unordered_set<EntityId> followed_;
+  std::unordered_set<EntityId> with_life_cycle_;
+  std::unordered_set<EntityId> with_all_messages_;
   bool everything_ = false;
   int rounds_ = 0;
 };
@@ -133,7 +135,7 @@ Result<SliceCounts> Slice(const ProtocolList& protocols, Reopen reopen, const Se
   while (true) {
     const Result<bool> widened = slicer.Widen();
     if (!widened) return Forward(widened);
-    if (!*widened) return slicer.Cut(write);
+    if (!*widened) return slicer.WriteSlice(write);
   }
 }
 

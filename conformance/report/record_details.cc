@@ -57,25 +57,25 @@ Result<RecordDetails> DetailRecords(const ProtocolList& protocols, Reopen reopen
                                     const std::map<uint64_t, Step::Weight>& records,
                                     size_t most_bytes) {
   // Which will fit is known only at the end, so each weight may collect a whole page's worth.
-  struct Pile {
+  struct DetailsOfOneWeight {
     std::vector<std::string> members;
     size_t bytes = 0;
   };
-  std::array<Pile, Step::kCited + 1> piles;
+  std::array<DetailsOfOneWeight, Step::kCited + 1> by_weight;
   auto next = records.begin();
   const Status read = ForEachRecord(reopen, [&](const Record& record) {
     while (next != records.end() && next->first < record.number) ++next;
     if (next == records.end() || next->first != record.number || record.is_stand_in()) return;
-    Pile& pile = piles[next->second];
-    if (pile.bytes > most_bytes) return;
-    pile.bytes += SizeOnPage(pile.members.emplace_back(
+    DetailsOfOneWeight& details = by_weight[next->second];
+    if (details.bytes > most_bytes) return;
+    details.bytes += SizeOnPage(details.members.emplace_back(
         fmt::format("\"{}\":{}", record.number, ToJson(Detail(protocols, record)))));
   });
   if (!read) return Forward(read);
 
   std::vector<std::string_view> chosen;
-  for (auto pile = piles.rbegin(); pile != piles.rend(); ++pile) {
-    for (const std::string& member : pile->members) {
+  for (auto details = by_weight.rbegin(); details != by_weight.rend(); ++details) {
+    for (const std::string& member : details->members) {
       const size_t size = SizeOnPage(member) + 1;
       if (size > most_bytes) continue;
       most_bytes -= size;

@@ -23,15 +23,15 @@ void Timeline::Add(Step step) {
   }
   recent_.push_back(std::move(step));
   if (recent_.size() <= kNeighbours) return;
-  Settle(std::move(recent_.front()));
+  KeepOrSkip(std::move(recent_.front()));
   recent_.pop_front();
 }
 
 void Timeline::Finish() {
-  for (Step& step : std::exchange(recent_, {})) Settle(std::move(step));
+  for (Step& step : std::exchange(recent_, {})) KeepOrSkip(std::move(step));
 }
 
-void Timeline::Settle(Step step) {
+void Timeline::KeepOrSkip(Step step) {
   if (step.weight >= Step::kNear || used_[step.weight]++ < allowance_) {
     step.skipped = std::exchange(skipped_, 0);
     step.before = std::exchange(skipped_changes_, {});

@@ -53,7 +53,7 @@ class Timeline {
   uint64_t skipped_at_the_end() const { return skipped_; }
 
  private:
-  void Settle(Step step);
+  void KeepOrSkip(Step step);
 
   size_t allowance_;
   std::array<size_t, Step::kNear> used_{};

@@ -23,34 +23,34 @@ std::string TitleIn(const Codec& codec, const Record& record) {
 }  // namespace
 
 size_t Timelines::Follow(EntityId entity, size_t allowance) {
-  const auto [entry, added] = subject_of_.emplace(entity, subjects_.size());
-  if (added) subjects_.push_back({Timeline(allowance), entity});
+  const auto [entry, added] = index_of_entity_.emplace(entity, followed_.size());
+  if (added) followed_.push_back({Timeline(allowance), entity});
   return entry->second;
 }
 
 size_t Timelines::Follow(const Finding& finding, size_t allowance) {
-  const size_t place = finding.entity ? Follow(*finding.entity, allowance) : subjects_.size();
-  if (!finding.entity) subjects_.push_back({Timeline(0)});
+  const size_t index = finding.entity ? Follow(*finding.entity, allowance) : followed_.size();
+  if (!finding.entity) followed_.push_back({Timeline(0)});
   for (const uint64_t cited : finding.records) {
-    wanted_.emplace(cited, std::pair(place, Step::kCited));
+    wanted_records_.emplace(cited, std::pair(index, Step::kCited));
     if (finding.entity) continue;
     for (uint64_t near = cited - std::min(cited, kRecordsAround); near <= cited + kRecordsAround;
          ++near)
-      wanted_.emplace(near, std::pair(place, Step::kNear));
+      wanted_records_.emplace(near, std::pair(index, Step::kNear));
   }
-  return place;
+  return index;
 }
 
 const Message* Timelines::Add(const Record& record) {
   const std::span<const NodeDecision> decisions = replayer_.Apply(record);
   const Message* message = replayer_.message();
   if (IsLoss(record.kind) && !HoldsWireBytes(record.kind) && record.kind != RecordKind::kInvalid)
-    TellOfLoss(record);
-  if (record.is_stand_in() || subjects_.empty()) return message;
+    AddLossStep(record);
+  if (record.is_stand_in() || followed_.empty()) return message;
 
-  const auto tell_about = [&](EntityId entity) {
-    if (const auto found = subject_of_.find(entity); found != subject_of_.end())
-      Tell(found->second, record, decisions);
+  const auto add_step_for = [&](EntityId entity) {
+    if (const auto found = index_of_entity_.find(entity); found != index_of_entity_.end())
+      AddStep(found->second, record, decisions);
   };
   const Codec* codec = protocols_.FindCodec(record.link->protocol);
   LastingEffect effect = LastingEffect::kNone;
@@ -59,34 +59,35 @@ const Message* Timelines::Add(const Record& record) {
     const std::optional<EntityAlias> ids =
         message->decoded() ? codec->AliasIn(*message) : std::nullopt;
     if (ids) LearnAlias(*ids);
-    for (const Message& unit : message->units()) std::ranges::for_each(unit.entities, tell_about);
+    for (const Message& unit : message->units()) std::ranges::for_each(unit.entities, add_step_for);
   }
   for (const auto& [node, decision] : decisions) {
-    if (decision.entity) tell_about(*decision.entity);
+    if (decision.entity) add_step_for(*decision.entity);
   }
-  for (auto [wanted, end] = wanted_.equal_range(record.number); wanted != end; ++wanted)
-    Tell(wanted->second.first, record, decisions);
+  for (auto [wanted, end] = wanted_records_.equal_range(record.number); wanted != end; ++wanted)
+    AddStep(wanted->second.first, record, decisions);
 
   // A restart, a dismount or a removal may change entities that it does not name.
   if (effect != LastingEffect::kNone) {
     const bool is_wide = effect == LastingEffect::kOnLink;
-    for (size_t place = 0; place < subjects_.size(); ++place) {
-      if (is_wide || subjects_[place].is_seated) Tell(place, record, decisions, false);
+    for (size_t index = 0; index < followed_.size(); ++index) {
+      if (is_wide || followed_[index].has_ridden_or_carried)
+        AddStep(index, record, decisions, false);
     }
   }
   return message;
 }
 
-void Timelines::TellOfLoss(const Record& record) {
+void Timelines::AddLossStep(const Record& record) {
   const bool concerns_all = record.link->id == NoLink().id;
   const Step step{.record = record.number,
                   .time_ns = record.time_ns,
-                  .from = Word(record.from().Label()),
-                  .to = Word(record.to().Label()),
+                  .from = Intern(record.from().Label()),
+                  .to = Intern(record.to().Label()),
                   .name = Name(RecordKind::kGap),
                   .is_loss = true,
                   .weight = Step::kChange};
-  for (Subject& subject : subjects_) {
+  for (Followed& subject : followed_) {
     Timeline& timeline = subject.timeline;
     const bool may_concern = concerns_all
                                  ? timeline.is_held()
@@ -98,38 +99,38 @@ void Timelines::TellOfLoss(const Record& record) {
 void Timelines::LearnAlias(EntityAlias ids) {
   const auto [own, other] = ids;
   if (own == other) return;
-  const auto by_other = subject_of_.find(other);
-  if (by_other != subject_of_.end() && !subject_of_.contains(own) &&
-      !subjects_[by_other->second].alias)
-    subject_of_.emplace(own, by_other->second);
-  if (const auto found = subject_of_.find(own); found != subject_of_.end()) {
-    subjects_[found->second].entity = own;
-    subjects_[found->second].alias = other;
+  const auto by_other = index_of_entity_.find(other);
+  if (by_other != index_of_entity_.end() && !index_of_entity_.contains(own) &&
+      !followed_[by_other->second].alias)
+    index_of_entity_.emplace(own, by_other->second);
+  if (const auto found = index_of_entity_.find(own); found != index_of_entity_.end()) {
+    followed_[found->second].entity = own;
+    followed_[found->second].alias = other;
   }
 }
 
-void Timelines::Tell(size_t place, const Record& record, std::span<const NodeDecision> decisions,
-                     bool even_if_unchanged) {
-  Subject& subject = subjects_[place];
+void Timelines::AddStep(size_t index, const Record& record, std::span<const NodeDecision> decisions,
+                        bool even_if_unchanged) {
+  Followed& subject = followed_[index];
   if (subject.last_record == record.number) return;
   const Message* message = replayer_.message();
   const std::array labels = {record.from().Label(), record.to().Label()};
   Step step{.record = record.number,
             .time_ns = record.time_ns,
-            .from = Word(labels[0]),
-            .to = Word(labels[1]),
+            .from = Intern(labels[0]),
+            .to = Intern(labels[1]),
             .name = message != nullptr ? message->name() : Name(record.kind),
             .is_loss = record.kind == RecordKind::kGap,
             .sequenced = record.delivery == Delivery::kSequenced};
-  for (auto [wanted, end] = wanted_.equal_range(record.number); wanted != end; ++wanted) {
-    if (wanted->second.first == place) step.weight = std::max(step.weight, wanted->second.second);
+  for (auto [wanted, end] = wanted_records_.equal_range(record.number); wanted != end; ++wanted) {
+    if (wanted->second.first == index) step.weight = std::max(step.weight, wanted->second.second);
   }
   for (int side = 0; subject.entity && side < 2; ++side) {
     const EntitySnapshot snapshot = replayer_.SnapshotAt(labels[side], *subject.entity);
     subject.timeline.Observe(side == 0 ? step.from : step.to, snapshot, step);
     // With epochs, each change of carrier has a message of the entity's own.
-    subject.is_seated =
-        subject.is_seated || (!snapshot.epoch && (snapshot.vehicle || snapshot.rider));
+    subject.has_ridden_or_carried =
+        subject.has_ridden_or_carried || (!snapshot.epoch && (snapshot.vehicle || snapshot.rider));
   }
   if (!even_if_unchanged && step.after.empty()) return;
   subject.last_record = record.number;
@@ -149,7 +150,8 @@ void Timelines::Tell(size_t place, const Record& record, std::span<const NodeDec
 
 // A batch may hold several messages about the entity. Each is a step, and the last that was applied
 // has the changes.
-void Timelines::AddDecisions(Subject& subject, Step step, std::span<const NodeDecision> decisions) {
+void Timelines::AddDecisions(Followed& subject, Step step,
+                             std::span<const NodeDecision> decisions) {
   std::vector<Decision> own;
   for (const auto& [node, decision] : decisions) {
     if (subject.entity ? decision.entity == subject.entity : own.empty()) own.push_back(decision);
@@ -172,7 +174,7 @@ void Timelines::AddDecisions(Subject& subject, Step step, std::span<const NodeDe
 
 uint64_t Timelines::Finish() {
   uint64_t skipped = 0;
-  for (Subject& subject : subjects_) {
+  for (Followed& subject : followed_) {
     subject.timeline.Finish();
     skipped += subject.timeline.skipped_at_the_end();
     for (const Step& step : subject.timeline.steps()) skipped += step.skipped;
@@ -182,25 +184,25 @@ uint64_t Timelines::Finish() {
 
 std::map<uint64_t, Step::Weight> Timelines::Records() const {
   std::map<uint64_t, Step::Weight> records;
-  for (const Subject& subject : subjects_) {
+  for (const Followed& subject : followed_) {
     for (const Step& step : subject.timeline.steps())
       records[step.record] = std::max(records[step.record], step.weight);
   }
   return records;
 }
 
-uint32_t Timelines::Word(const std::string& text) {
-  return words_.try_emplace(text, words_.size()).first->second;
+uint32_t Timelines::Intern(const std::string& text) {
+  return strings_.try_emplace(text, strings_.size()).first->second;
 }
 
-std::vector<std::string> Timelines::TakeWords() {
-  std::vector<std::string> words(words_.size());
-  for (const auto& [text, place] : std::exchange(words_, {})) words[place] = Printable(text);
+std::vector<std::string> Timelines::TakeStrings() {
+  std::vector<std::string> words(strings_.size());
+  for (const auto& [text, index] : std::exchange(strings_, {})) words[index] = Printable(text);
   return words;
 }
 
 // Lists, since there are many. page/timeline.js names their items.
-Value Timelines::StepJson(const Subject& subject, const Step& step,
+Value Timelines::StepJson(const Followed& subject, const Step& step,
                           std::span<const std::string> labels, int64_t origin_ns) {
   const auto name_of = [&](std::optional<EntityId> id) {
     return id ? Value(subject.codec->EntityName(*id)) : Value();
@@ -208,28 +210,29 @@ Value Timelines::StepJson(const Subject& subject, const Step& step,
   const auto snapshots = [&](const SnapshotsByNode& changes) {
     Value list = Value::Array();
     for (const auto& [node, now] : changes) {
-      list.Push(!now.held ? Value::Array({Word(labels[node])})
-                          : Value::Array({Word(labels[node]), now.authority, now.epoch,
+      list.Push(!now.held ? Value::Array({Intern(labels[node])})
+                          : Value::Array({Intern(labels[node]), now.authority, now.epoch,
                                           name_of(now.vehicle), name_of(now.rider),
                                           now.metadata_changes}));
     }
     return list;
   };
   const Decision decision = step.decision.value_or(Decision());
-  return Value::Array({step.record, Elapsed(origin_ns, step.time_ns) / 1000,
-                       Word(labels[step.from]), Word(labels[step.to]),
-                       Word(std::string(step.name) + (step.of_another ? " of another entity" : "")),
-                       step.is_loss ? 1 : 0, step.sequenced ? 1 : 0, decision.epoch,
-                       Word(std::string(step.decision ? Name(decision.effect) : "")),
-                       Word(std::string(decision.reason)), step.skipped, snapshots(step.before),
-                       snapshots(step.after)});
+  return Value::Array(
+      {step.record, Elapsed(origin_ns, step.time_ns) / 1000, Intern(labels[step.from]),
+       Intern(labels[step.to]),
+       Intern(std::string(step.name) + (step.of_another ? " of another entity" : "")),
+       step.is_loss ? 1 : 0, step.sequenced ? 1 : 0, decision.epoch,
+       Intern(std::string(step.decision ? Name(decision.effect) : "")),
+       Intern(std::string(decision.reason)), step.skipped, snapshots(step.before),
+       snapshots(step.after)});
 }
 
 void Timelines::AddTo(Value& page, int64_t origin_ns) {
   // From here on, only what is shown becomes a word.
-  std::vector<std::string> labels = TakeWords();
+  std::vector<std::string> labels = TakeStrings();
   Value timelines = Value::Array();
-  for (const Subject& subject : subjects_) {
+  for (const Followed& subject : followed_) {
     const auto name_of = [&](std::optional<EntityId> id) {
       if (!id) return Value();
       return Value(subject.codec != nullptr ? subject.codec->EntityName(*id) : std::to_string(*id));
@@ -245,7 +248,7 @@ void Timelines::AddTo(Value& page, int64_t origin_ns) {
     timeline.Add("steps", std::move(steps));
   }
   page.Add("timelines", std::move(timelines));
-  page.Add("words", Value::ArrayOf(TakeWords()));
+  page.Add("words", Value::ArrayOf(TakeStrings()));
 }
 
 }  // namespace wiretape

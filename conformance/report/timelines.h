@@ -24,7 +24,7 @@ class Timelines {
   uint64_t Finish();
 
   bool HasSteps(EntityId followed) const {
-    return !subjects_[subject_of_.at(followed)].timeline.steps().empty();
+    return !followed_[index_of_entity_.at(followed)].timeline.steps().empty();
   }
 
   // The records of the steps, each with its greatest weight.
@@ -34,7 +34,7 @@ class Timelines {
   void AddTo(Value& page, int64_t origin_ns);
 
  private:
-  struct Subject {
+  struct Followed {
     Timeline timeline;
     std::optional<EntityId> entity;
     std::optional<EntityId> alias;
@@ -42,27 +42,27 @@ class Timelines {
     std::string title;
     int titles_tried = 0;
     bool ends_in_loss = false;
-    bool is_seated = false;  // It has ridden or been ridden.
+    bool has_ridden_or_carried = false;  // It has ridden or been ridden.
     uint64_t last_record = UINT64_MAX;
   };
 
-  void TellOfLoss(const Record& record);
-  void AddDecisions(Subject& subject, Step step, std::span<const NodeDecision> decisions);
+  void AddLossStep(const Record& record);
+  void AddDecisions(Followed& subject, Step step, std::span<const NodeDecision> decisions);
   void LearnAlias(EntityAlias ids);
-  void Tell(size_t place, const Record& record, std::span<const NodeDecision> decisions,
-            bool even_if_unchanged = true);
-  Value StepJson(const Subject& subject, const Step& step, std::span<const std::string> labels,
+  void AddStep(size_t index, const Record& record, std::span<const NodeDecision> decisions,
+               bool even_if_unchanged = true);
+  Value StepJson(const Followed& subject, const Step& step, std::span<const std::string> labels,
                  int64_t origin_ns);
-  uint32_t Word(const std::string& text);
-  std::vector<std::string> TakeWords();
+  uint32_t Intern(const std::string& text);
+  std::vector<std::string> TakeStrings();
 
   const ProtocolList& protocols_;
   Replayer replayer_;
-  std::vector<Subject> subjects_;
-  std::unordered_map<EntityId, size_t> subject_of_;
+  std::vector<Followed> followed_;
+  std::unordered_map<EntityId, size_t> index_of_entity_;
   // By record: which timelines cite it, or have it as a neighbour.
-  std::multimap<uint64_t, std::pair<size_t, Step::Weight>> wanted_;
-  std::unordered_map<std::string, uint32_t> words_;
+  std::multimap<uint64_t, std::pair<size_t, Step::Weight>> wanted_records_;
+  std::unordered_map<std::string, uint32_t> strings_;
 };
 
 }  // namespace wiretape

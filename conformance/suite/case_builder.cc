@@ -27,7 +27,7 @@ Buffer AsAWriterSendsIt(const Codec& codec, Context context, const Inspection& m
 
 }  // namespace
 
-Value Literal(std::string json) {
+Value JsonLiteral(std::string json) {
   std::ranges::replace(json, '\'', '"');
   return ParseJson(json).value();
 }
@@ -135,9 +135,9 @@ void CaseBuilder::AddBytesIn(Context context, std::string_view family, std::stri
   }
 }
 
-void CaseBuilder::AddStory(std::string_view name, const std::string& node,
-                           const std::vector<Turn>& turns, Level level,
-                           const ComparedList* also_compared) {
+void CaseBuilder::AddStateCase(std::string_view name, const std::string& node,
+                               const std::vector<LinkEvent>& events, Level level,
+                               const ComparedList* also_compared) {
   const Endpoint self = Endpoint::Labelled(node);
   if (!Has(capability_.roles, self.role) || !HasTestableState(protocol_, self.role)) return;
   const StateModel& model = *protocol_.states;
@@ -145,29 +145,29 @@ void CaseBuilder::AddStory(std::string_view name, const std::string& node,
   test.steps.push_back({Value::Object(
       {{"op", "reset"}, {"node", node}, {"protocol", codec_.name()}, {"version", version_}})});
   const std::unique_ptr<AuthorityState> reference = model.make_state(self);
-  for (const Turn& turn : turns) {
-    const Endpoint peer = Endpoint::Labelled(turn.peer);
-    const std::string_view op = turn.content.is_null() ? "disconnect"
-                                : turn.received        ? "receive"
-                                                       : "send";
+  for (const LinkEvent& event : events) {
+    const Endpoint peer = Endpoint::Labelled(event.peer);
+    const std::string_view op = event.content.is_null() ? "disconnect"
+                                : event.received        ? "receive"
+                                                        : "send";
     Case::Step& step = test.steps.emplace_back(
-        Case::Step{Value::Object({{"op", op}, {"node", node}, {"peer", turn.peer}})});
+        Case::Step{Value::Object({{"op", op}, {"node", node}, {"peer", event.peer}})});
     Decisions decisions;
-    if (turn.content.is_null()) {
+    if (event.content.is_null()) {
       reference->Disconnect(peer, decisions);
     } else {
-      const Context context{version_, (turn.received ? peer : self).role == kClientRole};
-      const MessageType* type = codec_.CatalogFor(context)->Find(turn.content["message"].text());
-      if (turn.content["hex"].is_null() && (type == nullptr || type->layout == nullptr))
+      const Context context{version_, (event.received ? peer : self).role == kClientRole};
+      const MessageType* type = codec_.CatalogFor(context)->Find(event.content["message"].text());
+      if (event.content["hex"].is_null() && (type == nullptr || type->layout == nullptr))
         return;  // This version lacks it.
       const Buffer bytes =
-          (turn.content["hex"].is_null() ? codec_.EncodeFields(context, turn.content)
-                                         : FromHex(turn.content["hex"].text()))
+          (event.content["hex"].is_null() ? codec_.EncodeFields(context, event.content)
+                                          : FromHex(event.content["hex"].text()))
               .value();
       Arena arena;
       const Message message = codec_.Decode(context, bytes, arena);
-      turn.received ? reference->Receive({peer, message, context}, decisions)
-                    : reference->Send({peer, message, context});
+      event.received ? reference->Receive({peer, message, context}, decisions)
+                     : reference->Send({peer, message, context});
       step.request.Add("hex", Value::Hex(bytes));
       step.request.Add("time_ns", "0");
       const bool names_entity = std::ranges::any_of(

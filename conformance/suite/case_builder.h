@@ -10,7 +10,7 @@
 namespace wiretape {
 
 // A step of a case about state. A null content is the end of the link.
-struct Turn {
+struct LinkEvent {
   bool received;
   std::string peer;
   Value content;  // As Codec::EncodeFields takes it, or {"hex": ...}.
@@ -39,9 +39,10 @@ class CaseBuilder {
   void AddBytesIn(Context context, std::string_view family, std::string_view name, ByteView bytes,
                   Level level, const Value& stated = {});
 
-  // The node's state is compared after every turn: its entities, and `also_compared`.
-  void AddStory(std::string_view name, const std::string& node, const std::vector<Turn>& turns,
-                Level level = Level::kRequired, const ComparedList* also_compared = nullptr);
+  // The node's state is compared after every event: its entities, and `also_compared`.
+  void AddStateCase(std::string_view name, const std::string& node,
+                    const std::vector<LinkEvent>& events, Level level = Level::kRequired,
+                    const ComparedList* also_compared = nullptr);
 
  private:
   std::string NameOf(std::string_view family, std::string_view name) const;
@@ -56,7 +57,7 @@ class CaseBuilder {
 };
 
 // Parses JSON that is part of the program. Single quotes stand for double ones.
-Value Literal(std::string json);
+Value JsonLiteral(std::string json);
 
 // The bundled vectors of a protocol, from other implementations.
 const std::vector<Value>& VectorsOf(std::string_view protocol);

@@ -43,11 +43,11 @@ Certificate::Certificate(const ProtocolList& protocols, Terms terms, std::span<c
   for (size_t i = 0; i < cases.size(); ++i) {
     const CaseResult::Status status = run_.results[i].status;
     const bool required = cases[i].level == Level::kRequired;
-    Class verdict = status == CaseResult::kPassed    ? kPassed
-                    : status == CaseResult::kSkipped ? kSkipped
-                    : status == CaseResult::kNotRun  ? kNotRun
-                    : required                       ? kFailed
-                                                     : kAdvised;
+    Category verdict = status == CaseResult::kPassed    ? kPassed
+                       : status == CaseResult::kSkipped ? kSkipped
+                       : status == CaseResult::kNotRun  ? kNotRun
+                       : required                       ? kFailed
+                                                        : kRecommendedFailed;
     for (size_t p = 0; p < patterns.size() && status != CaseResult::kNotRun; ++p) {
       if (!MatchesPattern(cases[i].name, patterns[p])) continue;
       // A part of the suite can show only that the name of one case is stale.
@@ -59,7 +59,7 @@ Certificate::Certificate(const ProtocolList& protocols, Terms terms, std::span<c
     waives_required_ = waives_required_ || (verdict == kWaived && required);
     required_passed += required && verdict == kPassed ? 1 : 0;
     required_skipped += required && verdict == kSkipped ? 1 : 0;
-    ++counts_[classes_.emplace_back(verdict)];
+    ++counts_[categories_.emplace_back(verdict)];
   }
   for (size_t p = 0; p < patterns.size(); ++p) {
     if (!needed[p] && (tried[p] || (!terms_.is_partial && counts_[kNotRun] == 0)))
@@ -103,16 +103,16 @@ std::string Certificate::FailureText(size_t index) const {
 std::string Certificate::Text() const {
   std::string text;
   size_t shown = 0;
-  for (const Class wanted : {kFailed, kAdvised}) {
+  for (const Category wanted : {kFailed, kRecommendedFailed}) {
     for (size_t i = 0; i < cases_.size(); ++i) {
-      if (classes_[i] == wanted && shown++ < kMostShown) text += FailureText(i) + "\n";
+      if (categories_[i] == wanted && shown++ < kMostShown) text += FailureText(i) + "\n";
     }
   }
   if (shown > kMostShown)
     text += fmt::format("and {} more; --json lists them all\n\n", shown - kMostShown);
   std::vector<std::string> counts;
-  for (size_t i = 0; i < kClasses; ++i) {
-    if (counts_[i] > 0) counts.push_back(fmt::format("{} {}", counts_[i], kClassNames[i]));
+  for (size_t i = 0; i < kCategoryCount; ++i) {
+    if (counts_[i] > 0) counts.push_back(fmt::format("{} {}", counts_[i], kCategoryNames[i]));
   }
   return text + fmt::format("suite {} ({}), seed {}: {}: {}\n{}: {}\n", kSuiteVersion,
                             SuiteDigest(), terms_.seed, Count(cases_.size(), "case"), Join(counts),
@@ -121,7 +121,7 @@ std::string Certificate::Text() const {
 
 Value Certificate::CountsJson(const Counts& counts) {
   Value json = Value::Object({{"cases", std::reduce(counts.begin(), counts.end())}});
-  for (size_t i = 0; i < kClasses; ++i) json.Add(kClassNames[i], counts[i]);
+  for (size_t i = 0; i < kCategoryCount; ++i) json.Add(kCategoryNames[i], counts[i]);
   return json;
 }
 
@@ -150,9 +150,11 @@ Value Certificate::Json() const {
   Value skips = Value::Array();
   Value waivers = Value::Array();
   for (size_t i = 0; i < cases_.size(); ++i) {
-    if (classes_[i] == kPassed || classes_[i] == kNotRun) continue;
+    if (categories_[i] == kPassed || categories_[i] == kNotRun) continue;
     const CaseResult& result = run_.results[i];
-    Value& list = classes_[i] == kSkipped ? skips : classes_[i] == kWaived ? waivers : failures;
+    Value& list = categories_[i] == kSkipped  ? skips
+                  : categories_[i] == kWaived ? waivers
+                                              : failures;
     Value& entry = list.Push(Entry(i));
     if (&list != &failures || list.size() > kMostDetailed) continue;
     entry.Add("input", result.input);
@@ -172,12 +174,13 @@ JunitSuite Certificate::Junit() const {
   JunitSuite suite{terms_.scope.name};
   for (size_t i = 0; i < cases_.size(); ++i) {
     const bool failed = run_.results[i].status == CaseResult::kFailed;
-    suite.cases.push_back({cases_[i].name,
-                           classes_[i] == kPassed   ? Shown::kPassed
-                           : classes_[i] == kFailed ? Shown::kFailed
-                                                    : Shown::kSkipped,
-                           fmt::format("{}: {}", kClassNames[classes_[i]], run_.results[i].why),
-                           failed ? FailureText(i) : ""});
+    suite.cases.push_back(
+        {cases_[i].name,
+         categories_[i] == kPassed   ? Shown::kPassed
+         : categories_[i] == kFailed ? Shown::kFailed
+                                     : Shown::kSkipped,
+         fmt::format("{}: {}", kCategoryNames[categories_[i]], run_.results[i].why),
+         failed ? FailureText(i) : ""});
   }
   suite.cases.push_back(
       {"verdict", passed() ? Shown::kPassed : Shown::kFailed, Verdict(), Verdict()});

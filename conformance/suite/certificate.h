@@ -33,10 +33,18 @@ class Certificate {
   JunitSuite Junit() const;
 
  private:
-  enum Class : uint8_t { kPassed, kFailed, kAdvised, kWaived, kSkipped, kNotRun, kClasses };
+  enum Category : uint8_t {
+    kPassed,
+    kFailed,
+    kRecommendedFailed,
+    kWaived,
+    kSkipped,
+    kNotRun,
+    kCategoryCount
+  };
 
-  using Counts = std::array<size_t, kClasses>;
-  static constexpr auto kClassNames = std::to_array<std::string_view>(
+  using Counts = std::array<size_t, kCategoryCount>;
+  static constexpr auto kCategoryNames = std::to_array<std::string_view>(
       {"passed", "failed", "recommended_failed", "waived", "skipped", "not_run"});
 
   static Value CountsJson(const Counts& counts);
@@ -50,7 +58,7 @@ class Certificate {
   std::vector<std::string> scope_in_words_;
   std::span<const Case> cases_;
   Run run_;
-  std::vector<Class> classes_;
+  std::vector<Category> categories_;
   Counts counts_{};
   std::vector<std::string> stale_;
   std::vector<std::string> objections_;

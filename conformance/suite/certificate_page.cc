@@ -37,16 +37,16 @@ Value Certificate::PageJson() const {
 
   std::map<std::string_view, Counts> by_family;
   std::map<std::tuple<std::string_view, int, int>, Counts> by_versions;
-  std::array<Value, kClasses> lists;
+  std::array<Value, kCategoryCount> lists;
   lists.fill(Value::Array());
   for (size_t i = 0; i < cases_.size(); ++i) {
     const Case& test = cases_[i];
-    const Class result = classes_[i];
+    const Category result = categories_[i];
     ++by_family[Split(test.name, '/')[0]][result];
     ++by_versions[{test.codec->name(), WriterOf(test), test.context.version}][result];
     if (result == kPassed || result == kNotRun || lists[result].size() == kMostListed) continue;
     Value& entry = lists[result].Push(Entry(i));
-    if (result != kFailed && result != kAdvised) continue;
+    if (result != kFailed && result != kRecommendedFailed) continue;
     entry.Add("input", WithinLimit(run_.results[i].input));
     entry.Add("expected", WithinLimit(run_.results[i].expected));
     entry.Add("actual", WithinLimit(run_.results[i].actual));
@@ -59,8 +59,8 @@ Value Certificate::PageJson() const {
                               shown(difference->actual)}));
     }
   }
-  for (const Class result : {kFailed, kAdvised, kWaived, kSkipped})
-    page.Add(kClassNames[result], std::move(lists[result]));
+  for (const Category result : {kFailed, kRecommendedFailed, kWaived, kSkipped})
+    page.Add(kCategoryNames[result], std::move(lists[result]));
 
   Value& families = page.Add("families", Value::Object());
   for (const auto& [family, counts] : by_family) families.Add(family, CountsJson(counts));

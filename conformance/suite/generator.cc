@@ -44,7 +44,7 @@ class Generator final : public Visitor {
   bool varies_all() const { return variation_ != Variation::kQuantitiesOnly; }
 
   void VisitLeaf(std::string_view name, const AnyLeaf& leaf) override {
-    optional_ = false;
+    follows_framing_ = false;
     if (Has(hints_.catch_alls, name)) return;
     if (const auto known = known_values(); variation_ == Variation::kEveryBranch && !known.empty())
       return LoadFitting(leaf, [&] { return random_.Pick(known); });
@@ -59,7 +59,7 @@ class Generator final : public Visitor {
       if (IsEntityMark(leaf.mark())) {
         LoadFitting(leaf, [&] { return PositiveId(); });
       } else if (real) {
-        LoadFitting(leaf, [&] { return Like(now); });
+        LoadFitting(leaf, [&] { return OfSameKind(now); });
       } else if (now.is_number() && Has(hints_.quantities, name)) {
         LoadFitting(leaf, [&] { return OfAnyWidth(); });
       }
@@ -68,8 +68,9 @@ class Generator final : public Visitor {
     } else {
       // A name takes a number.
       int attempt = 0;
-      LoadFitting(leaf,
-                  [&] { return attempt++ % 2 == 1 && now.is_string() ? Integer() : Like(now); });
+      LoadFitting(leaf, [&] {
+        return attempt++ % 2 == 1 && now.is_string() ? Integer() : OfSameKind(now);
+      });
     }
   }
 
@@ -100,7 +101,7 @@ class Generator final : public Visitor {
     valid = valid && in.outcome() == Outcome::kOk;
   }
 
-  Value Like(const Value& now) {
+  Value OfSameKind(const Value& now) {
     switch (now.kind()) {
       case Value::Kind::kBoolean:
         return random_.OneIn(2);
@@ -110,7 +111,7 @@ class Generator final : public Visitor {
         return Real();
       case Value::Kind::kArray: {
         Value items = Value::Array();
-        for (const Value& item : now.items()) items.Push(Like(item));
+        for (const Value& item : now.items()) items.Push(OfSameKind(item));
         return items;
       }
       default:
@@ -160,44 +161,44 @@ class Generator final : public Visitor {
   }
 
   void VisitFraming(std::string_view /*name*/, FunctionRef<void(ByteReader&)> /*read*/) override {
-    optional_ = true;
+    follows_framing_ = true;
   }
 
   // A list or an optional is free to vary only if its framing came just before.
   void VisitItems(std::string_view /*name*/, const AnyList& list, Extent extent) override {
-    const bool free = std::exchange(optional_, false) || extent.end;
-    const size_t count = !varies_all()            ? list.size
-                         : !free                  ? extent.count
-                         : depth_ < kDeepestLists ? random_.Below(4)
-                                                  : 0;
+    const bool free = std::exchange(follows_framing_, false) || extent.end;
+    const size_t count = !varies_all()                 ? list.size
+                         : !free                       ? extent.count
+                         : list_depth_ < kDeepestLists ? random_.Below(4)
+                                                       : 0;
     valid = valid && (count <= kLongestList || !varies_all());
     const auto has_item = [&](size_t index) {
       return extent.continues ? index < kLongestList && (*extent.continues)() : index < count;
     };
-    ++depth_;
+    ++list_depth_;
     for (size_t i = 0; valid && has_item(i); ++i) {
       if (i >= list.size) list.append(arena_);
       list.visit_item(i);
     }
-    --depth_;
+    --list_depth_;
   }
 
   bool VisitMaybe(std::string_view name, bool present) override {
-    const bool is_free = std::exchange(optional_, false) && varies_all();
+    const bool is_free = std::exchange(follows_framing_, false) && varies_all();
     return is_free && !Has(hints_.catch_alls, name) ? !random_.OneIn(3) : present;
   }
 
   // The length in front is no flag or count.
   void VisitWithin(size_t /*size*/, Action describe) override {
-    optional_ = false;
+    follows_framing_ = false;
     describe();
   }
 
   const GeneratorHints& hints_;
   Variation variation_;
   Random& random_;
-  bool optional_ = false;
-  int depth_ = 0;
+  bool follows_framing_ = false;
+  int list_depth_ = 0;
   int recursion_ = 0;
 };
 

@@ -11,8 +11,8 @@ namespace {
 constexpr size_t kCasesInFlight = 64;
 
 // A death counts 1 and a hang 2. The run ends at this many in a row, or in all.
-constexpr int kMostMishapsInARow = 6;
-constexpr int kMostMishaps = 30;
+constexpr int kMostCrashPointsInARow = 6;
+constexpr int kMostCrashPoints = 30;
 
 std::string FirstWrongByte(const Case& test, ByteView expected, const Value& hex) {
   const Result<Buffer> actual = FromHex(hex.text());
@@ -30,8 +30,8 @@ std::string FirstWrongByte(const Case& test, ByteView expected, const Value& hex
 }
 
 // Empty if the reply is right.
-std::string Fault(const Case& test, const Expect& expect, const Value& reply,
-                  std::optional<Difference>& difference) {
+std::string WhyWrong(const Case& test, const Expect& expect, const Value& reply,
+                     std::optional<Difference>& difference) {
   const bool refused = !reply["error"].is_null();
   if (expect.refusal) return refused ? "" : "it accepted malformed input";
   if (refused) return "it refused: " + Brief(reply["error"]);
@@ -61,13 +61,13 @@ Value Shown(const Expect& expect) {
 }
 
 // With too few replies, `trouble` is the fault.
-CaseResult Judge(const Case& test, std::span<const Value> replies, const std::string& trouble) {
+CaseResult ResultOf(const Case& test, std::span<const Value> replies, const std::string& trouble) {
   for (size_t i = 0; i < test.steps.size(); ++i) {
     const Value reply = i < replies.size() ? replies[i] : Value();
     if (!reply["skip"].is_null()) return {CaseResult::kSkipped, Brief(reply["skip"])};
     const bool troubled = i >= replies.size();
     std::optional<Difference> difference;
-    std::string why = troubled ? trouble : Fault(test, test.steps[i].expect, reply, difference);
+    std::string why = troubled ? trouble : WhyWrong(test, test.steps[i].expect, reply, difference);
     if (why.empty()) continue;
     Value input = Value::Array();
     for (size_t step = 0; step <= i; ++step) {
@@ -92,7 +92,7 @@ class Runner {
       if (answers.trouble.empty()) continue;
       next_ = std::min(next_, end - 1);
       if (answers.hung && !answers.replies.empty()) {
-        Blame(answers);
+        FailNextCase(answers);
       } else {
         FindCulprit(answers, end);
       }
@@ -112,9 +112,9 @@ class Runner {
     Testee::Answers answers = testee_.Ask(requests);
     for (std::span<const Value> rest = answers.replies;
          next_ < end && rest.size() >= cases_[next_].steps.size(); ++next_) {
-      run_.results[next_] = Judge(cases_[next_], rest, "");
+      run_.results[next_] = ResultOf(cases_[next_], rest, "");
       rest = rest.subspan(cases_[next_].steps.size());
-      in_a_row_ = 0;
+      crash_points_in_a_row_ = 0;
     }
     return answers;
   }
@@ -128,19 +128,19 @@ class Runner {
       const Testee::Answers answers = Ask(alone + 1);
       if (answers.trouble.empty()) continue;
       next_ = alone;
-      return Blame(answers);
+      return FailNextCase(answers);
     }
     next_ = suspect;
-    Blame(first);
+    FailNextCase(first);
     next_ = end;
   }
 
-  void Blame(const Testee::Answers& answers) {
-    run_.results[next_] = Judge(cases_[next_], {}, answers.trouble);
+  void FailNextCase(const Testee::Answers& answers) {
+    run_.results[next_] = ResultOf(cases_[next_], {}, answers.trouble);
     ++next_;
-    in_a_row_ += answers.hung ? 2 : 1;
-    in_all_ += answers.hung ? 2 : 1;
-    if (in_a_row_ >= kMostMishapsInARow || in_all_ >= kMostMishaps)
+    crash_points_in_a_row_ += answers.hung ? 2 : 1;
+    crash_points_ += answers.hung ? 2 : 1;
+    if (crash_points_in_a_row_ >= kMostCrashPointsInARow || crash_points_ >= kMostCrashPoints)
       run_.trouble = "the run ended early, because the testee keeps failing: " + answers.trouble;
   }
 
@@ -148,8 +148,8 @@ class Runner {
   Testee& testee_;
   Run run_;
   size_t next_ = 0;
-  int in_a_row_ = 0;
-  int in_all_ = 0;
+  int crash_points_in_a_row_ = 0;
+  int crash_points_ = 0;
 };
 
 }  // namespace

@@ -12,10 +12,10 @@
 namespace wiretape {
 namespace {
 
-constexpr int kWildPerMessage = 6;
+constexpr int kUnrestrictedPerMessage = 6;
 
 // Enough that each quantity takes both signs, for all but one seed in 30,000.
-constexpr int kTamePerMessage = 16;
+constexpr int kQuantitiesOnlyPerMessage = 16;
 
 // A version without vectors of its own for a message borrows those that it would read the same.
 std::vector<const Value*> VectorsFor(const CaseBuilder& builder) {
@@ -51,7 +51,8 @@ void AddGenerated(CaseBuilder& builder, const SuitePart& part, Context context,
   const Level wild = part.reads_any_value ? Level::kRequired : Level::kRecommended;
   const std::string side = context.from_client ? "client-" : "";
   const auto add = [&](std::string_view kind, Variation variation, Level level) {
-    const int count = variation == Variation::kQuantitiesOnly ? kTamePerMessage : kWildPerMessage;
+    const int count = variation == Variation::kQuantitiesOnly ? kQuantitiesOnlyPerMessage
+                                                              : kUnrestrictedPerMessage;
     for (int i = 0; i < count; ++i) {
       const std::string name = fmt::format("{}{}-{}", side, kind, i);
       Random random = builder.RandomFor(fmt::format("{}/{}", type.name, name));
@@ -79,7 +80,7 @@ void AddEveryBranch(CaseBuilder& builder, const SuitePart& part, Context context
                     const MessageType& type) {
   const std::string_view sender =
       context.from_client ? kClientRole : builder.codec().traits().default_sender;
-  for (int i = 0; i < kWildPerMessage; ++i) {
+  for (int i = 0; i < kUnrestrictedPerMessage; ++i) {
     const std::string name = fmt::format("{}-{}-branch-{}", Name(context.phase), sender, i);
     Random random = builder.RandomFor(fmt::format("{}/{}", type.name, name));
     const std::optional<Buffer> bytes =

@@ -26,20 +26,20 @@ constexpr GeneratorHints kHints{.quantities = kQuantities,
                                 .catch_alls = kCatchAlls};
 
 // Each line is a message's name and its fields. "@" and "&" stand for two ids drawn from the seed.
-void AddStory(CaseBuilder& builder, std::string_view name, std::initializer_list<std::string> lines,
-              Level level = Level::kRequired) {
+void AddStateCase(CaseBuilder& builder, std::string_view name,
+                  std::initializer_list<std::string> lines, Level level = Level::kRequired) {
   const int64_t id = builder.RandomFor(name).Between(100, 1 << 20);
-  std::vector<Turn> turns;
+  std::vector<LinkEvent> events;
   for (const std::string& line : lines) {
     const size_t space = std::min(line.find(' '), line.size());
     const std::string fields =
         Join(Split(Join(Split(line.substr(space), '@'), std::to_string(id)), '&'),
              std::to_string(id + 1));
-    turns.push_back({true, "server:s",
-                     Literal(fmt::format("{{'message':'{}','fields':{{{}}}}}",
-                                         line.substr(0, space), fields))});
+    events.push_back({true, "server:s",
+                      JsonLiteral(fmt::format("{{'message':'{}','fields':{{{}}}}}",
+                                              line.substr(0, space), fields))});
   }
-  builder.AddStory(name, "client:c", turns, level);
+  builder.AddStateCase(name, "client:c", events, level);
 }
 
 // Nothing is promised across versions, so these only say whether a testee fails where we do.
@@ -99,26 +99,26 @@ void AddBedrock(CaseBuilder& builder) {
   const std::string second = "AddActor 'unique_id':-&,'runtime_id':&";
   const std::string seat = "SetActorLink 'link':{'vehicle_id':-@,'rider_id':-&,'type':1}";
   const std::string delta = builder.version() < 2168 ? "'flags':2," : "";
-  AddStory(builder, "data-is-merged",
-           {start, first,
-            "SetActorData "
-            "'runtime_id':@,'data':[{'key':7,'type':'short','value':5},{'key':2,'type':'int','"
-            "value':-9}]"});
-  AddStory(builder, "moves-are-absolute",
-           {first, "MoveActorDelta " + delta + "'runtime_id':@,'y':9",
-            "MoveActorAbsolute 'runtime_id':@,'position':[4,5,6]"});
-  AddStory(builder, "removal-is-by-unique-id",
-           {first, "RemoveActor 'unique_id':@", "RemoveActor 'unique_id':-@",
-            "SetActorData 'runtime_id':@", first});
-  AddStory(builder, "respawn-replaces", {first, "AddActor 'unique_id':-@,'runtime_id':@"});
-  AddStory(builder, "riding",
-           {first, second, seat, "SetActorLink 'link':{'vehicle_id':-@,'rider_id':-&,'type':0}",
-            seat, "RemoveActor 'unique_id':-@", first});
-  AddStory(builder, "link-before-its-vehicle",
-           {second + ",'links':[{'vehicle_id':-@,'rider_id':-&,'type':2}]", first},
-           Level::kRecommended);
-  AddStory(builder, "dimension-change",
-           {start, first, second, seat, "ChangeDimension 'dimension':1,'position':[0,70,0]"});
+  AddStateCase(builder, "data-is-merged",
+               {start, first,
+                "SetActorData "
+                "'runtime_id':@,'data':[{'key':7,'type':'short','value':5},{'key':2,'type':'int','"
+                "value':-9}]"});
+  AddStateCase(builder, "moves-are-absolute",
+               {first, "MoveActorDelta " + delta + "'runtime_id':@,'y':9",
+                "MoveActorAbsolute 'runtime_id':@,'position':[4,5,6]"});
+  AddStateCase(builder, "removal-is-by-unique-id",
+               {first, "RemoveActor 'unique_id':@", "RemoveActor 'unique_id':-@",
+                "SetActorData 'runtime_id':@", first});
+  AddStateCase(builder, "respawn-replaces", {first, "AddActor 'unique_id':-@,'runtime_id':@"});
+  AddStateCase(builder, "riding",
+               {first, second, seat, "SetActorLink 'link':{'vehicle_id':-@,'rider_id':-&,'type':0}",
+                seat, "RemoveActor 'unique_id':-@", first});
+  AddStateCase(builder, "link-before-its-vehicle",
+               {second + ",'links':[{'vehicle_id':-@,'rider_id':-&,'type':2}]", first},
+               Level::kRecommended);
+  AddStateCase(builder, "dimension-change",
+               {start, first, second, seat, "ChangeDimension 'dimension':1,'position':[0,70,0]"});
 }
 
 void AddJava(CaseBuilder& builder) {
@@ -150,22 +150,24 @@ void AddJava(CaseBuilder& builder) {
         "entity_metadata 'entity_id':{},'metadata':[{{'index':{},'type':'byte','value':{}}}]", id,
         index, value);
   };
-  AddStory(builder, "metadata-is-merged",
-           {first, set("@", 0, 2), set("@", 9, 3), set("@", 0, 4), set("&", 0, 5)});
+  AddStateCase(builder, "metadata-is-merged",
+               {first, set("@", 0, 2), set("@", 9, 3), set("@", 0, 4), set("&", 0, 5)});
   const std::string removed = version == kWithSingleRemovals ? "@" : "@,&";
-  AddStory(builder, "removal",
-           {first, second, "entity_destroy 'entity_ids':[" + removed + "]", set("@", 0, 2), first});
-  AddStory(builder, "riding",
-           {first, second, seat, unseat, seat, "entity_destroy 'entity_ids':[@]", first}, level);
-  AddStory(builder, "relative-move",
-           {first, "rel_entity_move 'entity_id':@,'d_x':-7", "entity_teleport 'entity_id':@,'x':64",
-            "rel_entity_move 'entity_id':@,'d_x':3"},
-           level);
-  AddStory(
+  AddStateCase(
+      builder, "removal",
+      {first, second, "entity_destroy 'entity_ids':[" + removed + "]", set("@", 0, 2), first});
+  AddStateCase(builder, "riding",
+               {first, second, seat, unseat, seat, "entity_destroy 'entity_ids':[@]", first},
+               level);
+  AddStateCase(builder, "relative-move",
+               {first, "rel_entity_move 'entity_id':@,'d_x':-7",
+                "entity_teleport 'entity_id':@,'x':64", "rel_entity_move 'entity_id':@,'d_x':3"},
+               level);
+  AddStateCase(
       builder, "world-change",
       {login, first, set("1", 0, 2), "respawn " + world(0), "respawn " + world(1), first, login},
       level);
-  AddStory(builder, "respawn-replaces", {first, set("@", 0, 2), first}, Level::kRecommended);
+  AddStateCase(builder, "respawn-replaces", {first, set("@", 0, 2), first}, Level::kRecommended);
 }
 
 void AddBeta(CaseBuilder& builder) {
@@ -173,24 +175,25 @@ void AddBeta(CaseBuilder& builder) {
       "spawn_mob "
       "'entity_id':@,'x':33,'y':2048,'metadata':[{'index':0,'type':'byte','value':1},{'index':16,'"
       "type':'byte','value':2}]";
-  AddStory(builder, "metadata-is-merged",
-           {mob, "entity_metadata 'entity_id':@,'metadata':[{'index':0,'type':'byte','value':4}]"});
-  AddStory(builder, "moves",
-           {mob, "entity_move 'entity_id':@,'dx':-7", "entity_move_look 'entity_id':@,'dz':3",
-            "entity_teleport 'entity_id':@,'x':640"});
-  AddStory(builder, "removal",
-           {mob, "destroy_entity 'entity_id':@", "entity_move 'entity_id':@,'dx':1", mob});
-  AddStory(builder, "dimension-change",
-           {"login 'entity_id':1", mob, "respawn 'dimension':0", "respawn 'dimension':-1"},
-           Level::kRecommended);
+  AddStateCase(
+      builder, "metadata-is-merged",
+      {mob, "entity_metadata 'entity_id':@,'metadata':[{'index':0,'type':'byte','value':4}]"});
+  AddStateCase(builder, "moves",
+               {mob, "entity_move 'entity_id':@,'dx':-7", "entity_move_look 'entity_id':@,'dz':3",
+                "entity_teleport 'entity_id':@,'x':640"});
+  AddStateCase(builder, "removal",
+               {mob, "destroy_entity 'entity_id':@", "entity_move 'entity_id':@,'dx':1", mob});
+  AddStateCase(builder, "dimension-change",
+               {"login 'entity_id':1", mob, "respawn 'dimension':0", "respawn 'dimension':-1"},
+               Level::kRecommended);
 
   // The vectors of the ride are those whose names start with their place in it.
-  std::vector<Turn> ride;
+  std::vector<LinkEvent> ride;
   for (const Value& vector : VectorsOf(builder.codec().name())) {
     if (std::isdigit(vector["name"].text()[0]) != 0)
       ride.push_back({vector["dir"].text() == "s2c", "server:s", vector});
   }
-  builder.AddStory("minecart-ride", "client:c", ride);
+  builder.AddStateCase("minecart-ride", "client:c", ride);
 }
 
 }  // namespace

@@ -85,7 +85,7 @@ void AddMatrix(CaseBuilder& builder, std::string_view message, const Value& core
       std::string name = fmt::format("from-{}/core", writer);
       for (size_t i = 0; i < known; ++i) {
         if ((chosen >> i & 1) == 0) continue;
-        const Value content = Literal(std::string(sections[i].content));
+        const Value content = JsonLiteral(std::string(sections[i].content));
         for (const std::string& key : content.keys()) fields.Set(key, content[key]);
         name += fmt::format("+{}", sections[i].name);
       }
@@ -129,12 +129,12 @@ void AddTails(CaseBuilder& builder) {
 }
 
 void AddCases(CaseBuilder& builder) {
-  const Value spawn = Literal(
+  const Value spawn = JsonLiteral(
       "{'net_id':'281474976710663','prefab_id':3,'epoch':5,'owner_worker_index':2,'container':{'"
       "kind':'static','index':1},"
       "'local_position':[1,2,3],'local_rotation':[0,0,0,1],'local_scale':[4,5,6],'velocity':[7,8,9]"
       ",'vars':'0a0b','cost_weight':2}");
-  Value transfer = Literal(
+  Value transfer = JsonLiteral(
       "{'new_epoch':5,'handover_state':'00','ghost_workers':['w1'],'session_generation':9,'session_"
       "gateway':'g#1'}");
   transfer.Add("entity", spawn);
