@@ -32,11 +32,36 @@ wiretape_library(
     ],
 )
 
-wiretape_test(
-    name = "check_test",
-    srcs = ["codec_rules_test.cc"],
+wiretape_library(
+    name = "testing",
+    testonly = True,
+    srcs = ["toy_rules.cc"],
+    hdrs = [
+        "toy_rules.h",
+        "toy_traffic.h",
+    ],
     deps = [
         ":check",
+        "//core/protocol",
+        "//core/testing",
+        "//third_party:gtest",
+    ],
+)
+
+wiretape_test(
+    name = "check_test",
+    srcs = [
+        "checker_test.cc",
+        "codec_rules_test.cc",
+        "decode_ahead_test.cc",
+        "rule_catalog_test.cc",
+    ],
+    tags = ["threads"],
+    deps = [
+        ":check",
+        ":testing",
+        "//core/record",
+        "//core/testing",
         "//core/wire",
     ],
 )

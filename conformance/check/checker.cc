@@ -1,5 +1,8 @@
 #include "conformance/check/checker.h"
 
+#include <algorithm>
+#include <iterator>
+
 #include "conformance/check/decode_ahead.h"
 #include "conformance/check/rule_catalog.h"
 #include "core/base/text.h"
@@ -8,27 +11,35 @@ namespace wiretape {
 
 namespace {
 
+// An input may claim any number of versions. Only this many get a line of their own.
+constexpr size_t kMaxUnknownVersions = 20;
+
 class NoRules : public Rules {
   void OnMessage(const Record& /*record*/, const Message& /*message*/) override {}
   void OnEvent(const Record& /*record*/) override {}
 };
 
+bool SawEverything(const CheckResult& result) {
+  return result.losses == 0 && result.findings.forgotten().empty();
+}
+
 }  // namespace
 
 std::string_view Name(Verdict verdict) {
-  return verdict == Verdict::kPass ? "pass" : verdict == Verdict::kFail ? "fail" : "inconclusive";
+  if (verdict == Verdict::kPass) return "pass";
+  return verdict == Verdict::kFail ? "fail" : "inconclusive";
 }
 
 bool CheckResult::is_complete() const {
   const uint64_t decoded = count(Outcome::kOk) + count(Outcome::kNonCanonical);
-  return losses == 0 && decoded > 0 && unexpected <= decoded;
+  return SawEverything(*this) && decoded > 0 && unexpected <= decoded;
 }
 
 Verdict CheckResult::verdict() const {
-  if (mismatches ? !mismatches->empty() : findings.CountOf(Severity::kError) > 0)
-    return Verdict::kFail;
+  const bool failed = mismatches ? !mismatches->empty() : findings.CountOf(Severity::kError) > 0;
+  if (failed) return Verdict::kFail;
   // A message that is malformed as expected has been checked too.
-  if (mismatches && losses == 0 && count(Outcome::kMalformed) > 0) return Verdict::kPass;
+  if (mismatches && SawEverything(*this) && count(Outcome::kMalformed) > 0) return Verdict::kPass;
   return is_complete() ? Verdict::kPass : Verdict::kInconclusive;
 }
 
@@ -54,9 +65,13 @@ Rules& Checker::RulesFor(const Codec& codec) {
 }
 
 const Message* Checker::Add(const Record& record) {
-  const Message* message = record.is_message() ? &decoder_.Decode(record) : nullptr;
-  message != nullptr ? Add(record, *message) : AddEvent(record);
-  return message;
+  if (!record.is_message()) {
+    AddEvent(record);
+    return nullptr;
+  }
+  const Message& message = decoder_.Decode(record);
+  Add(record, message);
+  return &message;
 }
 
 void Checker::AddEvent(const Record& record) {
@@ -76,19 +91,15 @@ void Checker::AddEvent(const Record& record) {
 }
 
 void Checker::Add(const Record& record, const Message& message) {
-  if (!record.is_message()) return AddEvent(record);
+  if (!record.is_message()) {
+    AddEvent(record);
+    return;
+  }
   const Codec* codec = decoder_.CodecOf(record);
   ++result_.coverage[static_cast<size_t>(message.outcome)];
   if (message.type == nullptr &&
       (codec == nullptr || !codec->Knows(record.link->layout_version()))) {
-    // Before play, a connection has no entities. Pings come with any version, or with none.
-    if (record.phase == Phase::kPlay) ++result_.losses;
-    constexpr size_t kMaxVersions = 20;
-    const bool room = of_unknown_versions_.size() < kMaxVersions;
-    const auto found = of_unknown_versions_.find({record.link->protocol, record.link->version});
-    ++(room || found != of_unknown_versions_.end()
-           ? of_unknown_versions_[{record.link->protocol, record.link->version}]
-           : opaque_[Opacity::kNoLayout]);
+    CountOfUnknownVersion(record);
     return;
   }
   if (record.from().role.empty() || record.to().role.empty()) ++without_ends_;
@@ -104,6 +115,17 @@ void Checker::Add(const Record& record, const Message& message) {
   }
 }
 
+void Checker::CountOfUnknownVersion(const Record& record) {
+  // Before play, a connection has no entities. Pings come with any version, or with none.
+  if (record.phase == Phase::kPlay) ++result_.losses;
+  const std::pair key(record.link->protocol, record.link->version);
+  if (of_unknown_versions_.size() < kMaxUnknownVersions || of_unknown_versions_.contains(key)) {
+    ++of_unknown_versions_[key];
+  } else {
+    ++opaque_[Opacity::kNoLayout];
+  }
+}
+
 void Checker::CountOpaque(const Codec& codec, const Record& record, const Message& unit) {
   ++opaque_[unit.opacity];
   if (unit.opacity == Opacity::kRedacted && !unit.type->is_peripheral) ++result_.losses;
@@ -114,9 +136,14 @@ void Checker::CountOpaque(const Codec& codec, const Record& record, const Messag
 CheckResult Checker::Finish() && {
   for (const auto& [owner, rules] : rules_) rules->Finish();
   result_.compatibility = codec_rules_.compatibility();
+  result_.unchecked = DescribeUnchecked();
+  return std::move(result_);
+}
 
+std::vector<std::string> Checker::DescribeUnchecked() {
+  std::vector<std::string> lines;
   const auto note = [&](uint64_t count, std::string_view noun, std::string_view rest) {
-    if (count > 0) result_.unchecked.push_back(fmt::format("{}{}", Count(count, noun), rest));
+    if (count > 0) lines.push_back(fmt::format("{}{}", Count(count, noun), rest));
   };
   const auto events = [&](RecordKind kind) { return events_[static_cast<size_t>(kind)]; };
   note(events(RecordKind::kDamage), "damaged part", " of the input");
@@ -131,19 +158,20 @@ CheckResult Checker::Finish() && {
                       : fmt::format(" of {} {}, for which there are no layouts",
                                     Printable(protocol), version));
   }
-  const auto opaque = [&](Opacity why) { return opaque_[why]; };
-  note(opaque(Opacity::kNoLayout), "message", " without a known layout");
-  note(opaque(Opacity::kMisfit), "message", " that did not fit a layout taken on trust");
-  note(opaque(Opacity::kBlanked), "message", " blanked whole, for holding credentials");
-  note(opaque(Opacity::kRedacted), "message", " of which redaction left only the id");
+  note(opaque_[Opacity::kNoLayout], "message", " without a known layout");
+  note(opaque_[Opacity::kMisfit], "message", " that did not fit a layout taken on trust");
+  note(opaque_[Opacity::kBlanked], "message", " blanked whole, for holding credentials");
+  note(opaque_[Opacity::kRedacted], "message", " of which redaction left only the id");
   if (borrowed_ > 0) {
-    result_.unchecked.push_back(fmt::format("the true layouts of {}, read as version {}",
-                                            Count(borrowed_, "message"), borrowed_version_));
+    lines.push_back(fmt::format("the true layouts of {}, read as version {}",
+                                Count(borrowed_, "message"), borrowed_version_));
   }
   note(without_ends_, "message", " without known ends, skipped by the rules that need them");
-  if (result_.coverage == decltype(result_.coverage){})
-    result_.unchecked.emplace_back("the input holds no message");
-  return std::move(result_);
+  for (const std::string& what : result_.findings.forgotten()) {
+    lines.push_back(Printable(what) + ", which the rules had to forget");
+  }
+  if (result_.coverage == Coverage{}) lines.emplace_back("the input holds no message");
+  return lines;
 }
 
 Result<CheckResult> Check(const ProtocolList& protocols, RecordSource& source, RulePolicy policy) {

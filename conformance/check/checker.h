@@ -2,6 +2,13 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "conformance/check/codec_rules.h"
 #include "core/protocol/record_decoder.h"
@@ -20,16 +27,17 @@ std::string_view Name(Verdict verdict);
 
 using Coverage = std::array<uint64_t, 4>;  // Messages, by Outcome.
 
+// All that checking one input has shown. It points to rules and codecs, and not into the input.
 struct CheckResult {
   Findings findings;
   Coverage coverage{};
-  uint64_t losses = 0;
+  uint64_t losses = 0;  // The records that stand for traffic which could hide a violation.
 
   // Messages that are unlisted, or do not fit a layout on trust. If they outnumber those that
   // decode, the traffic is being read in the wrong version or phase.
   uint64_t unexpected = 0;
 
-  std::vector<std::string> protocols;
+  std::vector<std::string> protocols;  // In order of first appearance.
   std::vector<const Rule*> rules;      // Those of its protocols, sorted by name.
   std::vector<std::string> unchecked;  // What was not checked, and why. Safe to print.
   std::vector<Compatibility> compatibility;
@@ -38,10 +46,20 @@ struct CheckResult {
   std::optional<std::vector<std::string>> mismatches;
 
   uint64_t count(Outcome outcome) const { return coverage[static_cast<size_t>(outcome)]; }
-  bool is_complete() const;  // Nothing was lost, something was checked, and little was unexpected.
+
+  // Whether nothing was lost or forgotten, something was checked, and little was unexpected.
+  bool is_complete() const;
+
+  // A failure stands however much was lost. A pass needs a complete check.
   Verdict verdict() const;
 };
 
+// Checks one input, record by record, for a caller that has its own loop. Others call Check. Any
+// record is accepted: what cannot be checked is counted, and named in the result.
+//
+//   Checker checker(protocols);
+//   for (const Record& record : records) checker.Add(record);
+//   const CheckResult result = std::move(checker).Finish();
 class Checker {
  public:
   explicit Checker(const ProtocolList& protocols, RulePolicy policy = {});
@@ -53,12 +71,16 @@ class Checker {
   // The same, for a record that is decoded already. `message` is ignored for an event.
   void Add(const Record& record, const Message& message);
 
+  // Lets the rules report what they were holding back, and gives the result.
   CheckResult Finish() &&;
 
  private:
   void AddEvent(const Record& record);
+  void CountOfUnknownVersion(const Record& record);
   void CountOpaque(const Codec& codec, const Record& record, const Message& unit);
+  std::vector<std::string> DescribeUnchecked();
 
+  // Makes them when the protocol first appears.
   Rules& RulesFor(const Codec& codec);
 
   const ProtocolList& protocols_;
@@ -66,17 +88,19 @@ class Checker {
   RecordDecoder decoder_;
   CodecRules codec_rules_;
   std::vector<std::pair<const Codec*, std::unique_ptr<Rules>>> rules_;
-  std::optional<Record>
-      last_event_of_every_link_;  // For the rules of a protocol that appears after it.
+  // It is kept for the rules of a protocol that first appears after it.
+  std::optional<Record> last_event_of_every_link_;
+
+  // The counts behind CheckResult::unchecked.
   std::array<uint64_t, kRecordKinds> events_{};
-  std::map<std::pair<std::string, int>, uint64_t> of_unknown_versions_;
+  std::map<std::pair<std::string, int>, uint64_t> of_unknown_versions_;  // By protocol and version.
   std::map<Opacity, uint64_t> opaque_;
-  uint64_t borrowed_ = 0;
+  uint64_t borrowed_ = 0;  // Messages read with the layouts of another version than their own.
   int borrowed_version_ = 0;
-  uint64_t without_ends_ = 0;
+  uint64_t without_ends_ = 0;  // Messages whose sender or receiver has no role.
 };
 
-// Uses a second thread.
+// Checks all of the source, on two threads if it is large. It fails only if the source does.
 Result<CheckResult> Check(const ProtocolList& protocols, RecordSource& source,
                           RulePolicy policy = {});
 

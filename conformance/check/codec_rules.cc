@@ -33,10 +33,13 @@ std::optional<Reading> ReadAs(const Codec& codec, Context written, int reader, B
   Arena arena;
   const Message theirs = codec.Decode(written.At(reader), bytes, arena);
   ByteReader in(bytes);
-  if (theirs.type == nullptr || theirs.name() != codec.TakeType(written, in)->name) {
-    how = theirs.type == nullptr ? "it does not take the id for this message"
-                                 : fmt::format("it takes it for {}", theirs.name());
-    return theirs.type == nullptr || IsRefused(theirs) ? Reading::kFails : Reading::kMisreads;
+  if (theirs.type == nullptr) {
+    how = "it does not take the id for this message";
+    return Reading::kFails;
+  }
+  if (theirs.name() != codec.TakeType(written, in)->name) {
+    how = fmt::format("it takes it for {}", theirs.name());
+    return IsRefused(theirs) ? Reading::kFails : Reading::kMisreads;
   }
   if (!IsRefused(theirs) && theirs.outcome == Outcome::kOpaque) return std::nullopt;
   const Inspection read = codec.Inspect(written.At(reader), bytes);
@@ -54,20 +57,23 @@ std::optional<Reading> ReadAs(const Codec& codec, Context written, int reader, B
 
 void CodecRules::Check(const Codec& codec, const Record& record, const Message& message) {
   if (const Rule* broken = RuleBrokenBy(message)) [[unlikely]] {
-    const Rule& rule = *broken;
-    const std::span<const Message> units = message.units();
-    const auto culprit = std::ranges::find(units, message.outcome, &Message::outcome);
-    const std::optional<EntityId> entity =
-        culprit != units.end() ? culprit->subject() : std::nullopt;
-    if (findings_.Count(rule, entity)) {
-      findings_.List(
-          codec, rule, entity, {record.number},
-          fmt::format("{}: {}", NameAndSender(record, message),
-                      codec.Inspect(record.context(), record.payload).problem.ToString()));
-    }
+    CheckOutcome(codec, record, message, *broken);
   }
   CheckUnit(codec, record, message);
   for (const Message& part : message.parts) CheckUnit(codec, record, part);
+}
+
+void CodecRules::CheckOutcome(const Codec& codec, const Record& record, const Message& message,
+                              const Rule& broken) {
+  // In a batch, the finding is about the entity of the first part that is at fault.
+  const std::span<const Message> units = message.units();
+  const auto culprit = std::ranges::find(units, message.outcome, &Message::outcome);
+  const std::optional<EntityId> entity = culprit != units.end() ? culprit->subject() : std::nullopt;
+  const bool is_listed = findings_.Count(broken, entity);
+  if (!is_listed) return;
+  const std::string problem = codec.Inspect(record.context(), record.payload).problem.ToString();
+  findings_.List(codec, broken, entity, {record.number},
+                 fmt::format("{}: {}", NameAndSender(record, message), problem));
 }
 
 void CodecRules::CheckUnit(const Codec& codec, const Record& record, const Message& unit) {
@@ -84,6 +90,7 @@ void CodecRules::CheckUnit(const Codec& codec, const Record& record, const Messa
     }
   }
   if (!unit.tail.empty()) CheckTail(codec, record, unit);
+  // With borrowed layouts, the writer's true neighbours are not known.
   if (context.is_borrowed) return;
   for (Neighbour& neighbour : NeighboursOf(codec, context, *unit.type)) {
     if (neighbour.same_type && unit.same_layout.Contains(neighbour.row.reader)) {
@@ -108,13 +115,19 @@ void CodecRules::CheckNeighbour(const Codec& codec, const Record& record, const 
                                 Neighbour& neighbour) {
   Compatibility& row = neighbour.row;
   std::string how;
-  const std::optional<Reading> reading =
-      neighbour.compared++ < kMaxComparisons
-          ? ReadAs(codec, record.context(), row.reader, unit.bytes, how)
-          : std::nullopt;
-  ++(reading ? row.readings[static_cast<size_t>(*reading)] : row.not_compared);
+  std::optional<Reading> reading;
+  if (neighbour.compared < kMaxComparisons) {
+    ++neighbour.compared;
+    reading = ReadAs(codec, record.context(), row.reader, unit.bytes, how);
+  }
+  if (!reading) {
+    ++row.not_compared;
+    return;
+  }
+  ++row.readings[static_cast<size_t>(*reading)];
+  // Servers refuse a peer of another version, so only a client's link can mix two.
   const bool on_client_link = record.from().role == kClientRole || record.to().role == kClientRole;
-  if (reading && reading != Reading::kAgrees && row.promised && on_client_link) {
+  if (reading != Reading::kAgrees && row.promised && on_client_link) {
     findings_.Report(codec, kReaderDisagrees, unit.subject(), {record.number},
                      "{}: the reader of version {} {}: {}", NameAndSender(record, unit), row.reader,
                      kReadingNames[static_cast<size_t>(*reading)], how);
@@ -132,19 +145,25 @@ std::vector<CodecRules::Neighbour>& CodecRules::NeighboursOf(const Codec& codec,
   const std::vector<int>& versions = codec.traits().versions;
   const size_t own = std::ranges::find(versions, context.version) - versions.begin();
   for (const size_t index : {own - 1, own + 1}) {
-    if (index >= versions.size()) continue;
+    if (index >= versions.size()) continue;  // Before the first version, it has wrapped round.
     const Catalog& catalog = *codec.CatalogFor(context.At(versions[index]));
     // A reader that predates the message skips it, which is neither agreement nor failure.
     const MessageType* theirs = catalog.Find(type.name);
     if (theirs == nullptr || theirs->layout == nullptr) continue;
-    entry->second.push_back({{codec.name(), type.name, context.version, versions[index],
-                              codec.PromisesTolerance(type, context.version, versions[index])},
-                             theirs->id == type.id && theirs->layout == type.layout});
+    const Compatibility row{
+        .protocol = codec.name(),
+        .message = type.name,
+        .writer = context.version,
+        .reader = versions[index],
+        .promised = codec.PromisesTolerance(type, context.version, versions[index])};
+    entry->second.push_back(
+        {.row = row, .same_type = theirs->id == type.id && theirs->layout == type.layout});
   }
   return entry->second;
 }
 
 std::vector<Compatibility> CodecRules::compatibility() const {
+  // Types of one name in several phases or directions share a row.
   std::map<std::tuple<std::string_view, std::string_view, int, int>, Compatibility> rows;
   for (const auto& [type, neighbours] : neighbours_) {
     for (const Neighbour& neighbour : neighbours) {

@@ -3,6 +3,10 @@
 
 #include <array>
 #include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "conformance/check/rule_book.h"
 
@@ -13,7 +17,8 @@ enum class Reading : uint8_t { kAgrees, kMisreads, kFails };
 
 constexpr std::array<std::string_view, 3> kReadingNames = {"agrees", "misreads", "fails"};
 
-// Nothing if that reader has no layout for the message. `how` gets the first difference or failure.
+// Reads a message, which must decode in the context `written`, as the version `reader` would. Gives
+// nothing if that reader has no layout for it. `how` gets the first difference or failure.
 std::optional<Reading> ReadAs(const Codec& codec, Context written, int reader, ByteView bytes,
                               std::string& how);
 
@@ -23,11 +28,15 @@ struct Compatibility {
   std::string_view message;
   int writer = 0;
   int reader = 0;
-  bool promised = false;
+  bool promised = false;  // The protocol says that this reader gets every field that it knows.
   std::array<uint64_t, 3> readings{};  // By Reading.
-  uint64_t not_compared = 0;
+  uint64_t not_compared = 0;           // Past kMaxComparisons, or opaque to that reader.
+
+  uint64_t count(Reading reading) const { return readings[static_cast<size_t>(reading)]; }
 };
 
+// Checks each message by itself: that it decodes, that encoding it gives its bytes back, and what
+// the versions before and after its own make of it. The findings must outlive it.
 class CodecRules {
  public:
   // Comparing fields costs far more than decoding, so each row stops after this many.
@@ -35,18 +44,22 @@ class CodecRules {
 
   explicit CodecRules(Findings& findings) : findings_(findings) {}
 
+  // `message` is the record's, decoded by `codec`, and may be a batch.
   void Check(const Codec& codec, const Record& record, const Message& message);
 
   // Sorted by protocol, message and versions.
   std::vector<Compatibility> compatibility() const;
 
  private:
+  // The known version just before or just after the writer's, as a reader of one message type.
   struct Neighbour {
     Compatibility row;
     bool same_type = false;  // Its reader takes the id for the same message.
     uint64_t compared = 0;
   };
 
+  void CheckOutcome(const Codec& codec, const Record& record, const Message& message,
+                    const Rule& broken);
   void CheckUnit(const Codec& codec, const Record& record, const Message& unit);
   void CheckTail(const Codec& codec, const Record& record, const Message& unit);
   void CheckNeighbour(const Codec& codec, const Record& record, const Message& unit,
@@ -56,9 +69,11 @@ class CodecRules {
 
   Findings& findings_;
   ByteWriter encoded_;
+  // By message type and the writer's version.
   using Neighbours = std::map<std::pair<const MessageType*, int>, std::vector<Neighbour>>;
   Neighbours neighbours_;
-  std::array<Neighbours::value_type*, 256> last_of_id_{};  // It spares most lookups.
+  // The entry that each message id used last, which spares most lookups in the map.
+  std::array<Neighbours::value_type*, 256> last_of_id_{};
 };
 
 }  // namespace wiretape

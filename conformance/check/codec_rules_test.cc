@@ -1,4 +1,4 @@
-// The two rules that only a faulty codec can break.
+// The rules that only a faulty codec can break, and what other versions' readers make of a message.
 
 #include "conformance/check/codec_rules.h"
 
@@ -31,6 +31,7 @@ class FaultyCodec : public Codec {
  public:
   FaultyCodec() : Codec({.name = "faulty", .versions = {1, 2}, .keeps_tail = true}) {
     catalog_.Add({1, "Note", &kLayoutOf<Note>});
+    catalog_.Add({.id = 2, .name = "Guess", .layout = &kLayoutOf<Note>, .is_on_trust = true});
   }
   const Catalog* CatalogFor(Context /*context*/) const override { return &catalog_; }
   bool PromisesTolerance(const MessageType& /*type*/, int writer, int reader) const override {
@@ -73,6 +74,47 @@ TEST(CodecRulesTest, ABrokenPromiseIsFound) {
   EXPECT_THAT(BrokenBy("01 09 05"),
               testing::ElementsAre("compat/reader-disagrees: Note: the reader of version 1 "
                                    "misreads: level: expected 5, got 9"));
+}
+
+TEST(CodecRulesTest, NotFittingALayoutOnTrustIsOnlyAMismatch) {
+  EXPECT_THAT(BrokenBy("02 05 05"), testing::IsEmpty());
+  EXPECT_THAT(BrokenBy("02 05"),
+              testing::ElementsAre(testing::StartsWith("wire/layout-mismatch: Guess")));
+  EXPECT_THAT(BrokenBy("01 05"), testing::ElementsAre(testing::StartsWith("wire/malformed: Note")));
+}
+
+TEST(CodecRulesTest, BytesThatNoVersionExplainsAreSurplus) {
+  EXPECT_THAT(
+      BrokenBy("01 05 05 aa bb"),
+      testing::ElementsAre("compat/surplus-bytes: Note has 2 bytes that version 2 does not know"));
+}
+
+TEST(CodecRulesTest, AReaderThatNeedsMoreBytesFails) {
+  std::string how;
+  EXPECT_EQ(ReadAs(FaultyCodec(), {1}, 2, Buffer{1, 5}, how), Reading::kFails);
+  EXPECT_THAT(how, testing::HasSubstr("level"));
+}
+
+TEST(CodecRulesTest, ComparingStopsAtTheLimitAndCountsTheRest) {
+  const FaultyCodec codec;
+  const auto link = std::make_shared<Link>();
+  link->version = 2;
+  const Buffer bytes = {1, 9, 5};
+  const Record record{.link = link.get(), .payload = bytes};
+  Arena arena;
+  const Message message = codec.Decode(record.context(), bytes, arena);
+  Findings findings({});
+  CodecRules rules(findings);
+  for (uint64_t i = 0; i < CodecRules::kMaxComparisons + 3; ++i)
+    rules.Check(codec, record, message);
+
+  const std::vector<Compatibility> rows = rules.compatibility();
+  ASSERT_EQ(rows.size(), 1);
+  EXPECT_EQ(rows[0].reader, 1);
+  EXPECT_EQ(rows[0].count(Reading::kMisreads), CodecRules::kMaxComparisons);
+  EXPECT_EQ(rows[0].not_compared, 3);
+  // The promise is made only to clients, and this link has none.
+  EXPECT_THAT(findings.listed(), testing::IsEmpty());
 }
 
 }  // namespace

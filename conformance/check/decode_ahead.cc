@@ -1,8 +1,12 @@
 #include "conformance/check/decode_ahead.h"
 
+#include <array>
 #include <condition_variable>
 #include <future>
+#include <memory>
 #include <mutex>
+#include <span>
+#include <vector>
 
 #include "core/protocol/record_decoder.h"
 
@@ -12,7 +16,10 @@ namespace {
 // Small enough to stay in the processor's cache, and large enough that handing over is rare.
 constexpr size_t kBatchRecords = 1024;
 constexpr size_t kBatchBytes = 128 * kKiB;
-constexpr size_t kBatches = 12;  // Enough for the rules while a chunk is decompressed.
+constexpr size_t kHugeBatchBytes = 4 * kBatchBytes;
+
+// Enough to keep the rules busy while the reading thread decompresses a chunk.
+constexpr size_t kBatches = 12;
 
 // Records with all that they point to. It is aligned so that two threads never share a cache line.
 class alignas(128) Batch {
@@ -26,23 +33,23 @@ class alignas(128) Batch {
   }
 
   void Add(const Record& record, const Codec* codec) {
-    const Link*& held = held_links_[record.link->id % held_links_.size()];
-    if (std::exchange(held, record.link) != record.link)
-      links_.push_back(record.link->shared_from_this());
+    KeepAlive(*record.link);
     bytes_ += record.payload.size();
     const ByteView payload = arena_.Copy(record.payload);
     const bool decodes = record.is_message() && codec != nullptr;
     const Context context = record.context();
     if (size_ == records_.size()) records_.emplace_back();
     // Built in place, since copying what was just written stalls the processor.
-    Decoded* decoded = new (&records_[size_++]) Decoded{
+    Decoded* decoded = new (&records_[size_]) Decoded{
         record, decodes ? codec->Decode(context, payload, arena_) : Message{.bytes = payload}};
     decoded->record.payload = payload;
+    ++size_;
   }
 
+  // Clear keeps the arena's memory for the next records. This gives it back.
   void Release() { arena_ = {}; }
 
-  bool is_huge() const { return bytes_ > 4 * kBatchBytes; }
+  bool is_huge() const { return bytes_ > kHugeBatchBytes; }
   bool is_full() const { return size_ == kBatchRecords || bytes_ >= kBatchBytes; }
 
   void VisitAll(DecodedRecordVisitor visit) const {
@@ -55,12 +62,19 @@ class alignas(128) Batch {
     Message message;
   };
 
-  std::vector<Decoded> records_;
+  // Copying a shared_ptr is an atomic operation, too slow to do for every record.
+  void KeepAlive(const Link& link) {
+    const Link*& held = held_links_[link.id % held_links_.size()];
+    if (held == &link) return;
+    held = &link;
+    links_.push_back(link.shared_from_this());
+  }
+
+  std::vector<Decoded> records_;  // The first `size_` are in use.
   size_t size_ = 0;
   std::vector<std::shared_ptr<const Link>> links_;
-  std::array<const Link*, 256> held_links_{};  // By id; it spares most of the counting.
+  std::array<const Link*, 256> held_links_{};  // Some of `links_`, by the low bits of their ids.
   Arena arena_;
-
   size_t bytes_ = 0;
 };
 
@@ -73,23 +87,27 @@ class Ring {
   bool HandOver() {
     // Several huge messages must not be in memory at once.
     Batch& passed = filling();
-    const size_t most_waiting = passed.is_huge() ? 0 : kBatches - 1;
+    const bool is_huge = passed.is_huge();
+    const size_t most_waiting = is_huge ? 0 : kBatches - 1;
     std::unique_lock lock(mutex_);
     ++filled_;
     changed_.notify_one();
     changed_.wait(lock, [&] { return closed_ || filled_ - emptied_ <= most_waiting; });
-    if (most_waiting == 0 && !closed_) passed.Release();
+    if (is_huge && !closed_) passed.Release();
     return !closed_;
   }
 
-  // Until it is closed and empty.
+  // Visits each batch as it is handed over, until the ring is closed and empty.
   void VisitAll(DecodedRecordVisitor visit) {
-    for (std::unique_lock lock(mutex_); true; ++emptied_, changed_.notify_one()) {
+    std::unique_lock lock(mutex_);
+    while (true) {
       changed_.wait(lock, [&] { return closed_ || emptied_ < filled_; });
       if (emptied_ == filled_) return;
       lock.unlock();
       batches_[emptied_ % kBatches].VisitAll(visit);
       lock.lock();
+      ++emptied_;
+      changed_.notify_one();
     }
   }
 
@@ -108,7 +126,8 @@ class Ring {
   bool closed_ = false;
 };
 
-// So that neither thread waits for ever if the other runs out of memory.
+// Closes the ring when it goes out of scope, so that neither thread waits for ever if the other
+// runs out of memory.
 using Closer = std::unique_ptr<Ring, decltype([](Ring* ring) { ring->Close(); })>;
 
 }  // namespace
@@ -135,6 +154,7 @@ Status DecodeAhead(const ProtocolList& protocols, RecordSource& source,
   });
   closer.reset();
   if (visiting.valid()) visiting.get();
+  // The last batch never filled up, so it was not handed over.
   ring.filling().VisitAll(visit);
   return read;
 }

@@ -1,5 +1,8 @@
 #include "conformance/check/expectation.h"
 
+#include <algorithm>
+#include <set>
+
 #include "conformance/check/rule_catalog.h"
 #include "core/base/text.h"
 #include "core/codec/entity_id.h"
@@ -7,18 +10,35 @@
 
 namespace wiretape {
 
+namespace {
+
+Result<FindingKey> ParseLine(const ProtocolList& protocols, std::string_view line) {
+  const std::string_view name = line.substr(0, line.find_first_of(" \t"));
+  const Result<const Rule*> rule = RuleNamed(protocols, name);
+  if (!rule) return Forward(rule);
+  if (name.size() == line.size()) return FindingKey{.rule = (*rule)->name};
+  const Result<EntityId> entity = ParseEntity(Trim(line.substr(name.size())));
+  if (!entity) return Forward(entity);
+  return FindingKey{.rule = (*rule)->name, .entity = *entity};
+}
+
+bool Covers(const FindingKey& expected, const FindingKey& found) {
+  return expected.rule == found.rule && (!expected.entity || expected.entity == found.entity);
+}
+
+std::string AsLine(const FindingKey& key) {
+  return key.entity ? fmt::format("{} {}", key.rule, *key.entity) : std::string(key.rule);
+}
+
+}  // namespace
+
 Result<Expectation> Expectation::Read(const ProtocolList& protocols, Input input) {
   Expectation expectation;
   const Status read =
-      LineReader(std::move(input)).ForEachUncommented([&](std::string_view text) -> Status {
-        const std::string_view name = text.substr(0, text.find_first_of(" \t"));
-        const Result<const Rule*> rule = RuleNamed(protocols, name);
-        if (!rule) return Forward(rule);
-        FindingKey& key = expectation.expected_.emplace_back(FindingKey{(*rule)->name});
-        if (name.size() == text.size()) return {};
-        const Result<EntityId> entity = ParseEntity(Trim(text.substr(name.size())));
-        if (!entity) return Forward(entity);
-        key.entity = *entity;
+      LineReader(std::move(input)).ForEachUncommented([&](std::string_view line) -> Status {
+        const Result<FindingKey> key = ParseLine(protocols, line);
+        if (!key) return Forward(key);
+        expectation.expected_.push_back(*key);
         return {};
       });
   if (!read) return Forward(read);
@@ -26,25 +46,17 @@ Result<Expectation> Expectation::Read(const ProtocolList& protocols, Input input
 }
 
 std::vector<std::string> Expectation::Mismatches(const CheckResult& result) const {
-  const auto covers = [](const FindingKey& expected, const FindingKey& found) {
-    return expected.rule == found.rule && (!expected.entity || expected.entity == found.entity);
-  };
-  const auto text = [](const FindingKey& key) {
-    return fmt::format("{}{}", key.rule, key.entity ? fmt::format(" {}", *key.entity) : "");
-  };
   std::vector<std::string> mismatches;
   const std::set<FindingKey>& keys = result.findings.keys();
   for (const FindingKey& expected : expected_) {
-    if (std::ranges::none_of(keys,
-                             [&](const FindingKey& found) { return covers(expected, found); })) {
-      mismatches.push_back("expected, but not found: " + text(expected));
-    }
+    const bool was_found =
+        std::ranges::any_of(keys, [&](const FindingKey& found) { return Covers(expected, found); });
+    if (!was_found) mismatches.push_back("expected, but not found: " + AsLine(expected));
   }
   for (const FindingKey& found : keys) {
-    if (std::ranges::none_of(expected_,
-                             [&](const FindingKey& expected) { return covers(expected, found); })) {
-      mismatches.push_back("found, but not expected: " + text(found));
-    }
+    const bool was_expected = std::ranges::any_of(
+        expected_, [&](const FindingKey& expected) { return Covers(expected, found); });
+    if (!was_expected) mismatches.push_back("found, but not expected: " + AsLine(found));
   }
   return mismatches;
 }

@@ -7,18 +7,29 @@
 namespace wiretape {
 
 bool Findings::Count(const Rule& rule, std::optional<EntityId> entity) {
-  if (!policy_.SeverityOf(rule) || (policy_.only_entity && policy_.only_entity != entity))
-    return false;
+  if (!policy_.SeverityOf(rule)) return false;
+  if (policy_.only_entity && policy_.only_entity != entity) return false;
   if (finding_keys_.size() < kMaxKeys) finding_keys_.insert({rule.name, entity});
-  return ++counts_[&rule] <= policy_.most_per_rule;
+  uint64_t& count = counts_[&rule];
+  ++count;
+  return count <= policy_.most_per_rule;
 }
 
 void Findings::List(const Codec& codec, const Rule& rule, std::optional<EntityId> entity,
                     std::vector<uint64_t> records, std::string_view message) {
   std::ranges::sort(records);
   records.erase(std::ranges::unique(records).begin(), records.end());
-  listed_.push_back({&rule, *policy_.SeverityOf(rule), std::move(records), entity,
-                     entity ? codec.EntityName(*entity) : "", Printable(message)});
+  listed_.push_back({.rule = &rule,
+                     .severity = *policy_.SeverityOf(rule),
+                     .records = std::move(records),
+                     .entity = entity,
+                     .entity_name = entity ? codec.EntityName(*entity) : "",
+                     .message = Printable(message)});
+}
+
+void Findings::NoteForgotten(std::string_view what) {
+  // A rule at its limit calls this for every message, so a repeat must not allocate.
+  if (!forgotten_.contains(what)) forgotten_.emplace(what);
 }
 
 uint64_t Findings::CountOf(const Rule& rule) const {
@@ -28,8 +39,9 @@ uint64_t Findings::CountOf(const Rule& rule) const {
 
 uint64_t Findings::CountOf(Severity severity) const {
   uint64_t total = 0;
-  for (const auto& [rule, count] : counts_)
-    total += policy_.SeverityOf(*rule) == severity ? count : 0;
+  for (const auto& [rule, count] : counts_) {
+    if (policy_.SeverityOf(*rule) == severity) total += count;
+  }
   return total;
 }
 

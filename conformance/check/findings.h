@@ -3,16 +3,22 @@
 
 #include <fmt/core.h>
 
+#include <cstdint>
+#include <functional>
+#include <initializer_list>
 #include <map>
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "core/codec/codec.h"
 
 namespace wiretape {
 
+// An error makes the verdict fail. A warning is only reported.
 enum class Severity : uint8_t { kWarning, kError };
 
 constexpr std::string_view Name(Severity severity) {
@@ -23,13 +29,14 @@ constexpr std::string_view Name(Severity severity) {
 struct Rule {
   std::string_view name;  // "family/what-is-wrong"
   Severity severity;
-  std::string_view summary;
+  std::string_view summary;          // One sentence that says what breaks it, for the user.
   bool needs_capture_point = false;  // It applies only to traffic captured at its sender.
 };
 
+// One place where the traffic breaks a rule.
 struct Finding {
   const Rule* rule;
-  Severity severity;
+  Severity severity;              // The rule's own, unless the policy overrides it.
   std::vector<uint64_t> records;  // The few that prove it, ascending.
   std::optional<EntityId> entity;
   std::string entity_name;  // In decimal, or empty.
@@ -39,9 +46,10 @@ struct Finding {
 // How the user wants rules treated.
 struct RulePolicy {
   std::map<const Rule*, std::optional<Severity>> overrides;  // Nothing means silenced.
-  std::optional<EntityId> only_entity;
-  size_t most_per_rule = 100;  // The rest are counted.
+  std::optional<EntityId> only_entity;  // If set, every other finding is ignored.
+  size_t most_per_rule = 100;           // This many are listed. The rest are only counted.
 
+  // Nothing if the rule is silenced.
   std::optional<Severity> SeverityOf(const Rule& rule) const {
     const auto found = overrides.find(&rule);
     return found != overrides.end() ? found->second : rule.severity;
@@ -56,13 +64,17 @@ struct FindingKey {
   auto operator<=>(const FindingKey&) const = default;
 };
 
+// Collects what the rules report about one input. Its memory is bounded however many findings there
+// are: all are counted, but only the first few of each rule are listed. It is not thread-safe.
 class Findings {
  public:
+  // keys() stops growing at this size.
   static constexpr size_t kMaxKeys = 100'000;
 
   explicit Findings(RulePolicy policy) : policy_(std::move(policy)) {}
 
-  // Formats the message only if the finding is listed.
+  // Adds a finding, unless the policy ignores it. `records` may be in any order and may repeat. The
+  // message is formatted only if the finding is listed, and is then made safe to print.
   template <typename... Args>
   void Report(const Codec& codec, const Rule& rule, std::optional<EntityId> entity,
               std::initializer_list<uint64_t> records, fmt::format_string<Args...> format,
@@ -75,6 +87,12 @@ class Findings {
   bool Count(const Rule& rule, std::optional<EntityId> entity);
   void List(const Codec& codec, const Rule& rule, std::optional<EntityId> entity,
             std::vector<uint64_t> records, std::string_view message);
+
+  // Notes that a rule had to drop state to stay within a limit, and so may miss a violation. The
+  // verdict can then no longer be a pass. `what` is a plural phrase, such as "entities of a client,
+  // over the limit of 100000". It must not vary with the input, since each different one is kept.
+  void NoteForgotten(std::string_view what);
+  const std::set<std::string, std::less<>>& forgotten() const { return forgotten_; }
 
   const RulePolicy& policy() const { return policy_; }
 
@@ -91,6 +109,7 @@ class Findings {
   std::vector<Finding> listed_;
   std::map<const Rule*, uint64_t> counts_;
   std::set<FindingKey> finding_keys_;
+  std::set<std::string, std::less<>> forgotten_;
 };
 
 }  // namespace wiretape

@@ -1,6 +1,7 @@
 #include "conformance/check/rule_catalog.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "core/base/text.h"
 
@@ -31,6 +32,7 @@ std::vector<const Rule*> AllRules(const ProtocolList& protocols) {
 
 Result<std::vector<const Rule*>> RulesNamed(const ProtocolList& protocols,
                                             std::string_view pattern) {
+  // "epoch", "epoch/" and "epoch/*" all name one family.
   const std::string_view family = pattern.substr(0, pattern.find_last_not_of("/*") + 1);
   std::vector<const Rule*> rules = AllRules(protocols);
   std::erase_if(rules, [&](const Rule* rule) {

@@ -14,6 +14,8 @@ void SortRules(std::vector<const Rule*>& rules);
 
 // The protocol's own rules, and those that hold in every protocol.
 std::vector<const Rule*> RulesOf(const Protocol& protocol);
+
+// The rules of all the protocols together.
 std::vector<const Rule*> AllRules(const ProtocolList& protocols);
 
 // The rules that a name, a family ("epoch" or "epoch/") or "warnings" stands for. It is an error if
