@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 package(default_visibility = ["//conformance:users"])
 
@@ -14,8 +14,24 @@ wiretape_library(
     ],
     deps = [
         "//conformance/check",
+        "//core/base",
         "//core/protocol",
         "//core/record",
         "//replayer/testee",
+    ],
+)
+
+wiretape_test(
+    name = "reduce_test",
+    srcs = [
+        "minimize_test.cc",
+        "slice_test.cc",
+    ],
+    deps = [
+        ":reduce",
+        "//conformance/check:testing",
+        "//core/base",
+        "//core/testing",
+        "//replayer",
     ],
 )

@@ -1,6 +1,8 @@
 #include "conformance/reduce/minimize.h"
 
+#include <algorithm>
 #include <deque>
+#include <iterator>
 
 #include "conformance/check/checker.h"
 #include "conformance/check/rule_catalog.h"
@@ -11,9 +13,17 @@ namespace {
 // Of the records that may matter, the latest this many are held.
 constexpr size_t kMaxCandidates = 400'000;
 
-// Ever wider guesses at what a finding needs.
-enum class CandidateSet { kCitedRecords, kEntityLifeCycle, kEntity, kEverything };
+// Ever wider guesses at which records a finding needs. Shrinking starts from the first that raises
+// it, since a small set shrinks far sooner than the whole input.
+enum class CandidateSet {
+  kCitedRecords,
+  kEntityLifeCycle,  // Also earlier events, greetings, and what created, moved or removed its
+                     // entity.
+  kEntity,           // Also every earlier message about its entity.
+  kEverything,
+};
 
+// Silences all but the one rule and entity.
 RulePolicy PolicyFor(const ProtocolList& protocols, const Rule& rule,
                      std::optional<EntityId> entity) {
   RulePolicy policy{.only_entity = entity, .most_per_rule = 1};
@@ -36,9 +46,9 @@ Result<std::vector<OwnedRecord>> GatherCandidates(const ProtocolList& protocols,
     if (!record.is_message()) return true;
     const Message& message = decoder.Decode(record);
     const LastingEffect effect = decoder.LastingEffectOf(record, message);
-    return effect == LastingEffect::kOnLink ||
-           (finding.entity && message.Names(*finding.entity) &&
-            (wanted == CandidateSet::kEntity || effect == LastingEffect::kOnEntity));
+    if (effect == LastingEffect::kOnLink) return true;
+    if (!finding.entity || !message.Names(*finding.entity)) return false;
+    return wanted == CandidateSet::kEntity || effect == LastingEffect::kOnEntity;
   };
   const Status read = ForEachRecord(reopen, [&](const Record& record) {
     const bool full = candidates.size() == kMaxCandidates;
@@ -51,25 +61,32 @@ Result<std::vector<OwnedRecord>> GatherCandidates(const ProtocolList& protocols,
                      std::make_move_iterator(candidates.end()));
 }
 
+// Tries to take out each run of `length` records, from the back to the front.
+void RemoveRuns(std::vector<OwnedRecord>& records, ptrdiff_t length,
+                FunctionRef<bool(std::span<const OwnedRecord>)> still_fails) {
+  for (ptrdiff_t end = std::ssize(records); end > 0; end -= length) {
+    // The run goes to the back, where it can be left out without copying.
+    const auto first = records.begin() + std::max<ptrdiff_t>(end - length, 0);
+    const auto moved = std::rotate(first, records.begin() + end, records.end());
+    if (still_fails({records.begin(), moved})) {
+      records.erase(moved, records.end());
+    } else {
+      std::rotate(first, moved, records.end());
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<OwnedRecord> Shrink(std::vector<OwnedRecord> records,
                                 FunctionRef<bool(std::span<const OwnedRecord>)> still_fails) {
-  for (size_t run = std::max<size_t>(records.size() / 2, 1);;) {
+  ptrdiff_t length = std::max<ptrdiff_t>(std::ssize(records) / 2, 1);
+  while (true) {
     const size_t before = records.size();
-    for (size_t end = records.size(); end > 0; end -= std::min(run, end)) {
-      // The run goes to the back, where it can be left out without copying.
-      const auto first = records.begin() + static_cast<ptrdiff_t>(end - std::min(run, end));
-      const auto moved =
-          std::rotate(first, records.begin() + static_cast<ptrdiff_t>(end), records.end());
-      if (still_fails({records.begin(), moved})) {
-        records.erase(moved, records.end());
-      } else {
-        std::rotate(first, moved, records.end());
-      }
-    }
-    if (run == 1 && records.size() == before) return records;
-    run = std::max<size_t>(std::min(run, records.size()) / 2, 1);
+    RemoveRuns(records, length, still_fails);
+    // One removal can make another possible, so single records are tried until none goes.
+    if (length == 1 && records.size() == before) return records;
+    length = std::max<ptrdiff_t>(std::min(length, std::ssize(records)) / 2, 1);
   }
 }
 
@@ -105,9 +122,8 @@ Result<std::vector<OwnedRecord>> MinimizeDivergence(const ProtocolList& protocol
   std::deque<OwnedRecord> own;
   bool reached = false;
   const Status read = ForEachRecord(reopen, [&](const Record& record) {
-    if (reached ||
-        (record.from().Label() != divergence.node && record.to().Label() != divergence.node))
-      return;
+    if (reached) return;
+    if (record.from().Label() != divergence.node && record.to().Label() != divergence.node) return;
     if (own.size() == kMaxCandidates) own.pop_front();
     own.emplace_back(record);
     reached = record.number == divergence.record.view().number;

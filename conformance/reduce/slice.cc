@@ -1,5 +1,8 @@
 #include "conformance/reduce/slice.h"
 
+#include <algorithm>
+#include <optional>
+#include <set>
 #include <unordered_set>
 
 #include "conformance/check/checker.h"
@@ -8,6 +11,10 @@
 namespace wiretape {
 namespace {
 
+// After widening this often, the slice takes every record.
+constexpr int kMostRounds = 8;
+
+// Call Survey, then Widen until it returns false, then WriteSlice. Each reads the input once.
 class Slicer {
  public:
   Slicer(const ProtocolList& protocols, Reopen reopen, const Selection& selection)
@@ -45,13 +52,19 @@ class Slicer {
     for (const FindingKey& key : result.findings.keys()) {
       if (findings_of_whole_.contains(key)) continue;
       spurious = true;
-      widened = (key.entity && (with_life_cycle_.insert(*key.entity).second ||
-                                with_all_messages_.insert(*key.entity).second)) ||
-                widened;
+      if (!key.entity || with_all_messages_.contains(*key.entity)) continue;
+      if (with_life_cycle_.contains(*key.entity)) {
+        with_all_messages_.insert(*key.entity);
+      } else {
+        with_life_cycle_.insert(*key.entity);
+      }
+      widened = true;
     }
     if (!spurious || everything_) return false;
-    constexpr int kMostRounds = 8;
-    everything_ = (std::exchange(all_links_, true) && !widened) || ++rounds_ == kMostRounds;
+    ++rounds_;
+    const bool nothing_else_to_add = all_links_ && !widened;
+    all_links_ = true;
+    everything_ = nothing_else_to_add || rounds_ == kMostRounds;
     return true;
   }
 
@@ -60,14 +73,20 @@ class Slicer {
     Selection selection = selection_;
 
     const Status read = ForEachRecord(reopen_, [&](const Record& record) {
-      if (!last_selected_ ||
-          (record.number > *last_selected_ && with_life_cycle_.empty() && !everything_))
-        return Status();
+      if (!last_selected_) return Status();
+      // Only a widened slice goes on after the selection, for what excuses a finding may come late.
+      const bool may_go_on = !with_life_cycle_.empty() || everything_;
+      if (record.number > *last_selected_ && !may_go_on) return Status();
       const Message* message = record.is_message() ? &decoder_.Decode(record) : nullptr;
       const Match match = Matches(selection, record, message);
       const bool selected = match.place && match.content;
-      if (!selected && !IsContext(record, message, match)) return Status();
-      ++(selected ? counts.selected : counts.context);
+      if (selected) {
+        ++counts.selected;
+      } else if (IsContext(record, message, match)) {
+        ++counts.context;
+      } else {
+        return Status();
+      }
       return write(record);
     });
     if (!read) return Forward(read);
@@ -76,15 +95,16 @@ class Slicer {
 
  private:
   struct Match {
-    bool place;
-    bool content;
+    bool place;    // Its number, time and link are selected.
+    bool content;  // Its message and entities are.
   };
 
   Match Matches(Selection& selection, const Record& record, const Message* message) {
-    return {
-        selection.MatchesPlace(record),
-        !selection.looks_at_content() ||
-            (message != nullptr && selection.MatchesContent(decoder_.CodecOf(record), *message))};
+    Match match{.place = selection.MatchesPlace(record), .content = !selection.looks_at_content()};
+    if (!match.content && message != nullptr) {
+      match.content = selection.MatchesContent(decoder_.CodecOf(record), *message);
+    }
+    return match;
   }
 
   static bool NamesAny(const Message& message, const std::unordered_set<EntityId>& entities) {
@@ -97,10 +117,10 @@ class Slicer {
     if (everything_) return true;
     const LastingEffect effect =
         message != nullptr ? decoder_.LastingEffectOf(record, *message) : LastingEffect::kOnLink;
-    if (message != nullptr &&
-        (NamesAny(*message, with_all_messages_) ||
-         (effect != LastingEffect::kNone && NamesAny(*message, with_life_cycle_))))
-      return true;
+    if (message != nullptr) {
+      if (NamesAny(*message, with_all_messages_)) return true;
+      if (effect != LastingEffect::kNone && NamesAny(*message, with_life_cycle_)) return true;
+    }
     const bool on_link =
         all_links_ || links_.contains(record.link->id) || record.link->id == NoLink().id;
     if (!on_link || record.number > *last_selected_) return false;
@@ -114,11 +134,14 @@ class Slicer {
   Reopen reopen_;
   const Selection& selection_;
   std::set<FindingKey> findings_of_whole_;
+
+  // The last selected record, and the links and entities of all of them.
   std::optional<uint64_t> last_selected_;
   std::unordered_set<uint32_t> links_;
   std::unordered_set<EntityId> entities_;
 
-  // The steps of widening: an entity's whole life cycle, then all its messages, then everything.
+  // The steps of widening, in order: the context on every link; all that creates, moves or removes
+  // an entity with a false finding; every message about that entity; every record.
   bool all_links_ = false;
   std::unordered_set<EntityId> with_life_cycle_;
   std::unordered_set<EntityId> with_all_messages_;
