@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_embed", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_embed", "wiretape_library", "wiretape_test")
 
 package(default_visibility = ["//conformance:users"])
 
@@ -57,4 +57,23 @@ wiretape_library(
     srcs = ["junit.cc"],
     hdrs = ["junit.h"],
     deps = ["//core/base"],
+)
+
+wiretape_test(
+    name = "report_test",
+    srcs = [
+        "check_report_test.cc",
+        "incident_test.cc",
+        "timeline_test.cc",
+    ],
+    deps = [
+        ":page",
+        ":report",
+        "//conformance/check:testing",
+        "//core/bedrock",
+        "//core/nebula",
+        "//core/value",
+        "//replayer/bedrock",
+        "//replayer/nebula",
+    ],
 )

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "conformance/check/rule_catalog.h"
+#include <algorithm>
+#include <map>
+
 #include "core/base/text.h"
 
 namespace wiretape {
@@ -11,7 +13,7 @@ namespace {
 constexpr std::array kOutcomes = {Outcome::kOk, Outcome::kNonCanonical, Outcome::kOpaque,
                                   Outcome::kMalformed};
 
-// A version that renumbers its packets parts ways on nearly all of them.
+// A version that renumbers its packets misreads nearly all of them.
 constexpr size_t kMostMessagesNamed = 8;
 
 std::string Command(const CheckedInput& input, const Finding& finding) {
@@ -29,14 +31,15 @@ uint64_t Unlisted(const Findings& findings, const Rule& rule) {
          std::min<uint64_t>(findings.CountOf(rule), findings.policy().most_per_rule);
 }
 
-// One line for each pair of versions, naming the messages on which they part ways.
+// One line for each pair of versions, naming the messages that the one cannot read from the other.
 std::string CompatibilityText(const CheckResult& result) {
   std::map<std::string, std::vector<std::string>> by_pair;
   for (const Compatibility& row : result.compatibility) {
-    if (row.promised || row.readings[1] + row.readings[2] == 0) continue;
-    by_pair[fmt::format("a reader of {} {} misreads or refuses these messages of {}", row.protocol,
-                        row.reader, row.writer)]
-        .emplace_back(row.message);
+    if (row.promised || row.count(Reading::kMisreads) + row.count(Reading::kFails) == 0) continue;
+    const std::string pair =
+        fmt::format("a reader of {} {} misreads or refuses these messages of {}", row.protocol,
+                    row.reader, row.writer);
+    by_pair[pair].emplace_back(row.message);
   }
   std::string text;
   for (const auto& [pair, messages] : by_pair) {
@@ -72,6 +75,28 @@ Value CompatibilityJson(const Compatibility& row) {
   return json;
 }
 
+Value FindingJson(const CheckedInput& input, const Finding& finding) {
+  return Value::Object({{"rule", finding.rule->name},
+                        {"severity", Name(finding.severity)},
+                        {"records", Value::ArrayOf(finding.records)},
+                        {"entity", finding.entity ? Value(finding.entity_name) : Value()},
+                        {"message", finding.message},
+                        {"input", input.name},
+                        {"command", Command(input, finding)}});
+}
+
+Value InputJson(const CheckedInput& input) {
+  const CheckResult& result = input.result;
+  Value compatibility = Value::Array();
+  for (const Compatibility& row : result.compatibility) compatibility.Push(CompatibilityJson(row));
+  const Value mismatches = result.mismatches ? Value::ArrayOf(*result.mismatches) : Value::Array();
+  return Value::Object({{"input", input.name},
+                        {"verdict", Name(result.verdict())},
+                        {"unchecked", Value::ArrayOf(result.unchecked)},
+                        {"mismatches", mismatches},
+                        {"compat", compatibility}});
+}
+
 }  // namespace
 
 Verdict OverallVerdict(std::span<const CheckedInput> inputs) {
@@ -102,11 +127,10 @@ std::string CheckText(const CheckedInput& input) {
                   Count(result.findings.CountOf(Severity::kError), "error"),
                   Count(result.findings.CountOf(Severity::kWarning), "warning"),
                   Count(messages, "message"), outcomes.empty() ? "" : " (" + Join(outcomes) + ")");
-  if (result.mismatches)
-    text += "  " +
-            (result.mismatches->empty() ? "the findings are as expected"
-                                        : Join(*result.mismatches, "\n  ")) +
-            "\n";
+  if (result.mismatches) {
+    if (result.mismatches->empty()) text += "  the findings are as expected\n";
+    for (const std::string& mismatch : *result.mismatches) text += fmt::format("  {}\n", mismatch);
+  }
   for (const std::string& what : result.unchecked) text += fmt::format("  not checked: {}\n", what);
   return text + CompatibilityText(result);
 }
@@ -129,24 +153,9 @@ Value CheckJson(std::span<const CheckedInput> inputs) {
   Value summaries = Value::Array();
   for (const CheckedInput& input : inputs) {
     for (const Finding& finding : input.result.findings.listed()) {
-      findings.Push(
-          Value::Object({{"rule", finding.rule->name},
-                         {"severity", Name(finding.severity)},
-                         {"records", Value::ArrayOf(finding.records)},
-                         {"entity", finding.entity ? Value(finding.entity_name) : Value()},
-                         {"message", finding.message},
-                         {"input", input.name},
-                         {"command", Command(input, finding)}}));
+      findings.Push(FindingJson(input, finding));
     }
-    Value compatibility = Value::Array();
-    for (const Compatibility& row : input.result.compatibility)
-      compatibility.Push(CompatibilityJson(row));
-    summaries.Push(Value::Object({{"input", input.name},
-                                  {"verdict", Name(input.result.verdict())},
-                                  {"unchecked", Value::ArrayOf(input.result.unchecked)},
-                                  {"mismatches", Value::ArrayOf(input.result.mismatches.value_or(
-                                                     std::vector<std::string>()))},
-                                  {"compat", compatibility}}));
+    summaries.Push(InputJson(input));
   }
   return Value::Object({{"verdict", Name(OverallVerdict(inputs))},
                         {"coverage", CoverageJson(coverage)},
@@ -171,17 +180,18 @@ JunitSuite CheckJunit(const CheckedInput& input) {
       if (finding.rule == rule) test.details += FindingText(input, finding);
     }
   }
+  using Shown = JunitCase::Status;
   if (result.mismatches) {
-    suite.cases.push_back(
-        {"expected findings",
-         result.mismatches->empty() ? JunitCase::Status::kPassed : JunitCase::Status::kFailed,
-         "the findings are not those expected", Join(*result.mismatches, "\n")});
+    suite.cases.push_back({.name = "expected findings",
+                           .status = result.mismatches->empty() ? Shown::kPassed : Shown::kFailed,
+                           .message = "the findings are not those expected",
+                           .details = Join(*result.mismatches, "\n")});
   }
-  suite.cases.push_back({"coverage",
-                         result.verdict() == Verdict::kInconclusive ? JunitCase::Status::kError
-                                                                    : JunitCase::Status::kPassed,
-                         "part of the input was lost, or nothing in it could be checked",
-                         Join(result.unchecked, "\n")});
+  const bool inconclusive = result.verdict() == Verdict::kInconclusive;
+  suite.cases.push_back({.name = "coverage",
+                         .status = inconclusive ? Shown::kError : Shown::kPassed,
+                         .message = "part of the input was lost, or nothing in it could be checked",
+                         .details = Join(result.unchecked, "\n")});
   return suite;
 }
 

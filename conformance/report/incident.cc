@@ -1,5 +1,9 @@
 #include "conformance/report/incident.h"
 
+#include <algorithm>
+#include <map>
+#include <set>
+
 #include "conformance/report/page.h"
 #include "conformance/report/record_details.h"
 #include "conformance/report/timelines.h"
@@ -12,19 +16,25 @@ namespace wiretape {
 namespace {
 
 constexpr size_t kMostDataBytes = 6'000'000;  // More would be slow to open.
+
+// An input whose messages name entities at most this often is small, and is shown whole.
 constexpr uint64_t kMostMentionsOfAWholeInput = 10'000;
+
+// How many findings get a timeline, in a large input and in a small one.
 constexpr size_t kMostFindingsWithTimelines = 100;
 constexpr size_t kMostFindingsOfAWholeInput = 2000;
-// For each of a timeline's three lesser weights, shared among the entities.
+
+// In a large input, the allowances that the timelines share: those of the entities that the user
+// asked for, and those of the findings.
 constexpr size_t kStepsForTheAsked = 2500;
 constexpr size_t kStepsForTheFindings = 1000;
 
+// What the first reading shows, and so what the second should follow.
 struct Survey {
   CheckResult result;
   Totals totals;
   uint64_t mentions = 0;        // Of any entity, by any message.
   std::set<EntityId> entities;  // All, if the input is held whole.
-
   bool has_capture_point = false;
 
   bool is_small() const { return mentions <= kMostMentionsOfAWholeInput; }
@@ -61,17 +71,23 @@ Result<Survey> SurveyInput(const ProtocolList& protocols, Reopen reopen, const R
   // An entity with two ids is followed once.
   std::erase_if(entities,
                 [&](EntityId id) { return aliases.contains(id) && !own_ids.contains(id); });
-  return Survey{std::move(checker).Finish(), totals, mentions, std::move(entities),
-                has_capture_point};
+  return Survey{.result = std::move(checker).Finish(),
+                .totals = totals,
+                .mentions = mentions,
+                .entities = std::move(entities),
+                .has_capture_point = has_capture_point};
 }
 
-// Errors come first, and each rule gets a turn before any gets a second.
+// Each rule's first finding comes before any rule's second. Within such a round, errors come first.
 std::vector<const Finding*> ByInterest(const Findings& findings) {
-  std::map<const Rule*, size_t> turns;
+  std::map<const Rule*, size_t> seen_of_rule;
   std::multimap<std::pair<size_t, bool>, const Finding*> ranked;
-  for (const Finding& finding : findings.listed())
-    ranked.emplace(std::pair(turns[finding.rule]++, finding.severity != Severity::kError),
-                   &finding);
+  for (const Finding& finding : findings.listed()) {
+    size_t& round = seen_of_rule[finding.rule];
+    const bool is_warning = finding.severity != Severity::kError;
+    ranked.emplace(std::pair(round, is_warning), &finding);
+    ++round;
+  }
   std::vector<const Finding*> sorted;
   sorted.reserve(ranked.size());
   for (const auto& [rank, finding] : ranked) sorted.push_back(finding);
@@ -176,9 +192,11 @@ Result<Incident> DescribeIncident(const ProtocolList& protocols, Reopen reopen,
   const Status replayed = ForEachRecord(
       reopen, [&](const Record& record) { chart.Add(record, timelines.Add(record)); });
   if (!replayed) return Forward(replayed);
-  if (const uint64_t skipped = timelines.Finish())
+  const uint64_t skipped = timelines.Finish();
+  if (skipped > 0) {
     incident.left_out.push_back(Count(skipped, "step") +
                                 " of the timelines, marked where they were");
+  }
 
   for (const EntityId entity : options.entities) {
     if (!timelines.HasSteps(entity)) incident.unknown_entities.push_back(entity);
@@ -196,6 +214,7 @@ Result<Incident> DescribeIncident(const ProtocolList& protocols, Reopen reopen,
   if (!details) return Forward(details);
   if (details->left_out > 0)
     incident.left_out.push_back("the fields and bytes of " + Count(details->left_out, "record"));
+  // The details are text already, so they are spliced in before the object's closing brace.
   incident.json.pop_back();
   incident.json += fmt::format(R"(,"left_out":{},"records":{}}})",
                                ToJson(Value::ArrayOf(incident.left_out)), details->json);

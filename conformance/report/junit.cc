@@ -11,17 +11,20 @@ namespace {
 
 using Status = JunitCase::Status;
 
+std::string EscapedCharacter(char c) {
+  if (c == '&') return "&amp;";
+  if (c == '<') return "&lt;";
+  if (c == '>') return "&gt;";
+  if (c == '"') return "&quot;";
+  return {c};
+}
+
+// Line by line, because Printable would spell out the newlines too.
 std::string Escaped(std::string_view text) {
   std::vector<std::string> lines;
   for (const std::string_view line : Split(text, '\n')) {
     std::string& escaped = lines.emplace_back();
-    for (const char c : Printable(line)) {
-      escaped += c == '&'   ? "&amp;"
-                 : c == '<' ? "&lt;"
-                 : c == '>' ? "&gt;"
-                 : c == '"' ? "&quot;"
-                            : std::string(1, c);
-    }
+    for (const char c : Printable(line)) escaped += EscapedCharacter(c);
   }
   return Join(lines, "\n");
 }
@@ -31,11 +34,11 @@ std::string Body(const JunitCase& test) {
     return test.details.empty() ? ""
                                 : fmt::format("<system-out>{}</system-out>", Escaped(test.details));
   }
-  return fmt::format("<{0} message=\"{1}\">{2}</{0}>",
-                     test.status == Status::kFailed  ? "failure"
-                     : test.status == Status::kError ? "error"
-                                                     : "skipped",
-                     Escaped(test.message), Escaped(test.details));
+  std::string_view tag = "skipped";
+  if (test.status == Status::kFailed) tag = "failure";
+  if (test.status == Status::kError) tag = "error";
+  return fmt::format("<{0} message=\"{1}\">{2}</{0}>", tag, Escaped(test.message),
+                     Escaped(test.details));
 }
 
 }  // namespace

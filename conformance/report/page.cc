@@ -8,6 +8,7 @@
 
 namespace wiretape {
 
+// The build generates this from the files of page/.
 std::span<const EmbeddedFile> PageFiles();
 
 namespace {
@@ -19,22 +20,27 @@ std::string_view File(std::string_view name) {
 }
 
 std::string ScriptOf(Page page) {
-  using Names = std::vector<std::string_view>;
+  std::vector<std::string_view> names = {"dom.js", "certificate.js"};
+  if (page == Page::kIncident)
+    names = {"dom.js", "chart.js", "message.js", "timeline.js", "incident.js"};
   std::string script;
-  for (const std::string_view name :
-       page == Page::kIncident
-           ? Names{"dom.js", "chart.js", "message.js", "timeline.js", "incident.js"}
-           : Names{"dom.js", "certificate.js"}) {
-    script += File(name);
-  }
+  for (const std::string_view name : names) script += File(name);
   return script;
 }
 
-// In JSON this character occurs only inside strings.
+// In JSON a "<" occurs only inside strings, where this means the same.
+constexpr std::string_view kEscapedLessThan = "\\u003c";
+
 std::string WithoutTags(std::string_view json) {
   std::string safe;
   safe.reserve(json.size());
-  for (const char c : json) c == '<' ? safe += "\\u003c" : safe += c;
+  for (const char c : json) {
+    if (c == '<') {
+      safe += kEscapedLessThan;
+    } else {
+      safe += c;
+    }
+  }
   return safe;
 }
 
@@ -52,6 +58,9 @@ std::string RenderPage(Page page, std::string_view json) {
   return html;
 }
 
-size_t SizeOnPage(std::string_view json) { return WithoutTags(json).size(); }
+size_t SizeOnPage(std::string_view json) {
+  const size_t escapes = std::ranges::count(json, '<');
+  return json.size() + escapes * (kEscapedLessThan.size() - 1);
+}
 
 }  // namespace wiretape

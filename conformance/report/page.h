@@ -6,12 +6,14 @@
 
 namespace wiretape {
 
+// Which script the page runs: that of `report`, or that of `certify`.
 enum class Page { kIncident, kCertificate };
 
-// The script finds `json` in the element "data". No string in it can end that element.
+// The whole HTML file. Its script finds `json`, which must be valid JSON, in the element "data". No
+// string in it can end that element.
 std::string RenderPage(Page page, std::string_view json);
 
-// How many bytes of a page it takes.
+// How many bytes RenderPage needs for this JSON, or for this piece of it, once it is escaped.
 size_t SizeOnPage(std::string_view json);
 
 }  // namespace wiretape

@@ -1,5 +1,9 @@
 #include "conformance/report/record_details.h"
 
+#include <algorithm>
+#include <array>
+#include <vector>
+
 #include "conformance/report/page.h"
 #include "core/base/text.h"
 #include "core/protocol/record_decoder.h"
@@ -9,7 +13,12 @@ namespace wiretape {
 namespace {
 
 constexpr size_t kLongestValue = 400;
+constexpr size_t kMostLabels = 8;
 
+// The member in which a layout's Label says what a key or a flag means in the game.
+constexpr std::string_view kLabelKey = "means";
+
+// Cut short and safe to print. Text is quoted, so that it cannot be taken for a number.
 std::string Shown(const Value& value) {
   const std::string text = value.is_string() ? value.text() : ToJson(value);
   const std::string shown =
@@ -18,8 +27,7 @@ std::string Shown(const Value& value) {
 }
 
 void CollectLabels(const Value& fields, Value& labels) {
-  constexpr size_t kMostLabels = 8;
-  const std::string& label = fields["means"].text();
+  const std::string& label = fields[kLabelKey].text();
   if (!label.empty() && labels.size() < kMostLabels) labels.Push(Printable(label));
   for (const Value& item : fields.items()) CollectLabels(item, labels);
 }
@@ -68,21 +76,23 @@ Result<RecordDetails> DetailRecords(const ProtocolList& protocols, Reopen reopen
     if (next == records.end() || next->first != record.number || record.is_stand_in()) return;
     DetailsOfOneWeight& details = by_weight[next->second];
     if (details.bytes > most_bytes) return;
-    details.bytes += SizeOnPage(details.members.emplace_back(
-        fmt::format("\"{}\":{}", record.number, ToJson(Detail(protocols, record)))));
+    std::string member = fmt::format("\"{}\":{}", record.number, ToJson(Detail(protocols, record)));
+    details.bytes += SizeOnPage(member);
+    details.members.push_back(std::move(member));
   });
   if (!read) return Forward(read);
 
   std::vector<std::string_view> chosen;
   for (auto details = by_weight.rbegin(); details != by_weight.rend(); ++details) {
     for (const std::string& member : details->members) {
-      const size_t size = SizeOnPage(member) + 1;
+      const size_t size = SizeOnPage(member) + 1;  // With its comma.
       if (size > most_bytes) continue;
       most_bytes -= size;
       chosen.emplace_back(member);
     }
   }
-  return RecordDetails{"{" + Join(chosen, ",") + "}", records.size() - chosen.size()};
+  return RecordDetails{.json = "{" + Join(chosen, ",") + "}",
+                       .left_out = records.size() - chosen.size()};
 }
 
 }  // namespace wiretape

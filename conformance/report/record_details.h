@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <string>
 
 #include "conformance/report/timeline.h"
 #include "core/protocol/protocol_list.h"
@@ -9,14 +10,17 @@
 
 namespace wiretape {
 
+// What the page shows when the reader picks a record.
 struct RecordDetails {
+  // Of a longer record, the page has the start and the fields that begin there.
   static constexpr size_t kMostBytesOfARecord = 4 * kKiB;
 
-  std::string json;  // An object, by record number.
-  size_t left_out = 0;
+  std::string json;     // An object by record number. page/message.js describes its members.
+  size_t left_out = 0;  // How many of the records asked for it lacks.
 };
 
-// As many of the records as fit in `most_bytes` of a page, the weightiest first.
+// Reads the input once, and describes as many of the records as fit in `most_bytes` of a page.
+// Those of the greatest weight are taken first, and among equals the earliest.
 Result<RecordDetails> DetailRecords(const ProtocolList& protocols, Reopen reopen,
                                     const std::map<uint64_t, Step::Weight>& records,
                                     size_t most_bytes);

@@ -1,5 +1,8 @@
 #include "conformance/report/timeline.h"
 
+#include <algorithm>
+#include <utility>
+
 namespace wiretape {
 
 void Timeline::Observe(uint32_t node, const EntitySnapshot& snapshot, Step& step) {
@@ -28,11 +31,14 @@ void Timeline::Add(Step step) {
 }
 
 void Timeline::Finish() {
-  for (Step& step : std::exchange(recent_, {})) KeepOrSkip(std::move(step));
+  for (Step& step : recent_) KeepOrSkip(std::move(step));
+  recent_.clear();
 }
 
 void Timeline::KeepOrSkip(Step step) {
-  if (step.weight >= Step::kNear || used_[step.weight]++ < allowance_) {
+  const bool needs_allowance = step.weight < Step::kNear;
+  if (!needs_allowance || used_[step.weight] < allowance_) {
+    if (needs_allowance) ++used_[step.weight];
     step.skipped = std::exchange(skipped_, 0);
     step.before = std::exchange(skipped_changes_, {});
     for (const SnapshotsByNode* changes : {&step.before, &step.after}) {

@@ -1,19 +1,32 @@
-// The steps of one entity's story that a page has room for.
+// Chooses which steps of one entity's history a page has room for.
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <deque>
 #include <map>
+#include <optional>
 #include <set>
+#include <string_view>
+#include <vector>
 
 #include "replayer/authority_state.h"
 
 namespace wiretape {
 
-// By the place of the node's label among the page's words.
+// A node is given as the index of its label in a table that the caller keeps.
 using SnapshotsByNode = std::map<uint32_t, EntitySnapshot>;
 
+// One row of a timeline: a message or an event that concerns the entity.
 struct Step {
-  enum Weight : uint8_t { kRoutine, kChange, kHandover, kNear, kCited };
+  // How much it matters to keep the step, from least to most.
+  enum Weight : uint8_t {
+    kRoutine,   // It changed nothing that a timeline shows.
+    kChange,    // It changed the entity's snapshot at some node, or traffic is missing here.
+    kHandover,  // A node gained or lost authority.
+    kNear,      // It is close to a cited step.
+    kCited,     // A finding cites its record.
+  };
 
   uint64_t record = 0;
   int64_t time_ns = 0;
@@ -22,33 +35,40 @@ struct Step {
   std::string_view name;  // Of the message or the event.
   bool is_loss = false;   // Traffic is missing here.
   bool sequenced = false;
-  bool of_another = false;  // The message names other entities only.
-  std::optional<Decision> decision;
+  bool of_another = false;           // The message names other entities only.
+  std::optional<Decision> decision;  // What the receiver did with it.
   Weight weight = kRoutine;
-  SnapshotsByNode after;  // Where it changed how the entity stands.
+  SnapshotsByNode after;  // The snapshots that it changed.
 
   // The steps that were left out just before it, and what they changed.
   uint64_t skipped = 0;
   SnapshotsByNode before;
 };
 
-// Keeps every cited step and its neighbours, and the first few of each lesser weight.
+// Keeps every cited step and its neighbours, and the first few of each lesser weight. What the
+// other steps changed is folded into the next step that is kept, so the snapshots shown are always
+// right. For each step in order, call Observe for its nodes and then Add. Call Finish after the
+// last.
 class Timeline {
  public:
+  // How many steps on each side of a cited one are kept.
   static constexpr size_t kNeighbours = 20;
 
-  // `allowance` is for each of the lesser weights.
+  // It keeps `allowance` steps of each weight below kNear.
   explicit Timeline(size_t allowance) : allowance_(allowance) {}
 
-  // Notes in the step how the entity stands at a node after it.
+  // Takes the entity's snapshot at a node after the step. If that has changed, it is put into the
+  // step, whose weight rises.
   void Observe(uint32_t node, const EntitySnapshot& snapshot, Step& step);
 
+  // Whether that node, or any, held the entity when it was last observed.
   bool IsHeldAt(uint32_t node) const { return snapshots_.contains(node); }
   bool is_held() const { return !snapshots_.empty(); }
 
   void Add(Step step);
   void Finish();
 
+  // The steps that were kept, and how many were left out after the last. Call Finish first.
   const std::vector<Step>& steps() const { return kept_; }
   uint64_t skipped_at_the_end() const { return skipped_; }
 
@@ -56,12 +76,12 @@ class Timeline {
   void KeepOrSkip(Step step);
 
   size_t allowance_;
-  std::array<size_t, Step::kNear> used_{};
+  std::array<size_t, Step::kNear> used_{};  // Of the allowance, by weight.
   SnapshotsByNode snapshots_;
-  std::deque<Step> recent_;  // A later step may yet make them neighbours.
+  std::deque<Step> recent_;  // Undecided, since a later step may yet make them neighbours.
   size_t neighbours_due_ = 0;
   std::vector<Step> kept_;
-  std::set<uint32_t> shown_;  // The nodes whose standing a kept step has.
+  std::set<uint32_t> shown_;  // The nodes of which some kept step has a snapshot.
   uint64_t skipped_ = 0;
   SnapshotsByNode skipped_changes_;
 };

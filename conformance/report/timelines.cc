@@ -1,13 +1,27 @@
 #include "conformance/report/timelines.h"
 
-#include "conformance/check/rule_catalog.h"
+#include <algorithm>
+#include <array>
+#include <utility>
+
 #include "core/base/text.h"
 
 namespace wiretape {
 namespace {
 
+// A finding about no entity is shown with this many records on each side of those that it cites.
 constexpr uint64_t kRecordsAround = 5;
 constexpr size_t kLongestTitle = 200;
+
+// Looking for a title is slow, and an entity whose first few changes give none has none.
+constexpr int kMostTitleAttempts = 3;
+
+constexpr int64_t kMicrosecond = 1000;
+
+// Other losses leave their bytes in the trace. These say only that something is gone.
+bool IsMissingTraffic(RecordKind kind) {
+  return IsLoss(kind) && !HoldsWireBytes(kind) && kind != RecordKind::kInvalid;
+}
 
 // What a spawn calls its entity, if anything.
 std::string TitleIn(const Codec& codec, const Record& record) {
@@ -29,14 +43,19 @@ size_t Timelines::Follow(EntityId entity, size_t allowance) {
 }
 
 size_t Timelines::Follow(const Finding& finding, size_t allowance) {
-  const size_t index = finding.entity ? Follow(*finding.entity, allowance) : followed_.size();
-  if (!finding.entity) followed_.push_back({Timeline(0)});
+  size_t index = followed_.size();
+  if (finding.entity) {
+    index = Follow(*finding.entity, allowance);
+  } else {
+    followed_.push_back({Timeline(0)});
+  }
   for (const uint64_t cited : finding.records) {
-    wanted_records_.emplace(cited, std::pair(index, Step::kCited));
+    wanted_records_.emplace(cited, WantedRecord{index, Step::kCited});
     if (finding.entity) continue;
-    for (uint64_t near = cited - std::min(cited, kRecordsAround); near <= cited + kRecordsAround;
-         ++near)
-      wanted_records_.emplace(near, std::pair(index, Step::kNear));
+    const uint64_t first = cited - std::min(cited, kRecordsAround);
+    for (uint64_t near = first; near <= cited + kRecordsAround; ++near) {
+      wanted_records_.emplace(near, WantedRecord{index, Step::kNear});
+    }
   }
   return index;
 }
@@ -44,13 +63,12 @@ size_t Timelines::Follow(const Finding& finding, size_t allowance) {
 const Message* Timelines::Add(const Record& record) {
   const std::span<const NodeDecision> decisions = replayer_.Apply(record);
   const Message* message = replayer_.message();
-  if (IsLoss(record.kind) && !HoldsWireBytes(record.kind) && record.kind != RecordKind::kInvalid)
-    AddLossStep(record);
+  if (IsMissingTraffic(record.kind)) AddLossStep(record);
   if (record.is_stand_in() || followed_.empty()) return message;
 
   const auto add_step_for = [&](EntityId entity) {
-    if (const auto found = index_of_entity_.find(entity); found != index_of_entity_.end())
-      AddStep(found->second, record, decisions);
+    const auto found = index_of_entity_.find(entity);
+    if (found != index_of_entity_.end()) AddStep(found->second, record, decisions, When::kAlways);
   };
   const Codec* codec = protocols_.FindCodec(record.link->protocol);
   LastingEffect effect = LastingEffect::kNone;
@@ -64,15 +82,17 @@ const Message* Timelines::Add(const Record& record) {
   for (const auto& [node, decision] : decisions) {
     if (decision.entity) add_step_for(*decision.entity);
   }
-  for (auto [wanted, end] = wanted_records_.equal_range(record.number); wanted != end; ++wanted)
-    AddStep(wanted->second.first, record, decisions);
+  const auto [first, end] = wanted_records_.equal_range(record.number);
+  for (auto wanted = first; wanted != end; ++wanted) {
+    AddStep(wanted->second.timeline, record, decisions, When::kAlways);
+  }
 
   // A restart, a dismount or a removal may change entities that it does not name.
   if (effect != LastingEffect::kNone) {
     const bool is_wide = effect == LastingEffect::kOnLink;
     for (size_t index = 0; index < followed_.size(); ++index) {
       if (is_wide || followed_[index].has_ridden_or_carried)
-        AddStep(index, record, decisions, false);
+        AddStep(index, record, decisions, When::kIfChanged);
     }
   }
   return message;
@@ -92,13 +112,16 @@ void Timelines::AddLossStep(const Record& record) {
     const bool may_concern = concerns_all
                                  ? timeline.is_held()
                                  : timeline.IsHeldAt(step.from) || timeline.IsHeldAt(step.to);
-    if (may_concern && !std::exchange(subject.ends_in_loss, true)) timeline.Add(step);
+    if (!may_concern || subject.ends_in_loss) continue;
+    subject.ends_in_loss = true;
+    timeline.Add(step);
   }
 }
 
 void Timelines::LearnAlias(EntityAlias ids) {
   const auto [own, other] = ids;
   if (own == other) return;
+  // The user may have asked for the entity by its other id, which the states do not know it by.
   const auto by_other = index_of_entity_.find(other);
   if (by_other != index_of_entity_.end() && !index_of_entity_.contains(own) &&
       !followed_[by_other->second].alias)
@@ -110,7 +133,7 @@ void Timelines::LearnAlias(EntityAlias ids) {
 }
 
 void Timelines::AddStep(size_t index, const Record& record, std::span<const NodeDecision> decisions,
-                        bool even_if_unchanged) {
+                        When when) {
   Followed& subject = followed_[index];
   if (subject.last_record == record.number) return;
   const Message* message = replayer_.message();
@@ -122,21 +145,23 @@ void Timelines::AddStep(size_t index, const Record& record, std::span<const Node
             .name = message != nullptr ? message->name() : Name(record.kind),
             .is_loss = record.kind == RecordKind::kGap,
             .sequenced = record.delivery == Delivery::kSequenced};
-  for (auto [wanted, end] = wanted_records_.equal_range(record.number); wanted != end; ++wanted) {
-    if (wanted->second.first == index) step.weight = std::max(step.weight, wanted->second.second);
+  const auto [first, end] = wanted_records_.equal_range(record.number);
+  for (auto wanted = first; wanted != end; ++wanted) {
+    if (wanted->second.timeline == index)
+      step.weight = std::max(step.weight, wanted->second.weight);
   }
   for (int side = 0; subject.entity && side < 2; ++side) {
     const EntitySnapshot snapshot = replayer_.SnapshotAt(labels[side], *subject.entity);
     subject.timeline.Observe(side == 0 ? step.from : step.to, snapshot, step);
     // With epochs, each change of carrier has a message of the entity's own.
-    subject.has_ridden_or_carried =
-        subject.has_ridden_or_carried || (!snapshot.epoch && (snapshot.vehicle || snapshot.rider));
+    if (!snapshot.epoch && (snapshot.vehicle || snapshot.rider))
+      subject.has_ridden_or_carried = true;
   }
-  if (!even_if_unchanged && step.after.empty()) return;
+  if (when == When::kIfChanged && step.after.empty()) return;
   subject.last_record = record.number;
   subject.ends_in_loss = false;
   if (subject.codec == nullptr) subject.codec = protocols_.FindCodec(record.link->protocol);
-  if (subject.title.empty() && subject.titles_tried < 3 && !step.after.empty()) {
+  if (subject.title.empty() && subject.titles_tried < kMostTitleAttempts && !step.after.empty()) {
     ++subject.titles_tried;
     if (message != nullptr && message->Names(*subject.entity))
       subject.title = TitleIn(*protocols_.FindCodec(record.link->protocol), record);
@@ -154,10 +179,15 @@ void Timelines::AddDecisions(Followed& subject, Step step,
                              std::span<const NodeDecision> decisions) {
   std::vector<Decision> own;
   for (const auto& [node, decision] : decisions) {
-    if (subject.entity ? decision.entity == subject.entity : own.empty()) own.push_back(decision);
+    // A timeline about no entity shows only the first decision.
+    const bool is_own = subject.entity ? decision.entity == subject.entity : own.empty();
+    if (is_own) own.push_back(decision);
     if (own.size() == Timeline::kNeighbours) break;
   }
-  if (own.empty()) return subject.timeline.Add(std::move(step));
+  if (own.empty()) {
+    subject.timeline.Add(std::move(step));
+    return;
+  }
   const auto applied =
       std::ranges::find(own.rbegin(), own.rend(), Effect::kApplied, &Decision::effect);
   const Decision* changer = applied != own.rend() ? &*applied : &own.back();
@@ -197,11 +227,13 @@ uint32_t Timelines::Intern(const std::string& text) {
 
 std::vector<std::string> Timelines::TakeStrings() {
   std::vector<std::string> words(strings_.size());
-  for (const auto& [text, index] : std::exchange(strings_, {})) words[index] = Printable(text);
+  for (const auto& [text, index] : strings_) words[index] = Printable(text);
+  strings_.clear();
   return words;
 }
 
-// Lists, since there are many. page/timeline.js names their items.
+// A step is a list and not an object, to keep the page small. readStep in page/timeline.js names
+// the items, and must be changed with this.
 Value Timelines::StepJson(const Followed& subject, const Step& step,
                           std::span<const std::string> labels, int64_t origin_ns) {
   const auto name_of = [&](std::optional<EntityId> id) {
@@ -210,16 +242,19 @@ Value Timelines::StepJson(const Followed& subject, const Step& step,
   const auto snapshots = [&](const SnapshotsByNode& changes) {
     Value list = Value::Array();
     for (const auto& [node, now] : changes) {
-      list.Push(!now.held ? Value::Array({Intern(labels[node])})
-                          : Value::Array({Intern(labels[node]), now.authority, now.epoch,
-                                          name_of(now.vehicle), name_of(now.rider),
-                                          now.metadata_changes}));
+      const uint32_t label = Intern(labels[node]);
+      if (now.held) {
+        list.Push(Value::Array({label, now.authority, now.epoch, name_of(now.vehicle),
+                                name_of(now.rider), now.metadata_changes}));
+      } else {
+        list.Push(Value::Array({label}));
+      }
     }
     return list;
   };
   const Decision decision = step.decision.value_or(Decision());
   return Value::Array(
-      {step.record, Elapsed(origin_ns, step.time_ns) / 1000, Intern(labels[step.from]),
+      {step.record, Elapsed(origin_ns, step.time_ns) / kMicrosecond, Intern(labels[step.from]),
        Intern(labels[step.to]),
        Intern(std::string(step.name) + (step.of_another ? " of another entity" : "")),
        step.is_loss ? 1 : 0, step.sequenced ? 1 : 0, decision.epoch,
@@ -229,7 +264,8 @@ Value Timelines::StepJson(const Followed& subject, const Step& step,
 }
 
 void Timelines::AddTo(Value& page, int64_t origin_ns) {
-  // From here on, only what is shown becomes a word.
+  // The table holds the label of every node seen. It starts afresh, so that the page gets only the
+  // strings of steps that were kept.
   std::vector<std::string> labels = TakeStrings();
   Value timelines = Value::Array();
   for (const Followed& subject : followed_) {

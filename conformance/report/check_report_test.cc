@@ -1,0 +1,154 @@
+#include "conformance/report/check_report.h"
+
+#include <gmock/gmock.h>
+
+#include "conformance/check/toy_traffic.h"
+#include "core/value/json.h"
+
+namespace wiretape {
+namespace {
+
+using testing::HasSubstr;
+using Shown = JunitCase::Status;
+
+class CheckReportTest : public toy::TrafficTest {
+ protected:
+  CheckedInput Input(RulePolicy policy = {}) const {
+    return {.name = "a.jsonl",
+            .dump_command = "wiretape dump a.jsonl",
+            .result = Checked(std::move(policy))};
+  }
+
+  static Shown StatusOf(const CheckedInput& input, std::string_view name) {
+    const JunitSuite suite = CheckJunit(input);
+    const auto found = std::ranges::find(suite.cases, name, &JunitCase::name);
+    return suite.cases.at(found - suite.cases.begin()).status;
+  }
+};
+
+TEST_F(CheckReportTest, APassIsOneLine) {
+  Spawn(7);
+  EXPECT_EQ(CheckText(Input()), "a.jsonl: pass: 0 errors and 0 warnings in 1 message (1 ok)\n");
+}
+
+TEST_F(CheckReportTest, TheTextHasEachFindingWithItsCommandAndThenWhatWasNotChecked) {
+  Spawn(7);
+  Spawn(7);
+  Move(8);
+  Move(9);
+  Bytes("63");
+  Event("gap");
+  EXPECT_EQ(CheckText(Input({.most_per_rule = 1})), R"(warning entity/spawned-twice, entity 7
+  it is there already
+  wiretape dump a.jsonl --records 0,1
+
+error entity/not-spawned, entity 8
+  it moves unseen
+  wiretape dump a.jsonl --records 2
+
+and 1 more of entity/not-spawned
+
+a.jsonl: fail: 2 errors and 1 warning in 5 messages (4 ok, 1 opaque)
+  not checked: 1 gap in the recording
+  not checked: 1 message without a known layout
+)");
+}
+
+TEST_F(CheckReportTest, ExpectedFindingsAreJudgedTogetherAndNotByRule) {
+  Move(7);
+  CheckedInput input = Input();
+  input.result.mismatches.emplace();
+  EXPECT_THAT(CheckText(input), testing::EndsWith("\n  the findings are as expected\n"));
+  EXPECT_EQ(StatusOf(input, "entity/not-spawned"), Shown::kPassed);
+  EXPECT_EQ(StatusOf(input, "expected findings"), Shown::kPassed);
+
+  input.result.mismatches = {"first", "second"};
+  EXPECT_THAT(CheckText(input), testing::EndsWith(")\n  first\n  second\n"));
+  EXPECT_EQ(StatusOf(input, "expected findings"), Shown::kFailed);
+}
+
+TEST_F(CheckReportTest, MisreadingsThatBreakNoPromiseAreSummedUpForEachPairOfVersions) {
+  Spawn(7);
+  CheckedInput input = Input();
+  const auto add_row = [&](std::string_view message, std::array<uint64_t, 3> readings) {
+    input.result.compatibility.push_back(
+        {.protocol = "toy", .message = message, .writer = 2, .reader = 1, .readings = readings});
+  };
+  add_row("Agreed", {5, 0, 0});
+  add_row("A", {0, 0, 1});
+  for (const char* message : {"B", "C", "D", "E", "F", "G", "H", "I"}) add_row(message, {3, 2, 0});
+  EXPECT_THAT(CheckText(input),
+              testing::EndsWith("a reader of toy 1 misreads or refuses these messages of 2: A, B, "
+                                "C, D, E, F, G, H and 1 more\n"));
+  EXPECT_EQ(CheckJson({&input, 1})["inputs"].items()[0]["compat"].items()[2], QuotedJson(R"({
+      'protocol': 'toy', 'message': 'B', 'writer': 2, 'reader': 1, 'promised': false,
+      'agrees': 3, 'misreads': 2, 'fails': 0, 'not_compared': 0})"));
+}
+
+TEST_F(CheckReportTest, TheJsonSumsTheInputsAndHasTheWorstVerdict) {
+  Spawn(7);
+  const CheckedInput passing = Input();
+  Move(8);
+  Event("gap");
+  const std::array inputs = {Input(), passing};
+  EXPECT_EQ(CheckJson(inputs), QuotedJson(R"({
+    'verdict': 'fail',
+    'coverage': {'ok': 3, 'non_canonical': 0, 'opaque': 0, 'malformed': 0},
+    'findings': [{
+      'rule': 'entity/not-spawned', 'severity': 'error', 'records': [1], 'entity': '8',
+      'message': 'it moves unseen', 'input': 'a.jsonl',
+      'command': 'wiretape dump a.jsonl --records 1'}],
+    'counts': {'entity/not-spawned': 1},
+    'inputs': [
+      {'input': 'a.jsonl', 'verdict': 'fail', 'unchecked': ['1 gap in the recording'],
+       'mismatches': [], 'compat': []},
+      {'input': 'a.jsonl', 'verdict': 'pass', 'unchecked': [], 'mismatches': [], 'compat': []}]
+  })"));
+}
+
+TEST_F(CheckReportTest, InJunitAnErrorFailsItsRuleAndAnAllowedRuleIsSkipped) {
+  Spawn(7);
+  Spawn(7);
+  Move(8);
+  const CheckedInput input = Input({.overrides = {{&kMalformed, std::nullopt}}});
+  EXPECT_EQ(StatusOf(input, "entity/not-spawned"), Shown::kFailed);
+  EXPECT_EQ(StatusOf(input, "entity/spawned-twice"), Shown::kPassed);
+  EXPECT_EQ(StatusOf(input, "wire/malformed"), Shown::kSkipped);
+  EXPECT_EQ(StatusOf(input, "coverage"), Shown::kPassed);
+}
+
+TEST_F(CheckReportTest, InJunitAnInconclusiveVerdictIsAnError) {
+  Spawn(7);
+  Event("gap");
+  EXPECT_EQ(StatusOf(Input(), "coverage"), Shown::kError);
+}
+
+TEST(JunitTest, EachStatusHasItsElementAndItsCount) {
+  const JunitSuite suite{"s",
+                         {{"a", Shown::kPassed, "unseen"},
+                          {"b", Shown::kPassed, "", "note"},
+                          {"c", Shown::kFailed, "why", "one\ntwo"},
+                          {"d", Shown::kError, "lost"},
+                          {"e", Shown::kSkipped, "off"}}};
+  EXPECT_EQ(ToJunitXml({&suite, 1}), R"(<?xml version="1.0" encoding="UTF-8"?>
+<testsuites>
+  <testsuite name="s" tests="5" failures="1" errors="1" skipped="1">
+    <testcase classname="s" name="a"></testcase>
+    <testcase classname="s" name="b"><system-out>note</system-out></testcase>
+    <testcase classname="s" name="c"><failure message="why">one
+two</failure></testcase>
+    <testcase classname="s" name="d"><error message="lost"></error></testcase>
+    <testcase classname="s" name="e"><skipped message="off"></skipped></testcase>
+  </testsuite>
+</testsuites>
+)");
+}
+
+TEST(JunitTest, MarkupAndBytesThatXmlForbidsAreEscaped) {
+  const JunitSuite suite{"<a b=\"c\">&\x01\xff"};
+  EXPECT_THAT(ToJunitXml({&suite, 1}),
+              HasSubstr(R"(name="&lt;a b=&quot;c&quot;&gt;&amp;\x01\xff")"));
+}
+
+}  // namespace
+}  // namespace wiretape
