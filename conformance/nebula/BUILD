@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 package(default_visibility = ["//conformance:users"])
 
@@ -16,6 +16,7 @@ wiretape_library(
         "rule_book.cc",
     ],
     hdrs = [
+        "deferred_checks.h",
         "mesh.h",
         "rule_book.h",
         "rule_group.h",
@@ -25,5 +26,34 @@ wiretape_library(
         "//core/base",
         "//core/nebula",
         "//core/record",
+    ],
+)
+
+wiretape_library(
+    name = "testing",
+    testonly = True,
+    srcs = ["scenario.cc"],
+    hdrs = ["scenario.h"],
+    deps = [
+        ":nebula",
+        "//conformance/check",
+        "//core/nebula",
+        "//core/testing",
+        "//core/value",
+    ],
+)
+
+wiretape_test(
+    name = "nebula_test",
+    srcs = [
+        "legal_traffic_test.cc",
+        "rule_book_test.cc",
+    ],
+    deps = [
+        ":nebula",
+        ":testing",
+        "//conformance/check",
+        "//core/base",
+        "//core/nebula",
     ],
 )

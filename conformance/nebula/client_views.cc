@@ -1,4 +1,8 @@
-// What a client is left seeing: variables that never catch up, and riders that blink.
+// What a client is left seeing: variables that never catch up, and riders that flicker.
+
+#include <bit>
+#include <map>
+#include <optional>
 
 #include "conformance/nebula/rule_group.h"
 #include "core/base/hash.h"
@@ -6,26 +10,40 @@
 namespace wiretape::nebula {
 namespace {
 
-// A gateway may queue an entity's messages for this long.
+// A gateway may queue an entity's messages for this long, waiting for its container. One that held
+// them longer would be reported for losing variables that it had only delayed.
 constexpr int64_t kLongestQueue = 10 * kSecond;
+
+// A rider that is out of view for longer is assumed to have really left and come back.
 constexpr int64_t kLongestFlicker = 2 * kSecond;
 
+// A table of viewers is not searched for closed links while it is smaller than this.
+constexpr size_t kFewestViewersToPrune = 8;
+
+// An entity's variables, as one message gave them.
 struct Variables {
   uint64_t hash = 0;
   uint64_t record = 0;
 };
 
+// The despawn that took an entity out of a client's view.
+struct LeftView {
+  uint64_t record;
+  int64_t time_ns;
+};
+
+// What one client has been told about an entity.
 struct Viewer {
   uint64_t connection = 0;
   uint64_t entered = 0;  // The record that brought the entity into view.
   Variables variables;
   std::optional<EntityId> carrier;
-  std::optional<std::pair<uint64_t, int64_t>> left;  // The despawn's record and time.
+  std::optional<LeftView> left;  // Only a rider is remembered after it has left the view.
 };
 
-// An entity at one gateway.
+// What a gateway has been told about an entity, and what it has passed on.
 struct EntityAtGateway {
-  uint32_t epoch = 0;
+  uint32_t epoch = 0;   // It is 0 once the entity is removed.
   Variables variables;  // The worker's latest.
   int64_t changed_ns = 0;
   bool comparison_pending = false;
@@ -40,101 +58,121 @@ class ClientViewRules : public RuleGroup {
     const bool relevant =
         sent.id == Id::kEntitySpawn || sent.id == Id::kEntityVars || IsRemoval(sent.id);
     if (!relevant) return;
-    if (sent.to.role == Role::kGateway) FromWorker(sent, {sent.entity->net_id, sent.to.node});
-    if (sent.to.role == Role::kClient) ToClient(sent, {sent.entity->net_id, sent.from.node});
+    const EntityId entity = sent.entity->net_id;
+    if (sent.to.role == Role::kGateway) FromWorker(sent, ViewKey::AtNode(sent.to, entity));
+    if (sent.to.role != Role::kClient) return;
+    if (sent.id == Id::kEntitySpawn) {
+      SpawnToClient(sent, ViewKey::AtNode(sent.from, entity));
+    } else {
+      UpdateToClient(sent, ViewKey::AtNode(sent.from, entity));
+    }
   }
 
  private:
   static Variables VariablesOf(const SentMessage& sent) {
     const ByteView vars =
         sent.id == Id::kEntitySpawn ? sent.message.As<Spawn>().vars : sent.message.As<Vars>().vars;
-    return {Hash(vars), sent.number()};
+    return {.hash = Hash(vars), .record = sent.number()};
   }
 
   void FromWorker(const SentMessage& sent, ViewKey key) {
-    EntityAtGateway& at_gateway = at_gateways_[key];
-    if (sent.entity->epoch < at_gateway.epoch && mesh_.RestartsOf(CreatorOf(key.entity)) == 0)
-      return;
-    at_gateway.epoch = IsRemoval(sent.id) ? 0 : sent.entity->epoch;
-    at_gateway.variables = IsRemoval(sent.id) ? Variables() : VariablesOf(sent);
-    at_gateway.changed_ns = mesh_.now_ns();
-    if (sent.id == Id::kEntityVars && !std::exchange(at_gateway.comparison_pending, true))
+    EntityAtGateway& known = at_gateways_[key];
+    // The gateway drops a former owner's message. After a restart a lower epoch may be a new life.
+    if (sent.entity->epoch < known.epoch && mesh_.RestartsOfCreator(key.entity) == 0) return;
+    known.epoch = IsRemoval(sent.id) ? 0 : sent.entity->epoch;
+    known.variables = IsRemoval(sent.id) ? Variables() : VariablesOf(sent);
+    known.changed_ns = mesh_.now_ns();
+    if (sent.id == Id::kEntityVars && !known.comparison_pending) {
+      known.comparison_pending = true;
       CompareOnceSettled(key);
+    }
   }
 
+  // A client may lag while the variables keep changing, so this waits until they have been still.
   void CompareOnceSettled(ViewKey key) {
     Defer(kLongestQueue, [=, this, since_ns = mesh_.now_ns()](bool due) {
-      EntityAtGateway* at_gateway = at_gateways_.Find(key);
-      if (!due || at_gateway == nullptr) return;
-      at_gateway->comparison_pending = at_gateway->changed_ns > since_ns;
-      at_gateway->comparison_pending ? CompareOnceSettled(key)
-                                     : CompareVariables(key.entity, *at_gateway);
+      EntityAtGateway* known = at_gateways_.Find(key);
+      if (!due || known == nullptr) return;
+      if (known->changed_ns > since_ns) {
+        CompareOnceSettled(key);
+        return;
+      }
+      known->comparison_pending = false;
+      CompareVariables(key.entity, *known);
     });
   }
 
-  void CompareVariables(EntityId entity, const EntityAtGateway& at_gateway) {
-    if (at_gateway.epoch == 0 || at_gateway.variables.record < mesh_.gapless_since()) return;
-    for (const auto& [link_id, viewer] : at_gateway.viewers) {
+  // Reports the first client that differs.
+  void CompareVariables(EntityId entity, const EntityAtGateway& known) {
+    if (known.epoch == 0 || known.variables.record < mesh_.gapless_since()) return;
+    for (const auto& [link_id, viewer] : known.viewers) {
       const LinkState* link = mesh_.FindLink(link_id);
-      if (link == nullptr || link->connection != viewer.connection || viewer.left ||
-          viewer.variables.hash == at_gateway.variables.hash ||
-          Elapsed(link->last_sent_ns, mesh_.now_ns()) > mesh_.slack_ns()) {
-        continue;
-      }
-      return Report(
-          kVariablesLost, entity,
-          {at_gateway.variables.record, viewer.variables.record, link->last_record},
-          "10 s after the worker's last variables reached the gateway, {} still shows others",
-          link->link->ToString());
+      if (link == nullptr || link->connection != viewer.connection) continue;
+      if (viewer.left || viewer.variables.hash == known.variables.hash) continue;
+      // A link that has fallen silent may be dead, or no longer recorded.
+      if (Elapsed(link->last_sent_ns, mesh_.now_ns()) > mesh_.slack_ns()) continue;
+      Report(kVariablesLost, entity,
+             {known.variables.record, viewer.variables.record, link->last_record},
+             "10 s after the worker's last variables reached the gateway, {} still shows others",
+             link->link->ToString());
+      return;
     }
   }
 
-  void ToClient(const SentMessage& sent, ViewKey key) {
-    EntityAtGateway& at_gateway = at_gateways_[key];
-    const uint32_t link_id = sent.record.link->id;
-    if (sent.id != Id::kEntitySpawn) {
-      const auto found = at_gateway.viewers.find(link_id);
-      if (found == at_gateway.viewers.end()) return;
-      if (sent.id == Id::kEntityVars) {
-        found->second.variables = VariablesOf(sent);
-      } else if (found->second.carrier) {
-        found->second.left = {sent.number(), sent.record.time_ns};
-      } else {
-        at_gateway.viewers.erase(found);
-      }
-      return;
+  // The message is new variables, or a removal.
+  void UpdateToClient(const SentMessage& sent, ViewKey key) {
+    std::map<uint32_t, Viewer>& viewers = at_gateways_[key].viewers;
+    const auto found = viewers.find(sent.record.link->id);
+    if (found == viewers.end()) return;
+    Viewer& viewer = found->second;
+    if (sent.id == Id::kEntityVars) {
+      viewer.variables = VariablesOf(sent);
+    } else if (viewer.carrier) {
+      viewer.left = {.record = sent.number(), .time_ns = sent.record.time_ns};
+    } else {
+      viewers.erase(found);
     }
+  }
 
-    if (!at_gateway.viewers.contains(link_id)) ForgetClosedLinks(at_gateway);
+  void SpawnToClient(const SentMessage& sent, ViewKey key) {
+    EntityAtGateway& known = at_gateways_[key];
+    const uint32_t link_id = sent.record.link->id;
+    if (!known.viewers.contains(link_id)) ForgetClosedLinks(known);
+    Viewer& viewer = known.viewers[link_id];
+    const Viewer before = viewer;
+    const bool same_connection = before.connection == sent.link.connection;
+    const bool was_in_view = same_connection && !before.left;
+    viewer = {.connection = sent.link.connection,
+              .entered = was_in_view ? before.entered : sent.number(),
+              .variables = VariablesOf(sent)};
     const Container container = sent.message.As<Spawn>().container;
-    const Viewer before = at_gateway.viewers[link_id];
-    const bool in_view = before.connection == sent.link.connection && !before.left;
-    const Viewer& viewer = at_gateway.viewers[link_id] = {
-        sent.link.connection, in_view ? before.entered : sent.number(), VariablesOf(sent),
-        container.index == Container::kDynamic ? std::optional(container.id) : std::nullopt};
-    if (before.connection == viewer.connection && before.left && before.carrier == viewer.carrier)
+    if (container.index == Container::kDynamic) viewer.carrier = container.id;
+    if (same_connection && before.left && before.carrier == viewer.carrier)
       CheckFlicker(sent, key, before);
   }
 
+  // The rider is back in view, on the same carrier.
   void CheckFlicker(const SentMessage& sent, ViewKey key, const Viewer& before) {
-    const auto [left_record, left_ns] = *before.left;
-    const EntityAtGateway* carrier = at_gateways_.Find({*before.carrier, key.channel});
-    if (carrier == nullptr || Elapsed(left_ns, sent.record.time_ns) > kLongestFlicker ||
-        left_record < sent.link.gapless_since)
-      return;
-    const auto seen = carrier->viewers.find(sent.record.link->id);
-    if (seen == carrier->viewers.end() || seen->second.left || seen->second.entered > left_record)
-      return;
+    const LeftView left = *before.left;
+    const EntityAtGateway* carrier = at_gateways_.Find({*before.carrier, key.place});
+    if (carrier == nullptr || left.record < sent.link.gapless_since) return;
+    if (Elapsed(left.time_ns, sent.record.time_ns) > kLongestFlicker) return;
+    const auto found = carrier->viewers.find(sent.record.link->id);
+    if (found == carrier->viewers.end()) return;
+    const Viewer& of_carrier = found->second;
+    const bool carrier_stayed = !of_carrier.left && of_carrier.entered <= left.record;
+    if (!carrier_stayed) return;
     Report(kRiderFlicker, key.entity,
-           {seen->second.entered, before.entered, left_record, sent.number()},
+           {of_carrier.entered, before.entered, left.record, sent.number()},
            "{} sees the entity vanish and return, while its carrier {} stays in view",
            sent.receiver(), *before.carrier);
   }
 
-  // Only each time the table doubles, so that it stays cheap.
-  void ForgetClosedLinks(EntityAtGateway& at_gateway) {
-    if (at_gateway.viewers.size() < 8 || !std::has_single_bit(at_gateway.viewers.size())) return;
-    std::erase_if(at_gateway.viewers, [&](const auto& entry) {
+  // It searches only each time the table doubles, so that it stays cheap.
+  void ForgetClosedLinks(EntityAtGateway& known) {
+    const size_t size = known.viewers.size();
+    if (size < kFewestViewersToPrune || !std::has_single_bit(size)) return;
+    std::erase_if(known.viewers, [&](const auto& entry) {
       const LinkState* link = mesh_.FindLink(entry.first);
       return link == nullptr || link->connection != entry.second.connection;
     });

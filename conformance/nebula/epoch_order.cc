@@ -1,26 +1,34 @@
 // Epochs as one sender puts them on one link. Nothing orders two links, or the two delivery classes
 // of one link, so each is followed by itself.
 
+#include <algorithm>
+#include <string_view>
+
 #include "conformance/nebula/rule_group.h"
 
 namespace wiretape::nebula {
 namespace {
 
+// A number that must not fall, and the record that last gave it.
 struct LastSeen {
-  uint32_t epoch = 0;
+  uint32_t value = 0;
   uint64_t record = 0;
 };
 
+// What one end of one link has said about one entity.
 struct SentEpochs {
   uint64_t connection = 0;
   LastSeen reliable;
   LastSeen sequenced;
-  LastSeen audience;  // Its epoch is a generation.
-  uint32_t creator_restarts = 0;
-  uint32_t epoch_of_earlier_life = 0;  // Its epoch, at which sequenced messages may still trail in.
-  uint16_t view_seq = 0;
-  bool removed = false;
-  bool first_spawn_had_epoch_one = false;  // The first that this link heard of the id was epoch 1.
+  LastSeen audience_generation;
+  uint32_t creator_restarts = 0;  // At the latest spawn.
+
+  // Sequenced messages of the life before this one may still trail in, at this epoch.
+  uint32_t epoch_of_earlier_life = 0;
+
+  uint16_t view_seq = 0;  // From a gateway: the number of the client's present view.
+  bool removed = false;   // A despawn or a forget has come, and no spawn since.
+  bool first_spawn_had_epoch_one = false;
 };
 
 class EpochOrderRules : public RuleGroup {
@@ -33,75 +41,88 @@ class EpochOrderRules : public RuleGroup {
       sent.ForEachEntityEpoch([&](EntityEpoch stated) { FromWorker(sent, stated); });
     } else if (sent.from.role == Role::kGateway && sent.to.role == Role::kClient &&
                sent.is_reliable()) {
-      // A sequenced message can overtake the despawn and spawn that explain it.
+      // Only reliable ones, for a sequenced message can overtake the despawn and spawn that explain
+      // it.
       sent.ForEachEntityEpoch([&](EntityEpoch stated) { FromGateway(sent, stated); });
     }
   }
 
  private:
   SentEpochs& HistoryOf(const SentMessage& sent, EntityId entity) {
-    SentEpochs& history = histories_[ViewKey::Of(sent, entity)];
+    SentEpochs& history = histories_[ViewKey::OnLink(sent, entity)];
     if (history.connection != sent.link.connection) {
       history = {.connection = sent.link.connection,
-                 .creator_restarts = mesh_.RestartsOf(CreatorOf(entity))};
+                 .creator_restarts = mesh_.RestartsOfCreator(entity)};
     }
     return history;
   }
 
+  // Whether a sequenced update at this epoch may have been sent in a life that is now over.
+  static bool MayBeOfEndedLife(const SentEpochs& history, uint32_t epoch) {
+    return history.removed ||
+           (epoch == history.epoch_of_earlier_life && epoch > history.reliable.value);
+  }
+
+  bool CreatorRestartedSinceSpawn(const SentEpochs& history, EntityId entity) const {
+    return history.creator_restarts != mesh_.RestartsOfCreator(entity);
+  }
+
   void FromWorker(const SentMessage& sent, EntityEpoch stated) {
     SentEpochs& history = HistoryOf(sent, stated.net_id);
-    const bool trails = history.removed || (stated.epoch == history.epoch_of_earlier_life &&
-                                            stated.epoch > history.reliable.epoch);
-    if (!sent.is_reliable() && !IsRemoval(sent.id) && SpawnIn(sent.message) == nullptr && trails)
-      return;
+    const bool is_spawn = SpawnIn(sent.message) != nullptr;
+    const bool is_removal = IsRemoval(sent.id);
+    const bool is_sequenced_update = !sent.is_reliable() && !is_spawn && !is_removal;
+    if (is_sequenced_update && MayBeOfEndedLife(history, stated.epoch)) return;
 
+    // A removal at epoch 0 states no epoch, and has a rule of its own.
     LastSeen& last = sent.is_reliable() ? history.reliable : history.sequenced;
-    const bool starts_life = SpawnIn(sent.message) != nullptr;
-    const bool unstamped = IsRemoval(sent.id) && stated.epoch == 0;
-    const bool fell = stated.epoch < last.epoch && !unstamped;
+    const bool fell = stated.epoch < last.value && !(is_removal && stated.epoch == 0);
     if (fell) CheckFall(sent, stated, last, history);
-    if (starts_life && (fell || history.removed || MayBeReused(history, stated))) {
-      // The other class may be behind, and has to be heard afresh.
-      if (stated.epoch < std::max(last.epoch, history.sequenced.epoch)) {
-        history.epoch_of_earlier_life = std::max(last.epoch, history.sequenced.epoch);
+
+    if (is_spawn) {
+      if (fell || history.removed || CreatorRestartedSinceSpawn(history, stated.net_id)) {
+        // This may be a new life. The sequenced class may be behind, so it is followed afresh.
+        const uint32_t highest = std::max(last.value, history.sequenced.value);
+        if (stated.epoch < highest) history.epoch_of_earlier_life = highest;
+        history.sequenced = {};
+        history.audience_generation = {};
       }
-      history.sequenced = history.audience = {};
+      if (history.reliable.value == 0)
+        history.first_spawn_had_epoch_one = stated.epoch == kFirstEpoch;
+      history.creator_restarts = mesh_.RestartsOfCreator(stated.net_id);
+      history.removed = false;
     }
-    if (starts_life && history.reliable.epoch == 0)
-      history.first_spawn_had_epoch_one = stated.epoch == 1;
-    last = {stated.epoch, sent.number()};
-    history.removed = IsRemoval(sent.id) || (history.removed && !starts_life);
-    if (starts_life) history.creator_restarts = mesh_.RestartsOf(CreatorOf(stated.net_id));
+    if (is_removal) history.removed = true;
+    last = {.value = stated.epoch, .record = sent.number()};
     CheckAudience(sent, history);
   }
 
-  bool MayBeReused(const SentEpochs& history, EntityEpoch stated) const {
-    return history.creator_restarts != mesh_.RestartsOf(CreatorOf(stated.net_id));
-  }
-
+  // An epoch may fall only when the id has a new life. If that is all but certain nothing is
+  // reported, if it is possible there is a warning, and otherwise an error.
   void CheckFall(const SentMessage& sent, EntityEpoch stated, const LastSeen& last,
                  const SentEpochs& history) {
-    const uint16_t creator = CreatorOf(stated.net_id);
-    const bool restarted = mesh_.RestartsOf(creator) > 0;
-    const bool may_switch_lives = SpawnIn(sent.message) != nullptr || !sent.is_reliable();
-    const bool after_loss = last.record < sent.link.gapless_since;
-    if ((may_switch_lives && MayBeReused(history, stated)) ||
-        (restarted && (history.removed || after_loss)))
-      return;
+    const bool restarted = mesh_.RestartsOfCreator(stated.net_id) > 0;
+    const bool after_gap = last.record < sent.link.gapless_since;
+    // A new life shows first in its spawn, or in a sequenced message that overtakes the spawn.
+    const bool may_start_life = SpawnIn(sent.message) != nullptr || !sent.is_reliable();
+    if (may_start_life && CreatorRestartedSinceSpawn(history, stated.net_id)) return;
+    if (restarted && (history.removed || after_gap)) return;
 
-    // Defer a restart two entities with one id can both be alive, and pass through any worker. The
+    // After a restart two entities with one id can both be alive, and pass through any worker. The
     // creator too may be handed the old one before it makes the new one.
-    const bool is_birth = stated.epoch == 1 && !history.first_spawn_had_epoch_one;
-    const bool may_be_twin =
-        restarted && may_switch_lives && (sent.from.worker != creator || is_birth);
-    const std::string_view doubt =
-        history.removed ? "; it had removed the entity, so this may be a new life"
-        : after_loss    ? "; the recording has a gap, which may hide a new life"
-        : may_be_twin   ? "; the id's creator has restarted, so this may be another entity"
-                        : "";
+    const bool from_creator = sent.from.worker == CreatorOf(stated.net_id);
+    const bool is_newly_made = stated.epoch == kFirstEpoch && !history.first_spawn_had_epoch_one;
+    std::string_view doubt;
+    if (history.removed) {
+      doubt = "; it had removed the entity, so this may be a new life";
+    } else if (after_gap) {
+      doubt = "; the recording has a gap, which may hide a new life";
+    } else if (restarted && may_start_life && (!from_creator || is_newly_made)) {
+      doubt = "; the id's creator has restarted, so this may be another entity";
+    }
     Report(doubt.empty() ? kBackwards : kPossibleReuse, stated.net_id, {last.record, sent.number()},
            "{} sends {} {} at epoch {}, after epoch {} on the same link and delivery class{}",
-           sent.sender(), sent.receiver(), sent.message.name(), stated.epoch, last.epoch, doubt);
+           sent.sender(), sent.receiver(), sent.message.name(), stated.epoch, last.value, doubt);
   }
 
   void CheckAudience(const SentMessage& sent, SentEpochs& history) {
@@ -109,29 +130,41 @@ class EpochOrderRules : public RuleGroup {
     if (spawn == nullptr && sent.id != Id::kSyncAudience) return;
     const uint32_t generation =
         spawn != nullptr ? spawn->audience_generation : sent.message.As<Audience>().generation;
-    if (generation < history.audience.epoch && history.audience.record >= sent.link.gapless_since) {
-      Report(kAudienceFell, sent.entity->net_id, {history.audience.record, sent.number()},
+    LastSeen& last = history.audience_generation;
+    if (generation < last.value && last.record >= sent.link.gapless_since) {
+      Report(kAudienceFell, sent.entity->net_id, {last.record, sent.number()},
              "{} sends {} audience generation {} after {}", sent.sender(), sent.receiver(),
-             generation, history.audience.epoch);
+             generation, last.value);
     }
-    history.audience = {generation, sent.number()};
+    last = {.value = generation, .record = sent.number()};
   }
 
-  // Only a spawn or a state entry raises the epoch that a gateway holds.
+  // A gateway drops what is below the epoch that it holds, so it never relays that. What it holds
+  // is known only from what it has sent this client, and only while the entity stays in view.
   void FromGateway(const SentMessage& sent, EntityEpoch stated) {
-    if (IsRemoval(sent.id)) return histories_.Erase(ViewKey::Of(sent, stated.net_id));
-    SentEpochs& history = HistoryOf(sent, stated.net_id);
-    const uint16_t view = sent.id == Id::kEntitySpawn ? sent.message.As<Spawn>().view_seq : 0;
-    const bool enters_view = view != 0 && std::exchange(history.view_seq, view) != view;
-    if (enters_view || history.reliable.record < sent.link.gapless_since) history.reliable = {};
-    const bool fell = stated.epoch < history.reliable.epoch;
-    if (fell) {
-      Report(kStaleRelayed, stated.net_id, {history.reliable.record, sent.number()},
-             "{} sends {} {} at epoch {}, though it already held epoch {}", sent.sender(),
-             sent.receiver(), sent.message.name(), stated.epoch, history.reliable.epoch);
+    if (IsRemoval(sent.id)) {
+      histories_.Erase(ViewKey::OnLink(sent, stated.net_id));
+      return;
     }
-    if (fell || sent.id == Id::kEntitySpawn || sent.id == Id::kWorldState)
-      history.reliable = {stated.epoch, sent.number()};
+    SentEpochs& history = HistoryOf(sent, stated.net_id);
+    LastSeen& held = history.reliable;
+    // A spawn that only updates an entity in view has view_seq 0.
+    const uint16_t view_seq = sent.id == Id::kEntitySpawn ? sent.message.As<Spawn>().view_seq : 0;
+    const bool enters_view = view_seq != 0 && view_seq != history.view_seq;
+    if (enters_view) history.view_seq = view_seq;
+    if (enters_view || held.record < sent.link.gapless_since) held = {};
+
+    const bool fell = stated.epoch < held.value;
+    if (fell) {
+      Report(kStaleRelayed, stated.net_id, {held.record, sent.number()},
+             "{} sends {} {} at epoch {}, though it already held epoch {}", sent.sender(),
+             sent.receiver(), sent.message.name(), stated.epoch, held.value);
+    }
+    // Only a spawn or a state entry raises the epoch that a gateway holds. After a fall we follow
+    // the lower epoch, so that one fault makes one finding.
+    if (fell || sent.id == Id::kEntitySpawn || sent.id == Id::kWorldState) {
+      held = {.value = stated.epoch, .record = sent.number()};
+    }
   }
 
   RecentMap<ViewKey, SentEpochs> histories_{kRememberedViews};

@@ -1,5 +1,8 @@
 #include "conformance/nebula/mesh.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "core/base/hash.h"
 
 namespace wiretape::nebula {
@@ -32,7 +35,7 @@ void Mesh::NoteCapturePoint(const Record& record, LinkState& state) {
   const std::string& captured_at = record.link->captured_at;
   const auto before = std::exchange(sender.captured_link, record.link->shared_from_this());
   if (before != nullptr && before->captured_at == captured_at) return;
-  // Two captured_link points may show the same messages twice, or miss some between them.
+  // Two capture points may show the same messages twice, or miss some between them.
   if (before != nullptr) state.gapless_since = record.number;
   sender.captured_at_sender = !captured_at.empty() && captured_at == record.from().Label();
   if (!capture_point_) capture_point_ = captured_at;
@@ -77,18 +80,22 @@ const LinkState& Mesh::OnMessage(const Record& record, const Message& message) {
 
 void Mesh::OnHello(const Record& record, const Hello& hello, LinkState& link) {
   LinkEnd& sender = link.ends[record.sender];
+  // An end says Hello once, so a second one means a new connection whose opening was not recorded.
   if (sender.hello) Reconnect(link);
   sender.hello = {record.number, hello.version, std::string(hello.id.value_or(""))};
   if (!sender.worker) return;
 
-  // If its entities were about before its first recorded Hello, this may be a second process.
+  // A worker says Hello before it sends anything. So if ids that it made were seen before its first
+  // recorded Hello, we assume that an earlier process made them. If it was in fact the same process
+  // opening another link, conflicts over its ids are only warned of, where they should have failed.
   Worker& worker = WorkerAt(*sender.worker);
   const bool restarted =
       worker.incarnation ? *worker.incarnation != hello.incarnation : worker.has_created_entities;
   worker.incarnation = hello.incarnation;
   if (!restarted) return;
   link.connection = ++last_connection_;
-  if (worker.restarts++ > 0) return;
+  ++worker.restarts;
+  if (worker.restarts > 1) return;
   worker.first_restart_record = record.number;
   worker.first_restart_ns = record.time_ns;
 }
@@ -115,8 +122,8 @@ bool Mesh::RestartedBy(uint16_t worker, uint64_t record, int64_t time_ns) const 
          (has_several_clocks_ && Elapsed(time_ns, known.first_restart_ns) < slack_ns());
 }
 
-std::pair<int64_t, uint64_t> Mesh::LastHeardFrom(uint16_t worker) const {
-  return worker < workers_.size() ? workers_[worker].last_heard : std::pair<int64_t, uint64_t>();
+Mesh::LastMessage Mesh::LastHeardFrom(uint16_t worker) const {
+  return worker < workers_.size() ? workers_[worker].last_heard : LastMessage();
 }
 
 }  // namespace wiretape::nebula

@@ -1,4 +1,7 @@
-// What one message, with its link's greetings, is enough to prove.
+// What one message, with the Hellos of its link, is enough to prove. These rules keep no state.
+
+#include <algorithm>
+#include <string>
 
 #include "conformance/nebula/rule_group.h"
 #include "core/base/text.h"
@@ -15,7 +18,7 @@ class MessageRules : public RuleGroup {
     if (sent.id == Id::kHello) CheckVersions(sent);
     if (const Spawn* spawn = SpawnIn(sent.message)) CheckSpawn(sent, *spawn);
     if (sent.id == Id::kAuthorityTransfer) CheckTransfer(sent, sent.message.As<Transfer>());
-    if (sent.id == Id::kEntityDespawn || sent.id == Id::kGhostDespawn) {
+    if (sent.is_despawn()) {
       const auto& despawn = sent.message.As<Despawn>();
       CheckView(sent, despawn.view_seq);
       if (despawn.epoch == 0)
@@ -33,14 +36,15 @@ class MessageRules : public RuleGroup {
     if (sent.from.role == Role::kUnknown || sent.to.role == Role::kUnknown) return;
     const bool to_client = sent.to.role == Role::kClient;
     if (!MayTravel(sent.id, sent.from.role, sent.to.role)) [[unlikely]] {
+      // A message that no client should ever get is a leak, and not only misrouted.
       const bool leaks = to_client && !MayTravel(sent.id, Role::kGateway, Role::kClient);
-
       Report(leaks ? kServerOnly : kWrongDirection, sent.message.subject(), {sent.number()},
              "{} sends {} to {}, and a {} never sends that to a {}", sent.sender(),
              sent.message.name(), sent.receiver(), Name(sent.from.role), Name(sent.to.role));
     }
-    if (sent.link.opening >= sent.link.gapless_since && !sent.from.hello && sent.is_reliable() &&
-        !to_client) {
+    // A sequenced message can overtake the Hello, and a gateway sends none to a client.
+    const bool saw_all_of_link = sent.link.opening && *sent.link.opening >= sent.link.gapless_since;
+    if (saw_all_of_link && !sent.from.hello && sent.is_reliable() && !to_client) {
       Report(kBeforeHello, std::nullopt, {*sent.link.opening, sent.number()},
              "{} sends {} to {} before its Hello", sent.sender(), sent.message.name(),
              sent.receiver());
@@ -66,6 +70,7 @@ class MessageRules : public RuleGroup {
       Report(kZeroNetId, spawn.net_id, {sent.number()}, "{} has net id 0, which means none",
              Subject(sent));
     }
+    // A transfer's epoch has its own, higher bound.
     if (sent.from.role == Role::kWorker && spawn.epoch == 0 && sent.id != Id::kAuthorityTransfer) {
       Report(kEpochTooLow, spawn.net_id, {sent.number()}, "{} has epoch 0, and the first is 1",
              Subject(sent));
@@ -87,14 +92,15 @@ class MessageRules : public RuleGroup {
              "{} has new_epoch {} but entity.epoch {}", Subject(sent), transfer.new_epoch,
              entity.epoch);
     }
-    if (transfer.new_epoch < 2) {
+    if (transfer.new_epoch <= kFirstEpoch) {
       Report(kEpochTooLow, entity.net_id, {sent.number()},
              "{} has new_epoch {}, and the first handover gives 2", Subject(sent),
              transfer.new_epoch);
     }
-    if (entity.owner_client_id == 0 &&
-        (transfer.session_generation != 0 || !transfer.session_gateway.empty() ||
-         transfer.session_orphan != kConnected)) {
+    const bool has_session = transfer.session_generation != 0 ||
+                             !transfer.session_gateway.empty() ||
+                             transfer.session_orphan != kConnected;
+    if (entity.owner_client_id == 0 && has_session) {
       Report(kSessionWithoutOwner, entity.net_id, {sent.number()},
              "{} has session fields but no owner", Subject(sent));
     }

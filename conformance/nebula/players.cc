@@ -1,30 +1,51 @@
-// What a handover must carry about a player: the session's fate, and the identity.
+// What a handover must carry about a player: whether they are still connected, and who they are.
+//
+// When a player leaves, the gateway tells the worker with a DespawnPlayer. The worker keeps their
+// pawn as an orphan for a time of grace, in case they come back, and then despawns it.
+
+#include <map>
+#include <optional>
 
 #include "conformance/nebula/rule_group.h"
 
 namespace wiretape::nebula {
 namespace {
 
+// The grace is not on the wire, so we assume the default. A game that sets a longer one may be
+// warned of a pawn that it would have despawned in the end.
 constexpr int64_t kDefaultGrace = 30 * kSecond;
 
+// Beyond this, the pawn with the lowest id is no longer watched.
+constexpr size_t kMaxForgottenPawns = 10'000;
+
+// A DespawnPlayer.
 struct Departure {
   uint16_t worker;  // The one that was told.
   uint64_t generation;
   uint64_t record;
 };
 
-struct ReleasedTransfer {
+// A transfer of a pawn whose player has left.
+struct OrphanTransfer {
   uint64_t generation;
   uint32_t epoch;
-  float remaining;
+  float grace_remaining;  // In seconds.
   uint64_t record;
 };
 
+struct AnonymousSpawn {
+  EntityId entity;
+  uint64_t record;
+};
+
+// What is known about one client id.
 struct Player {
-  std::optional<Departure> departure;
-  std::optional<ReleasedTransfer> released_transfer;
-  std::optional<uint64_t> with_identity;  // The record of such a spawn.
-  std::optional<std::pair<uint64_t, EntityId>> without_identity;
+  std::optional<Departure> departure;             // Unless they have come back.
+  std::optional<OrphanTransfer> orphan_transfer;  // The latest transfer, if it was one.
+
+  // The latest spawn of an entity of theirs that had an owner identity, and of one that had none.
+  std::optional<uint64_t> record_with_identity;
+  std::optional<AnonymousSpawn> without_identity;
   bool identity_reported = false;
 };
 
@@ -41,92 +62,102 @@ class PlayerRules : public RuleGroup {
   using RuleGroup::RuleGroup;
 
   void On(const SentMessage& sent) override {
+    // Either message starts the grace afresh, so earlier transfers no longer bound it.
     if (sent.id == Id::kSpawnPlayer) {
       Player& player = players_[sent.message.As<SpawnPlayer>().client_id];
       player.departure.reset();
-      player.released_transfer.reset();
+      player.orphan_transfer.reset();
     } else if (sent.id == Id::kDespawnPlayer && sent.to.worker) {
       const auto& despawn = sent.message.As<DespawnPlayer>();
       Player& player = players_[despawn.client_id];
-      player.departure = {*sent.to.worker, despawn.generation, sent.number()};
-      player.released_transfer.reset();
+      player.departure = {
+          .worker = *sent.to.worker, .generation = despawn.generation, .record = sent.number()};
+      player.orphan_transfer.reset();
     }
     if (sent.from.role != Role::kWorker) return;
-    if (const Spawn* spawn = SpawnIn(sent.message);
-        spawn != nullptr && spawn->owner_client_id != 0) {
-      CheckIdentity(sent, *spawn);
-      if (sent.id == Id::kAuthorityTransfer) OnTransfer(sent, sent.message.As<Transfer>());
+    const Spawn* spawn = SpawnIn(sent.message);
+    if (spawn != nullptr && spawn->owner_client_id != 0) {
+      Player& owner = players_[spawn->owner_client_id];
+      CheckIdentity(sent, *spawn, owner);
+      if (sent.id == Id::kAuthorityTransfer) {
+        WatchIfDepartureIsLeftOut(sent, sent.message.As<Transfer>(), owner);
+        CheckGrace(sent, sent.message.As<Transfer>(), owner);
+      }
     }
     if (sent.id == Id::kEntityDespawn) forgotten_pawns_.erase(sent.entity->net_id);
-    if (!forgotten_pawns_.empty() && sent.publishes())
+    if (!forgotten_pawns_.empty() && sent.publishes()) {
       sent.ForEachEntityEpoch([&](EntityEpoch stated) { CheckForgottenPawn(sent, stated.net_id); });
+    }
   }
 
  private:
-  void CheckIdentity(const SentMessage& sent, const Spawn& spawn) {
-    Player& player = players_[spawn.owner_client_id];
+  // A game may use no identities at all, so only a mixture is reported, and once for each player.
+  void CheckIdentity(const SentMessage& sent, const Spawn& spawn, Player& player) {
     if (spawn.owner_identity.empty()) {
-      player.without_identity = {sent.number(), spawn.net_id};
+      player.without_identity = {.entity = spawn.net_id, .record = sent.number()};
     } else {
-      player.with_identity = sent.number();
+      player.record_with_identity = sent.number();
     }
-    if (!player.with_identity || !player.without_identity ||
-        std::exchange(player.identity_reported, true))
+    if (!player.record_with_identity || !player.without_identity || player.identity_reported)
       return;
-    Report(kIdentityMissing, player.without_identity->second,
-           {*player.with_identity, player.without_identity->first},
+    player.identity_reported = true;
+    Report(kIdentityMissing, player.without_identity->entity,
+           {*player.record_with_identity, player.without_identity->record},
            "the entity has no owner identity, though another spawn for client {} has one",
            spawn.owner_client_id);
   }
 
-  void OnTransfer(const SentMessage& sent, const Transfer& transfer) {
-    const EntityId entity = transfer.entity.net_id;
-    Player& player = players_[transfer.entity.owner_client_id];
+  // This alone is no fault: the DespawnPlayer may have crossed the transfer, and be passed on.
+  void WatchIfDepartureIsLeftOut(const SentMessage& sent, const Transfer& transfer,
+                                 const Player& player) {
     const std::optional<Departure>& left = player.departure;
-    if (transfer.session_orphan == kConnected && left && left->worker == sent.from.worker &&
-        left->generation == transfer.session_generation) {
-      if (forgotten_pawns_.size() == kMaxForgottenPawns)
-        forgotten_pawns_.erase(forgotten_pawns_.begin());
-      forgotten_pawns_[entity] = {transfer.entity.owner_client_id, left->record, sent.number(),
-                                  sent.record.time_ns};
-    }
+    const bool sender_was_told =
+        left && left->worker == sent.from.worker && left->generation == transfer.session_generation;
+    if (!sender_was_told || transfer.session_orphan != kConnected) return;
+    if (forgotten_pawns_.size() == kMaxForgottenPawns)
+      forgotten_pawns_.erase(forgotten_pawns_.begin());
+    forgotten_pawns_[transfer.entity.net_id] = {.client_id = transfer.entity.owner_client_id,
+                                                .departure_record = left->record,
+                                                .transfer_record = sent.number(),
+                                                .transfer_ns = sent.record.time_ns};
+  }
 
+  void CheckGrace(const SentMessage& sent, const Transfer& transfer, Player& player) {
+    const std::optional<OrphanTransfer> before = player.orphan_transfer;
+    player.orphan_transfer.reset();
     // A lost gateway link can come back and be lost again, so only a release is followed.
-    const std::optional<ReleasedTransfer> before =
-        std::exchange(player.released_transfer, std::nullopt);
     if (transfer.session_orphan != kReleased) return;
-    player.released_transfer = {transfer.session_generation, transfer.new_epoch,
-                                transfer.session_reclaim_remaining, sent.number()};
-    if (before && before->generation == transfer.session_generation &&
-        before->epoch + 1 == transfer.new_epoch &&
-        before->remaining < transfer.session_reclaim_remaining &&
-        before->record >= mesh_.gapless_since()) {
-      Report(kReclaimGrew, entity, {before->record, sent.number()},
+    player.orphan_transfer = {.generation = transfer.session_generation,
+                              .epoch = transfer.new_epoch,
+                              .grace_remaining = transfer.session_reclaim_remaining,
+                              .record = sent.number()};
+    const bool follows_directly = before && before->generation == transfer.session_generation &&
+                                  before->epoch + 1 == transfer.new_epoch &&
+                                  before->record >= mesh_.gapless_since();
+    if (follows_directly && before->grace_remaining < transfer.session_reclaim_remaining) {
+      Report(kReclaimGrew, transfer.entity.net_id, {before->record, sent.number()},
              "{} hands the pawn on with {} s of grace, but got it with {} s", sent.sender(),
-             transfer.session_reclaim_remaining, before->remaining);
+             transfer.session_reclaim_remaining, before->grace_remaining);
     }
   }
 
   void CheckForgottenPawn(const SentMessage& sent, EntityId entity) {
     const auto found = forgotten_pawns_.find(entity);
-    if (found == forgotten_pawns_.end() ||
-        Elapsed(found->second.transfer_ns, sent.record.time_ns) <= kDefaultGrace + mesh_.slack_ns())
-      return;
+    if (found == forgotten_pawns_.end()) return;
+    const ForgottenPawn pawn = found->second;
+    if (Elapsed(pawn.transfer_ns, sent.record.time_ns) <= kDefaultGrace + mesh_.slack_ns()) return;
+    forgotten_pawns_.erase(found);
     // The player may have come back, or the new worker may have been told after all.
-    const ForgottenPawn pawn = forgotten_pawns_.extract(found).mapped();
     const std::optional<Departure>& left = players_[pawn.client_id].departure;
     if (!left || left->record != pawn.departure_record || left->record < mesh_.gapless_since())
       return;
     Report(kOrphanForgotten, entity, {left->record, pawn.transfer_record, sent.number()},
            "worker:{} was told that client {} had left, handed the pawn over as connected, and {} "
-           "still publishes it "
-           "after the usual grace of 30 s",
+           "still publishes it after the usual grace of 30 s",
            left->worker, pawn.client_id, sent.sender());
   }
 
-  static constexpr size_t kMaxForgottenPawns = 10'000;
-
-  RecentMap<uint64_t, Player> players_{kRememberedEntities};
+  RecentMap<uint64_t, Player> players_{kRememberedEntities};  // By client id.
   std::map<EntityId, ForgottenPawn> forgotten_pawns_;
 };
 

@@ -1,4 +1,12 @@
 // What must never reach a client, or a gateway.
+//
+// An entity's behaviours keep their state in chunks. Each chunk is for everyone, for the owner, for
+// workers only, or for a custom audience: a set of clients that the worker sends the gateway.
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <utility>
 
 #include "conformance/nebula/rule_group.h"
 #include "core/nebula/blobs.h"
@@ -6,8 +14,12 @@
 namespace wiretape::nebula {
 namespace {
 
-// How long a message that was rightly sent may still be on its way.
+// How long we assume that a message which was rightly sent may still be on its way. One that took
+// longer would be reported as a leak to a client that has left the audience since.
 constexpr int64_t kLongestDelay = 10 * kSecond;
+
+// A former member is remembered for this many such delays, which outlasts every deferred check.
+constexpr int kDelaysRemembered = 3;
 
 // What a client has been told about who owns an entity.
 struct ClientView {
@@ -22,10 +34,12 @@ struct ClientView {
 struct Audiences {
   static constexpr int64_t kStillMember = INT64_MAX;
 
-  uint32_t epoch = 0;
-  uint64_t record = 0;
+  uint32_t epoch = 0;   // Of the latest sets,
+  uint64_t record = 0;  // and their record.
   uint64_t first_record = 0;
-  std::map<std::pair<uint8_t, uint64_t>, int64_t> member_until_ns;  // By behaviour and client.
+
+  // When each member left the audience, by behaviour and client.
+  std::map<std::pair<uint8_t, uint64_t>, int64_t> member_until_ns;
 };
 
 class PrivacyRules : public RuleGroup {
@@ -40,6 +54,7 @@ class PrivacyRules : public RuleGroup {
   }
 
  private:
+  // `proof` is another record that the finding should cite.
   void ReportLeak(const Rule& rule, const SentMessage& sent, std::string_view what,
                   std::optional<uint64_t> proof = std::nullopt) {
     Report(rule, sent.entity->net_id, {proof.value_or(sent.number()), sent.number()},
@@ -52,6 +67,8 @@ class PrivacyRules : public RuleGroup {
     return {};
   }
 
+  // What only workers may see. The empty chunk that tells a client it has left an audience is no
+  // secret.
   void CheckServerSecrets(const SentMessage& sent, List<Chunk> chunks) {
     if (sent.id == Id::kEntitySpawn && !sent.message.As<Spawn>().owner_claims.empty()) {
       ReportLeak(kClaimsLeak, sent, "the owner's claims");
@@ -70,16 +87,20 @@ class PrivacyRules : public RuleGroup {
   }
 
   void NoteAudiences(const SentMessage& sent, ByteView sets) {
-    const ViewKey key{sent.entity->net_id, sent.to.node};
+    const ViewKey key = ViewKey::AtNode(sent.to, sent.entity->net_id);
     Audiences* known = audiences_.Find(key);
-    if (known == nullptr) known = &(audiences_[key] = {.first_record = sent.number()});
+    if (known == nullptr) {
+      known = &audiences_[key];
+      known->first_record = sent.number();
+    }
     const int64_t now_ns = mesh_.now_ns();
     std::erase_if(known->member_until_ns, [&](const auto& entry) {
       return entry.second != Audiences::kStillMember &&
-             Elapsed(entry.second, now_ns) > 3 * (kLongestDelay + mesh_.slack_ns());
+             Elapsed(entry.second, now_ns) > kDelaysRemembered * (kLongestDelay + mesh_.slack_ns());
     });
-    // A former owner's message may be late, and then takes nobody out.
-    if (sent.entity->epoch >= known->epoch || mesh_.RestartsOf(CreatorOf(key.entity)) > 0) {
+    // All members leave, and those in the new sets join again. But a former owner's message may be
+    // late, and then takes nobody out.
+    if (sent.entity->epoch >= known->epoch || mesh_.RestartsOfCreator(key.entity) > 0) {
       for (auto& [member, until_ns] : known->member_until_ns) until_ns = std::min(until_ns, now_ns);
       known->epoch = sent.entity->epoch;
       known->record = sent.number();
@@ -108,30 +129,35 @@ class PrivacyRules : public RuleGroup {
           ReportLeak(kServerOnly, sent, "the takes_riders tail");
         return;
       case Id::kOwnerState:
-        return CheckAddressee(sent, message.As<OwnerState>().owner_client_id);
+        CheckAddressee(sent, message.As<OwnerState>().owner_client_id);
+        return;
       case Id::kEntityRpc:
-        return CheckAddressee(sent, message.As<Rpc>().client_id);
+        CheckAddressee(sent, message.As<Rpc>().client_id);
+        return;
       default:
         return;
     }
     const List<Chunk> chunks = ChunksOf(sent);
     CheckServerSecrets(sent, chunks);
+    // Without its Welcome, we do not know which client this is.
+    if (!sent.link.client_id) return;
     for (const Chunk& chunk : chunks) {
-      if (!sent.link.client_id || chunk.is_farewell()) continue;
+      if (chunk.is_farewell()) continue;
       if (chunk.audience() == ChunkAudience::kOwner) CheckOwnerChunk(sent, chunk.behaviour_index);
       if (chunk.audience() == ChunkAudience::kCustom) CheckCustomChunk(sent, chunk.behaviour_index);
     }
   }
 
   void CheckAddressee(const SentMessage& sent, uint64_t named) {
-    if (named == 0 || sent.link.client_id.value_or(named) == named) return;
+    const bool is_for_everyone = named == 0;
+    if (is_for_everyone || !sent.link.client_id || sent.link.client_id == named) return;
     ReportLeak(kOtherClient, sent,
                fmt::format("client id {}, but this is client {}", named, *sent.link.client_id),
                sent.link.welcome_record);
   }
 
   void NoteOwner(const SentMessage& sent, const Spawn& spawn) {
-    ClientView& view = views_[ViewKey::Of(sent, spawn.net_id)];
+    ClientView& view = views_[ViewKey::OnLink(sent, spawn.net_id)];
     if (view.connection != sent.link.connection)
       view = {.connection = sent.link.connection, .first_record = sent.number()};
     if (spawn.view_seq != 0) view.first_record = sent.number();
@@ -142,48 +168,50 @@ class PrivacyRules : public RuleGroup {
 
   // Null unless the client's picture of the entity is known to be up to date.
   const ClientView* ViewOf(const SentMessage& sent) {
-    const ClientView* view = views_.Find(ViewKey::Of(sent, sent.entity->net_id));
-    return view != nullptr && view->connection == sent.link.connection &&
-                   view->record >= sent.link.gapless_since
-               ? view
-               : nullptr;
+    const ClientView* view = views_.Find(ViewKey::OnLink(sent, sent.entity->net_id));
+    if (view == nullptr || view->connection != sent.link.connection) return nullptr;
+    return view->record >= sent.link.gapless_since ? view : nullptr;
   }
 
   void CheckOwnerChunk(const SentMessage& sent, uint8_t behaviour) {
     const ClientView* view = ViewOf(sent);
     if (view == nullptr || view->owner == sent.link.client_id) return;
-    const ViewKey key = ViewKey::Of(sent, sent.entity->net_id);
-    const auto judge = [=, this, welcome = sent.link.welcome_record, spawn = view->record,
-                        record = sent.number(), sender = sent.sender(),
-                        receiver = sent.receiver()] {
+    const ViewKey key = ViewKey::OnLink(sent, sent.entity->net_id);
+    const auto report = [=, this, welcome = sent.link.welcome_record, spawn = view->record,
+                         record = sent.number(), sender = sent.sender(),
+                         receiver = sent.receiver()] {
       Report(kChunkLeak, key.entity, {welcome, spawn, record},
              "{} sends {} the owner-only state of behaviour {}, but that client is not the owner",
              sender, receiver, behaviour);
     };
-    if (sent.is_reliable()) return judge();
-    // It may trail, or overtake, a spawn that names this client as the owner.
+    if (sent.is_reliable()) {
+      report();
+      return;
+    }
+    // A sequenced chunk may trail, or overtake, a spawn that names this client as the owner.
     Defer(kLongestDelay, [=, this, record = sent.number()](bool /*due*/) {
       const ClientView* now = views_.Find(key);
-      if (now != nullptr && !now->was_ever_owner && record >= mesh_.gapless_since()) judge();
+      if (now != nullptr && !now->was_ever_owner && record >= mesh_.gapless_since()) report();
     });
   }
 
   void CheckCustomChunk(const SentMessage& sent, uint8_t behaviour) {
-    const ViewKey key{sent.entity->net_id, sent.from.node};
+    const ViewKey key = ViewKey::AtNode(sent.from, sent.entity->net_id);
     const std::pair member(behaviour, *sent.link.client_id);
+    // We cannot tell who the members are, or the client was one not long before the chunk was sent.
     const auto is_excused = [=, this, sent_ns = mesh_.now_ns()](const Audiences* known) {
       if (known == nullptr || known->first_record < mesh_.gapless_since()) return true;
       const auto found = known->member_until_ns.find(member);
       return found != known->member_until_ns.end() &&
              found->second >= Shifted(sent_ns, -kLongestDelay - mesh_.slack_ns());
     };
-    // The sets must be those of the worker that sent the chunk, known since before it came into
-    // view.
     const Audiences* known = audiences_.Find(key);
     const ClientView* view = ViewOf(sent);
-    if (is_excused(known) || view == nullptr || known->epoch != sent.entity->epoch ||
-        known->first_record > view->first_record)
-      return;
+    if (is_excused(known) || view == nullptr) return;
+    // The sets must be those of the worker that sent the chunk, and known since before the entity
+    // came into view. Otherwise the gateway may be acting on sets that the recording lacks.
+    if (known->epoch != sent.entity->epoch || known->first_record > view->first_record) return;
+    // The worker's link may be yet to show the sets that let the client in.
     Defer(0, [=, this, welcome = sent.link.welcome_record, sets = known->record,
               record = sent.number(), sender = sent.sender(),
               receiver = sent.receiver()](bool /*due*/) {

@@ -1,16 +1,21 @@
 #include "conformance/nebula/rule_book.h"
 
+#include <memory>
+#include <vector>
+
 #include "conformance/nebula/rule_group.h"
 
 namespace wiretape::nebula {
 namespace {
 
-// Assigned after the reference version.
+// The ids that versions 26 to 33 added, for portals, far entities and client requests. There are no
+// layouts for them.
 bool IsLaterId(Id id) {
   const auto number = static_cast<int>(id);
   return (number >= 26 && number <= 29) || (number >= 51 && number <= 56);
 }
 
+// Gives each message to the mesh, and then to every group.
 class NebulaRules : public Rules {
  public:
   explicit NebulaRules(Findings& findings) : findings_(findings) {
@@ -43,7 +48,8 @@ class NebulaRules : public Rules {
     const int newest =
         to.role == Role::kClient && GatewayAccepts(version + 1, version) ? version + 1 : version;
     const std::optional<int> since = FirstVersionWith(id);
-    if (since ? *since <= newest : newest > kReferenceVersion && IsLaterId(id)) return;
+    const bool may_exist = since ? *since <= newest : newest > kReferenceVersion && IsLaterId(id);
+    if (may_exist) return;
     findings_.Report(GetCodec(), kUnknownMessage, std::nullopt, {record.number},
                      "version {} has no message with id {}", version, static_cast<int>(id));
   }

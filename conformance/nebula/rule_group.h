@@ -1,58 +1,98 @@
 // Nebula's rules come in groups, each with the state that it alone needs.
+//
+// To add a rule, define it in rule_book.h, report it from the group that has the state for it, and
+// give it a scenario that breaks it and one that does not in rule_book_test.cc.
+//
+// The comments use two terms. A "life" of an entity runs from its creation to its end; one net id
+// may have several. An id's "creator" is the worker whose index is in its top 16 bits.
 #pragma once
 
+#include <cstdint>
 #include <functional>
-#include <map>
 #include <memory>
+#include <optional>
+#include <string>
+#include <utility>
 
+#include "conformance/nebula/deferred_checks.h"
 #include "conformance/nebula/mesh.h"
 #include "conformance/nebula/rule_book.h"
 #include "core/nebula/codec.h"
 
 namespace wiretape::nebula {
 
-// Judgements that must wait for what comes next, by the recording's own clock.
-class DeferredChecks {
- public:
-  // It is told whether its time has come, or the input has ended first.
-  using DeferredCheck = std::function<void(bool due)>;
+// How many entities, and how many pairs of entity and link, each group remembers at least. A group
+// takes one that it has forgotten for one that is new, so it may miss a violation.
+constexpr size_t kRememberedEntities = 50'000;
+constexpr size_t kRememberedViews = 150'000;
 
-  static constexpr size_t kMaxPending = 100'000;
+// The epoch of a new entity. Each handover adds one.
+constexpr uint32_t kFirstEpoch = 1;
 
-  void Add(int64_t due_ns, DeferredCheck check) {
-    if (pending_.size() == kMaxPending) RunFirst(false);
-    pending_.emplace(due_ns, std::move(check));
+// One decoded message, never a batch, with what is known about its link. It lasts for one call.
+struct SentMessage {
+  const Record& record;
+  const Message& message;
+  Id id;
+  const LinkState& link;
+  const LinkEnd& from;
+  const LinkEnd& to;
+
+  // The entity that it names, and the epoch that it states. It is unset for a message that has no
+  // epoch, and for a state batch, which has one in each entry.
+  std::optional<EntityEpoch> entity;
+
+  uint64_t number() const { return record.number; }
+  bool is_reliable() const { return record.delivery == Delivery::kReliable; }
+  bool is_despawn() const { return id == Id::kEntityDespawn || id == Id::kGhostDespawn; }
+
+  // The labels of the ends, for a finding's message.
+  std::string sender() const { return record.from().Label(); }
+  std::string receiver() const { return record.to().Label(); }
+
+  // Whether its epochs are the sender's own. Calls and client RPCs quote someone else's view.
+  bool has_own_epochs() const {
+    return IsStateBatch(id) || (entity && id != Id::kServerRpc && id != Id::kAuthorityRpc);
   }
 
-  void RunDue(int64_t now_ns) {
-    while (!pending_.empty() && pending_.begin()->first < now_ns) RunFirst(true);
+  // Whether it says that the sender has authority over what it names.
+  bool publishes() const {
+    return from.role == Role::kWorker && has_own_epochs() && !IsRemoval(id) &&
+           id != Id::kAuthorityTransfer && id != Id::kEntityRpc;
   }
 
-  void Finish() {
-    while (!pending_.empty()) RunFirst(false);
+  // Visits `entity`, or each entry of a state batch. The message must have one or the other.
+  template <typename Visit>
+  void ForEachEntityEpoch(Visit visit) const {
+    if (entity) {
+      visit(*entity);
+      return;
+    }
+    for (const StateEntry& entry : message.As<StateBatch>().entries) {
+      visit(EntityEpoch{entry.net_id, entry.epoch});
+    }
   }
-
- private:
-  void RunFirst(bool due) { pending_.extract(pending_.begin()).mapped()(due); }
-
-  std::multimap<int64_t, DeferredCheck> pending_;
 };
 
+// What the groups of one input share. All of it outlives them.
 struct RuleContext {
   Mesh& mesh;
   DeferredChecks& deferred;
   Findings& findings;
 };
 
+// Some related rules, at work on one input.
 class RuleGroup {
  public:
   explicit RuleGroup(RuleContext context)
       : mesh_(context.mesh), deferred_(context.deferred), findings_(context.findings) {}
   virtual ~RuleGroup() = default;
 
+  // Called for each message that decodes, in order, after the mesh has taken it in.
   virtual void On(const SentMessage& sent) = 0;
 
  protected:
+  // As Findings::Report.
   template <typename... Args>
   void Report(const Rule& rule, std::optional<EntityId> entity,
               std::initializer_list<uint64_t> records, fmt::format_string<Args...> format,
@@ -60,8 +100,9 @@ class RuleGroup {
     findings_.Report(GetCodec(), rule, entity, records, format, std::forward<Args>(args)...);
   }
 
-  // Runs the check once `delay_ns`, and the slack between links, have passed.
-  void Defer(int64_t delay_ns, DeferredChecks::DeferredCheck check) {
+  // Runs the check once `delay_ns`, and the slack between links, have passed. A delay of 0 waits
+  // for what other links show of the same moment. The check must copy what it needs of the message.
+  void Defer(int64_t delay_ns, DeferredChecks::Check check) {
     deferred_.Add(Shifted(mesh_.now_ns(), delay_ns + mesh_.slack_ns()), std::move(check));
   }
 
@@ -72,30 +113,38 @@ class RuleGroup {
   Findings& findings_;
 };
 
-// An entity as one end of one link has announced it.
+// An entity as it is seen in one place: in one direction of a link, or at one node.
 struct ViewKey {
   EntityId entity;
-  uint64_t channel;
+  uint64_t place;
 
-  static ViewKey Of(const SentMessage& sent, EntityId entity) {
+  // The direction of the link in which the message goes.
+  static ViewKey OnLink(const SentMessage& sent, EntityId entity) {
     return {entity, uint64_t{sent.record.link->id} << 1 | sent.record.sender};
   }
+
+  // A map must hold keys of only one of the two kinds.
+  static ViewKey AtNode(const LinkEnd& end, EntityId entity) { return {entity, end.node}; }
+
   bool operator==(const ViewKey&) const = default;
 };
 
-std::unique_ptr<RuleGroup> MakeMessageRules(RuleContext context);
-std::unique_ptr<RuleGroup> MakeEpochOrderRules(RuleContext context);
-std::unique_ptr<RuleGroup> MakeAuthorityRules(RuleContext context);
-std::unique_ptr<RuleGroup> MakePrivacyRules(RuleContext context);
-std::unique_ptr<RuleGroup> MakePlayerRules(RuleContext context);
-std::unique_ptr<RuleGroup> MakePlacementRules(RuleContext context);
-std::unique_ptr<RuleGroup> MakeClientViewRules(RuleContext context);
+// Each group has a file of its own, whose first lines say what it follows.
+std::unique_ptr<RuleGroup> MakeMessageRules(RuleContext context);     // message_rules.cc
+std::unique_ptr<RuleGroup> MakeEpochOrderRules(RuleContext context);  // epoch_order.cc
+std::unique_ptr<RuleGroup> MakeAuthorityRules(RuleContext context);   // authority_rules.cc
+std::unique_ptr<RuleGroup> MakePrivacyRules(RuleContext context);     // privacy.cc
+std::unique_ptr<RuleGroup> MakePlayerRules(RuleContext context);      // players.cc
+std::unique_ptr<RuleGroup> MakePlacementRules(RuleContext context);   // placement.cc
+std::unique_ptr<RuleGroup> MakeClientViewRules(RuleContext context);  // client_views.cc
 
 }  // namespace wiretape::nebula
 
 template <>
 struct std::hash<wiretape::nebula::ViewKey> {
   size_t operator()(const wiretape::nebula::ViewKey& key) const noexcept {
-    return key.entity ^ (key.channel * 0x9e3779b97f4a7c15);
+    // Ids and link numbers both count up from 0, and would cancel out unless one is spread.
+    constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
+    return key.entity ^ (key.place * kGoldenRatio);
   }
 };

@@ -232,7 +232,7 @@ std::vector<std::string> Timelines::TakeStrings() {
   return words;
 }
 
-// A step is a list and not an object, to keep the page small. readStep in page/timeline.js names
+// A step is a list and not an object, to keep the page small. readSteps in page/timeline.js names
 // the items, and must be changed with this.
 Value Timelines::StepJson(const Followed& subject, const Step& step,
                           std::span<const std::string> labels, int64_t origin_ns) {

@@ -11,6 +11,7 @@ wiretape_embed(
 wiretape_library(
     name = "suite",
     srcs = [
+        "bundled_vectors.cc",
         "case_builder.cc",
         "certificate.cc",
         "certificate_page.cc",
@@ -19,6 +20,7 @@ wiretape_library(
         "suite.cc",
     ],
     hdrs = [
+        "bundled_vectors.h",
         "case.h",
         "case_builder.h",
         "certificate.h",
@@ -42,10 +44,21 @@ wiretape_library(
     ],
 )
 
+wiretape_library(
+    name = "testing",
+    testonly = True,
+    hdrs = ["built_suite.h"],
+    deps = [":suite"],
+)
+
 wiretape_test(
     name = "suite_test",
     size = "medium",
-    srcs = ["generator_test.cc"],
+    srcs = [
+        "certificate_test.cc",
+        "generator_test.cc",
+        "suite_test.cc",
+    ],
     deps = [
         ":suite",
         "//core/bedrock",

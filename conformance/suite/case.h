@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,8 @@
 
 namespace wiretape {
 
+// Only a required case can cost a testee its certificate. A case is recommended if the protocol's
+// own implementation fails it, or if what that does is unconfirmed.
 enum class Level : uint8_t { kRequired, kRecommended };
 
 constexpr std::string_view Name(Level level) {
@@ -19,18 +22,21 @@ constexpr std::string_view Name(Level level) {
 
 // What one reply must be. With nothing set, any reply but an error.
 struct Expect {
-  bool refusal = false;
-  std::vector<Buffer> bytes;  // Any of these.
-  Value content;              // "message" and "fields".
-  std::optional<bool> dropped;
-  Value state;
-  std::span<const ComparedKey> entity_keys;  // What is compared of each entity in `state`.
-  const ComparedList* also_compared = nullptr;
+  bool refusal = false;         // The reply must be an error.
+  std::vector<Buffer> bytes;    // Its "hex" must be one of these.
+  Value content;                // It must have this "message" and these "fields".
+  std::optional<bool> dropped;  // It must say that the node dropped the message, or did not.
+  Value state;                  // The reference state's report, which its "state" must agree with.
+  std::span<const ComparedKey> entity_keys;     // What is compared of each entity in `state`.
+  const ComparedList* also_compared = nullptr;  // Another list of `state` that is compared.
 };
 
+// A case about a codec has one step. A case about state resets a node, and then has two steps for
+// each event: the event, and a request for the state. It points to its protocol, which must outlive
+// it.
 struct Case {
   struct Step {
-    Value request;
+    Value request;  // As docs/testees.md describes it.
     Expect expect;
   };
 

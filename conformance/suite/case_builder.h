@@ -1,6 +1,11 @@
 // Makes the cases of one protocol and version, leaving out what the testee does not claim.
 #pragma once
 
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
 #include "conformance/suite/case.h"
 #include "conformance/suite/generator.h"
 #include "conformance/suite/suite_part.h"
@@ -9,37 +14,51 @@
 
 namespace wiretape {
 
-// A step of a case about state. A null content is the end of the link.
+// Something that happens on a link of the node under test, in a case about state.
 struct LinkEvent {
-  bool received;
-  std::string peer;
-  Value content;  // As Codec::EncodeFields takes it, or {"hex": ...}.
+  bool received = true;  // Otherwise the node sends it.
+  std::string peer;      // "role:name"
+  // A message as Codec::EncodeFields takes it, or {"hex": ...}. Null means that the link ends.
+  Value content;
 };
 
+// Callers say what to ask. The answers come from our own codec and reference states.
 class CaseBuilder {
  public:
+  // It appends to `cases`. All that it is given must outlive it.
   CaseBuilder(const Protocol& protocol, const Capability& capability, int version, uint64_t seed,
               std::vector<Case>& cases);
 
   const Codec& codec() const { return codec_; }
   int version() const { return version_; }
+
+  // Whether the testee claims any operation on the message. One that names no messages claims all
+  // that are not peripheral.
   bool IsInScope(const MessageType& type) const;
-  bool IsInScope(std::string_view message) const;  // For a vector's, which are all sent in play.
+  // The same, for a message that is known not to be peripheral, as those of the vectors are.
+  bool IsInScope(std::string_view message) const;
+  // Whether it claims "*", which takes in the peripheral messages too.
   bool HasEveryMessageInScope() const;
 
   // It depends on the seed and the name, and not on which other cases there are.
   Random RandomFor(std::string_view name) const;
 
-  // The cases that the bytes call for: their values and their bytes back, or a refusal. `stated`
-  // are the fields as their source gives them, if it gives fewer than we do.
+  // Adds a case for each operation that is claimed, named
+  // "FAMILY/PROTOCOL/VERSION/MESSAGE/NAME/OP". It asks for the values or the bytes of the message,
+  // or for a refusal if that is malformed. Opaque bytes add nothing. The protocol may lower
+  // `level`. If `stated` is an object, only the fields that it has are compared: it is for a vector
+  // whose source gives fewer than we do.
   void AddBytes(std::string_view family, std::string_view name, bool from_client, ByteView bytes,
                 Level level, const Value& stated = {}) {
     AddBytesIn({version_, from_client}, family, name, bytes, level, stated);
   }
+  // The same, in any phase.
   void AddBytesIn(Context context, std::string_view family, std::string_view name, ByteView bytes,
                   Level level, const Value& stated = {});
 
-  // The node's state is compared after every event: its entities, and `also_compared`.
+  // Adds a case in which the node's state is compared after every event: its entities, and
+  // `also_compared`. It adds nothing if the role is not claimed, or the version lacks one of the
+  // messages. Fields that cannot be encoded are a bug in the caller, and end the program.
   void AddStateCase(std::string_view name, const std::string& node,
                     const std::vector<LinkEvent>& events, Level level = Level::kRequired,
                     const ComparedList* also_compared = nullptr);
@@ -52,15 +71,11 @@ class CaseBuilder {
   const Codec& codec_;
   int version_;
   uint64_t seed_;
-
   std::vector<Case>& cases_;
 };
 
-// Parses JSON that is part of the program. Single quotes stand for double ones.
+// Parses JSON that is part of the program, so a mistake in it ends the program. Single quotes stand
+// for double ones.
 Value JsonLiteral(std::string json);
-
-// The bundled vectors of a protocol, from other implementations.
-const std::vector<Value>& VectorsOf(std::string_view protocol);
-uint64_t DigestOfVectors();
 
 }  // namespace wiretape

@@ -2,6 +2,7 @@
 
 #include <fnmatch.h>
 
+#include <algorithm>
 #include <numeric>
 
 #include "conformance/suite/suite.h"
@@ -13,8 +14,8 @@
 namespace wiretape {
 namespace {
 
-constexpr size_t kMostShown = 10;
-constexpr size_t kMostDetailed = 200;
+constexpr size_t kMostShown = 10;      // Failures in the text.
+constexpr size_t kMostDetailed = 200;  // Failures in the JSON that have their input and replies.
 constexpr size_t kLongestValueShown = 400;
 
 std::string Shortened(const Value& value) {
@@ -35,47 +36,62 @@ Certificate::Certificate(const ProtocolList& protocols, Terms terms, std::span<c
       scope_in_words_(ScopeInWords(protocols, terms_.scope)),
       cases_(cases),
       run_(std::move(run)) {
-  const std::vector<std::string>& patterns = terms_.known_failures;
-  std::vector<bool> needed(patterns.size());
-  std::vector<bool> tried(patterns.size());
-  size_t required_passed = 0;
-  size_t required_skipped = 0;
+  categories_.reserve(cases.size());
   for (size_t i = 0; i < cases.size(); ++i) {
-    const CaseResult::Status status = run_.results[i].status;
-    const bool required = cases[i].level == Level::kRequired;
-    Category verdict = status == CaseResult::kPassed    ? kPassed
-                       : status == CaseResult::kSkipped ? kSkipped
-                       : status == CaseResult::kNotRun  ? kNotRun
-                       : required                       ? kFailed
-                                                        : kRecommendedFailed;
-    for (size_t p = 0; p < patterns.size() && status != CaseResult::kNotRun; ++p) {
-      if (!MatchesPattern(cases[i].name, patterns[p])) continue;
-      // A part of the suite can show only that the name of one case is stale.
-      tried[p] = tried[p] || patterns[p] == cases[i].name;
-      if (status == CaseResult::kPassed) continue;
-      needed[p] = true;
-      verdict = kWaived;
-    }
-    waives_required_ = waives_required_ || (verdict == kWaived && required);
-    required_passed += required && verdict == kPassed ? 1 : 0;
-    required_skipped += required && verdict == kSkipped ? 1 : 0;
-    ++counts_[categories_.emplace_back(verdict)];
+    categories_.push_back(CategoryBeforeWaivers(run_.results[i].status, cases[i].level));
   }
-  for (size_t p = 0; p < patterns.size(); ++p) {
-    if (!needed[p] && (tried[p] || (!terms_.is_partial && counts_[kNotRun] == 0)))
-      stale_.push_back(Printable(patterns[p]));
-  }
+  ApplyWaivers();
+  for (const Category category : categories_) ++counts_[category];
+  waives_required_ = CountRequired(kWaived) > 0;
+  FindObjections();
+}
 
+Certificate::Category Certificate::CategoryBeforeWaivers(CaseResult::Status status, Level level) {
+  if (status == CaseResult::kPassed) return kPassed;
+  if (status == CaseResult::kSkipped) return kSkipped;
+  if (status == CaseResult::kNotRun) return kNotRun;
+  return level == Level::kRequired ? kFailed : kRecommendedFailed;
+}
+
+void Certificate::ApplyWaivers() {
+  const bool ran_everything = !terms_.is_partial && !Has(categories_, kNotRun);
+  for (const std::string& pattern : terms_.known_failures) {
+    bool excuses_a_case = false;
+    bool names_a_case = false;
+    for (size_t i = 0; i < cases_.size(); ++i) {
+      if (categories_[i] == kNotRun || !MatchesPattern(cases_[i].name, pattern)) continue;
+      if (pattern == cases_[i].name) names_a_case = true;
+      if (categories_[i] == kPassed) continue;
+      categories_[i] = kWaived;
+      excuses_a_case = true;
+    }
+    // After a part of the suite, a pattern with a wildcard may still excuse a case that was not
+    // run.
+    if (!excuses_a_case && (ran_everything || names_a_case)) stale_.push_back(Printable(pattern));
+  }
+}
+
+size_t Certificate::CountRequired(Category category) const {
+  size_t count = 0;
+  for (size_t i = 0; i < cases_.size(); ++i) {
+    if (categories_[i] == category && cases_[i].level == Level::kRequired) ++count;
+  }
+  return count;
+}
+
+void Certificate::FindObjections() {
   if (!run_.trouble.empty()) objections_.push_back(run_.trouble);
   if (counts_[kFailed] > 0)
     objections_.push_back(Count(counts_[kFailed], "required case") + " failed");
-  if (required_skipped > 0)
-    objections_.push_back("it skipped " + Count(required_skipped, "required case"));
+  const size_t skipped = CountRequired(kSkipped);
+  if (skipped > 0) objections_.push_back("it skipped " + Count(skipped, "required case"));
   if (!stale_.empty())
     objections_.push_back("these known failures no longer fail: " + Join(stale_));
-  if (objections_.empty() &&
-      (terms_.is_partial ? counts_[kPassed] + counts_[kWaived] : required_passed) == 0)
-    objections_.emplace_back("no case passed");
+
+  // A run that shows nothing is no pass. A part of the suite may well have no required case.
+  const size_t evidence =
+      terms_.is_partial ? counts_[kPassed] + counts_[kWaived] : CountRequired(kPassed);
+  if (objections_.empty() && evidence == 0) objections_.emplace_back("no case passed");
 }
 
 std::string Certificate::Verdict() const {
@@ -102,14 +118,16 @@ std::string Certificate::FailureText(size_t index) const {
 
 std::string Certificate::Text() const {
   std::string text;
-  size_t shown = 0;
+  size_t failures = 0;
   for (const Category wanted : {kFailed, kRecommendedFailed}) {
     for (size_t i = 0; i < cases_.size(); ++i) {
-      if (categories_[i] == wanted && shown++ < kMostShown) text += FailureText(i) + "\n";
+      if (categories_[i] != wanted) continue;
+      if (failures < kMostShown) text += FailureText(i) + "\n";
+      ++failures;
     }
   }
-  if (shown > kMostShown)
-    text += fmt::format("and {} more; --json lists them all\n\n", shown - kMostShown);
+  if (failures > kMostShown)
+    text += fmt::format("and {} more; --json lists them all\n\n", failures - kMostShown);
   std::vector<std::string> counts;
   for (size_t i = 0; i < kCategoryCount; ++i) {
     if (counts_[i] > 0) counts.push_back(fmt::format("{} {}", counts_[i], kCategoryNames[i]));
@@ -150,13 +168,13 @@ Value Certificate::Json() const {
   Value skips = Value::Array();
   Value waivers = Value::Array();
   for (size_t i = 0; i < cases_.size(); ++i) {
-    if (categories_[i] == kPassed || categories_[i] == kNotRun) continue;
+    const Category category = categories_[i];
+    if (category == kSkipped) skips.Push(Entry(i));
+    if (category == kWaived) waivers.Push(Entry(i));
+    if (category != kFailed && category != kRecommendedFailed) continue;
+    Value& entry = failures.Push(Entry(i));
+    if (failures.size() > kMostDetailed) continue;
     const CaseResult& result = run_.results[i];
-    Value& list = categories_[i] == kSkipped  ? skips
-                  : categories_[i] == kWaived ? waivers
-                                              : failures;
-    Value& entry = list.Push(Entry(i));
-    if (&list != &failures || list.size() > kMostDetailed) continue;
     entry.Add("input", result.input);
     entry.Add("expected", result.expected);
     entry.Add("actual", result.actual);
@@ -174,13 +192,14 @@ JunitSuite Certificate::Junit() const {
   JunitSuite suite{terms_.scope.name};
   for (size_t i = 0; i < cases_.size(); ++i) {
     const bool failed = run_.results[i].status == CaseResult::kFailed;
+    Shown status = Shown::kSkipped;
+    if (categories_[i] == kPassed) status = Shown::kPassed;
+    if (categories_[i] == kFailed) status = Shown::kFailed;
     suite.cases.push_back(
-        {cases_[i].name,
-         categories_[i] == kPassed   ? Shown::kPassed
-         : categories_[i] == kFailed ? Shown::kFailed
-                                     : Shown::kSkipped,
-         fmt::format("{}: {}", kCategoryNames[categories_[i]], run_.results[i].why),
-         failed ? FailureText(i) : ""});
+        {.name = cases_[i].name,
+         .status = status,
+         .message = fmt::format("{}: {}", kCategoryNames[categories_[i]], run_.results[i].why),
+         .details = failed ? FailureText(i) : ""});
   }
   suite.cases.push_back(
       {"verdict", passed() ? Shown::kPassed : Shown::kFailed, Verdict(), Verdict()});

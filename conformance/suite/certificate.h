@@ -1,38 +1,59 @@
 // The verdict on a run of the suite, for people, for scripts and for CI.
 #pragma once
 
+#include <array>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
 #include "conformance/report/junit.h"
 #include "conformance/suite/runner.h"
 
 namespace wiretape {
 
-// Whether a case's name matches: "*" stands for anything.
+// Whether a case's name matches: the whole of a shell pattern. A "*" stands for anything, even a
+// "/".
 bool MatchesPattern(std::string_view name, std::string_view pattern);
 
+// Sorts the results of a run, and says what they prove.
 class Certificate {
  public:
+  // What was asked for.
   struct Terms {
     Scope scope;
     uint64_t seed = 0;
     bool is_partial = false;                  // Filtered or sharded.
-    std::vector<std::string> known_failures;  // Patterns.
+    std::vector<std::string> known_failures;  // Patterns of the cases whose failure is waived.
     std::string command;                      // Reruns a case, given --filter.
   };
 
+  // `run` has a result for each of the cases, which must outlive the certificate.
   Certificate(const ProtocolList& protocols, Terms terms, std::span<const Case> cases, Run run);
 
-  // Every required case that was selected passed or is waived, and no waiver is stale.
+  // Every required case that was selected passed or is waived, and no waiver is stale. A waiver is
+  // stale if it excuses nothing, so that a list of known failures shrinks as they are fixed.
   bool passed() const { return objections_.empty(); }
 
   // It passed the whole suite for its scope, with no required case waived.
   bool certified() const { return passed() && !terms_.is_partial && !waives_required_; }
 
+  // The first few failures, each with the command that reruns it, and then the counts and the
+  // verdict.
   std::string Text() const;
+
+  // What `certify --json` prints. It lists every case that failed, was skipped or was waived.
   Value Json() const;
+
+  // For RenderPage, and of a bounded size. report/page/certificate.js describes it.
   Value PageJson() const;
+
+  // One test for each case, and one for the verdict. Only a failed required case shows as a
+  // failure.
   JunitSuite Junit() const;
 
  private:
+  // Each case is counted in one of these. kFailed is for required cases.
   enum Category : uint8_t {
     kPassed,
     kFailed,
@@ -47,6 +68,11 @@ class Certificate {
   static constexpr auto kCategoryNames = std::to_array<std::string_view>(
       {"passed", "failed", "recommended_failed", "waived", "skipped", "not_run"});
 
+  static Category CategoryBeforeWaivers(CaseResult::Status status, Level level);
+  void ApplyWaivers();
+  void FindObjections();
+  size_t CountRequired(Category category) const;
+
   static Value CountsJson(const Counts& counts);
   Value Summary() const;
   Value Entry(size_t index) const;
@@ -58,10 +84,10 @@ class Certificate {
   std::vector<std::string> scope_in_words_;
   std::span<const Case> cases_;
   Run run_;
-  std::vector<Category> categories_;
+  std::vector<Category> categories_;  // One for each case.
   Counts counts_{};
-  std::vector<std::string> stale_;
-  std::vector<std::string> objections_;
+  std::vector<std::string> stale_;       // The waivers that excuse nothing.
+  std::vector<std::string> objections_;  // Why it did not pass.
   bool waives_required_ = false;
 };
 

@@ -1,6 +1,8 @@
 // The data of the certificate page: the certificate's JSON, cut to size, with its tallies.
 
+#include <array>
 #include <map>
+#include <tuple>
 
 #include "conformance/suite/certificate.h"
 #include "core/base/text.h"
@@ -10,7 +12,7 @@
 namespace wiretape {
 namespace {
 
-constexpr size_t kMostListed = 1000;
+constexpr size_t kMostListed = 1000;  // Of each category.
 constexpr size_t kLongestValue = 4 * kKiB;
 
 // A case of "compat/" may be named "FAMILY/PROTOCOL/READER/MESSAGE/from-WRITER/...".
@@ -32,7 +34,6 @@ Value WithinLimit(const Value& value) {
 Value Certificate::PageJson() const {
   Value page = Summary();
   page.Set("scope", Value::ArrayOf(scope_in_words_));
-
   page.Add("partial", terms_.is_partial);
 
   std::map<std::string_view, Counts> by_family;

@@ -1,22 +1,35 @@
 #include "conformance/suite/generator.h"
 
+#include <array>
+#include <string>
+
 #include "core/wire/layout_of.h"
 #include "replayer/testee/scope.h"
 
 namespace wiretape {
 namespace {
 
+// For a message, and for each of its fields. Values are drawn blindly, and kept if they fit.
 constexpr int kAttempts = 300;
+
+// These keep messages small.
 constexpr int kDeepestLists = 3;
 constexpr int kDeepestRecursion = 64;
 constexpr size_t kLongestList = 7;
+constexpr size_t kLongestFreeList = 3;  // Where no other field gives the length.
+constexpr size_t kLongestRandomString = 11;
 
+// More than any leaf of a fixed size reads.
+constexpr size_t kNoiseBytes = 32;
+
+// Walks a layout, and fills its struct with drawn values. It serves for one attempt.
 class Generator final : public Visitor {
  public:
   Generator(Context context, Arena& arena, const GeneratorHints& hints, Variation variation,
             Random& random)
       : Visitor(context, arena), hints_(hints), variation_(variation), random_(random) {}
 
+  // False if the values break a condition of the layout, so that the attempt must be thrown away.
   bool valid = true;
 
   // Leaving a section as it is makes it filler.
@@ -46,8 +59,12 @@ class Generator final : public Visitor {
   void VisitLeaf(std::string_view name, const AnyLeaf& leaf) override {
     follows_framing_ = false;
     if (Has(hints_.catch_alls, name)) return;
-    if (const auto known = known_values(); variation_ == Variation::kEveryBranch && !known.empty())
-      return LoadFitting(leaf, [&] { return random_.Pick(known); });
+    const std::span<const Value> known = known_values();
+    if (variation_ == Variation::kEveryBranch && !known.empty()) {
+      LoadFitting(leaf, [&] { return random_.Pick(known); });
+      return;
+    }
+    // A leaf does not say what type it has, but its present value shows that.
     const Value now = leaf.Show();
     const bool real = now.kind() == Value::Kind::kReal ||
                       (now.size() > 0 && now.items()[0].kind() == Value::Kind::kReal);
@@ -66,10 +83,12 @@ class Generator final : public Visitor {
     } else if (now.is_object() || (now.style() == Value::Style::kHex && HasFixedSize(leaf))) {
       ReadNoise(leaf);
     } else {
-      // A name takes a number.
-      int attempt = 0;
+      // An enum shows as a string but takes only its own names or a number, so every other attempt
+      // at a string is a number.
+      int attempts = 0;
       LoadFitting(leaf, [&] {
-        return attempt++ % 2 == 1 && now.is_string() ? Integer() : OfSameKind(now);
+        ++attempts;
+        return now.is_string() && attempts % 2 == 0 ? Integer() : OfSameKind(now);
       });
     }
   }
@@ -81,20 +100,24 @@ class Generator final : public Visitor {
     }
   }
 
+  // Of 8 to 62 bits, so that short and long varints both occur.
   Value PositiveId() {
     const uint64_t bits = random_.Next();
     return Value::Wide(1 + (bits >> random_.Between(2, 56)));
   }
 
+  // Of a leaf that shows as hex. One with a length in front reads zeros as an empty blob.
   static bool HasFixedSize(const AnyLeaf& leaf) {
-    static constexpr std::array<uint8_t, 32> kZeros{};
+    static constexpr std::array<uint8_t, kNoiseBytes> kZeros{};
     ByteReader in(kZeros);
     leaf.Read(in);
     return !leaf.Show().text().empty();
   }
 
+  // For a leaf whose values are too particular to draw: it reads random bytes instead. Half of them
+  // start with one of the top four 16-bit numbers, which such codings reserve for special forms.
   void ReadNoise(const AnyLeaf& leaf) {
-    Buffer noise = random_.Bytes(32);
+    Buffer noise = random_.Bytes(kNoiseBytes);
     if (random_.OneIn(2)) Store(noise.data(), static_cast<uint16_t>(0xffff - random_.Below(4)));
     ByteReader in(arena_.Copy(noise));
     leaf.Read(in);
@@ -121,24 +144,35 @@ class Generator final : public Visitor {
   }
 
   Value Integer() {
-    if (variation_ == Variation::kBoundary) {
-      static constexpr std::array kWidths = {0, 7, 7, 8, 14, 15, 16, 31, 32, 53, 63, 64};
-      const int width = random_.Pick(kWidths);
-      const uint64_t top = width == 64 ? UINT64_MAX : (uint64_t{1} << width) - 1;
-      const uint64_t choice = random_.Below(3);
-      return choice == 0 && width < 64 ? Value::Wide(~static_cast<int64_t>(top))
-                                       : Value::Wide(top + (choice == 1 && width < 64 ? 1 : 0));
-    }
-    if (random_.OneIn(3)) return random_.Below(random_.OneIn(2) ? 3 : 44);
-    return OfAnyWidth();
+    if (variation_ == Variation::kBoundary) return BoundaryInteger();
+    if (!random_.OneIn(3)) return OfAnyWidth();
+    // Small numbers are what enums and switches take.
+    constexpr uint64_t kTinyBound = 3;
+    constexpr uint64_t kSmallBound = 44;
+    const uint64_t bound = random_.OneIn(2) ? kTinyBound : kSmallBound;
+    return random_.Below(bound);
   }
 
+  // For some width: the least signed number, the greatest that fits, or the first that does not.
+  Value BoundaryInteger() {
+    // Those of fixed integers with and without a sign, of varints, and of a double's mantissa.
+    static constexpr std::array kWidths = {0, 7, 7, 8, 14, 15, 16, 31, 32, 53, 63, 64};
+    const int width = random_.Pick(kWidths);
+    const uint64_t choice = random_.Below(3);
+    if (width == 64) return Value::Wide(UINT64_MAX);
+    const uint64_t top = (uint64_t{1} << width) - 1;
+    if (choice == 0) return Value::Wide(~static_cast<int64_t>(top));
+    return Value::Wide(choice == 1 ? top + 1 : top);
+  }
+
+  // Signed, of 5 to 64 bits.
   Value OfAnyWidth() {
     const uint64_t bits = random_.Next();
     return Value::Wide(static_cast<int64_t>(bits) >> random_.Below(60));
   }
 
   Value Real() {
+    // The edges are the greatest and least half and float. Other values are exact in a float.
     static constexpr std::array kEdges = {0.0,     1.0,      -1.0,           65504.0,
                                           0x1p-24, 0x1p-149, 0x1.fffffep127, -0x1.fffffep127};
     return variation_ == Variation::kBoundary
@@ -148,7 +182,8 @@ class Generator final : public Visitor {
 
   size_t Length() {
     static constexpr std::array<size_t, 5> kEdges = {0, 1, 127, 128, 256};
-    return variation_ == Variation::kBoundary ? random_.Pick(kEdges) : random_.Below(12);
+    return variation_ == Variation::kBoundary ? random_.Pick(kEdges)
+                                              : random_.Below(kLongestRandomString + 1);
   }
 
   Value Text() {
@@ -166,11 +201,10 @@ class Generator final : public Visitor {
 
   // A list or an optional is free to vary only if its framing came just before.
   void VisitItems(std::string_view /*name*/, const AnyList& list, Extent extent) override {
-    const bool free = std::exchange(follows_framing_, false) || extent.end;
-    const size_t count = !varies_all()                 ? list.size
-                         : !free                       ? extent.count
-                         : list_depth_ < kDeepestLists ? random_.Below(4)
-                                                       : 0;
+    const bool length_is_free = follows_framing_ || extent.end;
+    follows_framing_ = false;
+    size_t count = list.size;
+    if (varies_all()) count = length_is_free ? FreeListLength() : extent.count;
     valid = valid && (count <= kLongestList || !varies_all());
     const auto has_item = [&](size_t index) {
       return extent.continues ? index < kLongestList && (*extent.continues)() : index < count;
@@ -183,9 +217,14 @@ class Generator final : public Visitor {
     --list_depth_;
   }
 
+  size_t FreeListLength() {
+    return list_depth_ < kDeepestLists ? random_.Below(kLongestFreeList + 1) : 0;
+  }
+
   bool VisitMaybe(std::string_view name, bool present) override {
-    const bool is_free = std::exchange(follows_framing_, false) && varies_all();
-    return is_free && !Has(hints_.catch_alls, name) ? !random_.OneIn(3) : present;
+    const bool is_free = follows_framing_ && varies_all() && !Has(hints_.catch_alls, name);
+    follows_framing_ = false;
+    return is_free ? !random_.OneIn(3) : present;
   }
 
   // The length in front is no flag or count.
@@ -197,7 +236,7 @@ class Generator final : public Visitor {
   const GeneratorHints& hints_;
   Variation variation_;
   Random& random_;
-  bool follows_framing_ = false;
+  bool follows_framing_ = false;  // The last thing visited was a count or a flag of presence.
   int list_depth_ = 0;
   int recursion_ = 0;
 };

@@ -1,13 +1,18 @@
 // Messages made from their layouts.
 #pragma once
 
+#include <optional>
+#include <span>
+#include <string_view>
+
 #include "core/base/random.h"
 #include "core/codec/codec.h"
 
 namespace wiretape {
 
+// Which values the fields get.
 enum class Variation {
-  kRandom,
+  kRandom,          // Any of each type's values.
   kBoundary,        // The ends of each type's range.
   kQuantitiesOnly,  // Only what no implementation has a reason to refuse.
 
@@ -28,8 +33,11 @@ struct GeneratorHints {
   std::span<const std::string_view> catch_alls;
 };
 
-// A canonical message of the type, made from `model` if that is not empty. Nothing if none was
-// found.
+// A canonical message of the type, which must have a layout. It starts from `model`, a valid
+// message of that type, unless that is empty. Gives nothing if no attempt led to a valid message.
+//
+// The result depends only on the arguments. A published certificate relies on that, so any change
+// to the order of the random draws calls for a new kSuiteVersion.
 std::optional<Buffer> Generate(const Codec& codec, Context context, const MessageType& type,
                                const GeneratorHints& hints, Variation variation, Random& random,
                                ByteView model = {});

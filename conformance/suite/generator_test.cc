@@ -24,7 +24,8 @@ TEST(GeneratorTest, EveryLayoutKeepsTheCodecsPromises) {
     for (const int version : codec.traits().versions) {
       for (const Context context : codec.ContextsOf(version)) {
         for (const MessageType* type : codec.CatalogFor(context)->types()) {
-          if (type->layout == nullptr || !tried.insert(type->layout).second) continue;
+          if (type->layout == nullptr || tried.contains(type->layout)) continue;
+          tried.insert(type->layout);
           SCOPED_TRACE(fmt::format("{} {} {}", codec.name(), version, type->name));
           for (int i = 0; i < kMessagesPerLayout; ++i) {
             const auto bytes = Generate(codec, context, *type, {}, Variation::kEveryBranch, random);

@@ -1,5 +1,7 @@
 #include "conformance/suite/runner.h"
 
+#include <algorithm>
+
 #include "core/base/text.h"
 #include "core/value/json.h"
 #include "replayer/state_model.h"
@@ -10,7 +12,10 @@ namespace {
 
 constexpr size_t kCasesInFlight = 64;
 
-// A death counts 1 and a hang 2. The run ends at this many in a row, or in all.
+// Each time that the testee has to be started again costs it points, and the run ends at too many
+// in a row, or in all. A hang costs more, since each one takes a whole timeout.
+constexpr int kPointsForDying = 1;
+constexpr int kPointsForHanging = 2;
 constexpr int kMostCrashPointsInARow = 6;
 constexpr int kMostCrashPoints = 30;
 
@@ -29,7 +34,7 @@ std::string FirstWrongByte(const Case& test, ByteView expected, const Value& hex
   return fmt::format("byte {}, {}: expected {}, got {}", at, field, byte(expected), byte(*actual));
 }
 
-// Empty if the reply is right.
+// Empty if the reply is right. `difference` is set if it is wrong in a field.
 std::string WhyWrong(const Case& test, const Expect& expect, const Value& reply,
                      std::optional<Difference>& difference) {
   const bool refused = !reply["error"].is_null();
@@ -37,9 +42,8 @@ std::string WhyWrong(const Case& test, const Expect& expect, const Value& reply,
   if (refused) return "it refused: " + Brief(reply["error"]);
   if (!expect.bytes.empty()) {
     const Result<Buffer> actual = FromHex(reply["hex"].text());
-    return actual && std::ranges::count(expect.bytes, *actual) > 0
-               ? ""
-               : FirstWrongByte(test, expect.bytes.front(), reply["hex"]);
+    if (actual && std::ranges::count(expect.bytes, *actual) > 0) return "";
+    return FirstWrongByte(test, expect.bytes.front(), reply["hex"]);
   }
   if (!expect.content.is_null()) difference = CompareValues(expect.content, reply);
   if (expect.dropped && reply["dropped"] != Value(*expect.dropped))
@@ -60,7 +64,7 @@ Value Shown(const Expect& expect) {
   return expect.state.is_null() ? expect.content : Value::Object({{"state", expect.state}});
 }
 
-// With too few replies, `trouble` is the fault.
+// Judges the steps in order, up to the first wrong one. A step without a reply fails for `trouble`.
 CaseResult ResultOf(const Case& test, std::span<const Value> replies, const std::string& trouble) {
   for (size_t i = 0; i < test.steps.size(); ++i) {
     const Value reply = i < replies.size() ? replies[i] : Value();
@@ -73,8 +77,12 @@ CaseResult ResultOf(const Case& test, std::span<const Value> replies, const std:
     for (size_t step = 0; step <= i; ++step) {
       if (test.steps[step].request["op"].text() != "state") input.Push(test.steps[step].request);
     }
-    return {CaseResult::kFailed,         std::move(why), std::move(input),
-            Shown(test.steps[i].expect), reply,          std::move(difference)};
+    return {.status = CaseResult::kFailed,
+            .why = std::move(why),
+            .input = std::move(input),
+            .expected = Shown(test.steps[i].expect),
+            .actual = reply,
+            .difference = std::move(difference)};
   }
   return {CaseResult::kPassed};
 }
@@ -90,7 +98,10 @@ class Runner {
       const size_t end = std::min(next_ + kCasesInFlight, cases_.size());
       const Testee::Answers answers = Ask(end);
       if (answers.trouble.empty()) continue;
+      // Trouble after the last reply is put down to the last case.
       next_ = std::min(next_, end - 1);
+      // A testee that replied before it hung does not buffer, so the first unanswered case is at
+      // fault.
       if (answers.hung && !answers.replies.empty()) {
         FailNextCase(answers);
       } else {
@@ -102,25 +113,27 @@ class Runner {
   }
 
  private:
-  // Judges the cases up to `end` that are wholly answered. No encoding is asked for while decoding
-  // is still open, since it could show the answer.
+  // Asks the cases from `next_` up to `end`, and moves past those that are wholly answered. It
+  // stops at a change of operation, since a request to encode could show the answer to an open one
+  // to decode.
   Testee::Answers Ask(size_t end) {
     std::vector<Value> requests;
     for (size_t i = next_; i < end && cases_[i].operation == cases_[next_].operation; ++i) {
       for (const Case::Step& step : cases_[i].steps) requests.push_back(step.request);
     }
     Testee::Answers answers = testee_.Ask(requests);
-    for (std::span<const Value> rest = answers.replies;
-         next_ < end && rest.size() >= cases_[next_].steps.size(); ++next_) {
+    std::span<const Value> rest = answers.replies;
+    while (next_ < end && rest.size() >= cases_[next_].steps.size()) {
       run_.results[next_] = ResultOf(cases_[next_], rest, "");
       rest = rest.subspan(cases_[next_].steps.size());
       crash_points_in_a_row_ = 0;
+      ++next_;
     }
     return answers;
   }
 
   // Replies that a dying testee had buffered are lost, so the first unanswered case may be
-  // innocent.
+  // innocent. The cases up to `end` are asked again, one by one.
   void FindCulprit(const Testee::Answers& first, size_t end) {
     const size_t suspect = next_;
     while (next_ < end) {
@@ -128,8 +141,10 @@ class Runner {
       const Testee::Answers answers = Ask(alone + 1);
       if (answers.trouble.empty()) continue;
       next_ = alone;
-      return FailNextCase(answers);
+      FailNextCase(answers);
+      return;
     }
+    // It did not happen again, but it must not go unreported.
     next_ = suspect;
     FailNextCase(first);
     next_ = end;
@@ -138,8 +153,9 @@ class Runner {
   void FailNextCase(const Testee::Answers& answers) {
     run_.results[next_] = ResultOf(cases_[next_], {}, answers.trouble);
     ++next_;
-    crash_points_in_a_row_ += answers.hung ? 2 : 1;
-    crash_points_ += answers.hung ? 2 : 1;
+    const int points = answers.hung ? kPointsForHanging : kPointsForDying;
+    crash_points_in_a_row_ += points;
+    crash_points_ += points;
     if (crash_points_in_a_row_ >= kMostCrashPointsInARow || crash_points_ >= kMostCrashPoints)
       run_.trouble = "the run ended early, because the testee keeps failing: " + answers.trouble;
   }
@@ -147,7 +163,7 @@ class Runner {
   std::span<const Case> cases_;
   Testee& testee_;
   Run run_;
-  size_t next_ = 0;
+  size_t next_ = 0;  // The first case that has no result yet.
   int crash_points_in_a_row_ = 0;
   int crash_points_ = 0;
 };

@@ -1,8 +1,10 @@
 #include "conformance/suite/suite.h"
 
+#include <algorithm>
 #include <map>
 #include <set>
 
+#include "conformance/suite/bundled_vectors.h"
 #include "conformance/suite/case_builder.h"
 #include "conformance/suite/generator.h"
 #include "core/base/hash.h"
@@ -12,70 +14,82 @@
 namespace wiretape {
 namespace {
 
+// How many messages of a type are generated in each variation that may give any field any value.
 constexpr int kUnrestrictedPerMessage = 6;
 
 // Enough that each quantity takes both signs, for all but one seed in 30,000.
 constexpr int kQuantitiesOnlyPerMessage = 16;
+
+// Valid messages of each type, from which Variation::kQuantitiesOnly starts.
+using Models = std::map<const MessageType*, std::vector<Buffer>>;
+
+int WriterOf(const Value& vector) { return static_cast<int>(vector["protocol"].integer()); }
+bool IsFromClient(const Value& vector) { return vector["dir"].text() == "c2s"; }
+Buffer BytesOf(const Value& vector) { return FromHex(vector["hex"].text()).value(); }
+
+// Whether `version` reads the vector's bytes just as the version that wrote them does.
+bool ReadsTheSame(const Codec& codec, const Value& vector, int version) {
+  const Context written{WriterOf(vector), IsFromClient(vector)};
+  if (!codec.Knows(written.version)) return false;
+  Arena arena;
+  const Buffer bytes = BytesOf(vector);
+  const Message message = codec.Decode(written, bytes, arena);
+  const MessageType* type = codec.CatalogFor(written.At(version))->Find(vector["message"].text());
+  return type != nullptr && message.type != nullptr && type->id == message.type->id &&
+         type->layout == message.type->layout && message.same_layout.Contains(version);
+}
 
 // A version without vectors of its own for a message borrows those that it would read the same.
 std::vector<const Value*> VectorsFor(const CaseBuilder& builder) {
   const std::vector<Value>& all = VectorsOf(builder.codec().name());
   std::set<std::string> has_own;
   for (const Value& vector : all) {
-    if (vector["protocol"].integer() == builder.version()) has_own.insert(vector["message"].text());
+    if (WriterOf(vector) == builder.version()) has_own.insert(vector["message"].text());
   }
   std::vector<const Value*> chosen;
   for (const Value& vector : all) {
-    const Context written{static_cast<int>(vector["protocol"].integer()),
-                          vector["dir"].text() == "c2s"};
-    if (!builder.IsInScope(vector["message"].text())) continue;
-    if (written.version != builder.version()) {
-      if (has_own.contains(vector["message"].text()) || !builder.codec().Knows(written.version))
-        continue;
-      Arena arena;
-      const Buffer bytes = FromHex(vector["hex"].text()).value();
-      const Message message = builder.codec().Decode(written, bytes, arena);
-      const MessageType* type =
-          builder.codec().CatalogFor(written.At(builder.version()))->Find(vector["message"].text());
-      if (type == nullptr || message.type == nullptr || type->id != message.type->id ||
-          type->layout != message.type->layout || !message.same_layout.Contains(builder.version()))
-        continue;
+    const std::string& message = vector["message"].text();
+    if (!builder.IsInScope(message)) continue;
+    const bool is_own = WriterOf(vector) == builder.version();
+    if (is_own ||
+        (!has_own.contains(message) && ReadsTheSame(builder.codec(), vector, builder.version()))) {
+      chosen.push_back(&vector);
     }
-    chosen.push_back(&vector);
   }
   return chosen;
 }
 
 void AddGenerated(CaseBuilder& builder, const SuitePart& part, Context context,
                   const MessageType& type, std::span<const Buffer> models) {
-  const Level wild = part.reads_any_value ? Level::kRequired : Level::kRecommended;
   const std::string side = context.from_client ? "client-" : "";
   const auto add = [&](std::string_view kind, Variation variation, Level level) {
-    const int count = variation == Variation::kQuantitiesOnly ? kQuantitiesOnlyPerMessage
-                                                              : kUnrestrictedPerMessage;
+    const bool quantities_only = variation == Variation::kQuantitiesOnly;
+    const int count = quantities_only ? kQuantitiesOnlyPerMessage : kUnrestrictedPerMessage;
     for (int i = 0; i < count; ++i) {
       const std::string name = fmt::format("{}{}-{}", side, kind, i);
       Random random = builder.RandomFor(fmt::format("{}/{}", type.name, name));
-      const ByteView model = variation == Variation::kQuantitiesOnly && !models.empty()
-                                 ? random.Pick(models)
-                                 : ByteView();
+      ByteView model;
+      if (quantities_only && !models.empty()) model = random.Pick(models);
       const std::optional<Buffer> bytes =
           Generate(builder.codec(), context, type, part.hints, variation, random, model);
       if (!bytes) continue;
       builder.AddBytes("generated", name, context.from_client, *bytes, level);
+
+      // The first is also cut by one byte, and the second anywhere. A cut may fall where an older
+      // writer would have stopped; the others must be refused.
       if (i > 1 || level != Level::kRequired || bytes->size() < 2) continue;
-      // A cut may fall where an older writer would have stopped; the others must be refused.
       const size_t size = i == 0 ? bytes->size() - 1 : random.Between(1, std::ssize(*bytes) - 1);
       builder.AddBytes("generated", name + "-cut", context.from_client,
                        ByteView(*bytes).first(size), level);
     }
   };
-  add("random", Variation::kRandom, wild);
-  add("boundary", Variation::kBoundary, wild);
+  const Level level_of_any_value = part.reads_any_value ? Level::kRequired : Level::kRecommended;
+  add("random", Variation::kRandom, level_of_any_value);
+  add("boundary", Variation::kBoundary, level_of_any_value);
   if (!part.reads_any_value) add("varied", Variation::kQuantitiesOnly, Level::kRequired);
 }
 
-// Whatever a layout on trust leads to is only recommended, so these need no taming.
+// Whatever a layout on trust leads to is only recommended, so these may hold any value.
 void AddEveryBranch(CaseBuilder& builder, const SuitePart& part, Context context,
                     const MessageType& type) {
   const std::string_view sender =
@@ -89,22 +103,19 @@ void AddEveryBranch(CaseBuilder& builder, const SuitePart& part, Context context
   }
 }
 
-using Models = std::map<const MessageType*, std::vector<Buffer>>;
-
-// The edge cases of other versions in this version's layout, and likewise one vector for each
-// message that has none.
+// Rewrites other versions' vectors in this version's layout: all of the edge cases, which are
+// marked "exact", and one vector for each message that has no model yet.
 void AddRewritten(CaseBuilder& builder, const SuitePart& part, Models& models) {
   const Codec& codec = builder.codec();
   const Context context{builder.version()};
   for (const Value& vector : VectorsOf(codec.name())) {
-    const Context written{static_cast<int>(vector["protocol"].integer())};
+    const Context written{WriterOf(vector)};
+    if (written.version == context.version || !codec.Knows(written.version)) continue;
     const MessageType* type = codec.CatalogFor(context)->Find(vector["message"].text());
-    if (written.version == context.version || !codec.Knows(written.version) || type == nullptr ||
-        !builder.IsInScope(*type))
-      continue;
+    if (type == nullptr || !builder.IsInScope(*type)) continue;
     if (type->name == part.partly_laid_out) continue;
     if (vector["expect"].text() != "exact" && !models[type].empty()) continue;
-    const Buffer original = FromHex(vector["hex"].text()).value();
+    const Buffer original = BytesOf(vector);
     const Inspection read = codec.Inspect(written, original);
     if (read.outcome != Outcome::kOk || read.header) continue;
     const Result<Buffer> bytes = codec.EncodeFields(
@@ -120,10 +131,11 @@ void AddVersion(CaseBuilder& builder, const SuitePart& part) {
   const Codec& codec = builder.codec();
   Models models;
   for (const Value* vector : VectorsFor(builder)) {
-    const Context context{builder.version(), (*vector)["dir"].text() == "c2s"};
-    const Buffer bytes = FromHex((*vector)["hex"].text()).value();
+    const Context context{builder.version(), IsFromClient(*vector)};
+    const Buffer bytes = BytesOf(*vector);
     const Level level = part.level_of_vector(*vector);
-    // The other protocols' vectors are in their libraries' spelling; the tests tie ours to that.
+    // Where the real implementation reads any value, the vectors' fields are in our spelling, and
+    // only those that they state are compared. Other vectors are in their libraries' own spelling.
     builder.AddBytes("vector", (*vector)["name"].text(), context.from_client, bytes, level,
                      part.reads_any_value ? (*vector)["fields"] : Value());
     Arena arena;
@@ -138,9 +150,9 @@ void AddVersion(CaseBuilder& builder, const SuitePart& part) {
           type->name == part.partly_laid_out)
         continue;
       if (!type->is_on_trust) AddGenerated(builder, part, context, *type, models[type]);
-      if (type->is_on_trust ||
-          (builder.HasEveryMessageInScope() && Has(part.partly_on_trust, type->name)))
-        AddEveryBranch(builder, part, context, *type);
+      const bool claims_parts_on_trust =
+          builder.HasEveryMessageInScope() && Has(part.partly_on_trust, type->name);
+      if (type->is_on_trust || claims_parts_on_trust) AddEveryBranch(builder, part, context, *type);
     }
   }
   part.add_cases(builder);
@@ -165,9 +177,13 @@ Result<std::vector<Case>> BuildSuite(const ProtocolList& protocols, const Scope&
   }
   // A scope may claim something twice.
   std::set<std::string> names;
-  std::erase_if(cases, [&](const Case& test) { return !names.insert(test.name).second; });
-  std::ranges::stable_sort(cases, {}, &Case::operation);
-  return cases;
+  std::vector<Case> distinct;
+  for (Case& test : cases) {
+    const bool is_new = names.insert(test.name).second;
+    if (is_new) distinct.push_back(std::move(test));
+  }
+  std::ranges::stable_sort(distinct, {}, &Case::operation);
+  return distinct;
 }
 
 }  // namespace wiretape

@@ -20,14 +20,14 @@ struct SuitePart {
   Level (*grade)(const Inspection& message, Context context, Operation operation, Value& fields) =
       [](const Inspection&, Context, Operation, Value&) { return Level::kRequired; };
 
-  // The same for the cases that come from one of the bundled vectors.
+  // The same as `grade`, for the cases that come from one of the bundled vectors.
   Level (*level_of_vector)(const Value& vector) = [](const Value&) { return Level::kRequired; };
 
-  // Adds what cannot be generated, such as the stories about state.
+  // Adds what cannot be generated, such as the cases about state. It is called for each version.
   void (*add_cases)(CaseBuilder& builder) = [](CaseBuilder&) {};
 
-  // Whether its real implementation reads any value of any field. If not, only ids and floats are
-  // varied in required cases.
+  // Whether its real implementation reads any value of any field. If not, only ids, floats and the
+  // hinted quantities are varied in required cases.
   bool reads_any_value = true;
 
   GeneratorHints hints;
@@ -36,6 +36,7 @@ struct SuitePart {
   std::span<const std::string_view> partly_on_trust;
 };
 
+// The protocol's own part, or the default one.
 inline const SuitePart& SuitePartOf(const Protocol& protocol) {
   static constexpr SuitePart kDefault;
   return protocol.suite != nullptr ? *protocol.suite : kDefault;

@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 package(default_visibility = ["//conformance:users"])
 
@@ -10,5 +10,20 @@ wiretape_library(
         "//conformance/suite",
         "//core/base",
         "//core/value",
+    ],
+)
+
+wiretape_test(
+    name = "suite_test",
+    srcs = ["suite_parts_test.cc"],
+    deps = [
+        ":suite",
+        "//conformance/suite:testing",
+        "//core/bedrock",
+        "//core/beta",
+        "//core/java",
+        "//replayer/bedrock",
+        "//replayer/beta",
+        "//replayer/java",
     ],
 )

@@ -1,13 +1,20 @@
 #include "conformance/minecraft/suite/suite_parts.h"
 
+#include <algorithm>
+#include <array>
+#include <cctype>
 #include <set>
+#include <string>
+#include <vector>
 
+#include "conformance/suite/bundled_vectors.h"
 #include "core/base/text.h"
 #include "core/value/json.h"
 
 namespace wiretape::minecraft {
 namespace {
 
+// Coordinates, speeds and angles: the integer fields of which the games take any value.
 constexpr auto kQuantities =
     std::to_array<std::string_view>({"x", "y", "z", "dx", "dy", "dz", "d_x", "d_y", "d_z", "vx",
                                      "vy", "vz", "pitch", "yaw", "head_pitch", "head_yaw"});
@@ -25,33 +32,40 @@ constexpr GeneratorHints kHints{.quantities = kQuantities,
                                 .parsed_blob_value = "00000000000000000000",
                                 .catch_alls = kCatchAlls};
 
-// Each line is a message's name and its fields. "@" and "&" stand for two ids drawn from the seed.
+std::string Replaced(std::string_view text, char placeholder, int64_t id) {
+  return Join(Split(text, placeholder), std::to_string(id));
+}
+
+// Adds a case in which a client receives these lines. Each is a message's name, a space, and its
+// fields for JsonLiteral. "@" and "&" stand for the ids of two entities, which are drawn from the
+// seed.
 void AddStateCase(CaseBuilder& builder, std::string_view name,
                   std::initializer_list<std::string> lines, Level level = Level::kRequired) {
   const int64_t id = builder.RandomFor(name).Between(100, 1 << 20);
   std::vector<LinkEvent> events;
   for (const std::string& line : lines) {
     const size_t space = std::min(line.find(' '), line.size());
-    const std::string fields =
-        Join(Split(Join(Split(line.substr(space), '@'), std::to_string(id)), '&'),
-             std::to_string(id + 1));
-    events.push_back({true, "server:s",
-                      JsonLiteral(fmt::format("{{'message':'{}','fields':{{{}}}}}",
-                                              line.substr(0, space), fields))});
+    const std::string fields = Replaced(Replaced(line.substr(space), '@', id), '&', id + 1);
+    const Value content = Value::Object(
+        {{"message", line.substr(0, space)}, {"fields", JsonLiteral("{" + fields + "}")}});
+    events.push_back({.peer = "server:s", .content = content});
   }
   builder.AddStateCase(name, "client:c", events, level);
 }
 
-// Nothing is promised across versions, so these only say whether a testee fails where we do.
+// Adds the first vector of each message from each other version. Nothing is promised across
+// versions, so these only say whether a testee fails where we do.
 void AddOtherVersions(CaseBuilder& builder) {
   std::set<std::pair<int64_t, std::string>> taken;
   for (const Value& vector : VectorsOf(builder.codec().name())) {
     const int64_t writer = vector["protocol"].integer();
-    if (writer == builder.version() || !builder.IsInScope(vector["message"].text()) ||
-        !taken.emplace(writer, vector["message"].text()).second)
-      continue;
-    builder.AddBytes("compat", fmt::format("from-{}/{}", writer, vector["name"].text()), false,
-                     FromHex(vector["hex"].text()).value(), Level::kRecommended);
+    const std::string& message = vector["message"].text();
+    if (writer == builder.version() || !builder.IsInScope(message)) continue;
+    const bool is_first = taken.emplace(writer, message).second;
+    if (!is_first) continue;
+    builder.AddBytes("compat", fmt::format("from-{}/{}", writer, vector["name"].text()),
+                     /*from_client=*/false, FromHex(vector["hex"].text()).value(),
+                     Level::kRecommended);
   }
 }
 
@@ -67,7 +81,8 @@ Level LevelOfVector(const Value& vector) {
 
 Level GradeBedrock(const Inspection& message, Context /*context*/, Operation /*operation*/,
                    Value& fields) {
-  fields.Erase("rest");
+  fields.Erase("rest");  // The bytes after the part of a message that is laid out.
+  // Libraries disagree on how these NBT types are written.
   const std::string json = ToJson(fields);
   const bool disputed = json.contains("\"int_array\"") || json.contains("\"long_array\"");
   // Only the start of StartGame is laid out, and a player's last field may be optional.
@@ -77,10 +92,12 @@ Level GradeBedrock(const Inspection& message, Context /*context*/, Operation /*o
   return disputed || unsure ? Level::kRecommended : Level::kRequired;
 }
 
-Level GradeOthers(const Inspection& message, Context /*context*/, Operation /*operation*/,
-                  Value& fields) {
-  if (Value* velocity = fields.Find("velocity"); velocity != nullptr && velocity->is_object())
-    velocity->Erase("value");
+Level GradeJavaAndBeta(const Inspection& message, Context /*context*/, Operation /*operation*/,
+                       Value& fields) {
+  // A packed velocity's value is computed, and only its wire form is compared.
+  Value* velocity = fields.Find("velocity");
+  if (velocity != nullptr && velocity->is_object()) velocity->Erase("value");
+  // What the game makes of each of these is unconfirmed.
   const bool negative_data = fields["object_data"].integer() < 0 && fields["head_pitch"].is_null();
   const bool lacks_registries =
       fields.Find("dimension_codec") != nullptr && fields["dimension_codec"].is_null();
@@ -92,18 +109,18 @@ Level GradeOthers(const Inspection& message, Context /*context*/, Operation /*op
 void AddBedrock(CaseBuilder& builder) {
   AddOtherVersions(builder);
   const std::string start = "StartGame 'unique_id':-1,'runtime_id':1,'position':[0,70,0]";
-  const std::string first =
-      "AddActor "
-      "'unique_id':-@,'runtime_id':@,'position':[1,2,3],'data':[{'key':7,'type':'short','value':"
-      "300},{'key':4,'type':'string','value':'a'}]";
+  // The unique ids are negative, so that they cannot be mistaken for the runtime ids.
+  const std::string first = R"(AddActor 'unique_id':-@, 'runtime_id':@, 'position':[1,2,3], 'data':[
+      {'key':7, 'type':'short', 'value':300},
+      {'key':4, 'type':'string', 'value':'a'}])";
   const std::string second = "AddActor 'unique_id':-&,'runtime_id':&";
   const std::string seat = "SetActorLink 'link':{'vehicle_id':-@,'rider_id':-&,'type':1}";
-  const std::string delta = builder.version() < 2168 ? "'flags':2," : "";
-  AddStateCase(builder, "data-is-merged",
-               {start, first,
-                "SetActorData "
-                "'runtime_id':@,'data':[{'key':7,'type':'short','value':5},{'key':2,'type':'int','"
-                "value':-9}]"});
+  constexpr int kWithoutDeltaFlags = 2168;
+  const std::string delta = builder.version() < kWithoutDeltaFlags ? "'flags':2," : "";
+  const std::string new_data = R"(SetActorData 'runtime_id':@, 'data':[
+      {'key':7, 'type':'short', 'value':5},
+      {'key':2, 'type':'int', 'value':-9}])";
+  AddStateCase(builder, "data-is-merged", {start, first, new_data});
   AddStateCase(builder, "moves-are-absolute",
                {first, "MoveActorDelta " + delta + "'runtime_id':@,'y':9",
                 "MoveActorAbsolute 'runtime_id':@,'position':[4,5,6]"});
@@ -122,29 +139,36 @@ void AddBedrock(CaseBuilder& builder) {
 }
 
 void AddJava(CaseBuilder& builder) {
+  constexpr int kWithFixedPointPositions = 47;  // It also seats riders with attach_entity.
   constexpr int kWithWorldNames = 735;
   constexpr int kWithSingleRemovals = 755;
   constexpr int kWithWorldState = 766;
+  constexpr int kCheckedAgainstTheGame = 769;
   AddOtherVersions(builder);
   const int version = builder.version();
-  if (version == 769)
-    builder.AddBytes("vector", "inline-wolf-variant", false,
+  if (version == kCheckedAgainstTheGame) {
+    // An entity_metadata whose wolf variant is spelt out, where most name one from the registry.
+    builder.AddBytes("vector", "inline-wolf-variant", /*from_client=*/false,
                      FromHex("5d01011700016101620163000164ff").value(), Level::kRequired);
+  }
   // How the game's client applies packets was checked only for 1.21.2 to 1.21.4.
-  const Level level = version == 769 ? Level::kRequired : Level::kRecommended;
+  const Level level = version == kCheckedAgainstTheGame ? Level::kRequired : Level::kRecommended;
   const auto world = [&](int number) {
     if (version < kWithWorldNames) return fmt::format("'dimension':{}", number);
     return version < kWithWorldState ? fmt::format("'world_name':'w{}'", number)
                                      : fmt::format("'world_state':{{'name':'w{}'}}", number);
   };
   const std::string login = "login 'entity_id':1," + world(0);
-  const std::string first = version == 47 ? "spawn_entity 'entity_id':@,'x':33"
-                                          : "spawn_entity 'entity_id':@,'x':1.00011,'y':2.00011";
+  const std::string first = version == kWithFixedPointPositions
+                                ? "spawn_entity 'entity_id':@,'x':33"
+                                : "spawn_entity 'entity_id':@,'x':1.00011,'y':2.00011";
   const std::string second = "spawn_entity 'entity_id':&";
-  const std::string seat = version == 47 ? "attach_entity 'entity_id':&,'vehicle_id':@"
-                                         : "set_passengers 'entity_id':@,'passengers':[&]";
-  const std::string unseat = version == 47 ? "attach_entity 'entity_id':&,'vehicle_id':-1"
-                                           : "set_passengers 'entity_id':@";
+  const std::string seat = version == kWithFixedPointPositions
+                               ? "attach_entity 'entity_id':&,'vehicle_id':@"
+                               : "set_passengers 'entity_id':@,'passengers':[&]";
+  const std::string unseat = version == kWithFixedPointPositions
+                                 ? "attach_entity 'entity_id':&,'vehicle_id':-1"
+                                 : "set_passengers 'entity_id':@";
   const auto set = [](std::string_view id, int index, int value) {
     return fmt::format(
         "entity_metadata 'entity_id':{},'metadata':[{{'index':{},'type':'byte','value':{}}}]", id,
@@ -171,10 +195,9 @@ void AddJava(CaseBuilder& builder) {
 }
 
 void AddBeta(CaseBuilder& builder) {
-  const std::string mob =
-      "spawn_mob "
-      "'entity_id':@,'x':33,'y':2048,'metadata':[{'index':0,'type':'byte','value':1},{'index':16,'"
-      "type':'byte','value':2}]";
+  const std::string mob = R"(spawn_mob 'entity_id':@, 'x':33, 'y':2048, 'metadata':[
+      {'index':0, 'type':'byte', 'value':1},
+      {'index':16, 'type':'byte', 'value':2}])";
   AddStateCase(
       builder, "metadata-is-merged",
       {mob, "entity_metadata 'entity_id':@,'metadata':[{'index':0,'type':'byte','value':4}]"});
@@ -191,7 +214,8 @@ void AddBeta(CaseBuilder& builder) {
   std::vector<LinkEvent> ride;
   for (const Value& vector : VectorsOf(builder.codec().name())) {
     if (std::isdigit(vector["name"].text()[0]) != 0)
-      ride.push_back({vector["dir"].text() == "s2c", "server:s", vector});
+      ride.push_back(
+          {.received = vector["dir"].text() == "s2c", .peer = "server:s", .content = vector});
   }
   builder.AddStateCase("minecart-ride", "client:c", ride);
 }
@@ -208,7 +232,7 @@ constinit const SuitePart kBedrockSuitePart = {
 };
 
 constinit const SuitePart kJavaSuitePart = {
-    .grade = GradeOthers,
+    .grade = GradeJavaAndBeta,
     .level_of_vector = LevelOfVector,
     .add_cases = AddJava,
     .reads_any_value = false,
@@ -217,7 +241,7 @@ constinit const SuitePart kJavaSuitePart = {
 };
 
 constinit const SuitePart kBetaSuitePart = {
-    .grade = GradeOthers,
+    .grade = GradeJavaAndBeta,
     .level_of_vector = LevelOfVector,
     .add_cases = AddBeta,
     .reads_any_value = false,

@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 package(default_visibility = ["//conformance:users"])
 
@@ -15,5 +15,16 @@ wiretape_library(
         "//core/value",
         "//replayer/nebula",
         "//replayer/testee",
+    ],
+)
+
+wiretape_test(
+    name = "suite_test",
+    srcs = ["suite_part_test.cc"],
+    deps = [
+        ":suite",
+        "//conformance/suite:testing",
+        "//core/nebula",
+        "//replayer/nebula",
     ],
 )

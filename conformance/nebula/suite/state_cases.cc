@@ -1,3 +1,13 @@
+// The cases that test what a worker, a gateway and a client do with each message. They say only
+// what happens to the node; what it must then hold comes from the reference states in
+// replayer/nebula.
+//
+// Client 501 is the player that the cases are about, and 502 is another. A name such as "NEB-309"
+// is that of a bug in Nebula's own tracker.
+
+#include <string>
+#include <vector>
+
 #include "conformance/nebula/suite/suite_part.h"
 #include "core/nebula/protocol.h"
 #include "replayer/nebula/states.h"
@@ -7,17 +17,30 @@ namespace {
 
 using LinkEvents = std::vector<LinkEvent>;
 
+// One after the other.
 LinkEvents operator+(LinkEvents first, const LinkEvents& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
 }
+
+LinkEvents LinkEnds(const std::string& peer) { return {{.peer = peer}}; }
+
+// The same messages, sent to their peers by the node under test.
+LinkEvents Outgoing(LinkEvents events) {
+  for (LinkEvent& event : events) event.received = false;
+  return events;
+}
+
+// The tick of a state batch, unless a case is about ticks.
+constexpr int kUsualTick = 50;
 
 // Builds cases about one entity. Its id and epoch come from the seed, so they cannot be learnt.
 class StateCases {
  public:
   explicit StateCases(CaseBuilder& builder) : builder_(builder) {
     Random random = builder.RandomFor("stories");
-    id_ = (uint64_t{1} << 48) + random.Between(1, 1 << 20);
+    constexpr uint64_t kMadeByWorkerOne = uint64_t{1} << 48;
+    id_ = kMadeByWorkerOne + random.Between(1, 1 << 20);
     held_epoch_ = static_cast<int>(random.Between(10, 1 << 20));
   }
 
@@ -33,6 +56,7 @@ class StateCases {
         AddForEachEpoch("worker:2", held_as, start, "worker:3", message);
       }
       AddForEachEpoch("worker:2", held_as, start, "gateway:g", "ServerRpc", "'client_id':501");
+      // A call may be up to three epochs old.
       for (const int age : {-1, 0, 3, 4})
         Add("worker:2", fmt::format("{}/AuthorityRpc/age{:+}", held_as, age),
             start + EntityMessage("worker:3", "AuthorityRpc", held_epoch_ - age));
@@ -44,19 +68,19 @@ class StateCases {
         ghost + EntityMessage("worker:3", "AuthorityRpc", held_epoch_, "'hops':3"));
     Add("worker:2", "rpc-from-stranger",
         authority + EntityMessage("gateway:g", "ServerRpc", held_epoch_, "'client_id':502"));
-    LinkEvents hands_over = EntityMessage("worker:3", "AuthorityTransfer", held_epoch_ + 1,
-                                          "'owner_client_id':501,'owner_worker_index':3");
-    hands_over[0].received = false;
+    const LinkEvents hands_over =
+        Outgoing(EntityMessage("worker:3", "AuthorityTransfer", held_epoch_ + 1,
+                               "'owner_client_id':501,'owner_worker_index':3"));
     Add("worker:2", "passes-on-after-handover",
         authority + hands_over +
             EntityMessage("gateway:g", "ServerRpc", held_epoch_, "'client_id':501") +
             From("gateway:g", "ClientInput", "'client_id':501"));
     Add("worker:2", "input-for-a-ghost",
         ghost + From("gateway:g", "ClientInput", "'client_id':501"));
-    Add("worker:2", "ghosts-go-with-their-link", ghost + LinkEvents{{true, "worker:1"}});
+    Add("worker:2", "ghosts-go-with-their-link", ghost + LinkEnds("worker:1"));
+    const LinkEvents respawn = EntityMessage("worker:1", "GhostSpawn", 1);
     Add("worker:2", "removal-is-forgotten",
-        ghost + EntityMessage("worker:1", "GhostDespawn", held_epoch_) +
-            EntityMessage("worker:1", "GhostSpawn", 1));
+        ghost + EntityMessage("worker:1", "GhostDespawn", held_epoch_) + respawn);
     AddDriving(
         "worker:2",
         EntityMessage("worker:1", "AuthorityTransfer", held_epoch_, "'driver_client_id':501"),
@@ -80,26 +104,26 @@ class StateCases {
     Add("gateway:g", "redirect-for-unknown", redirect);
     Add("gateway:g", "redirect-from-other-worker",
         EntityMessage("worker:3", "EntitySpawn", held_epoch_) + redirect);
-    Add("gateway:g", "lower-audience-generation",
-        cached + EntityMessage("worker:1", "SyncAudience", held_epoch_, "'generation':5") +
-            EntityMessage("worker:1", "SyncAudience", held_epoch_, "'generation':5") +
-            EntityMessage("worker:1", "SyncAudience", held_epoch_, "'generation':4"));
+    LinkEvents audiences = cached;
+    for (const char* generation : {"'generation':5", "'generation':5", "'generation':4"}) {
+      audiences = audiences + EntityMessage("worker:1", "SyncAudience", held_epoch_, generation);
+    }
+    Add("gateway:g", "lower-audience-generation", audiences);
     Add("gateway:g", "entities-go-with-their-link",
-        cached + LinkEvents{{true, "worker:2"}, {true, "worker:1"}});
+        cached + LinkEnds("worker:2") + LinkEnds("worker:1"));
+    const LinkEvents respawn = EntityMessage("worker:1", "EntitySpawn", 1);
     Add("gateway:g", "removal-is-forgotten",
-        cached + EntityMessage("worker:1", "EntityDespawn", held_epoch_) +
-            EntityMessage("worker:1", "EntitySpawn", 1));
+        cached + EntityMessage("worker:1", "EntityDespawn", held_epoch_) + respawn);
+    const LinkEvents wrapped = EntityMessage("worker:1", "EntitySpawn", 1);
     Add("gateway:g", "epochs-do-not-wrap",
-        EntityMessage("worker:1", "EntitySpawn", 0xfffffff0) +
-            EntityMessage("worker:1", "EntitySpawn", 1));
+        EntityMessage("worker:1", "EntitySpawn", 0xfffffff0) + wrapped);
 
-    LinkEvents welcome = From("client:c", "Welcome", "'client_id':501");
-    welcome[0].received = false;
+    const LinkEvents welcome = Outgoing(From("client:c", "Welcome", "'client_id':501"));
     const LinkEvents pawn =
         welcome + EntityMessage("worker:1", "EntitySpawn", held_epoch_, "'owner_client_id':501");
+    const LinkEvents forget = EntityMessage("worker:1", "EntityForget", held_epoch_);
     Add("gateway:g", "keeps-a-connected-pawn",
-        pawn + EntityMessage("worker:1", "EntityForget", held_epoch_) +
-            LinkEvents{{true, "client:c"}} +
+        pawn + forget + LinkEnds("client:c") +
             EntityMessage("worker:1", "EntityForget", held_epoch_));
     AddForEachEpoch("gateway:g", "owning-client", pawn, "client:c", "ServerRpc");
     AddForEachEpoch("gateway:g", "other-client", welcome + cached, "client:c", "ServerRpc");
@@ -127,12 +151,12 @@ class StateCases {
       Add("client:c", fmt::format("despawn-of-view-{}", view),
           seen + EntityMessage("gateway:g", "EntityDespawn", held_epoch_,
                                fmt::format("'view_seq':{}", view)));
+    const LinkEvents owner_state = EntityMessage("gateway:g", "OwnerState", held_epoch_ + 1);
     Add("client:c", "owner-state-of-another",
-        welcome + EntityMessage("gateway:g", "EntitySpawn", held_epoch_) +
-            EntityMessage("gateway:g", "OwnerState", held_epoch_ + 1));
+        welcome + EntityMessage("gateway:g", "EntitySpawn", held_epoch_) + owner_state);
     Add("client:c", "scene-object-is-rebound",
         seen + From("gateway:g", "EntitySpawn", "'net_id':9,'epoch':1,'scene_id':4"));
-    Add("client:c", "forgets-when-the-link-ends", seen + LinkEvents{{true, "gateway:g"}});
+    Add("client:c", "forgets-when-the-link-ends", seen + LinkEnds("gateway:g"));
     Add("client:c", "container-is-withdrawn",
         welcome +
             From("gateway:g", "ContainerOwnership",
@@ -140,12 +164,10 @@ class StateCases {
             EntityMessage("gateway:g", "EntitySpawn", held_epoch_,
                           "'container':{'kind':'runtime','id':12}") +
             From("gateway:g", "ContainerOwnership", "'removes':['rt_12']"));
-    builder_.AddStateCase(
-        "NEB-351/notice-ends-a-batch", "client:c",
-        seen + From("gateway:g", "Batch",
-                    "'items':[{'message':'GatewayDraining'},{'message':'EntitySpawn',"
-                    "'fields':{'net_id':9,'epoch':1}}]"),
-        FixedLevel());
+    const LinkEvents batch = From("gateway:g", "Batch", R"('items': [
+        {'message': 'GatewayDraining'},
+        {'message': 'EntitySpawn', 'fields': {'net_id': 9, 'epoch': 1}}])");
+    builder_.AddStateCase("NEB-351/notice-ends-a-batch", "client:c", seen + batch, FixedLevel());
   }
 
  private:
@@ -154,38 +176,54 @@ class StateCases {
     return builder_.version() >= kReferenceVersion ? Level::kRequired : Level::kRecommended;
   }
 
+  // A message that the node receives. `fields` are the members of an object, for JsonLiteral.
   static LinkEvents From(const std::string& peer, std::string_view message,
                          std::string_view fields) {
-    return {{true, peer,
-             JsonLiteral(fmt::format("{{'message':'{}','fields':{{{}}}}}", message, fields))}};
+    return Received(peer, message, JsonLiteral(fmt::format("{{{}}}", fields)));
   }
 
-  // A message about the entity, whose values differ from those of every earlier one.
+  static LinkEvents Received(const std::string& peer, std::string_view message,
+                             const Value& fields) {
+    return {{.peer = peer, .content = Value::Object({{"message", message}, {"fields", fields}})}};
+  }
+
+  // From, for a message about the entity. Its position and variables differ from those of the
+  // messages made just before it, so the node's state shows which one it applied. They come from a
+  // counter, so call this only once in an expression: compilers differ in which operand they
+  // evaluate first.
   LinkEvents EntityMessage(const std::string& peer, std::string_view message, int64_t epoch,
-                           std::string_view more = "", int tick = 50) {
-    const int worker = WorkerIndex(peer.substr(peer.find(':') + 1)).value_or(1);
-    const int mark = ++messages_made_ % 200;
-    Value fields = JsonLiteral(fmt::format("{{'net_id':'{}','epoch':{}}}", id_, epoch));
-    const bool transfer = message == "AuthorityTransfer";
-    const bool spawns = transfer || message.ends_with("Spawn");
-    const bool moves = message == "WorldState" || message == "GhostState";
-    if (spawns || moves) fields.Add("local_position", Value::Array({mark, 2, 3}));
-    if (spawns) fields.Add("owner_worker_index", transfer ? 2 : worker);
-    if (spawns || message.ends_with("Vars")) fields.Add("vars", fmt::format("{:02x}", mark));
-    if (moves) fields.Add("fields", 1);
+                           std::string_view more = "", int tick = kUsualTick) {
+    constexpr int kDistinctValues = 200;  // Each fits in the one byte of variables.
+    ++messages_made_;
+    const int value = messages_made_ % kDistinctValues;
+    const int worker = WorkerIndex(Endpoint::Labelled(peer).name).value_or(1);
+    const bool is_transfer = message == "AuthorityTransfer";
+    const bool has_spawn = is_transfer || message == "EntitySpawn" || message == "GhostSpawn";
+    const bool has_vars = has_spawn || message == "EntityVars" || message == "GhostVars";
+    const bool is_state_batch = message == "WorldState" || message == "GhostState";
+
+    Value fields = Value::Object({{"net_id", std::to_string(id_)}, {"epoch", epoch}});
+    if (has_spawn || is_state_batch) fields.Add("local_position", Value::Array({value, 2, 3}));
+    // A transfer's owner is the worker under test.
+    if (has_spawn) fields.Add("owner_worker_index", is_transfer ? 2 : worker);
+    if (has_vars) fields.Add("vars", fmt::format("{:02x}", value));
+    if (is_state_batch) fields.Add("fields", 1);  // The entry has a position.
     const Value extra = JsonLiteral(fmt::format("{{{}}}", more));
     for (const std::string& key : extra.keys()) fields.Set(key, extra[key]);
-    if (transfer) fields = Value::Object({{"entity", fields}, {"new_epoch", epoch}});
-    if (moves)
+
+    if (is_transfer) fields = Value::Object({{"entity", fields}, {"new_epoch", epoch}});
+    if (is_state_batch) {
       fields = Value::Object(
           {{"tick", tick}, {"worker_index", worker}, {"entries", Value::Array({fields})}});
-    return {{true, peer, Value::Object({{"message", message}, {"fields", fields}})}};
+    }
+    return Received(peer, message, fields);
   }
 
   void Add(const std::string& node, std::string_view name, const LinkEvents& events) {
     builder_.AddStateCase(name, node, events);
   }
 
+  // After `start`, the message comes at an epoch below, at and above the one that the node holds.
   void AddForEachEpoch(const std::string& node, std::string_view held_as, const LinkEvents& start,
                        const std::string& peer, std::string_view message,
                        std::string_view more = "") {
@@ -195,17 +233,17 @@ class StateCases {
     }
   }
 
+  // Within one epoch, a state entry is dropped unless its tick is later than the last one applied.
   void AddTicks(const std::string& node, const LinkEvents& start, const std::string& peer,
                 std::string_view state, std::string_view spawn) {
     const LinkEvents moved = start + EntityMessage(peer, state, held_epoch_);
-    for (const int tick : {49, 50, 51})
-      Add(node, fmt::format("tick-{}-after-50", tick),
+    for (const int tick : {kUsualTick - 1, kUsualTick, kUsualTick + 1})
+      Add(node, fmt::format("tick-{}-after-{}", tick, kUsualTick),
           moved + EntityMessage(peer, state, held_epoch_, "", tick));
     Add(node, "old-tick-at-higher-epoch",
         moved + EntityMessage(peer, state, held_epoch_ + 1, "", 3));
-    Add(node, "old-tick-after-respawn",
-        moved + EntityMessage(peer, spawn, held_epoch_) +
-            EntityMessage(peer, state, held_epoch_, "", 3));
+    const LinkEvents old_tick = EntityMessage(peer, state, held_epoch_, "", 3);
+    Add(node, "old-tick-after-respawn", moved + EntityMessage(peer, spawn, held_epoch_) + old_tick);
   }
 
   void AddDriving(const std::string& node, const LinkEvents& driven, const std::string& peer) {
@@ -219,6 +257,7 @@ class StateCases {
     }
   }
 
+  // A worker ignores what a gateway says of a session's older generation.
   void AddSessions() {
     const LinkEvents hello = From("gateway:g", "Hello", "'role':2,'id':'g','incarnation':1");
     const auto player = [](std::string_view message, int generation) {
@@ -229,7 +268,7 @@ class StateCases {
     arrives[0].content.Find("fields")->Add("session_generation", 4);
     arrives[0].content.Find("fields")->Add("session_gateway", "g#1");
     const LinkEvents joined = hello + player("SpawnPlayer", 4);
-    const LinkEvents flap = LinkEvents{{true, "gateway:g"}} + hello;
+    const LinkEvents flap = LinkEnds("gateway:g") + hello;
     const auto add = [&](std::string_view name, const LinkEvents& events, Level level) {
       builder_.AddStateCase(name, "worker:2", events, level, &kSessions);
     };

@@ -1,5 +1,10 @@
 #include "conformance/nebula/suite/suite_part.h"
 
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <string>
+
 #include "conformance/suite/generator.h"
 #include "core/nebula/codec.h"
 #include "core/nebula/messages.h"
@@ -11,7 +16,8 @@ namespace {
 
 constexpr GeneratorHints kHints{.nested_message = "18"};  // Goodbye, the shortest.
 
-// Upstream's reader alters these, where ours keeps them.
+// "Upstream" is Nebula's own implementation. Its reader alters these vectors, where ours keeps
+// them.
 Level LevelOfVector(const Value& vector) {
   const std::string& name = vector["name"].text();
   const bool altered = name.contains("duplicate-name") || name.contains("invalid-utf8") ||
@@ -19,34 +25,48 @@ Level LevelOfVector(const Value& vector) {
   return altered ? Level::kRecommended : Level::kRequired;
 }
 
-Level GradeCase(const Inspection& message, Context context, Operation operation, Value& fields) {
-  const auto id = static_cast<Id>(message.type->id);
-  // The layouts of 18 and 22 come from release notes alone, and 19 had two.
-  bool unconfirmed =
-      id == Id::kAuthorityTransfer && (context.version <= 19 || context.version == 22);
-  for (const Value& lease : fields["upserts"].items())
-    unconfirmed = unconfirmed || lease["has_instance"].flag();
-
-  // Upstream keeps only the quaternion that it computes, and so changes some rotations.
-  bool rotates = false;
-  for (Value& entry :
-       fields.Find("entries") != nullptr ? fields.Find("entries")->items() : std::span<Value>()) {
-    rotates = rotates || (entry["fields"].integer() & StateEntry::kRotation) != 0;
-    const Value& wild =
-        entry["rotation_euler"].is_null() ? entry["rotation_quaternion"] : entry["rotation_euler"];
-    const bool imprecise = std::ranges::any_of(wild.items(), [](const Value& part) {
-      return !part.is_number() || std::abs(part.real()) > 720;
-    });
-    entry.Set("local_rotation", Near(entry["local_rotation"], 1e-5));
-    if (imprecise) entry.Erase("local_rotation");
-    for (const char* sent : {"rotation_euler", "rotation_packed", "rotation_quaternion"})
-      entry.Erase(sent);
-  }
-  return unconfirmed || (rotates && operation != Operation::kDecode) ? Level::kRecommended
-                                                                     : Level::kRequired;
+// Upstream keeps only the quaternion that it computes from an entry's rotation, so that alone is
+// compared, and only roughly.
+void LoosenRotation(Value& entry) {
+  constexpr double kTolerance = 1e-5;
+  constexpr double kLargestPrecisePart = 720;  // Beyond two turns, rounding errors exceed that.
+  const Value& sent =
+      entry["rotation_euler"].is_null() ? entry["rotation_quaternion"] : entry["rotation_euler"];
+  const bool imprecise = std::ranges::any_of(sent.items(), [](const Value& part) {
+    return !part.is_number() || std::abs(part.real()) > kLargestPrecisePart;
+  });
+  entry.Set("local_rotation", Near(entry["local_rotation"], kTolerance));
+  if (imprecise) entry.Erase("local_rotation");
+  for (const char* key : {"rotation_euler", "rotation_packed", "rotation_quaternion"})
+    entry.Erase(key);
 }
 
-// The members that give each trailing section content, and the version that added it.
+bool HasUnconfirmedLayout(const Inspection& message, int version) {
+  // The transfers of 18 and 22 come from release notes alone, and 19 had two layouts.
+  const bool is_transfer = static_cast<Id>(message.type->id) == Id::kAuthorityTransfer;
+  return is_transfer && (version <= 19 || version == 22);
+}
+
+Level GradeCase(const Inspection& message, Context context, Operation operation, Value& fields) {
+  // A container lease's instance record is unconfirmed too.
+  const bool has_instance = std::ranges::any_of(
+      fields["upserts"].items(), [](const Value& lease) { return lease["has_instance"].flag(); });
+  bool rotates = false;
+  if (Value* entries = fields.Find("entries")) {
+    for (Value& entry : entries->items()) {
+      if ((entry["fields"].integer() & StateEntry::kRotation) != 0) rotates = true;
+      LoosenRotation(entry);
+    }
+  }
+  // Writing a rotation from that quaternion changes some of them.
+  const bool writes_rotation = rotates && operation != Operation::kDecode;
+  const bool is_unsure =
+      HasUnconfirmedLayout(message, context.version) || has_instance || writes_rotation;
+  return is_unsure ? Level::kRecommended : Level::kRequired;
+}
+
+// An optional section at the end of a message: the version that added it, and fields that make a
+// writer send it. The tables are in wire order, which is also the order of versions.
 struct Section {
   std::string_view name;
   int since;
@@ -69,51 +89,89 @@ constexpr auto kTransferSections = std::to_array<Section>({
     {"dormancy", kWithDormancy, "{'dormancy':3,'sleep_when_unobserved':2.5}"},
 });
 
+// The fields that every version has.
+constexpr std::string_view kSpawnCore = R"({
+  "net_id": "281474976710663",
+  "prefab_id": 3,
+  "epoch": 5,
+  "owner_worker_index": 2,
+  "container": {"kind": "static", "index": 1},
+  "local_position": [1, 2, 3],
+  "local_rotation": [0, 0, 0, 1],
+  "local_scale": [4, 5, 6],
+  "velocity": [7, 8, 9],
+  "vars": "0a0b",
+  "cost_weight": 2
+})";
+
+constexpr std::string_view kTransferCore = R"({
+  "new_epoch": 5,
+  "handover_state": "00",
+  "ghost_workers": ["w1"],
+  "session_generation": 9,
+  "session_gateway": "g#1"
+})";
+
+struct NamedMessage {
+  std::string name;
+  Buffer bytes;
+};
+
+// The message as `writer` sends it, with those sections whose bits are set in `chosen`.
+NamedMessage WithSections(int writer, std::string_view message, Value fields,
+                          std::span<const Section> sections, unsigned chosen) {
+  std::string name = fmt::format("from-{}/core", writer);
+  for (size_t i = 0; i < sections.size(); ++i) {
+    if ((chosen >> i & 1) == 0) continue;
+    const Value content = JsonLiteral(std::string(sections[i].content));
+    for (const std::string& key : content.keys()) fields.Set(key, content[key]);
+    name += fmt::format("+{}", sections[i].name);
+  }
+  const Value content = Value::Object({{"message", message}, {"fields", fields}});
+  return {.name = std::move(name), .bytes = GetCodec().EncodeFields({writer}, content).value()};
+}
+
 // Every combination of sections that each version writes, read by the version under test.
 void AddMatrix(CaseBuilder& builder, std::string_view message, const Value& core,
                std::span<const Section> sections) {
   const MessageType& type = *GetCodec().CatalogFor({builder.version()})->Find(message);
+  // Later versions have not changed these messages.
   const int own = std::min(builder.version(), kReferenceVersion);
+  const auto add = [&](const std::string& name, ByteView bytes, Level level) {
+    builder.AddBytes("compat", name, /*from_client=*/false, bytes, level);
+  };
   for (int writer = kOldestVersion; writer <= kReferenceVersion; ++writer) {
     const size_t known = std::ranges::count_if(
         sections, [&](const Section& section) { return section.since <= writer; });
+    const unsigned all = (1U << known) - 1;
     const bool promised =
         writer == own || GetCodec().PromisesTolerance(type, writer, builder.version());
-    size_t core_size = 0;
-    for (unsigned chosen = 0; chosen < 1U << known; ++chosen) {
-      Value fields = core;
-      std::string name = fmt::format("from-{}/core", writer);
-      for (size_t i = 0; i < known; ++i) {
-        if ((chosen >> i & 1) == 0) continue;
-        const Value content = JsonLiteral(std::string(sections[i].content));
-        for (const std::string& key : content.keys()) fields.Set(key, content[key]);
-        name += fmt::format("+{}", sections[i].name);
-      }
-      Buffer bytes =
-          GetCodec()
-              .EncodeFields({writer}, Value::Object({{"message", message}, {"fields", fields}}))
-              .value();
-      if (chosen == 0) core_size = bytes.size();
-      const Level level = promised ? Level::kRequired : Level::kRecommended;
-      builder.AddBytes("compat", name, false, bytes, level);
-      if (chosen + 1 < 1U << known) continue;
+    const Level level = promised ? Level::kRequired : Level::kRecommended;
+    for (unsigned chosen = 0; chosen <= all; ++chosen) {
+      const NamedMessage mix = WithSections(writer, message, core, sections, chosen);
+      add(mix.name, mix.bytes, level);
+    }
 
-      for (size_t size = core_size; size < bytes.size(); ++size) {
-        if (writer == own)
-          builder.AddBytes("compat", fmt::format("{}/cut-at-{}", name, size), false,
-                           ByteView(bytes).first(size), level);
+    // The longest form is also cut at each byte of its sections, and given ever longer tails.
+    NamedMessage longest = WithSections(writer, message, core, sections, all);
+    if (writer == own) {
+      const size_t core_size = WithSections(writer, message, core, sections, 0).bytes.size();
+      for (size_t size = core_size; size < longest.bytes.size(); ++size) {
+        add(fmt::format("{}/cut-at-{}", longest.name, size), ByteView(longest.bytes).first(size),
+            level);
       }
-      for (const size_t more : {1, 2, 10, 40}) {
-        Append(bytes, builder.RandomFor(name).Bytes(more));
-        builder.AddBytes("compat", fmt::format("{}/tail-{}", name, more), false, bytes,
-                         writer == own ? level : Level::kRecommended);
-      }
+    }
+    for (const size_t more : {1, 2, 10, 40}) {
+      Append(longest.bytes, builder.RandomFor(longest.name).Bytes(more));
+      add(fmt::format("{}/tail-{}", longest.name, more), longest.bytes,
+          writer == own ? level : Level::kRecommended);
     }
   }
 }
 
-// No reader checks that it has reached the end.
+// No reader checks that it has reached the end, so every message must be accepted with more bytes.
 void AddTails(CaseBuilder& builder) {
+  constexpr size_t kTailBytes = 9;
   const Context context{builder.version()};
   for (const MessageType* type : GetCodec().CatalogFor(context)->types()) {
     if (type->layout == nullptr || !builder.IsInScope(type->name)) continue;
@@ -122,21 +180,15 @@ void AddTails(CaseBuilder& builder) {
         Generate(GetCodec(), context, *type, kHints, Variation::kRandom, random).value();
     const Value content = Value::Object({{"message", type->name},
                                          {"fields", GetCodec().Inspect(context, bytes).fields},
-                                         {"tail", Value::Hex(random.Bytes(9))}});
-    builder.AddBytes("compat", "unknown-tail", false,
+                                         {"tail", Value::Hex(random.Bytes(kTailBytes))}});
+    builder.AddBytes("compat", "unknown-tail", /*from_client=*/false,
                      GetCodec().EncodeFields(context, content).value(), Level::kRequired);
   }
 }
 
 void AddCases(CaseBuilder& builder) {
-  const Value spawn = JsonLiteral(
-      "{'net_id':'281474976710663','prefab_id':3,'epoch':5,'owner_worker_index':2,'container':{'"
-      "kind':'static','index':1},"
-      "'local_position':[1,2,3],'local_rotation':[0,0,0,1],'local_scale':[4,5,6],'velocity':[7,8,9]"
-      ",'vars':'0a0b','cost_weight':2}");
-  Value transfer = JsonLiteral(
-      "{'new_epoch':5,'handover_state':'00','ghost_workers':['w1'],'session_generation':9,'session_"
-      "gateway':'g#1'}");
+  const Value spawn = ParseJson(kSpawnCore).value();
+  Value transfer = ParseJson(kTransferCore).value();
   transfer.Add("entity", spawn);
   if (builder.IsInScope("EntitySpawn")) AddMatrix(builder, "EntitySpawn", spawn, kSpawnSections);
   if (builder.IsInScope("AuthorityTransfer"))

@@ -5,9 +5,12 @@
 
 namespace wiretape::nebula {
 
+// Besides the generated cases, it has every mix of trailing sections, unknown tails, and the
+// states.
 extern const SuitePart kSuitePart;
 
-// Every cell of the accept and drop tables, and the receivers' bugs that upstream has had.
+// Adds a case for every cell of the tables in docs/nebula.md that say what each role accepts and
+// drops, and one for each bug that Nebula's own receivers have had.
 void AddStateCases(CaseBuilder& builder);
 
 }  // namespace wiretape::nebula

@@ -51,6 +51,9 @@ const FAMILIES = {
   state: 'epoch/, authority/, entity/: what is applied, and what is dropped',
 };
 
+// The first few required failures are shown unfolded.
+const OPEN_FAILURES = 2;
+
 const RESULTS = {
   passed: 'passed',
   failed: 'failed',
@@ -60,10 +63,15 @@ const RESULTS = {
   not_run: 'not run',
 };
 
+function verdictTone() {
+  if (certificate.certified) return 'good';
+  return certificate.passed ? 'doubt' : 'bad';
+}
+
 function certificateVerdict() {
-  const { certified, passed, verdict, testee, scope, suite, seed, counts } = certificate;
+  const { certified, verdict, testee, scope, suite, seed, counts } = certificate;
   return verdictBox(
-    certified ? 'good' : passed ? 'doubt' : 'bad',
+    verdictTone(),
     `${testee}: ${certified ? 'certified' : verdict}`,
     el('h3', 'Scope'),
     el(
@@ -102,15 +110,17 @@ function familyTable() {
   );
 }
 
+/** @param {Counts} counts */
+function toneAndText({ cases, passed, failed }) {
+  if (failed > 0) return ['bad', `✖ ${failed}`];
+  if (passed < cases) return ['doubt', `! ${cases - passed}`];
+  return ['good', '✔'];
+}
+
 /** @param {Counts | undefined} counts */
 function matrixCell(counts) {
   if (!counts) return el('td.faint', '·');
-  const [tone, text] =
-    counts.failed > 0
-      ? ['bad', `✖ ${counts.failed}`]
-      : counts.passed < counts.cases
-        ? ['doubt', `! ${counts.cases - counts.passed}`]
-        : ['good', '✔'];
+  const [tone, text] = toneAndText(counts);
   const cell = el(`td.toned.washed.${tone}`, text);
   cell.title = `${counts.passed} of ${count(counts.cases, 'case')} passed`;
   return cell;
@@ -148,7 +158,8 @@ function versionMatrix(protocol) {
 }
 
 /**
- * Marks what lies between the two lists' common start and common end.
+ * Shows `parts`, and marks those that differ from `others`. If the lengths differ too, it marks what
+ * lies between the two lists' common start and common end.
  * @param {string[]} parts
  * @param {string[]} others
  */
@@ -169,7 +180,7 @@ function markedDifference(parts, others) {
 }
 
 /** What was expected, and what came. @param {Outcome} failure */
-function sides({ expected, actual, difference }) {
+function expectedAndActual({ expected, actual, difference }) {
   if (difference) {
     const [path, ...values] = difference;
     return values.map((value) => el('pre', `${path} = `, el('mark', value)));
@@ -185,7 +196,7 @@ function sides({ expected, actual, difference }) {
 
 /** @param {Outcome} outcome @param {string} tone @param {boolean} isOpen */
 function outcomeView(outcome, tone, isOpen) {
-  const [expected, actual] = 'expected' in outcome ? sides(outcome) : [];
+  const [expected, actual] = 'expected' in outcome ? expectedAndActual(outcome) : [];
   const view = el(
     `details.failure.${tone}`,
     el('summary', el('code.toned', outcome.case), ` ${outcome.reason}`),
@@ -215,7 +226,7 @@ function outcomeSection(heading, result) {
       total > outcomes.length &&
         el('p.faint', `The page holds the first ${outcomes.length}; --json lists them all.`),
       pagedList(outcomes, (outcome, place) =>
-        outcomeView(outcome, tone, tone === 'bad' && place < 2),
+        outcomeView(outcome, tone, tone === 'bad' && place < OPEN_FAILURES),
       ),
     )
   );

@@ -6,16 +6,19 @@
 /**
  * @typedef {object} Chart
  * @property {'s' | 'records'} unit
- * @property {number} span
- * @property {{name: string, counts: number[]}[]} types
- * @property {number[]} gaps
+ * @property {number} span The length of the axis, in that unit.
+ * @property {{name: string, counts: number[]}[]} types Each has a count for every bucket of the axis.
+ * @property {number[]} gaps The losses in each bucket.
  */
+
+// So that a bucket with one message can still be seen.
+const LEAST_BAR_PERCENT = 8;
 
 /** @param {Chart} chart */
 function trafficChart({ unit, span, types, gaps }) {
   /** @param {number[]} counts */
   const sum = (counts) => counts.reduce((a, b) => a + b, 0);
-  /** @param {number} fraction */
+  /** A point on the axis, in words. @param {number} fraction */
   const place = (fraction) =>
     unit === 's'
       ? `${Number((span * fraction).toPrecision(3))} s`
@@ -46,7 +49,7 @@ function trafficChart({ unit, span, types, gaps }) {
       const peak = Math.max(...counts);
       return row(name, counts, (value) => {
         const bar = el('i');
-        bar.style.height = `${Math.max(8, (100 * value) / peak)}%`;
+        bar.style.height = `${Math.max(LEAST_BAR_PERCENT, (100 * value) / peak)}%`;
         return bar;
       });
     });

@@ -5,6 +5,7 @@
 /** @typedef {Node | string | false | null | undefined} Child */
 
 /**
+ * Makes an element. A child that is false, null or empty is left out, so `test && child` is optional.
  * @param {string} spec A tag and its classes: "li.rule.bad".
  * @param {...(Child | Child[])} children
  */
@@ -16,29 +17,43 @@ function el(spec, ...children) {
   return element;
 }
 
+/** The JSON that RenderPage put into the page. */
 function pageData() {
   return JSON.parse(document.getElementById('data')?.textContent ?? '');
 }
 
-/** @param {number} number @param {string} noun */
+/** "1 case", "2 cases". @param {number} number @param {string} noun */
 function count(number, noun) {
   return `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`;
 }
 
-/** @param {'good' | 'bad' | 'doubt'} tone @param {string} words @param {...Child} more */
+/**
+ * The page's heading. It has a sign, so that the verdict does not depend on a colour.
+ * @param {'good' | 'bad' | 'doubt'} tone
+ * @param {string} words
+ * @param {...Child} more
+ */
 function verdictBox(tone, words, ...more) {
   const sign = { good: '✔', bad: '✖', doubt: '?' }[tone];
   return el(`header.verdict.${tone}`, el('h1', `${sign} ${words}`), more);
 }
 
-/** Marks one element within `group` as the chosen one. @param {Element} group @param {Element} chosen */
+/**
+ * Marks one element within `group` as the chosen one.
+ * @param {Element} group
+ * @param {Element} chosen
+ */
 function setCurrent(group, chosen) {
   for (const other of group.querySelectorAll('[aria-current]'))
     other.removeAttribute('aria-current');
   chosen.setAttribute('aria-current', 'true');
 }
 
-/** Scrolls a box, and not the page, to one of its elements. @param {HTMLElement} box @param {HTMLElement} element */
+/**
+ * Scrolls a box, and not the page, to one of its elements.
+ * @param {HTMLElement} box
+ * @param {HTMLElement} element
+ */
 function reveal(box, element) {
   const top = element.offsetTop - box.scrollTop;
   if (top < 0 || top + element.offsetHeight > box.clientHeight) {
@@ -54,10 +69,13 @@ function reveal(box, element) {
 function onArrowKeys(group, first) {
   const buttons = [...group.querySelectorAll('button')];
   /** @param {EventTarget | null | undefined} stop */
-  const setStop = (stop) =>
-    buttons.forEach((button) => (button.tabIndex = button === stop ? 0 : -1));
+  const setStop = (stop) => {
+    for (const button of buttons) button.tabIndex = button === stop ? 0 : -1;
+  };
   setStop(first ?? buttons[0]);
-  group.addEventListener('focusin', ({ target }) => target !== group && setStop(target));
+  group.addEventListener('focusin', ({ target }) => {
+    if (target !== group) setStop(target);
+  });
   group.addEventListener('keydown', (event) => {
     const at = buttons.findIndex((button) => button === event.target);
     const to = { ArrowUp: at - 1, ArrowDown: at + 1, Home: 0, End: buttons.length - 1 }[event.key];

@@ -1,5 +1,5 @@
 // The incident page: the verdict, the findings, and the timeline that is chosen.
-/* global TimelineView, lightValue, wasEverHeld, count, el, messageView, onArrowKeys, pageData, setCurrent, trafficChart, verdictBox */
+/* global TimelineView, highlightValue, wasEverHeld, count, el, messageView, onArrowKeys, pageData, setCurrent, trafficChart, verdictBox */
 'use strict';
 
 /**
@@ -31,7 +31,7 @@
  * @property {Rule[]} rules
  * @property {Chart} chart
  * @property {Timeline[]} timelines
- * @property {string[]} words
+ * @property {string[]} words The strings that steps refer to by index.
  * @property {Record<number, Detail>} records
  */
 
@@ -40,6 +40,19 @@ const incident = pageData();
 const timelinePane = el('section.timeline');
 const messagePane = el('section.message');
 const MOST_MATCHES = 40;
+
+// A simulation or a scenario may count its time from 0, so only a time from 1973 to 2255 is a date.
+const EARLIEST_DATE_MS = 1e11;
+const LATEST_DATE_MS = 9e12;
+
+/** @type {Record<Incident['verdict'], ['good' | 'bad' | 'doubt', string]>} */
+const TONE_AND_WORD = {
+  pass: ['good', 'Pass'],
+  fail: ['bad', 'Fail'],
+  inconclusive: ['doubt', 'Inconclusive'],
+};
+
+// The page chooses the first timeline itself, and must not scroll to it or take the focus.
 let isLoading = true;
 
 function incidentVerdict() {
@@ -66,15 +79,8 @@ function incidentVerdict() {
   const unbroken = rules.filter((rule) => rule.count === 0 && !rule.idle && decoded > 0);
   const idle = rules.filter((rule) => rule.idle).map((rule) => `${rule.name}, which ${rule.idle}`);
   const missed = [...unchecked, ...idle];
-  /** @type {['good' | 'bad' | 'doubt', string]} */
-  const [tone, word] =
-    verdict === 'pass'
-      ? ['good', 'Pass']
-      : verdict === 'fail'
-        ? ['bad', 'Fail']
-        : ['doubt', 'Inconclusive'];
-  // A simulation or a scenario may count its time from 0.
-  const isDated = incident.origin_ms > 1e11 && incident.origin_ms < 9e12;
+  const [tone, word] = TONE_AND_WORD[verdict];
+  const isDated = incident.origin_ms > EARLIEST_DATE_MS && incident.origin_ms < LATEST_DATE_MS;
   return verdictBox(
     tone,
     `${word}: ${total('error')} and ${total('warning')}`,
@@ -112,7 +118,7 @@ function nameOf({ entity, alias, title }) {
 }
 
 /**
- * Returns the row that it starts at.
+ * Fills the two panes with a timeline, and returns the row that it starts at.
  * @param {Timeline | undefined} timeline
  * @param {Finding} [finding]
  */
@@ -128,15 +134,20 @@ function showTimeline(timeline, finding) {
     messagePane.replaceChildren(
       ...messageView(record, incident.records[record], incident.dump_command),
     );
-    if (timeline.entity !== null) lightValue(messagePane, timeline.entity);
+    if (timeline.entity !== null) highlightValue(messagePane, timeline.entity);
   });
   const claim = finding && el('p.bad.toned', `⚑ ${finding.message}`);
   timelinePane.replaceChildren(el('div', el('h2', nameOf(timeline)), claim, view.element, command));
   return view.draw();
 }
 
-/** @param {Child[]} label @param {Timeline | undefined} timeline @param {Finding} [finding] */
-function choice(label, timeline, finding) {
+/**
+ * A list item with a button that shows the timeline.
+ * @param {Child[]} label
+ * @param {Timeline | undefined} timeline
+ * @param {Finding} [finding]
+ */
+function timelineChoice(label, timeline, finding) {
   const button = el('button', label);
   button.addEventListener('click', () => {
     setCurrent(document.body, button);
@@ -155,7 +166,7 @@ function ruleGroup({ name, severity, summary, count: total, findings }, place) {
     findings.map((finding) => {
       const about =
         finding.entity === null ? `Record ${finding.records[0]}` : `Entity ${finding.entity}`;
-      return choice(
+      return timelineChoice(
         [el('b', about), `: ${finding.message}`],
         incident.timelines[finding.timeline ?? -1],
         finding,
@@ -180,6 +191,7 @@ function ruleGroup({ name, severity, summary, count: total, findings }, place) {
 
 function findingsSection() {
   const broken = incident.rules.filter((rule) => rule.count > 0);
+  // By the alphabet, errors come before warnings.
   broken.sort((a, b) => a.severity.localeCompare(b.severity));
   return broken.length > 0 && el('section.findings', el('h2', 'Findings'), broken.map(ruleGroup));
 }
@@ -208,7 +220,7 @@ function entitySearch() {
     matches.sort((a, b) => isExact(b) - isExact(a));
     const list = el(
       'ul.choices.inline',
-      matches.slice(0, MOST_MATCHES).map((match) => choice([nameOf(match)], match)),
+      matches.slice(0, MOST_MATCHES).map((match) => timelineChoice([nameOf(match)], match)),
     );
     onArrowKeys(list);
     results.replaceChildren(list);

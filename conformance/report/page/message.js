@@ -1,6 +1,6 @@
 // One record: its field tree beside its bytes, each lighting up the other.
 /* global count, el, onArrowKeys, reveal */
-/* exported lightValue, messageView */
+/* exported highlightValue, messageView */
 'use strict';
 
 /**
@@ -22,8 +22,10 @@ const BYTES_IN_A_ROW = 8;
  * @param {Field[]} fields
  */
 function fieldTree(fields) {
+  // The lists from the root down to the group of the last field.
   const open = [{ name: '', list: el('ul') }];
   const buttons = fields.map(([path, , , value]) => {
+    // "a.b[2].c" is the field "c" in the groups "a", "b" and "[2]".
     const groups = path.split(/\.|(?=\[)/);
     const name = groups.pop() ?? '';
     const shared = groups.findIndex((group, depth) => open[depth + 1]?.name !== group);
@@ -55,7 +57,7 @@ function byteGrid(hex) {
   return { grid, cells };
 }
 
-/** @param {Field[]} fields @param {string} hex */
+/** The fields beside the bytes. @param {Field[]} fields @param {string} hex */
 function dissection(fields, hex) {
   const { tree, buttons } = fieldTree(fields);
   const { grid, cells } = byteGrid(hex);
@@ -112,7 +114,7 @@ function messageView(record, detail, dumpCommand) {
  * @param {HTMLElement} view
  * @param {string} value
  */
-function lightValue(view, value) {
+function highlightValue(view, value) {
   const tree = /** @type {HTMLElement} */ (view.querySelector('.fields'));
   const field = [...view.querySelectorAll('.fields b')].find(
     (b) => b.textContent === value,

@@ -1,4 +1,4 @@
-// One entity's story as a sequence diagram: a lane for each node, and time running down.
+// One entity's history as a sequence diagram: a lane for each node, and time running down.
 /* global count, el, onArrowKeys, reveal, setCurrent */
 /* exported TimelineView, wasEverHeld */
 'use strict';
@@ -18,15 +18,19 @@
  * @property {string | null} rider
  * @property {number} metadata How often it has changed.
  *
- * @typedef {Map<string, Snapshot>} SnapshotsByNode By node.
+ * @typedef {Map<string, Snapshot>} SnapshotsByNode By the node's label.
  * @typedef {ReturnType<typeof readSteps>[number]} Step
  */
 
 const STEPS_AT_ONCE = 200;
 const MOST_CLIENT_LANES = 3;
 
-
-/** @param {Timeline} timeline @param {string[]} words */
+/**
+ * Unpacks the lists that Timelines::StepJson writes. Those hold only what changed; each step that
+ * this returns has every node's snapshot before and after it.
+ * @param {Timeline} timeline
+ * @param {string[]} words
+ */
 function readSteps(timeline, words) {
   /** @type {SnapshotsByNode} */
   let snapshots = new Map();
@@ -86,6 +90,14 @@ function describeSnapshot(snapshot) {
   return [hold, ...place].filter(Boolean).join(', ') || 'live';
 }
 
+/** The classes of a lane's bar. @param {Snapshot | undefined} snapshot */
+function barKind(snapshot) {
+  if (!snapshot) return '';
+  if (snapshot.authority) return 'held.authority';
+  const rides = snapshot.epoch === null && (snapshot.vehicle ?? snapshot.rider) !== null;
+  return rides ? 'held.riding' : 'held';
+}
+
 /** The columns of one view of a timeline. */
 class Lanes {
   /** @param {Iterable<string>} nodes @param {string[]} roles From left to right. */
@@ -108,7 +120,7 @@ class Lanes {
     return element;
   }
 
-  /** @param {SnapshotsByNode} snapshots */
+  /** Each node's name, and how it holds the entity. @param {SnapshotsByNode} snapshots */
   heads(snapshots) {
     return this.nodes.map((node) => {
       const snapshot = snapshots.get(node);
@@ -117,20 +129,24 @@ class Lanes {
     });
   }
 
-  /** @param {SnapshotsByNode} snapshots @param {string} half */
+  /**
+   * A piece of each lane's vertical line.
+   * @param {SnapshotsByNode} snapshots
+   * @param {string} half "upper" or "lower", or empty for the whole height of the row.
+   */
   bars(snapshots, half) {
     return this.nodes.map((node) => {
-      const snapshot = snapshots.get(node);
-      const rides =
-        snapshot && snapshot.epoch === null && (snapshot.vehicle ?? snapshot.rider) !== null;
-      const kind = snapshot
-        ? `held.${snapshot.authority ? 'authority' : rides ? 'riding' : ''}`
-        : '';
+      const kind = barKind(snapshots.get(node));
       return Lanes.at(el(`span.bar.${half}.${kind}`), this.centre(node));
     });
   }
 
-  /** @param {SnapshotsByNode} before @param {SnapshotsByNode} after @param {string[]} labels What the message means. */
+  /**
+   * A small label on each lane whose snapshot has changed.
+   * @param {SnapshotsByNode} before
+   * @param {SnapshotsByNode} after
+   * @param {string[]} labels What the message means.
+   */
   chips(before, after, labels) {
     return this.nodes.map((node) => {
       const [was, now] = [before.get(node), after.get(node)];
@@ -159,6 +175,7 @@ class Lanes {
   }
 }
 
+/** Shows a window of a timeline's steps in `element`, and tells `onChoose` which record is picked. */
 class TimelineView {
   /**
    * @param {Timeline} timeline
@@ -186,12 +203,13 @@ class TimelineView {
       );
     const clients = [...clientsOf(this.steps)];
     const citedClients = clientsOf(this.steps.filter(({ record }) => cited.includes(record)));
-    // Without epochs, the clients' lanes are the whole story.
-    const needed = this.hasEpochs ? 0 : MOST_CLIENT_LANES;
-    const crowd =
-      clients.length > MOST_CLIENT_LANES ? clients.slice(citedClients.size ? 0 : needed) : [];
-    this.crowd = new Set(crowd.filter((client) => !citedClients.has(client)));
-    this.showsCrowd = false;
+    // Many clients would make the lanes too narrow, so those that no finding cites are hidden at first.
+    // Without epochs only the clients' lanes show anything, so if none is cited the first few stay.
+    const keepsFirstFew = !this.hasEpochs && citedClients.size === 0;
+    const firstHidden = keepsFirstFew ? MOST_CLIENT_LANES : 0;
+    const extra = clients.length > MOST_CLIENT_LANES ? clients.slice(firstHidden) : [];
+    this.extraClients = new Set(extra.filter((client) => !citedClients.has(client)));
+    this.showsExtraClients = false;
   }
 
   /** Draws the steps around a record, and returns that record's row. @param {number} [around] */
@@ -205,7 +223,7 @@ class TimelineView {
       ...step.before.keys(),
     ]);
     const lanes = new Lanes(
-      new Set(nodes.filter((node) => this.showsCrowd || !this.crowd.has(node))),
+      new Set(nodes.filter((node) => this.showsExtraClients || !this.extraClients.has(node))),
       this.roles,
     );
 
@@ -236,7 +254,7 @@ class TimelineView {
         earlier && this.#jump('Earlier steps', earlier.record),
         later && this.#jump('Later steps', later.record),
         skipped && el('span.faint', ` ${count(this.skippedAtTheEnd, 'later step')} left out. `),
-        this.crowd.size > 0 && this.#crowdSwitch(),
+        this.extraClients.size > 0 && this.#extraClientsSwitch(),
       ),
     );
     const row = rows[middle - first] ?? rows[0];
@@ -246,11 +264,16 @@ class TimelineView {
     return row;
   }
 
+  /** The steps of the lanes that are shown. Each takes over the `skipped` of hidden ones before it. */
   #visibleSteps() {
     let skipped = 0;
     return this.steps.flatMap((step) => {
       skipped += step.skipped;
-      if (!this.showsCrowd && (this.crowd.has(step.from) || this.crowd.has(step.to))) return [];
+      if (
+        !this.showsExtraClients &&
+        (this.extraClients.has(step.from) || this.extraClients.has(step.to))
+      )
+        return [];
       const visible = { ...step, skipped };
       skipped = 0;
       return [visible];
@@ -333,13 +356,13 @@ class TimelineView {
     return button;
   }
 
-  #crowdSwitch() {
+  #extraClientsSwitch() {
     const button = el(
       'button',
-      `${this.showsCrowd ? 'Hide' : 'Show'} ${count(this.crowd.size, 'more client')}`,
+      `${this.showsExtraClients ? 'Hide' : 'Show'} ${count(this.extraClients.size, 'more client')}`,
     );
     button.addEventListener('click', () => {
-      this.showsCrowd = !this.showsCrowd;
+      this.showsExtraClients = !this.showsExtraClients;
       this.draw()?.focus();
     });
     return button;

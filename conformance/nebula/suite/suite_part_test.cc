@@ -1,0 +1,77 @@
+#include "conformance/nebula/suite/suite_part.h"
+
+#include <gmock/gmock.h>
+
+#include "conformance/suite/built_suite.h"
+#include "core/nebula/codec.h"
+#include "replayer/nebula/states.h"
+
+namespace wiretape::nebula {
+namespace {
+
+BuiltSuite SuiteFor(const Capability& capability) {
+  return {{.codec = GetCodec(), .states = &kStateModel, .suite = &kSuitePart}, capability};
+}
+
+const BuiltSuite& WholeSuite() {
+  static const BuiltSuite kSuite =
+      SuiteFor({.protocol = "nebula",
+                .versions = {25},
+                .operations = {Operation::kDecode, Operation::kRoundTrip, Operation::kEncode},
+                .roles = {"worker", "gateway", "client"}});
+  return kSuite;
+}
+
+// What the case expects of its last event. After that comes only a request for the state.
+std::optional<bool> Drops(const std::string& name) {
+  const Case* test = WholeSuite().Find("state/nebula/25/" + name);
+  if (test == nullptr) return std::nullopt;
+  return test->steps[test->steps.size() - 2].expect.dropped;
+}
+
+TEST(NebulaSuiteTest, OurOwnImplementationPassesEveryCase) {
+  EXPECT_GT(WholeSuite().cases().size(), 1000);
+  EXPECT_THAT(WholeSuite().OurOwnFailures(), testing::IsEmpty());
+}
+
+TEST(NebulaSuiteTest, AnEqualEpochIsAcceptedExceptByTheAuthority) {
+  EXPECT_EQ(Drops("worker/ghost/AuthorityTransfer/lower-epoch"), true);
+  EXPECT_EQ(Drops("worker/ghost/AuthorityTransfer/equal-epoch"), false);
+  EXPECT_EQ(Drops("worker/authority/AuthorityTransfer/equal-epoch"), true);
+  EXPECT_EQ(Drops("worker/authority/AuthorityTransfer/higher-epoch"), false);
+}
+
+TEST(NebulaSuiteTest, AGatewayHearsOnlyTheOwnerExceptInASpawn) {
+  EXPECT_EQ(Drops("gateway/other-worker/EntityVars/higher-epoch"), true);
+  EXPECT_EQ(Drops("gateway/redirected/EntityVars/higher-epoch"), false);
+  EXPECT_EQ(Drops("gateway/other-worker/EntitySpawn/equal-epoch"), false);
+}
+
+TEST(NebulaSuiteTest, AClientDropsARepeatedTickAndAnOldView) {
+  EXPECT_EQ(Drops("client/tick-50-after-50"), true);
+  EXPECT_EQ(Drops("client/tick-51-after-50"), false);
+  EXPECT_EQ(Drops("client/despawn-of-view-1"), true);
+  EXPECT_EQ(Drops("client/despawn-of-view-2"), false);
+}
+
+TEST(NebulaSuiteTest, AnotherVersionsBytesAreRequiredOnlyWhereToleranceIsPromised) {
+  EXPECT_EQ(WholeSuite().LevelOf("compat/nebula/25/EntitySpawn/from-25/core+maps+driver/decode"),
+            "required");
+  EXPECT_EQ(WholeSuite().LevelOf("compat/nebula/25/AuthorityTransfer/from-25/core/decode"),
+            "required");
+  EXPECT_EQ(WholeSuite().LevelOf("compat/nebula/25/AuthorityTransfer/from-24/core/decode"),
+            "recommended");
+}
+
+TEST(NebulaSuiteTest, AnOldVersionIsNotHeldToLaterFixesOrMessages) {
+  const BuiltSuite suite = SuiteFor({.protocol = "nebula", .versions = {20}, .roles = {"worker"}});
+  EXPECT_EQ(WholeSuite().LevelOf("state/nebula/25/worker/NEB-309/relink-keeps-a-release"),
+            "required");
+  EXPECT_EQ(suite.LevelOf("state/nebula/20/worker/NEB-309/relink-keeps-a-release"), "recommended");
+  EXPECT_EQ(suite.LevelOf("state/nebula/20/worker/ghost/GhostVars/equal-epoch"), "required");
+  EXPECT_EQ(suite.LevelOf("state/nebula/20/worker/ghost/GhostMaps/equal-epoch"), "absent");
+  EXPECT_EQ(suite.LevelOf("state/nebula/20/client/tick-50-after-50"), "absent");
+}
+
+}  // namespace
+}  // namespace wiretape::nebula
