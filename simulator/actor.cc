@@ -35,7 +35,7 @@ Spawn Actor::Body(Arena& arena) const {
   body.local_rotation = FromEulerDegrees({0, yaw, 0});
   body.vars = vars;
   body.state = Chunks(arena);
-  body.audience = Sets(arena);
+  body.audience = AudienceSets(arena);
   if (orphan_until) body.flags |= Spawn::kOwnerDisconnected;
   if (spawn.owner_client_id != 0) {
     body.owner_identity = AsText(arena.Copy(AsBytes(IdentityOf(spawn.owner_client_id))));
@@ -55,7 +55,7 @@ ByteView Actor::Chunks(Arena& arena) const {
   return arena.Copy(WriteEnvelope(chunks));
 }
 
-ByteView Actor::Sets(Arena& arena) const {
+ByteView Actor::AudienceSets(Arena& arena) const {
   if (spawn.audience_generation == 0) return {};
   std::vector<uint64_t> clients = members;
   std::vector<MemberSet> sets = {{kCustomBehaviour, clients}};

@@ -24,7 +24,7 @@ struct Actor {
   Spawn Body(Arena& arena) const;
 
   ByteView Chunks(Arena& arena) const;
-  ByteView Sets(Arena& arena) const;
+  ByteView AudienceSets(Arena& arena) const;
   StateEntry Entry(uint16_t more_fields = 0) const;
 };
 

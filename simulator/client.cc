@@ -18,8 +18,8 @@ class SimulatedClient : public Node {
   void Tick() override {
     Network& network = world_.network;
     if (!port_.is_open()) {
-      if (world_.Every(1)) Connect();
-    } else if (world_.Every(25)) {
+      if (world_.AboutEverySeconds(1)) Connect();
+    } else if (world_.AboutEverySeconds(25)) {
       network.Close(port_);
       gateway_->Unlink(*this);
     } else if (welcomed_ && (world_.tick + index) % 2 == 0) {
@@ -28,7 +28,7 @@ class SimulatedClient : public Node {
       std::vector<InputFrame> frames = {
           {world_.tick - 2, keys_}, {world_.tick - 1, keys_}, {world_.tick, keys_}};
       network.Send(port_, Id::kClientInput, Input{0, frames}, Delivery::kSequenced);
-    } else if (welcomed_ && world_.Every(1)) {
+    } else if (welcomed_ && world_.AboutEverySeconds(1)) {
       network.Send(port_, Id::kPing, Ping{static_cast<double>(network.now_ns()) / kSecond},
                    Delivery::kSequenced);
     }

@@ -9,7 +9,7 @@ constexpr float kViewRadius = 30;
 constexpr size_t kBatchBytes = 1100;
 constexpr uint32_t kTicksPerViewUpdate = 15;
 
-struct Cached {
+struct CachedEntity {
   Buffer spawn;  // The last one, as it came.
   uint32_t epoch = 0;
   uint32_t last_tick = 0;
@@ -21,7 +21,7 @@ struct Cached {
   std::set<int> viewers;
 };
 
-struct Guest {
+struct ConnectedClient {
   Port port;
   uint64_t client_id = 0;  // 0 until its Hello.
   uint64_t generation = 0;
@@ -41,7 +41,7 @@ class SimulatedGateway : public Server {
 
   void Link(Node& peer, Port port) override {
     if (peer.endpoint.role == Name(Role::kClient)) {
-      guests_[peer.index] = {std::move(port)};
+      clients_[peer.index] = {std::move(port)};
       return;
     }
     network().Send(port, Id::kHello,
@@ -60,11 +60,11 @@ class SimulatedGateway : public Server {
       }
       return;
     }
-    const Guest guest = std::move(guests_.extract(peer.index).mapped());
+    const ConnectedClient client = std::move(clients_.extract(peer.index).mapped());
     for (auto& [id, entity] : entities_) entity.viewers.erase(peer.index);
-    if (guest.client_id != 0)
-      network().Send(WorkerOf(guest), Id::kDespawnPlayer,
-                     DespawnPlayer{guest.client_id, guest.generation});
+    if (client.client_id != 0)
+      network().Send(WorkerOf(client), Id::kDespawnPlayer,
+                     DespawnPlayer{client.client_id, client.generation});
   }
 
   void Receive(Node& from, const Message& message) override {
@@ -87,44 +87,44 @@ class SimulatedGateway : public Server {
   }
 
   void Tick() override {
-    for (auto& [number, guest] : guests_) {
-      if (guest.client_id != 0 && (world_.tick + number) % kTicksPerViewUpdate == 0)
-        UpdateView(number, guest);
-      FlushBatch(guest);
+    for (auto& [number, client] : clients_) {
+      if (client.client_id != 0 && (world_.tick + number) % kTicksPerViewUpdate == 0)
+        UpdateView(number, client);
+      FlushBatch(client);
     }
   }
 
  private:
   Network& network() { return world_.network; }
 
-  Port WorkerOf(const Guest& guest) {
-    const auto holder = world_.holder.find(world_.pawn_of[guest.client_id]);
+  Port WorkerOf(const ConnectedClient& client) {
+    const auto holder = world_.holder.find(world_.pawn_of[client.client_id]);
     const auto worker =
         holder != world_.holder.end() ? workers_.find(holder->second) : workers_.begin();
     return worker != workers_.end() ? worker->second : Port();
   }
 
   void FromClient(int number, const Message& message) {
-    Guest& guest = guests_.at(number);
+    ConnectedClient& client = clients_.at(number);
     if (IdOf(message) == Id::kHello) {
-      guest.client_id = uint64_t{0x5eed} << 32 | (number + 1);
-      guest.generation = world_.tick;
-      const std::string identity = IdentityOf(guest.client_id);
-      network().Send(guest.port, Id::kWelcome,
-                     Welcome{guest.client_id, kTicksPerSecond, world_.tick, identity, "", "", false,
-                             kReferenceVersion});
+      client.client_id = uint64_t{0x5eed} << 32 | (number + 1);
+      client.generation = world_.tick;
+      const std::string identity = IdentityOf(client.client_id);
+      network().Send(client.port, Id::kWelcome,
+                     Welcome{client.client_id, kTicksPerSecond, world_.tick, identity, "", "",
+                             false, kReferenceVersion});
     } else if (IdOf(message) == Id::kPing) {
-      network().Send(guest.port, Id::kPong, Pong{message.As<Ping>().client_time, world_.tick},
+      network().Send(client.port, Id::kPong, Pong{message.As<Ping>().client_time, world_.tick},
                      Delivery::kSequenced);
-    } else if (IdOf(message) == Id::kClientInput && guest.joined) {
-      network().Send(WorkerOf(guest), Id::kClientInput,
-                     Input{guest.client_id, message.As<Input>().frames}, Delivery::kSequenced);
+    } else if (IdOf(message) == Id::kClientInput && client.joined) {
+      network().Send(WorkerOf(client), Id::kClientInput,
+                     Input{client.client_id, message.As<Input>().frames}, Delivery::kSequenced);
     }
   }
 
   void OnSpawn(int worker, const Message& message) {
     const auto& spawn = message.As<Spawn>();
-    Cached& entity = entities_[spawn.net_id];
+    CachedEntity& entity = entities_[spawn.net_id];
     entity = {ToBuffer(message.bytes),
               spawn.epoch,
               0,
@@ -134,11 +134,11 @@ class SimulatedGateway : public Server {
               ToBuffer(spawn.vars),
               ToBuffer(spawn.audience),
               std::move(entity.viewers)};
-    for (const int viewer : entity.viewers) SendSpawn(guests_.at(viewer), entity, 0);
-    for (auto& [number, guest] : guests_) {
-      if (guest.client_id == spawn.owner_client_id &&
+    for (const int viewer : entity.viewers) SendSpawn(clients_.at(viewer), entity, 0);
+    for (auto& [number, client] : clients_) {
+      if (client.client_id == spawn.owner_client_id &&
           (spawn.flags & Spawn::kOwnerDisconnected) == 0)
-        guest.joined = true;
+        client.joined = true;
     }
   }
 
@@ -146,128 +146,129 @@ class SimulatedGateway : public Server {
     for (const StateEntry& entry : batch.entries) {
       const auto found = entities_.find(entry.net_id);
       if (found == entities_.end()) continue;
-      Cached& entity = found->second;
+      CachedEntity& entity = found->second;
       if (entity.owner != worker ||
           std::pair(entry.epoch, batch.tick) <= std::pair(entity.epoch, entity.last_tick))
         continue;
       entity.epoch = entry.epoch;
       entity.last_tick = batch.tick;
       entity.position = entry.local_position;
-      for (const int viewer : entity.viewers) guests_.at(viewer).entries.push_back(entry);
+      for (const int viewer : entity.viewers) clients_.at(viewer).entries.push_back(entry);
     }
-    for (auto& [number, guest] : guests_) {
-      if (guest.entries.empty()) continue;
-      const StateBatch seen{batch.tick, batch.worker_index, guest.entries};
-      guest.entries.front().Has(StateEntry::kReliable)
-          ? Enqueue(guest, Id::kWorldState, seen)
-          : network().Send(guest.port, Id::kWorldState, seen, Delivery::kSequenced);
-      guest.entries.clear();
+    for (auto& [number, client] : clients_) {
+      if (client.entries.empty()) continue;
+      const StateBatch seen{batch.tick, batch.worker_index, client.entries};
+      client.entries.front().Has(StateEntry::kReliable)
+          ? Enqueue(client, Id::kWorldState, seen)
+          : network().Send(client.port, Id::kWorldState, seen, Delivery::kSequenced);
+      client.entries.clear();
     }
   }
 
-  void OnUpdate(Cached& entity, const Message& message) {
+  void OnUpdate(CachedEntity& entity, const Message& message) {
     const Id id = IdOf(message);
     if (id == Id::kEntityRedirect) entity.owner = message.As<Redirect>().new_worker_index;
     if (id == Id::kSyncAudience) entity.audience = ToBuffer(message.As<Audience>().sets);
     if (id == Id::kEntityVars) entity.vars = ToBuffer(message.As<Vars>().vars);
     for (const int viewer : entity.viewers) {
-      Guest& guest = guests_.at(viewer);
+      ConnectedClient& client = clients_.at(viewer);
       if (id == Id::kEntityRpc) {
-        Enqueue(guest, id, message.As<Rpc>());
+        Enqueue(client, id, message.As<Rpc>());
       } else if (id == Id::kEntityVars) {
         Vars vars = message.As<Vars>();
-        if (world_.Strikes(Bug::kStaleRelay)) vars.epoch = 0;
-        Enqueue(guest, id, vars);
+        if (world_.InjectsBug(Bug::kStaleRelay)) vars.epoch = 0;
+        Enqueue(client, id, vars);
       } else if (id == Id::kEntityState) {
         Sync sync = message.As<Sync>();
-        sync.chunks = ChunksFor(guest, entity, sync.chunks);
-        if (sync.audience_generation == 0 || !world_.Strikes(Bug::kLeakAudience))
+        sync.chunks = ChunksFor(client, entity, sync.chunks);
+        if (sync.audience_generation == 0 || !world_.InjectsBug(Bug::kLeakAudience))
           sync.audience_generation = 0;
-        Enqueue(guest, id, sync);
-      } else if (id == Id::kOwnerState && guest.client_id == entity.owner_client_id) {
-        network().SendBytes(guest.port, message.bytes, Delivery::kSequenced);
+        Enqueue(client, id, sync);
+      } else if (id == Id::kOwnerState && client.client_id == entity.owner_client_id) {
+        network().SendBytes(client.port, message.bytes, Delivery::kSequenced);
       }
     }
-    for (auto& [number, guest] : guests_) {
-      if (id == Id::kOwnerState && guest.joined && guest.client_id != entity.owner_client_id &&
-          world_.Strikes(Bug::kLeakOwnerState)) {
-        Enqueue(guest, id, message.As<OwnerState>());
+    for (auto& [number, client] : clients_) {
+      if (id == Id::kOwnerState && client.joined && client.client_id != entity.owner_client_id &&
+          world_.InjectsBug(Bug::kLeakOwnerState)) {
+        Enqueue(client, id, message.As<OwnerState>());
       }
     }
   }
 
-  ByteView ChunksFor(const Guest& guest, const Cached& entity, ByteView envelope) {
+  ByteView ChunksFor(const ConnectedClient& client, const CachedEntity& entity, ByteView envelope) {
     const List<MemberSet> sets = ReadAudienceSets(entity.audience, arena_);
-    const bool member = !sets.empty() && std::ranges::count(sets[0].clients, guest.client_id) > 0;
+    const bool member = !sets.empty() && std::ranges::count(sets[0].clients, client.client_id) > 0;
     List<Chunk> allowed;
     for (const Chunk& chunk : ReadEnvelope(envelope, arena_)) {
-      if (chunk.behaviour_index == kOwnerBehaviour && guest.client_id != entity.owner_client_id)
+      if (chunk.behaviour_index == kOwnerBehaviour && client.client_id != entity.owner_client_id)
         continue;
       if (chunk.behaviour_index != kCustomBehaviour || member) arena_.Append(allowed) = chunk;
     }
     return arena_.Copy(WriteEnvelope(allowed));
   }
 
-  void SendSpawn(Guest& guest, const Cached& entity, uint16_t view_seq) {
+  void SendSpawn(ConnectedClient& client, const CachedEntity& entity, uint16_t view_seq) {
     Spawn spawn =
         ForClient(GetCodec().Decode({kReferenceVersion}, entity.spawn, arena_).As<Spawn>());
     spawn.epoch = entity.epoch;
     spawn.owner_worker_index = entity.owner;
     spawn.local_position = entity.position;
     spawn.vars = entity.vars;
-    spawn.state = ChunksFor(guest, entity, spawn.state);
+    spawn.state = ChunksFor(client, entity, spawn.state);
     spawn.view_seq = view_seq;
-    Enqueue(guest, Id::kEntitySpawn, spawn);
+    Enqueue(client, Id::kEntitySpawn, spawn);
   }
 
-  void UpdateView(int number, Guest& guest) {
+  void UpdateView(int number, ConnectedClient& client) {
     arena_.Reset();
-    const auto pawn = entities_.find(world_.pawn_of[guest.client_id]);
-    guest.joined =
-        guest.joined && pawn != entities_.end() && pawn->second.owner_client_id == guest.client_id;
-    if (!guest.joined) {
-      const std::string identity = IdentityOf(guest.client_id);
+    const auto pawn = entities_.find(world_.pawn_of[client.client_id]);
+    client.joined = client.joined && pawn != entities_.end() &&
+                    pawn->second.owner_client_id == client.client_id;
+    if (!client.joined) {
+      const std::string identity = IdentityOf(client.client_id);
       return network().Send(
-          WorkerOf(guest), Id::kSpawnPlayer,
-          SpawnPlayer{guest.client_id, {}, "player", false, identity, guest.generation});
+          WorkerOf(client), Id::kSpawnPlayer,
+          SpawnPlayer{client.client_id, {}, "player", false, identity, client.generation});
     }
     const Vec3 eye = pawn->second.position;
     for (auto& [id, entity] : entities_) {
       const bool near = std::abs(entity.position[0] - eye[0]) < kViewRadius &&
                         std::abs(entity.position[2] - eye[2]) < kViewRadius;
       if (near && entity.viewers.insert(number).second)
-        SendSpawn(guest, entity, ++guest.view_counts[id]);
+        SendSpawn(client, entity, ++client.view_counts[id]);
       if (!near && entity.viewers.erase(number) > 0)
-        Enqueue(guest, Id::kEntityDespawn, Despawn{id, entity.epoch, guest.view_counts[id]});
+        Enqueue(client, Id::kEntityDespawn, Despawn{id, entity.epoch, client.view_counts[id]});
     }
   }
 
-  std::map<EntityId, Cached>::iterator Remove(std::map<EntityId, Cached>::iterator entity) {
+  std::map<EntityId, CachedEntity>::iterator Remove(
+      std::map<EntityId, CachedEntity>::iterator entity) {
     for (const int viewer : entity->second.viewers) {
-      Guest& guest = guests_.at(viewer);
-      Enqueue(guest, Id::kEntityDespawn,
-              Despawn{entity->first, entity->second.epoch, guest.view_counts[entity->first]});
+      ConnectedClient& client = clients_.at(viewer);
+      Enqueue(client, Id::kEntityDespawn,
+              Despawn{entity->first, entity->second.epoch, client.view_counts[entity->first]});
     }
     return entities_.erase(entity);
   }
 
-  void Enqueue(Guest& guest, Id id, const auto& body) {
-    guest.batch_bytes += guest.batch.emplace_back(ToBuffer(network().Encoded(id, body))).size();
-    if (guest.batch_bytes >= kBatchBytes) FlushBatch(guest);
+  void Enqueue(ConnectedClient& client, Id id, const auto& body) {
+    client.batch_bytes += client.batch.emplace_back(ToBuffer(network().Encoded(id, body))).size();
+    if (client.batch_bytes >= kBatchBytes) FlushBatch(client);
   }
 
-  void FlushBatch(Guest& guest) {
-    std::vector<ByteView> items(guest.batch.begin(), guest.batch.end());
-    if (!items.empty()) network().Send(guest.port, Id::kBatch, Batch{items});
-    guest.batch.clear();
-    guest.batch_bytes = 0;
+  void FlushBatch(ConnectedClient& client) {
+    std::vector<ByteView> items(client.batch.begin(), client.batch.end());
+    if (!items.empty()) network().Send(client.port, Id::kBatch, Batch{items});
+    client.batch.clear();
+    client.batch_bytes = 0;
   }
 
   World& world_;
   uint32_t incarnation_;
   std::map<int, Port> workers_;
-  std::map<int, Guest> guests_;
-  std::map<EntityId, Cached> entities_;
+  std::map<int, ConnectedClient> clients_;
+  std::map<EntityId, CachedEntity> entities_;
   Arena arena_;
 };
 

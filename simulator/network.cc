@@ -18,13 +18,13 @@ std::array<Port, 2> Network::Connect(Node& dialer, Node& listener, int64_t laten
   link.version = kReferenceVersion;
   link.ends = {dialer.endpoint, listener.endpoint};
   link.captured_at = vantage_.node;
-  Tap({wire, 0}, RecordKind::kOpen);
+  Capture({wire, 0}, RecordKind::kOpen);
   return {Port{wire, 0}, Port{wire, 1}};
 }
 
 void Network::Close(const Port& port) {
   if (!port.is_open()) return;
-  Tap(port, RecordKind::kClose);
+  Capture(port, RecordKind::kClose);
   port.wire->open = false;
 }
 
@@ -33,7 +33,7 @@ void Network::SendBytes(const Port& port, ByteView bytes, Delivery delivery) {
   ++messages_sent_;
   now_ns_ += random_.Between(1, 4) * kMicrosecond / 2;
   Wire& wire = *port.wire;
-  if (IsVantage(*wire.nodes[port.side])) Tap(port, RecordKind::kMessage, delivery, bytes);
+  if (IsVantage(*wire.nodes[port.side])) Capture(port, RecordKind::kMessage, delivery, bytes);
 
   const bool lost = random_.OneIn(100);
   int64_t arrival_ns = now_ns_ + wire.latency_ns + random_.Between(0, wire.latency_ns / 8);
@@ -46,21 +46,21 @@ void Network::SendBytes(const Port& port, ByteView bytes, Delivery delivery) {
     if (lost) return;
     arrival_ns = direction.last_sequenced_ns = std::max(arrival_ns, direction.last_sequenced_ns);
   }
-  flights_.emplace(arrival_ns, Flight{port, delivery, ToBuffer(bytes)});
+  in_transit_.emplace(arrival_ns, MessageInTransit{port, delivery, ToBuffer(bytes)});
 }
 
 void Network::RunUntil(int64_t time_ns) {
-  while (!flights_.empty() && flights_.begin()->first <= time_ns) {
-    const auto entry = flights_.extract(flights_.begin());
-    const Flight& flight = entry.mapped();
-    if (!flight.from.is_open()) continue;
+  while (!in_transit_.empty() && in_transit_.begin()->first <= time_ns) {
+    const auto entry = in_transit_.extract(in_transit_.begin());
+    const MessageInTransit& sent = entry.mapped();
+    if (!sent.from.is_open()) continue;
     now_ns_ = std::max(now_ns_, entry.key());
-    Node& receiver = *flight.from.wire->nodes[1 - flight.from.side];
+    Node& receiver = *sent.from.wire->nodes[1 - sent.from.side];
     if (vantage_.node.empty() || IsVantage(receiver))
-      Tap(flight.from, RecordKind::kMessage, flight.delivery, flight.bytes);
+      Capture(sent.from, RecordKind::kMessage, sent.delivery, sent.bytes);
     arena_.Reset();
-    const Message message = GetCodec().Decode({kReferenceVersion}, flight.bytes, arena_);
-    if (message.decoded()) receiver.Receive(*flight.from.wire->nodes[flight.from.side], message);
+    const Message message = GetCodec().Decode({kReferenceVersion}, sent.bytes, arena_);
+    if (message.decoded()) receiver.Receive(*sent.from.wire->nodes[sent.from.side], message);
   }
   now_ns_ = std::max(now_ns_, time_ns);
 }
@@ -69,18 +69,18 @@ bool Network::IsVantage(const Node& node) const {
   return !vantage_.node.empty() && node.endpoint.Label() == vantage_.node;
 }
 
-void Network::Tap(const Port& from, RecordKind kind, Delivery delivery, ByteView bytes) {
+void Network::Capture(const Port& from, RecordKind kind, Delivery delivery, ByteView bytes) {
   Wire& wire = *from.wire;
   const bool in_sight =
       vantage_.node.empty() || IsVantage(*wire.nodes[0]) || IsVantage(*wire.nodes[1]);
   if (!in_sight || now_ns_ < vantage_.start_ns) return;
   if (!std::exchange(wire.recorded, true) && kind != RecordKind::kOpen)
-    Tap(from, RecordKind::kMidConnection);
+    Capture(from, RecordKind::kMidConnection);
   if (kind == RecordKind::kMessage && vantage_.gap_every > 0 &&
-      tap_random_.OneIn(vantage_.gap_every)) {
+      capture_random_.OneIn(vantage_.gap_every)) {
     // Nothing shows that a sequenced message is missing.
     if (delivery == Delivery::kReliable)
-      Tap(from, RecordKind::kGap, delivery, AsBytes("the capture lacks 1 reliable packet"));
+      Capture(from, RecordKind::kGap, delivery, AsBytes("the capture lacks 1 reliable packet"));
     return;
   }
   records_.emplace_back(Record{.number = next_record_++,

@@ -52,7 +52,7 @@ inline bool Port::is_open() const { return wire != nullptr && wire->open; }
 class Network {
  public:
   Network(uint64_t seed, Vantage vantage)
-      : random_(seed), tap_random_(~seed), vantage_(std::move(vantage)) {}
+      : random_(seed), capture_random_(~seed), vantage_(std::move(vantage)) {}
 
   // The dialer's port, then the listener's.
   std::array<Port, 2> Connect(Node& dialer, Node& listener, int64_t latency_ns);
@@ -81,21 +81,21 @@ class Network {
   std::deque<OwnedRecord>& records() { return records_; }
 
  private:
-  struct Flight {
+  struct MessageInTransit {
     Port from;
     Delivery delivery;
     Buffer bytes;
   };
 
   bool IsVantage(const Node& node) const;
-  void Tap(const Port& from, RecordKind kind, Delivery delivery = Delivery::kReliable,
-           ByteView bytes = {});
+  void Capture(const Port& from, RecordKind kind, Delivery delivery = Delivery::kReliable,
+               ByteView bytes = {});
 
   Random random_;
-  Random tap_random_;
+  Random capture_random_;
   Vantage vantage_;
   int64_t now_ns_ = 0;
-  std::multimap<int64_t, Flight> flights_;
+  std::multimap<int64_t, MessageInTransit> in_transit_;
   std::deque<OwnedRecord> records_;
   uint64_t next_record_ = 0;
   uint64_t messages_sent_ = 0;

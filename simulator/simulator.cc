@@ -44,7 +44,7 @@ class Simulation : public RecordSource {
     if (yielded_ > 0 && !records.empty()) records.pop_front();
     while (records.empty() && world_.network.now_ns() < world_.options.duration_ns) Tick();
     if (records.empty() || yielded_ >= world_.options.most_records) {
-      if (world_.options.bug == Bug::kNone || world_.has_struck) return nullptr;
+      if (world_.options.bug == Bug::kNone || world_.has_injected_bug) return nullptr;
       return Fail("the bug had no chance to strike; simulate for longer, or with more nodes");
     }
     ++yielded_;
@@ -53,13 +53,13 @@ class Simulation : public RecordSource {
   }
 
  private:
-  struct Cable {
+  struct Connection {
     Server* other;
     Port port;
   };
 
   void Join(Server& worker) {
-    std::vector<Cable>& own = cables_[worker.index];
+    std::vector<Connection>& own = connections_[worker.index];
     own.clear();
     for (const auto* servers : {&workers_, &gateways_}) {
       for (const auto& other : *servers) {
@@ -69,19 +69,20 @@ class Simulation : public RecordSource {
         other->Link(worker, ports[0]);
         worker.Link(*other, ports[1]);
         own.push_back({other.get(), ports[1]});
-        if (servers == &workers_) cables_[other->index].push_back({&worker, ports[0]});
+        if (servers == &workers_) connections_[other->index].push_back({&worker, ports[0]});
       }
     }
   }
 
   void Crash(Server& worker) {
-    for (const Cable& cable : cables_[worker.index]) {
-      if (!cable.port.is_open()) continue;
-      world_.network.Close(cable.port);
-      cable.other->Unlink(worker);
+    for (const Connection& connection : connections_[worker.index]) {
+      if (!connection.port.is_open()) continue;
+      world_.network.Close(connection.port);
+      connection.other->Unlink(worker);
     }
-    for (auto& [index, cables] : cables_)
-      std::erase_if(cables, [](const Cable& cable) { return !cable.port.is_open(); });
+    for (auto& [index, connections] : connections_)
+      std::erase_if(connections,
+                    [](const Connection& connection) { return !connection.port.is_open(); });
     worker.Restart();
     down_ = &worker;
   }
@@ -89,9 +90,9 @@ class Simulation : public RecordSource {
   void Tick() {
     ++world_.tick;
     world_.network.RunUntil(++ticks_ * kSecond / kTicksPerSecond);
-    if (down_ != nullptr && world_.Every(1)) {
+    if (down_ != nullptr && world_.AboutEverySeconds(1)) {
       Join(*std::exchange(down_, nullptr));
-    } else if (down_ == nullptr && workers_.size() > 1 && world_.Every(20)) {
+    } else if (down_ == nullptr && workers_.size() > 1 && world_.AboutEverySeconds(20)) {
       Crash(*workers_[world_.random.Between(1, std::ssize(workers_) - 1)]);
     }
     for (const auto& worker : workers_) {
@@ -105,7 +106,7 @@ class Simulation : public RecordSource {
   std::vector<std::unique_ptr<Server>> workers_;
   std::vector<std::unique_ptr<Server>> gateways_;
   std::vector<std::unique_ptr<Node>> clients_;
-  std::map<int, std::vector<Cable>> cables_;  // By worker.
+  std::map<int, std::vector<Connection>> connections_;  // By worker.
   Server* down_ = nullptr;
   int64_t ticks_ = 0;
   uint64_t yielded_ = 0;

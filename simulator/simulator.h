@@ -50,7 +50,7 @@ struct SimulationOptions {
   int64_t duration_ns = 20 * kSecond;
   uint64_t most_records = UINT64_MAX;
   Bug bug =
-      Bug::kNone;  // Strikes once, at its first chance after half the duration or the records.
+      Bug::kNone;  // InjectsBug once, at its first chance after half the duration or the records.
   Vantage vantage;
 };
 

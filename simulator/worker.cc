@@ -81,7 +81,7 @@ class SimulatedWorker : public Server {
     const bool fills_up = !std::exchange(is_populated_, true);
     while (fills_up ? std::ssize(actors_) < share
                     : std::ssize(world_.holder) < world_.options.entities && world_.random.OneIn(8))
-      Populate();
+      SpawnUnowned();
     for (auto actor = actors_.begin(); actor != actors_.end();) {
       actor = Step(actor->second) ? std::next(actor) : actors_.erase(actor);
     }
@@ -102,8 +102,8 @@ class SimulatedWorker : public Server {
   float left_edge() const { return kZoneWidth * static_cast<float>(index - 1); }
 
   // Worker 1 is the one that misbehaves. It never restarts, so nothing excuses its own entities.
-  bool Strikes(Bug bug, const Actor& actor) {
-    return index == 1 && CreatorOf(actor.spawn.net_id) == 1 && world_.Strikes(bug);
+  bool InjectsBug(Bug bug, const Actor& actor) {
+    return index == 1 && CreatorOf(actor.spawn.net_id) == 1 && world_.InjectsBug(bug);
   }
 
   Actor& Create() {
@@ -130,7 +130,7 @@ class SimulatedWorker : public Server {
     return actor;
   }
 
-  void Populate() {
+  void SpawnUnowned() {
     Actor& actor = Create();
     actor.dormant = world_.random.OneIn(5);
     actor.spawn.audience_generation = world_.random.OneIn(6) ? 1 : 0;
@@ -198,7 +198,7 @@ class SimulatedWorker : public Server {
   bool Step(Actor& actor) {
     Spawn& spawn = actor.spawn;
     if (actor.orphan_until ? world_.tick >= *actor.orphan_until
-                           : spawn.owner_client_id == 0 && world_.Every(90)) {
+                           : spawn.owner_client_id == 0 && world_.AboutEverySeconds(90)) {
       Publish(actor, Id::kEntityDespawn, Id::kGhostDespawn, Despawn{spawn.net_id, spawn.epoch});
       world_.holder.erase(spawn.net_id);
       world_.pawn_of.erase(spawn.owner_client_id);
@@ -206,7 +206,7 @@ class SimulatedWorker : public Server {
     }
     if (actor.dormant) return true;
     Move(actor);
-    Chatter(actor);
+    SendOccasionalMessages(actor);
     const float x = spawn.local_position[0] - left_edge();
     KeepGhost(actor, index - 1, x < kGhostMargin);
     KeepGhost(actor, index + 1, x > kZoneWidth - kGhostMargin);
@@ -232,14 +232,14 @@ class SimulatedWorker : public Server {
   void Move(Actor& actor) {
     Vec3& position = actor.spawn.local_position;
     Vec3& velocity = actor.spawn.velocity;
-    if (actor.spawn.cohesion_group == 0 && world_.Every(4)) Steer(actor);
+    if (actor.spawn.cohesion_group == 0 && world_.AboutEverySeconds(4)) Steer(actor);
     for (size_t axis = 0; axis < position.size(); ++axis)
       position[axis] += velocity[axis] / kTicksPerSecond;
     if (position[2] < 0 || position[2] > kZoneWidth)
       velocity[2] = std::copysign(velocity[2], -position[2]);
   }
 
-  void Chatter(Actor& actor) {
+  void SendOccasionalMessages(Actor& actor) {
     Spawn& spawn = actor.spawn;
     if (!world_.random.OneIn(40)) return;
     const uint64_t choice = world_.random.Below(40);
@@ -269,18 +269,18 @@ class SimulatedWorker : public Server {
                                  world_.random.Between(0, std::ssize(world_.pawn_of) - 1))
                            ->first};
       const Audience audience{spawn.net_id, spawn.epoch, ++spawn.audience_generation,
-                              actor.Sets(arena_)};
+                              actor.AudienceSets(arena_)};
       for (const auto& [number, gateway] : gateways_)
         network().Send(gateway.port, Id::kSyncAudience, audience);
     }
 
     const Port& gateway = gateways_.begin()->second.port;
-    if (Strikes(Bug::kEpochRegression, actor))
+    if (InjectsBug(Bug::kEpochRegression, actor))
       network().Send(gateway, Id::kEntityVars, Vars{spawn.net_id, spawn.epoch - 1, actor.vars});
-    if (spawn.owner_client_id != 0 && world_.Strikes(Bug::kLeakClaims)) {
+    if (spawn.owner_client_id != 0 && world_.InjectsBug(Bug::kLeakClaims)) {
       network().Send(gateway, Id::kEntitySpawn, actor.Body(arena_));
     }
-    if (Strikes(Bug::kTruncatedMessage, actor)) {
+    if (InjectsBug(Bug::kTruncatedMessage, actor)) {
       network().SendBytes(gateway, network().Encoded(Id::kEntitySpawn, spawn).first(40),
                           Delivery::kReliable);
     }
@@ -323,10 +323,10 @@ class SimulatedWorker : public Server {
       transfer.session_reclaim_remaining =
           static_cast<float>(*actor.orphan_until - world_.tick) / kTicksPerSecond;
     }
-    if (Strikes(Bug::kTransferMismatch, actor)) --transfer.entity.epoch;
-    if (Strikes(Bug::kWrongReceiver, actor)) transfer.entity.owner_worker_index = index;
+    if (InjectsBug(Bug::kTransferMismatch, actor)) --transfer.entity.epoch;
+    if (InjectsBug(Bug::kWrongReceiver, actor)) transfer.entity.owner_worker_index = index;
     network().Send(workers_[receiver].port, Id::kAuthorityTransfer, transfer);
-    if (Strikes(Bug::kDoubleTransfer, actor))
+    if (InjectsBug(Bug::kDoubleTransfer, actor))
       network().Send(workers_[receiver].port, Id::kAuthorityTransfer, transfer);
     world_.holder[actor.spawn.net_id] = receiver;
     for (const auto& [number, gateway] : gateways_) {
@@ -335,9 +335,9 @@ class SimulatedWorker : public Server {
                      Redirect{actor.spawn.net_id, static_cast<uint16_t>(receiver)});
     }
 
-    const bool splits = Strikes(Bug::kSplitBrain, actor);
+    const bool splits = InjectsBug(Bug::kSplitBrain, actor);
     if (splits) ++actor.spawn.epoch;
-    if (!splits && !Strikes(Bug::kKeepsPublishing, actor)) return false;
+    if (!splits && !InjectsBug(Bug::kKeepsPublishing, actor)) return false;
     actor.settled_at = UINT32_MAX;
     return true;
   }

@@ -26,10 +26,10 @@ struct World {
       : options(std::move(chosen)), random(options.seed), network(random.Next(), options.vantage) {}
 
   // True once, for the chosen bug, when its time has come.
-  bool Strikes(Bug bug) {
+  bool InjectsBug(Bug bug) {
     const bool due = network.now_ns() >= options.duration_ns / 2 ||
                      network.messages_sent() >= options.most_records / 2;
-    return options.bug == bug && due && !std::exchange(has_struck, true);
+    return options.bug == bug && due && !std::exchange(has_injected_bug, true);
   }
 
   float Uniform(float low, float high) {
@@ -37,7 +37,7 @@ struct World {
   }
 
   // True about once in that many seconds, if asked every tick.
-  bool Every(uint64_t seconds) { return random.OneIn(seconds * kTicksPerSecond); }
+  bool AboutEverySeconds(uint64_t seconds) { return random.OneIn(seconds * kTicksPerSecond); }
 
   void SendStates(const Port& port, Id id, uint16_t worker, std::vector<StateEntry>& entries,
                   Delivery delivery) {
@@ -53,7 +53,7 @@ struct World {
   Random random;
   Network network;
   uint32_t tick = 1'400'000'000;
-  bool has_struck = false;
+  bool has_injected_bug = false;
   std::map<EntityId, int> holder;        // Of each live entity: who has it, or is about to.
   std::map<uint64_t, EntityId> pawn_of;  // By client id.
 };

@@ -51,7 +51,7 @@ class Client : public NodeState {
       case Id::kContainerOwnership:
         return OnOwnership(arrival, arrival.message.As<Ownership>());
       default:
-        return arrival.about ? OnUpdate(arrival) : arrival.Apply();
+        return arrival.entity_epoch ? OnUpdate(arrival) : arrival.Apply();
     }
   }
 
@@ -77,7 +77,7 @@ class Client : public NodeState {
       return arrival.Drop("it is for an earlier view");
     }
     views_.erase(despawn.net_id);
-    if (Current(arrival) == nullptr) return;
+    if (FindCurrentOrDrop(arrival) == nullptr) return;
     entities_.erase(despawn.net_id);
     arrival.Apply("removed");
   }
@@ -87,7 +87,7 @@ class Client : public NodeState {
       const Arrival about = arrival.About(entry.net_id, entry.epoch);
       Replica* entity = FindIn(entities_, entry.net_id);
       const std::string_view stale =
-          entity != nullptr ? entity->Staleness(entry, batch.tick) : kUnknownEntity;
+          entity != nullptr ? entity->WhyStale(entry, batch.tick) : kUnknownEntity;
       if (!stale.empty()) {
         about.Drop(stale);
         continue;
@@ -99,7 +99,7 @@ class Client : public NodeState {
   }
 
   void OnUpdate(const Arrival& arrival) {
-    Replica* entity = Current(arrival);
+    Replica* entity = FindCurrentOrDrop(arrival);
     if (entity == nullptr) return;
     if (IdOf(arrival.message) == Id::kOwnerState) {
       // Without the Welcome, trust the gateway to have sent it to the right client.
@@ -107,7 +107,7 @@ class Client : public NodeState {
       if (self == 0 || (entity->owner_client_id != self && entity->driver_client_id != self)) {
         return arrival.Drop("this client neither owns nor drives the entity");
       }
-      entity->epoch = arrival.about->epoch;
+      entity->epoch = arrival.entity_epoch->epoch;
     }
     entity->Change(arrival.message);
     arrival.Apply();
@@ -142,9 +142,9 @@ class Client : public NodeState {
   }
 
   // The entity, unless the message is dropped for being about none or being too old.
-  Replica* Current(const Arrival& arrival) {
-    Replica* entity = FindIn(entities_, arrival.about->net_id);
-    if (entity != nullptr && arrival.about->epoch >= entity->epoch) return entity;
+  Replica* FindCurrentOrDrop(const Arrival& arrival) {
+    Replica* entity = FindIn(entities_, arrival.entity_epoch->net_id);
+    if (entity != nullptr && arrival.entity_epoch->epoch >= entity->epoch) return entity;
     arrival.Drop(entity == nullptr ? kUnknownEntity : kLowerEpoch);
     return nullptr;
   }

@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::string_view kWrongSender = "the sender is not the owner";
 
-struct Cached : Replica {
+struct CachedEntity : Replica {
   uint32_t audience_generation = 0;
 };
 
@@ -47,7 +47,7 @@ class Gateway : public NodeState {
       case Id::kWorldState:
         return OnState(arrival, message.As<StateBatch>());
       case Id::kEntityRedirect:
-        if (Cached* entity = FromOwner(arrival)) {
+        if (CachedEntity* entity = FindOwnedOrDrop(arrival)) {
           entity->owner_worker = message.As<Redirect>().new_worker_index;
           arrival.Apply("has a new owner");
         }
@@ -63,14 +63,14 @@ class Gateway : public NodeState {
       case Id::kDriveInput:
         return OnRequest(arrival);
       default:
-        return arrival.about ? OnUpdate(arrival) : arrival.Apply();
+        return arrival.entity_epoch ? OnUpdate(arrival) : arrival.Apply();
     }
   }
 
   // There is no check of the sender: an equal epoch from another worker takes over.
   void OnSpawn(const Arrival& arrival, const Spawn& spawn) {
     const auto [entry, created] = entities_.try_emplace(spawn.net_id);
-    Cached& entity = entry->second;
+    CachedEntity& entity = entry->second;
     if (spawn.epoch < entity.epoch) return arrival.Drop(kLowerEpoch);
     const std::optional<uint16_t> sender = WorkerIndex(arrival.peer.name);
     const bool same_owner = entity.owner_worker == sender;
@@ -87,9 +87,9 @@ class Gateway : public NodeState {
   void OnState(const Arrival& arrival, const StateBatch& batch) {
     for (const StateEntry& entry : batch.entries) {
       const Arrival about = arrival.About(entry.net_id, entry.epoch);
-      Cached* entity = FromOwner(about);
+      CachedEntity* entity = FindOwnedOrDrop(about);
       if (entity == nullptr) continue;
-      if (const std::string_view stale = entity->Staleness(entry, batch.tick); !stale.empty()) {
+      if (const std::string_view stale = entity->WhyStale(entry, batch.tick); !stale.empty()) {
         about.Drop(stale);
         continue;
       }
@@ -99,7 +99,7 @@ class Gateway : public NodeState {
   }
 
   void OnUpdate(const Arrival& arrival) {
-    Cached* entity = FromOwner(arrival);
+    CachedEntity* entity = FindOwnedOrDrop(arrival);
     if (entity == nullptr) return;
     const Id id = IdOf(arrival.message);
     if (id == Id::kSyncAudience) {
@@ -131,7 +131,8 @@ class Gateway : public NodeState {
   void OnRequest(const Arrival& arrival) {
     const uint64_t* client_id = FindIn(client_ids_, arrival.peer.name);
     const Id id = IdOf(arrival.message);
-    const Cached* entity = id == Id::kClientInput ? nullptr : FindIn(entities_, *arrival.entity);
+    const CachedEntity* entity =
+        id == Id::kClientInput ? nullptr : FindIn(entities_, *arrival.entity);
     if (id != Id::kClientInput && entity == nullptr) return arrival.Drop(kUnknownEntity);
     if (client_id == nullptr)
       return arrival.Forward("unchecked, as the client's Welcome was not recorded");
@@ -151,12 +152,12 @@ class Gateway : public NodeState {
   }
 
   // The entity, unless the message is dropped. A higher epoch does not excuse a wrong sender.
-  Cached* FromOwner(const Arrival& arrival) {
-    Cached* entity = FindIn(entities_, *arrival.entity);
+  CachedEntity* FindOwnedOrDrop(const Arrival& arrival) {
+    CachedEntity* entity = FindIn(entities_, *arrival.entity);
     const std::optional<uint16_t> sender = WorkerIndex(arrival.peer.name);
     if (entity == nullptr) {
       arrival.Drop(kUnknownEntity);
-    } else if (arrival.about && arrival.about->epoch < entity->epoch) {
+    } else if (arrival.entity_epoch && arrival.entity_epoch->epoch < entity->epoch) {
       arrival.Drop(kLowerEpoch);
     } else if (sender && entity->owner_worker && sender != entity->owner_worker) {
       arrival.Drop(kWrongSender);
@@ -200,7 +201,7 @@ class Gateway : public NodeState {
     }
     RemoveWhere(
         entities_, "removed: the link to its owner ended", decisions,
-        [&](const Cached& entity) { return entity.owner_worker == WorkerIndex(peer.name); });
+        [&](const CachedEntity& entity) { return entity.owner_worker == WorkerIndex(peer.name); });
   }
 
   void Forget() override {
@@ -209,7 +210,7 @@ class Gateway : public NodeState {
     client_ids_.clear();
   }
 
-  std::map<EntityId, Cached> entities_;
+  std::map<EntityId, CachedEntity> entities_;
   std::map<uint64_t, Player> players_;
   std::map<std::string, uint64_t> client_ids_;  // By the name of the client's end.
 };

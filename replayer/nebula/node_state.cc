@@ -7,7 +7,7 @@ namespace wiretape::nebula {
 namespace {
 
 // A capture that starts in mid-connection may not reveal the peer's role.
-bool Fits(Id id, Role from, Role to) {
+bool MayTravelOrUnknown(Id id, Role from, Role to) {
   return from == Role::kUnknown || to == Role::kUnknown || MayTravel(id, from, to);
 }
 
@@ -18,7 +18,7 @@ void NodeState::Receive(const Exchange& exchange, Decisions& decisions) {
     if (unit.outcome == Outcome::kMalformed) break;
     if (!unit.decoded()) continue;
     const Arrival arrival(exchange, unit, decisions);
-    if (!Fits(IdOf(unit), RoleNamed(exchange.peer.role), role_)) {
+    if (!MayTravelOrUnknown(IdOf(unit), RoleNamed(exchange.peer.role), role_)) {
       arrival.Drop("it was sent in the wrong direction");
       continue;
     }
@@ -35,7 +35,8 @@ void NodeState::Receive(const Exchange& exchange, Decisions& decisions) {
 
 void NodeState::Send(const Exchange& exchange) {
   for (const Message& unit : exchange.message.units()) {
-    if (!unit.decoded() || !Fits(IdOf(unit), role_, RoleNamed(exchange.peer.role))) continue;
+    if (!unit.decoded() || !MayTravelOrUnknown(IdOf(unit), role_, RoleNamed(exchange.peer.role)))
+      continue;
     if (IdOf(unit) == Id::kHello) {
       const uint32_t incarnation = unit.As<Hello>().incarnation;
       if (std::exchange(incarnation_, incarnation).value_or(incarnation) != incarnation) Forget();

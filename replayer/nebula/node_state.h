@@ -18,7 +18,7 @@ class Arrival {
       : peer(exchange.peer),
         message(unit),
         time_ns(exchange.time_ns),
-        about(EntityEpochOf(unit)),
+        entity_epoch(EntityEpochOf(unit)),
         entity(unit.subject()),
         decisions_(decisions) {}
 
@@ -30,20 +30,21 @@ class Arrival {
   Arrival About(EntityId id, std::optional<uint32_t> epoch = std::nullopt) const {
     Arrival narrowed = *this;
     narrowed.entity = id;
-    narrowed.about = epoch ? std::optional(EntityEpoch{id, *epoch}) : std::nullopt;
+    narrowed.entity_epoch = epoch ? std::optional(EntityEpoch{id, *epoch}) : std::nullopt;
     return narrowed;
   }
 
   const Endpoint& peer;
   const Message& message;
   int64_t time_ns;
-  std::optional<EntityEpoch> about;
+  std::optional<EntityEpoch> entity_epoch;
   std::optional<EntityId> entity;
 
  private:
   void Decide(Effect effect, std::string_view reason) const {
     decisions_.push_back({entity, effect, reason,
-                          about ? std::optional(about->epoch) : std::nullopt, message.name()});
+                          entity_epoch ? std::optional(entity_epoch->epoch) : std::nullopt,
+                          message.name()});
   }
 
   Decisions& decisions_;

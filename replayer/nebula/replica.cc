@@ -65,7 +65,7 @@ void Replica::Overwrite(const Spawn& spawn) {
   velocity = spawn.velocity;
 }
 
-std::string_view Replica::Staleness(const StateEntry& entry, uint32_t tick) const {
+std::string_view Replica::WhyStale(const StateEntry& entry, uint32_t tick) const {
   if (entry.epoch < epoch) return kLowerEpoch;
   if (entry.epoch == epoch && last_tick && tick <= *last_tick) return "the tick is not newer";
   return {};

@@ -44,7 +44,7 @@ struct Replica {
   void Overwrite(const Spawn& spawn);
 
   // Why a state entry is too old to apply, or empty.
-  std::string_view Staleness(const StateEntry& entry, uint32_t tick) const;
+  std::string_view WhyStale(const StateEntry& entry, uint32_t tick) const;
   void Move(const StateEntry& entry, uint32_t tick);
 
   // Applies what a Vars or Maps message changes. Other messages change nothing that is kept.

@@ -16,7 +16,7 @@ constexpr size_t kRememberedCalls = 4096;
 constexpr int64_t kCallMemory = 10 * kSecond;  // 600 ticks.
 
 // An entity over which the worker has authority, or a ghost.
-struct Held : Replica {
+struct WorkerEntity : Replica {
   bool authority = false;
   bool handed_over = false;  // By this worker, which therefore passes requests on.
   uint32_t audience_generation = 0;
@@ -54,7 +54,7 @@ class Worker : public NodeState {
   explicit Worker(std::optional<uint16_t> index) : NodeState(Role::kWorker), index_(index) {}
 
   EntitySnapshot SnapshotOf(EntityId id) const override {
-    const Held* entity = FindIn(entities_, id);
+    const WorkerEntity* entity = FindIn(entities_, id);
     EntitySnapshot snapshot = nebula::SnapshotOf(entity);
     snapshot.authority = entity != nullptr && entity->authority;
     return snapshot;
@@ -113,15 +113,15 @@ class Worker : public NodeState {
                                           : about.Drop(kLowerGeneration);
       }
       default:
-        return arrival.about ? OnGhostUpdate(arrival) : arrival.Apply();
+        return arrival.entity_epoch ? OnGhostUpdate(arrival) : arrival.Apply();
     }
   }
 
   // Whether a spawn or a transfer may replace what is held. Only authority resists an equal epoch.
-  static bool Outranks(const Arrival& arrival, const Held& entity) {
-    if (arrival.about->epoch < entity.epoch) {
+  static bool MayReplace(const Arrival& arrival, const WorkerEntity& entity) {
+    if (arrival.entity_epoch->epoch < entity.epoch) {
       arrival.Drop(kLowerEpoch);
-    } else if (arrival.about->epoch == entity.epoch && entity.authority) {
+    } else if (arrival.entity_epoch->epoch == entity.epoch && entity.authority) {
       arrival.Drop("this worker has authority at the same epoch");
     } else {
       return true;
@@ -131,9 +131,9 @@ class Worker : public NodeState {
 
   void OnTransfer(const Arrival& arrival, const Transfer& transfer) {
     const auto [entry, created] = entities_.try_emplace(transfer.entity.net_id);
-    Held& entity = entry->second;
+    WorkerEntity& entity = entry->second;
     if (created) entity.Take(transfer.entity);
-    if (!Outranks(arrival, entity)) return;
+    if (!MayReplace(arrival, entity)) return;
     entity.Take(transfer);
     TakeAuthority(entry->first, entity);
     arrival.Apply(sessions_.Adopt(transfer) ? "takes authority"
@@ -142,8 +142,8 @@ class Worker : public NodeState {
 
   void OnGhostSpawn(const Arrival& arrival, const Spawn& spawn) {
     const auto [entry, created] = entities_.try_emplace(spawn.net_id);
-    Held& entity = entry->second;
-    if (!Outranks(arrival, entity)) return;
+    WorkerEntity& entity = entry->second;
+    if (!MayReplace(arrival, entity)) return;
     entity.Take(spawn);
     NotePawn(spawn.net_id, entity);
     arrival.Apply(std::exchange(entity.authority, false) ? "gives up authority"
@@ -154,9 +154,9 @@ class Worker : public NodeState {
   void OnGhostState(const Arrival& arrival, const StateBatch& batch) {
     for (const StateEntry& entry : batch.entries) {
       const Arrival about = arrival.About(entry.net_id, entry.epoch);
-      Held* ghost = CurrentGhost(about);
+      WorkerEntity* ghost = FindGhostOrDrop(about);
       if (ghost == nullptr) continue;
-      if (const std::string_view stale = ghost->Staleness(entry, batch.tick); !stale.empty()) {
+      if (const std::string_view stale = ghost->WhyStale(entry, batch.tick); !stale.empty()) {
         about.Drop(stale);
         continue;
       }
@@ -167,7 +167,7 @@ class Worker : public NodeState {
   }
 
   void OnGhostUpdate(const Arrival& arrival) {
-    Held* ghost = CurrentGhost(arrival);
+    WorkerEntity* ghost = FindGhostOrDrop(arrival);
     if (ghost == nullptr) return;
     if (IdOf(arrival.message) == Id::kGhostDespawn) {
       Remove(*arrival.entity);
@@ -182,9 +182,9 @@ class Worker : public NodeState {
   }
 
   // The ghost, unless the message is dropped.
-  Held* CurrentGhost(const Arrival& arrival) {
-    Held* entity = FindIn(entities_, *arrival.entity);
-    if (entity != nullptr && !entity->authority && arrival.about->epoch >= entity->epoch)
+  WorkerEntity* FindGhostOrDrop(const Arrival& arrival) {
+    WorkerEntity* entity = FindIn(entities_, *arrival.entity);
+    if (entity != nullptr && !entity->authority && arrival.entity_epoch->epoch >= entity->epoch)
       return entity;
     arrival.Drop(entity == nullptr   ? kUnknownEntity
                  : entity->authority ? kHasAuthority
@@ -199,7 +199,7 @@ class Worker : public NodeState {
         !sessions_.Admits(arrival.peer, client_id, id != Id::kDriveInput)) {
       return arrival.Drop("that gateway does not speak for the session");
     }
-    const Held* entity = arrival.entity ? FindIn(entities_, *arrival.entity) : nullptr;
+    const WorkerEntity* entity = arrival.entity ? FindIn(entities_, *arrival.entity) : nullptr;
     if (entity == nullptr) return arrival.Drop(kUnknownEntity);
     if (!entity->authority) {
       if (!entity->handed_over) return arrival.Drop("this worker has only a ghost");
@@ -214,7 +214,7 @@ class Worker : public NodeState {
   }
 
   void OnCall(const Arrival& arrival, const Call& call) {
-    const Held* entity = FindIn(entities_, call.net_id);
+    const WorkerEntity* entity = FindIn(entities_, call.net_id);
     if (entity == nullptr) return arrival.Drop(kUnknownEntity);
     if (call.epoch > entity->epoch)
       return arrival.Drop("the call's epoch is higher than the one held");
@@ -235,7 +235,7 @@ class Worker : public NodeState {
     arrival.Apply();
   }
 
-  static bool WasSentByOwner(const Arrival& arrival, const Held& entity) {
+  static bool WasSentByOwner(const Arrival& arrival, const WorkerEntity& entity) {
     return RoleNamed(arrival.peer.role) == Role::kWorker && entity.owner_worker &&
            entity.owner_worker == WorkerIndex(arrival.peer.name);
   }
@@ -244,9 +244,8 @@ class Worker : public NodeState {
     if (IsStateBatch(IdOf(message))) {
       const auto& batch = message.As<StateBatch>();
       for (const StateEntry& entry : batch.entries) {
-        Held* entity = FindIn(entities_, entry.net_id);
-        if (entity != nullptr && entity->authority &&
-            entity->Staleness(entry, batch.tick).empty()) {
+        WorkerEntity* entity = FindIn(entities_, entry.net_id);
+        if (entity != nullptr && entity->authority && entity->WhyStale(entry, batch.tick).empty()) {
           entity->Move(entry, batch.tick);
         }
       }
@@ -255,19 +254,19 @@ class Worker : public NodeState {
     const std::optional<EntityEpoch> about = EntityEpochOf(message);
     if (!about) return;
     // A ghost's own late messages, recorded at their receivers, must not bring its authority back.
-    Held* entity = FindIn(entities_, about->net_id);
+    WorkerEntity* entity = FindIn(entities_, about->net_id);
     if (entity != nullptr &&
         (about->epoch < entity->epoch || (about->epoch == entity->epoch && !entity->authority)))
       return;
 
     if (IdOf(message) == Id::kAuthorityTransfer) {
-      Held& given = entities_[about->net_id];
+      WorkerEntity& given = entities_[about->net_id];
       given.Take(message.As<Transfer>());
       given.authority = false;
       given.handed_over = true;
       if (const auto receiver = WorkerIndex(peer.name)) given.owner_worker = receiver;
     } else if (const Spawn* spawn = SpawnIn(message)) {
-      Held& announced = entities_[about->net_id];
+      WorkerEntity& announced = entities_[about->net_id];
       announced.Take(*spawn);
       TakeAuthority(about->net_id, announced);
     } else if (entity != nullptr && entity->authority) {
@@ -275,7 +274,7 @@ class Worker : public NodeState {
     }
   }
 
-  void TakeAuthority(EntityId id, Held& entity) {
+  void TakeAuthority(EntityId id, WorkerEntity& entity) {
     entity.authority = true;
     entity.handed_over = false;
     if (index_) entity.owner_worker = index_;
@@ -283,7 +282,7 @@ class Worker : public NodeState {
   }
 
   // The wire does not say which of a player's entities is the pawn; it is the first to appear.
-  void NotePawn(EntityId id, const Held& entity) {
+  void NotePawn(EntityId id, const WorkerEntity& entity) {
     if (entity.owner_client_id == 0) return;
     EntityId& pawn = pawns_[entity.owner_client_id];
     if (!entities_.contains(pawn)) pawn = id;
@@ -305,7 +304,7 @@ class Worker : public NodeState {
     if (RoleNamed(peer.role) == Role::kGateway) return sessions_.Unlink(peer);
     const std::optional<uint16_t> gone = WorkerIndex(peer.name);
     RemoveWhere(entities_, "ghost removed: the link to its owner ended", decisions,
-                [&](const Held& entity) {
+                [&](const WorkerEntity& entity) {
                   return !entity.authority && gone && entity.owner_worker == gone;
                 });
     std::erase_if(pawns_, [&](const auto& entry) { return !entities_.contains(entry.second); });
@@ -319,7 +318,7 @@ class Worker : public NodeState {
   }
 
   std::optional<uint16_t> index_;
-  std::map<EntityId, Held> entities_;
+  std::map<EntityId, WorkerEntity> entities_;
   std::map<uint64_t, EntityId> pawns_;  // By client id.
   Sessions sessions_;
   std::deque<std::pair<uint64_t, int64_t>> calls_;  // Ids that have run, and when.
