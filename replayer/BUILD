@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 # The packages that may depend on this layer.
 package_group(
@@ -35,5 +35,34 @@ wiretape_library(
         "//core/protocol",
         "//core/record",
         "//core/value",
+    ],
+)
+
+wiretape_library(
+    name = "scripted_replay",
+    testonly = True,
+    srcs = ["scripted_replay.cc"],
+    hdrs = ["scripted_replay.h"],
+    deps = [
+        ":replayer",
+        "//core/protocol",
+        "//core/testing",
+        "//core/value",
+        "//third_party:gtest",
+    ],
+)
+
+wiretape_test(
+    name = "replayer_test",
+    srcs = [
+        "faults_test.cc",
+        "marked_state_test.cc",
+        "replayer_test.cc",
+    ],
+    deps = [
+        ":replayer",
+        ":scripted_replay",
+        "//core/base",
+        "//core/testing",
     ],
 )

@@ -9,7 +9,8 @@ constexpr std::string_view kUnknownEntity = "the entity is unknown";
 
 class MarkedState : public AuthorityState {
  public:
-  explicit MarkedState(const Codec& codec) : codec_(codec) {}
+  MarkedState(const Codec& codec, size_t max_entities)
+      : codec_(codec), max_entities_(max_entities) {}
 
   void Receive(const Exchange& exchange, Decisions& decisions) override {
     for (const Message& unit : exchange.message.units()) {
@@ -53,7 +54,7 @@ class MarkedState : public AuthorityState {
   }
 
   Decision Add(EntityId id) {
-    if (held_.size() == kMaxMarkedEntities && !held_.contains(id)) {
+    if (held_.size() >= max_entities_ && !held_.contains(id)) {
       return {id, Effect::kDropped, "the node is at wiretape's limit of entities"};
     }
     held_.insert(id);
@@ -72,13 +73,14 @@ class MarkedState : public AuthorityState {
   }
 
   const Codec& codec_;
+  size_t max_entities_;
   std::set<EntityId> held_;
 };
 
 }  // namespace
 
-std::unique_ptr<AuthorityState> MakeMarkedState(const Codec& codec) {
-  return std::make_unique<MarkedState>(codec);
+std::unique_ptr<AuthorityState> MakeMarkedState(const Codec& codec, size_t max_entities) {
+  return std::make_unique<MarkedState>(codec, max_entities);
 }
 
 }  // namespace wiretape

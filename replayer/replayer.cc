@@ -54,8 +54,10 @@ const Replayer::Connection* Replayer::Connect(const Link& link) {
 Replayer::Nodes::iterator Replayer::NodeOf(const Link& link, int side) {
   std::string label = link.ends[side].Label();
   auto node = nodes_.find(label);
-  while (node != nodes_.end() && node->second.protocol != link.protocol)
-    node = nodes_.find(label += fmt::format(" ({})", link.protocol));
+  while (node != nodes_.end() && node->second.protocol != link.protocol) {
+    label += fmt::format(" ({})", link.protocol);
+    node = nodes_.find(label);
+  }
   if (node != nodes_.end()) return node;
   // A link is connected only by a decoded message, so its protocol is known.
   const Protocol& protocol = *protocols_.Find(link.protocol);
@@ -73,7 +75,10 @@ void Replayer::Disconnect(uint32_t link_id) {
     if (node.state) node.state->Disconnect(connection.link->ends[1 - side], pending_);
     Collect(connection.nodes[side]);
     node.link_to.erase(connection.nodes[1 - side]->first);
-    if (node.link_to.empty()) idle_.emplace_back(label, node.idle_since = ++idle_clock_);
+    if (!node.link_to.empty()) continue;
+    ++idle_clock_;
+    node.idle_since = idle_clock_;
+    idle_.push_back({label, idle_clock_});
   }
 }
 
@@ -83,9 +88,11 @@ void Replayer::Collect(Nodes::iterator node) {
 }
 
 void Replayer::ForgetIdleNodes() {
-  for (; idle_.size() > kMaxIdleNodes; idle_.pop_front()) {
-    const auto node = nodes_.find(idle_.front().first);
-    if (node != nodes_.end() && node->second.idle_since == idle_.front().second) nodes_.erase(node);
+  while (idle_.size() > kMaxIdleNodes) {
+    const IdleNode& oldest = idle_.front();
+    const auto node = nodes_.find(oldest.label);
+    if (node != nodes_.end() && node->second.idle_since == oldest.since) nodes_.erase(node);
+    idle_.pop_front();
   }
 }
 
@@ -102,8 +109,8 @@ std::string Replayer::Report(FunctionRef<void(const std::string&, Value&)> visit
 
 EntitySnapshot Replayer::SnapshotAt(const std::string& label, EntityId entity) const {
   const auto node = nodes_.find(label);
-  return node != nodes_.end() && node->second.state ? node->second.state->SnapshotOf(entity)
-                                                    : EntitySnapshot();
+  if (node == nodes_.end() || node->second.state == nullptr) return {};
+  return node->second.state->SnapshotOf(entity);
 }
 
 }  // namespace wiretape

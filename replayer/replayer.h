@@ -1,12 +1,20 @@
 // Feeds records to one state per node. The result is a pure function of the records.
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <deque>
 #include <functional>
 #include <map>
 #include <memory>
+#include <span>
+#include <string>
+#include <string_view>
 #include <unordered_map>
+#include <utility>
+#include <vector>
 
+#include "core/base/function_ref.h"
 #include "core/base/recent_map.h"
 #include "core/protocol/record_decoder.h"
 #include "replayer/state_model.h"
@@ -19,40 +27,59 @@ struct NodeDecision {
   Decision decision;
 };
 
+// A node is an end of a link, known by its label, such as "worker:1". Its state is made at its
+// first message, and sees every link that it is an end of.
+//
+//   Replayer replayer(protocols);
+//   for (const Record& record : records) Show(replayer.Apply(record));
+//   const std::string digest = replayer.Report(ShowNode);
 class Replayer {
  public:
   // The states of this many nodes that have no link left are kept for the report.
   static constexpr size_t kMaxIdleNodes = 1000;
 
-  // Null for a node that needs no state.
+  // Makes the state of a node, or gives null if it needs none.
   using StateFactory = std::function<std::unique_ptr<AuthorityState>(const Protocol& protocol,
                                                                      const Endpoint& node)>;
 
+  // `protocols` must outlive it.
   explicit Replayer(const ProtocolList& protocols, StateFactory make_state = MakeReferenceState)
       : protocols_(protocols), make_state_(std::move(make_state)), decoder_(protocols) {}
 
-  // The sender's state sees the message, then the receiver's. The result lasts until the next call.
+  // The sender's state sees the message, then the receiver's. A close reaches both ends. Other
+  // events are skipped, as are messages that do not decode or have no bearing on entities. The
+  // result lasts until the next call.
   std::span<const NodeDecision> Apply(const Record& record);
 
-  // The message of the last record, if it was one.
+  // The message of the last record, or null if that was an event. It lasts until the next Apply.
   const Message* message() const { return message_; }
 
   // How many messages reached a state.
   uint64_t replayed() const { return replayed_; }
 
-  // Shows each node's report in order of label, and returns 16 hex digits that depend only on them.
+  // Calls `visit` with each node's report in order of label, and returns 16 hex digits that depend
+  // only on them.
   std::string Report(FunctionRef<void(const std::string& label, Value& report)> visit) const;
 
+  // How the entity stands at that node. An unknown node holds nothing.
   EntitySnapshot SnapshotAt(const std::string& label, EntityId entity) const;
 
  private:
+  // A message that trails the close of one of these links must not connect its nodes again.
+  static constexpr size_t kRememberedEndedLinks = 10'000;
   struct Node {
     std::string protocol;
     std::unique_ptr<AuthorityState> state;
     std::map<std::string, uint32_t> link_to;  // By the peer's label.
-    uint64_t idle_since = 0;
+    uint64_t idle_since = 0;                  // By `idle_clock_`; 0 while it has a link.
   };
   using Nodes = std::map<std::string, Node>;
+
+  // A node that lost its last link. The entry is out of date if the node has had one since.
+  struct IdleNode {
+    std::string label;
+    uint64_t since;
+  };
 
   struct Connection {
     std::shared_ptr<const Link> link;
@@ -64,6 +91,7 @@ class Replayer {
   // If another protocol's node has the label, this one's ends in " (PROTOCOL)".
   Nodes::iterator NodeOf(const Link& link, int side);
   void Disconnect(uint32_t link_id);
+  // Moves the pending decisions to the result, as those of this node.
   void Collect(Nodes::iterator node);
   void ForgetIdleNodes();
 
@@ -73,9 +101,9 @@ class Replayer {
   const Message* message_ = nullptr;
   Nodes nodes_;
   std::unordered_map<uint32_t, Connection> connections_;
-  RecentMap<uint32_t, bool> ended_{10 * kMaxIdleNodes};
-  std::deque<std::pair<std::string, uint64_t>> idle_;
-  uint64_t idle_clock_ = 0;
+  RecentMap<uint32_t, bool> ended_{kRememberedEndedLinks};  // By link id.
+  std::deque<IdleNode> idle_;                               // The oldest comes first.
+  uint64_t idle_clock_ = 0;  // Counts the times that a node has become idle.
   uint64_t replayed_ = 0;
   Decisions pending_;
   std::vector<NodeDecision> decisions_;

@@ -10,12 +10,12 @@
 
 namespace wiretape {
 
-// A member of each item in a list of a state's report.
+// A member that a testee and the reference must agree on, in each item of a list in their reports.
 struct ComparedKey {
   std::string_view name;
   double tolerance = 0;  // Above 0 for numbers that are computed, and so need only be close.
-  bool allows_extra_members =
-      true;  // Whether a testee's object may hold more than the reference's.
+  // Whether a testee's object may hold more than the reference's.
+  bool allows_extra_members = true;
 };
 
 // A list of objects that each have an "id".
@@ -24,6 +24,7 @@ struct ComparedList {
   std::span<const ComparedKey> keys;
 };
 
+// A constant that a Protocol points to.
 struct StateModel {
   // Null for a role that holds no replicated state.
   std::unique_ptr<AuthorityState> (*make_state)(const Endpoint& node);

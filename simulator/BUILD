@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 # The packages that may depend on this layer.
 package_group(
@@ -32,5 +32,14 @@ wiretape_library(
         "//core/base",
         "//core/nebula",
         "//core/record",
+    ],
+)
+
+wiretape_test(
+    name = "simulator_test",
+    srcs = ["simulator_test.cc"],
+    deps = [
+        ":simulator",
+        "//core/nebula",
     ],
 )

@@ -24,7 +24,9 @@ Actor Actor::From(const Transfer& transfer, uint32_t tick) {
   }
   Spawn& spawn = actor.spawn;
   spawn.epoch = transfer.new_epoch;
-  spawn.vars = spawn.state = spawn.audience = {};
+  spawn.vars = {};
+  spawn.state = {};
+  spawn.audience = {};
   spawn.owner_identity = {};
   spawn.owner_claims = {};
   return actor;

@@ -1,3 +1,5 @@
+// A simulated gateway. It caches the workers' entities, and shows each client those near its pawn.
+
 #include "core/nebula/blobs.h"
 #include "core/nebula/entity_epoch.h"
 #include "simulator/world.h"
@@ -25,9 +27,9 @@ struct ConnectedClient {
   Port port;
   uint64_t client_id = 0;  // 0 until its Hello.
   uint64_t generation = 0;
-  bool joined = false;
-  std::map<EntityId, uint16_t> view_counts;
-  std::vector<Buffer> batch;
+  bool joined = false;                       // A worker has announced its pawn.
+  std::map<EntityId, uint16_t> view_counts;  // How often each entity has come into its view.
+  std::vector<Buffer> batch;                 // Reliable messages that wait for the end of the tick.
   size_t batch_bytes = 0;
   std::vector<StateEntry> entries;
 };
@@ -69,15 +71,24 @@ class SimulatedGateway : public Server {
 
   void Receive(Node& from, const Message& message) override {
     arena_.Reset();
-    if (from.endpoint.role == Name(Role::kClient)) return FromClient(from.index, message);
-    if (IdOf(message) == Id::kWorldState) return OnStates(from.index, message.As<StateBatch>());
+    if (from.endpoint.role == Name(Role::kClient)) {
+      FromClient(from.index, message);
+      return;
+    }
+    if (IdOf(message) == Id::kWorldState) {
+      OnStates(from.index, message.As<StateBatch>());
+      return;
+    }
     if (message.entities.empty()) return;
 
     const EntityId id = *message.subject();
     const std::optional<EntityEpoch> about = EntityEpochOf(message);
     auto entity = entities_.find(id);
     if (entity != entities_.end() && about && about->epoch < entity->second.epoch) return;
-    if (IdOf(message) == Id::kEntitySpawn) return OnSpawn(from.index, message);
+    if (IdOf(message) == Id::kEntitySpawn) {
+      OnSpawn(from.index, message);
+      return;
+    }
     if (entity == entities_.end() || entity->second.owner != from.index) return;
     if (IdOf(message) == Id::kEntityDespawn) {
       Remove(entity);
@@ -125,15 +136,14 @@ class SimulatedGateway : public Server {
   void OnSpawn(int worker, const Message& message) {
     const auto& spawn = message.As<Spawn>();
     CachedEntity& entity = entities_[spawn.net_id];
-    entity = {ToBuffer(message.bytes),
-              spawn.epoch,
-              0,
-              worker,
-              spawn.owner_client_id,
-              spawn.local_position,
-              ToBuffer(spawn.vars),
-              ToBuffer(spawn.audience),
-              std::move(entity.viewers)};
+    entity = {.spawn = ToBuffer(message.bytes),
+              .epoch = spawn.epoch,
+              .owner = worker,
+              .owner_client_id = spawn.owner_client_id,
+              .position = spawn.local_position,
+              .vars = ToBuffer(spawn.vars),
+              .audience = ToBuffer(spawn.audience),
+              .viewers = std::move(entity.viewers)};
     for (const int viewer : entity.viewers) SendSpawn(clients_.at(viewer), entity, 0);
     for (auto& [number, client] : clients_) {
       if (client.client_id == spawn.owner_client_id &&
@@ -158,9 +168,11 @@ class SimulatedGateway : public Server {
     for (auto& [number, client] : clients_) {
       if (client.entries.empty()) continue;
       const StateBatch seen{batch.tick, batch.worker_index, client.entries};
-      client.entries.front().Has(StateEntry::kReliable)
-          ? Enqueue(client, Id::kWorldState, seen)
-          : network().Send(client.port, Id::kWorldState, seen, Delivery::kSequenced);
+      if (client.entries.front().Has(StateEntry::kReliable)) {
+        Enqueue(client, Id::kWorldState, seen);
+      } else {
+        network().Send(client.port, Id::kWorldState, seen, Delivery::kSequenced);
+      }
       client.entries.clear();
     }
   }
@@ -196,6 +208,7 @@ class SimulatedGateway : public Server {
     }
   }
 
+  // The envelope without the chunks that this client may not see.
   ByteView ChunksFor(const ConnectedClient& client, const CachedEntity& entity, ByteView envelope) {
     const List<MemberSet> sets = ReadAudienceSets(entity.audience, arena_);
     const bool member = !sets.empty() && std::ranges::count(sets[0].clients, client.client_id) > 0;
@@ -227,18 +240,25 @@ class SimulatedGateway : public Server {
                     pawn->second.owner_client_id == client.client_id;
     if (!client.joined) {
       const std::string identity = IdentityOf(client.client_id);
-      return network().Send(
+      network().Send(
           WorkerOf(client), Id::kSpawnPlayer,
           SpawnPlayer{client.client_id, {}, "player", false, identity, client.generation});
+      return;
     }
     const Vec3 eye = pawn->second.position;
     for (auto& [id, entity] : entities_) {
       const bool near = std::abs(entity.position[0] - eye[0]) < kViewRadius &&
                         std::abs(entity.position[2] - eye[2]) < kViewRadius;
-      if (near && entity.viewers.insert(number).second)
-        SendSpawn(client, entity, ++client.view_counts[id]);
-      if (!near && entity.viewers.erase(number) > 0)
-        Enqueue(client, Id::kEntityDespawn, Despawn{id, entity.epoch, client.view_counts[id]});
+      if (near == entity.viewers.contains(number)) continue;
+      uint16_t& view_count = client.view_counts[id];
+      if (near) {
+        entity.viewers.insert(number);
+        ++view_count;
+        SendSpawn(client, entity, view_count);
+      } else {
+        entity.viewers.erase(number);
+        Enqueue(client, Id::kEntityDespawn, Despawn{id, entity.epoch, view_count});
+      }
     }
   }
 
@@ -253,7 +273,8 @@ class SimulatedGateway : public Server {
   }
 
   void Enqueue(ConnectedClient& client, Id id, const auto& body) {
-    client.batch_bytes += client.batch.emplace_back(ToBuffer(network().Encoded(id, body))).size();
+    client.batch.push_back(ToBuffer(network().Encoded(id, body)));
+    client.batch_bytes += client.batch.back().size();
     if (client.batch_bytes >= kBatchBytes) FlushBatch(client);
   }
 

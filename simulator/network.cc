@@ -4,7 +4,7 @@ namespace wiretape::nebula {
 namespace {
 
 constexpr int64_t kWallClockAtStart = 1'780'000'000 * kSecond;
-constexpr int64_t kMicrosecond = 1000;  // The resolution of most captures.
+constexpr uint64_t kOneLostIn = 100;
 
 }  // namespace
 
@@ -35,16 +35,18 @@ void Network::SendBytes(const Port& port, ByteView bytes, Delivery delivery) {
   Wire& wire = *port.wire;
   if (IsVantage(*wire.nodes[port.side])) Capture(port, RecordKind::kMessage, delivery, bytes);
 
-  const bool lost = random_.OneIn(100);
+  const bool lost = random_.OneIn(kOneLostIn);
   int64_t arrival_ns = now_ns_ + wire.latency_ns + random_.Between(0, wire.latency_ns / 8);
   Wire::Direction& direction = wire.directions[port.side];
   if (delivery == Delivery::kReliable) {
     // A retransmission holds up everything behind it.
     if (lost) arrival_ns += 25 * kMillisecond + 4 * wire.latency_ns;
-    arrival_ns = direction.last_reliable_ns = std::max(arrival_ns, direction.last_reliable_ns);
+    arrival_ns = std::max(arrival_ns, direction.last_reliable_ns);
+    direction.last_reliable_ns = arrival_ns;
   } else {
     if (lost) return;
-    arrival_ns = direction.last_sequenced_ns = std::max(arrival_ns, direction.last_sequenced_ns);
+    arrival_ns = std::max(arrival_ns, direction.last_sequenced_ns);
+    direction.last_sequenced_ns = arrival_ns;
   }
   in_transit_.emplace(arrival_ns, MessageInTransit{port, delivery, ToBuffer(bytes)});
 }
@@ -74,8 +76,9 @@ void Network::Capture(const Port& from, RecordKind kind, Delivery delivery, Byte
   const bool in_sight =
       vantage_.node.empty() || IsVantage(*wire.nodes[0]) || IsVantage(*wire.nodes[1]);
   if (!in_sight || now_ns_ < vantage_.start_ns) return;
-  if (!std::exchange(wire.recorded, true) && kind != RecordKind::kOpen)
-    Capture(from, RecordKind::kMidConnection);
+  const bool is_first_record = !wire.recorded;
+  wire.recorded = true;
+  if (is_first_record && kind != RecordKind::kOpen) Capture(from, RecordKind::kMidConnection);
   if (kind == RecordKind::kMessage && vantage_.gap_every > 0 &&
       capture_random_.OneIn(vantage_.gap_every)) {
     // Nothing shows that a sequenced message is missing.

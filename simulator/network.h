@@ -1,14 +1,20 @@
-// The simulated network, and the tap that records it.
+// The simulated network, which also records its traffic.
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <deque>
 #include <map>
+#include <memory>
+#include <string>
 
 #include "core/base/random.h"
 #include "core/nebula/codec.h"
 #include "simulator/simulator.h"
 
 namespace wiretape::nebula {
+
+constexpr int64_t kMicrosecond = 1000;  // The resolution of most captures.
 
 struct Wire;
 
@@ -20,20 +26,26 @@ struct Port {
   bool is_open() const;
 };
 
+// A worker, a gateway or a client.
 class Node {
  public:
   Node(Role role, int number, std::string name)
       : endpoint{std::string(Name(role)), std::move(name)}, index(number) {}
   virtual ~Node() = default;
 
+  // Gets each message that arrives and decodes. The message lasts only for the call.
   virtual void Receive(Node& from, const Message& message) = 0;
+
+  // Called 60 times in each simulated second.
   virtual void Tick() = 0;
 
   Endpoint endpoint;
   int index;  // Among the nodes of its role.
 };
 
+// One connection, which its two ports share. The arrays are by side: the dialer, then the listener.
 struct Wire {
+  // When the last message of each class arrives. None may pass it.
   struct Direction {
     int64_t last_reliable_ns = 0;
     int64_t last_sequenced_ns = 0;
@@ -44,11 +56,13 @@ struct Wire {
   std::array<Direction, 2> directions;
   int64_t latency_ns = 0;
   bool open = true;
-  bool recorded = false;
+  bool recorded = false;  // Whether any record has been about it.
 };
 
 inline bool Port::is_open() const { return wire != nullptr && wire->open; }
 
+// Delays every message, loses 1% of the sequenced ones and holds up 1% of the reliable ones. It
+// keeps the simulation's clock. The nodes must outlive it, or at least its last RunUntil.
 class Network {
  public:
   Network(uint64_t seed, Vantage vantage)
@@ -66,7 +80,7 @@ class Network {
     SendBytes(port, Encoded(id, body), delivery);
   }
 
-  // It lasts until the next call.
+  // The message's bytes, which last until the next call of this or Send.
   ByteView Encoded(Id id, const auto& body) {
     encoded_.Clear();
     Encode(id, body, encoded_);
@@ -78,6 +92,7 @@ class Network {
 
   int64_t now_ns() const { return now_ns_; }
   uint64_t messages_sent() const { return messages_sent_; }
+  // What has been recorded, oldest first. The caller pops those that it has used.
   std::deque<OwnedRecord>& records() { return records_; }
 
  private:
@@ -88,14 +103,15 @@ class Network {
   };
 
   bool IsVantage(const Node& node) const;
+  // Makes a record, if the vantage sees that link at this time.
   void Capture(const Port& from, RecordKind kind, Delivery delivery = Delivery::kReliable,
                ByteView bytes = {});
 
   Random random_;
-  Random capture_random_;
+  Random capture_random_;  // Separate, so that the vantage never changes what happens.
   Vantage vantage_;
   int64_t now_ns_ = 0;
-  std::multimap<int64_t, MessageInTransit> in_transit_;
+  std::multimap<int64_t, MessageInTransit> in_transit_;  // By the time of arrival.
   std::deque<OwnedRecord> records_;
   uint64_t next_record_ = 0;
   uint64_t messages_sent_ = 0;

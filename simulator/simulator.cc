@@ -20,6 +20,7 @@ constexpr auto kBugs = std::to_array<BugInfo>({
     {Bug::kLeakOwnerState, "leak-owner-state", "privacy/other-client"},
 });
 
+// Runs the mesh only as far as it takes to yield the next record.
 class Simulation : public RecordSource {
  public:
   explicit Simulation(SimulationOptions options) : world_(std::move(options)) {
@@ -53,19 +54,21 @@ class Simulation : public RecordSource {
   }
 
  private:
+  // A worker's end of its link to another server.
   struct Connection {
     Server* other;
     Port port;
   };
 
+  // Every other server dials the worker.
   void Join(Server& worker) {
     std::vector<Connection>& own = connections_[worker.index];
     own.clear();
     for (const auto* servers : {&workers_, &gateways_}) {
       for (const auto& other : *servers) {
         if (other.get() == &worker) continue;
-        const auto ports =
-            world_.network.Connect(*other, worker, world_.random.Between(200, 2000) * 1000);
+        const int64_t latency_ns = world_.random.Between(200, 2000) * kMicrosecond;
+        const auto ports = world_.network.Connect(*other, worker, latency_ns);
         other->Link(worker, ports[0]);
         worker.Link(*other, ports[1]);
         own.push_back({other.get(), ports[1]});
@@ -89,9 +92,12 @@ class Simulation : public RecordSource {
 
   void Tick() {
     ++world_.tick;
-    world_.network.RunUntil(++ticks_ * kSecond / kTicksPerSecond);
+    ++ticks_;
+    world_.network.RunUntil(ticks_ * kSecond / kTicksPerSecond);
+    // One worker at a time is down, and never the first.
     if (down_ != nullptr && world_.AboutEverySeconds(1)) {
-      Join(*std::exchange(down_, nullptr));
+      Join(*down_);
+      down_ = nullptr;
     } else if (down_ == nullptr && workers_.size() > 1 && world_.AboutEverySeconds(20)) {
       Crash(*workers_[world_.random.Between(1, std::ssize(workers_) - 1)]);
     }
@@ -107,7 +113,7 @@ class Simulation : public RecordSource {
   std::vector<std::unique_ptr<Server>> gateways_;
   std::vector<std::unique_ptr<Node>> clients_;
   std::map<int, std::vector<Connection>> connections_;  // By worker.
-  Server* down_ = nullptr;
+  Server* down_ = nullptr;  // The worker that has crashed and not yet come back.
   int64_t ticks_ = 0;
   uint64_t yielded_ = 0;
   Record current_;

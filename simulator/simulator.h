@@ -3,13 +3,17 @@
 // states, and so can test both.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
+#include <string_view>
 
 #include "core/record/record_source.h"
 
 namespace wiretape::nebula {
 
+// A mistake that one node makes on purpose, so that a rule has something to find.
 enum class Bug : uint8_t {
   kNone,
   kEpochRegression,
@@ -25,22 +29,26 @@ enum class Bug : uint8_t {
   kLeakOwnerState,
 };
 
+// One row of the table in docs/nebula.md.
 struct BugInfo {
   Bug bug;
-  std::string_view name;
+  std::string_view name;  // As --bug takes it.
   std::string_view rule;  // The one that should catch it.
 };
 
+// Every bug but kNone.
 std::span<const BugInfo> AllBugs();
 
 // How the traffic is recorded. It never changes what happens.
 struct Vantage {
   std::string node;  // Only this node's links, in its order. Empty for every message as it arrives.
-  int64_t clock_offset_ns = 0;
-  int64_t start_ns = 0;
-  uint32_t gap_every = 0;  // Loses about one message in this many. 0 for none.
+  int64_t clock_offset_ns = 0;  // Added to the time of each record.
+  int64_t start_ns = 0;         // The recording begins this long after the simulation.
+  uint32_t gap_every = 0;       // Loses about one message in this many. 0 for none.
 };
 
+// It needs at least one worker and one gateway. It ends with the duration or the records, whichever
+// runs out first.
 struct SimulationOptions {
   uint64_t seed = 1;
   int workers = 3;
@@ -49,12 +57,13 @@ struct SimulationOptions {
   int entities = 60;
   int64_t duration_ns = 20 * kSecond;
   uint64_t most_records = UINT64_MAX;
-  Bug bug =
-      Bug::kNone;  // InjectsBug once, at its first chance after half the duration or the records.
+  // It strikes once, at its first chance after half the duration or the records.
+  Bug bug = Bug::kNone;
   Vantage vantage;
 };
 
-// The same options always give the same records, in constant memory.
+// The same options always give the same records, in constant memory. It fails if the vantage is no
+// node of the mesh. The source ends with an error if the bug had no chance to strike.
 Result<std::unique_ptr<RecordSource>> Simulate(SimulationOptions options);
 
 }  // namespace wiretape::nebula

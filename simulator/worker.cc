@@ -1,3 +1,5 @@
+// A simulated worker. It moves the entities of its zone, and hands over those that leave it.
+
 #include <cmath>
 
 #include "simulator/actor.h"
@@ -5,8 +7,8 @@
 namespace wiretape::nebula {
 namespace {
 
-constexpr float kGhostMargin = 15;
-constexpr uint32_t kGraceTicks = 30 * kTicksPerSecond;
+constexpr float kGhostMargin = 15;  // So near the edge, the neighbour gets a ghost.
+constexpr uint32_t kGraceTicks = 30 * kTicksPerSecond;  // How long a pawn outlasts its player.
 constexpr uint32_t kTicksPerUpdate = 3;
 
 class SimulatedWorker : public Server {
@@ -39,7 +41,8 @@ class SimulatedWorker : public Server {
     if (gateway) {
       for (const auto& [id, actor] : actors_) Announce(actor, port);
     }
-    (gateway ? gateways_ : workers_)[peer.index].port = std::move(port);
+    std::map<int, Peer>& peers = gateway ? gateways_ : workers_;
+    peers[peer.index].port = std::move(port);
   }
 
   void Unlink(Node& peer) override {
@@ -56,16 +59,13 @@ class SimulatedWorker : public Server {
         }
         return;
       case Id::kAuthorityTransfer:
-        return Take(message.As<Transfer>());
+        Take(message.As<Transfer>());
+        return;
       case Id::kSpawnPlayer:
-        return OnJoin(gateways_[from.index], message.As<SpawnPlayer>());
+        OnJoin(gateways_[from.index], message.As<SpawnPlayer>());
+        return;
       case Id::kDespawnPlayer:
-        if (Actor* pawn = PawnOrPassOn(from, message.As<DespawnPlayer>(), Id::kDespawnPlayer,
-                                       Delivery::kReliable);
-            pawn != nullptr && message.As<DespawnPlayer>().generation >= pawn->session_generation) {
-          pawn->orphan_until = world_.tick + kGraceTicks;
-          Announce(*pawn);
-        }
+        OnLeave(from, message.As<DespawnPlayer>());
         return;
       case Id::kClientInput:
         PawnOrPassOn(from, message.As<Input>(), Id::kForwardInput, Delivery::kSequenced);
@@ -77,13 +77,11 @@ class SimulatedWorker : public Server {
 
   void Tick() override {
     arena_.Reset();
-    const int share = world_.options.entities / world_.options.workers;
-    const bool fills_up = !std::exchange(is_populated_, true);
-    while (fills_up ? std::ssize(actors_) < share
-                    : std::ssize(world_.holder) < world_.options.entities && world_.random.OneIn(8))
-      SpawnUnowned();
-    for (auto actor = actors_.begin(); actor != actors_.end();) {
-      actor = Step(actor->second) ? std::next(actor) : actors_.erase(actor);
+    Populate();
+    auto actor = actors_.begin();
+    while (actor != actors_.end()) {
+      const bool stays = Step(actor->second);
+      actor = stays ? std::next(actor) : actors_.erase(actor);
     }
     for (auto& [number, peer] : gateways_)
       world_.SendStates(peer.port, Id::kWorldState, index, peer.entries, Delivery::kSequenced);
@@ -106,18 +104,37 @@ class SimulatedWorker : public Server {
     return index == 1 && CreatorOf(actor.spawn.net_id) == 1 && world_.InjectsBug(bug);
   }
 
+  // A worker that has just started fills its zone at once. Later it slowly replaces what despawns.
+  void Populate() {
+    if (is_populated_) {
+      while (std::ssize(world_.holder) < world_.options.entities && world_.random.OneIn(8))
+        SpawnUnowned();
+      return;
+    }
+    const int share = world_.options.entities / world_.options.workers;
+    while (std::ssize(actors_) < share) SpawnUnowned();
+    is_populated_ = true;
+  }
+
+  // After a restart the ids repeat. One that is still alive elsewhere would break a real mesh.
+  EntityId NextFreeId() {
+    constexpr int kCreatorShift = 48;
+    while (true) {
+      ++counter_;
+      const EntityId id = EntityId{static_cast<uint16_t>(index)} << kCreatorShift | counter_;
+      if (!world_.holder.contains(id)) return id;
+    }
+  }
+
   Actor& Create() {
-    // After a restart the ids repeat. One that is still alive elsewhere would break a real mesh.
-    EntityId id = 0;
-    while (id == 0 || world_.holder.contains(id))
-      id = EntityId{static_cast<uint16_t>(index)} << 48 | ++counter_;
+    const EntityId id = NextFreeId();
     world_.holder[id] = index;
     Actor& actor = actors_[id];
     Spawn& spawn = actor.spawn;
     spawn.net_id = id;
     spawn.prefab_id = world_.random.Below(12);
-    spawn.epoch =
-        world_.random.OneIn(10) ? world_.random.Between(2, 9) : 1;  // Restored from a save.
+    const bool is_restored_from_save = world_.random.OneIn(10);
+    spawn.epoch = is_restored_from_save ? world_.random.Between(2, 9) : 1;
     spawn.owner_worker_index = index;
     spawn.container = {0};
     spawn.local_position = {left_edge() + world_.Uniform(0, kZoneWidth), 0,
@@ -139,7 +156,8 @@ class SimulatedWorker : public Server {
       actor.dormant = false;
       partner.spawn.local_position = actor.spawn.local_position;
       partner.spawn.velocity = actor.spawn.velocity;
-      partner.spawn.cohesion_group = actor.spawn.cohesion_group = world_.random.Next() | 1;
+      actor.spawn.cohesion_group = world_.random.Next() | 1;
+      partner.spawn.cohesion_group = actor.spawn.cohesion_group;
       Announce(partner);
     }
     Announce(actor);
@@ -167,6 +185,14 @@ class SimulatedWorker : public Server {
     Announce(pawn);
   }
 
+  void OnLeave(const Node& from, const DespawnPlayer& leave) {
+    Actor* pawn = PawnOrPassOn(from, leave, Id::kDespawnPlayer, Delivery::kReliable);
+    if (pawn == nullptr || leave.generation < pawn->session_generation) return;
+    pawn->orphan_until = world_.tick + kGraceTicks;
+    Announce(*pawn);
+  }
+
+  // The client's pawn, if it is here. If another worker has it, a gateway's request is sent there.
   Actor* PawnOrPassOn(const Node& from, const auto& request, Id as, Delivery delivery) {
     const EntityId id = world_.pawn_of[request.client_id];
     if (actors_.contains(id))
@@ -194,11 +220,15 @@ class SimulatedWorker : public Server {
     for (const int ghost : actor.ghosts) network().Send(workers_[ghost].port, to_ghosts, body);
   }
 
-  // Returns whether the actor stays.
+  bool IsDueToDespawn(const Actor& actor) {
+    if (actor.orphan_until) return world_.tick >= *actor.orphan_until;
+    return actor.spawn.owner_client_id == 0 && world_.AboutEverySeconds(90);
+  }
+
+  // Runs one tick of the actor, and returns whether it stays on this worker.
   bool Step(Actor& actor) {
     Spawn& spawn = actor.spawn;
-    if (actor.orphan_until ? world_.tick >= *actor.orphan_until
-                           : spawn.owner_client_id == 0 && world_.AboutEverySeconds(90)) {
+    if (IsDueToDespawn(actor)) {
       Publish(actor, Id::kEntityDespawn, Id::kGhostDespawn, Despawn{spawn.net_id, spawn.epoch});
       world_.holder.erase(spawn.net_id);
       world_.pawn_of.erase(spawn.owner_client_id);
@@ -268,7 +298,8 @@ class SimulatedWorker : public Server {
       actor.members = {std::next(world_.pawn_of.begin(),
                                  world_.random.Between(0, std::ssize(world_.pawn_of) - 1))
                            ->first};
-      const Audience audience{spawn.net_id, spawn.epoch, ++spawn.audience_generation,
+      ++spawn.audience_generation;
+      const Audience audience{spawn.net_id, spawn.epoch, spawn.audience_generation,
                               actor.AudienceSets(arena_)};
       for (const auto& [number, gateway] : gateways_)
         network().Send(gateway.port, Id::kSyncAudience, audience);
@@ -304,14 +335,15 @@ class SimulatedWorker : public Server {
     }
   }
 
-  // Returns whether the actor stays, which it should not.
+  // Returns whether this worker keeps the actor too, which only a bug makes it do.
   bool HandOver(Actor& actor, int receiver) {
     Transfer transfer{.entity = actor.Body(arena_),
                       .handover_state = actor.vars,
                       .session_generation = actor.session_generation,
                       .session_gateway = actor.session_gateway,
                       .crossing = true};
-    transfer.new_epoch = ++transfer.entity.epoch;
+    ++transfer.entity.epoch;
+    transfer.new_epoch = transfer.entity.epoch;
     transfer.entity.owner_worker_index = receiver;
     arena_.Append(transfer.ghost_workers) = id_;
     for (const int ghost : actor.ghosts) {
@@ -345,7 +377,8 @@ class SimulatedWorker : public Server {
   void Take(const Transfer& transfer) {
     const EntityId id = transfer.entity.net_id;
     if (actors_.contains(id) && actors_[id].spawn.epoch >= transfer.new_epoch) return;
-    Actor& actor = actors_[id] = Actor::From(transfer, world_.tick);
+    Actor& actor = actors_[id];
+    actor = Actor::From(transfer, world_.tick);
     actor.spawn.owner_worker_index = index;
     std::erase_if(actor.ghosts, [&](int ghost) { return !workers_.contains(ghost); });
     for (const int ghost : actor.ghosts)

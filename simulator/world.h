@@ -1,7 +1,14 @@
 // What the simulated nodes share: the network, and what a control plane would tell them.
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <memory>
 #include <set>
+#include <span>
+#include <string>
+#include <vector>
 
 #include "core/nebula/messages.h"
 #include "simulator/network.h"
@@ -13,14 +20,16 @@ constexpr int kTicksPerSecond = 60;
 // The world is a row of zones along x. Worker n, counted from 1, owns the n-th.
 constexpr float kZoneWidth = 100;
 
-constexpr size_t kEntriesPerBatch =
-    12;  // About 500 bytes, since sequenced messages are never split.
+// About 500 bytes, since sequenced messages are never split.
+constexpr size_t kEntriesPerBatch = 12;
 
 // The behaviours of every entity, by the audience of their state.
 constexpr uint8_t kPublicBehaviour = 0;
 constexpr uint8_t kOwnerBehaviour = 1;
 constexpr uint8_t kCustomBehaviour = 3;
 
+// All nodes draw from the one `random`, so adding, removing or reordering a draw anywhere changes
+// the traffic of every seed, and with it the golden outputs.
 struct World {
   explicit World(SimulationOptions chosen)
       : options(std::move(chosen)), random(options.seed), network(random.Next(), options.vantage) {}
@@ -29,9 +38,12 @@ struct World {
   bool InjectsBug(Bug bug) {
     const bool due = network.now_ns() >= options.duration_ns / 2 ||
                      network.messages_sent() >= options.most_records / 2;
-    return options.bug == bug && due && !std::exchange(has_injected_bug, true);
+    if (options.bug != bug || !due || has_injected_bug) return false;
+    has_injected_bug = true;
+    return true;
   }
 
+  // A random number from `low` up to `high`.
   float Uniform(float low, float high) {
     return low + (high - low) * static_cast<float>(random.Fraction());
   }
@@ -39,6 +51,7 @@ struct World {
   // True about once in that many seconds, if asked every tick.
   bool AboutEverySeconds(uint64_t seconds) { return random.OneIn(seconds * kTicksPerSecond); }
 
+  // Sends the entries in as many batches as they need, and clears them.
   void SendStates(const Port& port, Id id, uint16_t worker, std::vector<StateEntry>& entries,
                   Delivery delivery) {
     for (size_t first = 0; first < entries.size(); first += kEntriesPerBatch) {
@@ -58,11 +71,12 @@ struct World {
   std::map<uint64_t, EntityId> pawn_of;  // By client id.
 };
 
-// The nodes, as simulator.cc wires them together.
+// A worker or a gateway: a node that others connect to.
 class Server : public Node {
  public:
   using Node::Node;
 
+  // A connection to `peer` has opened, of which `port` is this node's end; or it has closed.
   virtual void Link(Node& peer, Port port) = 0;
   virtual void Unlink(Node& peer) = 0;
 
@@ -70,6 +84,7 @@ class Server : public Node {
   virtual void Restart() {}
 };
 
+// Workers are counted from 1, and the others from 0. `world` and `gateways` must outlive the node.
 std::unique_ptr<Server> MakeSimulatedWorker(World& world, int index);
 std::unique_ptr<Server> MakeSimulatedGateway(World& world, int index);
 std::unique_ptr<Node> MakeSimulatedClient(World& world, int index,

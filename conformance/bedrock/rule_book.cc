@@ -1,5 +1,10 @@
 #include "conformance/bedrock/rule_book.h"
 
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "conformance/minecraft/rules_per_link.h"
 #include "core/bedrock/codec.h"
 #include "core/bedrock/key_types.h"
 #include "core/bedrock/spawn_packets.h"
@@ -11,7 +16,8 @@ namespace {
 
 class BedrockRules : public minecraft::LinkRules {
  public:
-  explicit BedrockRules(Findings& findings) : LinkRules(GetCodec(), findings, MakeClientState()) {}
+  BedrockRules(Findings& findings, const minecraft::RuleLimits& limits)
+      : LinkRules(GetCodec(), findings, MakeClientState, limits) {}
 
  private:
   const Rule* RuleFor(minecraft::Anomaly::Kind kind) const override {
@@ -23,20 +29,26 @@ class BedrockRules : public minecraft::LinkRules {
     if (!message.decoded()) return;
     switch (IdOf(message)) {
       case Id::kAddActor:
-        return CheckLists(record, message, message.As<AddActor>());
+        CheckLists(record, message, message.As<AddActor>());
+        return;
       case Id::kAddPlayer:
-        return CheckLists(record, message, message.As<AddPlayer>());
+        CheckLists(record, message, message.As<AddPlayer>());
+        return;
       case Id::kAddItemActor:
-        return CheckLists(record, message, message.As<AddItemActor>());
+        CheckLists(record, message, message.As<AddItemActor>());
+        return;
       case Id::kSetActorData:
-        return CheckLists(record, message, message.As<SetActorData>());
+        CheckLists(record, message, message.As<SetActorData>());
+        return;
       case Id::kSetActorLink:
-        return CheckLink(record, message, message.As<SetActorLink>().link);
+        CheckLink(record, message, message.As<SetActorLink>().link);
+        return;
       default:
         return;
     }
   }
 
+  // Checks the packet's actor data, and its links if it has any.
   void CheckLists(const Record& record, const Message& message, const auto& packet) {
     keys_.clear();
     for (const DataEntry& entry : packet.data) {
@@ -58,17 +70,21 @@ class BedrockRules : public minecraft::LinkRules {
   }
 
   void CheckLink(const Record& record, const Message& message, const ActorLink& link) {
-    if (link.type > 2)
-      Report(kUnknownLinkType, link.rider_id, {record.number}, "{} has a link of type {}",
-             message.name(), link.type);
+    if (link.type <= kPassenger) return;
+    Report(kUnknownLinkType, link.rider_id, {record.number}, "{} has a link of type {}",
+           message.name(), link.type);
   }
 
-  std::vector<uint32_t> keys_;
+  std::vector<uint32_t> keys_;  // Scratch space, kept to spare an allocation for each packet.
 };
 
 }  // namespace
 
-constinit const RuleBook kRuleBook = {.rules = kRules,
-                                      .make = minecraft::RulesPerLink<BedrockRules>};
+std::unique_ptr<Rules> MakeRules(Findings& findings, const minecraft::RuleLimits& limits) {
+  return minecraft::RulesPerLink<BedrockRules>(findings, limits);
+}
+
+constinit const RuleBook kRuleBook = {
+    .rules = kRules, .make = [](Findings& findings) { return MakeRules(findings, {}); }};
 
 }  // namespace wiretape::bedrock

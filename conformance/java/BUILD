@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 package(default_visibility = ["//conformance:users"])
 
@@ -21,5 +21,20 @@ wiretape_library(
         "//core/java",
         "//core/record",
         "//replayer/java",
+    ],
+)
+
+wiretape_test(
+    name = "java_test",
+    srcs = [
+        "bundle_rules_test.cc",
+        "player_list_test.cc",
+        "rule_book_test.cc",
+        "test_packets.h",
+    ],
+    deps = [
+        ":java",
+        "//conformance/minecraft:rule_tester",
+        "//core/java",
     ],
 )

@@ -6,6 +6,7 @@
 namespace wiretape::java {
 namespace {
 
+// The game's own limit.
 constexpr size_t kMaxBundlePackets = 4096;
 
 // A hundred ticks. A stalled connection can be as slow, so in mid-stream age alone proves nothing.

@@ -26,7 +26,11 @@ void PlayerList::OnPacket(const Message& message) {
 }
 
 void PlayerList::Add(std::string_view uuid) {
-  if (uuids_.size() == kMaxPlayers) return OnLoss();
+  if (uuids_.size() >= limit_ && !uuids_.contains(uuid)) {
+    has_overflowed_ = true;
+    OnLoss();
+    return;
+  }
   uuids_.emplace(uuid);
 }
 

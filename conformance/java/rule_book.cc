@@ -1,10 +1,15 @@
 #include "conformance/java/rule_book.h"
 
+#include <algorithm>
 #include <bitset>
 #include <deque>
+#include <optional>
+#include <variant>
+#include <vector>
 
 #include "conformance/java/bundle_rules.h"
 #include "conformance/java/player_list.h"
+#include "conformance/minecraft/rules_per_link.h"
 #include "core/java/entity_kinds.h"
 #include "core/java/packet_fields.h"
 #include "replayer/java/state.h"
@@ -13,17 +18,23 @@ namespace wiretape::java {
 namespace {
 
 using minecraft::Anomaly;
+using minecraft::Category;
 using schema::View;
 
 // When a rider and its mount come into view, vanilla names both in set_passengers as it spawns the
 // first. The other has this long to follow.
 constexpr int64_t kWaitForPartner = 5 * kSecond;
-constexpr size_t kMaxAwaitedPartners = 1024;
+
+// An index is sent as one byte.
+constexpr size_t kMetadataIndices = 256;
 
 class JavaRules : public minecraft::LinkRules {
  public:
-  explicit JavaRules(Findings& findings)
-      : LinkRules(GetCodec(), findings, MakeClientState()), bundles_(findings) {}
+  JavaRules(Findings& findings, const minecraft::RuleLimits& limits)
+      : LinkRules(GetCodec(), findings, MakeClientState, limits),
+        limits_(limits),
+        bundles_(findings),
+        players_(limits.players) {}
 
   void OnLoss() override {
     LinkRules::OnLoss();
@@ -37,7 +48,12 @@ class JavaRules : public minecraft::LinkRules {
     while (!awaited_.empty()) ReportOldestPartner();
   }
 
+  bool AwaitsMorePackets() const override {
+    return !awaited_.empty() || bundles_.is_inside_bundle();
+  }
+
  private:
+  // An entity that set_passengers has named, and that has not spawned yet.
   struct AwaitedPartner {
     EntityId entity;
     uint64_t record;
@@ -45,6 +61,7 @@ class JavaRules : public minecraft::LinkRules {
   };
 
   const Rule* RuleFor(Anomaly::Kind kind) const override {
+    // Unlike in the other editions, this does not wait for a login.
     if (kind == Anomaly::kUnknownEntity && !has_lost_packets()) return &minecraft::kUnknownEntity;
     return LinkRules::RuleFor(kind);
   }
@@ -56,20 +73,34 @@ class JavaRules : public minecraft::LinkRules {
     return !is_odd_metadata && LinkRules::MayHideEntities(message);
   }
 
-  bool TakeOver(const Record& record, const Message& message, const Anomaly& anomaly) override {
-    if (anomaly.kind == Anomaly::kIdInUse && IsReplayModsOwnPlayer(record, anomaly.entity))
-      return true;
-    if (anomaly.kind != Anomaly::kUnknownEntity || KindOf(message.type) != Kind::kPassengers)
+  bool ExcuseOrDefer(const Record& record, const Message& message,
+                     const Anomaly& anomaly) override {
+    if (anomaly.kind == Anomaly::kIdInUse) {
+      // The world has taken the spawn already, so this is the new entity.
+      return IsReplayModsOwnId(record, anomaly.entity) &&
+             MayBePlayer(*world().Find(anomaly.entity));
+    }
+    if (anomaly.kind != Anomaly::kUnknownEntity || KindOf(message.type) != Kind::kPassengers) {
       return false;
-    if (awaited_.size() == kMaxAwaitedPartners) ReportOldestPartner();
-    awaited_.push_back({anomaly.entity, record.number, record.time_ns});
+    }
+    if (awaited_.size() < limits_.awaited_spawns) {
+      awaited_.push_back({anomaly.entity, record.number, record.time_ns});
+    } else {
+      NoteForgotten("riders and mounts that have yet to spawn", limits_.awaited_spawns);
+    }
     return true;
   }
 
-  // No server spawns a client's own player, so ReplayMod does, for the replay to show it.
-  bool IsReplayModsOwnPlayer(const Record& record, EntityId entity) const {
+  // No server spawns a client's own player, so ReplayMod does, for the replay to show it. That
+  // excuses the spawn of a player with this id, and of nothing else.
+  bool IsReplayModsOwnId(const Record& record, EntityId entity) const {
     const minecraft::Entity* player = world().player();
     return record.from().name == kReplayModServer && player != nullptr && player->id == entity;
+  }
+
+  // With borrowed layouts, any type may be the player's.
+  bool MayBePlayer(const minecraft::Entity& entity) const {
+    return !knows_kinds_ || KindFor(&entity).is_player;
   }
 
   void ReportOldestPartner() {
@@ -85,7 +116,11 @@ class JavaRules : public minecraft::LinkRules {
     while (!awaited_.empty() && Elapsed(awaited_.front().time_ns, record.time_ns) > kWaitForPartner)
       ReportOldestPartner();
     bundles_.OnPacket(record, message);
+    const bool had_overflowed = players_.has_overflowed();
     players_.OnPacket(message);
+    if (players_.has_overflowed() && !had_overflowed) {
+      NoteForgotten("players in a client's list", limits_.players);
+    }
     if (!message.decoded()) return;
 
     if (kinds_ == nullptr || context.version != version_)
@@ -106,11 +141,9 @@ class JavaRules : public minecraft::LinkRules {
                   [&](const AwaitedPartner& partner) { return partner.entity == entity; });
     CheckSpeed(record, message, spawn.velocity);
 
-    const Kind packet_kind = KindOf(message.type);
     const std::optional<View> type = packet[spawn.type];
     const EntityKind& kind =
-        KindFor(packet_kind == Kind::kSpawnPlayer, packet_kind == Kind::kSpawnLiving,
-                type ? std::optional(type->integer()) : std::nullopt);
+        KindFor(CategoryOf(message), type ? std::optional(type->integer()) : std::nullopt);
     if (type && knows_kinds_ && kinds_->has_types() && kinds_->OfType(type->integer()) == nullptr) {
       Report(kUnknownType, entity, {record.number}, "{} has the type {}, which version {} lacks",
              message.name(), type->integer(), version_);
@@ -118,12 +151,17 @@ class JavaRules : public minecraft::LinkRules {
     if (spawn.metadata) CheckMetadata(record, message, *spawn.metadata, entity, kind);
 
     const std::optional<View> uuid = packet[spawn.uuid];
-    if (kind.is_player && uuid && !minecraft::IsNil(uuid->bytes()) && world().player() != nullptr &&
-        players_.Lacks(uuid->bytes()) && !IsReplayModsOwnPlayer(record, entity)) {
-      Report(kPlayerWithoutInfo, entity, {record.number},
-             "{} spawns the player {}, whom no player_info has added", message.name(),
-             ToHex(AsBytes(uuid->bytes())));
-    }
+    if (kind.is_player && uuid) CheckIsInPlayerList(record, message, entity, uuid->bytes());
+  }
+
+  void CheckIsInPlayerList(const Record& record, const Message& message, EntityId entity,
+                           std::string_view uuid) {
+    // Without the login, the player may have been added before the recording began.
+    if (world().player() == nullptr || minecraft::IsNil(uuid)) return;
+    if (!players_.Lacks(uuid) || IsReplayModsOwnId(record, entity)) return;
+    Report(kPlayerWithoutInfo, entity, {record.number},
+           "{} spawns the player {}, whom no player_info has added", message.name(),
+           ToHex(AsBytes(uuid)));
   }
 
   void CheckUpdate(const Record& record, const Message& message, const UpdateFields& update) {
@@ -143,6 +181,7 @@ class JavaRules : public minecraft::LinkRules {
       CheckVelocity(record, message, minecraft::VectorOf(*velocity));
   }
 
+  // The packet's ids are the vehicle's and its passengers', so one search finds both faults.
   void CheckPassengers(const Record& record, const Message& message, EntityId vehicle) {
     ids_.assign(message.entities.begin(), message.entities.end());
     std::ranges::sort(ids_);
@@ -153,23 +192,23 @@ class JavaRules : public minecraft::LinkRules {
   }
 
   // The most that is known of an entity's kind.
-  const EntityKind& KindFor(bool is_player, bool is_living, std::optional<int64_t> type) const {
+  const EntityKind& KindFor(Category category, std::optional<int64_t> type) const {
     if (!knows_kinds_) return kinds_->entity();
-    if (is_player) return kinds_->player();
-    if (is_living) return kinds_->living();
+    if (category == Category::kPlayer) return kinds_->player();
+    if (category == Category::kLiving) return kinds_->living();
     const EntityKind* kind = type ? kinds_->OfType(*type) : nullptr;
     return kind != nullptr ? *kind : kinds_->entity();
   }
 
   const EntityKind& KindFor(const minecraft::Entity* entity) const {
     if (entity == nullptr) return kinds_->entity();
-    return KindFor(entity->is_player, entity->is_living,
+    return KindFor(entity->category,
                    entity->type.is_number() ? std::optional(entity->type.integer()) : std::nullopt);
   }
 
   void CheckMetadata(const Record& record, const Message& message, const MetadataFields& fields,
                      EntityId entity, const EntityKind& kind) {
-    std::bitset<256> seen;
+    std::bitset<kMetadataIndices> seen;
     fields.ForEach(schema::ViewOf(message), [&](const minecraft::MetadataEntry& entry) {
       if (seen[entry.index]) {
         Report(kRepeatedIndex, entity, {record.number}, "{} has index {} twice", message.name(),
@@ -189,17 +228,23 @@ class JavaRules : public minecraft::LinkRules {
     });
   }
 
+  minecraft::RuleLimits limits_;
   BundleRules bundles_;
   PlayerList players_;
-  std::deque<AwaitedPartner> awaited_;
-  const EntityKinds* kinds_ = nullptr;
+  std::deque<AwaitedPartner> awaited_;  // The oldest comes first.
+  const EntityKinds* kinds_ = nullptr;  // Those of `version_`, from the first decoded packet on.
   int version_ = 0;
   bool knows_kinds_ = false;
-  std::vector<EntityId> ids_;
+  std::vector<EntityId> ids_;  // Scratch space, kept to spare an allocation for each packet.
 };
 
 }  // namespace
 
-constinit const RuleBook kRuleBook = {.rules = kRules, .make = minecraft::RulesPerLink<JavaRules>};
+std::unique_ptr<Rules> MakeRules(Findings& findings, const minecraft::RuleLimits& limits) {
+  return minecraft::RulesPerLink<JavaRules>(findings, limits);
+}
+
+constinit const RuleBook kRuleBook = {
+    .rules = kRules, .make = [](Findings& findings) { return MakeRules(findings, {}); }};
 
 }  // namespace wiretape::java

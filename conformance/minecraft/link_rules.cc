@@ -1,67 +1,45 @@
 #include "conformance/minecraft/link_rules.h"
 
+#include <algorithm>
+#include <cmath>
+
 namespace wiretape::minecraft {
 namespace {
 
-class PerLink : public Rules {
- public:
-  PerLink(Findings& findings, MakeLinkRules make) : findings_(findings), make_(make) {}
+// 3.9 blocks a tick.
+constexpr double kMaxVelocity = 31200;
 
-  void OnMessage(const Record& record, const Message& message) override {
-    Of(record).OnMessage(record, message);
+// These follow the packet's name in a finding, and the anomaly's detail follows them.
+std::string_view WordsFor(Anomaly::Kind kind) {
+  switch (kind) {
+    case Anomaly::kUnknownEntity:
+      return "names an entity that is not live";
+    case Anomaly::kJustRemoved:
+      return "names an entity that was just removed";
+    case Anomaly::kIdInUse:
+      return "uses the id of a live entity";
+    case Anomaly::kUuidInUse:
+      return "uses the UUID of the live entity ";
+    case Anomaly::kTypeChanged:
+      return "changes a type: ";
+    case Anomaly::kRidingCycle:
+      return "makes the entity ride itself";
+    case Anomaly::kNotFinite:
+      return "gives a position that is not finite";
   }
-
-  void OnEvent(const Record& record) override {
-    if (record.kind == RecordKind::kOpen || record.kind == RecordKind::kClose) {
-      if (links_.Find(record.link->id) != nullptr) Of(record).Finish();
-      links_.Erase(record.link->id);
-    } else if (record.link->id == NoLink().id) {
-      ++losses_on_all_links_;
-    } else {
-      Of(record).OnLoss();
-    }
-  }
-
-  void Finish() override {
-    std::vector<uint32_t> ids = links_.Keys();
-    std::ranges::sort(ids);
-    for (const uint32_t id : ids) Of(id).Finish();
-  }
-
- private:
-  struct Entry {
-    std::unique_ptr<LinkRules> rules;
-    uint64_t losses_seen = 0;
-  };
-
-  LinkRules& Of(const Record& record) { return Of(record.link->id); }
-
-  LinkRules& Of(uint32_t link_id) {
-    Entry& entry = links_[link_id];
-    if (entry.rules == nullptr) entry.rules = make_(findings_);
-    if (std::exchange(entry.losses_seen, losses_on_all_links_) != losses_on_all_links_)
-      entry.rules->OnLoss();
-    return *entry.rules;
-  }
-
-  static constexpr size_t kRememberedLinks = 5000;
-
-  Findings& findings_;
-  MakeLinkRules make_;
-  RecentMap<uint32_t, Entry> links_{kRememberedLinks};
-  uint64_t losses_on_all_links_ = 0;
-};
+  return {};
+}
 
 }  // namespace
 
-LinkRules::LinkRules(const Codec& codec, Findings& findings, std::unique_ptr<ClientState> client)
-    : codec_(codec), findings_(findings), client_(std::move(client)) {
-  world().keeps_values = false;
-}
+LinkRules::LinkRules(const Codec& codec, Findings& findings, MakeClient make_client,
+                     const RuleLimits& limits)
+    : codec_(codec),
+      findings_(findings),
+      client_(make_client({.keeps_values = false, .limits = limits.world})) {}
 
 void LinkRules::OnLoss() {
-  world() = {};
-  world().keeps_values = false;
+  client_->ForgetWorld();
   has_lost_packets_ = true;
 }
 
@@ -72,21 +50,33 @@ void LinkRules::OnMessage(const Record& record, const Message& message) {
   if (!message.decoded() && MayHideEntities(message)) OnLoss();
   if (!message.decoded() || message.type->is_peripheral) return;
   decisions_.clear();
-  client_->record_number = record.number;
+  client_->set_record_number(record.number);
   client_->Receive({record.from(), message, context, record.time_ns}, decisions_);
   if (world().player() != nullptr) has_lost_packets_ = false;
   for (const Anomaly& anomaly : world().anomalies()) ReportAnomaly(record, message, anomaly);
+
+  // What the world could not hold is as good as lost: later packets about it must not be blamed.
+  if (!world().exceeded_limit().empty()) {
+    findings_.NoteForgotten(world().exceeded_limit());
+    OnLoss();
+  }
+}
+
+void LinkRules::NoteForgotten(std::string_view what, size_t limit) {
+  findings_.NoteForgotten(fmt::format("{}, over the limit of {}", what, limit));
 }
 
 bool LinkRules::MayHideEntities(const Message& message) const {
   if (message.outcome == Outcome::kMalformed) return true;
-  return message.opacity != Opacity::kNoLayout &&
-         (message.type == nullptr || !message.type->is_peripheral);
+  // Every packet that spawns or removes has a layout.
+  if (message.opacity == Opacity::kNoLayout) return false;
+  return message.type == nullptr || !message.type->is_peripheral;
 }
 
 const Rule* LinkRules::RuleFor(Anomaly::Kind kind) const {
   switch (kind) {
     case Anomaly::kUnknownEntity:
+      // Without the login, the entity may have spawned before the recording began.
       return world().player() != nullptr ? &kUnknownEntity : nullptr;
     case Anomaly::kIdInUse:
       return &kIdInUse;
@@ -105,14 +95,12 @@ const Rule* LinkRules::RuleFor(Anomaly::Kind kind) const {
 
 void LinkRules::ReportAnomaly(const Record& record, const Message& message,
                               const Anomaly& anomaly) {
-  constexpr auto kWords = std::to_array<std::string_view>(
-      {"names an entity that is not live", "names an entity that was just removed",
-       "uses the id of a live entity", "uses the UUID of the live entity ",
-       "changes a type: ", "makes the entity ride itself", "gives a position that is not finite"});
   const Rule* rule = RuleFor(anomaly.kind);
-  if (rule == nullptr || TakeOver(record, message, anomaly)) return;
+  if (rule == nullptr) return;
+  const bool is_held_back = ExcuseOrDefer(record, message, anomaly);
+  if (is_held_back) return;
   Report(*rule, anomaly.entity, {anomaly.earlier.value_or(record.number), record.number}, "{} {}{}",
-         message.name(), kWords[anomaly.kind], anomaly.detail);
+         message.name(), WordsFor(anomaly.kind), anomaly.detail);
 }
 
 void LinkRules::CheckIsListed(const Record& record, const Message& message) {
@@ -126,16 +114,11 @@ void LinkRules::CheckIsListed(const Record& record, const Message& message) {
 }
 
 void LinkRules::CheckVelocity(const Record& record, const Message& message, Vector velocity) {
-  constexpr double kFastest = 31200;
   const double fastest =
-      std::abs(std::ranges::max(velocity, {}, [](double axis) { return std::abs(axis); }));
-  if (fastest > kFastest)
-    Report(kTooFast, message.subject(), {record.number}, "{} has a velocity of {}", message.name(),
-           fastest);
-}
-
-std::unique_ptr<Rules> RulesPerLink(Findings& findings, MakeLinkRules make) {
-  return std::make_unique<PerLink>(findings, make);
+      std::max({std::abs(velocity[0]), std::abs(velocity[1]), std::abs(velocity[2])});
+  if (fastest <= kMaxVelocity) return;
+  Report(kTooFast, message.subject(), {record.number}, "{} has a velocity of {}", message.name(),
+         fastest);
 }
 
 }  // namespace wiretape::minecraft

@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 package(default_visibility = ["//replayer:users"])
 
@@ -10,5 +10,15 @@ wiretape_library(
         "//core/bedrock",
         "//core/visitors",
         "//replayer/minecraft",
+    ],
+)
+
+wiretape_test(
+    name = "bedrock_test",
+    srcs = ["state_test.cc"],
+    deps = [
+        ":bedrock",
+        "//core/bedrock",
+        "//replayer/minecraft:client_fixture",
     ],
 )

@@ -1,5 +1,9 @@
 #include "replayer/bedrock/state.h"
 
+#include <string>
+#include <type_traits>
+#include <utility>
+
 #include "core/bedrock/codec.h"
 #include "core/bedrock/spawn_packets.h"
 #include "core/bedrock/update_packets.h"
@@ -14,40 +18,52 @@ using minecraft::Entity;
 minecraft::Vector Widen(Vec3 vector) { return {vector[0], vector[1], vector[2]}; }
 
 class BedrockClient : public minecraft::ClientState {
+ public:
+  using ClientState::ClientState;
+
+ private:
   void Apply(const Message& message) override {
     // Whether split-screen players share one world is not known, so only the first is followed.
     if (TargetInHeader(message.header) != 0) return;
     switch (IdOf(message)) {
       case Id::kStartGame: {
         const auto& start = message.As<StartGame>();
-        return Pose(world_.Join(start.runtime_id, start.unique_id), start);
-      }
-      case Id::kAddActor:
-        return Spawn(message.As<AddActor>(), ToValue(message.As<AddActor>().actor_type));
-      case Id::kAddPlayer:
-        return Spawn(message.As<AddPlayer>(), "player");
-      case Id::kAddItemActor:
-        return Spawn(message.As<AddItemActor>(), "item");
-      case Id::kAddPainting:
-        return Spawn(message.As<AddPainting>(), "painting");
-      case Id::kSetActorData:
-        return Update(message.As<SetActorData>());
-      case Id::kSetActorMotion:
-        return Update(message.As<SetActorMotion>());
-      case Id::kUpdateAttributes:
-        return Update(message.As<UpdateAttributes>());
-      case Id::kMoveActorAbsolute:
-        return Update(message.As<MoveActorAbsolute>());
-      case Id::kMovePlayer:
-        return Update(message.As<MovePlayer>());
-      case Id::kMoveActorDelta:
-        return MoveSome(message.As<MoveActorDelta>());
-      case Id::kSetActorLink: {
-        const ActorLink& link = message.As<SetActorLink>().link;
-        const bool has_rider = world_.TouchHandle(link.rider_id) != nullptr;
-        if (world_.TouchHandle(link.vehicle_id) != nullptr && has_rider) Link(link);
+        Pose(world_.Join(start.runtime_id, start.unique_id), start);
         return;
       }
+      case Id::kAddActor:
+        Spawn(message.As<AddActor>(), ToValue(message.As<AddActor>().actor_type));
+        return;
+      case Id::kAddPlayer:
+        Spawn(message.As<AddPlayer>(), "player");
+        return;
+      case Id::kAddItemActor:
+        Spawn(message.As<AddItemActor>(), "item");
+        return;
+      case Id::kAddPainting:
+        Spawn(message.As<AddPainting>(), "painting");
+        return;
+      case Id::kSetActorData:
+        Update(message.As<SetActorData>());
+        return;
+      case Id::kSetActorMotion:
+        Update(message.As<SetActorMotion>());
+        return;
+      case Id::kUpdateAttributes:
+        Update(message.As<UpdateAttributes>());
+        return;
+      case Id::kMoveActorAbsolute:
+        Update(message.As<MoveActorAbsolute>());
+        return;
+      case Id::kMovePlayer:
+        Update(message.As<MovePlayer>());
+        return;
+      case Id::kMoveActorDelta:
+        MoveSomeAxes(message.As<MoveActorDelta>());
+        return;
+      case Id::kSetActorLink:
+        LinkIfBothLive(message.As<SetActorLink>().link);
+        return;
       case Id::kRemoveActor:
         if (const Entity* entity = world_.TouchHandle(message.As<RemoveActor>().unique_id))
           world_.Remove(*entity);
@@ -62,7 +78,8 @@ class BedrockClient : public minecraft::ClientState {
   }
 
   void Spawn(const auto& packet, Value type) {
-    Fill(world_.Spawn(packet.runtime_id, packet.unique_id, std::move(type)), packet);
+    Entity* entity = world_.Spawn(packet.runtime_id, packet.unique_id, std::move(type));
+    if (entity != nullptr) Fill(*entity, packet);
   }
 
   void Update(const auto& packet) {
@@ -74,30 +91,36 @@ class BedrockClient : public minecraft::ClientState {
     Pose(entity, packet);
     if constexpr (requires { packet.data; }) {
       for (DataEntry& entry : packet.data) {
-        world_.Set(entity, entry.key, kDataTypeNames[entry.type],
-                   [&] { return ShowField({}, [&](Visitor& io) { DescribeValue(io, entry); }); });
+        world_.SetMetadata(entity, entry.key, kDataTypeNames[entry.type], [&] {
+          return ShowField({}, [&](Visitor& io) { DescribeValue(io, entry); });
+        });
       }
     }
     if constexpr (requires { packet.links; }) {
       for (const ActorLink& link : packet.links) Link(link);
     }
-    if (!world_.keeps_values) return;
+    if (!world_.options().keeps_values) return;
     if constexpr (requires { packet.properties; }) {
-      for (const IntProperty& set : packet.properties.ints)
-        entity.tables["int_properties"][std::to_string(set.index)] = set.value;
-      for (const FloatProperty& set : packet.properties.floats)
-        entity.tables["float_properties"][std::to_string(set.index)] = ToValue(set.value);
+      for (const IntProperty& set : packet.properties.ints) {
+        world_.SetInTable(entity, "int_properties", std::to_string(set.index), set.value);
+      }
+      for (const FloatProperty& set : packet.properties.floats) {
+        world_.SetInTable(entity, "float_properties", std::to_string(set.index),
+                          ToValue(set.value));
+      }
     }
     if constexpr (requires { packet.attributes; }) {
       for (const auto& attribute : packet.attributes) {
-        entity.tables["attributes"][std::string(attribute.name)] =
-            Value::Object({{"min", ToValue(attribute.min)},
-                           {"value", ToValue(attribute.value)},
-                           {"max", ToValue(attribute.max)}});
+        world_.SetInTable(entity, "attributes", std::string(attribute.name),
+                          Value::Object({{"min", ToValue(attribute.min)},
+                                         {"value", ToValue(attribute.value)},
+                                         {"max", ToValue(attribute.max)}}));
       }
     }
   }
 
+  // Takes whichever of the position, velocity and angles the packet has. An angle is in degrees if
+  // it is a float, and in 256ths of a turn if it is a byte.
   void Pose(Entity& entity, const auto& packet) {
     const auto degrees = [](auto angle) {
       return std::is_integral_v<decltype(angle)> ? Degrees(static_cast<int64_t>(angle)) : angle;
@@ -109,7 +132,8 @@ class BedrockClient : public minecraft::ClientState {
     if constexpr (requires { packet.head_yaw; }) entity.head_yaw = degrees(packet.head_yaw);
   }
 
-  void MoveSome(const MoveActorDelta& move) {
+  // Despite its name, the packet holds new values, for just the axes that have changed.
+  void MoveSomeAxes(const MoveActorDelta& move) {
     Entity* entity = world_.Touch(move.runtime_id);
     if (entity == nullptr) return;
     const auto [x, y, z] = entity->position;
@@ -119,16 +143,26 @@ class BedrockClient : public minecraft::ClientState {
     if (move.head_yaw) entity->head_yaw = Degrees(*move.head_yaw);
   }
 
+  // Unlike a link in a spawn, one that comes alone needs both of its ends.
+  void LinkIfBothLive(const ActorLink& link) {
+    const Entity* rider = world_.TouchHandle(link.rider_id);
+    const Entity* vehicle = world_.TouchHandle(link.vehicle_id);
+    if (rider != nullptr && vehicle != nullptr) Link(link);
+  }
+
   void Link(const ActorLink& link) {
-    if (link.type == 0) world_.Unseat(link.rider_id);
-    if (link.type == 1 || link.type == 2) world_.Seat(link.rider_id, link.vehicle_id, link.type);
+    if (link.type == kUnseat) {
+      world_.Unseat(link.rider_id);
+    } else if (link.type == kDriver || link.type == kPassenger) {
+      world_.Seat(link.rider_id, link.vehicle_id, link.type);
+    }
   }
 };
 
 }  // namespace
 
-std::unique_ptr<minecraft::ClientState> MakeClientState() {
-  return std::make_unique<BedrockClient>();
+std::unique_ptr<minecraft::ClientState> MakeClientState(const minecraft::WorldOptions& options) {
+  return std::make_unique<BedrockClient>(options);
 }
 
 }  // namespace wiretape::bedrock

@@ -1,6 +1,7 @@
 // What a Bedrock client holds. docs/minecraft.md says what each packet does.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 
 #include "replayer/minecraft/client_state.h"
@@ -8,8 +9,13 @@
 
 namespace wiretape::bedrock {
 
-std::unique_ptr<minecraft::ClientState> MakeClientState();
+// The types of an ActorLink. The first rider of a vehicle steers it, and the others only ride.
+enum LinkType : uint8_t { kUnseat = 0, kDriver = 1, kPassenger = 2 };
 
+// A client that holds nothing yet. It must be given packets of this edition only.
+std::unique_ptr<minecraft::ClientState> MakeClientState(const minecraft::WorldOptions& options);
+
+// The part that the list of protocols points to.
 inline constexpr StateModel kStateModel = minecraft::kStateModelOf<MakeClientState>;
 
 }  // namespace wiretape::bedrock

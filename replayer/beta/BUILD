@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 package(default_visibility = ["//replayer:users"])
 
@@ -9,5 +9,15 @@ wiretape_library(
     deps = [
         "//core/beta",
         "//replayer/minecraft",
+    ],
+)
+
+wiretape_test(
+    name = "beta_test",
+    srcs = ["state_test.cc"],
+    deps = [
+        ":beta",
+        "//core/beta",
+        "//replayer/minecraft:client_fixture",
     ],
 )

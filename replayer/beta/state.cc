@@ -1,6 +1,9 @@
 #include "replayer/beta/state.h"
 
+#include <optional>
+
 #include "core/beta/packet_fields.h"
+#include "replayer/minecraft/shared_packets.h"
 
 namespace wiretape::beta {
 namespace {
@@ -11,9 +14,14 @@ using minecraft::kVelocityUnit;
 using minecraft::Scaled;
 using schema::View;
 
+// A dropped item's velocity is sent in bytes, which count 128ths of a block a tick.
 constexpr double kItemVelocityUnit = 128;
 
 class BetaClient : public minecraft::ClientState {
+ public:
+  using ClientState::ClientState;
+
+ private:
   void Apply(const Message& message) override {
     const View packet = schema::ViewOf(message);
     if (const auto* fields = FieldsOf<DimensionFields>(message)) EnterDimension(*fields, packet);
@@ -21,6 +29,7 @@ class BetaClient : public minecraft::ClientState {
     if (const auto* fields = FieldsOf<EntityFields>(message)) ApplyToEntity(*fields, message);
   }
 
+  // The client moves its own player, and the server does not echo that.
   void Send(const Exchange& exchange) override {
     if (const auto* fields = FieldsOf<PlayerFields>(exchange.message))
       PlacePlayer(*fields, schema::ViewOf(exchange.message));
@@ -42,29 +51,29 @@ class BetaClient : public minecraft::ClientState {
     if (player == nullptr) return;
     const minecraft::Vector feet = fields.feet.Read(packet);
     if (feet[1] != kRidingHeight) player->position = feet;
-    Turn(*player, fields.facing, packet);
+    minecraft::Turn(*player, fields.facing, packet);
   }
 
   void ApplyToEntity(const EntityFields& fields, const Message& message) {
     const View packet = schema::ViewOf(message);
     const Id id = IdOf(message);
     const int64_t entity_id = packet[fields.entity].integer();
-    if (IsSpawn(id)) {
-      const std::optional<View> type = packet[fields.type];
-      Entity& entity =
-          world_.Spawn(entity_id, type ? Value(type->integer()) : Value(message.name()));
-      return Change(entity, id, fields, packet);
-    }
-    Entity* entity = world_.Touch(entity_id);
+    Entity* entity = IsSpawn(id) ? minecraft::Spawn(world_, message, entity_id, packet[fields.type])
+                                 : world_.Touch(entity_id);
     if (entity == nullptr) return;
-    if (id == Id::kDestroyEntity) return world_.Remove(*entity);
-    Change(*entity, id, fields, packet);
+    if (id == Id::kDestroyEntity) {
+      world_.Remove(*entity);
+    } else {
+      Change(*entity, id, fields, packet);
+    }
   }
 
   void Change(Entity& entity, Id id, const EntityFields& fields, View packet) {
-    if (fields.position)
-      entity.position =
-          Scaled(fields.position->Read(packet), id == Id::kSpawnPainting ? 1 : kFixedPoint);
+    if (fields.position) {
+      // A painting hangs on a block, so it is placed in whole blocks.
+      const double unit = id == Id::kSpawnPainting ? 1 : kFixedPoint;
+      entity.position = Scaled(fields.position->Read(packet), unit);
+    }
     if (fields.delta) {
       const minecraft::Vector delta = Scaled(fields.delta->Read(packet), kFixedPoint);
       for (size_t axis = 0; axis < delta.size(); ++axis) entity.position[axis] += delta[axis];
@@ -75,10 +84,10 @@ class BetaClient : public minecraft::ClientState {
     }
     if (const std::optional<View> thrown = packet[fields.thrown_velocity])
       entity.velocity = Scaled(minecraft::VectorOf(*thrown), kVelocityUnit);
-    Turn(entity, fields.facing, packet);
-    if (fields.metadata) SetMetadata(entity, *fields.metadata, packet);
+    minecraft::Turn(entity, fields.facing, packet);
+    if (fields.metadata) minecraft::SetMetadata(world_, entity, *fields.metadata, packet);
     if (const std::optional<View> vehicle = packet[fields.vehicle])
-      Attach(entity, vehicle->integer());
+      minecraft::Attach(world_, entity, vehicle->integer());
   }
 
   std::optional<int64_t> dimension_;
@@ -86,6 +95,8 @@ class BetaClient : public minecraft::ClientState {
 
 }  // namespace
 
-std::unique_ptr<minecraft::ClientState> MakeClientState() { return std::make_unique<BetaClient>(); }
+std::unique_ptr<minecraft::ClientState> MakeClientState(const minecraft::WorldOptions& options) {
+  return std::make_unique<BetaClient>(options);
+}
 
 }  // namespace wiretape::beta

@@ -8,8 +8,10 @@
 
 namespace wiretape::beta {
 
-std::unique_ptr<minecraft::ClientState> MakeClientState();
+// A client that holds nothing yet. It must be given packets of this edition only.
+std::unique_ptr<minecraft::ClientState> MakeClientState(const minecraft::WorldOptions& options);
 
+// The part that the list of protocols points to.
 inline constexpr StateModel kStateModel = minecraft::kStateModelOf<MakeClientState>;
 
 }  // namespace wiretape::beta

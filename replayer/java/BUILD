@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 package(default_visibility = ["//replayer:users"])
 
@@ -7,7 +7,18 @@ wiretape_library(
     srcs = ["state.cc"],
     hdrs = ["state.h"],
     deps = [
+        "//core/codec",
         "//core/java",
         "//replayer/minecraft",
+    ],
+)
+
+wiretape_test(
+    name = "java_test",
+    srcs = ["state_test.cc"],
+    deps = [
+        ":java",
+        "//core/java",
+        "//replayer/minecraft:client_fixture",
     ],
 )

@@ -2,8 +2,12 @@
 
 #include <cmath>
 #include <numbers>
+#include <optional>
+#include <string>
+#include <variant>
 
 #include "core/java/packet_fields.h"
+#include "replayer/minecraft/shared_packets.h"
 
 namespace wiretape::java {
 namespace {
@@ -15,6 +19,7 @@ using schema::View;
 // The bits of a teleport's flags. Each of the first eight makes one value relative.
 enum RelativeBit : uint8_t { kX = 0, kYaw = 3, kPitch = 4, kVelocityX = 5, kRotatesVelocity = 8 };
 
+// Turns the vector (a, b) in its plane, as the game's xRot and yRot do.
 void Rotate(double& a, double& b, double degrees) {
   const double radians = degrees * std::numbers::pi / 180;
   const double old_a = a;
@@ -23,6 +28,10 @@ void Rotate(double& a, double& b, double degrees) {
 }
 
 class JavaClient : public minecraft::ClientState {
+ public:
+  using ClientState::ClientState;
+
+ private:
   void Apply(const Message& message) override {
     std::visit([&](const auto& fields) { Apply(fields, message, schema::ViewOf(message)); },
                FieldsOf(message));
@@ -49,18 +58,18 @@ class JavaClient : public minecraft::ClientState {
   }
 
   void Apply(const SpawnFields& spawn, const Message& message, View packet) {
-    const std::optional<View> type = packet[spawn.type];
-    Entity& entity = world_.Spawn(packet[spawn.entity].integer(),
-                                  type ? Value(type->integer()) : Value(message.name()));
-    entity.is_player = KindOf(message.type) == Kind::kSpawnPlayer;
-    entity.is_living = entity.is_player || KindOf(message.type) == Kind::kSpawnLiving;
+    Entity* spawned =
+        minecraft::Spawn(world_, message, packet[spawn.entity].integer(), packet[spawn.type]);
+    if (spawned == nullptr) return;
+    Entity& entity = *spawned;
+    entity.category = CategoryOf(message);
     if (const std::optional<View> uuid = packet[spawn.uuid]) world_.SetUuid(entity, uuid->bytes());
     PlaceBase(entity, spawn.Position(packet));
-    Turn(entity, spawn.facing, packet);
+    minecraft::Turn(entity, spawn.facing, packet);
     if (const std::optional<View> yaw = packet[spawn.head_yaw])
       entity.head_yaw = Degrees(yaw->integer());
     entity.velocity = spawn.velocity.Read(packet);
-    if (spawn.metadata) SetMetadata(entity, *spawn.metadata, packet);
+    if (spawn.metadata) minecraft::SetMetadata(world_, entity, *spawn.metadata, packet);
   }
 
   void Apply(const RemoveFields& remove, const Message& /*message*/, View packet) {
@@ -79,7 +88,7 @@ class JavaClient : public minecraft::ClientState {
   void Change(Entity& /*entity*/, std::monostate /*only_animated*/, View /*packet*/) {}
 
   void Change(Entity& entity, const MetadataFields& metadata, View packet) {
-    SetMetadata(entity, metadata, packet);
+    minecraft::SetMetadata(world_, entity, metadata, packet);
   }
 
   void Change(Entity& entity, const VelocityFields& velocity, View packet) {
@@ -92,7 +101,7 @@ class JavaClient : public minecraft::ClientState {
 
   // The base is rounded to the delta's unit first. Plain addition could be off by half of one.
   void Change(Entity& entity, const MoveFields& move, View packet) {
-    Turn(entity, move.facing, packet);
+    minecraft::Turn(entity, move.facing, packet);
     if (!move.delta) return;
     const Vector delta = move.delta->Read(packet);
     const double unit = move.delta_unit;
@@ -140,11 +149,11 @@ class JavaClient : public minecraft::ClientState {
     const View last = steps[steps.size() - 1];
     world_.Place(entity, minecart.position.Read(last));
     entity.velocity = minecart.velocity.Read(last);
-    Turn(entity, minecart.facing, last);
+    minecraft::Turn(entity, minecart.facing, last);
   }
 
   void Change(Entity& vehicle, const PassengerFields& fields, View packet) {
-    world_.Vacate(vehicle.handle);
+    world_.UnseatRidersOf(vehicle.handle);
     const View passengers = packet[fields.passengers];
     for (size_t i = 0; i < passengers.size(); ++i) {
       if (const Entity* rider = world_.Touch(passengers[i].integer()))
@@ -153,20 +162,32 @@ class JavaClient : public minecraft::ClientState {
   }
 
   void Change(Entity& entity, const AttachFields& attach, View packet) {
+    // Only 1.8 seats riders with this packet. Later it is always a leash, and has no such field.
     const std::optional<View> is_leash = packet[attach.is_leash];
-    if (is_leash && is_leash->integer() == 0) Attach(entity, packet[attach.vehicle].integer());
+    if (is_leash && is_leash->integer() == 0)
+      minecraft::Attach(world_, entity, packet[attach.vehicle].integer());
   }
 
+  // Later relative moves count from this position.
   void PlaceBase(Entity& entity, Vector position) {
     entity.delta_base = position;
     world_.Place(entity, position);
   }
 
-  std::optional<std::string> world_name_;
+  std::optional<std::string> world_name_;  // Unknown before the first login or respawn.
 };
 
 }  // namespace
 
-std::unique_ptr<minecraft::ClientState> MakeClientState() { return std::make_unique<JavaClient>(); }
+minecraft::Category CategoryOf(const Message& spawn) {
+  const Kind kind = KindOf(spawn.type);
+  if (kind == Kind::kSpawnPlayer) return minecraft::Category::kPlayer;
+  if (kind == Kind::kSpawnLiving) return minecraft::Category::kLiving;
+  return minecraft::Category::kUnstated;
+}
+
+std::unique_ptr<minecraft::ClientState> MakeClientState(const minecraft::WorldOptions& options) {
+  return std::make_unique<JavaClient>(options);
+}
 
 }  // namespace wiretape::java

@@ -1,16 +1,24 @@
 // What the three editions' clients have in common.
 #pragma once
 
+#include <cstdint>
+
+#include "replayer/authority_state.h"
 #include "replayer/minecraft/world.h"
 
 namespace wiretape::minecraft {
 
-// The world outlasts its connection, so that a replay of a whole session shows how it ended.
+// A World, and an edition's way of applying the server's packets to it. The world outlasts its
+// connection, so that a replay of a whole session shows how it ended. The first packet of the next
+// connection empties it.
 class ClientState : public AuthorityState {
  public:
+  explicit ClientState(const WorldOptions& options) : world_(options) {}
+
   void Receive(const Exchange& exchange, Decisions& decisions) final {
-    if (std::exchange(disconnected_, false)) world_ = {};
-    world_.Begin(exchange.message.name(), record_number, exchange.time_ns, decisions);
+    if (disconnected_) ForgetWorld();
+    disconnected_ = false;
+    world_.Begin(exchange.message.name(), record_number_, exchange.time_ns, decisions);
     Apply(exchange.message);
   }
 
@@ -20,38 +28,24 @@ class ClientState : public AuthorityState {
   }
   Value Report() const final { return world_.Report(); }
   EntitySnapshot SnapshotOf(EntityId id) const final { return world_.SnapshotOf(id); }
+  bool HasDroppedAtLimit() const final { return world_.has_dropped_at_limit(); }
 
   World& world() { return world_; }
 
-  uint64_t record_number = 0;  // What the world will remember the next packet by.
+  // Starts again with no entities and no player.
+  void ForgetWorld() { world_ = World(world_.options()); }
+
+  // Gives the number by which anomalies will cite the next packet.
+  void set_record_number(uint64_t number) { record_number_ = number; }
 
  protected:
+  // Gets each decoded packet from the server that bears on entities, after World::Begin.
   virtual void Apply(const Message& message) = 0;
-
-  // The rest is for Java and Beta, whose packets are alike.
-
-  static void Turn(Entity& entity, const std::optional<FacingFields>& fields, schema::View packet) {
-    if (!fields) return;
-    const Facing facing = fields->Read(packet);
-    entity.yaw = facing.yaw;
-    entity.pitch = facing.pitch;
-  }
-
-  // A vehicle of -1 dismounts.
-  void Attach(const Entity& rider, int64_t vehicle) {
-    world_.Unseat(rider.handle);
-    if (vehicle != -1 && world_.Touch(vehicle) != nullptr) world_.Seat(rider.handle, vehicle);
-  }
-
-  void SetMetadata(Entity& entity, const MetadataFields& fields, schema::View packet) {
-    fields.ForEach(packet, [&](const MetadataEntry& entry) {
-      world_.Set(entity, entry.index, entry.type, [&] { return entry.value.Show(); });
-    });
-  }
 
   World world_;
 
  private:
+  uint64_t record_number_ = 0;
   bool disconnected_ = false;
 };
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <memory>
 
+#include "replayer/minecraft/world.h"
 #include "replayer/state_model.h"
 
 namespace wiretape::minecraft {
@@ -18,9 +19,10 @@ inline constexpr auto kEntityKeys =
 template <auto kMakeClient>
 std::unique_ptr<AuthorityState> MakeIfClient(const Endpoint& node) {
   if (node.role != kClientRole) return nullptr;
-  return kMakeClient();
+  return kMakeClient(WorldOptions());
 }
 
+// `kMakeClient` is an edition's MakeClientState.
 template <auto kMakeClient>
 inline constexpr StateModel kStateModelOf = {.make_state = MakeIfClient<kMakeClient>,
                                              .entity_keys = kEntityKeys};

@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 package(default_visibility = ["//replayer:users"])
 
@@ -23,5 +23,20 @@ wiretape_library(
         "//core/nebula",
         "//core/record",
         "//replayer",
+    ],
+)
+
+wiretape_test(
+    name = "nebula_test",
+    srcs = [
+        "client_test.cc",
+        "gateway_test.cc",
+        "mesh_fixture.h",
+        "worker_test.cc",
+    ],
+    deps = [
+        ":nebula",
+        "//core/nebula",
+        "//replayer:scripted_replay",
     ],
 )

@@ -1,3 +1,8 @@
+// The reference state of a client: the entities that its gateway has shown it.
+
+#include <algorithm>
+#include <map>
+#include <optional>
 #include <set>
 
 #include "core/base/text.h"
@@ -7,6 +12,9 @@
 
 namespace wiretape::nebula {
 namespace {
+
+// A container that is made while the game runs is named by this and its id.
+constexpr std::string_view kRuntimePrefix = "rt_";
 
 class Client : public NodeState {
  public:
@@ -29,11 +37,15 @@ class Client : public NodeState {
   void OnReceive(const Arrival& arrival) override {
     const Id id = IdOf(arrival.message);
     if (id == Id::kWelcome) dismissed_ = false;
-    if (dismissed_) return arrival.Drop("the gateway has ended the link");
+    if (dismissed_) {
+      arrival.Drop("the gateway has ended the link");
+      return;
+    }
     switch (id) {
       case Id::kWelcome:
         client_id_ = arrival.message.As<Welcome>().client_id;
-        return arrival.Apply();
+        arrival.Apply();
+        return;
       case Id::kGatewayDraining:
       case Id::kSessionReplaced:
       case Id::kKicked:
@@ -41,27 +53,40 @@ class Client : public NodeState {
           arrival.About(net_id).Apply("removed: the link ends");
         Forget();
         dismissed_ = true;
-        return arrival.Apply("the link ends");
+        arrival.Apply("the link ends");
+        return;
       case Id::kEntitySpawn:
-        return OnSpawn(arrival, arrival.message.As<Spawn>());
+        OnSpawn(arrival, arrival.message.As<Spawn>());
+        return;
       case Id::kEntityDespawn:
-        return OnDespawn(arrival, arrival.message.As<Despawn>());
+        OnDespawn(arrival, arrival.message.As<Despawn>());
+        return;
       case Id::kWorldState:
-        return OnState(arrival, arrival.message.As<StateBatch>());
+        OnState(arrival, arrival.message.As<StateBatch>());
+        return;
       case Id::kContainerOwnership:
-        return OnOwnership(arrival, arrival.message.As<Ownership>());
+        OnOwnership(arrival, arrival.message.As<Ownership>());
+        return;
       default:
-        return arrival.entity_epoch ? OnUpdate(arrival) : arrival.Apply();
+        if (arrival.entity_epoch) {
+          OnUpdate(arrival);
+        } else {
+          arrival.Apply();
+        }
     }
   }
 
   void OnSpawn(const Arrival& arrival, const Spawn& spawn) {
     views_[spawn.net_id] = std::max(views_[spawn.net_id], spawn.view_seq);
     if (Replica* known = FindIn(entities_, spawn.net_id)) {
-      if (spawn.epoch < known->epoch) return arrival.Drop(kLowerEpoch);
+      if (spawn.epoch < known->epoch) {
+        arrival.Drop(kLowerEpoch);
+        return;
+      }
       if (spawn.epoch > known->epoch) known->last_tick.reset();
       known->Update(spawn);
-      return arrival.Apply("updated");
+      arrival.Apply("updated");
+      return;
     }
     if (spawn.scene_id != 0) {
       Remove(arrival, "removed: another entity took its scene object",
@@ -74,10 +99,12 @@ class Client : public NodeState {
   void OnDespawn(const Arrival& arrival, const Despawn& despawn) {
     const uint16_t* view = FindIn(views_, despawn.net_id);
     if (despawn.view_seq != 0 && view != nullptr && despawn.view_seq < *view) {
-      return arrival.Drop("it is for an earlier view");
+      arrival.Drop("it is for an earlier view");
+      return;
     }
     views_.erase(despawn.net_id);
-    if (FindCurrentOrDrop(arrival) == nullptr) return;
+    const Replica* entity = FindCurrentOrDrop(arrival);
+    if (entity == nullptr) return;
     entities_.erase(despawn.net_id);
     arrival.Apply("removed");
   }
@@ -86,15 +113,12 @@ class Client : public NodeState {
     for (const StateEntry& entry : batch.entries) {
       const Arrival about = arrival.About(entry.net_id, entry.epoch);
       Replica* entity = FindIn(entities_, entry.net_id);
-      const std::string_view stale =
-          entity != nullptr ? entity->WhyStale(entry, batch.tick) : kUnknownEntity;
-      if (!stale.empty()) {
-        about.Drop(stale);
+      if (entity == nullptr) {
+        about.Drop(kUnknownEntity);
         continue;
       }
-      entity->Move(entry, batch.tick);
-      entity->owner_worker = batch.worker_index;
-      about.Apply();
+      const bool has_moved = entity->MoveOrDrop(about, entry, batch.tick);
+      if (has_moved) entity->owner_worker = batch.worker_index;
     }
   }
 
@@ -105,7 +129,8 @@ class Client : public NodeState {
       // Without the Welcome, trust the gateway to have sent it to the right client.
       const uint64_t self = client_id_.value_or(arrival.message.As<OwnerState>().owner_client_id);
       if (self == 0 || (entity->owner_client_id != self && entity->driver_client_id != self)) {
-        return arrival.Drop("this client neither owns nor drives the entity");
+        arrival.Drop("this client neither owns nor drives the entity");
+        return;
       }
       entity->epoch = arrival.entity_epoch->epoch;
     }
@@ -115,8 +140,8 @@ class Client : public NodeState {
 
   void OnOwnership(const Arrival& arrival, const Ownership& ownership) {
     std::set<uint64_t> withdrawn;
-    if ((ownership.flags & Ownership::kComplete) != 0)
-      withdrawn = std::exchange(runtime_containers_, {});
+    // A complete list withdraws every container that it does not name.
+    if ((ownership.flags & Ownership::kComplete) != 0) withdrawn.swap(runtime_containers_);
     for (const Lease& lease : ownership.upserts) {
       if (const auto id = RuntimeContainer(lease.container_id.value_or(""))) {
         runtime_containers_.insert(*id);
@@ -138,7 +163,8 @@ class Client : public NodeState {
   }
 
   static std::optional<uint64_t> RuntimeContainer(std::string_view name) {
-    return name.starts_with("rt_") ? ParseNumber<uint64_t>(name.substr(3)) : std::nullopt;
+    if (!name.starts_with(kRuntimePrefix)) return std::nullopt;
+    return ParseNumber<uint64_t>(name.substr(kRuntimePrefix.size()));
   }
 
   // The entity, unless the message is dropped for being about none or being too old.
@@ -149,6 +175,7 @@ class Client : public NodeState {
     return nullptr;
   }
 
+  // Removes the entities for which `is_gone(entity)` holds, with a decision for each.
   void Remove(const Arrival& arrival, std::string_view why, auto is_gone) {
     std::erase_if(entities_, [&](const auto& entry) {
       if (!is_gone(entry.second)) return false;
@@ -177,10 +204,10 @@ class Client : public NodeState {
   }
 
   std::map<EntityId, Replica> entities_;
-  std::map<EntityId, uint16_t> views_;
+  std::map<EntityId, uint16_t> views_;  // The highest view_seq: how often it has come into view.
   std::set<uint64_t> runtime_containers_;
-  std::optional<uint64_t> client_id_;
-  bool dismissed_ = false;
+  std::optional<uint64_t> client_id_;  // Its own, from the Welcome.
+  bool dismissed_ = false;  // The gateway has told it to go, and the link has yet to close.
 };
 
 }  // namespace

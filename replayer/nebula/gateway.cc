@@ -1,3 +1,10 @@
+// The reference state of a gateway: its cache of the workers' entities, and its players.
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <string>
+
 #include "replayer/nebula/node_state.h"
 #include "replayer/nebula/replica.h"
 #include "replayer/nebula/states.h"
@@ -6,6 +13,7 @@ namespace wiretape::nebula {
 namespace {
 
 constexpr std::string_view kWrongSender = "the sender is not the owner";
+constexpr std::string_view kUnchecked = "unchecked, as the client's Welcome was not recorded";
 
 struct CachedEntity : Replica {
   uint32_t audience_generation = 0;
@@ -14,7 +22,7 @@ struct CachedEntity : Replica {
 // A player who is connected here.
 struct Player {
   uint64_t generation = 0;
-  EntityId pawn = 0;
+  EntityId pawn = 0;  // It counts only while that entity is cached.
 };
 
 class Gateway : public NodeState {
@@ -43,35 +51,53 @@ class Gateway : public NodeState {
     const Message& message = arrival.message;
     switch (IdOf(message)) {
       case Id::kEntitySpawn:
-        return OnSpawn(arrival, message.As<Spawn>());
+        OnSpawn(arrival, message.As<Spawn>());
+        return;
       case Id::kWorldState:
-        return OnState(arrival, message.As<StateBatch>());
+        OnState(arrival, message.As<StateBatch>());
+        return;
       case Id::kEntityRedirect:
-        if (CachedEntity* entity = FindOwnedOrDrop(arrival)) {
-          entity->owner_worker = message.As<Redirect>().new_worker_index;
-          arrival.Apply("has a new owner");
-        }
+        OnRedirect(arrival, message.As<Redirect>());
         return;
       case Id::kEndSession:
-        return OnSessionEnd(arrival, message.As<EndSession>().client_id,
-                            message.As<EndSession>().generation);
+        OnSessionEnd(arrival, message.As<EndSession>().client_id,
+                     message.As<EndSession>().generation);
+        return;
       case Id::kKickPlayer:
-        return OnSessionEnd(arrival, message.As<KickPlayer>().client_id,
-                            message.As<KickPlayer>().generation);
+        OnSessionEnd(arrival, message.As<KickPlayer>().client_id,
+                     message.As<KickPlayer>().generation);
+        return;
       case Id::kServerRpc:
-      case Id::kClientInput:
       case Id::kDriveInput:
-        return OnRequest(arrival);
+        OnEntityRequest(arrival);
+        return;
+      case Id::kClientInput:
+        OnInput(arrival);
+        return;
       default:
-        return arrival.entity_epoch ? OnUpdate(arrival) : arrival.Apply();
+        if (arrival.entity_epoch) {
+          OnUpdate(arrival);
+        } else {
+          arrival.Apply();
+        }
     }
+  }
+
+  void OnRedirect(const Arrival& arrival, const Redirect& redirect) {
+    CachedEntity* entity = FindOwnedOrDrop(arrival);
+    if (entity == nullptr) return;
+    entity->owner_worker = redirect.new_worker_index;
+    arrival.Apply("has a new owner");
   }
 
   // There is no check of the sender: an equal epoch from another worker takes over.
   void OnSpawn(const Arrival& arrival, const Spawn& spawn) {
     const auto [entry, created] = entities_.try_emplace(spawn.net_id);
     CachedEntity& entity = entry->second;
-    if (spawn.epoch < entity.epoch) return arrival.Drop(kLowerEpoch);
+    if (spawn.epoch < entity.epoch) {
+      arrival.Drop(kLowerEpoch);
+      return;
+    }
     const std::optional<uint16_t> sender = WorkerIndex(arrival.peer.name);
     const bool same_owner = entity.owner_worker == sender;
     entity.Overwrite(spawn);
@@ -81,20 +107,18 @@ class Gateway : public NodeState {
         player != nullptr && !HasPawn(*player)) {
       player->pawn = spawn.net_id;
     }
-    arrival.Apply(created ? "created" : same_owner ? "updated" : "the sender is now the owner");
+    if (created) {
+      arrival.Apply("created");
+    } else {
+      arrival.Apply(same_owner ? "updated" : "the sender is now the owner");
+    }
   }
 
   void OnState(const Arrival& arrival, const StateBatch& batch) {
     for (const StateEntry& entry : batch.entries) {
       const Arrival about = arrival.About(entry.net_id, entry.epoch);
       CachedEntity* entity = FindOwnedOrDrop(about);
-      if (entity == nullptr) continue;
-      if (const std::string_view stale = entity->WhyStale(entry, batch.tick); !stale.empty()) {
-        about.Drop(stale);
-        continue;
-      }
-      entity->Move(entry, batch.tick);
-      about.Apply();
+      if (entity != nullptr) entity->MoveOrDrop(about, entry, batch.tick);
     }
   }
 
@@ -104,17 +128,21 @@ class Gateway : public NodeState {
     const Id id = IdOf(arrival.message);
     if (id == Id::kSyncAudience) {
       const uint32_t generation = arrival.message.As<Audience>().generation;
-      if (generation < entity->audience_generation)
-        return arrival.Drop("the audience generation is lower");
+      if (generation < entity->audience_generation) {
+        arrival.Drop("the audience generation is lower");
+        return;
+      }
       entity->audience_generation = generation;
     }
     const Player* owner = FindIn(players_, entity->owner_client_id);
     if (id == Id::kEntityForget && owner != nullptr && owner->pawn == *arrival.entity) {
-      return arrival.Drop("it is the pawn of a client connected here");
+      arrival.Drop("it is the pawn of a client connected here");
+      return;
     }
     if (IsRemoval(id)) {
       entities_.erase(*arrival.entity);
-      return arrival.Apply("removed");
+      arrival.Apply("removed");
+      return;
     }
     entity->Change(arrival.message);
     arrival.Apply();
@@ -122,31 +150,55 @@ class Gateway : public NodeState {
 
   void OnSessionEnd(const Arrival& arrival, uint64_t client_id, uint64_t generation) {
     const Player* player = FindIn(players_, client_id);
-    if (player == nullptr) return arrival.Drop("the client is not connected here");
-    if (generation < player->generation) return arrival.Drop("the session generation is lower");
+    if (player == nullptr) {
+      arrival.Drop("the client is not connected here");
+      return;
+    }
+    if (generation < player->generation) {
+      arrival.Drop("the session generation is lower");
+      return;
+    }
     players_.erase(client_id);
     arrival.Apply("closes the client's link");
   }
 
-  void OnRequest(const Arrival& arrival) {
+  // Input names no entity: it is for the client's pawn.
+  void OnInput(const Arrival& arrival) {
     const uint64_t* client_id = FindIn(client_ids_, arrival.peer.name);
-    const Id id = IdOf(arrival.message);
-    const CachedEntity* entity =
-        id == Id::kClientInput ? nullptr : FindIn(entities_, *arrival.entity);
-    if (id != Id::kClientInput && entity == nullptr) return arrival.Drop(kUnknownEntity);
-    if (client_id == nullptr)
-      return arrival.Forward("unchecked, as the client's Welcome was not recorded");
-
-    if (id == Id::kClientInput) {
-      const Player* player = FindIn(players_, *client_id);
-      if (player == nullptr || !HasPawn(*player)) return arrival.Drop("the client has no pawn");
-      return arrival.About(player->pawn).Forward("to the owning worker");
+    if (client_id == nullptr) {
+      arrival.Forward(kUnchecked);
+      return;
     }
-    if (id == Id::kServerRpc && entity->owner_client_id != *client_id)
-      return arrival.Drop("the client is not the owner");
+    const Player* player = FindIn(players_, *client_id);
+    if (player == nullptr || !HasPawn(*player)) {
+      arrival.Drop("the client has no pawn");
+      return;
+    }
+    arrival.About(player->pawn).Forward("to the owning worker");
+  }
+
+  // A ServerRpc or a DriveInput. The epoch is not checked.
+  void OnEntityRequest(const Arrival& arrival) {
+    const CachedEntity* entity = FindIn(entities_, *arrival.entity);
+    if (entity == nullptr) {
+      arrival.Drop(kUnknownEntity);
+      return;
+    }
+    const uint64_t* client_id = FindIn(client_ids_, arrival.peer.name);
+    if (client_id == nullptr) {
+      arrival.Forward(kUnchecked);
+      return;
+    }
+
+    const Id id = IdOf(arrival.message);
+    if (id == Id::kServerRpc && entity->owner_client_id != *client_id) {
+      arrival.Drop("the client is not the owner");
+      return;
+    }
     if (id == Id::kDriveInput &&
         (entity->driver_client_id != *client_id || entity->owner_client_id != 0)) {
-      return arrival.Drop("the client is not the driver");
+      arrival.Drop("the client is not the driver");
+      return;
     }
     arrival.Forward("to the owning worker");
   }
@@ -172,9 +224,12 @@ class Gateway : public NodeState {
   // A capture of the worker links alone still shows who is connected.
   void OnSend(const Endpoint& peer, const Message& message) override {
     if (IdOf(message) == Id::kWelcome) {
-      Admit(client_ids_[peer.name] = message.As<Welcome>().client_id);
+      const uint64_t client_id = message.As<Welcome>().client_id;
+      client_ids_[peer.name] = client_id;
+      Admit(client_id);
     } else if (IdOf(message) == Id::kSpawnPlayer) {
-      Admit(message.As<SpawnPlayer>().client_id).generation = message.As<SpawnPlayer>().generation;
+      const auto& spawn = message.As<SpawnPlayer>();
+      Admit(spawn.client_id).generation = spawn.generation;
     } else if (IdOf(message) == Id::kDespawnPlayer) {
       const auto& despawn = message.As<DespawnPlayer>();
       const Player* player = FindIn(players_, despawn.client_id);
@@ -183,18 +238,22 @@ class Gateway : public NodeState {
     }
   }
 
+  // A player who comes back may have a pawn in the cache already.
   Player& Admit(uint64_t client_id) {
     Player& player = players_[client_id];
-    for (auto entity = entities_.begin(); entity != entities_.end() && !HasPawn(player); ++entity) {
-      if (client_id != 0 && entity->second.owner_client_id == client_id)
-        player.pawn = entity->first;
-    }
+    if (client_id == 0 || HasPawn(player)) return player;
+    const auto is_own = [&](const auto& entry) {
+      return entry.second.owner_client_id == client_id;
+    };
+    const auto first_own = std::ranges::find_if(entities_, is_own);
+    if (first_own != entities_.end()) player.pawn = first_own->first;
     return player;
   }
 
   void OnDisconnect(const Endpoint& peer, Decisions& decisions) override {
     if (RoleNamed(peer.role) == Role::kClient) {
       const auto gone = client_ids_.extract(peer.name);
+      // The player may have connected again before the old link timed out.
       const auto is_back = [&](const auto& entry) { return entry.second == gone.mapped(); };
       if (gone && std::ranges::none_of(client_ids_, is_back)) players_.erase(gone.mapped());
       return;

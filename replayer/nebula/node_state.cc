@@ -39,7 +39,9 @@ void NodeState::Send(const Exchange& exchange) {
       continue;
     if (IdOf(unit) == Id::kHello) {
       const uint32_t incarnation = unit.As<Hello>().incarnation;
-      if (std::exchange(incarnation_, incarnation).value_or(incarnation) != incarnation) Forget();
+      const bool has_restarted = incarnation_ && *incarnation_ != incarnation;
+      if (has_restarted) Forget();
+      incarnation_ = incarnation;
     }
     OnSend(exchange.peer, unit);
   }

@@ -1,10 +1,12 @@
 #include "replayer/nebula/replica.h"
 
-#include "replayer/nebula/node_state.h"
-
 namespace wiretape::nebula {
 namespace {
 
+// In the flags of a map's body: the map is emptied before the items are applied.
+constexpr uint8_t kClearsMap = 1;
+
+// `axes` has a bit for each of x, y and z.
 void SetAxes(Vec3& held, const Vec3& sent, unsigned axes) {
   for (size_t axis = 0; axis < held.size(); ++axis) {
     if ((axes >> axis & 1) != 0) held[axis] = sent[axis];
@@ -19,7 +21,7 @@ void MapSet::Apply(ByteView section) {
     const auto index = in.Read<uint8_t>();
     ByteReader body(kBlob32.Read(in));
     body.Take(1);  // The format's version.
-    const bool clear = (body.Read<uint8_t>() & 1) != 0;
+    const bool clear = (body.Read<uint8_t>() & kClearsMap) != 0;
     if (body.failed()) return;
     auto& map = maps_[index];
     if (clear) map.clear();
@@ -28,7 +30,11 @@ void MapSet::Apply(ByteView section) {
       const std::string key(AsText(kBlob.Read(body)));
       const ByteView value = set ? kBlob.Read(body) : ByteView();
       if (body.failed()) break;
-      set ? static_cast<void>(map[key] = AsText(value)) : static_cast<void>(map.erase(key));
+      if (set) {
+        map[key] = AsText(value);
+      } else {
+        map.erase(key);
+      }
     }
   }
 }
@@ -79,6 +85,17 @@ void Replica::Move(const StateEntry& entry, uint32_t tick) {
   SetAxes(scale, entry.local_scale, entry.Axes(StateEntry::kScale));
   if (entry.Has(StateEntry::kRotation)) rotation = entry.Rotation();
   velocity = entry.velocity;
+}
+
+bool Replica::MoveOrDrop(const Arrival& arrival, const StateEntry& entry, uint32_t tick) {
+  const std::string_view why_stale = WhyStale(entry, tick);
+  if (!why_stale.empty()) {
+    arrival.Drop(why_stale);
+    return false;
+  }
+  Move(entry, tick);
+  arrival.Apply();
+  return true;
 }
 
 void Replica::Change(const Message& message) {

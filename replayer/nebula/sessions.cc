@@ -1,5 +1,7 @@
 #include "replayer/nebula/sessions.h"
 
+#include <algorithm>
+
 #include "replayer/nebula/node_state.h"
 
 namespace wiretape::nebula {
@@ -14,8 +16,8 @@ std::string Sessions::KeyOrName(const Endpoint& gateway) const {
 }
 
 void Sessions::Link(const Endpoint& gateway, const Hello& hello) {
-  const std::string& key = gateway_keys_[gateway.name] =
-      fmt::format("{}#{}", hello.id.value_or(""), hello.incarnation);
+  const std::string key = fmt::format("{}#{}", hello.id.value_or(""), hello.incarnation);
+  gateway_keys_[gateway.name] = key;
   for (auto& [id, session] : sessions_) {
     if (session.gateway == key && session.orphan == kGatewayLost) session.orphan = kConnected;
   }
@@ -55,8 +57,10 @@ bool Sessions::Adopt(const Transfer& transfer) {
   const auto is_that_gateway = [&](const auto& entry) {
     return entry.second == transfer.session_gateway;
   };
+  // The sender lost that gateway, but this worker may still reach it.
   if (orphan == kGatewayLost && std::ranges::any_of(gateway_keys_, is_that_gateway))
     orphan = kConnected;
+  // The gateway's news that the player has left can overtake the transfer, and must survive it.
   const bool already_heard =
       transfer.session_generation == session.generation &&
       (session.orphan == kEnded || (session.orphan == kReleased && orphan != kEnded));

@@ -9,6 +9,8 @@
 
 namespace wiretape::nebula {
 
+// Each makes a node that holds nothing. A worker learns its own index from its name, if that is a
+// number.
 std::unique_ptr<AuthorityState> MakeWorker(const Endpoint& node);
 std::unique_ptr<AuthorityState> MakeGateway();
 std::unique_ptr<AuthorityState> MakeClient();
@@ -16,6 +18,7 @@ std::unique_ptr<AuthorityState> MakeClient();
 // By the node's role; null if it has none.
 std::unique_ptr<AuthorityState> MakeState(const Endpoint& node);
 
+// What a testee must report of each entity as the reference does.
 inline constexpr auto kEntityKeys =
     std::to_array<ComparedKey>({{"epoch"},
                                 {"owner_worker_index"},
@@ -23,6 +26,7 @@ inline constexpr auto kEntityKeys =
                                 {.name = "position", .tolerance = 1e-5},
                                 {"vars"}});
 
+// The part that the list of protocols points to.
 inline constexpr StateModel kStateModel = {
     .make_state = MakeState, .entity_keys = kEntityKeys, .compares_drops = true};
 

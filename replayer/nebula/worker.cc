@@ -1,4 +1,10 @@
+// The reference state of a worker: the entities that it simulates, its ghosts of its neighbours'
+// entities, and the sessions of their players.
+
+#include <algorithm>
 #include <deque>
+#include <map>
+#include <optional>
 
 #include "replayer/nebula/node_state.h"
 #include "replayer/nebula/replica.h"
@@ -14,6 +20,12 @@ constexpr std::string_view kLowerGeneration = "the session generation is lower";
 constexpr uint32_t kMaxHops = 3;  // Also how many epochs old a call may be.
 constexpr size_t kRememberedCalls = 4096;
 constexpr int64_t kCallMemory = 10 * kSecond;  // 600 ticks.
+
+// An AuthorityRpc that has run, and must not run again if a copy arrives.
+struct PastCall {
+  uint64_t id;
+  int64_t time_ns;
+};
 
 // An entity over which the worker has authority, or a ghost.
 struct WorkerEntity : Replica {
@@ -32,6 +44,7 @@ struct WorkerEntity : Replica {
     if (owner_client_id != 0) driver_client_id = 0;
     audience_generation = std::max(audience_generation, spawn.audience_generation);
     cohesion_group = spawn.cohesion_group;
+    // A negative weight means that the sender has none.
     if (spawn.cost_weight >= 0) cost_weight = spawn.cost_weight;
   }
 
@@ -83,72 +96,104 @@ class Worker : public NodeState {
       case Id::kHello:
         if (RoleNamed(arrival.peer.role) == Role::kGateway)
           sessions_.Link(arrival.peer, message.As<Hello>());
-        return arrival.Apply();
+        arrival.Apply();
+        return;
       case Id::kAuthorityTransfer:
-        return OnTransfer(arrival, message.As<Transfer>());
+        OnTransfer(arrival, message.As<Transfer>());
+        return;
       case Id::kGhostSpawn:
-        return OnGhostSpawn(arrival, message.As<Spawn>());
+        OnGhostSpawn(arrival, message.As<Spawn>());
+        return;
       case Id::kGhostState:
-        return OnGhostState(arrival, message.As<StateBatch>());
+        OnGhostState(arrival, message.As<StateBatch>());
+        return;
       case Id::kServerRpc:
-        return OnRequest(arrival, message.As<Rpc>().client_id);
+        OnRequest(arrival, message.As<Rpc>().client_id);
+        return;
       case Id::kDriveInput:
-        return OnRequest(arrival, message.As<DriveInput>().client_id);
+        OnRequest(arrival, message.As<DriveInput>().client_id);
+        return;
       case Id::kClientInput:
       case Id::kForwardInput:
-        return OnRequest(AboutPawn(arrival, message.As<Input>().client_id),
-                         message.As<Input>().client_id);
+        OnRequest(AboutPawn(arrival, message.As<Input>().client_id), message.As<Input>().client_id);
+        return;
       case Id::kAuthorityRpc:
-        return OnCall(arrival, message.As<Call>());
-      case Id::kSpawnPlayer: {
-        const auto& spawn = message.As<SpawnPlayer>();
-        const Arrival about = AboutPawn(arrival, spawn.client_id);
-        return sessions_.TakeOver(arrival.peer, spawn) ? about.Apply("the player is connected")
-                                                       : about.Drop(kLowerGeneration);
-      }
-      case Id::kDespawnPlayer: {
-        const auto& despawn = message.As<DespawnPlayer>();
-        const Arrival about = AboutPawn(arrival, despawn.client_id);
-        return sessions_.Release(despawn) ? about.Apply("the player has left")
-                                          : about.Drop(kLowerGeneration);
-      }
+        OnCall(arrival, message.As<Call>());
+        return;
+      case Id::kSpawnPlayer:
+        OnSpawnPlayer(arrival, message.As<SpawnPlayer>());
+        return;
+      case Id::kDespawnPlayer:
+        OnDespawnPlayer(arrival, message.As<DespawnPlayer>());
+        return;
       default:
-        return arrival.entity_epoch ? OnGhostUpdate(arrival) : arrival.Apply();
+        if (arrival.entity_epoch) {
+          OnGhostUpdate(arrival);
+        } else {
+          arrival.Apply();
+        }
     }
   }
 
-  // Whether a spawn or a transfer may replace what is held. Only authority resists an equal epoch.
-  static bool MayReplace(const Arrival& arrival, const WorkerEntity& entity) {
-    if (arrival.entity_epoch->epoch < entity.epoch) {
-      arrival.Drop(kLowerEpoch);
-    } else if (arrival.entity_epoch->epoch == entity.epoch && entity.authority) {
-      arrival.Drop("this worker has authority at the same epoch");
+  void OnSpawnPlayer(const Arrival& arrival, const SpawnPlayer& spawn) {
+    const bool is_current = sessions_.TakeOver(arrival.peer, spawn);
+    DecideSession(AboutPawn(arrival, spawn.client_id), is_current, "the player is connected");
+  }
+
+  void OnDespawnPlayer(const Arrival& arrival, const DespawnPlayer& despawn) {
+    const bool is_current = sessions_.Release(despawn);
+    DecideSession(AboutPawn(arrival, despawn.client_id), is_current, "the player has left");
+  }
+
+  static void DecideSession(const Arrival& arrival, bool is_current, std::string_view effect) {
+    if (is_current) {
+      arrival.Apply(effect);
     } else {
-      return true;
+      arrival.Drop(kLowerGeneration);
     }
-    return false;
+  }
+
+  // Why a spawn or a transfer may not replace what is held, or empty. Only authority resists an
+  // equal epoch.
+  static std::string_view WhyNotReplace(const WorkerEntity& entity, uint32_t epoch) {
+    if (epoch < entity.epoch) return kLowerEpoch;
+    if (epoch == entity.epoch && entity.authority)
+      return "this worker has authority at the same epoch";
+    return {};
   }
 
   void OnTransfer(const Arrival& arrival, const Transfer& transfer) {
     const auto [entry, created] = entities_.try_emplace(transfer.entity.net_id);
     WorkerEntity& entity = entry->second;
+    // An unknown entity first becomes a ghost at the epoch of the embedded spawn.
     if (created) entity.Take(transfer.entity);
-    if (!MayReplace(arrival, entity)) return;
+    const std::string_view why_not = WhyNotReplace(entity, transfer.new_epoch);
+    if (!why_not.empty()) {
+      arrival.Drop(why_not);
+      return;
+    }
     entity.Take(transfer);
     TakeAuthority(entry->first, entity);
-    arrival.Apply(sessions_.Adopt(transfer) ? "takes authority"
-                                            : "takes authority, but not the older session");
+    const bool has_adopted = sessions_.Adopt(transfer);
+    arrival.Apply(has_adopted ? "takes authority" : "takes authority, but not the older session");
   }
 
   void OnGhostSpawn(const Arrival& arrival, const Spawn& spawn) {
     const auto [entry, created] = entities_.try_emplace(spawn.net_id);
     WorkerEntity& entity = entry->second;
-    if (!MayReplace(arrival, entity)) return;
+    const std::string_view why_not = WhyNotReplace(entity, spawn.epoch);
+    if (!why_not.empty()) {
+      arrival.Drop(why_not);
+      return;
+    }
     entity.Take(spawn);
     NotePawn(spawn.net_id, entity);
-    arrival.Apply(std::exchange(entity.authority, false) ? "gives up authority"
-                  : created                              ? "ghost created"
-                                                         : "ghost updated");
+    if (entity.authority) {
+      entity.authority = false;
+      arrival.Apply("gives up authority");
+    } else {
+      arrival.Apply(created ? "ghost created" : "ghost updated");
+    }
   }
 
   void OnGhostState(const Arrival& arrival, const StateBatch& batch) {
@@ -156,13 +201,8 @@ class Worker : public NodeState {
       const Arrival about = arrival.About(entry.net_id, entry.epoch);
       WorkerEntity* ghost = FindGhostOrDrop(about);
       if (ghost == nullptr) continue;
-      if (const std::string_view stale = ghost->WhyStale(entry, batch.tick); !stale.empty()) {
-        about.Drop(stale);
-        continue;
-      }
-      ghost->Move(entry, batch.tick);
-      ghost->owner_worker = batch.worker_index;
-      about.Apply();
+      const bool has_moved = ghost->MoveOrDrop(about, entry, batch.tick);
+      if (has_moved) ghost->owner_worker = batch.worker_index;
     }
   }
 
@@ -171,7 +211,8 @@ class Worker : public NodeState {
     if (ghost == nullptr) return;
     if (IdOf(arrival.message) == Id::kGhostDespawn) {
       Remove(*arrival.entity);
-      return arrival.Apply("ghost removed");
+      arrival.Apply("ghost removed");
+      return;
     }
     if (IdOf(arrival.message) == Id::kGhostSyncState) {
       ghost->audience_generation =
@@ -184,54 +225,92 @@ class Worker : public NodeState {
   // The ghost, unless the message is dropped.
   WorkerEntity* FindGhostOrDrop(const Arrival& arrival) {
     WorkerEntity* entity = FindIn(entities_, *arrival.entity);
-    if (entity != nullptr && !entity->authority && arrival.entity_epoch->epoch >= entity->epoch)
+    if (entity == nullptr) {
+      arrival.Drop(kUnknownEntity);
+    } else if (entity->authority) {
+      arrival.Drop(kHasAuthority);
+    } else if (arrival.entity_epoch->epoch < entity->epoch) {
+      arrival.Drop(kLowerEpoch);
+    } else {
       return entity;
-    arrival.Drop(entity == nullptr   ? kUnknownEntity
-                 : entity->authority ? kHasAuthority
-                                     : kLowerEpoch);
+    }
     return nullptr;
   }
 
   // Input or an RPC on behalf of a client. The epoch is not checked.
   void OnRequest(const Arrival& arrival, uint64_t client_id) {
     const Id id = IdOf(arrival.message);
-    if (RoleNamed(arrival.peer.role) == Role::kGateway &&
-        !sessions_.Admits(arrival.peer, client_id, id != Id::kDriveInput)) {
-      return arrival.Drop("that gateway does not speak for the session");
+    if (RoleNamed(arrival.peer.role) == Role::kGateway) {
+      const bool may_learn = id != Id::kDriveInput;
+      const bool is_admitted = sessions_.Admits(arrival.peer, client_id, may_learn);
+      if (!is_admitted) {
+        arrival.Drop("that gateway does not speak for the session");
+        return;
+      }
     }
     const WorkerEntity* entity = arrival.entity ? FindIn(entities_, *arrival.entity) : nullptr;
-    if (entity == nullptr) return arrival.Drop(kUnknownEntity);
+    if (entity == nullptr) {
+      arrival.Drop(kUnknownEntity);
+      return;
+    }
     if (!entity->authority) {
-      if (!entity->handed_over) return arrival.Drop("this worker has only a ghost");
-      if (WasSentByOwner(arrival, *entity)) return arrival.Drop("it would go back to its sender");
-      return arrival.Forward("to the worker that it was handed to");
+      if (!entity->handed_over) {
+        arrival.Drop("this worker has only a ghost");
+        return;
+      }
+      if (WasSentByOwner(arrival, *entity)) {
+        arrival.Drop("it would go back to its sender");
+        return;
+      }
+      arrival.Forward("to the worker that it was handed to");
+      return;
     }
     const uint64_t entitled =
         id == Id::kDriveInput ? entity->driver_client_id : entity->owner_client_id;
-    if (client_id != 0 && client_id == entitled) return arrival.Apply();
+    if (client_id != 0 && client_id == entitled) {
+      arrival.Apply();
+      return;
+    }
     arrival.Drop(id == Id::kDriveInput ? "the client is not the driver"
                                        : "the client is not the owner");
   }
 
   void OnCall(const Arrival& arrival, const Call& call) {
     const WorkerEntity* entity = FindIn(entities_, call.net_id);
-    if (entity == nullptr) return arrival.Drop(kUnknownEntity);
-    if (call.epoch > entity->epoch)
-      return arrival.Drop("the call's epoch is higher than the one held");
-    if (entity->epoch - call.epoch > kMaxHops)
-      return arrival.Drop("the call is over three epochs old");
-    if (!entity->authority) {
-      if (call.hops >= kMaxHops) return arrival.Drop("the call has reached the hop limit");
-      return WasSentByOwner(arrival, *entity) ? arrival.Drop("there is no route")
-                                              : arrival.Forward("to the owning worker");
+    if (entity == nullptr) {
+      arrival.Drop(kUnknownEntity);
+      return;
     }
-    while (!calls_.empty() && Elapsed(calls_.front().second, arrival.time_ns) > kCallMemory)
+    if (call.epoch > entity->epoch) {
+      arrival.Drop("the call's epoch is higher than the one held");
+      return;
+    }
+    if (entity->epoch - call.epoch > kMaxHops) {
+      arrival.Drop("the call is over three epochs old");
+      return;
+    }
+    if (entity->authority) {
+      RunOnce(arrival, call.call_id);
+    } else if (call.hops >= kMaxHops) {
+      arrival.Drop("the call has reached the hop limit");
+    } else if (WasSentByOwner(arrival, *entity)) {
+      arrival.Drop("there is no route");
+    } else {
+      arrival.Forward("to the owning worker");
+    }
+  }
+
+  void RunOnce(const Arrival& arrival, uint64_t call_id) {
+    while (!calls_.empty() && Elapsed(calls_.front().time_ns, arrival.time_ns) > kCallMemory) {
       calls_.pop_front();
-    if (std::ranges::any_of(calls_, [&](const auto& ran) { return ran.first == call.call_id; })) {
-      return arrival.Drop("the call has already run");
+    }
+    const bool has_run = std::ranges::find(calls_, call_id, &PastCall::id) != calls_.end();
+    if (has_run) {
+      arrival.Drop("the call has already run");
+      return;
     }
     if (calls_.size() == kRememberedCalls) calls_.pop_front();
-    calls_.emplace_back(call.call_id, arrival.time_ns);
+    calls_.push_back({call_id, arrival.time_ns});
     arrival.Apply();
   }
 
@@ -240,15 +319,18 @@ class Worker : public NodeState {
            entity.owner_worker == WorkerIndex(arrival.peer.name);
   }
 
+  void OnSendStates(const StateBatch& batch) {
+    for (const StateEntry& entry : batch.entries) {
+      WorkerEntity* entity = FindIn(entities_, entry.net_id);
+      if (entity == nullptr || !entity->authority) continue;
+      if (entity->WhyStale(entry, batch.tick).empty()) entity->Move(entry, batch.tick);
+    }
+  }
+
+  // Only the worker with authority sends about an entity, so its messages show what it holds.
   void OnSend(const Endpoint& peer, const Message& message) override {
     if (IsStateBatch(IdOf(message))) {
-      const auto& batch = message.As<StateBatch>();
-      for (const StateEntry& entry : batch.entries) {
-        WorkerEntity* entity = FindIn(entities_, entry.net_id);
-        if (entity != nullptr && entity->authority && entity->WhyStale(entry, batch.tick).empty()) {
-          entity->Move(entry, batch.tick);
-        }
-      }
+      OnSendStates(message.As<StateBatch>());
       return;
     }
     const std::optional<EntityEpoch> about = EntityEpochOf(message);
@@ -270,7 +352,11 @@ class Worker : public NodeState {
       announced.Take(*spawn);
       TakeAuthority(about->net_id, announced);
     } else if (entity != nullptr && entity->authority) {
-      IdOf(message) == Id::kEntityDespawn ? Remove(about->net_id) : entity->Change(message);
+      if (IdOf(message) == Id::kEntityDespawn) {
+        Remove(about->net_id);
+      } else {
+        entity->Change(message);
+      }
     }
   }
 
@@ -293,15 +379,20 @@ class Worker : public NodeState {
     return pawn != nullptr ? arrival.About(*pawn) : arrival;
   }
 
+  // The entity must be held. A session ends with its pawn.
   void Remove(EntityId id) {
-    const uint64_t owner = entities_.extract(id).mapped().owner_client_id;
+    const uint64_t owner = entities_.at(id).owner_client_id;
+    entities_.erase(id);
     if (const EntityId* pawn = FindIn(pawns_, owner); pawn == nullptr || *pawn != id) return;
     pawns_.erase(owner);
     sessions_.Erase(owner);
   }
 
   void OnDisconnect(const Endpoint& peer, Decisions& decisions) override {
-    if (RoleNamed(peer.role) == Role::kGateway) return sessions_.Unlink(peer);
+    if (RoleNamed(peer.role) == Role::kGateway) {
+      sessions_.Unlink(peer);
+      return;
+    }
     const std::optional<uint16_t> gone = WorkerIndex(peer.name);
     RemoveWhere(entities_, "ghost removed: the link to its owner ended", decisions,
                 [&](const WorkerEntity& entity) {
@@ -321,7 +412,7 @@ class Worker : public NodeState {
   std::map<EntityId, WorkerEntity> entities_;
   std::map<uint64_t, EntityId> pawns_;  // By client id.
   Sessions sessions_;
-  std::deque<std::pair<uint64_t, int64_t>> calls_;  // Ids that have run, and when.
+  std::deque<PastCall> calls_;  // The oldest comes first.
 };
 
 }  // namespace

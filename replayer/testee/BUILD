@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 package(default_visibility = ["//replayer:users"])
 
@@ -39,5 +39,20 @@ wiretape_library(
     deps = [
         "//core/base",
         "//core/wire:value",
+    ],
+)
+
+wiretape_test(
+    name = "testee_test",
+    srcs = [
+        "compare_test.cc",
+        "in_process_test.cc",
+        "process_test.cc",
+    ],
+    deps = [
+        ":testee",
+        "//core/testing",
+        "//core/value",
+        "//replayer",
     ],
 )

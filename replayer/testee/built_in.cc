@@ -1,3 +1,5 @@
+// wiretape's own codecs and reference states, behind the interface of an implementation under test.
+
 #include "core/base/version.h"
 #include "core/protocol/protocol_list.h"
 #include "replayer/state_model.h"
@@ -6,6 +8,7 @@
 namespace wiretape {
 namespace {
 
+// Decodes the bytes, or refuses them with the cause.
 Result<Message> Accept(const Codec& codec, Context context, ByteView bytes, Arena& arena) {
   const Message message = codec.Decode(context, bytes, arena);
   if (message.decoded()) return message;

@@ -5,6 +5,7 @@
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 
@@ -13,27 +14,38 @@ namespace {
 
 constexpr size_t kKeptErrorBytes = 600;
 constexpr int kExitPollMs = 50;
+constexpr int kCommandNotFound = 127;  // The shell's exit status.
 
+// The command's process group, for the signal handler. It is 0 while there is none.
 volatile sig_atomic_t running_group = 0;
 
-// Ends the command's process group, then whatever left the group and so became our child. It is
-// safe in a signal handler.
+// Kills and reaps this thread's children, and returns whether it had any. It is safe in a signal
+// handler, which is why it parses the list by hand.
+bool EndChildren() {
+  const Descriptor list(open("/proc/thread-self/children", O_RDONLY | O_CLOEXEC));
+  if (!list) return false;
+  std::array<char, 4096> text{};
+  const ssize_t size = read(list.get(), text.data(), text.size() - 1);
+  // A space follows each id, so one that the buffer cuts short is left for the next call.
+  pid_t pid = 0;
+  for (const char c : text) {
+    if (c == ' ' && pid > 0) {
+      kill(pid, SIGKILL);
+      waitpid(pid, nullptr, 0);
+    }
+    const bool is_digit = c >= '0' && c <= '9';
+    pid = is_digit ? 10 * pid + (c - '0') : 0;
+  }
+  return size > 0;
+}
+
+// Ends the command's process group, then whatever left the group. As we are a subreaper, each
+// process that dies leaves its children to us, so this takes a round for each generation.
 void EndDescendants() {
   if (running_group != 0) kill(-running_group, SIGKILL);
   running_group = 0;
-  for (bool found = true; found;) {
-    std::array<char, 4096> text{};
-    const Descriptor list(open("/proc/thread-self/children", O_RDONLY | O_CLOEXEC));
-    found = list && read(list.get(), text.data(), text.size() - 1) > 0;
-    pid_t pid = 0;
-    for (const char c : text) {
-      if (c == ' ' && pid > 0) {
-        kill(pid, SIGKILL);
-        waitpid(pid, nullptr, 0);
-      }
-      pid = c >= '0' && c <= '9' ? 10 * pid + (c - '0') : 0;
-    }
-  }
+  bool had_children = true;
+  while (had_children) had_children = EndChildren();
 }
 
 extern "C" void EndDescendantsAndDie(int signal_number) {
@@ -60,8 +72,10 @@ Result<std::unique_ptr<ChildProcess>> ChildProcess::Start(const std::string& com
   for (int stream = 0; stream < 3; ++stream) {
     std::array<int, 2> ends{};
     if (pipe2(ends.data(), O_CLOEXEC) != 0) return Fail("cannot make a pipe: {}", SystemError());
-    theirs[stream] = Descriptor(ends[stream == STDIN_FILENO ? 0 : 1]);
-    *ours[stream] = Descriptor(ends[stream == STDIN_FILENO ? 1 : 0]);
+    const auto [read_end, write_end] = ends;
+    const bool they_read = stream == STDIN_FILENO;
+    theirs[stream] = Descriptor(they_read ? read_end : write_end);
+    *ours[stream] = Descriptor(they_read ? write_end : read_end);
     fcntl(ours[stream]->get(), F_SETFL, O_NONBLOCK);
   }
   prctl(PR_SET_CHILD_SUBREAPER, 1);
@@ -77,10 +91,12 @@ Result<std::unique_ptr<ChildProcess>> ChildProcess::Start(const std::string& com
     std::signal(SIGPIPE, SIG_DFL);
     for (int stream = 0; stream < 3; ++stream) dup2(theirs[stream].get(), stream);
     execl("/bin/sh", "sh", "-c", command.c_str(), nullptr);
-    _exit(127);
+    _exit(kCommandNotFound);
   }
+  // Both sides set the group, so that it exists whichever of them runs first.
   setpgid(pid, pid);
-  running_group = child->pid_ = pid;
+  child->pid_ = pid;
+  running_group = pid;
   return child;
 }
 
@@ -89,30 +105,40 @@ ChildProcess::~ChildProcess() {
   if (pid_ > 0) waitpid(pid_, nullptr, 0);
 }
 
-bool ChildProcess::Exchange(int timeout_ms) {
-  std::array<pollfd, 3> waits = {{{unsent_.empty() ? -1 : input_.get(), POLLOUT, 0},
-                                  {output_.get(), POLLIN, 0},
-                                  {error_.get(), POLLIN, 0}}};
+void ChildProcess::WriteQueued() {
+  const ssize_t written = write(input_.get(), unsent_.data(), unsent_.size());
+  if (written >= 0) {
+    unsent_.erase(0, written);
+  } else if (errno != EAGAIN) {
+    unsent_.clear();  // The command has closed its input.
+  }
+}
+
+bool ChildProcess::ServePipes(int timeout_ms) {
+  // poll skips a descriptor of -1.
+  std::array<pollfd, 3> waits = {{{.fd = unsent_.empty() ? -1 : input_.get(), .events = POLLOUT},
+                                  {.fd = output_.get(), .events = POLLIN},
+                                  {.fd = error_.get(), .events = POLLIN}}};
   poll(waits.data(), waits.size(), timeout_ms);
-  if (waits[0].revents != 0) {
-    const ssize_t written = write(input_.get(), unsent_.data(), unsent_.size());
-    unsent_.erase(0, written >= 0 ? written : errno == EAGAIN ? 0 : unsent_.size());
+  if (waits[STDIN_FILENO].revents != 0) WriteQueued();
+  if (waits[STDERR_FILENO].revents != 0) {
+    Drain(error_, error_output_);
+    const size_t kept = std::min(error_output_.size(), kKeptErrorBytes);
+    error_output_.erase(0, error_output_.size() - kept);
   }
-  if (waits[2].revents != 0 && Drain(error_, error_output_)) {
-    error_output_.erase(0, error_output_.size() - std::min(error_output_.size(), kKeptErrorBytes));
-  }
-  return waits[1].revents != 0 && Drain(output_, received_);
+  if (waits[STDOUT_FILENO].revents == 0) return false;
+  return Drain(output_, received_);
 }
 
 // It is left unreaped, so that its id and its group's stay ours to signal.
 bool ChildProcess::HasExited() {
+  if (!exit_.empty()) return true;
   siginfo_t info{};
-  if (exit_.empty() && waitid(P_PID, pid_, &info, WEXITED | WNOHANG | WNOWAIT) == 0 &&
-      info.si_pid != 0) {
-    exit_ = info.si_code == CLD_EXITED ? fmt::format("exited with status {}", info.si_status)
-                                       : fmt::format("was killed by signal {}", info.si_status);
-  }
-  return !exit_.empty();
+  const int failed = waitid(P_PID, pid_, &info, WEXITED | WNOHANG | WNOWAIT);
+  if (failed != 0 || info.si_pid == 0) return false;
+  exit_ = info.si_code == CLD_EXITED ? fmt::format("exited with status {}", info.si_status)
+                                     : fmt::format("was killed by signal {}", info.si_status);
+  return true;
 }
 
 ChildProcess::Reading ChildProcess::ReadLine(std::chrono::milliseconds patience) {
@@ -128,16 +154,18 @@ ChildProcess::Reading ChildProcess::ReadLine(std::chrono::milliseconds patience)
     if (received_.size() > kMaxLineBytes) return {Reading::kTooLong, received_};
     if (std::chrono::steady_clock::now() > deadline) return {Reading::kSilent, received_};
     // A child of the command can hold the pipe open after the command has gone.
-    const bool exited = HasExited();
-    if (!Exchange(exited || !output_ ? 0 : kExitPollMs) && (exited || !output_))
-      return {Reading::kEnded, received_};
+    const bool is_done = HasExited() || !output_;
+    const bool got_output = ServePipes(is_done ? 0 : kExitPollMs);
+    if (is_done && !got_output) return {Reading::kEnded, received_};
   }
 }
 
 std::string ChildProcess::HowItEnded() {
+  // A process closes its output a moment before it can be waited for.
   constexpr int kPolls = 20;
-  for (int i = 0; i < kPolls && !HasExited(); ++i) Exchange(kExitPollMs / 5);
-  Exchange(0);
+  constexpr int kPollMs = 10;
+  for (int i = 0; i < kPolls && !HasExited(); ++i) ServePipes(kPollMs);
+  ServePipes(0);
   return HasExited() ? exit_ : "closed its output";
 }
 

@@ -1,34 +1,55 @@
 // A shell command on the other end of three pipes. Nothing that it starts outlives this object.
 #pragma once
 
+#include <sys/types.h>
+
 #include <chrono>
+#include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <string>
+#include <string_view>
 
 #include "core/base/result.h"
 #include "core/io/descriptor.h"
 
 namespace wiretape {
 
+// Only one may exist at a time, because it takes over parts of the whole program:
+//
+//  - Its destructor kills every child of the calling thread, not only the command. That is how it
+//  reaches what has left the command's process group.
+//  - From Start on, SIGPIPE is ignored, and SIGINT, SIGTERM and SIGHUP kill those children before
+//  they end the program.
 class ChildProcess {
  public:
   static constexpr size_t kMaxLineBytes = size_t{16} << 20;
 
+  // What came of waiting for a line.
   struct Reading {
-    enum Kind : uint8_t { kLine, kEnded, kSilent, kTooLong };
+    enum Kind : uint8_t {
+      kLine,
+      kEnded,    // The command has exited, or closed its output.
+      kSilent,   // The time ran out.
+      kTooLong,  // Over kMaxLineBytes have come without the end of a line.
+    };
 
     Kind kind;
     std::string text;  // The line, or as much as there is of one.
   };
 
-  // One at a time.
+  // Runs `sh -c command`. A command that does not exist is no error here: the shell exits with 127.
   static Result<std::unique_ptr<ChildProcess>> Start(const std::string& command);
   ~ChildProcess();
 
-  // It is written while ReadLine waits, so that neither side can block the other.
+  // Adds to the command's input. It is written while ReadLine waits, so that neither side can block
+  // the other.
   void Queue(std::string_view text) { unsent_ += text; }
+
+  // Ends the command's input. What is still queued is never written.
   void CloseInput() { input_ = Descriptor(); }
 
+  // Waits up to `patience` for the next line of output, which comes without its newline.
   Reading ReadLine(std::chrono::milliseconds patience);
 
   // After kEnded: "exited with status 3", "was killed by signal 11" or "closed its output".
@@ -40,8 +61,10 @@ class ChildProcess {
  private:
   ChildProcess() = default;
 
-  // Returns whether any output came.
-  bool Exchange(int timeout_ms);
+  // Waits for any of the three pipes, and serves those that are ready. Returns whether any output
+  // came.
+  bool ServePipes(int timeout_ms);
+  void WriteQueued();
   bool HasExited();
 
   pid_t pid_ = 0;
@@ -50,9 +73,9 @@ class ChildProcess {
   Descriptor error_;
   std::string unsent_;
   std::string received_;
-  size_t searched_ = 0;
+  size_t searched_ = 0;  // So many bytes of `received_` are known to hold no newline.
   std::string error_output_;
-  std::string exit_;
+  std::string exit_;  // How it ended, in words. Empty while it runs.
 };
 
 }  // namespace wiretape

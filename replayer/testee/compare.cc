@@ -9,6 +9,9 @@
 namespace wiretape {
 namespace {
 
+// A tolerance is absolute for numbers up to this size, and relative above it.
+constexpr double kLargestAbsolute = 100;
+
 bool IsEmpty(const Value& value) {
   return value.is_null() || (value.is_string() && value.text().empty()) ||
          (value.is_array() && value.size() == 0);
@@ -25,8 +28,10 @@ bool MeansTheSame(const Value& expected, const Value& actual) {
     return is_single ? static_cast<float>(actual.real()) == expected.real()
                      : actual.real() == expected.real();
   }
+  // A plain "NaN" matches any bits, but two spellings with bits must be equal.
   if (expected.text().starts_with("NaN") && actual.text().starts_with("NaN"))
     return expected.text() == "NaN" || actual.text() == "NaN";
+  // Either side may give an integer as a decimal string.
   if (expected.kind() == Value::Kind::kInteger)
     return actual.text() == std::to_string(expected.integer());
   if (actual.kind() == Value::Kind::kInteger)
@@ -63,9 +68,10 @@ std::optional<Difference> CompareItems(const Value& expected, const Value& actua
 }  // namespace
 
 Value Near(const Value& numbers, double within) {
-  if (numbers.is_number())
-    return Value::Object(
-        {{"near", numbers}, {"within", within * std::max(1.0, std::abs(numbers.real()) / 100)}});
+  if (numbers.is_number()) {
+    const double scale = std::max(1.0, std::abs(numbers.real()) / kLargestAbsolute);
+    return Value::Object({{"near", numbers}, {"within", within * scale}});
+  }
   Value all = numbers;
   for (Value& number : all.items()) number = Near(number, within);
   return all;

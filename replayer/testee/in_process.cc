@@ -36,8 +36,9 @@ class InProcess : public Testee {
 
   Result<Value> Answer(const Value& request) {
     const std::string& op = request["op"].text();
-    Dialect dialect{request["protocol"].text(), static_cast<int>(request["version"].integer()),
-                    request["from"].text() == kClientRole};
+    Dialect dialect{.protocol = request["protocol"].text(),
+                    .version = static_cast<int>(request["version"].integer()),
+                    .from_client = request["from"].text() == kClientRole};
     if (const Value& phase = request["phase"]; !phase.is_null()) {
       if (const Result<Phase> named = PhaseNamed(phase.text()); !named)
         return Forward(named, "phase");
@@ -52,21 +53,27 @@ class InProcess : public Testee {
 
     std::unique_ptr<NodeUnderTest>& node = nodes_[request["node"].text()];
     if (op == "reset") node = implementation_->MakeNode(dialect, request["node"].text());
-    if (node == nullptr)
+    if (node == nullptr) {
       return Fail("there is no state for node {}, or no operation {}", Brief(request["node"]),
                   Brief(request["op"]));
+    }
+    return AnswerForNode(*node, request, *bytes);
+  }
+
+  static Result<Value> AnswerForNode(NodeUnderTest& node, const Value& request, ByteView bytes) {
+    const std::string& op = request["op"].text();
     const std::string& peer = request["peer"].text();
-    if (op == "state") return Value::Object({{"state", node->Report()}});
+    if (op == "state") return Value::Object({{"state", node.Report()}});
     if (op == "receive") {
-      const Result<bool> dropped =
-          node->Receive(peer, *bytes, IntegerFromValue<int64_t>(request["time_ns"]).value_or(0));
+      const int64_t time_ns = IntegerFromValue<int64_t>(request["time_ns"]).value_or(0);
+      const Result<bool> dropped = node.Receive(peer, bytes, time_ns);
       if (!dropped) return Forward(dropped);
       return Value::Object({{"dropped", *dropped}});
     }
     if (op == "send") {
-      if (Status sent = node->Send(peer, *bytes); !sent) return Forward(sent);
+      if (Status sent = node.Send(peer, bytes); !sent) return Forward(sent);
     } else if (op == "disconnect") {
-      node->Disconnect(peer);
+      node.Disconnect(peer);
     } else if (op != "reset") {
       return Fail("there is no operation {}", Brief(request["op"]));
     }
@@ -82,6 +89,7 @@ class InProcess : public Testee {
 
 Result<std::unique_ptr<Testee>> InProcessTestee(const ProtocolList& protocols,
                                                 std::unique_ptr<Implementation> implementation) {
+  // Going through a greeting gives the scope the same checks as that of a process.
   Result<Scope> scope = ScopeOf(protocols, GreetingOf(implementation->scope()));
   if (!scope) return Forward(scope, "the testee");
   return std::make_unique<InProcess>(std::move(implementation), std::move(*scope));

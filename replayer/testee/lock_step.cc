@@ -1,5 +1,10 @@
 #include "replayer/testee/lock_step.h"
 
+#include <algorithm>
+#include <memory>
+#include <utility>
+#include <vector>
+
 #include "core/base/text.h"
 #include "core/value/json.h"
 #include "replayer/replayer.h"
@@ -9,11 +14,20 @@
 namespace wiretape {
 namespace {
 
+// What the states of all nodes share during one replay.
 struct Session {
   Testee& testee;
-  const Record* record = nullptr;
+  const Record* record = nullptr;  // The one that is being applied.
   LockStepResult result;
+  bool diverged_at_limit = false;
 };
+
+bool IsInScope(const Scope& scope, const Link& link, const Endpoint& node) {
+  return std::ranges::any_of(scope.capabilities, [&](const Capability& capability) {
+    return capability.protocol == link.protocol &&
+           Has(capability.versions, link.layout_version()) && Has(capability.roles, node.role);
+  });
+}
 
 // The reference state, with the testee's beside it.
 class PairedState : public AuthorityState {
@@ -30,9 +44,11 @@ class PairedState : public AuthorityState {
   void Receive(const Exchange& exchange, Decisions& decisions) override {
     const size_t before = decisions.size();
     reference_->Receive(exchange, decisions);
-    const bool judged = model_.compares_drops && !exchange.message.entities.empty();
-    Step("receive", exchange.peer, &exchange,
-         judged ? std::optional(DroppedAll(std::span(decisions).subspan(before))) : std::nullopt);
+    std::optional<bool> dropped;
+    if (model_.compares_drops && !exchange.message.entities.empty()) {
+      dropped = DroppedAll(std::span(decisions).subspan(before));
+    }
+    Step("receive", exchange.peer, &exchange, dropped);
     ++session_.result.compared;
   }
 
@@ -49,6 +65,8 @@ class PairedState : public AuthorityState {
   Value Report() const override { return reference_->Report(); }
 
  private:
+  // Gives the testee what the reference has just had, and compares the two. If there is a
+  // `dropped`, the testee's reply must agree with it.
   void Step(std::string_view op, const Endpoint& peer, const Exchange* exchange,
             std::optional<bool> dropped) {
     if (session_.result.divergence) return;
@@ -59,32 +77,45 @@ class PairedState : public AuthorityState {
       request.Add("time_ns", Value::Wide(exchange->time_ns));
     }
     unsent_.push_back(Value::Object({{"op", "state"}, {"node", node_}}));
-    const Testee::Answers answers = session_.testee.Ask(std::exchange(unsent_, {}));
-    if (!answers.trouble.empty()) return Diverge({}, answers.trouble);
+    const Testee::Answers answers = session_.testee.Ask(unsent_);
+    unsent_.clear();
+    Judge(answers, dropped);
+  }
+
+  // The last two replies are to the step and to the request for the state.
+  void Judge(const Testee::Answers& answers, std::optional<bool> dropped) {
+    if (!answers.trouble.empty()) {
+      Diverge({}, answers.trouble);
+      return;
+    }
     for (const Value& reply : answers.replies) {
-      if (!reply["error"].is_null()) return Diverge({}, "it refused: " + Brief(reply["error"]));
+      if (reply["error"].is_null()) continue;
+      Diverge({}, "it refused: " + Brief(reply["error"]));
+      return;
     }
     std::optional<Difference> difference =
         CompareStates(Report(), answers.replies.back()["state"], model_.entity_keys);
     const Value& said = answers.replies[answers.replies.size() - 2]["dropped"];
     if (!difference && dropped && said != Value(*dropped)) difference = {"dropped", *dropped, said};
-    if (difference) Diverge(*difference, Printable(difference->ToString()));
+    if (!difference) return;
+    session_.diverged_at_limit = reference_->HasDroppedAtLimit();
+    Diverge(*difference, Printable(difference->ToString()));
   }
 
   void Diverge(const Difference& difference, std::string message) {
-    session_.result.divergence = {OwnedRecord(*session_.record),
-                                  node_,
-                                  difference.path,
-                                  difference.expected,
-                                  difference.actual,
-                                  std::move(message)};
+    session_.result.divergence = Divergence{.record = OwnedRecord(*session_.record),
+                                            .node = node_,
+                                            .path = difference.path,
+                                            .expected = difference.expected,
+                                            .actual = difference.actual,
+                                            .message = std::move(message)};
   }
 
   std::unique_ptr<AuthorityState> reference_;
   const StateModel& model_;
   std::string node_;
   Session& session_;
-  std::vector<Value> unsent_;
+  std::vector<Value> unsent_;  // The reset waits here for the first step.
 };
 
 }  // namespace
@@ -97,12 +128,7 @@ Result<LockStepResult> ReplayInLockStep(const ProtocolList& protocols, RecordSou
       [&](const Protocol& protocol, const Endpoint& node) -> std::unique_ptr<AuthorityState> {
         const Link& link = *session.record->link;
         std::unique_ptr<AuthorityState> reference = MakeReferenceState(protocol, node);
-        const bool in_scope =
-            std::ranges::any_of(testee.scope().capabilities, [&](const Capability& capability) {
-              return capability.protocol == protocol.name() &&
-                     Has(capability.versions, link.layout_version()) &&
-                     Has(capability.roles, node.role);
-            });
+        const bool in_scope = IsInScope(testee.scope(), link, node);
         if (!in_scope || !HasTestableState(protocol, node.role)) return reference;
         return std::make_unique<PairedState>(std::move(reference), *protocol.states, link,
                                              node.Label(), session);
@@ -113,6 +139,12 @@ Result<LockStepResult> ReplayInLockStep(const ProtocolList& protocols, RecordSou
     session.record = *next;
     if (session.record == nullptr) break;
     replayer.Apply(**next);
+  }
+  if (session.diverged_at_limit) {
+    return Fail(
+        "record {}: the reference state of {} has reached one of wiretape's limits, so the testee "
+        "cannot be judged",
+        session.record->number, Printable(session.result.divergence->node));
   }
   return std::move(session.result);
 }

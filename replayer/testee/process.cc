@@ -1,5 +1,10 @@
 // A testee in a process of its own, speaking JSON Lines.
 
+#include <algorithm>
+#include <chrono>
+#include <utility>
+#include <vector>
+
 #include "core/base/text.h"
 #include "core/value/json.h"
 #include "core/value/spelling.h"
@@ -13,6 +18,9 @@ namespace {
 using std::chrono::milliseconds;
 
 constexpr int kStartingPatience = 4;  // Times that for a reply.
+
+// How long to listen, after the last reply, for output that should not come.
+constexpr milliseconds kFinishingPatience(500);
 
 class Process : public Testee {
  public:
@@ -29,6 +37,7 @@ class Process : public Testee {
     if (!greeting) return Forward(greeting);
     const Result<Scope> scope = ScopeOf(protocols_, *greeting);
     if (!scope) return Forward(scope);
+    // The first greeting stands, whatever the testee claims after a restart.
     if (scope_.name.empty()) scope_ = *scope;
     return {};
   }
@@ -36,16 +45,10 @@ class Process : public Testee {
   Answers Ask(std::span<const Value> requests) override {
     Answers answers{std::vector<Value>(requests.size())};
     hung_ = false;
-    Status status = child_ != nullptr ? Status() : Start();
-    const int64_t first_id = std::exchange(next_id_, next_id_ + std::ssize(requests));
-    for (size_t i = 0; status && i < requests.size(); ++i) {
-      child_->Queue(fmt::format("{{\"id\":{},{}\n", first_id + i,
-                                std::string_view(ToJson(requests[i])).substr(1)));
-    }
-    for (size_t i = 0; status && i < requests.size(); ++i)
-      status = TakeReply(first_id, answers.replies);
+    const Status status = SendAndCollect(requests, answers.replies);
     if (status) return answers;
 
+    // Replies may come in any order, and only those before the first that is missing count.
     answers.replies.erase(std::ranges::find_if(answers.replies, &Value::is_null),
                           answers.replies.end());
     answers.trouble = status.error().message;
@@ -57,12 +60,30 @@ class Process : public Testee {
   std::string Finish() override {
     if (child_ == nullptr) return "";
     child_->CloseInput();
-    const ChildProcess::Reading more = child_->ReadLine(std::min(patience_, milliseconds(500)));
+    const ChildProcess::Reading more = child_->ReadLine(std::min(patience_, kFinishingPatience));
     child_.reset();
     return Trim(more.text).empty() ? "" : "after its last reply it also sent " + Quoted(more.text);
   }
 
  private:
+  Status SendAndCollect(std::span<const Value> requests, std::vector<Value>& replies) {
+    const int64_t first_id = next_id_;
+    next_id_ += std::ssize(requests);
+    if (child_ == nullptr) {
+      if (Status started = Start(); !started) return started;
+    }
+    for (size_t i = 0; i < requests.size(); ++i) {
+      // The id takes the place of the opening brace, which spares a copy of the request.
+      const std::string json = ToJson(requests[i]);
+      child_->Queue(
+          fmt::format("{{\"id\":{},{}\n", first_id + i, std::string_view(json).substr(1)));
+    }
+    for (size_t i = 0; i < requests.size(); ++i) {
+      if (Status taken = TakeReply(first_id, replies); !taken) return taken;
+    }
+    return {};
+  }
+
   Status TakeReply(int64_t first_id, std::vector<Value>& replies) {
     Result<Value> reply = Read(patience_, "a reply");
     if (!reply) return Forward(reply);
@@ -76,6 +97,7 @@ class Process : public Testee {
     return {};
   }
 
+  // Reads one JSON object. `awaited` names it in an error.
   Result<Value> Read(milliseconds patience, std::string_view awaited) {
     const ChildProcess::Reading reading = child_->ReadLine(patience);
     const std::string partial =

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <array>
+
 #include "core/base/text.h"
 #include "core/protocol/protocol_list.h"
 #include "core/value/json.h"
@@ -10,8 +12,17 @@
 namespace wiretape {
 namespace {
 
+// In the order of Operation.
 constexpr std::array<std::string_view, 3> kOperationNames = {"decode", "round_trip", "encode"};
 
+bool HasLayout(const Codec& codec, int version, std::string_view message) {
+  return std::ranges::any_of(codec.ContextsOf(version), [&](Context context) {
+    const MessageType* type = codec.CatalogFor(context)->Find(message);
+    return type != nullptr && type->layout != nullptr;
+  });
+}
+
+// Reads one entry of a greeting's "protocols".
 Result<Capability> CapabilityOf(const ProtocolList& protocols, const Value& entry) {
   const Result<const Protocol*> named = protocols.Named(entry["protocol"].text());
   if (!named) return Forward(named);
@@ -33,12 +44,7 @@ Result<Capability> CapabilityOf(const ProtocolList& protocols, const Value& entr
     capability.operations.push_back(static_cast<Operation>(found - kOperationNames.begin()));
   }
   for (const Value& message : entry["messages"].items()) {
-    const auto has_layout = [&](int version) {
-      return std::ranges::any_of(codec.ContextsOf(version), [&](Context context) {
-        const MessageType* type = codec.CatalogFor(context)->Find(message.text());
-        return type != nullptr && type->layout != nullptr;
-      });
-    };
+    const auto has_layout = [&](int version) { return HasLayout(codec, version, message.text()); };
     if (message.text() != kEveryMessage && std::ranges::none_of(capability.versions, has_layout))
       return Fail("{} has no message {} to test in those versions", codec.name(), Brief(message));
     capability.messages.push_back(message.text());
@@ -48,6 +54,7 @@ Result<Capability> CapabilityOf(const ProtocolList& protocols, const Value& entr
       return Fail("{} has no role {} with a state", codec.name(), Brief(role));
     capability.roles.push_back(role.text());
   }
+  // An empty list claims no message, whereas leaving the key out claims the usual ones.
   if (entry["messages"].is_array() && capability.messages.empty()) capability.operations.clear();
   if (capability.versions.empty() || (capability.operations.empty() && capability.roles.empty())) {
     return Fail("{} needs a version, and an operation on a message or a role", codec.name());
