@@ -16,7 +16,7 @@ Result<ByteView> Decompress(ByteView body) {
   if (body.empty()) return Fail("it is empty");
   const ByteView data = body.subspan(1);
   if (body[0] == kStored) return data;
-  if (body[0] == kDeflate) return Inflate(data, DeflateForm::kRaw, kMaxBatchBytes);
+  if (body[0] == kDeflate) return Inflate(data, DeflateFormat::kRaw, kMaxBatchBytes);
   if (body[0] != kSnappy) return Fail("its compression method is {}", body[0]);
 
   // Snappy's densest element makes 64 bytes of 3, so a false length is known before it is

@@ -57,7 +57,7 @@ class BedrockDeframer : public Deframer {
     connection_->streams[side].Add(frame, flow_.now_ns(), [&](RecordKind kind, ByteView bytes) {
       OnOrdered(side, kind, bytes);
     });
-    if (const std::optional<int> leaver = std::exchange(leaver_, std::nullopt))
+    if (const std::optional<int> leaver = std::exchange(disconnecting_side_, std::nullopt))
       Close(*leaver, "disconnected");
   }
 
@@ -82,7 +82,7 @@ class BedrockDeframer : public Deframer {
       connection_->streams[side].Flush(
           [&](RecordKind kind, ByteView bytes) { OnOrdered(side, kind, bytes); });
     }
-    leaver_.reset();
+    disconnecting_side_.reset();
   }
 
   void OnOrdered(int side, RecordKind kind, ByteView bytes) {
@@ -91,7 +91,7 @@ class BedrockDeframer : public Deframer {
       if (connection_->stage != Stage::kEncrypted) connection_->stage = Stage::kUnknown;
       flow_.EmitBytes(kind, side, bytes);
     } else if (bytes[0] == kDisconnect) {
-      leaver_ = side;
+      disconnecting_side_ = side;
     } else if (bytes[0] == kBatch) {
       OnBatch(side, bytes);
     }
@@ -100,21 +100,21 @@ class BedrockDeframer : public Deframer {
   void OnBatch(int side, ByteView batch) {
     has_batches_ = true;
     Stage& stage = connection_->stage;
-    if (stage == Stage::kEncrypted) return Keep(RecordKind::kEncrypted, side, batch);
+    if (stage == Stage::kEncrypted) return EmitUnopened(RecordKind::kEncrypted, side, batch);
     const auto packets = UnpackBatch(batch.subspan(1), stage != Stage::kPlain);
     if (!packets) {
       if (stage == Stage::kUnknown) {
         flow_.Note(
             "an encrypted Bedrock link can be opened only if the capture has all of it, from the "
             "handshake on");
-        return Keep(RecordKind::kEncrypted, side, batch);
+        return EmitUnopened(RecordKind::kEncrypted, side, batch);
       }
       // An unknown version may frame its batches in another way.
       if (GetCodec().Knows(flow_.link().link().version)) {
         flow_.EmitEvent(RecordKind::kInvalid, side,
                         "a batch cannot be unpacked: " + packets.error().message);
       }
-      return Keep(RecordKind::kRaw, side, batch);
+      return EmitUnopened(RecordKind::kRaw, side, batch);
     }
     for (const ByteView packet : *packets) {
       ByteReader in(packet);
@@ -130,14 +130,14 @@ class BedrockDeframer : public Deframer {
     }
   }
 
-  void Keep(RecordKind kind, int side, ByteView batch) {
+  void EmitUnopened(RecordKind kind, int side, ByteView batch) {
     if (batch.size() <= kMaxRecordBytes) return flow_.EmitBytes(kind, side, batch);
     flow_.EmitEvent(RecordKind::kGap, side, "a batch is over the limit of 16 MiB");
   }
 
   Flow& flow_;
   std::optional<Connection> connection_;
-  std::optional<int> leaver_;
+  std::optional<int> disconnecting_side_;
   bool has_batches_ = false;
 };
 
@@ -150,8 +150,9 @@ Recognition Recognize(std::span<const Piece> pieces, Flow& flow) {
   bool other_game = false;
   int batches = 0;
   for (const Piece& piece : pieces) {
-    if (const std::optional<Offline> id = OfflineId(piece.bytes)) {
-      handshake = handshake || id == Offline::kOpenRequest2 || id == Offline::kOpenReply2;
+    if (const std::optional<OfflineMessage> id = OfflineId(piece.bytes)) {
+      handshake =
+          handshake || id == OfflineMessage::kOpenRequest2 || id == OfflineMessage::kOpenReply2;
       continue;
     }
     if (IsAcknowledgement(piece.bytes)) continue;

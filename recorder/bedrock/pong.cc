@@ -12,7 +12,7 @@ bool Advertise(ByteView datagram, uint16_t port, Buffer& rewritten) {
   constexpr size_t kHeadBytes = 33;  // The id, a time, the server's id and the magic.
   constexpr size_t kIpv4Port = 10;
   constexpr size_t kIpv6Port = 11;
-  if (OfflineId(datagram) != Offline::kPong) return false;
+  if (OfflineId(datagram) != OfflineMessage::kPong) return false;
   ByteReader in(datagram);
   const ByteView head = in.Take(kHeadBytes);
   std::vector<std::string_view> fields = Split(AsText(in.Take(in.ReadBig<uint16_t>())), ';');

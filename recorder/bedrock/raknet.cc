@@ -18,12 +18,12 @@ uint32_t ReadU24(ByteReader& in) {
 
 }  // namespace
 
-std::optional<Offline> OfflineId(ByteView datagram) {
+std::optional<OfflineMessage> OfflineId(ByteView datagram) {
   constexpr size_t kLastMagicEnd = 33;
   if (datagram.empty() || datagram[0] >= 0x80 ||
       !AsText(datagram).substr(0, kLastMagicEnd).contains(kMagic))
     return std::nullopt;
-  return static_cast<Offline>(datagram[0]);
+  return static_cast<OfflineMessage>(datagram[0]);
 }
 
 bool IsAcknowledgement(ByteView datagram) {

@@ -8,7 +8,7 @@
 
 namespace wiretape::bedrock {
 
-enum class Offline : uint8_t {
+enum class OfflineMessage : uint8_t {
   kPing = 0x01,
   kPong = 0x1c,
   kOpenRequest1 = 0x05,
@@ -43,7 +43,7 @@ struct Frame {
 };
 
 // The id of a message that is sent outside a connection.
-std::optional<Offline> OfflineId(ByteView datagram);
+std::optional<OfflineMessage> OfflineId(ByteView datagram);
 
 bool IsAcknowledgement(ByteView datagram);
 

@@ -13,10 +13,12 @@ class BetaDeframer : public Deframer {
  public:
   explicit BetaDeframer(Flow& flow)
       : flow_(flow),
-        server_(flow.greeter() ? 1 - *flow.greeter() : flow.GuessServer(kUsualPort)),
-        version_(flow.greeter() || flow.hints().version == 0 ? kOnlyVersion
-                                                             : flow.hints().version) {
-    flow.OpenClientLink(kProtocol, flow.greeter() ? RecordKind::kOpen : RecordKind::kMidConnection,
+        server_(flow.handshake_sender() ? 1 - *flow.handshake_sender()
+                                        : flow.GuessServer(kUsualPort)),
+        version_(flow.handshake_sender() || flow.hints().version == 0 ? kOnlyVersion
+                                                                      : flow.hints().version) {
+    flow.OpenClientLink(kProtocol,
+                        flow.handshake_sender() ? RecordKind::kOpen : RecordKind::kMidConnection,
                         server_);
   }
 
@@ -74,10 +76,11 @@ class BetaDeframer : public Deframer {
         "the packet at byte {} of the stream, with id 0x{:02x}, is unknown or malformed; the rest "
         "is kept raw",
         streams_[side].offset, id);
-    flow_.greeter() ? flow_.EmitEvent(RecordKind::kInvalid, side, where)
-                    : flow_.Note(where +
-                                 ". The capture may start inside a packet: supply one that has the "
-                                 "login, or check --server-port");
+    flow_.handshake_sender()
+        ? flow_.EmitEvent(RecordKind::kInvalid, side, where)
+        : flow_.Note(where +
+                     ". The capture may start inside a packet: supply one that has the "
+                     "login, or check --server-port");
   }
 
   void KeepRaw(int side) {

@@ -46,7 +46,7 @@ Recognition Flow::RecognizeStream(std::string_view protocol, uint16_t usual_port
     if (piece.side == first) Append(start, piece.bytes);
   }
   const Recognition recognition = start.empty() ? Recognition::kNo : judge(start);
-  if (recognition == Recognition::kYes) greeter_ = first;
+  if (recognition == Recognition::kYes) handshake_sender_ = first;
   if (recognition == Recognition::kYes || (recognition == Recognition::kMaybe && start_seen))
     return recognition;
 

@@ -67,7 +67,7 @@ class Flow {
                               std::span<const Piece> pieces, Recognition (*judge)(ByteView start));
 
   // The side whose greeting was recognised.
-  std::optional<int> greeter() const { return greeter_; }
+  std::optional<int> handshake_sender() const { return handshake_sender_; }
 
   // Without a handshake: the side with the stated port, else the usual one, else the lower.
   int GuessServer(uint16_t usual_port) const;
@@ -81,7 +81,7 @@ class Flow {
   RecordQueue& queue_;
   std::set<std::string>& notes_;
   std::shared_ptr<LinkDraft> link_;
-  std::optional<int> greeter_;
+  std::optional<int> handshake_sender_;
 };
 
 // Takes any bytes, keeps bounded state, and never depends on a codec succeeding.

@@ -20,10 +20,10 @@ struct Inflater {
 
 }  // namespace
 
-Result<ByteView> Inflate(ByteView compressed, DeflateForm form, size_t limit) {
+Result<ByteView> Inflate(ByteView compressed, DeflateFormat form, size_t limit) {
   thread_local Inflater inflater;
   auto& [stream, plain] = inflater;
-  inflateReset2(&stream, form == DeflateForm::kRaw ? -MAX_WBITS : MAX_WBITS);
+  inflateReset2(&stream, form == DeflateFormat::kRaw ? -MAX_WBITS : MAX_WBITS);
   stream.next_in = compressed.data();
   stream.avail_in = compressed.size();
   while (true) {
@@ -33,7 +33,7 @@ Result<ByteView> Inflate(ByteView compressed, DeflateForm form, size_t limit) {
     if (stream.total_out > limit) return Fail("it inflates to more than {} bytes", limit);
     // Some senders flush a raw stream and never finish it; zlib flags the end of a block.
     constexpr int kAtBlockEnd = 128;
-    const bool flushed = form == DeflateForm::kRaw && stream.avail_in == 0 &&
+    const bool flushed = form == DeflateFormat::kRaw && stream.avail_in == 0 &&
                          stream.avail_out > 0 && (stream.data_type & kAtBlockEnd) != 0;
     if (code == Z_STREAM_END || (flushed && code == Z_OK))
       return ByteView(plain).first(stream.total_out);

@@ -5,9 +5,9 @@
 
 namespace wiretape {
 
-enum class DeflateForm { kRaw, kZlib };
+enum class DeflateFormat { kRaw, kZlib };
 
 // The result lasts until the next call on this thread.
-Result<ByteView> Inflate(ByteView compressed, DeflateForm form, size_t limit);
+Result<ByteView> Inflate(ByteView compressed, DeflateFormat form, size_t limit);
 
 }  // namespace wiretape

@@ -24,12 +24,13 @@ bool IsAligned(ByteView bytes, bool compressed, Context context) {
 
 class JavaDeframer : public Deframer {
  public:
-  JavaDeframer(Flow& flow, std::optional<int> greeter)
-      : flow_(flow), server_(greeter ? 1 - *greeter : flow.GuessServer(kUsualPort)) {
-    flow.OpenClientLink(kProtocol, greeter ? RecordKind::kOpen : RecordKind::kMidConnection,
-                        server_);
-    if (greeter) framer_.emplace(0, flow.hints().read_as, Phase::kHandshaking, false);
-    aligned_.fill(greeter.has_value());
+  JavaDeframer(Flow& flow, std::optional<int> handshake_sender)
+      : flow_(flow),
+        server_(handshake_sender ? 1 - *handshake_sender : flow.GuessServer(kUsualPort)) {
+    flow.OpenClientLink(kProtocol,
+                        handshake_sender ? RecordKind::kOpen : RecordKind::kMidConnection, server_);
+    if (handshake_sender) framer_.emplace(0, flow.hints().read_as, Phase::kHandshaking, false);
+    aligned_.fill(handshake_sender.has_value());
   }
 
   void Receive(const Piece& piece) override {
@@ -120,7 +121,7 @@ Recognition Recognize(std::span<const Piece> pieces, Flow& flow) {
 }
 
 std::unique_ptr<Deframer> MakeDeframer(Flow& flow) {
-  return std::make_unique<JavaDeframer>(flow, flow.greeter());
+  return std::make_unique<JavaDeframer>(flow, flow.handshake_sender());
 }
 
 }  // namespace wiretape::java

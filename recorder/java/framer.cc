@@ -21,7 +21,7 @@ Result<ByteView> UnpackFrame(ByteView body, bool compressed) {
   if (in.remaining() == 0) return Fail("it holds no packet");
   if (size == 0) return in.rest();
   if (size > kMaxPacketBytes) return Fail("it claims {} bytes, over the limit of 8 MiB", size);
-  Result<ByteView> packet = Inflate(in.rest(), DeflateForm::kZlib, size);
+  Result<ByteView> packet = Inflate(in.rest(), DeflateFormat::kZlib, size);
   if (packet && packet->size() != size)
     return Fail("it claims {} bytes, and inflates to {}", size, packet->size());
   return packet;

@@ -35,18 +35,18 @@ class Mailbox {
   };
 
   // Each limit holds twice: for the batch that fills, and for the one being read.
-  Mailbox(size_t most_items, size_t most_bytes) : most_items_(most_items), most_bytes_(most_bytes) {
+  Mailbox(size_t max_items, size_t max_bytes) : max_items_(max_items), max_bytes_(max_bytes) {
     for (Batch* batch : {&filling_, &taken_}) {
-      batch->items_.reserve(most_items);
-      batch->bytes_.reserve(most_bytes);
+      batch->items_.reserve(max_items);
+      batch->bytes_.reserve(max_bytes);
     }
   }
 
   // Returns false if it was dropped.
   bool Post(Header header, ByteView bytes) {
     const std::lock_guard lock(mutex_);
-    if (filling_.dropped_ > 0 || filling_.items_.size() >= most_items_ ||
-        bytes.size() > most_bytes_ - filling_.bytes_.size()) {
+    if (filling_.dropped_ > 0 || filling_.items_.size() >= max_items_ ||
+        bytes.size() > max_bytes_ - filling_.bytes_.size()) {
       ++filling_.dropped_;
       return false;
     }
@@ -56,7 +56,7 @@ class Mailbox {
   }
 
   // Ignores the limits, so the caller must bound how often it is needed.
-  void Insist(Header header) {
+  void PostBeyondLimits(Header header) {
     const std::lock_guard lock(mutex_);
     filling_.items_.emplace_back(std::move(header), 0);
   }
@@ -72,8 +72,8 @@ class Mailbox {
   }
 
  private:
-  size_t most_items_;
-  size_t most_bytes_;
+  size_t max_items_;
+  size_t max_bytes_;
   std::mutex mutex_;
   Batch filling_;
   Batch taken_;

@@ -13,10 +13,10 @@ namespace wiretape {
 class Notices {
  public:
   // The text must be safe to print.
-  void Post(const std::string& text) { Post(text, kMostTexts); }
+  void Post(const std::string& text) { Post(text, kMaxTexts); }
 
   // For trouble with the disk, which a flood of other notices must not hide.
-  void PostUrgent(const std::string& text) { Post(text, 10 * kMostTexts); }
+  void PostUrgent(const std::string& text) { Post(text, 10 * kMaxTexts); }
 
   std::vector<std::string> Take() {
     const std::lock_guard lock(mutex_);
@@ -24,7 +24,7 @@ class Notices {
   }
 
  private:
-  static constexpr size_t kMostTexts = 100;
+  static constexpr size_t kMaxTexts = 100;
 
   void Post(const std::string& text, size_t most) {
     const std::lock_guard lock(mutex_);

@@ -46,9 +46,9 @@ Result<std::unique_ptr<RollingTrace>> RollingTrace::Create(const std::string& pa
                                                            Rotation rotation, Notices& notices) {
   if (rotation.is_on() && path == "-") return Fail("standard output cannot be rotated");
   if (rotation.budget_bytes > 0 && rotation.file_bytes == 0)
-    rotation.file_bytes = std::max(kLeastFileBytes, rotation.budget_bytes / kFilesInABudget);
-  if (rotation.file_bytes > 0 && rotation.file_bytes < kLeastFileBytes)
-    return Fail("a file must be allowed at least {} bytes", kLeastFileBytes);
+    rotation.file_bytes = std::max(kMinFileBytes, rotation.budget_bytes / kFilesInABudget);
+  if (rotation.file_bytes > 0 && rotation.file_bytes < kMinFileBytes)
+    return Fail("a file must be allowed at least {} bytes", kMinFileBytes);
   if (rotation.budget_bytes > 0 && rotation.budget_bytes / 2 < rotation.file_bytes)
     return Fail("the budget must hold at least two files of {} bytes", rotation.file_bytes);
 
@@ -101,7 +101,7 @@ void RollingTrace::RotateIfDue() {
   ++options_.header.part;
   options_.first_record = writer_->next_record();
   Begin(std::move(*next));
-  Account(writer_->Flush());
+  CountOutcome(writer_->Flush());
 }
 
 void RollingTrace::Write(const Record& record) {
@@ -109,12 +109,12 @@ void RollingTrace::Write(const Record& record) {
   last_time_ns_ = record.time_ns;
   RecordLoss();
   ++buffered_;
-  Account(writer_->Write(record));
+  CountOutcome(writer_->Write(record));
 }
 
 void RollingTrace::Flush() {
   RecordLoss();
-  Account(writer_->Flush());
+  CountOutcome(writer_->Flush());
 }
 
 Status RollingTrace::Close() {
@@ -128,11 +128,11 @@ Status RollingTrace::Close() {
 void RollingTrace::RecordLoss() {
   if (lost_without_gap_ == 0 || std::exchange(gap_buffered_, true)) return;
   const std::string text = Count(lost_without_gap_, "record") + " could not be written to the disk";
-  Account(writer_->Write(
+  CountOutcome(writer_->Write(
       {.time_ns = last_time_ns_, .kind = RecordKind::kGap, .payload = AsBytes(text)}));
 }
 
-void RollingTrace::Account(const Status& written) {
+void RollingTrace::CountOutcome(const Status& written) {
   if (writer_->buffered() > 0) return;
   if (!written) {
     notices_.PostUrgent(written.error().message + "; traffic is being lost from the recording");

@@ -22,7 +22,7 @@ struct Rotation {
 // Records that cannot be written are counted, and a gap precedes the next ones that can.
 class RollingTrace : ByteSink {
  public:
-  static constexpr uint64_t kLeastFileBytes = 4 * kKiB;
+  static constexpr uint64_t kMinFileBytes = 4 * kKiB;
 
   static Result<std::unique_ptr<RollingTrace>> Create(const std::string& path, Rotation rotation,
                                                       Notices& notices);
@@ -50,7 +50,7 @@ class RollingTrace : ByteSink {
   Status End();
   void RotateIfDue();
   void RecordLoss();
-  void Account(const Status& written);
+  void CountOutcome(const Status& written);
 
   std::string path_;
   Rotation rotation_;

@@ -44,7 +44,7 @@ class Sniffer : public Feed {
       status = ReadPackets(spool);
       Drain(spool);
     }
-    NoticeDrops(spool);
+    RecordKernelDrops(spool);
     pipeline_.Finish();
     Drain(spool);
     for (const std::string& note : pipeline_.Notes()) spool.notices().Post(note);
@@ -53,7 +53,7 @@ class Sniffer : public Feed {
 
  private:
   Status ReadPackets(Spool& spool) {
-    NoticeDrops(spool);
+    RecordKernelDrops(spool);
     for (int i = 0; i < kPacketsAtOnce; ++i) {
       pcap_pkthdr* header = nullptr;
       const uint8_t* bytes = nullptr;
@@ -74,7 +74,7 @@ class Sniffer : public Feed {
 
   // The kernel drops the newest packets while older ones still wait to be read. So the loss lies
   // somewhere between this record and the first packet after this moment, and both get a gap.
-  void NoticeDrops(Spool& spool) {
+  void RecordKernelDrops(Spool& spool) {
     pcap_stat stats{};
     if (pcap_stats(handle_.get(), &stats) != 0 || stats.ps_drop == drops_) return;
     const unsigned fresh = stats.ps_drop - std::exchange(drops_, stats.ps_drop);

@@ -33,8 +33,8 @@ struct SpoolCounts {
 class Spool {
  public:
   // How far the disk may fall behind before records are dropped.
-  static constexpr size_t kMostWaitingRecords = 1 << 17;
-  static constexpr size_t kMostWaitingBytes = 20 * kMiB;
+  static constexpr size_t kMaxWaitingRecords = 1 << 17;
+  static constexpr size_t kMaxWaitingBytes = 20 * kMiB;
 
   static Result<std::unique_ptr<Spool>> Start(const ProtocolList& protocols, SpoolOptions options);
   ~Spool();
@@ -64,7 +64,7 @@ class Spool {
   const ProtocolList& protocols_;
   const SpoolOptions options_;
   Notices notices_;
-  Mailbox<QueuedRecord> mailbox_{kMostWaitingRecords, kMostWaitingBytes};
+  Mailbox<QueuedRecord> mailbox_{kMaxWaitingRecords, kMaxWaitingBytes};
   std::unique_ptr<RollingTrace> trace_;
   std::atomic<bool> closing_ = false;
   std::atomic<uint64_t> dropped_on_the_way_ = 0;

@@ -42,9 +42,9 @@ bool IsSendersCopy(const Record& record) {
   return !record.link->captured_at.empty() && record.link->captured_at == record.from().Label();
 }
 
-class Feed {
+class MergeInput {
  public:
-  Feed(RecordSource& source, const Survey& survey, const Alignment& alignment)
+  MergeInput(RecordSource& source, const Survey& survey, const Alignment& alignment)
       : source_(source), survey_(survey), alignment_(alignment), editor_([&](Link& link) {
           const Link& merged = *survey.links[alignment.links.at(link.id).merged_link].link;
           const auto renamed = survey.renamed.find(link.captured_at);
@@ -122,14 +122,14 @@ class Merger {
          FunctionRef<Status(const Record&)> write)
       : survey_(survey), write_(write), progress_(survey.links.size()) {
     for (size_t i = 0; i < inputs.size(); ++i)
-      feeds_.emplace_back(*inputs[i], survey, survey.inputs[i]);
+      inputs_.emplace_back(*inputs[i], survey, survey.inputs[i]);
   }
 
   Result<uint64_t> Run() {
     while (status_) {
-      Feed* earliest = nullptr;
-      for (Feed& feed : feeds_) {
-        Keep(feed.ReadAhead(INT64_MIN));
+      MergeInput* earliest = nullptr;
+      for (MergeInput& feed : inputs_) {
+        KeepFirstError(feed.ReadAhead(INT64_MIN));
         if (feed.head() != nullptr && (earliest == nullptr || TimeOf(feed) < TimeOf(*earliest)))
           earliest = &feed;
       }
@@ -146,28 +146,28 @@ class Merger {
     bool closed = false;
   };
 
-  static int64_t TimeOf(Feed& feed) { return feed.head()->record.view().time_ns; }
+  static int64_t TimeOf(MergeInput& feed) { return feed.head()->record.view().time_ns; }
 
-  void Keep(Status status) {
+  void KeepFirstError(Status status) {
     if (status_) status_ = std::move(status);
   }
 
   // Deals with the feed's head.
-  void Step(Feed& feed) {
+  void Step(MergeInput& feed) {
     const int64_t horizon_ns = Shifted(TimeOf(feed), kLookahead);
-    Keep(feed.ReadAhead(horizon_ns));
+    KeepFirstError(feed.ReadAhead(horizon_ns));
     Pending& head = *feed.head();
     const Record record = head.record.view();
     if (record.link->id == NoLink().id || survey_.links[record.link->id].inputs.size() == 1) {
       head.done = true;
-      return Keep(write_(record));
+      return KeepFirstError(write_(record));
     }
     feed.waiting = true;
     for (const size_t input : survey_.links[record.link->id].inputs) {
-      Feed& other = feeds_[input];
+      MergeInput& other = inputs_[input];
       if (&other == &feed || head.done) continue;
-      if (!other.waiting) Keep(other.ReadAhead(horizon_ns));
-      if (HoldsWireBytes(record.kind)) MeetCopy(feed, head, other);
+      if (!other.waiting) KeepFirstError(other.ReadAhead(horizon_ns));
+      if (HoldsWireBytes(record.kind)) DropOtherCopy(feed, head, other);
       if (record.kind == RecordKind::kClose)
         CatchUp(other, [&] { return !HasPending(other, record.link->id); });
     }
@@ -178,21 +178,21 @@ class Merger {
     Write(record);
   }
 
-  static bool HasPending(Feed& feed, uint32_t link) {
+  static bool HasPending(MergeInput& feed, uint32_t link) {
     return std::ranges::any_of(std::array{0, 1, 2, 3}, [&](uint64_t kind) {
       return feed.Find(uint64_t{link} << 2 | kind) != nullptr;
     });
   }
 
-  void CatchUp(Feed& feed, FunctionRef<bool()> is_there) {
+  void CatchUp(MergeInput& feed, FunctionRef<bool()> is_there) {
     while (status_ && !feed.waiting && !is_there()) {
-      Keep(feed.ReadAhead(INT64_MIN));
+      KeepFirstError(feed.ReadAhead(INT64_MIN));
       if (feed.head() == nullptr) return;
       Step(feed);
     }
   }
 
-  void MeetCopy(Feed& feed, Pending& head, Feed& other) {
+  void DropOtherCopy(MergeInput& feed, Pending& head, MergeInput& other) {
     const Record record = head.record.view();
     const uint64_t key = StreamOf(record);
     Stream* theirs = other.Find(key);
@@ -230,12 +230,12 @@ class Merger {
     if ((starts && was_started) ||
         (record.kind == RecordKind::kClose && std::exchange(progress.closed, true)))
       return;
-    Keep(write_(record));
+    KeepFirstError(write_(record));
   }
 
   const Survey& survey_;
   FunctionRef<Status(const Record&)> write_;
-  std::deque<Feed> feeds_;
+  std::deque<MergeInput> inputs_;
   std::vector<LinkProgress> progress_;
   uint64_t dropped_ = 0;
   Status status_;

@@ -14,7 +14,7 @@ constexpr int64_t kLongestTransit = 10 * kSecond;
 // The messages with the smallest hashes: two copies of a link choose the same ones.
 using Sample = std::map<uint64_t, int64_t>;
 
-struct Seen {
+struct ObservedLink {
   size_t input;
   Link link;
   std::array<Sample, 2> samples;
@@ -25,7 +25,7 @@ struct Seen {
 };
 
 // For each message that both saw in one direction: how much later `b` saw it.
-std::vector<int64_t> Delays(const Seen& a, const Seen& b, int direction) {
+std::vector<int64_t> Delays(const ObservedLink& a, const ObservedLink& b, int direction) {
   std::vector<int64_t> delays;
   for (const auto& [hash, time_ns] : a.sample(direction)) {
     if (const auto found = b.sample(direction).find(hash); found != b.sample(direction).end()) {
@@ -35,7 +35,7 @@ std::vector<int64_t> Delays(const Seen& a, const Seen& b, int direction) {
   return delays;
 }
 
-Status Collect(RecordSource& source, size_t input, std::vector<Seen>& all) {
+Status ObserveLinks(RecordSource& source, size_t input, std::vector<ObservedLink>& all) {
   std::map<uint32_t, size_t> places;
   return ForEachRecord(source, [&](const Record& record) {
     if (record.link->id == NoLink().id) return;
@@ -51,18 +51,18 @@ Status Collect(RecordSource& source, size_t input, std::vector<Seen>& all) {
 }
 
 // A capture that missed a handshake knows a node only by its address.
-void ShareNames(std::vector<Seen>& all, Survey& survey) {
+void ShareNames(std::vector<ObservedLink>& all, Survey& survey) {
   std::map<std::string, Endpoint> best;
   const auto rank = [](const Endpoint& end) {
     return (end.name != end.address ? 2 : 0) + (end.role.empty() ? 0 : 1);
   };
-  for (const Seen& seen : all) {
+  for (const ObservedLink& seen : all) {
     for (const Endpoint& end : seen.link.ends) {
       Endpoint& known = best.try_emplace(end.address, end).first->second;
       if (rank(end) > rank(known)) known = end;
     }
   }
-  for (Seen& seen : all) {
+  for (ObservedLink& seen : all) {
     for (Endpoint& end : seen.link.ends) {
       if (end.address.empty() || end.name != end.address) continue;
       survey.renamed[end.Label()] = best[end.address].Label();
@@ -93,21 +93,21 @@ void AlignClocks(const std::map<std::pair<size_t, size_t>, std::vector<int64_t>>
 }
 
 // How many messages both saw at about the same time. A reconnect repeats only its greeting.
-size_t Likeness(const Seen& a, const Seen& b, const Survey& survey) {
+size_t Similarity(const ObservedLink& a, const ObservedLink& b, const Survey& survey) {
   const int64_t skew =
       Elapsed(survey.inputs[b.input].clock_shift_ns, survey.inputs[a.input].clock_shift_ns);
-  size_t likeness = 0;
+  size_t similarity = 0;
   for (int direction = 0; direction < 2; ++direction) {
     for (const int64_t delay : Delays(a, b, direction)) {
       const int64_t transit = Elapsed(skew, delay);
       if (transit > -kLongestTransit && transit < kLongestTransit)
-        likeness += transit > -kSecond && transit < kSecond ? 2 : 1;
+        similarity += transit > -kSecond && transit < kSecond ? 2 : 1;
     }
   }
-  return likeness;
+  return similarity;
 }
 
-void Enrol(Seen& seen, size_t merged, Survey& survey) {
+void AddToMergedLink(ObservedLink& seen, size_t merged, Survey& survey) {
   if (merged == survey.links.size()) survey.links.push_back({std::make_shared<Link>(seen.link)});
   auto link = std::make_shared<Link>(*survey.links[merged].link);
   link->id = merged;
@@ -124,22 +124,22 @@ void Enrol(Seen& seen, size_t merged, Survey& survey) {
 
 Result<Survey> SurveyInputs(std::span<const std::unique_ptr<RecordSource>> inputs) {
   Survey survey{.inputs = std::vector<Alignment>(inputs.size())};
-  std::vector<Seen> all;
+  std::vector<ObservedLink> all;
   for (size_t input = 0; input < inputs.size(); ++input) {
-    if (Status read = Collect(*inputs[input], input, all); !read) return Forward(read);
+    if (Status read = ObserveLinks(*inputs[input], input, all); !read) return Forward(read);
   }
   ShareNames(all, survey);
 
-  std::map<std::string, std::vector<Seen*>> by_ends;
-  for (Seen& seen : all) {
+  std::map<std::string, std::vector<ObservedLink*>> by_ends;
+  for (ObservedLink& seen : all) {
     const auto [low, high] = std::minmax({seen.link.ends[0].Label(), seen.link.ends[1].Label()});
     by_ends[fmt::format("{}\n{}\n{}", seen.link.protocol, low, high)].push_back(&seen);
   }
-  std::vector<std::pair<Seen*, Seen*>> pairs;
+  std::vector<std::pair<ObservedLink*, ObservedLink*>> pairs;
   std::map<std::pair<size_t, size_t>, std::vector<int64_t>> delays;
   for (const auto& [ends, links] : by_ends) {
-    for (Seen* a : links) {
-      for (Seen* b : links) {
+    for (ObservedLink* a : links) {
+      for (ObservedLink* b : links) {
         if (a->input == b->input) continue;
         if (a->input < b->input) pairs.emplace_back(a, b);
         for (int direction = 0; direction < 2; ++direction) {
@@ -151,19 +151,20 @@ Result<Survey> SurveyInputs(std::span<const std::unique_ptr<RecordSource>> input
   }
   AlignClocks(delays, survey);
 
-  std::multimap<size_t, std::pair<Seen*, Seen*>, std::greater<>> best_first;
+  std::multimap<size_t, std::pair<ObservedLink*, ObservedLink*>, std::greater<>> best_first;
   for (const auto& [a, b] : pairs) {
-    if (const size_t likeness = Likeness(*a, *b, survey)) best_first.insert({likeness, {a, b}});
+    if (const size_t similarity = Similarity(*a, *b, survey))
+      best_first.insert({similarity, {a, b}});
   }
-  for (auto [likeness, pair] : best_first) {
+  for (auto [similarity, pair] : best_first) {
     auto [known, other] = pair.second->merged ? std::pair(pair.second, pair.first) : pair;
-    if (!known->merged) Enrol(*known, survey.links.size(), survey);
+    if (!known->merged) AddToMergedLink(*known, survey.links.size(), survey);
     if (!other->merged &&
         std::ranges::count(survey.links[*known->merged].inputs, other->input) == 0)
-      Enrol(*other, *known->merged, survey);
+      AddToMergedLink(*other, *known->merged, survey);
   }
-  for (Seen& seen : all) {
-    if (!seen.merged) Enrol(seen, survey.links.size(), survey);
+  for (ObservedLink& seen : all) {
+    if (!seen.merged) AddToMergedLink(seen, survey.links.size(), survey);
   }
   return survey;
 }

@@ -9,10 +9,10 @@ namespace {
 constexpr std::string_view kConnectData("\x0a\x00nebula-v1", 11);
 
 // Packets that could only by a rare chance be something else.
-constexpr int kSignsNeeded = 4;
+constexpr int kEvidenceNeeded = 4;
 
 // Nothing if Nebula never sends such a packet; otherwise how much it says for Nebula.
-std::optional<int> Signs(const LitePacket& packet) {
+std::optional<int> EvidenceIn(const LitePacket& packet) {
   switch (packet.type) {
     case PacketType::kChanneled: {
       if (packet.channel != kReliableChannel && packet.channel != kSequencedChannel)
@@ -23,7 +23,7 @@ std::optional<int> Signs(const LitePacket& packet) {
       if (message.outcome != Outcome::kOk || !message.tail.empty()) {
         return message.type != nullptr || IsEncrypted(packet.payload) ? 1 : 0;
       }
-      return IdOf(message) == Id::kHello ? kSignsNeeded : 2;
+      return IdOf(message) == Id::kHello ? kEvidenceNeeded : 2;
     }
     case PacketType::kAck:
       return packet.channel == kReliableChannel && packet.payload.size() == 9 ? std::optional(0)
@@ -38,7 +38,7 @@ std::optional<int> Signs(const LitePacket& packet) {
 }  // namespace
 
 Recognition Recognize(std::span<const Piece> pieces, Flow& flow) {
-  int signs = 0;
+  int evidence = 0;
   bool plausible = true;
   std::optional<bool> dials_nebula;
   for (const Piece& piece : pieces) {
@@ -47,11 +47,11 @@ Recognition Recognize(std::span<const Piece> pieces, Flow& flow) {
         const std::string_view data = AsText(packet.payload);
         dials_nebula = packet.cut ? kConnectData.starts_with(data) : data == kConnectData;
       }
-      const std::optional<int> found = Signs(packet);
+      const std::optional<int> found = EvidenceIn(packet);
       plausible = plausible && found;
-      signs += found.value_or(0);
+      evidence += found.value_or(0);
     });
-    plausible = plausible && (whole || (piece.missing > 0 && signs > 0));
+    plausible = plausible && (whole || (piece.missing > 0 && evidence > 0));
   }
   if (dials_nebula)
     return *dials_nebula || flow.hints().protocol == kProtocol ? Recognition::kYes
@@ -64,8 +64,8 @@ Recognition Recognize(std::span<const Piece> pieces, Flow& flow) {
     return Recognition::kNever;
   }
   if (!plausible) return Recognition::kNo;
-  const int needed = flow.hints().protocol == kProtocol ? 1 : kSignsNeeded;
-  return signs >= needed ? Recognition::kYes : Recognition::kMaybe;
+  const int needed = flow.hints().protocol == kProtocol ? 1 : kEvidenceNeeded;
+  return evidence >= needed ? Recognition::kYes : Recognition::kMaybe;
 }
 
 }  // namespace wiretape::nebula

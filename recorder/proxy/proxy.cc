@@ -58,9 +58,9 @@ class Proxy : public Feed {
       return Fail("--upstream is the proxy's own address");
 
     // A port that is free for TCP may be taken for UDP.
-    constexpr int kMostTries = 20;
+    constexpr int kMaxTries = 20;
     asio::error_code error = Bind(*listen);
-    for (int i = 1; error && listen->port() == 0 && i < kMostTries; ++i) error = Bind(*listen);
+    for (int i = 1; error && listen->port() == 0 && i < kMaxTries; ++i) error = Bind(*listen);
     if (error) return Fail("cannot listen on {}: {}", ToString(*listen), error.message());
     return {};
   }

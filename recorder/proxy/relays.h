@@ -24,7 +24,7 @@ struct RelayContext {
                              AddressOf(upstream, upstream_port).ToString(), error.message()));
   }
 
-  Tap::Point PointFor(Transport transport, const auto& client) const {
+  Tap::TappedFlow TappedFlowOf(Transport transport, const auto& client) const {
     return {transport,
             {AddressOf(client.address(), client.port()), AddressOf(upstream, upstream_port)}};
   }

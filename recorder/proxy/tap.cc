@@ -14,17 +14,17 @@ class Tap::Decoder {
       : protocols_(protocols), hints_(hints), spool_(spool) {}
 
   void Take(const QueuedPiece& piece, ByteView bytes) {
-    const Point& point = piece.point;
+    const TappedFlow& tapped = piece.tapped;
     queue_.SetTime(piece.time_ns);
-    const auto [flow, added] = flows_.try_emplace(point.id, protocols_, point.transport,
-                                                  Flow(point.addresses, hints_, queue_, notes_));
+    const auto [flow, added] = flows_.try_emplace(tapped.id, protocols_, tapped.transport,
+                                                  Flow(tapped.addresses, hints_, queue_, notes_));
     FlowReader& reader = flow->second;
     if (added) reader.flow().start_seen = true;
     for (int side = 0; side < 2; ++side) {
-      if (point.missing[side] > 0) reader.Receive({side, {}, point.missing[side]});
+      if (tapped.missing[side] > 0) reader.Receive({side, {}, tapped.missing[side]});
     }
     if (!piece.ends) reader.Receive({*piece.side, bytes});
-    if (point.transport == Transport::kTcp && !reader.recognized() && reader.skipped() > 0)
+    if (tapped.transport == Transport::kTcp && !reader.recognized() && reader.skipped() > 0)
       notes_.insert("a TCP client speaks no known protocol, and is forwarded but not recorded");
     if (piece.ends) {
       End(reader, piece.side);
@@ -49,15 +49,15 @@ class Tap::Decoder {
     for (auto& [id, reader] : flows_) End(reader, std::nullopt);
     queue_.Close();
     Tick();
-    if (strangers_ == 0) return;
+    if (unrecognized_flows_ == 0) return;
     spool_.notices().Post(fmt::format("{} showed no {} traffic, and so left no record",
-                                      Count(strangers_, "client"),
+                                      Count(unrecognized_flows_, "client"),
                                       hints_.protocol.empty() ? "game" : hints_.protocol));
   }
 
  private:
   void End(FlowReader& reader, std::optional<int> closed_by) {
-    strangers_ += reader.recognized() ? 0 : 1;
+    unrecognized_flows_ += reader.recognized() ? 0 : 1;
     reader.Finish(closed_by);
   }
 
@@ -71,7 +71,7 @@ class Tap::Decoder {
   RecordQueue queue_{kLiveNamingPatience};
   std::set<std::string> notes_;
   std::map<uint64_t, FlowReader> flows_;
-  uint64_t strangers_ = 0;
+  uint64_t unrecognized_flows_ = 0;
 };
 
 Tap::Tap(const ProtocolList& protocols, TrafficHints hints, Spool& spool)
@@ -82,20 +82,20 @@ Tap::~Tap() {
   thread_.join();
 }
 
-void Tap::Copy(Point& point, int side, ByteView bytes) {
-  QueuedPiece piece{point, WallClockNs(), side, false};
-  if (point.id == 0) piece.point.id = ++last_id_;
+void Tap::Copy(TappedFlow& tapped, int side, ByteView bytes) {
+  QueuedPiece piece{tapped, WallClockNs(), side, false};
+  if (tapped.id == 0) piece.tapped.id = ++last_id_;
   if (mailbox_.Post(piece, bytes)) {
-    point.id = piece.point.id;
-    point.missing = {};
-  } else if (point.transport == Transport::kTcp) {
-    point.missing[side] += bytes.size();
+    tapped.id = piece.tapped.id;
+    tapped.missing = {};
+  } else if (tapped.transport == Transport::kTcp) {
+    tapped.missing[side] += bytes.size();
   }
 }
 
-void Tap::End(const Point& point, std::optional<int> closed_by) {
+void Tap::End(const TappedFlow& tapped, std::optional<int> closed_by) {
   // This is bounded, as only a flow of which something was posted can end.
-  if (point.id != 0) mailbox_.Insist({point, WallClockNs(), closed_by, true});
+  if (tapped.id != 0) mailbox_.PostBeyondLimits({tapped, WallClockNs(), closed_by, true});
 }
 
 void Tap::Run() {

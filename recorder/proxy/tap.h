@@ -15,7 +15,7 @@ namespace wiretape {
 class Tap {
  public:
   // Side 0 of a flow is the client, and side 1 the server.
-  struct Point {
+  struct TappedFlow {
     Transport transport;
     std::array<Address, 2> addresses;
     uint64_t id = 0;                    // 0 until something of the flow has been copied.
@@ -25,27 +25,27 @@ class Tap {
   Tap(const ProtocolList& protocols, TrafficHints hints, Spool& spool);
   ~Tap();  // Ends every flow, and hands the spool all that is left.
 
-  void Copy(Point& point, int side, ByteView bytes);
-  void End(const Point& point, std::optional<int> closed_by);
+  void Copy(TappedFlow& tapped, int side, ByteView bytes);
+  void End(const TappedFlow& tapped, std::optional<int> closed_by);
 
  private:
   struct QueuedPiece {
-    Point point;
+    TappedFlow tapped;
     int64_t time_ns;
     std::optional<int> side;
     bool ends;
   };
   class Decoder;
 
-  static constexpr size_t kMostWaitingPieces = 1 << 16;
-  static constexpr size_t kMostWaitingBytes = 16 * kMiB;
+  static constexpr size_t kMaxWaitingPieces = 1 << 16;
+  static constexpr size_t kMaxWaitingBytes = 16 * kMiB;
 
   void Run();
 
   const ProtocolList& protocols_;
   const TrafficHints hints_;
   Spool& spool_;
-  Mailbox<QueuedPiece> mailbox_{kMostWaitingPieces, kMostWaitingBytes};
+  Mailbox<QueuedPiece> mailbox_{kMaxWaitingPieces, kMaxWaitingBytes};
   uint64_t last_id_ = 0;
   std::atomic<bool> closing_ = false;
   std::thread thread_;

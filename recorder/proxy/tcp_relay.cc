@@ -14,7 +14,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   Connection(tcp::socket client, const tcp::endpoint& from, const RelayContext& context)
       : context_(context),
         sockets_{tcp::socket(client.get_executor()), tcp::socket(client.get_executor())},
-        point_(context.PointFor(Transport::kTcp, from)) {
+        tapped_(context.TappedFlowOf(Transport::kTcp, from)) {
     sockets_[0] = std::move(client);
   }
 
@@ -52,7 +52,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
                       [self = shared_from_this(), side](const asio::error_code& error, size_t) {
                         error ? self->EndDirection(1 - side) : self->Read(side);
                       });
-    context_.tap.Copy(point_, side, {buffers_[side].data(), size});
+    context_.tap.Copy(tapped_, side, {buffers_[side].data(), size});
   }
 
   void OnReadFailed(int side, const asio::error_code& error) {
@@ -73,7 +73,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
     closed_by_ = closed_by_.value_or(closer);
     if (ended_ || --open_directions_ > 0) return;
     ended_ = true;
-    context_.tap.End(point_, closed_by_);
+    context_.tap.End(tapped_, closed_by_);
     asio::error_code ignored;
     for (tcp::socket& socket : sockets_) std::ignore = socket.close(ignored);
   }
@@ -85,7 +85,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   const RelayContext& context_;
   std::array<tcp::socket, 2> sockets_;
-  Tap::Point point_;
+  Tap::TappedFlow tapped_;
   std::optional<int> closed_by_;
   int open_directions_ = 2;
   bool ended_ = false;

@@ -19,7 +19,7 @@ constexpr int kDatagramsAtOnce = 64;
 struct Client {
   udp::endpoint address;
   udp::socket upstream;
-  Tap::Point point;
+  Tap::TappedFlow tapped;
   int64_t heard_ns = 0;
 };
 
@@ -43,19 +43,19 @@ class UdpRelay : public std::enable_shared_from_this<UdpRelay> {
         });
   }
 
-  void SweepNowAndThen() {
+  void SweepIdleClients() {
     const int64_t idle_ns = context_.options.idle_ns;
     std::erase_if(clients_, [&, now_ns = SteadyClockNs()](const auto& entry) {
       Client& client = *entry.second;
       if (now_ns - client.heard_ns < idle_ns) return false;
-      context_.tap.End(client.point, std::nullopt);
+      context_.tap.End(client.tapped, std::nullopt);
       asio::error_code ignored;
       std::ignore = client.upstream.close(ignored);
       return true;
     });
     sweep_.expires_after(std::chrono::nanoseconds(std::min(idle_ns / 2, kSecond)));
     sweep_.async_wait(
-        [self = shared_from_this()](const asio::error_code&) { self->SweepNowAndThen(); });
+        [self = shared_from_this()](const asio::error_code&) { self->SweepIdleClients(); });
   }
 
  private:
@@ -81,8 +81,9 @@ class UdpRelay : public std::enable_shared_from_this<UdpRelay> {
       context_.notices.Post(fmt::format("over {} UDP clients; new ones are ignored", kMaxClients));
       return nullptr;
     }
-    const auto client = std::make_shared<Client>(Client{
-        sender_, udp::socket(socket_.get_executor()), context_.PointFor(Transport::kUdp, sender_)});
+    const auto client =
+        std::make_shared<Client>(Client{sender_, udp::socket(socket_.get_executor()),
+                                        context_.TappedFlowOf(Transport::kUdp, sender_)});
     asio::error_code error;
     if (client->upstream.connect({context_.upstream, context_.upstream_port}, error)) {
       context_.NoteUpstreamFailure(error);
@@ -133,7 +134,7 @@ class UdpRelay : public std::enable_shared_from_this<UdpRelay> {
 
   void Copy(Client& client, int side, ByteView datagram) {
     if (side == 0) client.heard_ns = SteadyClockNs();
-    if (!datagram.empty()) context_.tap.Copy(client.point, side, datagram);
+    if (!datagram.empty()) context_.tap.Copy(client.tapped, side, datagram);
   }
 
   const RelayContext& context_;
@@ -153,7 +154,7 @@ class UdpRelay : public std::enable_shared_from_this<UdpRelay> {
 void RelayUdp(udp::socket socket, const RelayContext& context) {
   const auto relay = std::make_shared<UdpRelay>(std::move(socket), context);
   relay->AwaitClients();
-  relay->SweepNowAndThen();
+  relay->SweepIdleClients();
 }
 
 }  // namespace wiretape
