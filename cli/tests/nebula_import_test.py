@@ -7,18 +7,18 @@ import subprocess
 from harness import CORPORA, Case, events, external, json_lines, messages
 from pcap import capture_of, frames_of, udp
 
-CAPTURES = CORPORA / "nebula/captures"
-CLEAN = CAPTURES / "litenetlib-clean.pcap"
+CLEAN = CORPORA / "nebula/captures/litenetlib-clean.pcap"
 A, B = ("10.0.0.2", 50000), ("10.0.0.1", 9999)
 
 
-def connect(time=1000, number=0, key=b"nebula-v1"):
+def connect(key=b"nebula-v1"):
+    time = 1000
     request = struct.pack("<BiqiB16xH", 5, 13, time, 0, 16, len(key) + 1) + key
-    return [udp(A, B, request), udp(B, A, struct.pack("<BqBBi", 6, time, number, 0, 0))]
+    return [udp(A, B, request), udp(B, A, struct.pack("<BqBBi", 6, time, 0, 0, 0))]
 
 
-def data(sequence, payload, channel=6, number=0):
-    return udp(A, B, struct.pack("<BHB", 1 | number << 5, sequence % 32768, channel) + payload)
+def data(sequence, payload):
+    return udp(A, B, struct.pack("<BHB", 1, sequence, 6) + payload)
 
 
 def hello(role=2, token=b""):
@@ -26,32 +26,7 @@ def hello(role=2, token=b""):
     return struct.pack("<BHB", 1, 25, role) + strings + bytes(4) + b"\x01\x00" + bytes(4)
 
 
-def ping(number):
-    return struct.pack("<Bd", 3, number)
-
-
-def pings(records):
-    return [r["fields"]["client_time"] for r in messages(records) if r["message"] == "Ping"]
-
-
 class NebulaImportTest(Case):
-    def test_both_bundled_captures_give_what_their_receivers_got(self):
-        for name in ("litenetlib-clean", "litenetlib-lossy"):
-            found = messages(self.dump(CAPTURES / f"{name}.pcap"))
-            expected = json_lines((CAPTURES / f"{name}.expected.jsonl").read_text())
-            for direction, address in (
-                ("to_listener", "192.0.2.1:7000"),
-                ("to_dialer", "192.0.2.2:50000"),
-            ):
-                self.assertEqual(
-                    [(m["delivery"], m["hex"]) for m in found if m["to_address"] == address],
-                    [(m["delivery"], m["hex"]) for m in expected if m["direction"] == direction],
-                )
-            self.assertEqual(
-                {(m["from"], m["version"]) for m in found},
-                {("worker:1", 25), ("worker:2", 25)},
-            )
-
     def test_a_capture_survives_the_trip_through_a_trace_and_json(self):
         for name in ("first", "again"):
             self.run_tool("import", CLEAN, "--captured-at", "worker:1", "-o", name)
@@ -60,13 +35,10 @@ class NebulaImportTest(Case):
         self.run_tool("import", "-", "-o", "from-json", stdin=text.encode())
         self.assertEqual(self.run_tool("dump", "--json", "from-json").stdout, text)
 
-    def test_compressed_and_rotated_captures_give_the_same_records(self):
+    def test_compressed_captures_give_the_same_records(self):
         whole, capture = self.dump(CLEAN), CLEAN.read_bytes()
         self.assertEqual(self.dump(gzip.compress(capture)), whole)
         self.assertEqual(self.dump(subprocess.check_output(["zstd", "-c"], input=capture)), whole)
-        header, frames = frames_of(capture)
-        second = self.file(header + b"".join(frames[100:]))
-        self.assertEqual(self.dump(header + b"".join(frames[:100]), second), whole)
 
     def test_a_cut_capture_gives_its_start_and_exits_3(self):
         capture = CLEAN.read_bytes()
@@ -74,49 +46,6 @@ class NebulaImportTest(Case):
             records = self.dump(cut, code=3)
             self.assertIn("damage", events(records))
             self.assertGreater(len(messages(records)), 50)
-
-    def test_sequence_numbers_wrap_through_reordering_and_repeats(self):
-        order = [*range(1, 32767), 32769, 32767, 32767, 32768, 32766, 32770]
-        records = self.dump(
-            capture_of([*connect(), data(0, hello()), *(data(n, ping(n)) for n in order)]),
-            "--records",
-            "32760..",
-        )
-        self.assertEqual(pings(records), list(range(32759, 32771)))
-
-    def test_a_late_sequenced_packet_is_dropped_as_its_receiver_would(self):
-        packets = [
-            *connect(),
-            data(0, hello()),
-            *(data(n, ping(n), channel=1) for n in (1, 3, 2, 4)),
-        ]
-        self.assertEqual(pings(self.dump(capture_of(packets))), [1, 3, 4])
-
-    def test_a_reconnect_is_a_new_link_that_ignores_the_old_ones_packets(self):
-        first = [*connect(), data(0, hello()), data(1, ping(1))]
-        second = [
-            *connect(2000, 1),
-            data(0, hello(), number=1),
-            data(1, ping(9)),
-            data(1, ping(2), number=1),
-        ]
-        records = self.dump(capture_of(first + second))
-        self.assertEqual((pings(records), events(records)), ([1, 2], ["open", "close", "open"]))
-        self.assertEqual([m["link"] for m in messages(records)], ["0", "0", "1", "1"])
-
-    def test_an_acknowledged_packet_that_the_capture_lacks_is_a_gap(self):
-        ack = udp(B, A, struct.pack("<BHB", 2, 0, 6) + b"\x07" + bytes(8))
-        later = [data(n, ping(n), channel=1) for n in range(10, 20)]
-        records = self.dump(
-            capture_of([*connect(), data(0, hello()), data(2, ping(2)), ack, *later]), code=3
-        )
-        self.assertEqual(events(records), ["open", "gap"])
-        self.assertLess(pings(records).index(2), 10)
-
-    def test_a_snap_length_is_reported(self):
-        packets = [*connect(), data(0, hello()), data(1, b"\x30" + bytes(300)), data(2, ping(2))]
-        records = self.dump(capture_of(packets, snap_length=96), code=3)
-        self.assertEqual((events(records), pings(records)), (["open", "cut"], [2]))
 
     def test_a_start_in_mid_connection_needs_the_version_and_is_no_loss(self):
         header, frames = frames_of(CLEAN.read_bytes())

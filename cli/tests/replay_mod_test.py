@@ -22,31 +22,15 @@ def tmcpr(packets, start=123):
 TMCPR = tmcpr(PACKETS)
 
 
-def zipped(members, method=zipfile.ZIP_DEFLATED):
+def mcpr():
     archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w", method) as out:
-        for name, content in members.items():
-            out.writestr(name, content)
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as out:
+        out.writestr("recording.tmcpr", TMCPR)
+        out.writestr("metaData.json", json.dumps(METADATA))
     return archive.getvalue()
 
 
-def mcpr(metadata=METADATA, method=zipfile.ZIP_DEFLATED):
-    return zipped({"recording.tmcpr": TMCPR, "metaData.json": json.dumps(metadata)}, method)
-
-
 class ReplayModTest(Case):
-    def test_a_zip_gives_its_version_phases_and_times(self):
-        lines = self.dump(mcpr())
-        self.assertEqual(
-            [(line["version"], line.get("phase"), line["message"]) for line in lines[:3]],
-            [
-                (770, "login", "success"),
-                (770, "configuration", "finish_configuration"),
-                (770, None, "bundle_delimiter"),
-            ],
-        )
-        self.assertEqual(lines[0]["time_ns"], "1123000000")
-
     def test_one_direction_is_no_loss(self):
         result = self.check(mcpr(), code=0)
         self.assertEqual((result["findings"], result["inputs"][0]["unchecked"]), ([], []))
@@ -75,23 +59,6 @@ class ReplayModTest(Case):
         recording = tmcpr(bytes.fromhex(line["hex"]) for line in self.dump(sent))
         self.assertEqual(self.findings(recording, "--protocol-version", 769), [])
         self.assertIn(("entity/id-in-use", [0, 1]), self.findings(sent))
-
-    def test_a_zip_that_cannot_be_read_says_why(self):
-        for content, cause in [
-            (zipped({"notes.txt": "hello"}), "no metaData.json"),
-            (zipped({"metaData.json": json.dumps(METADATA)}), "no recording.tmcpr"),
-            (zipped({"metaData.json": "{"}), "metaData.json: "),
-            (mcpr({}), "pass --protocol-version"),
-            (mcpr()[:-30], "cut short"),
-            (mcpr(method=zipfile.ZIP_LZMA), "neither stored nor deflated"),
-        ]:
-            with self.subTest(cause):
-                self.assertIn(cause, self.run_tool("check", self.file(content), code=2).stderr)
-
-    def test_a_wrong_checksum_is_damage(self):
-        altered = mcpr(method=zipfile.ZIP_STORED).replace(b"\x11" * 16, b"\x12" * 16)
-        done = self.run_tool("check", self.file(altered), code=3)
-        self.assertIn("its checksum is wrong", done.stderr)
 
     def test_a_recording_of_the_vanilla_server_passes(self):
         result = self.check(external("java/vanilla-770.mcpr"), code=0)

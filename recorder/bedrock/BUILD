@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 package(default_visibility = ["//recorder:users"])
 
@@ -29,5 +29,34 @@ wiretape_library(
         "//recorder/redact",
         "//third_party:openssl",
         "//third_party:snappy",
+    ],
+)
+
+wiretape_library(
+    name = "test_raknet",
+    testonly = True,
+    srcs = ["test_raknet.cc"],
+    hdrs = ["test_raknet.h"],
+    deps = [
+        "//core/base",
+        "//recorder/network:test_packets",
+    ],
+)
+
+wiretape_test(
+    name = "bedrock_test",
+    srcs = [
+        "deframer_test.cc",
+        "raknet_stream_test.cc",
+    ],
+    data = ["//corpora:all_files"],
+    deps = [
+        ":bedrock",
+        ":test_raknet",
+        "//core/base",
+        "//core/bedrock",
+        "//core/record",
+        "//core/testing",
+        "//recorder/input:test_traffic",
     ],
 )

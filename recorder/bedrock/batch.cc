@@ -2,6 +2,11 @@
 
 #include <snappy.h>
 
+#include <algorithm>
+#include <span>
+
+#include "core/base/bytes.h"
+#include "core/base/result.h"
 #include "core/wire/byte_reader.h"
 #include "recorder/flows/inflate.h"
 
@@ -27,6 +32,7 @@ Result<ByteView> Decompress(ByteView body) {
   size_t size = 0;
   const bool fits = snappy::GetUncompressedLength(text, data.size(), &size) &&
                     size <= std::min(kMaxBatchBytes, kGreatestRatio * data.size());
+  // One byte more, so that an empty result has a buffer too.
   if (fits && size >= plain.size()) plain.resize(size + 1);
   if (!fits || !snappy::RawUncompress(text, data.size(), reinterpret_cast<char*>(plain.data())))
     return Fail("it is not Snappy data of at most {} bytes", kMaxBatchBytes);
@@ -40,8 +46,10 @@ Result<std::span<const ByteView>> UnpackBatch(ByteView body, bool has_method) {
   if (!plain) return Forward(plain);
   thread_local std::vector<ByteView> packets;
   packets.clear();
-  for (ByteReader in(*plain); in.remaining() > 0;) {
-    const ByteView packet = packets.emplace_back(in.Take(in.ReadVarint<uint32_t>()));
+  ByteReader in(*plain);
+  while (in.remaining() > 0) {
+    const ByteView packet = in.Take(in.ReadVarint<uint32_t>());
+    packets.push_back(packet);
     if (in.failed()) return Fail("its packet {} {}", packets.size(), in.cause());
     if (packet.size() > kMaxRecordBytes || packets.size() > kMaxPackets)
       return Fail("it is over the limit of 16 MiB a packet, or of {} packets", kMaxPackets);

@@ -2,6 +2,15 @@
 
 #include <openssl/sha.h>
 
+#include <array>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+
+#include "core/base/bytes.h"
+#include "core/record/record.h"
 #include "recorder/bedrock/batch.h"
 #include "recorder/bedrock/recorder.h"
 #include "recorder/keys/cipher.h"
@@ -11,18 +20,21 @@ namespace {
 
 constexpr size_t kChecksumSize = 8;
 
+// One side's cipher. It must see every encrypted batch of that side, in order.
 class Direction {
  public:
   explicit Direction(ByteView key)
       : key_(key), cipher_(Cipher::Mode::kAes256Ctr, key, FirstCounter(key)) {}
 
-  // Nothing if the checksum fails.
+  // Returns the batch without its 0xfe and its checksum, or nothing if the checksum fails. That is
+  // the start of the SHA-256 of the batch's number, its plain bytes and the key.
   std::optional<Buffer> Open(ByteView batch) {
     if (batch.size() <= 1 + kChecksumSize) return std::nullopt;
     Buffer plain = cipher_.Decrypt(batch.subspan(1));
     const size_t size = plain.size() - kChecksumSize;
     Buffer summed(sizeof count_);
-    Store(summed.data(), count_++);
+    Store(summed.data(), count_);
+    ++count_;
     Append(summed, ByteView(plain).first(size));
     Append(summed, key_);
     std::array<uint8_t, SHA256_DIGEST_LENGTH> digest{};
@@ -34,6 +46,7 @@ class Direction {
   }
 
  private:
+  // The keystream is that of AES-GCM with the key's first 12 bytes as its nonce.
   static Buffer FirstCounter(ByteView key) {
     Buffer counter = ToBuffer(key.first(12));
     Append(counter, std::array<uint8_t, 4>{0, 0, 0, 2});
@@ -53,42 +66,59 @@ class BedrockDecryptor : public Decryptor {
     const bool encrypted = record.kind == RecordKind::kEncrypted;
     const std::optional<Buffer> plain =
         encrypted && !stopped_[record.sender] ? Open(record) : std::nullopt;
-    if (!plain) return emit(record);
+    if (!plain) {
+      emit(record);
+      return;
+    }
     const auto packets = UnpackBatch(*plain, true);
     if (!packets) {
       emit(record.With(RecordKind::kInvalid,
                        AsBytes("a batch cannot be unpacked: " + packets.error().message)));
-      return emit(record.With(RecordKind::kRaw, *plain));
+      emit(record.With(RecordKind::kRaw, *plain));
+      return;
     }
     for (const ByteView packet : *packets) emit(record.With(RecordKind::kMessage, packet));
   }
 
   std::string Finish(const Record& /*last*/, Emit /*emit*/) override {
     if (!stopped_[0] && !stopped_[1]) return "";
-    return fits_ ? "a batch is missing, so those after it cannot be decrypted; supply a capture "
-                   "without gaps"
-                 : "no key fits; supply this session's 32-byte key, and a capture that has its "
-                   "handshake";
+    if (some_key_fits_) {
+      return "a batch is missing, so those after it cannot be decrypted; supply a capture without "
+             "gaps";
+    }
+    return "no key fits; supply this session's 32-byte key, and a capture that has its handshake";
   }
 
  private:
+  // After one failure the place in the keystream is unknown, so that direction stops for good.
   std::optional<Buffer> Open(const Record& record) {
     std::optional<Direction>& direction = directions_[record.sender];
-    std::optional<Buffer> plain = direction ? direction->Open(record.payload) : std::nullopt;
-    for (size_t i = 0; !direction && i < keys_.size(); ++i) {
-      if (keys_[i].size() != kKeySize) continue;
-      plain = direction.emplace(keys_[i]).Open(record.payload);
-      if (!plain) direction.reset();
+    std::optional<Buffer> plain = direction ? direction->Open(record.payload) : TryEachKey(record);
+    if (plain) {
+      some_key_fits_ = true;
+    } else {
+      stopped_[record.sender] = true;
     }
-    fits_ = fits_ || plain;
-    stopped_[record.sender] = !plain;
     return plain;
+  }
+
+  // Opens a direction's first batch, and keeps the cipher of the key that does so.
+  std::optional<Buffer> TryEachKey(const Record& record) {
+    for (const Buffer& key : keys_) {
+      if (key.size() != kKeySize) continue;
+      Direction direction(key);
+      std::optional<Buffer> plain = direction.Open(record.payload);
+      if (!plain) continue;
+      directions_[record.sender] = std::move(direction);
+      return plain;
+    }
+    return std::nullopt;
   }
 
   std::span<const Buffer> keys_;
   std::array<std::optional<Direction>, 2> directions_;
   std::array<bool, 2> stopped_{};
-  bool fits_ = false;
+  bool some_key_fits_ = false;
 };
 
 }  // namespace

@@ -1,6 +1,15 @@
 // Follows RakNet connections between two addresses, and opens the batches that are not encrypted.
 
+#include <array>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "core/base/bytes.h"
 #include "core/bedrock/codec.h"
+#include "core/record/record.h"
+#include "core/wire/byte_reader.h"
 #include "recorder/bedrock/batch.h"
 #include "recorder/bedrock/raknet_stream.h"
 #include "recorder/bedrock/recorder.h"
@@ -10,7 +19,8 @@ namespace {
 
 constexpr uint16_t kUsualPort = 19132;
 
-// Each stage begins, in both directions, with the batch after the one that announces it.
+// How batches are packed. Each stage begins, in both directions, with the batch after the one that
+// announces it. It is unknown after a late start or a loss.
 enum class Stage { kPlain, kCompressed, kEncrypted, kUnknown };
 
 struct Connection {
@@ -49,7 +59,8 @@ class BedrockDeframer : public Deframer {
   bool is_open() const { return connection_ && !connection_->closed; }
 
   void OnFrame(int side, const Frame& frame) {
-    // It holds the client's id and time, so a repeat can be told from a new connection.
+    // A request holds the client's id and time, so a repeat can be told from a new connection. A
+    // client may also try again with a new time, which starts nothing new until a batch was sent.
     const bool requests = frame.Starts(kConnectionRequest) && !frame.split;
     if (!connection_ || (requests && !Equal(frame.body, connection_->request) && has_batches_))
       Open(side, requests ? frame.body : ByteView());
@@ -57,8 +68,8 @@ class BedrockDeframer : public Deframer {
     connection_->streams[side].Add(frame, flow_.now_ns(), [&](RecordKind kind, ByteView bytes) {
       OnOrdered(side, kind, bytes);
     });
-    if (const std::optional<int> leaver = std::exchange(disconnecting_side_, std::nullopt))
-      Close(*leaver, "disconnected");
+    // Closing flushes the streams, so it must wait until Add has returned.
+    if (disconnecting_side_) Close(*disconnecting_side_, "disconnected");
   }
 
   void Open(int side, ByteView request) {
@@ -100,39 +111,49 @@ class BedrockDeframer : public Deframer {
   void OnBatch(int side, ByteView batch) {
     has_batches_ = true;
     Stage& stage = connection_->stage;
-    if (stage == Stage::kEncrypted) return EmitUnopened(RecordKind::kEncrypted, side, batch);
-    const auto packets = UnpackBatch(batch.subspan(1), stage != Stage::kPlain);
-    if (!packets) {
-      if (stage == Stage::kUnknown) {
-        flow_.Note(
-            "an encrypted Bedrock link can be opened only if the capture has all of it, from the "
-            "handshake on");
-        return EmitUnopened(RecordKind::kEncrypted, side, batch);
-      }
+    if (stage == Stage::kEncrypted) {
+      EmitUnopened(RecordKind::kEncrypted, side, batch);
+      return;
+    }
+    const auto packets = UnpackBatch(batch.subspan(1), /*has_method=*/stage != Stage::kPlain);
+    if (packets) {
+      for (const ByteView packet : *packets) OnPacket(side, packet);
+    } else if (stage == Stage::kUnknown) {
+      flow_.Note(
+          "an encrypted Bedrock link can be opened only if the capture has all of it, from the "
+          "handshake on");
+      EmitUnopened(RecordKind::kEncrypted, side, batch);
+    } else {
       // An unknown version may frame its batches in another way.
       if (GetCodec().Knows(flow_.link().link().version)) {
         flow_.EmitEvent(RecordKind::kInvalid, side,
                         "a batch cannot be unpacked: " + packets.error().message);
       }
-      return EmitUnopened(RecordKind::kRaw, side, batch);
-    }
-    for (const ByteView packet : *packets) {
-      ByteReader in(packet);
-      const Id id = IdInHeader(in.ReadVarint<uint32_t>());
-      if (side == connection_->server) {
-        if (id == Id::kNetworkSettings) stage = Stage::kCompressed;
-        if (id == Id::kServerToClientHandshake) stage = Stage::kEncrypted;
-      } else if ((id == Id::kRequestNetworkSettings || id == Id::kLogin) && in.remaining() >= 4) {
-        flow_.link().SetVersion(in.ReadBig<int32_t>());
-        flow_.link().Settle();
-      }
-      flow_.EmitBytes(RecordKind::kMessage, side, packet);
+      EmitUnopened(RecordKind::kRaw, side, batch);
     }
   }
 
+  // The server's packets announce the stages, and the client's state the version.
+  void OnPacket(int side, ByteView packet) {
+    ByteReader in(packet);
+    const Id id = IdInHeader(in.ReadVarint<uint32_t>());
+    if (side == connection_->server) {
+      if (id == Id::kNetworkSettings) connection_->stage = Stage::kCompressed;
+      if (id == Id::kServerToClientHandshake) connection_->stage = Stage::kEncrypted;
+    } else if ((id == Id::kRequestNetworkSettings || id == Id::kLogin) &&
+               in.remaining() >= sizeof(int32_t)) {
+      flow_.link().SetVersion(in.ReadBig<int32_t>());
+      flow_.link().Settle();
+    }
+    flow_.EmitBytes(RecordKind::kMessage, side, packet);
+  }
+
   void EmitUnopened(RecordKind kind, int side, ByteView batch) {
-    if (batch.size() <= kMaxRecordBytes) return flow_.EmitBytes(kind, side, batch);
-    flow_.EmitEvent(RecordKind::kGap, side, "a batch is over the limit of 16 MiB");
+    if (batch.size() <= kMaxRecordBytes) {
+      flow_.EmitBytes(kind, side, batch);
+    } else {
+      flow_.EmitEvent(RecordKind::kGap, side, "a batch is over the limit of 16 MiB");
+    }
   }
 
   Flow& flow_;
@@ -145,7 +166,8 @@ class BedrockDeframer : public Deframer {
 
 // Other games use RakNet too, so only a batch shows that it is Bedrock.
 Recognition Recognize(std::span<const Piece> pieces, Flow& flow) {
-  constexpr uint8_t kFirstGameMessage = 0x86;
+  constexpr uint8_t kFirstGameMessage = 0x86;  // RakNet keeps the ids below this for itself.
+  constexpr int kBatchesNeededWithoutHandshake = 3;
   bool handshake = false;
   bool other_game = false;
   int batches = 0;
@@ -158,14 +180,14 @@ Recognition Recognize(std::span<const Piece> pieces, Flow& flow) {
     if (IsAcknowledgement(piece.bytes)) continue;
     const bool whole = ForEachFrame(piece.bytes, [&](const Frame& frame) {
       handshake = handshake || frame.Starts(kConnectionRequest);
-      batches += frame.Starts(kBatch) ? 1 : 0;
+      if (frame.Starts(kBatch)) ++batches;
       other_game = other_game ||
                    (!frame.split && frame.body[0] >= kFirstGameMessage && frame.body[0] != kBatch);
     });
     if (!whole && (piece.missing == 0 || !handshake)) return Recognition::kNo;
   }
-  if (batches >= (handshake || flow.hints().protocol == kProtocol ? 1 : 3))
-    return Recognition::kYes;
+  const bool expected = handshake || flow.hints().protocol == kProtocol;
+  if (batches >= (expected ? 1 : kBatchesNeededWithoutHandshake)) return Recognition::kYes;
   if (other_game) return handshake ? Recognition::kNever : Recognition::kNo;
   return Recognition::kMaybe;
 }

@@ -1,5 +1,10 @@
 // A pong's text is "MCPE;NAME;...", and its 11th and 12th fields are the server's ports.
 
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/base/bytes.h"
 #include "core/base/text.h"
 #include "core/wire/byte_reader.h"
 #include "core/wire/byte_writer.h"

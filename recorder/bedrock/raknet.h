@@ -8,6 +8,7 @@
 
 namespace wiretape::bedrock {
 
+// The first byte of a datagram that is sent outside a connection, to find a server or to dial it.
 enum class OfflineMessage : uint8_t {
   kPing = 0x01,
   kPong = 0x1c,
@@ -22,16 +23,19 @@ constexpr uint8_t kConnectionRequest = 0x09;
 constexpr uint8_t kDisconnect = 0x15;
 constexpr uint8_t kBatch = 0xfe;
 
+// A message, or one fragment of it. Which indices it has depends on its reliability. Each counts
+// from 0 in each direction, and wraps at 2^24. The body points into the datagram.
 struct Frame {
+  // The place of a fragment among the `count` that share an id.
   struct Split {
     uint32_t count;
     uint16_t id;
     uint32_t index;
   };
 
-  std::optional<uint32_t> reliable_index;
-  std::optional<uint32_t> sequence_index;
-  std::optional<uint32_t> order_index;
+  std::optional<uint32_t> reliable_index;  // The same each time that the frame is resent.
+  std::optional<uint32_t> sequence_index;  // For messages of which only the newest matters.
+  std::optional<uint32_t> order_index;     // The message's place in its channel.
   uint8_t channel = 0;
   std::optional<Split> split;
   ByteView body;
@@ -42,12 +46,15 @@ struct Frame {
   }
 };
 
-// The id of a message that is sent outside a connection.
+// Returns nothing unless the datagram has RakNet's magic bytes. The id may be one that is not
+// listed.
 std::optional<OfflineMessage> OfflineId(ByteView datagram);
 
+// True for an ACK or a NAK.
 bool IsAcknowledgement(ByteView datagram);
 
 // Returns false if the datagram is not a whole set of frames, after visiting those that are whole.
+// A visited frame's body is never empty.
 bool ForEachFrame(ByteView datagram, FunctionRef<void(const Frame&)> visit);
 
 }  // namespace wiretape::bedrock

@@ -1,5 +1,10 @@
 #include "recorder/bedrock/raknet_stream.h"
 
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "core/base/bytes.h"
 #include "core/base/text.h"
 
 namespace wiretape::bedrock {
@@ -20,6 +25,7 @@ int32_t Ahead(int64_t a, int64_t b) {
 bool RakNetStream::IsRepeat(uint32_t reliable_index) {
   const int32_t ahead = Ahead(reliable_index, highest_.value_or(reliable_index - 1));
   if (ahead <= -kWindow) return true;
+  // The window is a ring, so the bits that it moves over must forget their last round.
   for (int32_t back = 0; back < std::min(ahead, kWindow); ++back)
     seen_.reset((reliable_index - back) % kWindow);
   if (ahead > 0) highest_ = reliable_index;
@@ -52,8 +58,8 @@ std::optional<Buffer> RakNetStream::Assemble(const Frame& frame) {
   found = assemblies_.try_emplace(frame.split->id, Assembly{frame.split->count, frame.order_index})
               .first;
   std::map<uint32_t, Buffer>& parts = found->second.parts;
-  if (parts.try_emplace(frame.split->index, ToBuffer(frame.body)).second)
-    held_bytes_ += frame.body.size() + kOverhead;
+  const bool is_new = parts.try_emplace(frame.split->index, ToBuffer(frame.body)).second;
+  if (is_new) held_bytes_ += frame.body.size() + kOverhead;
   if (parts.size() < frame.split->count) return std::nullopt;
   Buffer whole;
   whole.reserve(std::min(parts.size() * parts.begin()->second.size(), kMiB));
@@ -63,7 +69,10 @@ std::optional<Buffer> RakNetStream::Assemble(const Frame& frame) {
 }
 
 void RakNetStream::Order(const Frame& frame, ByteView message, int64_t now_ns, Emit emit) {
-  if (!frame.order_index) return emit(RecordKind::kMessage, message);
+  if (!frame.order_index) {
+    emit(RecordKind::kMessage, message);
+    return;
+  }
   Channel& channel = channels_[frame.channel];
   if (frame.sequence_index) {
     // The sequence starts again with each ordered message, so the two are compared together.
@@ -72,7 +81,8 @@ void RakNetStream::Order(const Frame& frame, ByteView message, int64_t now_ns, E
         Ahead(position.second, channel.last_sequenced.second) <= 0)
       return;
     channel.last_sequenced = position;
-    return emit(RecordKind::kMessage, message);
+    emit(RecordKind::kMessage, message);
+    return;
   }
   if (!channel.next) channel.next = from_start_ ? 0 : *frame.order_index;
   const int32_t ahead = Ahead(*frame.order_index, *channel.next);
@@ -80,11 +90,13 @@ void RakNetStream::Order(const Frame& frame, ByteView message, int64_t now_ns, E
   if (ahead == 0) {
     ++*channel.next;
     emit(RecordKind::kMessage, message);
-  } else if (ahead > 0 &&
-             channel.waiting.try_emplace(*channel.next + ahead, ToBuffer(message)).second) {
-    held_bytes_ += message.size() + kOverhead;
+  } else if (ahead > 0) {
+    const bool is_new =
+        channel.waiting.try_emplace(*channel.next + ahead, ToBuffer(message)).second;
+    if (is_new) held_bytes_ += message.size() + kOverhead;
   }
-  Release(channel, Elapsed(channel.stalled_since_ns, now_ns) > kLongestRetransmission, emit);
+  const bool waited_too_long = Elapsed(channel.stalled_since_ns, now_ns) > kLongestRetransmission;
+  Release(channel, /*skip_holes=*/waited_too_long, emit);
 }
 
 void RakNetStream::Release(Channel& channel, bool skip_holes, Emit emit) {
@@ -103,7 +115,7 @@ void RakNetStream::Release(Channel& channel, bool skip_holes, Emit emit) {
 }
 
 void RakNetStream::Flush(Emit emit) {
-  for (auto& [number, channel] : channels_) Release(channel, true, emit);
+  for (auto& [number, channel] : channels_) Release(channel, /*skip_holes=*/true, emit);
   while (!assemblies_.empty()) {
     // The end of a message that began before the capture is no loss.
     const std::optional<uint32_t> order = assemblies_.begin()->second.order_index;

@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 package(default_visibility = ["//recorder:users"])
 
@@ -9,6 +9,19 @@ wiretape_library(
     deps = [
         "//core/base",
         "//core/beta",
+        "//core/record",
         "//recorder/flows",
+    ],
+)
+
+wiretape_test(
+    name = "beta_test",
+    srcs = ["deframer_test.cc"],
+    data = ["//corpora:all_files"],
+    deps = [
+        ":beta",
+        "//core/base",
+        "//core/beta",
+        "//recorder/input:test_traffic",
     ],
 )

@@ -1,7 +1,17 @@
 // The stream has no lengths, so finding the next packet means decoding this one.
 
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "core/base/arena.h"
+#include "core/base/bytes.h"
 #include "core/base/text.h"
 #include "core/beta/codec.h"
+#include "core/record/record.h"
 #include "recorder/beta/recorder.h"
 
 namespace wiretape::beta {
@@ -9,24 +19,27 @@ namespace {
 
 constexpr uint16_t kUsualPort = 25565;
 
+// A client's login packet starts with its id and an i32 version.
+constexpr size_t kLoginVersionEnd = 5;
+
 class BetaDeframer : public Deframer {
  public:
-  explicit BetaDeframer(Flow& flow)
-      : flow_(flow),
-        server_(flow.handshake_sender() ? 1 - *flow.handshake_sender()
-                                        : flow.GuessServer(kUsualPort)),
-        version_(flow.handshake_sender() || flow.hints().version == 0 ? kOnlyVersion
-                                                                      : flow.hints().version) {
-    flow.OpenClientLink(kProtocol,
-                        flow.handshake_sender() ? RecordKind::kOpen : RecordKind::kMidConnection,
-                        server_);
+  explicit BetaDeframer(Flow& flow) : flow_(flow) {
+    if (const std::optional<int> client = flow.handshake_sender()) {
+      server_ = 1 - *client;
+      flow.OpenClientLink(kProtocol, RecordKind::kOpen, server_);
+      return;
+    }
+    server_ = flow.GuessServer(kUsualPort);
+    if (flow.hints().version != 0) version_ = flow.hints().version;
+    flow.OpenClientLink(kProtocol, RecordKind::kMidConnection, server_);
   }
 
   void Receive(const Piece& piece) override {
     Stream& stream = streams_[piece.side];
     Append(stream.pending, piece.bytes);
     if (stream.pending.size() >= stream.wanted && !stream.stopped) Split(piece.side);
-    stream.stopped = stream.stopped || piece.missing > 0;
+    if (piece.missing > 0) stream.stopped = true;
     if (stream.stopped) KeepRaw(piece.side);
     if (piece.missing > 0) flow_.EmitLostSegment(piece);
   }
@@ -39,18 +52,22 @@ class BetaDeframer : public Deframer {
  private:
   struct Stream {
     Buffer pending;
-    size_t wanted = 0;
-    uint64_t offset = 0;
-    bool stopped = false;
+    size_t wanted = 0;     // Decoding cannot get further until `pending` has this many bytes.
+    uint64_t offset = 0;   // Of `pending`, in the stream.
+    bool stopped = false;  // If so, the rest is kept raw.
   };
 
+  // Emits the whole packets at the front of what is pending.
   void Split(int side) {
     Stream& stream = streams_[side];
     const bool from_client = side != server_;
     ByteView rest = stream.pending;
-    for (stream.wanted = 0; !rest.empty();) {
-      if (from_client && static_cast<Id>(rest[0]) == Id::kLogin && rest.size() > 4) {
-        flow_.link().SetVersion(version_ = LoadBig<int32_t>(&rest[1]));
+    stream.wanted = 0;
+    while (!rest.empty()) {
+      if (from_client && static_cast<Id>(rest[0]) == Id::kLogin &&
+          rest.size() >= kLoginVersionEnd) {
+        version_ = LoadBig<int32_t>(&rest[1]);
+        flow_.link().SetVersion(version_);
         flow_.link().Settle();
       }
       arena_.Reset();
@@ -69,18 +86,22 @@ class BetaDeframer : public Deframer {
 
   void Stop(int side, uint8_t id) {
     streams_[side].stopped = true;
-    if (version_ != kOnlyVersion)
-      return flow_.Note(
-          fmt::format("beta {} has no layouts, so its streams are kept raw", version_));
+    if (version_ != kOnlyVersion) {
+      flow_.Note(fmt::format("beta {} has no layouts, so its streams are kept raw", version_));
+      return;
+    }
     const std::string where = fmt::format(
         "the packet at byte {} of the stream, with id 0x{:02x}, is unknown or malformed; the rest "
         "is kept raw",
         streams_[side].offset, id);
-    flow_.handshake_sender()
-        ? flow_.EmitEvent(RecordKind::kInvalid, side, where)
-        : flow_.Note(where +
-                     ". The capture may start inside a packet: supply one that has the "
-                     "login, or check --server-port");
+    // The sender is blamed only if the stream was followed from its start.
+    if (flow_.handshake_sender()) {
+      flow_.EmitEvent(RecordKind::kInvalid, side, where);
+    } else {
+      flow_.Note(where +
+                 ". The capture may start inside a packet: supply one that has the login, or check "
+                 "--server-port");
+    }
   }
 
   void KeepRaw(int side) {
@@ -94,21 +115,23 @@ class BetaDeframer : public Deframer {
   }
 
   Flow& flow_;
-  int server_;
-  int version_;
+  int server_ = 0;
+  int version_ = kOnlyVersion;
   std::array<Stream, 2> streams_;
   Arena arena_;
 };
 
-// The id, the length of a name, and the name in UTF-16.
+// A handshake is the id, a u16 count of UTF-16 units, and the player's name.
 Recognition JudgeHandshake(ByteView bytes) {
   constexpr size_t kLongestName = 64;
+  constexpr size_t kNameAt = 3;
   if (static_cast<Id>(bytes[0]) != Id::kHandshake) return Recognition::kNo;
-  if (bytes.size() < 3) return Recognition::kMaybe;
+  if (bytes.size() < kNameAt) return Recognition::kMaybe;
   const size_t units = LoadBig<uint16_t>(&bytes[1]);
   if (units == 0 || units > kLongestName) return Recognition::kNo;
-  if (bytes.size() < 3 + 2 * units) return Recognition::kMaybe;
-  return bytes[3] == 0 && bytes[4] > ' ' ? Recognition::kYes : Recognition::kNo;
+  if (bytes.size() < kNameAt + 2 * units) return Recognition::kMaybe;
+  const bool starts_like_a_name = bytes[kNameAt] == 0 && bytes[kNameAt + 1] > ' ';
+  return starts_like_a_name ? Recognition::kYes : Recognition::kNo;
 }
 
 }  // namespace

@@ -11,6 +11,7 @@ wiretape_library(
     ],
     hdrs = ["capture_file.h"],
     deps = [
+        "//core/base",
         "//core/io",
         "//recorder/network",
     ],
@@ -18,12 +19,17 @@ wiretape_library(
 
 wiretape_test(
     name = "capture_test",
-    srcs = ["capture_test.cc"],
+    srcs = [
+        "capture_file_test.cc",
+        "public_captures_test.cc",
+    ],
     deps = [
         ":capture",
         "//core/base",
+        "//core/io",
         "//core/testing",
         "//recorder/network",
+        "//recorder/network:test_packets",
         "//third_party:openssl",
     ],
 )

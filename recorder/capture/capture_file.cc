@@ -1,5 +1,10 @@
 #include "recorder/capture/capture_file.h"
 
+#include <string_view>
+#include <utility>
+
+#include "core/base/bytes.h"
+
 namespace wiretape {
 
 bool LooksLikeCapture(ByteView start) { return LooksLikePcap(start) || LooksLikePcapng(start); }

@@ -4,16 +4,24 @@
 
 #include <memory>
 #include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
 
+#include "core/base/bytes.h"
 #include "core/io/input.h"
 #include "recorder/network/packet.h"
 
 namespace wiretape {
 
+// A packet or block that claims more is taken for damage.
 constexpr size_t kMaxCaptureBlockBytes = 16 * kMiB;
 
+// Judges the first 4 bytes of a file.
 bool LooksLikeCapture(ByteView start);
 
+// Yields the packets of one file in the order in which they are stored. Neither format has a mark
+// by which to find the next packet, so reading ends at the first damage.
 class CaptureFile {
  public:
   // The input must look like a capture.
@@ -21,8 +29,8 @@ class CaptureFile {
 
   virtual ~CaptureFile() = default;
 
-  // Nothing at the end of the file, or where it can be read no further: then ask damage() and
-  // input().status(). The packet lasts until the next call.
+  // Returns nothing at the end of the file, or where it can be read no further: then ask damage()
+  // and input().status(). The packet lasts until the next call.
   virtual std::optional<Packet> Next() = 0;
 
   // Where and why reading stopped early, or empty.
@@ -34,9 +42,11 @@ class CaptureFile {
 
   // The next `size` bytes, not yet consumed. If they are not there, notes the damage.
   std::optional<ByteView> Need(size_t size);
+
+  // Notes damage at the present offset.
   std::nullopt_t Stop(std::string_view cause);
 
-  // In the file's byte order.
+  // Loads a number in the file's byte order. The caller has checked that it is there.
   template <typename T>
   T Field(ByteView bytes, size_t offset) const {
     return big_endian_ ? LoadBig<T>(&bytes[offset]) : Load<T>(&bytes[offset]);
@@ -49,6 +59,7 @@ class CaptureFile {
   std::string damage_;
 };
 
+// The two formats behind LooksLikeCapture and CaptureFile::Open.
 bool LooksLikePcap(ByteView start);
 bool LooksLikePcapng(ByteView start);
 std::unique_ptr<CaptureFile> OpenPcap(Input input);

@@ -1,12 +1,19 @@
 // The classic format: one header, then a header and the bytes of each packet.
 
 #include <array>
+#include <memory>
+#include <optional>
+#include <utility>
 
+#include "core/base/bytes.h"
+#include "core/io/input.h"
 #include "recorder/capture/capture_file.h"
 
 namespace wiretape {
 namespace {
 
+// The magic number gives the unit of time and the size of a packet's header. It also shows the byte
+// order of the machine that wrote it.
 struct Dialect {
   uint32_t magic;
   int64_t nanoseconds_per_tick;
@@ -15,10 +22,18 @@ struct Dialect {
 
 constexpr size_t kFileHeaderSize = 24;
 constexpr std::array<Dialect, 3> kDialects = {{
-    {0xa1b2c3d4, 1000, 16},
-    {0xa1b23c4d, 1, 16},
-    {0xa1b2cd34, 1000, 24},  // Some Linux and router builds of tcpdump.
+    {.magic = 0xa1b2c3d4, .nanoseconds_per_tick = 1000, .packet_header_size = 16},
+    {.magic = 0xa1b23c4d, .nanoseconds_per_tick = 1, .packet_header_size = 16},
+    // Some Linux and router builds of tcpdump.
+    {.magic = 0xa1b2cd34, .nanoseconds_per_tick = 1000, .packet_header_size = 24},
 }};
+
+// Offsets in the file's header, and in a packet's.
+constexpr size_t kLinkTypeAt = 20;
+constexpr size_t kSecondsAt = 0;
+constexpr size_t kTicksAt = 4;
+constexpr size_t kCapturedSizeAt = 8;
+constexpr size_t kWireSizeAt = 12;
 
 const Dialect* FindDialect(ByteView start) {
   if (start.size() < 4) return nullptr;
@@ -40,20 +55,22 @@ class PcapFile : public CaptureFile {
     if (input_.offset() == 0) {
       const std::optional<ByteView> header = Need(kFileHeaderSize);
       if (!header) return std::nullopt;
-      link_type_ = Field<uint32_t>(*header, 20) & 0xffff;  // The upper half describes checksums.
+      // The upper half describes checksums.
+      link_type_ = Field<uint32_t>(*header, kLinkTypeAt) & 0xffff;
       input_.Skip(kFileHeaderSize);
     }
     if (input_.Peek(1).empty()) return std::nullopt;
     const std::optional<ByteView> header = Need(dialect_.packet_header_size);
     if (!header) return std::nullopt;
-    const std::optional<ByteView> whole = Need(header->size() + Field<uint32_t>(*header, 8));
+    const std::optional<ByteView> whole =
+        Need(header->size() + Field<uint32_t>(*header, kCapturedSizeAt));
     if (!whole) return std::nullopt;
     input_.Skip(whole->size());
-    return Packet{.time_ns = Field<uint32_t>(*whole, 0) * int64_t{1'000'000'000} +
-                             Field<uint32_t>(*whole, 4) * dialect_.nanoseconds_per_tick,
+    return Packet{.time_ns = Field<uint32_t>(*whole, kSecondsAt) * int64_t{1'000'000'000} +
+                             Field<uint32_t>(*whole, kTicksAt) * dialect_.nanoseconds_per_tick,
                   .link_type = link_type_,
                   .bytes = whole->subspan(dialect_.packet_header_size),
-                  .wire_size = Field<uint32_t>(*whole, 12)};
+                  .wire_size = Field<uint32_t>(*whole, kWireSizeAt)};
   }
 
  private:

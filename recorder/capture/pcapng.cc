@@ -1,7 +1,14 @@
 // pcapng: blocks, in sections that each have their own byte order and interfaces.
 
 #include <algorithm>
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
 
+#include "core/base/bytes.h"
+#include "core/base/result.h"
+#include "core/io/input.h"
 #include "recorder/capture/capture_file.h"
 
 namespace wiretape {
@@ -14,6 +21,7 @@ constexpr uint32_t kSimplePacketBlock = 3;
 constexpr uint32_t kEnhancedPacketBlock = 6;
 
 constexpr uint32_t kByteOrderMagic = 0x1a2b3c4d;
+constexpr uint16_t kEndOfOptions = 0;
 constexpr uint16_t kResolutionOption = 9;
 constexpr uint16_t kOffsetOption = 14;
 
@@ -56,6 +64,7 @@ class PcapngFile : public CaptureFile {
   }
 
  private:
+  // The next block, not yet consumed. A section header sets the byte order of its own length too.
   std::optional<ByteView> NeedBlock() {
     const std::optional<ByteView> start = Need(kFrameSize);
     if (!start) return std::nullopt;
@@ -71,6 +80,7 @@ class PcapngFile : public CaptureFile {
     return block;
   }
 
+  // Returns the block's packet, if it holds one. Blocks of unknown types are skipped.
   Result<std::optional<Packet>> ReadBody(uint32_t type, ByteView body) {
     switch (type) {
       case kSectionBlock:
@@ -92,13 +102,17 @@ class PcapngFile : public CaptureFile {
     }
   }
 
+  // The body is a u16 link type, 2 reserved bytes, a u32 snap length, and options. An option is a
+  // u16 code, a u16 size, and a value that is padded to a multiple of 4 bytes.
   Interface ReadInterface(ByteView body) const {
-    Interface interface{Field<uint16_t>(body, 0), Field<uint32_t>(body, 4)};
-    for (size_t at = 8; at + 4 <= body.size();) {
+    Interface interface{.link_type = Field<uint16_t>(body, 0),
+                        .snap_length = Field<uint32_t>(body, 4)};
+    size_t at = 8;
+    while (at + 4 <= body.size()) {
       const auto code = Field<uint16_t>(body, at);
       const size_t size = Field<uint16_t>(body, at + 2);
       at += 4;
-      if (code == 0 || at + size > body.size()) break;
+      if (code == kEndOfOptions || at + size > body.size()) break;
       if (code == kResolutionOption && size == 1) interface.resolution = body[at];
       if (code == kOffsetOption && size == 8) interface.offset_seconds = Field<uint64_t>(body, at);
       at += (size + 3) & ~size_t{3};
@@ -106,16 +120,19 @@ class PcapngFile : public CaptureFile {
     return interface;
   }
 
+  // The body is the size on the wire, and the padded bytes. It belongs to the first interface.
   Result<std::optional<Packet>> ReadSimplePacket(ByteView body) const {
     if (body.size() < 4 || interfaces_.empty()) return Fail("a packet block is damaged");
     const Interface& interface = interfaces_.front();
     const auto wire_size = Field<uint32_t>(body, 0);
-    const size_t size =
-        std::min<size_t>({wire_size, body.size() - 4,
-                          interface.snap_length == 0 ? SIZE_MAX : interface.snap_length});
-    return Packet{std::nullopt, interface.link_type, body.subspan(4, size), wire_size};
+    size_t size = std::min<size_t>(wire_size, body.size() - 4);
+    if (interface.snap_length != 0) size = std::min<size_t>(size, interface.snap_length);
+    return Packet{
+        .link_type = interface.link_type, .bytes = body.subspan(4, size), .wire_size = wire_size};
   }
 
+  // The body is five u32s (the interface, the high and low halves of the time, the captured size
+  // and the size on the wire), and the bytes. An obsolete block has only a u16 for the interface.
   Result<std::optional<Packet>> ReadTimedPacket(uint32_t type, ByteView body) const {
     constexpr size_t kHeaderSize = 20;
     if (body.size() < kHeaderSize || Field<uint32_t>(body, 12) > body.size() - kHeaderSize) {
@@ -125,8 +142,10 @@ class PcapngFile : public CaptureFile {
         type == kEnhancedPacketBlock ? Field<uint32_t>(body, 0) : Field<uint16_t>(body, 0);
     if (index >= interfaces_.size()) return Fail("a packet names an unknown interface");
     const uint64_t ticks = uint64_t{Field<uint32_t>(body, 4)} << 32 | Field<uint32_t>(body, 8);
-    return Packet{interfaces_[index].Nanoseconds(ticks), interfaces_[index].link_type,
-                  body.subspan(kHeaderSize, Field<uint32_t>(body, 12)), Field<uint32_t>(body, 16)};
+    return Packet{.time_ns = interfaces_[index].Nanoseconds(ticks),
+                  .link_type = interfaces_[index].link_type,
+                  .bytes = body.subspan(kHeaderSize, Field<uint32_t>(body, 12)),
+                  .wire_size = Field<uint32_t>(body, 16)};
   }
 
   std::vector<Interface> interfaces_;

@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 package(default_visibility = ["//recorder:users"])
 
@@ -27,5 +27,34 @@ wiretape_library(
         "//core/record",
         "//recorder/network",
         "//third_party:zlib",
+    ],
+)
+
+wiretape_library(
+    name = "test_capture",
+    testonly = True,
+    srcs = ["test_capture.cc"],
+    hdrs = ["test_capture.h"],
+    deps = [
+        ":flows",
+        "//core/base",
+        "//core/record",
+        "//core/testing",
+        "//recorder/network:test_packets",
+    ],
+)
+
+wiretape_test(
+    name = "flows_test",
+    srcs = [
+        "inflate_test.cc",
+        "packet_pipeline_test.cc",
+        "record_queue_test.cc",
+    ],
+    deps = [
+        ":flows",
+        ":test_capture",
+        "//core/base",
+        "//core/record",
     ],
 )

@@ -1,7 +1,12 @@
 #include "recorder/flows/deframer.h"
 
+#include <string_view>
+#include <utility>
+
+#include "core/base/bytes.h"
 #include "core/base/text.h"
 #include "core/codec/codec.h"
+#include "core/record/record.h"
 
 namespace wiretape {
 
@@ -50,11 +55,12 @@ Recognition Flow::RecognizeStream(std::string_view protocol, uint16_t usual_port
   if (recognition == Recognition::kYes || (recognition == Recognition::kMaybe && start_seen))
     return recognition;
 
+  // Without its start, only the user can say what a stream is.
   const bool on_stated_port =
       hints_.server_port == 0 || address(GuessServer(usual_port)).port == hints_.server_port;
   const bool start_missed = !start_seen || start.empty();
-  return start_missed && hints_.protocol == protocol && on_stated_port ? Recognition::kYes
-                                                                       : recognition;
+  if (start_missed && hints_.protocol == protocol && on_stated_port) return Recognition::kYes;
+  return recognition;
 }
 
 int Flow::GuessServer(uint16_t usual_port) const {

@@ -1,12 +1,17 @@
 // What a protocol supplies to turn one flow's datagrams or stream into records.
 #pragma once
 
+#include <array>
 #include <memory>
+#include <optional>
 #include <set>
 #include <span>
 #include <string>
+#include <string_view>
 
+#include "core/base/bytes.h"
 #include "core/base/function_ref.h"
+#include "core/record/record.h"
 #include "recorder/flows/record_queue.h"
 #include "recorder/network/packet.h"
 
@@ -14,27 +19,30 @@ namespace wiretape {
 
 // What the user supplies where the traffic does not say.
 struct TrafficHints {
-  std::string protocol;
-  int version = 0;
-  uint16_t server_port = 0;
-  int read_as = 0;  // The version whose layouts are lent to one that has none.
+  std::string protocol;      // If not empty, no other protocol is looked for.
+  int version = 0;           // For a link whose handshake was not captured; 0 if not given.
+  uint16_t server_port = 0;  // Shows which end of such a link is the server; 0 if not given.
+  int read_as = 0;           // The version whose layouts are lent to one that has none.
 };
 
-// A datagram, or the next bytes of a stream. `side` is 0 or 1.
+// A datagram, or the next bytes of a stream. `side` is its sender, 0 or 1. It does not own its
+// bytes.
 struct Piece {
   int side = 0;
   ByteView bytes;
   uint64_t missing = 0;  // How many bytes after these the capture lacks.
 };
 
+// Whether some traffic is a protocol's. Of several protocols' answers, the greatest counts.
 enum class Recognition {
   kNo,     // Not on these pieces. A UDP flow is asked again, starting with its next one.
   kNever,  // Something else, which later pieces must not be mistaken for.
-  kMaybe,
+  kMaybe,  // Ask again, with these pieces and the next.
   kYes,
 };
 
-// Two addresses that talk, and where their records go. It outlives its deframer.
+// Two addresses that talk, and where their records go. It outlives its deframer. The hints, the
+// queue and the notes are shared by all flows, and must outlive them.
 class Flow {
  public:
   Flow(std::array<Address, 2> addresses, const TrafficHints& hints, RecordQueue& queue,
@@ -49,30 +57,38 @@ class Flow {
   // Whether a stream's start was seen. If so, side 0 opened it.
   bool start_seen = false;
 
-  // Starts a link, with `how` (kOpen or kMidConnection) as its first record. A flow may carry
-  // several links in turn.
+  // Starts a link, with `how` (kOpen or kMidConnection) as its first record, sent by the side
+  // `opener`. A flow may carry several links in turn.
   LinkDraft& OpenLink(std::string_view protocol, RecordKind how, int opener);
+
+  // The same, for a link between a "client" and a "server". `server` is a side.
   LinkDraft& OpenClientLink(std::string_view protocol, RecordKind how, int server);
+
+  // The link that was opened last. There must be one, here and for the Emit functions.
   LinkDraft& link() { return *link_; }
 
+  // Each queues a copy of a record on the present link, at the present time.
   void Emit(const Record& record) { queue_.Push(link_, record); }
   void EmitEvent(RecordKind kind, int side, std::string_view detail = "");
   void EmitBytes(RecordKind kind, int side, ByteView bytes);
 
+  // Emits the gap for a piece of a stream that has `missing` bytes.
   void EmitLostSegment(const Piece& piece);
 
-  // For a protocol whose client opens a stream with a greeting that `judge` knows. A stream begun
-  // before the capture is taken on the user's word.
+  // For a protocol whose client opens a stream with a handshake. `judge` gets all that the first
+  // side to speak has sent, which is never empty. A stream whose start was not captured is accepted
+  // only if the hints name the protocol.
   Recognition RecognizeStream(std::string_view protocol, uint16_t usual_port,
                               std::span<const Piece> pieces, Recognition (*judge)(ByteView start));
 
-  // The side whose greeting was recognised.
+  // The side whose handshake RecognizeStream accepted, if it saw one.
   std::optional<int> handshake_sender() const { return handshake_sender_; }
 
-  // Without a handshake: the side with the stated port, else the usual one, else the lower.
+  // Which side is the server, without a handshake: the one that accepted the stream, else the one
+  // with the port in the hints, else with the usual port, else with the lower.
   int GuessServer(uint16_t usual_port) const;
 
-  // Tells the user something, once.
+  // Tells the user something, once. Only the first 20 different notes of an input are kept.
   void Note(std::string note);
 
  private:
@@ -84,11 +100,14 @@ class Flow {
   std::optional<int> handshake_sender_;
 };
 
-// Takes any bytes, keeps bounded state, and never depends on a codec succeeding.
+// Finds the messages in one flow, and emits them to it. It takes any bytes, keeps bounded state,
+// and emits a message whether or not a codec can read it.
 class Deframer {
  public:
   virtual ~Deframer() = default;
 
+  // A stream's pieces come in order, and datagrams as they were captured. The bytes last only for
+  // the call.
   virtual void Receive(const Piece& piece) = 0;
 
   // No more pieces come: emit what is held. `closed_by` is the side that ended a stream.

@@ -1,5 +1,10 @@
 #include "recorder/flows/flow_reader.h"
 
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <vector>
+
 #include "recorder/flows/recorder.h"
 
 namespace wiretape {
@@ -11,7 +16,10 @@ constexpr size_t kMaxHeldBytes = 256 * kKiB;
 }  // namespace
 
 void FlowReader::Receive(const Piece& piece) {
-  if (deframer_ != nullptr) return deframer_->Receive(piece);
+  if (deframer_ != nullptr) {
+    deframer_->Receive(piece);
+    return;
+  }
   if (ignored_) {
     ++skipped_;
     return;

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "core/base/result.h"
+
 namespace wiretape {
 namespace {
 

@@ -1,9 +1,18 @@
 #include "recorder/flows/packet_pipeline.h"
 
 #include <algorithm>
+#include <array>
+#include <iterator>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 
+#include "core/base/bytes.h"
 #include "core/base/hash.h"
 #include "core/base/text.h"
+#include "core/record/record.h"
 #include "recorder/network/tcp_stream.h"
 
 namespace wiretape {
@@ -23,6 +32,7 @@ class PacketPipeline::Conversation final : TcpStream::Receiver {
         opened_at(first_packet),
         is_stream(transport == Transport::kTcp) {}
 
+  // Whether the segment opens a new TCP connection between the same ports.
   bool IsSupersededBy(const Segment& segment) {
     return (segment.flags & (Segment::kSyn | Segment::kAck)) == Segment::kSyn &&
            (ended || streams_[SideOf(segment)].IsNewConnection(segment.sequence));
@@ -31,7 +41,10 @@ class PacketPipeline::Conversation final : TcpStream::Receiver {
   void Add(const Segment& segment) {
     last_seen_ns = segment.time_ns;
     side_ = SideOf(segment);
-    if (!is_stream) return reader.Receive({side_, segment.payload, segment.uncaptured});
+    if (!is_stream) {
+      reader.Receive({.side = side_, .bytes = segment.payload, .missing = segment.uncaptured});
+      return;
+    }
     if (ended) return;
     streams_[side_].Add(segment, *this);
     const bool reset = (segment.flags & Segment::kReset) != 0;
@@ -40,13 +53,17 @@ class PacketPipeline::Conversation final : TcpStream::Receiver {
   }
 
   void End() {
-    if (std::exchange(ended, true)) return;
-    for (side_ = 0; side_ < 2; ++side_) streams_[side_].Flush(*this);
+    if (ended) return;
+    ended = true;
+    for (const int side : {0, 1}) {
+      side_ = side;
+      streams_[side].Flush(*this);
+    }
     reader.Finish(closed_by_);
   }
 
   FlowReader reader;
-  uint64_t opened_at;
+  uint64_t opened_at;  // This and last_packet count the pipeline's packets.
   uint64_t last_packet = 0;
   int64_t last_seen_ns = 0;
   bool is_stream;
@@ -54,11 +71,11 @@ class PacketPipeline::Conversation final : TcpStream::Receiver {
 
  private:
   int SideOf(const Segment& segment) { return segment.from == reader.flow().address(0) ? 0 : 1; }
-  void OnBytes(ByteView bytes) override { reader.Receive({side_, bytes}); }
-  void OnHole(uint64_t size) override { reader.Receive({side_, {}, size}); }
+  void OnBytes(ByteView bytes) override { reader.Receive({.side = side_, .bytes = bytes}); }
+  void OnHole(uint64_t size) override { reader.Receive({.side = side_, .missing = size}); }
 
   std::array<TcpStream, 2> streams_;
-  int side_ = 0;
+  int side_ = 0;  // Whose stream is calling OnBytes and OnHole.
   std::optional<int> closed_by_;
 };
 
@@ -77,38 +94,46 @@ void PacketPipeline::Add(const Packet& packet) {
   ++packets_;
   const std::optional<Segment> segment = stack_.Add(packet);
   if (!segment) return;
-  const int64_t now_ns = segment->time_ns;
-  queue_.SetTime(now_ns);
-  if (Elapsed(swept_ns_, now_ns) > kSweepInterval) {
-    // Judged by the sweep before, so that one jump of the clock ends nothing.
-    EndFlows([&](const Conversation& flow) {
-      return Elapsed(flow.last_seen_ns, swept_ns_) > kIdleLimit;
-    });
-    swept_ns_ = now_ns;
-  }
-  if (flows_.size() >= kMaxFlows) {
-    EndFlows([](const Conversation& flow) { return flow.ended || !flow.reader.recognized(); });
-    if (flows_.size() > kMaxFlows / 2) {
-      EndFlows(
-          [&](const Conversation& flow) { return packets_ - flow.last_packet > kMaxFlows / 2; });
-    }
-  }
+  queue_.SetTime(segment->time_ns);
+  if (Elapsed(swept_ns_, segment->time_ns) > kSweepInterval) EndIdleFlows(segment->time_ns);
+  if (flows_.size() >= kMaxFlows) MakeRoomForAFlow();
 
-  const auto [low, high] = std::minmax(segment->from, segment->to);
+  Conversation& conversation = ConversationOf(*segment);
+  conversation.last_packet = packets_;
+  conversation.Add(*segment);
+}
+
+void PacketPipeline::EndIdleFlows(int64_t now_ns) {
+  // Idleness is judged at the time of the sweep before, so that one jump of the clock ends nothing.
+  EndFlows(
+      [&](const Conversation& flow) { return Elapsed(flow.last_seen_ns, swept_ns_) > kIdleLimit; });
+  swept_ns_ = now_ns;
+}
+
+void PacketPipeline::MakeRoomForAFlow() {
+  EndFlows([](const Conversation& flow) { return flow.ended || !flow.reader.recognized(); });
+  if (flows_.size() <= kMaxFlows / 2) return;
+  // The last N packets belong to at most N flows, so this frees about half of the table.
+  EndFlows([&](const Conversation& flow) { return packets_ - flow.last_packet > kMaxFlows / 2; });
+}
+
+PacketPipeline::Conversation& PacketPipeline::ConversationOf(const Segment& segment) {
+  const auto [low, high] = std::minmax(segment.from, segment.to);
   std::unique_ptr<Conversation>& conversation =
-      flows_[{low, high, static_cast<uint16_t>(segment->transport)}];
-  if (conversation == nullptr || conversation->IsSupersededBy(*segment)) {
-    if (conversation != nullptr) End(*conversation);
-    const bool syn = (segment->flags & Segment::kSyn) != 0;
-    const bool answer = syn && (segment->flags & Segment::kAck) != 0;
-    Flow flow({answer ? segment->to : segment->from, answer ? segment->from : segment->to}, hints_,
-              queue_, notes_);
-    flow.start_seen = syn;
-    conversation =
-        std::make_unique<Conversation>(protocols_, segment->transport, std::move(flow), packets_);
+      flows_[{low, high, static_cast<uint16_t>(segment.transport)}];
+  if (conversation != nullptr) {
+    if (!conversation->IsSupersededBy(segment)) return *conversation;
+    End(*conversation);
   }
-  conversation->last_packet = packets_;
-  conversation->Add(*segment);
+  // Side 0 is the one that opened the connection, even if only the answer to its SYN was captured.
+  const bool syn = (segment.flags & Segment::kSyn) != 0;
+  std::array<Address, 2> addresses = {segment.from, segment.to};
+  if (syn && (segment.flags & Segment::kAck) != 0) std::swap(addresses[0], addresses[1]);
+  Flow flow(addresses, hints_, queue_, notes_);
+  flow.start_seen = syn;
+  conversation =
+      std::make_unique<Conversation>(protocols_, segment.transport, std::move(flow), packets_);
+  return *conversation;
 }
 
 void PacketPipeline::AddLoss(RecordKind kind, std::string_view detail) {
@@ -117,10 +142,14 @@ void PacketPipeline::AddLoss(RecordKind kind, std::string_view detail) {
 
 void PacketPipeline::End(Conversation& conversation) {
   conversation.End();
+  const uint64_t skipped = conversation.reader.skipped();
+  if (skipped == 0) return;
   if (!conversation.is_stream) {
-    skipped_datagrams_ += conversation.reader.skipped();
-  } else if (conversation.reader.skipped() > 0) {
-    ++(conversation.reader.flow().start_seen ? skipped_streams_ : skipped_streams_without_start_);
+    skipped_datagrams_ += skipped;
+  } else if (conversation.reader.flow().start_seen) {
+    ++skipped_streams_;
+  } else {
+    ++skipped_streams_without_start_;
   }
 }
 

@@ -1,5 +1,11 @@
 #include "recorder/flows/record_queue.h"
 
+#include <array>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "core/base/bytes.h"
 #include "core/base/text.h"
 #include "core/codec/codec.h"
 
@@ -16,6 +22,7 @@ void LinkDraft::SetName(int side, std::string_view name) {
 }
 
 void LinkDraft::SetVersion(int version) {
+  // A Link must not change once a record points to it.
   if (published_) link_ = std::make_shared<Link>(*link_);
   link_->version = version;
 }
@@ -35,6 +42,8 @@ std::shared_ptr<LinkDraft> RecordQueue::OpenLink(std::string_view protocol, int 
 
 void RecordQueue::Push(const std::shared_ptr<LinkDraft>& draft, const Record& record) {
   const uint64_t end = bytes_dropped_ + bytes_.size();
+  // The payloads of popped records are erased only once they fill half of the buffer, which keeps
+  // the cost of moving the others in proportion.
   const size_t unused = (entries_.empty() ? end : entries_.front().offset) - bytes_dropped_;
   if (unused > bytes_.size() / 2) {
     bytes_.erase(bytes_.begin(), bytes_.begin() + static_cast<ptrdiff_t>(unused));
@@ -47,7 +56,8 @@ void RecordQueue::Push(const std::shared_ptr<LinkDraft>& draft, const Record& re
 
 const Record* RecordQueue::Pop() {
   if (entries_.empty()) return nullptr;
-  if (LinkDraft* draft = entries_.front().draft.get(); draft != nullptr && !draft->published_) {
+  LinkDraft* draft = entries_.front().draft.get();
+  if (draft != nullptr && !draft->published_) {
     const size_t held =
         bytes_dropped_ + bytes_.size() - entries_.front().offset + entries_.size() * sizeof(Entry);
     const bool waiting = !draft->settled_ && !closed_ && held < kMaxHeldBytes &&
@@ -72,7 +82,8 @@ void RecordQueue::Publish(LinkDraft& draft) {
     if (end.name.empty()) end.name = end.address;
     if (!end.role.empty() && end.role != kClientRole) Announce(end);
   }
-  draft.published_ = draft.settled_ = true;
+  draft.published_ = true;
+  draft.settled_ = true;
 }
 
 }  // namespace wiretape

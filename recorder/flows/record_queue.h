@@ -3,10 +3,14 @@
 // the link at its head is described.
 #pragma once
 
+#include <array>
 #include <deque>
 #include <memory>
 #include <optional>
+#include <string>
+#include <string_view>
 
+#include "core/base/bytes.h"
 #include "core/base/recent_map.h"
 #include "core/record/record.h"
 
@@ -22,9 +26,10 @@ class LinkDraft {
   void SetRole(int side, std::string_view role);
   void SetName(int side, std::string_view name);
 
+  // Applies to every record that has not yet left the queue.
   void SetVersion(int version);
 
-  // Says that nothing more will be learnt.
+  // Says that nothing more will be learnt, so that the link's records need not wait.
   void Settle() { settled_ = true; }
   bool settled() const { return settled_; }
 
@@ -34,11 +39,13 @@ class LinkDraft {
   std::shared_ptr<Link> link_ = std::make_shared<Link>();
   int64_t opened_ns_ = 0;
   bool settled_ = false;
-  bool published_ = false;
+  bool published_ = false;  // Whether one of its records has left the queue.
 };
 
+// Records leave in the order in which they were pushed, numbered from 0. It is not thread-safe.
 class RecordQueue {
  public:
+  // Once this much waits behind a link that is not settled, that link leaves as it is.
   static constexpr size_t kMaxHeldBytes = 32 * kMiB;
 
   // A link that is not settled after `patience_ns` leaves as it is.
@@ -48,6 +55,7 @@ class RecordQueue {
   void SetTime(int64_t time_ns) { now_ns_ = time_ns; }
   int64_t now_ns() const { return now_ns_; }
 
+  // Makes a link with the next id. It pushes no record.
   std::shared_ptr<LinkDraft> OpenLink(std::string_view protocol, int version,
                                       const std::array<std::string, 2>& addresses);
 
@@ -62,6 +70,8 @@ class RecordQueue {
 
   // The node at this address, if a link that has left the queue, or Announce, has named it.
   const Endpoint* NodeAt(const std::string& address) { return nodes_.Find(address); }
+
+  // Remembers a node by its address, so that other links to that address get its name.
   void Announce(const Endpoint& node) { nodes_[node.address] = node; }
 
   uint32_t links_opened() const { return links_opened_; }
@@ -73,6 +83,7 @@ class RecordQueue {
     uint64_t offset;  // Of its payload, among all the bytes ever pushed.
   };
 
+  // Fixes the names of the link's ends, just before its first record leaves.
   void Publish(LinkDraft& draft);
 
   static constexpr size_t kRememberedNodes = 10'000;
@@ -81,8 +92,8 @@ class RecordQueue {
   int64_t now_ns_ = 0;
   bool closed_ = false;
   std::deque<Entry> entries_;
-  Buffer bytes_;
-  uint64_t bytes_dropped_ = 0;
+  Buffer bytes_;                // The payloads, end to end.
+  uint64_t bytes_dropped_ = 0;  // How many have been erased from its front.
   Entry popped_;
   uint64_t next_number_ = 0;
   uint32_t links_opened_ = 0;

@@ -6,8 +6,11 @@
 #include <span>
 #include <string_view>
 
+#include "core/base/bytes.h"
+#include "core/base/result.h"
 #include "core/io/input.h"
 #include "core/protocol/protocol_list.h"
+#include "core/record/record.h"
 #include "core/record/record_source.h"
 #include "recorder/flows/deframer.h"
 
@@ -22,6 +25,8 @@ struct Framing {
 
   // Judges the first pieces of a flow. After kYes, the deframer receives those too.
   Recognition (*recognize)(std::span<const Piece> pieces, Flow& flow);
+
+  // The flow outlives the deframer.
   std::unique_ptr<Deframer> (*make_deframer)(Flow& flow);
 };
 
@@ -37,6 +42,8 @@ struct Decryption {
 struct FileFormat {
   // Judges a file's first 12 bytes. kMaybe is for a format that has no signature.
   Recognition (*recognize)(ByteView start);
+
+  // Gets the input at its first byte.
   Result<std::unique_ptr<RecordSource>> (*open)(Input input, const TrafficHints& hints);
 };
 

@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 package(default_visibility = ["//recorder:users"])
 
@@ -22,5 +22,33 @@ wiretape_library(
         "//recorder/capture",
         "//recorder/flows",
         "//recorder/keys",
+    ],
+)
+
+wiretape_library(
+    name = "test_traffic",
+    testonly = True,
+    srcs = ["test_traffic.cc"],
+    hdrs = ["test_traffic.h"],
+    deps = [
+        ":input",
+        "//core/base",
+        "//core/io",
+        "//core/record",
+        "//core/testing",
+        "//recorder/flows:test_capture",
+        "//third_party:gtest",
+    ],
+)
+
+wiretape_test(
+    name = "input_test",
+    srcs = ["open_traffic_test.cc"],
+    deps = [
+        ":input",
+        ":test_traffic",
+        "//core/base",
+        "//core/io",
+        "//core/trace",
     ],
 )

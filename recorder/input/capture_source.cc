@@ -1,5 +1,13 @@
 #include "recorder/input/capture_source.h"
 
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "core/base/result.h"
+#include "core/io/input.h"
+#include "core/record/record.h"
+
 namespace wiretape {
 namespace {
 

@@ -1,12 +1,20 @@
 #include "recorder/input/open_traffic.h"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 
+#include "core/base/bytes.h"
+#include "core/base/result.h"
 #include "core/base/text.h"
 #include "core/json_lines/json_lines_reader.h"
 #include "core/protocol/protocol_list.h"
 #include "core/record/filters.h"
+#include "core/record/record.h"
 #include "core/trace/trace_parts.h"
 #include "core/trace/trace_reader.h"
 #include "recorder/flows/recorder.h"
@@ -34,16 +42,20 @@ const FileFormat* FindFileFormat(const ProtocolList& protocols, ByteView start,
   return nullptr;
 }
 
-// Text in UTF-8 or UTF-16 whose first character that matters is a brace, or that has none.
+// Text in UTF-8 or UTF-16 whose first character that matters is a brace, or that has none. UTF-16
+// is accepted even without a byte-order mark, so that LineReader can say what is wrong with it.
 bool LooksLikeJsonLines(ByteView start) {
   constexpr std::string_view kMarksAndSpace("\xef\xbb\xbf\xff\xfe \t\r\n\0", 10);
   const size_t first = AsText(start).find_first_not_of(kMarksAndSpace);
   if (first != std::string_view::npos) return start[first] == '{';
+  // Two zero bytes start no text, but they may start a trace whose first bytes were wiped.
   return start.size() < 2 || start[0] != 0 || start[1] != 0;
 }
 
 Result<Format> Recognize(const ProtocolList& protocols, Input& input) {
-  ByteView start = input.Peek(12);
+  constexpr size_t kSignatureBytes = 12;
+  constexpr size_t kQuotedBytes = 24;
+  ByteView start = input.Peek(kSignatureBytes);
   if (LooksLikeCapture(start)) return Format{Format::kCapture};
   if (LooksLikeTrace(start)) return Format{Format::kTrace};
   if (const FileFormat* certain = FindFileFormat(protocols, start, Recognition::kYes)) {
@@ -59,9 +71,8 @@ Result<Format> Recognize(const ProtocolList& protocols, Input& input) {
   if (possible != nullptr) return Format{Format::kOfAProtocol, possible};
   return Fail(
       "{}: is not a trace, a pcap or pcapng file, a ReplayMod recording, or JSON Lines (one object "
-      "a line); line 1 starts "
-      "{}",
-      input.name(), Quoted(AsText(start.first(std::min<size_t>(start.size(), 24)))));
+      "a line); line 1 starts {}",
+      input.name(), Quoted(AsText(start.first(std::min(start.size(), kQuotedBytes)))));
 }
 
 void ApplyOptions(const ProtocolList& protocols, const TrafficOptions& options, Link& link) {
@@ -75,6 +86,101 @@ void ApplyOptions(const ProtocolList& protocols, const TrafficOptions& options, 
     link.read_as = hints.read_as;
 }
 
+// A file that cannot be read, or whose compressed content is damaged, only seems empty.
+bool IsEmpty(Input& input) {
+  return input.Peek(1).empty() && input.status().has_value() && input.damage().empty();
+}
+
+// Puts notes of its own before those of a source.
+class WithNotes : public RecordFilter {
+ public:
+  WithNotes(std::unique_ptr<RecordSource> source, std::vector<std::string> notes)
+      : RecordFilter(std::move(source)), notes_(std::move(notes)) {}
+
+  Result<const Record*> Next() override { return source().Next(); }
+
+  std::vector<std::string> Notes() const override {
+    std::vector<std::string> notes = notes_;
+    std::ranges::move(RecordFilter::Notes(), std::back_inserter(notes));
+    return notes;
+  }
+
+ private:
+  std::vector<std::string> notes_;
+};
+
+// Makes a source of each input, or of each group of inputs that belong together.
+class SourceList {
+ public:
+  SourceList(const ProtocolList& protocols, const TrafficHints& hints)
+      : protocols_(protocols), hints_(hints) {}
+
+  Status Add(Input input) {
+    const Result<Format> format = Recognize(protocols_, input);
+    if (!format) return Forward(format);
+    if (format->kind == Format::kCapture) {
+      captures_.push_back(std::move(input));
+      return {};
+    }
+    EndRunOfCaptures();
+    if (format->kind == Format::kTrace) {
+      AddTrace(std::move(input));
+    } else if (format->kind == Format::kJsonLines) {
+      sources_.push_back(std::make_unique<JsonLinesReader>(
+          protocols_, std::move(input), LineDefaults{hints_.protocol, hints_.version}));
+    } else {
+      Result<std::unique_ptr<RecordSource>> source =
+          format->of_protocol->open(std::move(input), hints_);
+      if (!source) return Forward(source);
+      sources_.push_back(std::move(*source));
+    }
+    return {};
+  }
+
+  // All the sources, one after another.
+  Result<std::unique_ptr<RecordSource>> Finish() {
+    EndRunOfCaptures();
+    for (auto& [id, recording] : recordings_) {
+      Result<std::unique_ptr<RecordSource>> source = OpenParts(std::move(recording.parts));
+      if (!source) return source;
+      sources_[recording.place] = std::move(*source);
+    }
+    return Concatenate(std::move(sources_));
+  }
+
+ private:
+  struct RotatedRecording {
+    size_t place = 0;  // In sources_: where the first of its parts was named.
+    std::vector<Input> parts;
+  };
+
+  void AddTrace(Input input) {
+    const uint64_t id = RecordingOf(input);
+    if (id == 0) {
+      sources_.push_back(std::make_unique<TraceReader>(std::move(input)));
+      return;
+    }
+    RotatedRecording& recording = recordings_[id];
+    if (recording.parts.empty()) {
+      recording.place = sources_.size();
+      sources_.emplace_back();
+    }
+    recording.parts.push_back(std::move(input));
+  }
+
+  void EndRunOfCaptures() {
+    if (captures_.empty()) return;
+    sources_.push_back(
+        std::make_unique<CaptureSource>(protocols_, std::exchange(captures_, {}), hints_));
+  }
+
+  const ProtocolList& protocols_;
+  const TrafficHints& hints_;
+  std::vector<std::unique_ptr<RecordSource>> sources_;
+  std::vector<Input> captures_;
+  std::map<uint64_t, RotatedRecording> recordings_;
+};
+
 }  // namespace
 
 bool IsTrace(const ProtocolList& protocols, Input& input) {
@@ -86,50 +192,20 @@ Result<std::unique_ptr<RecordSource>> OpenTraffic(const ProtocolList& protocols,
                                                   std::vector<Input> inputs,
                                                   const TrafficOptions& options) {
   const TrafficHints& hints = options.hints;
-  std::vector<std::unique_ptr<RecordSource>> sources;
-  std::vector<Input> captures;
-  const auto end_captures = [&] {
-    if (captures.empty()) return;
-    sources.push_back(
-        std::make_unique<CaptureSource>(protocols, std::exchange(captures, {}), hints));
-  };
-  // A recording takes the place of the first of its parts to be named.
-  std::map<uint64_t, std::pair<size_t, std::vector<Input>>> recordings;
+  SourceList list(protocols, hints);
+  std::vector<std::string> notes;
   for (Input& input : inputs) {
-    const Result<Format> format = Recognize(protocols, input);
-    if (!format) return Forward(format);
-    if (format->kind == Format::kCapture) {
-      captures.push_back(std::move(input));
+    if (inputs.size() > 1 && IsEmpty(input)) {
+      notes.push_back(input.name() + ": is empty");
       continue;
     }
-    end_captures();
-    if (format->kind == Format::kJsonLines) {
-      sources.push_back(std::make_unique<JsonLinesReader>(
-          protocols, std::move(input), LineDefaults{hints.protocol, hints.version}));
-    } else if (format->kind == Format::kOfAProtocol) {
-      Result<std::unique_ptr<RecordSource>> recording =
-          format->of_protocol->open(std::move(input), hints);
-      if (!recording) return recording;
-      sources.push_back(std::move(*recording));
-    } else if (const uint64_t id = RecordingOf(input); id == 0) {
-      sources.push_back(std::make_unique<TraceReader>(std::move(input)));
-    } else {
-      auto& [place, parts] = recordings[id];
-      if (parts.empty()) {
-        place = sources.size();
-        sources.emplace_back();
-      }
-      parts.push_back(std::move(input));
-    }
+    if (Status added = list.Add(std::move(input)); !added) return Forward(added);
   }
-  end_captures();
-  for (auto& [id, recording] : recordings) {
-    Result<std::unique_ptr<RecordSource>> parts = OpenParts(std::move(recording.second));
-    if (!parts) return parts;
-    sources[recording.first] = std::move(*parts);
-  }
+  Result<std::unique_ptr<RecordSource>> joined = list.Finish();
+  if (!joined) return joined;
 
-  std::unique_ptr<RecordSource> source = Concatenate(std::move(sources));
+  std::unique_ptr<RecordSource> source = std::move(*joined);
+  if (!notes.empty()) source = std::make_unique<WithNotes>(std::move(source), std::move(notes));
   if (hints.version != 0 || hints.read_as != 0 || !options.captured_at.empty())
     source = EditLinks(std::move(source), [&protocols, options](Link& link) {
       ApplyOptions(protocols, options, link);

@@ -4,7 +4,11 @@
 
 #include <memory>
 #include <span>
+#include <string>
+#include <vector>
 
+#include "core/base/bytes.h"
+#include "core/base/result.h"
 #include "core/io/input.h"
 #include "core/protocol/protocol_list.h"
 #include "core/record/record_source.h"
@@ -12,17 +16,20 @@
 
 namespace wiretape {
 
+// What the user says about the inputs.
 struct TrafficOptions {
   TrafficHints hints;
-  std::vector<Buffer> keys;
-  std::string captured_at;  // For links that do not say.
+  std::vector<Buffer> keys;  // Each is tried on every encrypted link.
+  std::string captured_at;   // For links that do not say.
 };
 
-// Consumes nothing.
+// Whether OpenTraffic would read the input as a trace. It consumes nothing.
 bool IsTrace(const ProtocolList& protocols, Input& input);
 
-// Reads the inputs as one. Captures that follow each other are parts of one capture, and the files
-// of one recording are put in order.
+// Reads the inputs as one, in the order given. Captures that follow each other are parts of one
+// capture, and the files of one recording are put in order. An empty file among several, such as a
+// crash leaves of a recording's last part, is skipped with a note. An input of no known format is
+// an error. `protocols` must outlive the result.
 Result<std::unique_ptr<RecordSource>> OpenTraffic(const ProtocolList& protocols,
                                                   std::vector<Input> inputs,
                                                   const TrafficOptions& options);

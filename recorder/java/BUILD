@@ -33,6 +33,20 @@ wiretape_library(
 
 wiretape_test(
     name = "java_test",
-    srcs = ["replay_mod_test.cc"],
-    deps = [":java"],
+    srcs = [
+        "deframer_test.cc",
+        "replay_mod_test.cc",
+    ],
+    data = ["//corpora:all_files"],
+    deps = [
+        ":java",
+        "//core/base",
+        "//core/io",
+        "//core/java",
+        "//core/record",
+        "//core/testing",
+        "//recorder/input:test_traffic",
+        "//third_party:openssl",
+        "//third_party:zlib",
+    ],
 )

@@ -1,6 +1,17 @@
 // AES-128-CFB8 over each whole stream. Nothing checks it, so a key is known by what it reveals.
 
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/base/bytes.h"
 #include "core/base/text.h"
+#include "core/record/record.h"
 #include "core/wire/byte_reader.h"
 #include "recorder/java/framer.h"
 #include "recorder/java/recorder.h"
@@ -9,14 +20,29 @@
 namespace wiretape::java {
 namespace {
 
+// The keys are tried once the server has sent this many encrypted bytes, or this many records wait.
 constexpr size_t kEnoughToJudge = 64;
+
+// The server's packets in the login phase.
+enum LoginId : uint8_t {
+  kDisconnect = 0,
+  kSuccess = 2,
+  kCompress = 3,
+  kPluginRequest = 4,
+  kCookieRequest = 5
+};
+
+constexpr size_t kUuidSize = 16;
 
 Cipher CipherOf(ByteView key) { return {Cipher::Mode::kAes128Cfb8, key, key}; }
 
+// Whether a short, printable string comes next, of which enough is there to judge.
 bool StartsWithName(ByteReader in) {
+  constexpr size_t kLongestName = 127;
+  constexpr size_t kEnoughOfAName = 8;
   const size_t size = in.ReadVarint<uint32_t>();
   const ByteView name = in.Take(std::min(size, in.remaining()));
-  return size > 0 && size < 128 && name.size() >= std::min<size_t>(size, 8) &&
+  return size > 0 && size <= kLongestName && name.size() >= std::min(size, kEnoughOfAName) &&
          Printable(AsText(name)) == AsText(name);
 }
 
@@ -27,22 +53,22 @@ bool ContinuesLogin(ByteView plain) {
   const size_t end = in.offset() + size;
   if (size > kMaxFrameBytes) return false;
   switch (in.Read<uint8_t>()) {
-    case 0:  // disconnect
-    {
+    case kDisconnect: {
       const size_t text = in.ReadVarint<uint32_t>();
       return !in.failed() && in.offset() + text == end;
     }
-    case 2:  // success, whose uuid was once text
+    case kSuccess:
+      // In old versions the uuid is text too.
       if (StartsWithName(in)) return true;
-      in.Take(16);
+      in.Take(kUuidSize);
       return StartsWithName(in);
-    case 3:  // compress
+    case kCompress:
       in.ReadVarint<uint32_t>();
       return in.outcome() == Outcome::kOk && in.offset() == end;
-    case 4:  // a plugin's request
+    case kPluginRequest:
       in.ReadVarint<uint32_t>();
       return StartsWithName(in);
-    case 5:  // a request for a cookie
+    case kCookieRequest:
       return StartsWithName(in);
     default:
       return false;
@@ -54,7 +80,10 @@ class JavaDecryptor : public Decryptor {
   explicit JavaDecryptor(std::span<const Buffer> keys) : keys_(keys) {}
 
   void Receive(const Record& record, Emit emit) override {
-    if (decided_) return Pass(record, emit);
+    if (decided_) {
+      Pass(record, emit);
+      return;
+    }
     held_.emplace_back(record);
     if (record.kind == RecordKind::kEncrypted && !record.context().from_client)
       Append(server_start_, record.payload);
@@ -64,9 +93,11 @@ class JavaDecryptor : public Decryptor {
   std::string Finish(const Record& last, Emit emit) override {
     if (!decided_) Decide(emit);
     if (!framer_) return "no key fits; supply this connection's 16-byte shared secret";
-    Record record = last;
-    for (record.sender = 0; record.sender < 2; ++record.sender)
+    for (const uint8_t sender : {0, 1}) {
+      Record record = last;
+      record.sender = sender;
       framer_->Stop(record.context().from_client, Emitter{record, emit});
+    }
     return "";
   }
 
@@ -82,6 +113,7 @@ class JavaDecryptor : public Decryptor {
     }
   };
 
+  // Chooses the key, if one fits, and passes on the records that waited for that.
   void Decide(Emit emit) {
     decided_ = true;
     const ByteView start =
@@ -89,7 +121,7 @@ class JavaDecryptor : public Decryptor {
     for (const Buffer& key : keys_) {
       if (key.size() != kKeySize || !ContinuesLogin(CipherOf(key).Decrypt(start))) continue;
       const Link& link = *held_.front().view().link;
-      framer_.emplace(link.version, link.read_as, Phase::kLogin, false);
+      framer_.emplace(link.version, link.read_as, Phase::kLogin, /*compressed=*/false);
       for (std::optional<Cipher>& cipher : ciphers_) cipher = CipherOf(key);
       break;
     }
@@ -99,8 +131,11 @@ class JavaDecryptor : public Decryptor {
   void Pass(const Record& record, Emit emit) {
     std::optional<Cipher>& cipher = ciphers_[record.sender];
     const bool from_client = record.context().from_client;
-    if (cipher && record.kind == RecordKind::kEncrypted)
-      return framer_->Feed(from_client, cipher->Decrypt(record.payload), Emitter{record, emit});
+    if (cipher && record.kind == RecordKind::kEncrypted) {
+      framer_->Feed(from_client, cipher->Decrypt(record.payload), Emitter{record, emit});
+      return;
+    }
+    // After a gap, nothing shows where the next frame starts.
     if (cipher && record.kind == RecordKind::kGap) {
       framer_->Stop(from_client, Emitter{record, emit});
       cipher.reset();

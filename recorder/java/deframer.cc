@@ -1,4 +1,16 @@
+// Feeds a TCP flow to a Framer, after finding where frames start if the capture began late.
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "core/base/arena.h"
+#include "core/base/bytes.h"
+#include "core/base/result.h"
 #include "core/java/codec.h"
+#include "core/record/record.h"
+#include "core/wire/byte_reader.h"
 #include "recorder/java/framer.h"
 #include "recorder/java/recorder.h"
 
@@ -7,38 +19,49 @@ namespace {
 
 constexpr uint16_t kUsualPort = 25565;
 
-// Whether a piece from the middle of a stream is whole frames, with something in it to prove that.
+// Whether a piece from the middle of a stream is whole frames. One frame is proof enough if its
+// packet decodes or it fits the compressed format. Otherwise it takes two.
 bool IsAligned(ByteView bytes, bool compressed, Context context) {
-  int proof = 0;
+  int frames = 0;
+  bool decodes = false;
   Arena arena;
-  for (ByteReader in(bytes); in.remaining() > 0;) {
+  ByteReader in(bytes);
+  while (in.remaining() > 0) {
     const ByteView body = in.Take(in.ReadVarint<uint32_t>());
     const Result<ByteView> packet = UnpackFrame(body, compressed);
     if (in.failed() || !packet) return false;
     const Outcome outcome = GetCodec().Decode(context, *packet, arena).outcome;
     if (outcome == Outcome::kMalformed) return false;
-    proof += outcome == Outcome::kOk || compressed ? 2 : 1;
+    if (outcome == Outcome::kOk) decodes = true;
+    ++frames;
   }
-  return proof >= 2;
+  return frames >= (decodes || compressed ? 1 : 2);
 }
 
 class JavaDeframer : public Deframer {
  public:
-  JavaDeframer(Flow& flow, std::optional<int> handshake_sender)
-      : flow_(flow),
-        server_(handshake_sender ? 1 - *handshake_sender : flow.GuessServer(kUsualPort)) {
-    flow.OpenClientLink(kProtocol,
-                        handshake_sender ? RecordKind::kOpen : RecordKind::kMidConnection, server_);
-    if (handshake_sender) framer_.emplace(0, flow.hints().read_as, Phase::kHandshaking, false);
-    aligned_.fill(handshake_sender.has_value());
+  explicit JavaDeframer(Flow& flow) : flow_(flow) {
+    const std::optional<int> client = flow.handshake_sender();
+    if (!client) {
+      server_ = flow.GuessServer(kUsualPort);
+      flow.OpenClientLink(kProtocol, RecordKind::kMidConnection, server_);
+      return;
+    }
+    server_ = 1 - *client;
+    flow.OpenClientLink(kProtocol, RecordKind::kOpen, server_);
+    framer_.emplace(/*version=*/0, flow.hints().read_as, Phase::kHandshaking, /*compressed=*/false);
+    aligned_.fill(true);
   }
 
   void Receive(const Piece& piece) override {
     const bool from_client = piece.side != server_;
     if (!piece.bytes.empty()) {
       if (!aligned_[piece.side]) Align(piece);
-      aligned_[piece.side] ? framer_->Feed(from_client, piece.bytes, Emitter{*this, piece.side})
-                           : flow_.EmitBytes(RecordKind::kRaw, piece.side, piece.bytes);
+      if (aligned_[piece.side]) {
+        framer_->Feed(from_client, piece.bytes, Emitter{*this, piece.side});
+      } else {
+        flow_.EmitBytes(RecordKind::kRaw, piece.side, piece.bytes);
+      }
     }
     if (piece.missing == 0) return;
     if (aligned_[piece.side]) framer_->Stop(from_client, Emitter{*this, piece.side});
@@ -46,8 +69,9 @@ class JavaDeframer : public Deframer {
   }
 
   void Finish(std::optional<int> closed_by) override {
-    for (int side = 0; framer_ && side < 2; ++side)
-      framer_->Stop(side != server_, Emitter{*this, side});
+    if (framer_) {
+      for (const int side : {0, 1}) framer_->Stop(side != server_, Emitter{*this, side});
+    }
     if (closed_by) flow_.EmitEvent(RecordKind::kClose, *closed_by);
   }
 
@@ -64,7 +88,7 @@ class JavaDeframer : public Deframer {
       }
       // Without the start, a frame that seems wrong may be our own mistake.
       if (kind == RecordKind::kInvalid && !deframer.saw_handshake_) return;
-      deframer.saw_handshake_ = deframer.saw_handshake_ || phase == Phase::kHandshaking;
+      if (phase == Phase::kHandshaking) deframer.saw_handshake_ = true;
       flow.Emit(
           {.kind = kind, .sender = static_cast<uint8_t>(side), .phase = phase, .payload = bytes});
     }
@@ -74,9 +98,8 @@ class JavaDeframer : public Deframer {
   void Align(const Piece& piece) {
     const Context context{flow_.hints().version, piece.side != server_};
     for (const bool compressed : {true, false}) {
-      if (compressed_.value_or(compressed) != compressed ||
-          !IsAligned(piece.bytes, compressed, context))
-        continue;
+      const bool contradicts_other_side = compressed_.has_value() && *compressed_ != compressed;
+      if (contradicts_other_side || !IsAligned(piece.bytes, compressed, context)) continue;
       if (!framer_)
         framer_.emplace(context.version, flow_.hints().read_as, Phase::kPlay, compressed);
       compressed_ = compressed;
@@ -85,33 +108,37 @@ class JavaDeframer : public Deframer {
     }
     flow_.Note(
         "a Java connection began before the capture, and stays raw until a segment starts on a "
-        "frame; "
-        "if it is encrypted, supply a capture that has its login");
+        "frame; if it is encrypted, supply a capture that has its login");
   }
 
   Flow& flow_;
-  int server_;
+  int server_ = 0;
   std::optional<Framer> framer_;
-  std::array<bool, 2> aligned_{};
+  std::array<bool, 2> aligned_{};  // Whether it is known where each side's frames start.
   std::optional<bool> compressed_;
   bool saw_handshake_ = false;
 };
 
 // Whether the bytes are, or may become, a handshake frame.
 Recognition JudgeHandshake(ByteView bytes) {
-  constexpr size_t kLongestHandshake = 32 * kKiB;
+  constexpr size_t kShortestHandshake = 6;
+  constexpr size_t kLongestHandshake = 32 * kKiB;  // A proxy may forward much in the host.
+  constexpr uint8_t kHandshakeId = 0;
+  constexpr uint32_t kLastIntent = 3;  // Status, login, or login after a transfer.
   ByteReader frame(bytes);
   const size_t size = frame.ReadVarint<uint32_t>();
-  if (size > kLongestHandshake || (frame.remaining() > 0 && (size < 6 || frame.rest()[0] != 0)))
+  if (size > kLongestHandshake) return Recognition::kNo;
+  if (frame.remaining() > 0 && (size < kShortestHandshake || frame.rest()[0] != kHandshakeId))
     return Recognition::kNo;
   ByteReader in(frame.Take(size));
   if (frame.failed()) return frame.wanted() > 0 ? Recognition::kMaybe : Recognition::kNo;
-  in.Take(1);
-  in.ReadVarint<uint32_t>();
-  in.Take(in.ReadVarint<uint32_t>() + size_t{2});
-  const auto next = in.ReadVarint<uint32_t>();
-  return !in.failed() && in.remaining() == 0 && next >= 1 && next <= 3 ? Recognition::kYes
-                                                                       : Recognition::kNo;
+  in.Take(1);                          // The id.
+  in.ReadVarint<uint32_t>();           // The version.
+  in.Take(in.ReadVarint<uint32_t>());  // The host.
+  in.Take(2);                          // The port.
+  const auto intent = in.ReadVarint<uint32_t>();
+  const bool fits = !in.failed() && in.remaining() == 0 && intent >= 1 && intent <= kLastIntent;
+  return fits ? Recognition::kYes : Recognition::kNo;
 }
 
 }  // namespace
@@ -120,8 +147,6 @@ Recognition Recognize(std::span<const Piece> pieces, Flow& flow) {
   return flow.RecognizeStream(kProtocol, kUsualPort, pieces, JudgeHandshake);
 }
 
-std::unique_ptr<Deframer> MakeDeframer(Flow& flow) {
-  return std::make_unique<JavaDeframer>(flow, flow.handshake_sender());
-}
+std::unique_ptr<Deframer> MakeDeframer(Flow& flow) { return std::make_unique<JavaDeframer>(flow); }
 
 }  // namespace wiretape::java

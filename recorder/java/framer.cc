@@ -1,6 +1,12 @@
 #include "recorder/java/framer.h"
 
+#include <string_view>
+#include <utility>
+
+#include "core/base/bytes.h"
+#include "core/base/result.h"
 #include "core/java/codec.h"
+#include "core/wire/byte_reader.h"
 #include "recorder/flows/inflate.h"
 
 namespace wiretape::java {
@@ -11,12 +17,21 @@ enum LoginId : uint8_t { kEncryption = 1, kSuccess = 2, kCompressOrAcknowledge =
 
 constexpr uint32_t kStatusRequested = 1;
 
-uint32_t FinishConfigurationId(int version) { return version < 766 ? 2 : 3; }
+uint32_t FinishConfigurationId(int version) {
+  constexpr int kWithCookies = 766;  // Their request took id 0, and moved the others up.
+  return version < kWithCookies ? 2 : 3;
+}
+
+// The body of a `compress` packet is a threshold, and a negative one turns compression off.
+bool TurnsCompressionOn(ByteView body) {
+  return static_cast<int32_t>(ByteReader(body).ReadVarint<uint32_t>()) >= 0;
+}
 
 }  // namespace
 
 Result<ByteView> UnpackFrame(ByteView body, bool compressed) {
   ByteReader in(body);
+  // The size once inflated, or 0 for a packet that was sent as it is.
   const size_t size = compressed ? in.ReadVarint<uint32_t>() : 0;
   if (in.remaining() == 0) return Fail("it holds no packet");
   if (size == 0) return in.rest();
@@ -28,7 +43,8 @@ Result<ByteView> UnpackFrame(ByteView body, bool compressed) {
 }
 
 void Framer::Feed(bool from_client, ByteView bytes, Emit emit) {
-  Stream& stream = streams_[from_client ? 1 : 0];
+  Stream& stream = StreamOf(from_client);
+  // Usually nothing is pending, and the frames are read in place.
   const bool joins = !stream.pending.empty();
   if (joins) Append(stream.pending, bytes);
   ByteView rest = joins ? stream.pending : bytes;
@@ -38,13 +54,15 @@ void Framer::Feed(bool from_client, ByteView bytes, Emit emit) {
     stream.offset += used;
     rest = rest.subspan(used);
   }
-  if (stream.output != RecordKind::kMessage && !rest.empty())
-    emit(stream.output, Phase::kPlay, std::exchange(rest, {}));
+  if (stream.output != RecordKind::kMessage && !rest.empty()) {
+    emit(stream.output, Phase::kPlay, rest);
+    rest = {};
+  }
   if (!joins || rest.size() < stream.pending.size()) stream.pending = ToBuffer(rest);
 }
 
 size_t Framer::TakeFrame(bool from_client, ByteView bytes, Emit emit) {
-  Stream& stream = streams_[from_client ? 1 : 0];
+  Stream& stream = StreamOf(from_client);
   const auto report = [&](std::string_view cause) {
     emit(RecordKind::kInvalid, Phase::kPlay,
          AsBytes(
@@ -60,7 +78,8 @@ size_t Framer::TakeFrame(bool from_client, ByteView bytes, Emit emit) {
   const ByteView body = in.Take(size);
   if (in.failed()) return 0;
   if (const Result<ByteView> packet = UnpackFrame(body, compressed_)) {
-    emit(RecordKind::kMessage, TakePacket(from_client, *packet), *packet);
+    const Phase phase = TakePacket(from_client, *packet);
+    emit(RecordKind::kMessage, phase, *packet);
   } else {
     report(packet.error().message);
     emit(RecordKind::kRaw, Phase::kPlay, bytes.first(in.offset()));
@@ -69,30 +88,31 @@ size_t Framer::TakeFrame(bool from_client, ByteView bytes, Emit emit) {
 }
 
 Phase Framer::TakePacket(bool from_client, ByteView packet) {
-  const Phase phase = streams_[from_client ? 1 : 0].phase;
+  const Phase phase = StreamOf(from_client).phase;
   Follow(from_client, packet);
   return phase;
 }
 
 void Framer::Stop(bool from_client, Emit emit) {
-  Stream& stream = streams_[from_client ? 1 : 0];
+  Stream& stream = StreamOf(from_client);
   if (!stream.pending.empty())
     emit(RecordKind::kRaw, Phase::kPlay, std::exchange(stream.pending, {}));
   if (stream.output == RecordKind::kMessage) stream.output = RecordKind::kRaw;
   // The server's login steers the client's stream too.
-  if (!from_client && stream.phase == Phase::kLogin && streams_[1].output == RecordKind::kMessage)
-    streams_[1].output = RecordKind::kRaw;
+  Stream& client = StreamOf(/*from_client=*/true);
+  if (!from_client && stream.phase == Phase::kLogin && client.output == RecordKind::kMessage)
+    client.output = RecordKind::kRaw;
 }
 
 void Framer::Follow(bool from_client, ByteView packet) {
-  Stream& stream = streams_[from_client ? 1 : 0];
+  Stream& stream = StreamOf(from_client);
   ByteReader in(packet);
   const auto id = in.ReadVarint<uint32_t>();
   if (stream.phase == Phase::kHandshaking && from_client) {
     version_ = static_cast<int32_t>(in.ReadVarint<uint32_t>());
     in.Take(in.ReadVarint<uint32_t>() + size_t{2});  // The host and the port.
-    streams_[0].phase = streams_[1].phase =
-        in.ReadVarint<uint32_t>() == kStatusRequested ? Phase::kStatus : Phase::kLogin;
+    const bool wants_status = in.ReadVarint<uint32_t>() == kStatusRequested;
+    for (Stream& each : streams_) each.phase = wants_status ? Phase::kStatus : Phase::kLogin;
   } else if (stream.phase == Phase::kLogin) {
     FollowLogin(from_client, id, in.rest());
   } else if (stream.phase == Phase::kConfiguration && id == FinishConfigurationId(version_)) {
@@ -103,27 +123,30 @@ void Framer::Follow(bool from_client, ByteView packet) {
 }
 
 void Framer::FollowByKind(bool from_client, uint32_t id, ByteView body) {
-  Stream& stream = streams_[from_client ? 1 : 0];
+  Stream& stream = StreamOf(from_client);
   const Context context{version_, from_client, stream.phase};
   const Catalog* catalog = GetCodec().CatalogFor(context);
   if (catalog == nullptr) catalog = GetCodec().CatalogFor(context.At(read_as_));
   const Kind kind = catalog != nullptr ? KindOf(catalog->Find(id)) : Kind::kOther;
   if (kind == Kind::kReconfigure) stream.phase = Phase::kConfiguration;
-  if (kind == Kind::kCompress)
-    compressed_ = static_cast<int32_t>(ByteReader(body).ReadVarint<uint32_t>()) >= 0;
+  if (kind == Kind::kCompress) compressed_ = TurnsCompressionOn(body);
 }
 
 void Framer::FollowLogin(bool from_client, uint32_t id, ByteView body) {
   auto& [server, client] = streams_;
   const bool configures = version_ >= kWithConfiguration;
-  if (id == kEncryption) (from_client ? client : server).output = RecordKind::kEncrypted;
-  if (id == kCompressOrAcknowledge && from_client && configures)
-    client.phase = Phase::kConfiguration;
-  if (from_client) return;
-  if (id == kCompressOrAcknowledge)
-    compressed_ = static_cast<int32_t>(ByteReader(body).ReadVarint<uint32_t>()) >= 0;
-  if (id == kSuccess) server.phase = configures ? Phase::kConfiguration : Phase::kPlay;
-  if (id == kSuccess && !configures) client.phase = Phase::kPlay;
+  if (id == kEncryption) {
+    StreamOf(from_client).output = RecordKind::kEncrypted;
+  } else if (from_client) {
+    if (id == kCompressOrAcknowledge && configures) client.phase = Phase::kConfiguration;
+  } else if (id == kCompressOrAcknowledge) {
+    compressed_ = TurnsCompressionOn(body);
+  } else if (id == kSuccess && configures) {
+    server.phase = Phase::kConfiguration;
+  } else if (id == kSuccess) {
+    server.phase = Phase::kPlay;
+    client.phase = Phase::kPlay;
+  }
 }
 
 }  // namespace wiretape::java

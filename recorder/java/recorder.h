@@ -1,6 +1,13 @@
 // Java Edition's part in recording.
 #pragma once
 
+#include <array>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "core/base/bytes.h"
+#include "core/record/record.h"
 #include "recorder/flows/deframer.h"
 #include "recorder/flows/recorder.h"
 #include "recorder/java/replay_mod.h"
@@ -8,9 +15,17 @@
 
 namespace wiretape::java {
 
+// Accepts a TCP stream that opens with a handshake, or that the hints say is Java's.
 Recognition Recognize(std::span<const Piece> pieces, Flow& flow);
+
+// Yields each packet, inflated and with its phase. A lost segment leaves the rest of that direction
+// raw.
 std::unique_ptr<Deframer> MakeDeframer(Flow& flow);
+
+// Finds the key by whether the server's first encrypted bytes become a login packet.
 std::unique_ptr<Decryptor> MakeDecryptor(std::span<const Buffer> keys);
+
+// See Recorder::without_credentials.
 std::optional<Buffer> WithoutCredentials(const Record& record);
 
 // The shared secret, for AES-128.

@@ -1,10 +1,21 @@
 #include "recorder/java/replay_mod.h"
 
+#include <algorithm>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/base/arena.h"
+#include "core/base/bytes.h"
 #include "core/base/hash.h"
+#include "core/base/result.h"
 #include "core/io/zip.h"
 #include "core/java/codec.h"
 #include "core/minecraft/nbt.h"
 #include "core/minecraft/traits.h"
+#include "core/record/record.h"
 #include "core/value/json.h"
 #include "recorder/java/framer.h"
 
@@ -24,7 +35,7 @@ constexpr int64_t kFormatWithLogin = 14;
 struct Start {
   int version = 0;
   int64_t time_ns = 0;
-  std::optional<Phase> phase;  // Nothing if only the first packet can tell.
+  std::optional<Phase> phase;  // What the file's format implies, if that is known.
 };
 
 // Two recordings must not be taken for one connection. Their first packets and times tell them
@@ -35,10 +46,79 @@ std::string NameOfRecording(Input& input) {
   return fmt::format("{:08x}", Hash(start.first(std::min(start.size(), kTellingBytes))) >> 32);
 }
 
+// Copies of the first whole packets. It consumes nothing.
+std::vector<Buffer> PeekFirstPackets(Input& input) {
+  constexpr size_t kMaxPackets = 32;
+  constexpr size_t kMaxBytes = 4 * kMiB;
+  std::vector<Buffer> packets;
+  size_t at = 0;
+  while (packets.size() < kMaxPackets) {
+    ByteView bytes = input.Peek(at + kHeaderBytes);
+    if (bytes.size() < at + kHeaderBytes) break;
+    const size_t size = LoadBig<uint32_t>(&bytes[at + 4]);
+    const size_t end = at + kHeaderBytes + size;
+    if (size == 0 || end > kMaxBytes) break;
+    bytes = input.Peek(end);
+    if (bytes.size() < end) break;
+    packets.push_back(ToBuffer(bytes.subspan(at + kHeaderBytes, size)));
+    at = end;
+  }
+  return packets;
+}
+
+// How many of the packets decode to their last byte if the first is in the phase `first`, and the
+// others are in the phases that the packets announce.
+int CountDecodable(std::span<const Buffer> packets, Phase first, int version, int read_as) {
+  const int layout_version = GetCodec().Knows(version) ? version : read_as;
+  Framer framer(version, read_as, first, /*compressed=*/false);
+  Arena arena;
+  int count = 0;
+  for (const Buffer& packet : packets) {
+    const Phase phase = framer.TakePacket(/*from_client=*/false, packet);
+    arena.Reset();
+    const Message message =
+        GetCodec().Decode({.version = layout_version, .phase = phase}, packet, arena);
+    if (message.decoded() && message.tail.empty()) ++count;
+  }
+  return count;
+}
+
+// The phase to assume unless another fits better. Play goes before configuration, several of whose
+// packets take almost any bytes.
+Phase LikeliestPhase(std::span<const Buffer> packets, const Start& start) {
+  if (start.phase) return *start.phase;
+  // A recording that has the login starts with its success, or with the packet before that.
+  constexpr uint8_t kSuccessId = 2;
+  constexpr uint8_t kCompressId = 3;
+  if (packets.empty() || (packets[0][0] != kSuccessId && packets[0][0] != kCompressId))
+    return Phase::kPlay;
+  if (!GetCodec().Knows(start.version)) return Phase::kLogin;
+  const bool decodes =
+      CountDecodable(packets.first(1), Phase::kLogin, start.version, /*read_as=*/0) > 0;
+  return decodes ? Phase::kLogin : Phase::kPlay;
+}
+
+// One packet cannot show the phase, since the same bytes may decode in several. It consumes
+// nothing.
+Phase FirstPhase(Input& input, const Start& start, int read_as) {
+  const std::vector<Buffer> packets = PeekFirstPackets(input);
+  Phase best = LikeliestPhase(packets, start);
+  int best_count = CountDecodable(packets, best, start.version, read_as);
+  for (const Phase phase : {Phase::kPlay, Phase::kLogin, Phase::kConfiguration}) {
+    const int count = CountDecodable(packets, phase, start.version, read_as);
+    if (count <= best_count) continue;
+    best = phase;
+    best_count = count;
+  }
+  return best;
+}
+
 class TmcprSource : public RecordSource {
  public:
   TmcprSource(Input input, Start start, int read_as)
-      : input_(std::move(input)), start_(start), read_as_(read_as) {
+      : input_(std::move(input)),
+        start_(start),
+        framer_(start.version, read_as, FirstPhase(input_, start, read_as), /*compressed=*/false) {
     link_->protocol = kProtocol;
     link_->version = start.version;
     link_->ends = {{{std::string(minecraft::kServerRole), std::string(kReplayModServer)},
@@ -60,13 +140,11 @@ class TmcprSource : public RecordSource {
     if (whole.size() < kHeaderBytes + size) return End("it ends inside a packet");
 
     const ByteView packet = whole.subspan(kHeaderBytes, size);
-    if (!framer_)
-      framer_.emplace(start_.version, read_as_, start_.phase.value_or(PhaseOfFirst(packet)), false);
     last_size_ = kHeaderBytes + size;
     record_ = {.number = next_number_++,
                .time_ns = Shifted(start_.time_ns, millisecond * kMillisecond),
                .link = link_.get(),
-               .phase = framer_->TakePacket(/*from_client=*/false, packet),
+               .phase = framer_.TakePacket(/*from_client=*/false, packet),
                .payload = packet};
     return &record_;
   }
@@ -74,21 +152,7 @@ class TmcprSource : public RecordSource {
   std::optional<double> Progress() const override { return input_.progress(); }
 
  private:
-  // A recording that has the login starts with its success, or with the packet before that.
-  Phase PhaseOfFirst(ByteView packet) const {
-    constexpr uint8_t kSuccessId = 2;
-    constexpr uint8_t kCompressId = 3;
-    const auto decodes_in = [&](Phase phase) {
-      Arena arena;
-      return GetCodec().Decode({start_.version, false, phase}, packet, arena).decoded();
-    };
-    const bool has_login_id = packet[0] == kSuccessId || packet[0] == kCompressId;
-    if (has_login_id && (decodes_in(Phase::kLogin) || !GetCodec().Knows(start_.version)))
-      return Phase::kLogin;
-    return decodes_in(Phase::kConfiguration) ? Phase::kConfiguration : Phase::kPlay;
-  }
-
-  // `cause` is empty at the end of a whole packet.
+  // Returns the record of the damage, or null. `cause` is empty at the end of a whole packet.
   Result<const Record*> End(const std::string& cause) {
     if (!input_.status()) return Forward(input_.status());
     has_ended_ = true;
@@ -104,9 +168,9 @@ class TmcprSource : public RecordSource {
 
   Input input_;
   Start start_;
-  int read_as_;
   std::shared_ptr<Link> link_ = std::make_shared<Link>();
-  std::optional<Framer> framer_;
+  Framer framer_;
+
   Record record_;
   uint64_t next_number_ = 0;
   size_t last_size_ = 0;  // The last record points into the input's buffer until the next call.

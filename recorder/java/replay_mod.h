@@ -7,6 +7,8 @@
 
 #include <memory>
 
+#include "core/base/bytes.h"
+#include "core/base/result.h"
 #include "core/io/input.h"
 #include "core/record/record_source.h"
 #include "recorder/flows/deframer.h"
@@ -15,10 +17,13 @@ namespace wiretape::java {
 
 // A .tmcpr has no signature, so this asks whether its first time and length are plausible.
 Recognition RecognizeTmcpr(ByteView start);
+
+// Says kYes to any zip. OpenMcpr tells the user if it is some other kind.
 Recognition RecognizeMcpr(ByteView start);
 
-// The hints give the version where the recording does not. A recording that is cut or damaged
-// yields what precedes the fault, and then a record of the damage.
+// The hints give the version where the recording does not. A recording may have been cut from a
+// longer one, so it is taken to start in the phase from which most of its first packets decode. One
+// that is cut short or damaged yields what precedes the fault, and then a record of the damage.
 Result<std::unique_ptr<RecordSource>> OpenMcpr(Input input, const TrafficHints& hints);
 Result<std::unique_ptr<RecordSource>> OpenTmcpr(Input input, const TrafficHints& hints);
 

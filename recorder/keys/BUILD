@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 package(default_visibility = ["//recorder:users"])
 
@@ -20,5 +20,21 @@ wiretape_library(
         "//core/record",
         "//recorder/flows",
         "//third_party:openssl",
+    ],
+)
+
+wiretape_test(
+    name = "keys_test",
+    srcs = [
+        "cipher_test.cc",
+        "decrypt_test.cc",
+    ],
+    deps = [
+        ":keys",
+        "//core/base",
+        "//core/io",
+        "//core/record",
+        "//core/testing",
+        "//recorder/flows",
     ],
 )

@@ -9,6 +9,8 @@ struct evp_cipher_ctx_st;
 
 namespace wiretape {
 
+// Both modes make a stream cipher of AES, so the text may be split anywhere. Neither notices a
+// wrong key.
 class Cipher {
  public:
   enum class Mode { kAes128Cfb8, kAes256Ctr };

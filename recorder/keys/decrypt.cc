@@ -2,9 +2,18 @@
 
 #include <deque>
 #include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 
+#include "core/base/bytes.h"
+#include "core/base/result.h"
 #include "core/base/text.h"
 #include "core/io/line_reader.h"
+#include "core/record/record.h"
 #include "recorder/flows/recorder.h"
 #include "recorder/keys/decryptor.h"
 
@@ -22,17 +31,20 @@ class DecryptingSource : public RecordFilter {
   std::optional<Totals> StoredTotals() override { return std::nullopt; }
 
   Result<const Record*> Next() override {
-    if (std::exchange(lent_, false)) ready_.pop_front();
+    if (front_was_returned_) ready_.pop_front();
+    front_was_returned_ = false;
     while (ready_.empty()) {
       Result<const Record*> next = source().Next();
       if (!next || (*next == nullptr && links_.empty())) return next;
       if (*next == nullptr) {
         Finish(links_.begin()->first);
-      } else if (!Take(**next)) {
-        return Numbered(**next);
+        continue;
       }
+      EncryptedLink* link = EncryptedLinkOf(**next);
+      if (link == nullptr) return Numbered(**next);
+      Receive(*link, **next);
     }
-    lent_ = true;
+    front_was_returned_ = true;
     return Numbered(ready_.front().view());
   }
 
@@ -45,31 +57,29 @@ class DecryptingSource : public RecordFilter {
  private:
   struct EncryptedLink {
     std::unique_ptr<Decryptor> decryptor;
-    OwnedRecord last;
+    OwnedRecord last;  // The link's latest record, without its payload.
   };
 
-  // Returns whether an unlocker took the record.
-  bool Take(const Record& record) {
-    auto link = links_.find(record.link->id);
-    if (link == links_.end()) {
-      if (record.kind != RecordKind::kEncrypted) return false;
-      const Recorder& recorder = RecorderOf(protocols_.Find(record.link->protocol));
-      if (!recorder.decryption) return false;
-      link = links_
-                 .emplace(record.link->id, EncryptedLink{recorder.decryption->make_decryptor(keys_),
-                                                         OwnedRecord(record)})
-                 .first;
-    }
+  // Null until the link's first encrypted record, and for a protocol that cannot be decrypted.
+  EncryptedLink* EncryptedLinkOf(const Record& record) {
+    const auto found = links_.find(record.link->id);
+    if (found != links_.end()) return &found->second;
+    if (record.kind != RecordKind::kEncrypted) return nullptr;
+    const Recorder& recorder = RecorderOf(protocols_.Find(record.link->protocol));
+    if (!recorder.decryption) return nullptr;
+    EncryptedLink link{.decryptor = recorder.decryption->make_decryptor(keys_),
+                       .last = OwnedRecord(record)};
+    return &links_.emplace(record.link->id, std::move(link)).first->second;
+  }
+
+  void Receive(EncryptedLink& link, const Record& record) {
     if (record.kind == RecordKind::kClose) {
       Finish(record.link->id);
       ready_.emplace_back(record);
-      return true;
+      return;
     }
-    Record bare = record;
-    bare.payload = {};
-    link->second.last = OwnedRecord(bare);
-    link->second.decryptor->Receive(record, [&](const Record& made) { ready_.emplace_back(made); });
-    return true;
+    link.last = OwnedRecord(record.With(record.kind, {}));
+    link.decryptor->Receive(record, [&](const Record& made) { ready_.emplace_back(made); });
   }
 
   void Finish(uint32_t link) {
@@ -91,7 +101,7 @@ class DecryptingSource : public RecordFilter {
   std::vector<Buffer> keys_;
   std::map<uint32_t, EncryptedLink> links_;
   std::deque<OwnedRecord> ready_;
-  bool lent_ = false;
+  bool front_was_returned_ = false;  // If so, the caller may use it until the next call.
   Record current_;
   uint64_t next_number_ = 0;
   std::vector<std::string> notes_;

@@ -15,6 +15,8 @@ class Decryptor {
   using Emit = FunctionRef<void(const Record&)>;
 
   virtual ~Decryptor() = default;
+
+  // May hold the record back, or emit several. What it emits lasts only for that call of `emit`.
   virtual void Receive(const Record& record, Emit emit) = 0;
 
   // Emits what is held, timed as `last` is. Returns why something stayed encrypted, or empty.

@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 package(default_visibility = ["//recorder:users"])
 
@@ -39,10 +39,45 @@ wiretape_library(
     deps = [
         ":live",
         "//core/base",
+        "//core/io",
         "//core/json_lines",
         "//core/protocol",
+        "//core/record",
         "//core/value",
         "//recorder/flows",
         "//third_party:pcap",
+    ],
+)
+
+wiretape_library(
+    name = "test_folder",
+    testonly = True,
+    srcs = ["test_folder.cc"],
+    hdrs = ["test_folder.h"],
+    deps = [
+        "//core/base",
+        "//core/testing",
+        "//recorder/flows:test_capture",
+        "//recorder/input:test_traffic",
+        "//third_party:gtest",
+    ],
+)
+
+wiretape_test(
+    name = "live_test",
+    srcs = [
+        "mailbox_test.cc",
+        "rolling_trace_test.cc",
+        "spool_test.cc",
+    ],
+    tags = ["threads"],
+    deps = [
+        ":feeds",
+        ":live",
+        ":test_folder",
+        "//core/base",
+        "//core/io",
+        "//core/record",
+        "//core/testing",
     ],
 )

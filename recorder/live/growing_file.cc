@@ -3,23 +3,35 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include <string>
+#include <string_view>
+
+#include "core/base/result.h"
 #include "core/base/text.h"
 #include "core/io/output.h"
 
 namespace wiretape {
+namespace {
+
+constexpr mode_t kOwnerOnly = 0600;
+
+}  // namespace
 
 Result<GrowingFile> GrowingFile::Create(const std::string& path) {
   GrowingFile made;
   made.path_ = path;
-  made.file_ = Descriptor(path == "-" ? dup(STDOUT_FILENO)
-                                      : open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
+  if (path == "-") {
+    made.file_ = Descriptor(dup(STDOUT_FILENO));
+  } else {
+    made.file_ = Descriptor(open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, kOwnerOnly));
+  }
   struct stat status{};
   if (!made.file_ || fstat(made.file_.get(), &status) != 0)
     return made.Failure("cannot write: " + SystemError());
   made.is_regular_ = S_ISREG(status.st_mode);
   if (!made.is_regular_) return made;
   if (status.st_size > 0) return made.Failure("exists, and a recording never replaces a file");
-  if (fchmod(made.file_.get(), 0600) != 0)
+  if (fchmod(made.file_.get(), kOwnerOnly) != 0)
     return made.Failure("cannot be made private: " + SystemError());
   return made;
 }
@@ -30,7 +42,7 @@ Status GrowingFile::Append(ByteView bytes) {
     size_ += bytes.size();
     return {};
   }
-  // If this fails too, readers skip the torn block.
+  // Take back whatever part was written. If that fails too, readers skip the torn block.
   const auto end = static_cast<off_t>(size_);
   if (is_regular_ && ftruncate(file_.get(), end) == 0) lseek(file_.get(), end, SEEK_SET);
   return Failure(written.error().message);

@@ -1,19 +1,27 @@
 // A file that others may read while it is written.
 #pragma once
 
+#include <string>
+#include <string_view>
+
 #include "core/base/bytes.h"
+#include "core/base/result.h"
 #include "core/io/descriptor.h"
 
 namespace wiretape {
 
+// Unlike OutputFile, it has its name from the start, so what was written survives a crash. Each
+// error names the file.
 class GrowingFile {
  public:
-  // Readable by its owner only. Refuses a file that has content: it may be the last incident.
-  // "-" is standard output.
+  // Makes the file readable by its owner only. Refuses a file that has content, since that may be
+  // the recording of the last incident. "-" is standard output.
   static Result<GrowingFile> Create(const std::string& path);
 
   // A regular file takes all of the bytes or none.
   Status Append(ByteView bytes);
+
+  // Waits until a regular file's bytes are on the disk.
   Status Sync();
 
   const std::string& path() const { return path_; }

@@ -1,7 +1,19 @@
 #include <poll.h>
 #include <sys/ioctl.h>
 
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "core/base/result.h"
+#include "core/io/descriptor.h"
+#include "core/io/line_reader.h"
 #include "core/json_lines/json_lines_reader.h"
+#include "core/record/record.h"
 #include "core/value/json.h"
 #include "recorder/live/clock.h"
 #include "recorder/live/feed.h"
@@ -37,7 +49,7 @@ class StoppableInput : public ByteSource {
   }
 
   int stop_;
-  std::optional<size_t> left_;
+  std::optional<size_t> left_;  // After the stop: how many bytes are still to be read.
 };
 
 class LineFeed : public Feed {
@@ -53,18 +65,23 @@ class LineFeed : public Feed {
       const Result<std::optional<std::string_view>> text = lines.Next();
       if (!lines.input().status()) return lines.input().status();
       if (text && !*text) return {};
-      const Status added = text ? Add(**text, lines, spool) : Forward(text);
-      if (added) continue;
-      spool.notices().Post(added.error().message);
-      // The cause may quote the line, and so a credential.
-      const std::string damage = lines.place() + " could not be understood";
-      spool.Add(
-          {.time_ns = WallClockNs(), .kind = RecordKind::kDamage, .payload = AsBytes(damage)});
-      spool.CountDropped(1);
+      if (!text) {
+        AddDamage(text.error(), lines, spool);
+      } else if (const Status added = Add(**text, lines, spool); !added) {
+        AddDamage(added.error(), lines, spool);
+      }
     }
   }
 
  private:
+  static void AddDamage(const Error& error, const LineReader& lines, Spool& spool) {
+    spool.notices().Post(error.message);
+    // The error may quote the line, and so a credential, which must stay out of the trace.
+    const std::string damage = lines.place() + " could not be understood";
+    spool.Add({.time_ns = WallClockNs(), .kind = RecordKind::kDamage, .payload = AsBytes(damage)});
+    spool.CountDropped(1);
+  }
+
   Status Add(std::string_view text, const LineReader& lines, Spool& spool) {
     const Result<Value> line = ParseJson(text);
     if (!line) return Forward(line, lines.place());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <mutex>
+#include <utility>
 #include <vector>
 
 #include "core/base/bytes.h"
@@ -13,9 +14,10 @@ namespace wiretape {
 template <typename Header>
 class Mailbox {
  public:
+  // What was posted between two calls of Take.
   class Batch {
    public:
-    // `visit` takes a header and its bytes.
+    // Calls `visit` with each header and its bytes, in the order of posting.
     void ForEach(auto visit) const {
       ByteView rest = bytes_;
       for (const auto& [header, size] : items_) {
@@ -24,6 +26,7 @@ class Mailbox {
       }
     }
 
+    // How many items were dropped after the last of this batch.
     uint64_t dropped() const { return dropped_; }
 
    private:
@@ -42,7 +45,7 @@ class Mailbox {
     }
   }
 
-  // Returns false if it was dropped.
+  // Copies the bytes. Returns false if the item was dropped. Any thread may call it.
   bool Post(Header header, ByteView bytes) {
     const std::lock_guard lock(mutex_);
     if (filling_.dropped_ > 0 || filling_.items_.size() >= max_items_ ||
@@ -55,13 +58,14 @@ class Mailbox {
     return true;
   }
 
-  // Ignores the limits, so the caller must bound how often it is needed.
+  // Posts a header that must not be lost. The caller must bound how often it does so.
   void PostBeyondLimits(Header header) {
     const std::lock_guard lock(mutex_);
     filling_.items_.emplace_back(std::move(header), 0);
   }
 
-  // All that was posted since the last call. It lasts until the next.
+  // Returns all that was posted since the last call. It lasts until the next, so only one thread
+  // may take.
   const Batch& Take() {
     taken_.items_.clear();
     taken_.bytes_.clear();

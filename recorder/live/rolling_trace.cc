@@ -1,9 +1,18 @@
 #include "recorder/live/rolling_trace.h"
 
+#include <algorithm>
 #include <filesystem>
+#include <memory>
 #include <random>
+#include <string>
+#include <string_view>
+#include <utility>
 
+#include "core/base/bytes.h"
+#include "core/base/result.h"
 #include "core/base/text.h"
+#include "core/io/descriptor.h"
+#include "core/record/record.h"
 #include "recorder/live/clock.h"
 
 namespace wiretape {
@@ -24,8 +33,8 @@ std::string NumberedPath(const fs::path& path, uint64_t number) {
 uint64_t FirstFreeNumber(const fs::path& path) {
   uint64_t free = 0;
   std::error_code error;
-  for (fs::directory_iterator entry(fs::absolute(path, error).parent_path(), error), end;
-       !error && entry != end; entry.increment(error)) {
+  fs::directory_iterator entry(fs::absolute(path, error).parent_path(), error);
+  for (; !error && entry != fs::directory_iterator(); entry.increment(error)) {
     const std::string name = entry->path().filename();
     for (const std::string_view piece : Split(name, '.')) {
       const uint64_t number = ParseNumber<uint32_t>(piece).value_or(0);
@@ -35,6 +44,7 @@ uint64_t FirstFreeNumber(const fs::path& path) {
   return free;
 }
 
+// Never 0, which means that a file is no part of a rotated recording.
 uint64_t NewRecordingId() {
   std::random_device random;
   return uint64_t{random()} << 32 | random() | 1;
@@ -96,7 +106,10 @@ void RollingTrace::RotateIfDue() {
   if (!due || writer_->next_record() == options_.first_record) return;
   // If there can be no next file, this one goes on.
   Result<GrowingFile> next = CreateNextFile();
-  if (!next) return notices_.PostUrgent(next.error().message);
+  if (!next) {
+    notices_.PostUrgent(next.error().message);
+    return;
+  }
   if (const Status ended = End(); !ended) notices_.PostUrgent(ended.error().message);
   ++options_.header.part;
   options_.first_record = writer_->next_record();
@@ -121,12 +134,13 @@ Status RollingTrace::Close() {
   Flush();
   // If that lost a chunk, the gap alone may still fit.
   Flush();
-  const Status ended = End();
-  return ended ? file_->Sync() : ended;
+  if (Status ended = End(); !ended) return ended;
+  return file_->Sync();
 }
 
 void RollingTrace::RecordLoss() {
-  if (lost_without_gap_ == 0 || std::exchange(gap_buffered_, true)) return;
+  if (lost_without_gap_ == 0 || gap_buffered_) return;
+  gap_buffered_ = true;
   const std::string text = Count(lost_without_gap_, "record") + " could not be written to the disk";
   CountOutcome(writer_->Write(
       {.time_ns = last_time_ns_, .kind = RecordKind::kGap, .payload = AsBytes(text)}));
@@ -148,12 +162,12 @@ void RollingTrace::CountOutcome(const Status& written) {
 Status RollingTrace::Write(ByteView bytes) {
   if (rotation_.budget_bytes > 0 && file_->size() + bytes.size() > rotation_.budget_bytes)
     return Fail("{}: would be over the budget by itself", Printable(file_->path()));
-  for (; !closed_.empty() && bytes_on_disk_ + bytes.size() > rotation_.budget_bytes;
-       closed_.pop_front()) {
+  while (!closed_.empty() && bytes_on_disk_ + bytes.size() > rotation_.budget_bytes) {
     // The user may have moved it away to keep it.
     if (unlink(closed_.front().path.c_str()) != 0 && errno != ENOENT)
       notices_.PostUrgent("an old file of the recording cannot be deleted: " + SystemError());
     bytes_on_disk_ -= closed_.front().size;
+    closed_.pop_front();
   }
   if (Status written = file_->Append(bytes); !written) return written;
   bytes_on_disk_ += bytes.size();

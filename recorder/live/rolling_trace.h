@@ -2,15 +2,22 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 #include <optional>
+#include <string>
+#include <utility>
 
+#include "core/base/bytes.h"
+#include "core/base/result.h"
+#include "core/record/record.h"
 #include "core/trace/trace_writer.h"
 #include "recorder/live/growing_file.h"
 #include "recorder/live/notices.h"
 
 namespace wiretape {
 
-// 0 is no limit. With any, "game.wtape" stands for game.000000.wtape, game.000001.wtape, and so on.
+// When a recording moves on to its next file. A limit of 0 is no limit. If any is set, the path
+// "game.wtape" stands for game.000000.wtape, game.000001.wtape, and so on.
 struct Rotation {
   uint64_t file_bytes = 0;
   int64_t file_ns = 0;
@@ -19,18 +26,28 @@ struct Rotation {
   bool is_on() const { return file_bytes > 0 || file_ns > 0 || budget_bytes > 0; }
 };
 
-// Records that cannot be written are counted, and a gap precedes the next ones that can.
+// Records that cannot be written are counted, and a gap precedes the next ones that can. Trouble is
+// posted to the notices, and recording goes on. It is not thread-safe.
 class RollingTrace : ByteSink {
  public:
   static constexpr uint64_t kMinFileBytes = 4 * kKiB;
 
+  // Starts the first file. Fails if it cannot be written, if a file is allowed fewer than
+  // kMinFileBytes, or if the budget does not hold two files. The files of an earlier recording are
+  // left alone. `notices` must outlive the trace.
   static Result<std::unique_ptr<RollingTrace>> Create(const std::string& path, Rotation rotation,
                                                       Notices& notices);
 
+  // Adds the record to the chunk being built, which is written once it is full.
   void Write(const Record& record);
+
+  // Writes the chunk being built, so that others can read it.
   void Flush();
+
+  // Writes what is left and the index, and waits for the disk. Call it once, last.
   Status Close();
 
+  // These count the whole recording, with the files that the budget has deleted.
   uint64_t lost() const { return lost_; }
   uint64_t bytes_written() const { return bytes_written_; }
   uint32_t files() const { return options_.header.part + 1; }
@@ -44,12 +61,18 @@ class RollingTrace : ByteSink {
   RollingTrace(std::string path, Rotation rotation, Notices& notices)
       : path_(std::move(path)), rotation_(rotation), notices_(notices) {}
 
+  // Takes the TraceWriter's blocks, and first makes room for them within the budget.
   Status Write(ByteView bytes) override;
   Result<GrowingFile> CreateNextFile();
   void Begin(GrowingFile file);
   Status End();
   void RotateIfDue();
+
+  // Buffers a gap, if records were lost and no gap says so yet.
   void RecordLoss();
+
+  // Call it after each use of the writer. If that ended a chunk, this counts the chunk as written
+  // or as lost.
   void CountOutcome(const Status& written);
 
   std::string path_;

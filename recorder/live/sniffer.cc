@@ -3,7 +3,15 @@
 #include <pcap/pcap.h>
 #include <poll.h>
 
+#include <array>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "core/base/result.h"
 #include "core/base/text.h"
+#include "core/record/record.h"
 #include "recorder/flows/packet_pipeline.h"
 #include "recorder/live/clock.h"
 #include "recorder/live/feed.h"
@@ -19,14 +27,19 @@ constexpr uint32_t kRawIpLinkType = 101;
 
 using Handle = std::unique_ptr<pcap_t, void (*)(pcap_t*)>;
 
+// libpcap's number for raw IP varies by system, and is not the one that files use.
+uint32_t LinkTypeOf(pcap_t* handle) {
+  const int type = pcap_datalink(handle);
+  return type == DLT_RAW ? kRawIpLinkType : type;
+}
+
 class Sniffer : public Feed {
  public:
   Sniffer(const ProtocolList& protocols, Handle handle, std::string interface,
           const TrafficHints& hints)
       : handle_(std::move(handle)),
         interface_(std::move(interface)),
-        link_type_(pcap_datalink(handle_.get()) == DLT_RAW ? kRawIpLinkType
-                                                           : pcap_datalink(handle_.get())),
+        link_type_(LinkTypeOf(handle_.get())),
         tick_ns_(pcap_get_tstamp_precision(handle_.get()) == PCAP_TSTAMP_PRECISION_NANO ? 1 : 1000),
         pipeline_(protocols, hints, kLiveNamingPatience) {}
 
@@ -34,7 +47,7 @@ class Sniffer : public Feed {
 
   Status Run(Spool& spool, int stop) override {
     Status status;
-    // After the stop, all that came before it has been read once the reading has got this far.
+    // After the stop, reading goes on until this time, as the kernel may still hold older packets.
     std::optional<int64_t> last_ns;
     while (status && pipeline_.queue().now_ns() < last_ns.value_or(INT64_MAX)) {
       std::array<pollfd, 2> waits = {
@@ -59,15 +72,20 @@ class Sniffer : public Feed {
       const uint8_t* bytes = nullptr;
       const int code = pcap_next_ex(handle_.get(), &header, &bytes);
       if (code < 0) return Fail("{}: {}", interface_, pcap_geterr(handle_.get()));
-      const int64_t time_ns =
-          code == 0 ? WallClockNs() : header->ts.tv_sec * kSecond + header->ts.tv_usec * tick_ns_;
+      const bool none_waiting = code == 0;
+      const int64_t time_ns = none_waiting
+                                  ? WallClockNs()
+                                  : header->ts.tv_sec * kSecond + header->ts.tv_usec * tick_ns_;
       pipeline_.queue().SetTime(time_ns);
       if (drops_until_ns_ && time_ns > *drops_until_ns_) {
         drops_until_ns_.reset();
         pipeline_.AddLoss(RecordKind::kGap, "the packets that the kernel dropped came before this");
       }
-      if (code == 0) break;
-      pipeline_.Add({time_ns, link_type_, {bytes, header->caplen}, header->len});
+      if (none_waiting) break;
+      pipeline_.Add({.time_ns = time_ns,
+                     .link_type = link_type_,
+                     .bytes = {bytes, header->caplen},
+                     .wire_size = header->len});
     }
     return {};
   }
@@ -77,7 +95,8 @@ class Sniffer : public Feed {
   void RecordKernelDrops(Spool& spool) {
     pcap_stat stats{};
     if (pcap_stats(handle_.get(), &stats) != 0 || stats.ps_drop == drops_) return;
-    const unsigned fresh = stats.ps_drop - std::exchange(drops_, stats.ps_drop);
+    const unsigned fresh = stats.ps_drop - drops_;
+    drops_ = stats.ps_drop;
     drops_until_ns_ = WallClockNs();
     pipeline_.AddLoss(RecordKind::kGap, "the kernel dropped " + Count(fresh, "packet"));
     spool.CountDropped(fresh);
@@ -96,6 +115,12 @@ class Sniffer : public Feed {
   unsigned drops_ = 0;
   std::optional<int64_t> drops_until_ns_;
 };
+
+std::string WhyNotActivated(pcap_t* handle, int code) {
+  if (code == PCAP_ERROR_PERM_DENIED) return "that needs root, or CAP_NET_RAW";
+  if (code == PCAP_ERROR) return Printable(pcap_geterr(handle));
+  return pcap_statustostr(code);
+}
 
 Status SetFilter(pcap_t* handle, const std::string& filter) {
   bpf_program program{};
@@ -120,10 +145,7 @@ Result<std::unique_ptr<Feed>> OpenSniffer(const ProtocolList& protocols,
   pcap_set_timeout(handle.get(), kKernelDelayMs);
   pcap_set_tstamp_precision(handle.get(), PCAP_TSTAMP_PRECISION_NANO);
   if (const int code = pcap_activate(handle.get()); code < 0) {
-    return Fail("{}: cannot capture: {}", name,
-                code == PCAP_ERROR_PERM_DENIED ? "that needs root, or CAP_NET_RAW"
-                : code == PCAP_ERROR           ? Printable(pcap_geterr(handle.get()))
-                                               : pcap_statustostr(code));
+    return Fail("{}: cannot capture: {}", name, WhyNotActivated(handle.get(), code));
   }
   if (Status set = SetFilter(handle.get(), filter); !set) return Forward(set);
   if (pcap_setnonblock(handle.get(), 1, error.data()) != 0)

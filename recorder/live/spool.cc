@@ -1,10 +1,19 @@
 #include "recorder/live/spool.h"
 
+#include <chrono>
 #include <csignal>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <tuple>
 #include <unordered_set>
+#include <utility>
 
+#include "core/base/bytes.h"
+#include "core/base/result.h"
 #include "core/base/text.h"
 #include "core/record/link_editor.h"
+#include "core/record/record.h"
 #include "recorder/live/clock.h"
 #include "recorder/redact/credentials.h"
 
@@ -24,9 +33,10 @@ class SpoolWriter {
     if (HoldsWireBytes(record.kind)) counts_.wire_bytes += record.payload.size();
     if (record.is_message()) {
       ++counts_.messages;
-
+    } else if (HoldsWireBytes(record.kind)) {
+      ++counts_.unreadable;
     } else if (IsLoss(record.kind)) {
-      ++(HoldsWireBytes(record.kind) ? counts_.unreadable : counts_.gaps);
+      ++counts_.gaps;
     }
     if (record.link->id != NoLink().id) active_.insert(record.link->id);
     if (!options_.captured_at.empty()) record = links_.Apply(record);
@@ -67,8 +77,7 @@ class SpoolWriter {
   LinkEditor links_;
   Buffer blanked_;
   SpoolCounts counts_;
-  std::unordered_set<uint32_t> active_;
-
+  std::unordered_set<uint32_t> active_;  // The links with a record since counted_ns_.
   int64_t last_time_ns_ = 0;
   int64_t flushed_ns_ = SteadyClockNs();
   int64_t counted_ns_ = SteadyClockNs();
@@ -98,10 +107,12 @@ Spool::~Spool() { std::ignore = Close(); }
 void Spool::Add(const Record& record) {
   if (record.payload.size() > kMaxRecordBytes) {
     CountDropped(1);
-    return Add(record.With(RecordKind::kGap, AsBytes("a message is over the limit of 16 MiB")));
+    Add(record.With(RecordKind::kGap, AsBytes("a message is over the limit of 16 MiB")));
+    return;
   }
-  if (!closing_ && !mailbox_.Post({record, record.link->shared_from_this()}, record.payload))
-    CountDropped(1);
+  if (closing_) return;
+  const bool posted = mailbox_.Post({record, record.link->shared_from_this()}, record.payload);
+  if (!posted) CountDropped(1);
 }
 
 Status Spool::Close() {
@@ -122,8 +133,10 @@ SpoolCounts Spool::counts() const {
 void Spool::Run() {
   BlockSignals();
   SpoolWriter writer(protocols_, options_, *trace_);
-  for (bool last = false; !last;) {
+  bool last = false;
+  while (!last) {
     const auto next_poll = std::chrono::steady_clock::now() + kPollInterval;
+    // This is read before the batch is taken, so that the last batch has all that preceded Close.
     last = closing_;
     const auto& batch = mailbox_.Take();
     batch.ForEach([&](const QueuedRecord& queued, ByteView payload) {

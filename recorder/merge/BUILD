@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 package(default_visibility = ["//recorder:users"])
 
@@ -13,6 +13,16 @@ wiretape_library(
         "survey.h",
     ],
     deps = [
+        "//core/base",
+        "//core/record",
+    ],
+)
+
+wiretape_test(
+    name = "merge_test",
+    srcs = ["merge_test.cc"],
+    deps = [
+        ":merge",
         "//core/base",
         "//core/record",
     ],

@@ -2,10 +2,18 @@
 
 #include <algorithm>
 #include <deque>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
 #include <unordered_map>
+#include <utility>
+#include <vector>
 
 #include "core/base/hash.h"
+#include "core/base/result.h"
 #include "core/record/link_editor.h"
+#include "core/record/record.h"
 
 namespace wiretape {
 namespace {
@@ -14,34 +22,42 @@ namespace {
 constexpr int64_t kLookahead = 15 * kSecond;
 constexpr size_t kMaxLookaheadBytes = 64 * kMiB;
 
+// A record that has been read ahead.
 struct Pending {
   OwnedRecord record;
-  uint64_t hash = 0;
-  bool done = false;
+  uint64_t hash = 0;  // Of its payload, if it is in a Stream.
+  bool done = false;  // Written, or dropped as a copy.
 };
 
 // One input's pending messages of one link, direction and delivery class: they have a true order.
 struct Stream {
   std::deque<Pending*> messages;
-  std::unordered_map<uint64_t, size_t> counts;
+  std::unordered_map<uint64_t, size_t> counts;  // How many of them have each hash.
 
   Pending& Pop() {
     Pending& first = *messages.front();
     messages.pop_front();
-    if (--counts[first.hash] == 0) counts.erase(first.hash);
+    size_t& count = counts[first.hash];
+    --count;
+    if (count == 0) counts.erase(first.hash);
     first.done = true;
     return first;
   }
 };
 
+uint64_t StreamKey(uint32_t link, int sender, Delivery delivery) {
+  return uint64_t{link} << 2 | sender << 1 | static_cast<int>(delivery);
+}
+
 uint64_t StreamOf(const Record& record) {
-  return uint64_t{record.link->id} << 2 | record.sender << 1 | static_cast<int>(record.delivery);
+  return StreamKey(record.link->id, record.sender, record.delivery);
 }
 
 bool IsSendersCopy(const Record& record) {
   return !record.link->captured_at.empty() && record.link->captured_at == record.from().Label();
 }
 
+// One input, with its links and times translated to those of the merged trace.
 class MergeInput {
  public:
   MergeInput(RecordSource& source, const Survey& survey, const Alignment& alignment)
@@ -56,9 +72,13 @@ class MergeInput {
           link.captured_at = std::move(captured_at);
         }) {}
 
+  // Forgets the records at the front that are done. Then reads until there is a head, and on to the
+  // first record after `until_ns`.
   Status ReadAhead(int64_t until_ns) {
-    for (; !pending_.empty() && pending_.front().done; pending_.pop_front())
+    while (!pending_.empty() && pending_.front().done) {
       bytes_ -= SizeOf(pending_.front());
+      pending_.pop_front();
+    }
     while (!ended_ &&
            (pending_.empty() || (latest_ns_ <= until_ns && bytes_ < kMaxLookaheadBytes))) {
       const Result<const Record*> next = source_.Next();
@@ -72,6 +92,7 @@ class MergeInput {
 
   Pending* head() { return pending_.empty() ? nullptr : &pending_.front(); }
 
+  // Null if the stream has no pending message.
   Stream* Find(uint64_t stream) {
     const auto found = streams_.find(stream);
     if (found == streams_.end()) return nullptr;
@@ -94,13 +115,15 @@ class MergeInput {
       return Fail("an input changed while it was being merged");
     record = editor_.Apply(record);
     if (linked && copy->second.ends_swapped) record.sender ^= 1;
-    latest_ns_ = record.time_ns = Shifted(record.time_ns, alignment_.clock_shift_ns);
+    record.time_ns = Shifted(record.time_ns, alignment_.clock_shift_ns);
+    latest_ns_ = record.time_ns;
     Pending& pending = pending_.emplace_back(Pending{OwnedRecord(record)});
     bytes_ += SizeOf(pending);
     if (linked && HoldsWireBytes(record.kind) && survey_.links[record.link->id].inputs.size() > 1) {
       Stream& stream = streams_[StreamOf(record)];
       stream.messages.push_back(&pending);
-      ++stream.counts[pending.hash = Hash(record.payload)];
+      pending.hash = Hash(record.payload);
+      ++stream.counts[pending.hash];
     }
     return {};
   }
@@ -116,6 +139,8 @@ class MergeInput {
   bool ended_ = false;
 };
 
+// Takes the earliest head of all inputs, again and again. Before a message of a shared link is
+// written, the other inputs are brought up to their copies of it.
 class Merger {
  public:
   Merger(std::span<const std::unique_ptr<RecordSource>> inputs, const Survey& survey,
@@ -152,7 +177,7 @@ class Merger {
     if (status_) status_ = std::move(status);
   }
 
-  // Deals with the feed's head.
+  // Writes the input's head, unless another input's copy of it is written in its place.
   void Step(MergeInput& feed) {
     const int64_t horizon_ns = Shifted(TimeOf(feed), kLookahead);
     KeepFirstError(feed.ReadAhead(horizon_ns));
@@ -160,7 +185,8 @@ class Merger {
     const Record record = head.record.view();
     if (record.link->id == NoLink().id || survey_.links[record.link->id].inputs.size() == 1) {
       head.done = true;
-      return KeepFirstError(write_(record));
+      KeepFirstError(write_(record));
+      return;
     }
     feed.waiting = true;
     for (const size_t input : survey_.links[record.link->id].inputs) {
@@ -179,11 +205,16 @@ class Merger {
   }
 
   static bool HasPending(MergeInput& feed, uint32_t link) {
-    return std::ranges::any_of(std::array{0, 1, 2, 3}, [&](uint64_t kind) {
-      return feed.Find(uint64_t{link} << 2 | kind) != nullptr;
-    });
+    for (const int sender : {0, 1}) {
+      for (const Delivery delivery : {Delivery::kReliable, Delivery::kSequenced}) {
+        if (feed.Find(StreamKey(link, sender, delivery)) != nullptr) return true;
+      }
+    }
+    return false;
   }
 
+  // Steps another input out of turn. One that is itself waiting is left alone, since two inputs
+  // could otherwise wait for each other for ever.
   void CatchUp(MergeInput& feed, FunctionRef<bool()> is_there) {
     while (status_ && !feed.waiting && !is_there()) {
       KeepFirstError(feed.ReadAhead(INT64_MIN));
@@ -192,6 +223,8 @@ class Merger {
     }
   }
 
+  // If `other` holds a copy of `head`, writes what must precede it there, and drops the copy. If
+  // that copy is the sender's, catching up writes it and drops `head` instead.
   void DropOtherCopy(MergeInput& feed, Pending& head, MergeInput& other) {
     const Record record = head.record.view();
     const uint64_t key = StreamOf(record);
@@ -226,10 +259,11 @@ class Merger {
     LinkProgress& progress = progress_[record.link->id];
     const bool starts =
         record.kind == RecordKind::kOpen || record.kind == RecordKind::kMidConnection;
-    const bool was_started = std::exchange(progress.started, true);
-    if ((starts && was_started) ||
-        (record.kind == RecordKind::kClose && std::exchange(progress.closed, true)))
-      return;
+    const bool closes = record.kind == RecordKind::kClose;
+    const bool is_repeat = (starts && progress.started) || (closes && progress.closed);
+    progress.started = true;
+    if (closes) progress.closed = true;
+    if (is_repeat) return;
     KeepFirstError(write_(record));
   }
 

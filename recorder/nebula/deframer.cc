@@ -1,5 +1,12 @@
 // Follows LiteNetLib connections between two addresses, and yields what each receiver is given.
 
+#include <array>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "core/base/bytes.h"
+#include "core/record/record.h"
 #include "recorder/nebula/link_namer.h"
 #include "recorder/nebula/recorder.h"
 #include "recorder/nebula/reliable_channel.h"
@@ -7,6 +14,8 @@
 namespace wiretape::nebula {
 namespace {
 
+// The two channels on which one side sends. From a connection's start, the first sequenced packet
+// has the number 1.
 struct Direction {
   explicit Direction(bool from_start) : reliable(from_start) {
     if (from_start) last_sequenced = 0;
@@ -23,7 +32,7 @@ struct Connection {
         namer(flow) {}
 
   std::optional<int64_t> connect_time;  // Unknown if it began before the capture.
-  std::optional<uint8_t> number;
+  std::optional<uint8_t> number;  // From 0 to 3. It tells its packets from those of the one before.
   std::array<Direction, 2> directions;
   LinkNamer namer;
   bool closed = false;
@@ -67,7 +76,8 @@ class NebulaDeframer : public Deframer {
   void OnPacket(int side, const LitePacket& packet) {
     switch (packet.type) {
       case PacketType::kConnectRequest:
-        return OnConnect(side, packet);
+        OnConnect(side, packet);
+        return;
       case PacketType::kConnectAccept:
         OnConnect(1 - side, packet);
         if (connection_->connect_time == packet.connect_time)
@@ -86,14 +96,15 @@ class NebulaDeframer : public Deframer {
         }
         return;
       case PacketType::kChanneled:
-        if (Admits(side, packet)) OnData(side, packet);
+        OnChanneled(side, packet);
         return;
       default:
         return;
     }
   }
 
-  // The same time is a repeat, and an earlier one is late. A clock that was set back is neither.
+  // A request with the present connection's time is a repeat, and one with a slightly earlier time
+  // is late. One that is over a minute earlier is new: the dialer's clock was set back.
   void OnConnect(int dialer, const LitePacket& packet) {
     constexpr int64_t kTicksOfOneMinute = 600'000'000;
     if (connection_ && connection_->connect_time) {
@@ -103,17 +114,19 @@ class NebulaDeframer : public Deframer {
     Open(dialer, packet.connect_time);
   }
 
-  bool Admits(int side, const LitePacket& packet) {
+  // Passes on the packet if it belongs to the present connection.
+  void OnChanneled(int side, const LitePacket& packet) {
     if (!connection_) Open(side, std::nullopt);
     if (!connection_->number) {
       // Before the accept, only the start of a stream can belong to the new connection.
-      if (previous_number_ == packet.connection && packet.sequence > kWindowSize) return false;
+      if (previous_number_ == packet.connection && packet.sequence > kWindowSize) return;
       connection_->number = packet.connection;
     }
     if (connection_->number != packet.connection) {
       flow_.Note("skipped packets that carry the number of another LiteNetLib connection");
+      return;
     }
-    return is_open() && connection_->number == packet.connection;
+    if (is_open()) OnData(side, packet);
   }
 
   void OnData(int side, const LitePacket& packet) {
@@ -124,8 +137,12 @@ class NebulaDeframer : public Deframer {
       flow_.EmitBytes(RecordKind::kRaw, side, packet.payload);
     } else if (!direction.last_sequenced || Ahead(packet.sequence, *direction.last_sequenced) > 0) {
       direction.last_sequenced = packet.sequence;
-      Emit(packet.cut ? RecordKind::kCut : RecordKind::kMessage, side, Delivery::kSequenced,
-           packet.cut ? AsBytes("a sequenced packet was captured in part") : packet.payload);
+      if (packet.cut) {
+        Emit(RecordKind::kCut, side, Delivery::kSequenced,
+             AsBytes("a sequenced packet was captured in part"));
+      } else {
+        Emit(RecordKind::kMessage, side, Delivery::kSequenced, packet.payload);
+      }
     }
   }
 

@@ -1,8 +1,12 @@
 #include "recorder/nebula/link_namer.h"
 
 #include <algorithm>
+#include <array>
 #include <functional>
+#include <string>
+#include <string_view>
 
+#include "core/base/bytes.h"
 #include "core/nebula/codec.h"
 #include "core/nebula/messages.h"
 
@@ -11,7 +15,10 @@ namespace wiretape::nebula {
 void LinkNamer::Observe(int side, ByteView payload) {
   if (payload.empty()) return;
   const auto id = static_cast<Id>(payload[0]);
-  if (id == Id::kHello) return ObserveHello(side, payload);
+  if (id == Id::kHello) {
+    ObserveHello(side, payload);
+    return;
+  }
   if (flow_.link().settled()) return;
   if (payload[0] == kClientKeyFrame) {
     Name(side, Role::kClient, "");
@@ -23,9 +30,12 @@ void LinkNamer::Observe(int side, ByteView payload) {
 }
 
 void LinkNamer::ObserveHello(int side, ByteView payload) {
-  if (payload.size() < 3 || std::exchange(greeted_[side], true)) return;
+  constexpr size_t kVersionEnd = 3;  // A Hello starts with its id and a u16 version.
+  if (payload.size() < kVersionEnd || greeted_[side]) return;
+  greeted_[side] = true;
   // The dialer speaks first, and its version is the link's.
-  if (!std::exchange(version_stated_, true)) flow_.link().SetVersion(Load<uint16_t>(&payload[1]));
+  if (!version_stated_) flow_.link().SetVersion(Load<uint16_t>(&payload[1]));
+  version_stated_ = true;
 
   // Every known version has this layout. For another, a wrong guess costs only a name.
   const Message message = GetCodec().Decode({kReferenceVersion}, payload, arena_);
@@ -35,6 +45,7 @@ void LinkNamer::ObserveHello(int side, ByteView payload) {
   if (role == Role::kClient) {
     Name(side, role, "");
     Name(1 - side, Role::kGateway, "");
+    // A gateway sends its clients no Hello, so its name can come only from another link.
     if (flow_.queue().NodeAt(flow_.link().link().ends[1 - side].address) != nullptr)
       flow_.link().Settle();
     return;
@@ -43,8 +54,8 @@ void LinkNamer::ObserveHello(int side, ByteView payload) {
   if (role == Role::kGateway) {
     // If its clients already know it by its address, a second name would make two nodes of it.
     const Endpoint* known = flow_.queue().NodeAt(flow_.link().link().ends[side].address);
-    Name(side, role,
-         known != nullptr && known->name == known->address ? known->name : hello.id.value_or(""));
+    const bool known_by_address = known != nullptr && known->name == known->address;
+    Name(side, role, known_by_address ? std::string_view(known->name) : hello.id.value_or(""));
   }
   if (greeted_[1 - side]) flow_.link().Settle();
 }

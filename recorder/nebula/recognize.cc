@@ -1,3 +1,9 @@
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "core/base/arena.h"
+#include "core/base/bytes.h"
 #include "core/nebula/codec.h"
 #include "recorder/nebula/link_namer.h"
 #include "recorder/nebula/litenetlib.h"
@@ -6,28 +12,38 @@
 namespace wiretape::nebula {
 namespace {
 
+// The key with which every Nebula peer dials, behind its length.
 constexpr std::string_view kConnectData("\x0a\x00nebula-v1", 11);
 
-// Packets that could only by a rare chance be something else.
+// Without the connect request, a flow is known by its messages. Each adds to the evidence by how
+// unlikely it is to be something else by chance.
 constexpr int kEvidenceNeeded = 4;
+constexpr int kEvidenceOfKnownId = 1;
+constexpr int kEvidenceOfWholeMessage = 2;
 
-// Nothing if Nebula never sends such a packet; otherwise how much it says for Nebula.
+constexpr size_t kAckBitmapSize = 9;
+
+int EvidenceInMessage(ByteView payload) {
+  Arena arena;
+  const Message message = GetCodec().Decode({kReferenceVersion}, payload, arena);
+  if (message.outcome == Outcome::kOk && message.tail.empty()) {
+    return IdOf(message) == Id::kHello ? kEvidenceNeeded : kEvidenceOfWholeMessage;
+  }
+  return message.type != nullptr || IsEncrypted(payload) ? kEvidenceOfKnownId : 0;
+}
+
+// Returns nothing if Nebula never sends such a packet.
 std::optional<int> EvidenceIn(const LitePacket& packet) {
   switch (packet.type) {
-    case PacketType::kChanneled: {
+    case PacketType::kChanneled:
       if (packet.channel != kReliableChannel && packet.channel != kSequencedChannel)
         return std::nullopt;
       if (packet.part || packet.payload.empty()) return 0;
-      Arena arena;
-      const Message message = GetCodec().Decode({kReferenceVersion}, packet.payload, arena);
-      if (message.outcome != Outcome::kOk || !message.tail.empty()) {
-        return message.type != nullptr || IsEncrypted(packet.payload) ? 1 : 0;
-      }
-      return IdOf(message) == Id::kHello ? kEvidenceNeeded : 2;
-    }
+      return EvidenceInMessage(packet.payload);
     case PacketType::kAck:
-      return packet.channel == kReliableChannel && packet.payload.size() == 9 ? std::optional(0)
-                                                                              : std::nullopt;
+      if (packet.channel != kReliableChannel || packet.payload.size() != kAckBitmapSize)
+        return std::nullopt;
+      return 0;
     case PacketType::kUnreliable:
       return std::nullopt;
     default:
@@ -53,18 +69,19 @@ Recognition Recognize(std::span<const Piece> pieces, Flow& flow) {
     });
     plausible = plausible && (whole || (piece.missing > 0 && evidence > 0));
   }
-  if (dials_nebula)
-    return *dials_nebula || flow.hints().protocol == kProtocol ? Recognition::kYes
-                                                               : Recognition::kNever;
+  const bool hinted = flow.hints().protocol == kProtocol;
+  if (dials_nebula.has_value())
+    return *dials_nebula || hinted ? Recognition::kYes : Recognition::kNever;
 
+  // In LiteNetLib 2, a connect request has the number that an accept has in 1.x.
   const ByteView last = pieces.back().bytes;
   if (AsText(last).ends_with(kConnectData) &&
-      (last[0] & 0x1f) == static_cast<int>(PacketType::kConnectAccept)) {
+      TypeInFirstByte(last[0]) == PacketType::kConnectAccept) {
     flow.Note("a Nebula link uses LiteNetLib 2, whose packet types differ; only 1.x can be read");
     return Recognition::kNever;
   }
   if (!plausible) return Recognition::kNo;
-  const int needed = flow.hints().protocol == kProtocol ? 1 : kEvidenceNeeded;
+  const int needed = hinted ? kEvidenceOfKnownId : kEvidenceNeeded;
   return evidence >= needed ? Recognition::kYes : Recognition::kMaybe;
 }
 

@@ -1,7 +1,9 @@
 #include "recorder/nebula/reliable_channel.h"
 
 #include <algorithm>
+#include <optional>
 
+#include "core/base/bytes.h"
 #include "core/base/text.h"
 
 namespace wiretape::nebula {
@@ -51,7 +53,9 @@ void ReliableChannel::Acknowledge(const LitePacket& ack, int64_t now_ns) {
   const int window_start = Ahead(ack.sequence, *next_);
   for (int ahead = 0; ahead < std::min(window_start + kWindowSize, kWindowSize); ++ahead) {
     const int bit = (*next_ + ahead) % kWindowSize;
-    if (ahead >= window_start && (ack.payload[bit / 8] >> bit % 8 & 1) == 0) continue;
+    // Everything before the ack's window has been received. Within it, the bitmap tells.
+    const bool bit_is_set = (ack.payload[bit / 8] >> bit % 8 & 1) != 0;
+    if (ahead >= window_start && !bit_is_set) continue;
     window_.resize(std::max<size_t>(window_.size(), ahead + 1));
     if (!window_[ahead].acknowledged_ns) window_[ahead].acknowledged_ns = now_ns;
   }
@@ -66,10 +70,11 @@ void ReliableChannel::SkipAcknowledgedHoles(int64_t now_ns, Emit emit) {
 
 void ReliableChannel::Flush(Emit emit) {
   Skip(window_.size(), emit);
-  if (skipped_ > 0 || !assemblies_.empty()) {
+  if (skipped_ > 0) {
     emit(RecordKind::kGap,
-         AsBytes(skipped_ > 0 ? "the capture lacks the last " + Count(skipped_, "reliable packet")
-                              : "the link ends inside a fragmented message"));
+         AsBytes("the capture lacks the last " + Count(skipped_, "reliable packet")));
+  } else if (!assemblies_.empty()) {
+    emit(RecordKind::kGap, AsBytes("the link ends inside a fragmented message"));
   }
   skipped_ = 0;
   assemblies_.clear();
@@ -81,18 +86,20 @@ void ReliableChannel::Advance() {
 }
 
 void ReliableChannel::Release(Emit emit) {
-  for (; !window_.empty() && window_.front().received; Advance()) {
+  while (!window_.empty() && window_.front().received) {
     Deliver(window_.front().part, window_.front().payload, window_.front().cut, emit);
+    Advance();
   }
 }
 
 void ReliableChannel::Skip(size_t count, Emit emit) {
-  for (; count > 0; --count, Advance()) {
+  for (size_t i = 0; i < count; ++i) {
     if (window_.empty() || !window_.front().received) {
       ++skipped_;
     } else {
       Deliver(window_.front().part, window_.front().payload, window_.front().cut, emit);
     }
+    Advance();
   }
   Release(emit);
 }
@@ -102,38 +109,45 @@ void ReliableChannel::Deliver(std::optional<Part> part, ByteView payload, bool c
     // If the first packet seen was a retransmission, those after it were sent before the capture.
     const bool before_capture = !from_start_ && delivered_ == 1 && skipped_ < kWindowSize;
     emit(before_capture ? RecordKind::kMidConnection : RecordKind::kGap,
-         AsBytes("the capture lacks " + Count(std::exchange(skipped_, 0), "reliable packet")));
+         AsBytes("the capture lacks " + Count(skipped_, "reliable packet")));
+    skipped_ = 0;
     assemblies_.clear();
   }
   ++delivered_;
   if (cut) {
     if (part) assemblies_.erase(part->message);
     emit(RecordKind::kCut, AsBytes("a reliable packet was captured in part"));
-    return;
+  } else if (part) {
+    Assemble(*part, payload, emit);
+  } else {
+    emit(RecordKind::kMessage, payload);
   }
-  if (!part) return emit(RecordKind::kMessage, payload);
+}
 
-  if (part->index == 0) {
-    if (assemblies_.size() == kMaxAssemblies || assemblies_.contains(part->message)) {
+void ReliableChannel::Assemble(Part part, ByteView payload, Emit emit) {
+  if (part.index == 0) {
+    if (assemblies_.size() == kMaxAssemblies || assemblies_.contains(part.message)) {
       emit(RecordKind::kGap, AsBytes("a fragmented message was never finished"));
       assemblies_.clear();
     }
-    assemblies_[part->message] = {};
+    assemblies_[part.message] = {};
   }
   // Without its start, it is the rest of a message whose loss is already recorded, or that began
   // before the capture.
-  const auto found = assemblies_.find(part->message);
+  const auto found = assemblies_.find(part.message);
   if (found == assemblies_.end()) return;
   Assembly& assembly = found->second;
+  const bool in_order = assembly.parts == part.index;
   Append(assembly.bytes, payload);
-  if (assembly.parts++ != part->index) {
+  ++assembly.parts;
+  if (!in_order) {
     emit(RecordKind::kGap, AsBytes("the fragments of a message are out of order"));
   } else if (assembly.bytes.size() > kMaxRecordBytes) {
     emit(RecordKind::kGap, AsBytes("a fragmented message is over the limit of 16 MiB"));
-  } else if (assembly.parts == part->count) {
+  } else if (assembly.parts == part.count) {
     emit(RecordKind::kMessage, assembly.bytes);
   } else {
-    return;
+    return;  // More fragments are to come.
   }
   assemblies_.erase(found);
 }

@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 package(default_visibility = ["//recorder:users"])
 
@@ -20,5 +20,28 @@ wiretape_library(
         "//core/base",
         "//core/record",
         "//core/wire",
+    ],
+)
+
+wiretape_library(
+    name = "test_packets",
+    testonly = True,
+    srcs = ["test_packets.cc"],
+    hdrs = ["test_packets.h"],
+    deps = ["//core/base"],
+)
+
+wiretape_test(
+    name = "network_test",
+    srcs = [
+        "defragmenter_test.cc",
+        "network_stack_test.cc",
+        "tcp_stream_test.cc",
+    ],
+    deps = [
+        ":network",
+        ":test_packets",
+        "//core/base",
+        "//core/record",
     ],
 )

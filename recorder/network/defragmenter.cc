@@ -1,7 +1,9 @@
 #include "recorder/network/defragmenter.h"
 
 #include <algorithm>
+#include <utility>
 
+#include "core/base/bytes.h"
 #include "core/record/record.h"
 
 namespace wiretape {

@@ -3,22 +3,27 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "core/base/bytes.h"
 #include "core/wire/byte_reader.h"
 #include "recorder/network/defragmenter.h"
 #include "recorder/network/packet.h"
 
 namespace wiretape {
 
+// Reads Ethernet (with VLAN tags), loopback, Linux "cooked" and raw IP frames, then IPv4 or IPv6,
+// then UDP or TCP. It takes any bytes: a frame that it cannot read is counted for Notes().
 class NetworkStack {
  public:
-  // Nothing if the frame holds neither UDP nor TCP, or only a fragment. A frame without a time gets
-  // that of the one before. The segment lasts until the next call.
+  // Returns nothing if the frame holds neither UDP nor TCP, or only a fragment. A frame without a
+  // time gets that of the one before. The payload points into the packet or into this object, and
+  // lasts until the next call.
   std::optional<Segment> Add(const Packet& packet);
 
-  // What was skipped, and why.
+  // One sentence for each reason why frames were skipped.
   std::vector<std::string> Notes() const;
 
  private:
@@ -34,6 +39,8 @@ class NetworkStack {
     bool more;
   };
 
+  // Each fills in the segment's IP addresses. `cut` is how many bytes of the frame the capture
+  // lacks. They return nothing for an unreadable header, or while a fragment is missing.
   std::optional<IpPayload> ReadIpv4(ByteReader& in, size_t cut, Segment& segment);
   std::optional<IpPayload> ReadIpv6(ByteReader& in, size_t cut, Segment& segment);
   std::optional<IpPayload> Reassemble(const Segment& segment, Fragment fragment, IpPayload piece);

@@ -1,5 +1,8 @@
 #include "recorder/network/tcp_stream.h"
 
+#include <algorithm>
+
+#include "core/base/bytes.h"
 #include "core/record/record.h"
 
 namespace wiretape {
@@ -19,8 +22,9 @@ void TcpStream::Add(const Segment& segment, Receiver& receiver) {
   if (!origin_ && (syn || fin || size > 0)) origin_ = sequence;
   if (!origin_ || (size == 0 && !fin)) return;
 
-  const int64_t offset =
-      next_ + static_cast<int32_t>(sequence - *origin_ - static_cast<uint32_t>(next_));
+  // Sequence numbers wrap, so of the offsets that this one may mean, take the nearest to next_.
+  const auto ahead = static_cast<int32_t>(sequence - *origin_ - static_cast<uint32_t>(next_));
+  const int64_t offset = next_ + ahead;
   // A FIN takes a sequence number, so a repeat of it can seem to lie further on.
   if (!fin_) sent_ = std::max(sent_, offset + size);
   if (fin && !fin_) fin_ = offset + size;
@@ -33,8 +37,8 @@ void TcpStream::Add(const Segment& segment, Receiver& receiver) {
     if (waiting_.empty()) stalled_since_ns_ = segment.time_ns;
     Buffer& held = waiting_[offset];
     if (segment.payload.size() > held.size()) {
-      waiting_bytes_ +=
-          segment.payload.size() - held.size() + (held.empty() ? kOverheadPerSegment : 0);
+      if (held.empty()) waiting_bytes_ += kOverheadPerSegment;
+      waiting_bytes_ += segment.payload.size() - held.size();
       Append(held, segment.payload.subspan(held.size()));
     }
   }

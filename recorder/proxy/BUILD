@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 package(default_visibility = ["//recorder:users"])
 
@@ -18,9 +18,24 @@ wiretape_library(
     deps = [
         "//core/base",
         "//core/protocol",
+        "//core/record",
         "//recorder/flows",
         "//recorder/live",
         "//recorder/live:feeds",
         "//third_party:asio",
+    ],
+)
+
+wiretape_test(
+    name = "proxy_test",
+    srcs = ["proxy_test.cc"],
+    tags = ["threads"],
+    deps = [
+        ":proxy",
+        "//core/base",
+        "//core/io",
+        "//core/record",
+        "//core/testing",
+        "//recorder/live:test_folder",
     ],
 )

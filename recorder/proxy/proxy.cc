@@ -3,6 +3,12 @@
 #include <asio/io_context.hpp>
 #include <asio/posix/stream_descriptor.hpp>
 
+#include <optional>
+#include <string_view>
+#include <tuple>
+#include <utility>
+
+#include "core/base/result.h"
 #include "core/base/text.h"
 #include "recorder/flows/recorder.h"
 #include "recorder/proxy/relays.h"
@@ -15,9 +21,13 @@ using asio::ip::udp;
 
 // "PORT", "HOST:PORT" or "[IPV6]:PORT". Of a name's addresses it prefers IPv4, as game servers do.
 Result<tcp::endpoint> Resolve(asio::io_context& io, std::string_view text) {
-  const size_t colon = text.rfind(':');
-  std::string_view host = colon == text.npos ? "127.0.0.1" : text.substr(0, colon);
-  const std::optional<uint16_t> port = ParseNumber<uint16_t>(text.substr(colon + 1));
+  std::string_view host = "127.0.0.1";
+  std::string_view port_text = text;
+  if (const size_t colon = text.rfind(':'); colon != text.npos) {
+    host = text.substr(0, colon);
+    port_text = text.substr(colon + 1);
+  }
+  const std::optional<uint16_t> port = ParseNumber<uint16_t>(port_text);
   const bool bracketed = host.starts_with('[') && host.ends_with(']');
   if (bracketed) host = host.substr(1, host.size() - 2);
   if (!port || host.empty() || (!bracketed && host.contains(':')))
@@ -69,8 +79,12 @@ class Proxy : public Feed {
 
   Status Run(Spool& spool, int stop) override {
     Tap tap(protocols_, hints_, spool);
-    const RelayContext context{protocols_,       options_, upstream_.address(),
-                               upstream_.port(), tap,      spool.notices()};
+    const RelayContext context{.protocols = protocols_,
+                               .options = options_,
+                               .upstream = upstream_.address(),
+                               .upstream_port = upstream_.port(),
+                               .tap = tap,
+                               .notices = spool.notices()};
     if (acceptor_.is_open()) RelayTcp(std::move(acceptor_), context);
     if (socket_.is_open()) RelayUdp(std::move(socket_), context);
     asio::posix::stream_descriptor stopper(io_, dup(stop));
@@ -86,26 +100,34 @@ class Proxy : public Feed {
     return !framing || framing->transport == transport;
   }
 
+  // Binds TCP and UDP to one port, which TCP chooses if it is 0.
   asio::error_code Bind(const tcp::endpoint& wanted) {
-    asio::error_code error;
     bound_ = wanted;
-    if (Needs(Transport::kTcp)) {
-      acceptor_ = tcp::acceptor(io_);
-      if (acceptor_.open(bound_.protocol(), error) ||
-          acceptor_.set_option(tcp::acceptor::reuse_address(true), error) ||
-          acceptor_.bind(bound_, error) ||
-          acceptor_.listen(tcp::acceptor::max_listen_connections, error)) {
-        return error;
-      }
-      bound_ = acceptor_.local_endpoint();
-    }
-    if (Needs(Transport::kUdp)) {
-      socket_ = udp::socket(io_);
-      const udp::endpoint endpoint(bound_.address(), bound_.port());
-      if (socket_.open(endpoint.protocol(), error) || socket_.bind(endpoint, error)) return error;
-      bound_.port(socket_.local_endpoint().port());
-    }
-    return {};
+    asio::error_code error;
+    if (Needs(Transport::kTcp)) error = BindTcp();
+    if (!error && Needs(Transport::kUdp)) error = BindUdp();
+    return error;
+  }
+
+  asio::error_code BindTcp() {
+    asio::error_code error;
+    acceptor_ = tcp::acceptor(io_);
+    std::ignore = acceptor_.open(bound_.protocol(), error);
+    if (!error) std::ignore = acceptor_.set_option(tcp::acceptor::reuse_address(true), error);
+    if (!error) std::ignore = acceptor_.bind(bound_, error);
+    if (!error) std::ignore = acceptor_.listen(tcp::acceptor::max_listen_connections, error);
+    if (!error) bound_ = acceptor_.local_endpoint();
+    return error;
+  }
+
+  asio::error_code BindUdp() {
+    asio::error_code error;
+    socket_ = udp::socket(io_);
+    const udp::endpoint endpoint(bound_.address(), bound_.port());
+    std::ignore = socket_.open(endpoint.protocol(), error);
+    if (!error) std::ignore = socket_.bind(endpoint, error);
+    if (!error) bound_.port(socket_.local_endpoint().port());
+    return error;
   }
 
   const ProtocolList& protocols_;

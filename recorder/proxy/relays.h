@@ -10,7 +10,8 @@
 
 namespace wiretape {
 
-// What the relays share. It outlives their handlers' last call, but not their destruction.
+// What the relays share. It is alive whenever one of their handlers runs. The handlers are
+// destroyed after it, so their destructors must not use it.
 struct RelayContext {
   const ProtocolList& protocols;
   const ProxyOptions& options;
@@ -24,6 +25,7 @@ struct RelayContext {
                              AddressOf(upstream, upstream_port).ToString(), error.message()));
   }
 
+  // `client` is a TCP or UDP endpoint.
   Tap::TappedFlow TappedFlowOf(Transport transport, const auto& client) const {
     return {transport,
             {AddressOf(client.address(), client.port()), AddressOf(upstream, upstream_port)}};
@@ -35,7 +37,11 @@ struct RelayContext {
   }
 };
 
+// Gives each client that connects a connection of its own to the server. It returns at once.
 void RelayTcp(asio::ip::tcp::acceptor acceptor, const RelayContext& context);
+
+// Gives each client that sends a datagram a socket of its own towards the server, until the client
+// falls silent. It returns at once.
 void RelayUdp(asio::ip::udp::socket socket, const RelayContext& context);
 
 }  // namespace wiretape

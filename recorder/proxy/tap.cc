@@ -1,13 +1,21 @@
 #include "recorder/proxy/tap.h"
 
+#include <chrono>
 #include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <utility>
 
+#include "core/base/bytes.h"
 #include "core/base/text.h"
+#include "core/record/record.h"
 #include "recorder/flows/flow_reader.h"
 #include "recorder/live/clock.h"
 
 namespace wiretape {
 
+// The tap thread's part.
 class Tap::Decoder {
  public:
   Decoder(const ProtocolList& protocols, const TrafficHints& hints, Spool& spool)
@@ -21,7 +29,7 @@ class Tap::Decoder {
     FlowReader& reader = flow->second;
     if (added) reader.flow().start_seen = true;
     for (int side = 0; side < 2; ++side) {
-      if (tapped.missing[side] > 0) reader.Receive({side, {}, tapped.missing[side]});
+      if (tapped.missing[side] > 0) reader.Receive({.side = side, .missing = tapped.missing[side]});
     }
     if (!piece.ends) reader.Receive({*piece.side, bytes});
     if (tapped.transport == Transport::kTcp && !reader.recognized() && reader.skipped() > 0)
@@ -57,7 +65,7 @@ class Tap::Decoder {
 
  private:
   void End(FlowReader& reader, std::optional<int> closed_by) {
-    unrecognized_flows_ += reader.recognized() ? 0 : 1;
+    if (!reader.recognized()) ++unrecognized_flows_;
     reader.Finish(closed_by);
   }
 
@@ -83,9 +91,10 @@ Tap::~Tap() {
 }
 
 void Tap::Copy(TappedFlow& tapped, int side, ByteView bytes) {
-  QueuedPiece piece{tapped, WallClockNs(), side, false};
+  QueuedPiece piece{.tapped = tapped, .time_ns = WallClockNs(), .side = side, .ends = false};
   if (tapped.id == 0) piece.tapped.id = ++last_id_;
-  if (mailbox_.Post(piece, bytes)) {
+  const bool posted = mailbox_.Post(piece, bytes);
+  if (posted) {
     tapped.id = piece.tapped.id;
     tapped.missing = {};
   } else if (tapped.transport == Transport::kTcp) {
@@ -95,12 +104,15 @@ void Tap::Copy(TappedFlow& tapped, int side, ByteView bytes) {
 
 void Tap::End(const TappedFlow& tapped, std::optional<int> closed_by) {
   // This is bounded, as only a flow of which something was posted can end.
-  if (tapped.id != 0) mailbox_.PostBeyondLimits({tapped, WallClockNs(), closed_by, true});
+  if (tapped.id == 0) return;
+  mailbox_.PostBeyondLimits(
+      {.tapped = tapped, .time_ns = WallClockNs(), .side = closed_by, .ends = true});
 }
 
 void Tap::Run() {
   Decoder decoder(protocols_, hints_, spool_);
-  for (bool last = false; !last;) {
+  bool last = false;
+  while (!last) {
     const auto next_poll = std::chrono::steady_clock::now() + kPollInterval;
     last = closing_;
     const auto& batch = mailbox_.Take();

@@ -1,9 +1,12 @@
 // Deframes a copy of what the proxy forwards, on a thread of its own.
 #pragma once
 
+#include <array>
 #include <atomic>
+#include <optional>
 #include <thread>
 
+#include "core/base/bytes.h"
 #include "core/protocol/protocol_list.h"
 #include "recorder/flows/deframer.h"
 #include "recorder/live/mailbox.h"
@@ -11,10 +14,11 @@
 
 namespace wiretape {
 
-// Its methods are for the one thread that forwards, and never wait.
+// Its methods are for the one thread that forwards, and never wait. If decoding falls too far
+// behind, copies are dropped and the recording gets a gap.
 class Tap {
  public:
-  // Side 0 of a flow is the client, and side 1 the server.
+  // What the relay keeps of one flow for the tap. Side 0 is the client, and side 1 the server.
   struct TappedFlow {
     Transport transport;
     std::array<Address, 2> addresses;
@@ -22,18 +26,22 @@ class Tap {
     std::array<uint64_t, 2> missing{};  // Bytes of a stream that were forwarded but not copied.
   };
 
+  // `protocols` and `spool` must outlive the tap.
   Tap(const ProtocolList& protocols, TrafficHints hints, Spool& spool);
   ~Tap();  // Ends every flow, and hands the spool all that is left.
 
+  // Takes a datagram, or the next bytes of a stream, that `side` has sent.
   void Copy(TappedFlow& tapped, int side, ByteView bytes);
+
+  // Says that the flow is over. `closed_by` is the side that ended a stream.
   void End(const TappedFlow& tapped, std::optional<int> closed_by);
 
  private:
   struct QueuedPiece {
     TappedFlow tapped;
     int64_t time_ns;
-    std::optional<int> side;
-    bool ends;
+    std::optional<int> side;  // The sender, or the side that ended the flow.
+    bool ends;                // If so, it has no bytes.
   };
   class Decoder;
 

@@ -1,6 +1,13 @@
 #include <asio/steady_timer.hpp>
 #include <asio/write.hpp>
 
+#include <array>
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <tuple>
+#include <utility>
+
 #include "recorder/proxy/relays.h"
 
 namespace wiretape {
@@ -8,7 +15,9 @@ namespace {
 
 using asio::ip::tcp;
 
-// A direction reads again only once its last bytes are written, which passes backpressure on.
+// One client's connection (side 0), and its connection to the server (side 1). Its pending handlers
+// keep it alive. A direction reads again only once its last bytes are written, which passes
+// backpressure on.
 class Connection : public std::enable_shared_from_this<Connection> {
  public:
   Connection(tcp::socket client, const tcp::endpoint& from, const RelayContext& context)
@@ -28,7 +37,10 @@ class Connection : public std::enable_shared_from_this<Connection> {
   static constexpr size_t kBufferBytes = 32 * kKiB;
 
   void OnConnected(const asio::error_code& error) {
-    if (error) return context_.NoteUpstreamFailure(error);
+    if (error) {
+      context_.NoteUpstreamFailure(error);
+      return;
+    }
     for (int side = 0; side < 2; ++side) {
       Set(side, tcp::no_delay(true));
       // Else a peer that vanished would hold its connection for ever.
@@ -41,7 +53,11 @@ class Connection : public std::enable_shared_from_this<Connection> {
     sockets_[side].async_read_some(
         asio::buffer(buffers_[side]),
         [self = shared_from_this(), side](const asio::error_code& error, size_t size) {
-          error ? self->OnReadFailed(side, error) : self->Pass(side, size);
+          if (error) {
+            self->OnReadFailed(side, error);
+          } else {
+            self->Pass(side, size);
+          }
         });
   }
 
@@ -50,7 +66,11 @@ class Connection : public std::enable_shared_from_this<Connection> {
     // This writes at once if it can, so the copy is made while the bytes travel.
     asio::async_write(sockets_[1 - side], asio::buffer(buffers_[side], size),
                       [self = shared_from_this(), side](const asio::error_code& error, size_t) {
-                        error ? self->EndDirection(1 - side) : self->Read(side);
+                        if (error) {
+                          self->EndDirection(1 - side);
+                        } else {
+                          self->Read(side);
+                        }
                       });
     context_.tap.Copy(tapped_, side, {buffers_[side].data(), size});
   }
@@ -70,8 +90,10 @@ class Connection : public std::enable_shared_from_this<Connection> {
   // After a failed write the other direction goes on, since the end that has gone may have left
   // last words. Its read then fails too.
   void EndDirection(int closer) {
-    closed_by_ = closed_by_.value_or(closer);
-    if (ended_ || --open_directions_ > 0) return;
+    if (ended_) return;
+    if (!closed_by_) closed_by_ = closer;
+    --open_directions_;
+    if (open_directions_ > 0) return;
     ended_ = true;
     context_.tap.End(tapped_, closed_by_);
     asio::error_code ignored;
@@ -100,7 +122,10 @@ class Listener : public std::enable_shared_from_this<Listener> {
   void Accept() {
     acceptor_.async_accept(
         client_, [self = shared_from_this()](const asio::error_code& error, tcp::socket socket) {
-          if (error) return self->Pause(error);
+          if (error) {
+            self->Pause(error);
+            return;
+          }
           std::make_shared<Connection>(std::move(socket), self->client_, self->context_)->Start();
           self->Accept();
         });

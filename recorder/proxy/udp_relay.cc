@@ -1,7 +1,16 @@
 #include <asio/steady_timer.hpp>
 
+#include <algorithm>
+#include <array>
+#include <chrono>
 #include <map>
+#include <memory>
+#include <optional>
+#include <tuple>
+#include <utility>
 
+#include "core/base/bytes.h"
+#include "core/record/record.h"
 #include "recorder/flows/recorder.h"
 #include "recorder/live/clock.h"
 #include "recorder/proxy/relays.h"
@@ -20,7 +29,7 @@ struct Client {
   udp::endpoint address;
   udp::socket upstream;
   Tap::TappedFlow tapped;
-  int64_t heard_ns = 0;
+  int64_t heard_ns = 0;  // When it last sent a datagram, by the steady clock.
 };
 
 // No datagram is ever queued: one that cannot be sent at once is dropped, as a router would.
@@ -43,6 +52,7 @@ class UdpRelay : public std::enable_shared_from_this<UdpRelay> {
         });
   }
 
+  // Forgets the clients that have fallen silent, and sets a timer to do so again.
   void SweepIdleClients() {
     const int64_t idle_ns = context_.options.idle_ns;
     std::erase_if(clients_, [&, now_ns = SteadyClockNs()](const auto& entry) {
@@ -76,6 +86,7 @@ class UdpRelay : public std::enable_shared_from_this<UdpRelay> {
     Copy(*client, 0, datagram);
   }
 
+  // Makes a client of sender_. Returns null, and tells the user, if it cannot.
   Client* Admit() {
     if (clients_.size() >= kMaxClients) {
       context_.notices.Post(fmt::format("over {} UDP clients; new ones are ignored", kMaxClients));
@@ -85,13 +96,15 @@ class UdpRelay : public std::enable_shared_from_this<UdpRelay> {
         std::make_shared<Client>(Client{sender_, udp::socket(socket_.get_executor()),
                                         context_.TappedFlowOf(Transport::kUdp, sender_)});
     asio::error_code error;
-    if (client->upstream.connect({context_.upstream, context_.upstream_port}, error)) {
+    std::ignore = client->upstream.connect({context_.upstream, context_.upstream_port}, error);
+    if (error) {
       context_.NoteUpstreamFailure(error);
       return nullptr;
     }
     Prepare(client->upstream);
     AwaitServer(client);
-    return clients_.emplace(sender_, client).first->second.get();
+    clients_.emplace(sender_, client);
+    return client.get();
   }
 
   // Peeking at one byte starts a read that cannot miss a wake-up, and needs no buffer per client.
@@ -100,7 +113,11 @@ class UdpRelay : public std::enable_shared_from_this<UdpRelay> {
         asio::buffer(peeked_), udp::socket::message_peek,
         [self = shared_from_this(), client](const asio::error_code& error, size_t) {
           if (!client->upstream.is_open()) return;
-          error ? self->context_.NoteUpstreamFailure(error) : self->ToClient(*client);
+          if (error) {
+            self->context_.NoteUpstreamFailure(error);
+          } else {
+            self->ToClient(*client);
+          }
           self->AwaitServer(client);
         });
   }
@@ -118,6 +135,8 @@ class UdpRelay : public std::enable_shared_from_this<UdpRelay> {
     }
   }
 
+  // The datagram to forward. If it advertises the server's own port, and the user has asked for it,
+  // that is one which advertises the proxy's.
   ByteView Redirected(ByteView datagram) {
     for (const Protocol& protocol : context_.protocols) {
       const Recorder& recorder = RecorderOf(&protocol);

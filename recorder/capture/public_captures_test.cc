@@ -3,10 +3,17 @@
 #include <gmock/gmock.h>
 #include <openssl/sha.h>
 
+#include <algorithm>
+#include <array>
 #include <fstream>
 #include <map>
+#include <optional>
+#include <string>
+#include <vector>
 
+#include "core/base/bytes.h"
 #include "core/base/text.h"
+#include "core/io/input.h"
 #include "core/testing/vectors.h"
 #include "recorder/capture/capture_file.h"
 #include "recorder/network/network_stack.h"

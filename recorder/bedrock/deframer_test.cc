@@ -1,0 +1,250 @@
+// Bedrock links in packet captures: batches, stages, decryption and the pong.
+
+#include <gmock/gmock.h>
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/base/bytes.h"
+#include "core/base/random.h"
+#include "core/bedrock/codec.h"
+#include "core/record/record.h"
+#include "core/testing/vectors.h"
+#include "recorder/bedrock/batch.h"
+#include "recorder/bedrock/recorder.h"
+#include "recorder/bedrock/test_raknet.h"
+#include "recorder/input/test_traffic.h"
+
+namespace wiretape::bedrock {
+namespace {
+
+using testing::AllOf;
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+using testing::SizeIs;
+using testing::StartsWith;
+
+const ProtocolList& Protocols() {
+  static const ProtocolList kProtocols = {{.codec = GetCodec(), .recorder = &kRecorder}};
+  return kProtocols;
+}
+
+std::string MagicHex() { return "00ffff00fefefefefdfdfdfd12345678"; }
+std::string AskForSettings(int version = 685) { return "c101" + BigHex(version, 4); }
+std::string Settings() { return "8f01" + ZeroHex(10); }
+std::string StoredBatch(const std::string& packet) { return "feff" + WithVarintLength(packet); }
+
+// The packets of a batch that has a method byte, or the error.
+std::vector<std::string> Unpacked(const std::string& hex) {
+  const Buffer body = BytesOf(hex);
+  const auto packets = UnpackBatch(body, /*has_method=*/true);
+  if (!packets) return {packets.error().message};
+  std::vector<std::string> found;
+  for (const ByteView packet : *packets) found.push_back(ToHex(packet));
+  return found;
+}
+
+TEST(BatchTest, EachMethodGivesTheSamePackets) {
+  const std::string packets = "01aa 02bbcc";
+  EXPECT_THAT(Unpacked("ff" + packets), ElementsAre("aa", "bbcc"));
+  EXPECT_THAT(Unpacked("00" + DeflateHex(packets)), ElementsAre("aa", "bbcc"));
+  // Snappy: the length, and the tag of a literal of 5 bytes.
+  EXPECT_THAT(Unpacked("01 05 10" + packets), ElementsAre("aa", "bbcc"));
+}
+
+TEST(BatchTest, AWrongBatchYieldsNoPacket) {
+  EXPECT_THAT(Unpacked(""), ElementsAre("it is empty"));
+  EXPECT_THAT(Unpacked("02 01aa"), ElementsAre("its compression method is 2"));
+  EXPECT_THAT(Unpacked("ff 01aa 02bb"), ElementsAre(StartsWith("its packet 2 ")));
+  EXPECT_THAT(Unpacked("01 ffffff07 00aa"), ElementsAre(StartsWith("it is not Snappy data")));
+}
+
+class BedrockDeframerTest : public testing::Test {
+ protected:
+  void Send(TestHost from, const std::string& message) {
+    capture_.SendUdp(from, (from == kClientHost ? client_ : server_).Whole(message));
+  }
+
+  // Starts a connection, and takes it to the stage in which batches have a method byte.
+  void Connect(int version = 685, int time = 1) {
+    client_ = RakNetSender();
+    server_ = RakNetSender();
+    Send(kClientHost, "09" + ZeroHex(8) + BigHex(time, 8) + "00");
+    Send(kClientHost, "fe" + WithVarintLength(AskForSettings(version)));
+    Send(kServerHost, "fe" + WithVarintLength(Settings()));
+  }
+
+  // The lines that follow those of Connect.
+  std::vector<std::string> Rest() {
+    const std::vector<std::string> lines = capture_.Finish().Lines();
+    if (lines.size() < 3) return {"not connected"};
+    return {lines.begin() + 3, lines.end()};
+  }
+
+  TestCapture capture_{Protocols()};
+  RakNetSender client_;
+  RakNetSender server_;
+};
+
+TEST_F(BedrockDeframerTest, TheFirstBatchesGiveTheRolesAndTheVersion) {
+  Connect();
+  EXPECT_THAT(capture_.so_far().Lines(),
+              ElementsAre("client open", "client " + AskForSettings(), "server " + Settings()));
+  EXPECT_EQ(capture_.so_far().last_link().version, 685);
+  EXPECT_EQ(capture_.so_far().last_link().ends[1].Label(), "server:10.0.0.1:9999");
+}
+
+TEST_F(BedrockDeframerTest, BatchesSurviveAnySplitOrderAndRepetition) {
+  Connect();
+  Random random(1);
+  std::vector<std::string> expected;
+  std::vector<std::string> batches;
+  for (int i = 0; i < 200; ++i) {
+    const std::string packet = "12" + RandomHex(random, random.Below(100));
+    expected.push_back("server " + packet);
+    batches.push_back("fe00" + DeflateHex(WithVarintLength(packet)));
+  }
+  for (const std::string& datagram : Disordered(server_.Scattered(batches, random), 50, random))
+    capture_.SendUdp(kServerHost, datagram);
+  EXPECT_EQ(Rest(), expected);
+}
+
+TEST_F(BedrockDeframerTest, BothDirectionsAreEncryptedAfterTheServersHandshake) {
+  Connect();
+  Send(kServerHost, StoredBatch("0300"));
+  Send(kClientHost, StoredBatch("04"));
+  EXPECT_THAT(Rest(), ElementsAre("server 0300", "client encrypted feff0104"));
+}
+
+TEST_F(BedrockDeframerTest, AWrongBatchIsItsSendersFaultInAKnownVersion) {
+  Connect();
+  Send(kServerHost, "fe02");
+  EXPECT_THAT(Rest(), ElementsAre(StartsWith("server invalid a batch cannot be unpacked"),
+                                  "server raw fe02"));
+}
+
+TEST_F(BedrockDeframerTest, AWrongBatchIsNoOnesFaultInAnUnknownVersion) {
+  Connect(1);
+  Send(kServerHost, "fe02");
+  EXPECT_THAT(Rest(), ElementsAre("server raw fe02"));
+}
+
+TEST_F(BedrockDeframerTest, AfterALossAWrongBatchMayBeEncrypted) {
+  Connect();
+  server_.Whole(StoredBatch("0300"));
+  Send(kServerHost, "fe02");
+  EXPECT_THAT(Rest(), ElementsAre("server gap the capture lacks 1 ordered message",
+                                  "server encrypted fe02"));
+  EXPECT_THAT(capture_.so_far().notes, ElementsAre(HasSubstr("from the handshake on")));
+}
+
+TEST_F(BedrockDeframerTest, NothingIsReadAfterADisconnect) {
+  Connect();
+  Send(kServerHost, "15");
+  Send(kClientHost, StoredBatch("12"));
+  EXPECT_THAT(Rest(), ElementsAre("server close disconnected"));
+}
+
+TEST_F(BedrockDeframerTest, ANewRequestStartsANewLinkButARepeatedOneDoesNot) {
+  Connect(685, 1);
+  Connect(685, 1);
+  Connect(685, 2);
+  EXPECT_THAT(capture_.Finish().Events(), ElementsAre("open", "close", "open"));
+  EXPECT_THAT(capture_.so_far().Messages(), SizeIs(4));
+}
+
+TEST_F(BedrockDeframerTest, ACutDatagramIsALossAndAWrongOneIsOnlyNoted) {
+  Connect();
+  capture_.SendUdp(kServerHost, "c0 0001 01000000");  // An ACK.
+  capture_.SendUdp(kServerHost, FrameSet("000000"));
+  capture_.SendUdp(kServerHost, server_.Whole(StoredBatch(ZeroHex(100))), 96);
+  EXPECT_THAT(Rest(), ElementsAre("server cut a datagram was captured in part"));
+  EXPECT_THAT(capture_.so_far().notes, ElementsAre(HasSubstr("RakNet would discard")));
+}
+
+TEST_F(BedrockDeframerTest, WithoutAHandshakeItTakesThreeBatches) {
+  Send(kServerHost, StoredBatch("12"));
+  Send(kServerHost, StoredBatch("13"));
+  EXPECT_THAT(capture_.so_far().Lines(), IsEmpty());
+  Send(kServerHost, StoredBatch("14"));
+  EXPECT_THAT(capture_.so_far().Lines(),
+              ElementsAre("client mid_connection", "server 12", "server 13", "server 14"));
+}
+
+TEST_F(BedrockDeframerTest, AnotherGameOverRakNetIsRuledOut) {
+  capture_.SendUdp(kClientHost, "07" + MagicHex() + ZeroHex(17));
+  Send(kClientHost, "86");
+  for (int i = 0; i < 3; ++i) Send(kClientHost, StoredBatch("12"));
+  EXPECT_THAT(capture_.Finish().Lines(), IsEmpty());
+}
+
+std::string PongWith(const std::string& ports) {
+  const std::string text = "MCPE;name;685;1.21;0;10;1;level;Survival;1;" + ports;
+  return "1c" + ZeroHex(16) + MagicHex() + BigHex(text.size(), 2) + TextHex(text);
+}
+
+std::string Advertised(const std::string& datagram) {
+  Buffer rewritten;
+  return Advertise(BytesOf(datagram), 777, rewritten) ? ToHex(rewritten) : "unchanged";
+}
+
+TEST(PongTest, ThePortsThatItNamesBecomeTheProxys) {
+  EXPECT_EQ(Advertised(PongWith("19132;19133;")), PongWith("777;777;"));
+  EXPECT_EQ(Advertised(PongWith("19132;0")), PongWith("777;0"));
+}
+
+TEST(PongTest, OneThatNamesNoOtherPortIsLeftAlone) {
+  EXPECT_EQ(Advertised(PongWith("777;19133;")), "unchanged");
+  EXPECT_EQ(Advertised(PongWith("")), "unchanged");
+  EXPECT_EQ(Advertised("01" + ZeroHex(8) + MagicHex() + ZeroHex(8)), "unchanged");
+}
+
+Buffer CaptureNamed(const std::string& name) {
+  return FileBytes("corpora/bedrock/captures/" + name + ".pcap");
+}
+
+TEST(BedrockCapturesTest, EachGivesWhatItsEndpointsListed) {
+  for (const std::string name :
+       {"2193-deflate-encrypted", "2193-snappy-plain-lossy", "685-stored-encrypted"}) {
+    std::map<std::string, std::vector<std::string>> expected;
+    for (const Value& line : ReadJsonLines("corpora/bedrock/captures/" + name + ".packets.jsonl")) {
+      expected[line["direction"].text()].push_back("play " + line["hex"].text());
+    }
+    const Recorded recorded =
+        ReadTraffic(Protocols(), {CaptureNamed(name)}, {.keys = CorpusKeys()});
+    const PacketsByStream found = StreamsIn(recorded);
+    EXPECT_EQ(found.size(), 2) << name;
+    for (const auto& [stream, packets] : found) {
+      EXPECT_TRUE(packets == expected[stream.substr(stream.find(' ') + 1)])
+          << name << " " << stream;
+    }
+    for (const OwnedRecord& record : recorded.records) {
+      ASSERT_FALSE(IsLoss(record.view().kind)) << name;
+      if (!record.view().is_message()) continue;
+      ASSERT_EQ(record.view().link->version, std::stoi(name));
+    }
+  }
+}
+
+TEST(BedrockCapturesTest, AWrongKeyLeavesTheBatchesEncrypted) {
+  const Buffer capture = CaptureNamed("685-stored-encrypted");
+  const Recorded recorded = ReadTraffic(Protocols(), {capture}, {.keys = {Buffer(16), Buffer(32)}});
+  EXPECT_TRUE(recorded.Lines() == ReadTraffic(Protocols(), {capture}).Lines());
+  EXPECT_THAT(recorded.notes, Contains(HasSubstr("no key fits")));
+}
+
+TEST(BedrockCapturesTest, BatchesAfterALostOneStayEncrypted) {
+  const Buffer capture = FilterPcap(CaptureNamed("685-stored-encrypted"),
+                                    [](size_t place) { return place < 150 || place >= 170; });
+  const Recorded recorded = ReadTraffic(Protocols(), {capture}, {.keys = CorpusKeys()});
+  EXPECT_THAT(recorded.Events(),
+              AllOf(Contains("gap"), Contains("encrypted"), Not(Contains("invalid"))));
+  EXPECT_THAT(recorded.notes, Contains(HasSubstr("a batch is missing")));
+}
+
+}  // namespace
+}  // namespace wiretape::bedrock
