@@ -2,6 +2,7 @@
 // wiretape's spelling and repairs nothing: what the library did not read stays missing.
 'use strict';
 
+const { METADATA_TYPES_47 } = require('./metadata-types-47.js');
 const { serve } = require('./serve.js');
 const minecraftData = require('minecraft-data');
 const library = require('minecraft-protocol');
@@ -316,17 +317,6 @@ const METADATA = {
   resolvable_profile: resolvableProfile,
   humanoid_arm: (arm) => ordinal(['left', 'right'], arm),
 };
-
-const METADATA_TYPES_47 = [
-  'byte',
-  'short',
-  'int',
-  'float',
-  'string',
-  'item_stack',
-  'block_pos',
-  'rotations',
-];
 
 /**
  * The fields of packets, by the library's names.

@@ -5,7 +5,7 @@
 const assert = require('node:assert/strict');
 const { test } = require('node:test');
 const { run } = require('./harness');
-const { compare } = require('./library_values/compare');
+const { assertAlterationsAreCaught } = require('./library_values/altered_values');
 const { DEFECTS } = require('./library_values/defects');
 const { generatedPackets, messagesOf, versionsOf } = require('./library_values/generated_packets');
 const { dump, writeLines } = require('./library_values/json_lines');
@@ -13,7 +13,7 @@ const real = require('./library_values/real_packets');
 const { Tally } = require('./library_values/tally');
 
 const NEEDS_RECORDINGS = {
-  skip: real.EXTERNAL_VECTORS ? false : 'WIRETAPE_EXTERNAL_VECTORS is not set',
+  skip: real.HAS_RECORDINGS ? false : 'WIRETAPE_EXTERNAL_VECTORS names no folder',
 };
 
 // minecraft-data describes no preview.
@@ -43,6 +43,12 @@ const seedsUpTo = (last) => Array.from({ length: last }, (_, index) => index + 1
 
 const decode = (t, records) => dump(writeLines(t, records));
 
+const isShort = ({ hex }) => hex.length <= 200;
+
+let vanillaRecords;
+
+const decodedVanillaSamples = (t) => (vanillaRecords ??= decode(t, real.vanillaSamples()));
+
 function assertAllOk(records) {
   assert.deepEqual(
     records.filter(({ status }) => status !== 'ok'),
@@ -59,12 +65,13 @@ function assertFieldsGiveTheBytes(t, records) {
   records.forEach(({ hex, message }, index) => assert.equal(encoded[index].hex, hex, message));
 }
 
-function assertDecodedRightly(t, file, count) {
-  const records = dump(file);
+/** Real packets must agree to their end with the library as it is, unmended. */
+function assertDecodedRightly(t, records, count) {
   assert.equal(records.length, count);
   assertAllOk(records);
   assertFieldsGiveTheBytes(t, records);
-  tally.assertAgreement(t, records);
+  const mended = tally.assertAgreement(t, records);
+  assert.deepEqual(mended.map(kindOf), []);
 }
 
 function assertPassesWithNoFinding(file) {
@@ -79,11 +86,11 @@ function kindOf({ protocol, version, phase = 'play', from, message }) {
 }
 
 test('the vanilla packets of minecraft-packets are decoded rightly', (t) => {
-  assertDecodedRightly(t, writeLines(t, real.vanillaSamples()), 3358);
+  assertDecodedRightly(t, decodedVanillaSamples(t), 3358);
 });
 
 test('no vanilla metadata in minecraft-packets has the wrong type for its index', (t) => {
-  const samples = decode(t, real.vanillaSamples());
+  const samples = decodedVanillaSamples(t);
   const spawnOf = ({ version, message, fields }) =>
     samples.find(
       (other) =>
@@ -107,13 +114,13 @@ test('no vanilla metadata in minecraft-packets has the wrong type for its index'
 });
 
 test('a vanilla Java session at 770 is decoded rightly, and passes', NEEDS_RECORDINGS, (t) => {
-  assertDecodedRightly(t, real.javaRecordingPath(), 1359);
+  assertDecodedRightly(t, dump(real.javaRecordingPath()), 1359);
   assertPassesWithNoFinding(real.javaRecordingPath());
 });
 
 test('a Bedrock session at 898 is decoded rightly, and passes', NEEDS_RECORDINGS, (t) => {
   const file = writeLines(t, real.bedrockRecording());
-  assertDecodedRightly(t, file, 300);
+  assertDecodedRightly(t, dump(file), 300);
   assertPassesWithNoFinding(file);
 });
 
@@ -123,18 +130,22 @@ for (const protocol of ['java', 'bedrock']) {
     const scope = { protocol, versions, messages: ['*'] };
     const records = decode(t, generatedPackets(t, scope, seedsUpTo(2)));
     assertAllOk(records);
-    tally.assertAgreement(t, records);
+    const mended = new Set(tally.assertAgreement(t, records));
 
+    // Every record has now agreed to its end, so one record of a kind is a whole comparison.
     const compared = new Set(records.map(kindOf));
     const kinds = versions
       .flatMap((version) => messagesOf(protocol, version))
       .filter(({ message }) => !NOT_GENERATED.includes(message))
       .map(kindOf);
-    t.diagnostic(`${kinds.length} kinds of message in ${versions.length} versions`);
     assert.deepEqual(
       kinds.filter((kind) => !compared.has(kind)),
       [],
     );
+
+    const unmended = new Set(records.filter((record) => !mended.has(record)).map(kindOf));
+    t.diagnostic(`${kinds.length} kinds of message in ${versions.length} versions`);
+    t.diagnostic(`${compared.size - unmended.size} of them agree only after mending`);
   });
 }
 
@@ -148,66 +159,24 @@ for (const { subject, messages, seeds } of WITH_MORE_SEEDS) {
   });
 }
 
-// This needs the tests above to have run.
-test('every listed defect explains a difference', (t) => {
-  for (const defect of DEFECTS) {
-    t.diagnostic(`${tally.packetsOf(defect)} packets, ${defect.protocol}: ${defect.what}`);
-  }
-  assert.deepEqual(
-    DEFECTS.filter((defect) => tally.packetsOf(defect) === 0),
-    [],
-  );
-});
-
-/** Each way to alter or drop one scalar in a value. */
-function* withOneScalarWrong(value) {
-  if (value === null) return;
-  if (typeof value !== 'object') {
-    // An empty catch-all, such as `unread`, is the same as none.
-    if (value !== '') yield null;
-    if (typeof value === 'boolean') yield !value;
-    else if (typeof value === 'number') yield value === 0 ? 1 : -value;
-    else yield `${value}1`;
-    return;
-  }
-  for (const [key, member] of Object.entries(value)) {
-    for (const wrong of withOneScalarWrong(member)) {
-      yield Array.isArray(value) ? value.with(key, wrong) : { ...value, [key]: wrong };
-    }
-  }
-}
-
 test('the comparison catches any one value that is altered or dropped', (t) => {
-  const longestHex = 200;
-  // In these, an altered value may be a true case of a listed defect.
-  const leftOut = [
-    'AddActor',
-    'AddItemActor',
-    'AddPlayer',
-    'LessonProgress',
-    'RequestPermissions',
-    'SetActorData',
-    'StructureTemplateDataExportResponse',
-    'UpdateEquipment',
-  ];
-  const java = decode(t, real.vanillaSamples());
   const scope = { protocol: 'bedrock', versions: [898], messages: ['*'] };
   const bedrock = decode(t, generatedPackets(t, scope, [1]));
-  const records = [...java, ...bedrock]
-    .filter(({ hex }) => hex.length <= longestHex)
-    .filter(({ message }) => !leftOut.includes(message))
-    .filter((record) => compare(record).defects.size === 0);
+  assertAlterationsAreCaught(t, [...decodedVanillaSamples(t), ...bedrock].filter(isShort));
+});
 
-  let caught = 0;
-  const missed = [];
-  for (const record of records) {
-    for (const fields of withOneScalarWrong(record.fields)) {
-      const { difference } = compare({ ...record, fields });
-      if (difference === undefined) missed.push(`${record.message} ${JSON.stringify(fields)}`);
-      else caught++;
-    }
-  }
-  t.diagnostic(`${caught} wrong values were caught`);
-  assert.deepEqual(missed, []);
-  assert.ok(caught > records.length);
+// The tests below need those above to have run.
+
+test('every listed defect explains a difference, and excuses no altered value', (t) => {
+  const examples = DEFECTS.map((defect) => tally.packetThatNeeds(defect));
+  t.diagnostic(`${DEFECTS.length} defects are listed`);
+  assert.deepEqual(
+    DEFECTS.filter((_, index) => examples[index] === undefined),
+    [],
+  );
+  assertAlterationsAreCaught(t, examples);
+});
+
+test('an altered value is caught before, at and after a defect that was mended', (t) => {
+  assertAlterationsAreCaught(t, tally.mended.filter(isShort));
 });

@@ -1,49 +1,35 @@
-// Compares a line of `dump --json` with the library's reading of the same bytes, and finds the
-// listed defect behind each difference.
+// Compares a line of `dump --json` with the library's reading of the same bytes, to the end.
 'use strict';
 
-const { DEFECTS } = require('./defects');
+const { defectsIn } = require('./defects');
+const { libraryFor } = require('./libraries');
 const { libraryReading } = require('./library_reading');
+const { mendedLibraryFor } = require('./mended_libraries');
 const { wiretapeValues } = require('./wiretape_values');
 
-const plain = (name) => name.toLowerCase().replaceAll('_', '');
+const plainNames = new Map();
+
+function plain(name) {
+  if (!plainNames.has(name)) plainNames.set(name, name.toLowerCase().replaceAll('_', ''));
+  return plainNames.get(name);
+}
 
 /** Names differ by design, but the library's name for a value must not be ours for another. */
 function agree(ours, theirs) {
-  if (ours === undefined || theirs === undefined) return false;
-  const isSwapped = ours.neighbours.some((name) => plain(name) === plain(theirs.field ?? ''));
-  return theirs.accepts(ours.value) && !isSwapped;
+  if (!theirs.accepts(ours.value)) return false;
+  const theirName = plain(theirs.field ?? '');
+  return !ours.neighbours.some((name) => plain(name) === theirName);
 }
 
-function appliesTo(defect, { protocol, version, message }) {
-  const { since = 0, until = Infinity, messages = [message] } = defect;
-  const isInRange = since <= version && version <= until;
-  return defect.protocol === protocol && isInRange && messages.includes(message);
-}
-
-function concernsField(defect, { path, value }) {
-  const isNamed = defect.fields?.some((end) => `.${path}`.endsWith(`.${end}`)) ?? true;
-  return isNamed && (defect.when?.(value) ?? true);
-}
-
-const concernsType = (defect, theirs) => defect.types?.includes(theirs?.type) ?? true;
-
-/** The defect by which the library has a wrong value here, and yet keeps its place. */
-function misreading(defects, ours, theirs) {
-  if (ours === undefined || theirs === undefined) return undefined;
-  return defects
-    .filter((defect) => concernsType(defect, theirs) && concernsField(defect, ours))
-    .find((defect) => defect.misreads?.(ours.value, theirs));
-}
-
-/** The defect of layout that concerns the first of these fields that any does. */
-function wrongLayout(defects, fields, theirs) {
-  const ofLayout = defects.filter((defect) => !defect.misreads && concernsType(defect, theirs));
-  for (const field of fields) {
-    const defect = ofLayout.find((one) => concernsField(one, field));
-    if (defect !== undefined) return defect;
-  }
-  return undefined;
+/** Whether this defect is why the library has another value here. */
+function explains({ misreads, messages, fields, types }, ours, theirs, record) {
+  return (
+    misreads !== undefined &&
+    (messages?.includes(record.message) ?? true) &&
+    (fields?.some((end) => `.${ours.path}`.endsWith(`.${end}`)) ?? true) &&
+    (types?.includes(theirs.type) ?? true) &&
+    misreads(ours.value, theirs, record)
+  );
 }
 
 function describeDifference(ours, theirs) {
@@ -55,37 +41,54 @@ function describeDifference(ours, theirs) {
 }
 
 /**
- * Returns the `defects` that the packet showed, and `difference`, a sentence about the first one
- * that no defect explains. `isWhole` says that the comparison reached the packet's end.
+ * Returns the `misreadings` among the listed defects that the packet showed, or else `difference`,
+ * a sentence about the first value that none of them explains.
  */
-function compare(record) {
-  const candidates = DEFECTS.filter((defect) => appliesTo(defect, record));
-  const { values, fields } = wiretapeValues(record);
-  const reading = libraryReading(record);
-  const defects = new Set();
-
-  function stop(cause, difference) {
-    if (cause === undefined) return { defects, difference, isWhole: false };
-    return { defects: defects.add(cause), isWhole: false };
-  }
-
+function compareWith(reading, record) {
   if (reading.refusal !== undefined) {
-    // The library does not say where it failed, so any wrong layout in the packet may be the cause.
-    return stop(wrongLayout(candidates, fields), `the library refuses it: ${reading.refusal}`);
+    return { difference: `the library refuses it: ${reading.refusal}` };
   }
+  const values = wiretapeValues(record);
+  const misreadings = new Set();
   for (let at = 0; at < Math.max(values.length, reading.values.length); at++) {
     const ours = values[at];
     const theirs = reading.values[at];
+    if (!ours || !theirs) return { difference: describeDifference(ours, theirs) };
     if (agree(ours, theirs)) continue;
-    const defect = misreading(candidates, ours, theirs);
-    if (defect === undefined) {
-      // A wrong layout explains nothing that comes before its field.
-      const reached = fields.filter(({ start }) => start <= at);
-      return stop(wrongLayout(candidates, reached, theirs), describeDifference(ours, theirs));
-    }
-    defects.add(defect);
+    const defect = defectsIn(record).find((one) => explains(one, ours, theirs, record));
+    if (defect === undefined) return { difference: describeDifference(ours, theirs) };
+    misreadings.add(defect);
   }
-  return { defects, isWhole: true };
+  return { misreadings };
 }
 
-module.exports = { compare };
+const mendsFor = (record) => defectsIn(record).filter((defect) => !defect.misreads);
+
+const mendedReading = (record, mends) => libraryReading(mendedLibraryFor(record, mends), record);
+
+/**
+ * A function that compares fields with the packet as the library reads it and, if that differs, as
+ * the mended library does. It returns what `compareWith` does, and whether that `isMended`.
+ */
+function comparerFor(record) {
+  const asItIs = libraryReading(libraryFor(record), record);
+  let mended;
+  return (fields) => {
+    const outcome = compareWith(asItIs, { ...record, fields });
+    if (outcome.difference === undefined) return { ...outcome, isMended: false };
+    mended ??= mendedReading(record, mendsFor(record));
+    return { ...compareWith(mended, { ...record, fields }), isMended: true };
+  };
+}
+
+const compare = (record) => comparerFor(record)(record.fields);
+
+/** Whether the packet still differs when every defect but this one is mended. */
+function needsMend(record, defect) {
+  const mends = mendsFor(record);
+  if (!mends.includes(defect)) return false;
+  const others = mends.filter((other) => other !== defect);
+  return compareWith(mendedReading(record, others), record).difference !== undefined;
+}
+
+module.exports = { compare, comparerFor, needsMend };

@@ -1,4 +1,4 @@
-// How the defects in defects.js are recognised.
+// How the misread values in defects.js are recognised.
 'use strict';
 
 const isInteger = (value) => /^-?\d+$/.test(String(value));
@@ -9,15 +9,7 @@ const isInteger = (value) => /^-?\d+$/.test(String(value));
 const integerMistake = (mistake) => (ours, theirs) =>
   isInteger(ours) && theirs.accepts(mistake(BigInt(ours)));
 
-/** JavaScript shifts by the count modulo 32, so the high groups of 7 bits land on the low ones. */
-const foldedTo32Bits = integerMistake((number) => {
-  let result = 0;
-  let rest = BigInt.asUintN(64, number);
-  for (let shift = 0; rest > 0n; shift += 7, rest >>= 7n) result |= Number(rest & 127n) << shift;
-  return result;
-});
-
-const asSigned = integerMistake((number) => (number < 2n ** 32n ? BigInt.asIntN(32, number) : NaN));
+const asSigned = integerMistake((number) => (number >> 31n === 1n ? number - 2n ** 32n : NaN));
 
 const zigzag = (number) => (number < 0n ? -2n * number - 1n : 2n * number);
 
@@ -28,18 +20,26 @@ const withZigzagLeftIn32Bits = integerMistake((number) => BigInt.asIntN(32, zigz
 const asZigzag = integerMistake((number) => (number >> 1n) ^ -(number & 1n));
 
 const asBigEndian = integerMistake((number) => {
+  if (number >> 32n !== 0n) return NaN;
   const word = Buffer.alloc(4);
   word.writeUInt32LE(Number(number));
   return word.readUInt32BE();
 });
 
-const asFewer = (ours, theirs) => Number(theirs.value) < ours;
+/** For a count that follows a packet's one-byte id. wiretape's must be the one in the bytes. */
+function asFewerThanDeclared(ours, theirs, { hex }) {
+  const [, ...rest] = Buffer.from(hex, 'hex');
+  const varint = rest.slice(0, rest.findIndex((byte) => byte < 128) + 1);
+  const declared = varint.reduceRight((number, byte) => number * 128 + (byte % 128), 0);
+  return ours === declared && Number(theirs.value) < declared;
+}
 
 const underAnotherName = (ours, theirs) => theirs.accepts(ours);
 
-const asBool = (ours, theirs) => theirs.accepts(ours !== 0);
-
-const withBadUtf8Replaced = (hex, theirs) => theirs.accepts(Buffer.from(hex, 'hex').toString());
+function withBadUtf8Replaced(hex, theirs) {
+  const bytes = Buffer.from(hex, 'hex');
+  return bytes.toString('hex') === hex && theirs.accepts(bytes.toString());
+}
 
 /** Modified UTF-8 has two bytes for U+0000 and three for each surrogate. None of them is UTF-8. */
 function withModifiedUtf8Replaced(ours, theirs) {
@@ -55,62 +55,11 @@ function namedWithZigzagLeftIn(ours, { mappings, number }) {
   return ours === (mappings?.[meant] ?? meant);
 }
 
-// Each of these says whether the value of one of wiretape's fields is of the kind that is misread.
-
-const isAbsent = (value) => value === null;
-
-const isPresent = (value) => value !== null;
-
-/** The permission level 0 goes by its name. */
-const isNotZero = (value) => value !== 0 && value !== 'visitor';
-
-const isSuccessWithoutNbt = ({ success, nbt }) => success === true && nbt === null;
-
-const isItemWithNegativeCount = (item) => item?.patch === null && item.count < 0;
-
-const ITEM_PARTICLE_AT_765 = 42;
-
-/** An empty item is null, and still takes a byte. */
-const isParticleWithDataAt765 = ({ id, data }) => data !== null || id === ITEM_PARTICLE_AT_765;
-
-const isNbtMember = (value) => typeof value?.name === 'string' && 'type' in value;
-
-/** Whether a compound, or one in a list, has members that a JavaScript object moves or merges. */
-function hasAwkwardNames(members) {
-  if (!Array.isArray(members)) return false;
-  if (!members.every(isNbtMember)) return members.some(hasAwkwardNames);
-  const names = members.map(({ name }) => name);
-  const kept = Object.keys(Object.fromEntries(names.map((name) => [name, true])));
-  return JSON.stringify(kept) !== JSON.stringify(names);
-}
-
-/** Whether an NBT tag or list is of int or long arrays, and has a number in it. */
-function isFilledWideArray(nbt) {
-  const isWide = ['int_array', 'long_array'].includes(nbt?.type ?? nbt?.element);
-  return isWide && (nbt.value ?? nbt.items).flat().length > 0;
-}
-
-// bedrock-protocol takes these keys of actor data to have these types.
-const TYPE_BY_KEY = { 0: 'int64', 92: 'int64', 134: 'float', 135: 'float' };
-
-const hasUnusualTypeForKey = ({ key, type }) => key in TYPE_BY_KEY && TYPE_BY_KEY[key] !== type;
-
 module.exports = {
   asBigEndian,
-  asBool,
-  asFewer,
+  asFewerThanDeclared,
   asSigned,
   asZigzag,
-  foldedTo32Bits,
-  hasAwkwardNames,
-  hasUnusualTypeForKey,
-  isAbsent,
-  isFilledWideArray,
-  isItemWithNegativeCount,
-  isNotZero,
-  isParticleWithDataAt765,
-  isPresent,
-  isSuccessWithoutNbt,
   namedWithZigzagLeftIn,
   underAnotherName,
   withBadUtf8Replaced,

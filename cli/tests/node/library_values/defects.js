@@ -1,33 +1,48 @@
 // What minecraft-protocol and bedrock-protocol get wrong. Every difference from wiretape must be
-// one of these, and every one of these must be seen.
+// one of these, and every one of these must be needed by some packet.
 //
 //   what          What the library does wrong.
 //   since, until  The first and the last version, if not all.
+//
+// Where the library keeps its place and has a wrong value that follows from the right one:
+//
+//   misreads      Recognises the library's wrong value.
 //   messages      wiretape's names, if not all.
 //   fields        How the path of a field ends; wiretape_values.js says how paths are made.
-//   when          Which values of that field.
 //   types         The library's types for the value.
-//   misreads      Recognises the library's wrong value, after which the comparison goes on.
 //
-// A defect without `misreads` is one of layout. The library loses its place at that field, so the
-// comparison ends at the first difference from there on.
+// Where it loses its place or a part of the value, nothing is excused. The packet is read again
+// with the defect mended, and must then agree to its end:
+//
+//   mend          Corrects the library's ProtoDef description of a version.
+//   mendNbt       Corrects its description of NBT.
+//
+// A mend changes only what `what` says. For that field the library is no independent witness.
 'use strict';
 
 const signs = require('./defect_signs');
+const {
+  container,
+  option,
+  retype,
+  retypeAll,
+  storedAs,
+  untilZero,
+  withCases,
+  withFields,
+} = require('./protodef_edits');
 
 const BOTH = [
   {
     what: 'It reorders the numeric names in an NBT compound, and merges equal ones.',
-    fields: ['compound', 'list.items', 'items.items'],
-    when: signs.hasAwkwardNames,
+    mendNbt: (types) => retype(types, 'compound', untilZero('nbt')),
   },
 ];
 
 const JAVA = [
   {
     what: 'It reads a varlong into 32 bits.',
-    types: ['varlong'],
-    misreads: signs.foldedTo32Bits,
+    mend: (types) => retypeAll(types, 'varlong', 'varlong64'),
   },
   {
     what: "It reads NBT's modified UTF-8 as UTF-8, which spoils an emoji or U+0000.",
@@ -37,69 +52,67 @@ const JAVA = [
   {
     what: "It reads a structure block's seed as a varint, and it is a varlong.",
     since: 759,
-    fields: ['update_structure_block.seed'],
-    misreads: signs.foldedTo32Bits,
+    mend: (types) => retype(types, 'packet_update_structure_block.seed', 'varlong64'),
   },
   {
     what: 'It reads the bits that say what a respawn keeps as a bool.',
     since: 761,
     until: 765,
-    fields: ['respawn.copy_metadata'],
-    misreads: signs.asBool,
+    mend: (types) => retype(types, 'packet_respawn.copyMetadata', 'u8'),
   },
   {
     what: 'It reads a string for the part of an entity to face, which is a varint.',
     until: 764,
-    fields: ['face_player.entity_feet_eyes'],
-    when: signs.isPresent,
+    mend: (types) => retype(types, 'packet_face_player.entity_feet_eyes.true', 'varint'),
   },
   {
     what: 'It reads a name after the lone 0 that stands for no NBT.',
     until: 763,
-    fields: [
-      'entity_effect.factor_codec.value',
-      'login.dimension_codec',
-      'map_chunk.block_entities',
-      'map_chunk.heightmaps',
-      'metadata.compound_tag',
-      'update_entity_nbt.tag',
-    ],
-    when: signs.isAbsent,
-  },
-  {
-    what: "It reads a name after the lone 0 that stands for no NBT in a world's dimension.",
-    since: 751,
-    until: 758,
-    fields: ['login.dimension', 'respawn.dimension'],
-    when: signs.isAbsent,
+    mend: (types) => retypeAll(types, 'nbt', 'optionalNbt'),
   },
   {
     what: 'It reads a holder for the sound of an explosion, which is always a name and a range.',
     since: 765,
     until: 765,
-    fields: ['explosion.sound'],
+    mend: (types) => retype(types, 'packet_explosion.sound', 'ItemSoundEvent'),
   },
   {
     what: "It reads an explosion's knockback as floats, and it is doubles.",
     since: 768,
     until: 768,
-    fields: ['explosion.player_knockback.x'],
+    mend: (types) => retype(types, 'packet_explosion.playerKnockback', option('vec3f64')),
   },
   {
     what: "It reads all of a minecart's step as floats, and it has doubles and one-byte angles.",
     since: 768,
-    fields: ['move_minecart.steps.x'],
+    mend(types) {
+      const doubles = { x: 'f64', y: 'f64', z: 'f64', vx: 'f64', vy: 'f64', vz: 'f64' };
+      const step = container({ ...doubles, yaw: 'i8', pitch: 'i8', weight: 'f32' });
+      retype(types, 'packet_move_minecart.steps', storedAs(step));
+    },
   },
   {
-    what: 'It has the ids of these two messages the wrong way round.',
+    what: 'It has the ids of spectate and test_instance_block_action the wrong way round.',
     since: 770,
     until: 770,
-    messages: ['spectate', 'test_instance_block_action'],
+    mend(types) {
+      const other = {
+        spectate: 'test_instance_block_action',
+        test_instance_block_action: 'spectate',
+      };
+      retype(types, 'packet.name', ([kind, { type, mappings }]) => {
+        const swapped = Object.entries(mappings).map(([id, name]) => [id, other[name] ?? name]);
+        return [kind, { type, mappings: Object.fromEntries(swapped) }];
+      });
+    },
   },
   {
     what: "It takes the length of a custom click's NBT for a bool, which fails from 128 bytes on.",
     since: 771,
-    fields: ['custom_click_action.nbt'],
+    mend(types) {
+      const withLength = ['encapsulated', { lengthType: 'varint', type: 'anonOptionalNbt' }];
+      retype(types, 'packet_common_custom_click_action.nbt', withLength);
+    },
   },
 
   // Particles
@@ -107,22 +120,29 @@ const JAVA = [
   {
     what: 'It reads varints where a vibration that travels to an entity has a float.',
     since: 759,
-    until: 764,
-    fields: ['source.eye_height'],
-    when: signs.isPresent,
+    until: 765,
+    mend(types) {
+      retype(types, 'particleData.entityEyeHeight.minecraft:entity', 'f32');
+      retype(types, 'particleData.destination.minecraft:entity', 'void');
+    },
   },
   {
     what: 'It reads a string for the kind of what a vibration travels to, which is a varint.',
     since: 765,
     until: 765,
-    fields: ['world_particles.data.source.kind'],
+    mend(types) {
+      const mappings = { 0: 'minecraft:block', 1: 'minecraft:entity' };
+      retype(types, 'particleData.positionType', ['mapper', { type: 'varint', mappings }]);
+    },
   },
   {
     what: 'It reads no data for a particle in an explosion or in metadata.',
     since: 765,
     until: 765,
-    fields: ['large_explosion_particle', 'small_explosion_particle', 'metadata.particle'],
-    when: signs.isParticleWithDataAt765,
+    mend(types) {
+      const data = ['particleData', { compareTo: 'particleId' }];
+      retype(types, 'Particle', container({ particleId: 'varint', data }));
+    },
   },
   {
     what: "It reads a colour transition's scale between the two colours, and it comes after them.",
@@ -137,100 +157,135 @@ const JAVA = [
   {
     what: 'It lacks the four metadata types that 759 added.',
     since: 759,
-    until: 760,
-    fields: [
-      'metadata.cat_variant',
-      'metadata.frog_variant',
-      'metadata.optional_global_pos',
-      'metadata.painting_variant',
-    ],
+    until: 759,
+    mend(types) {
+      const asAt760 = { 19: 'varint', 20: 'varint', 21: option('string'), 22: 'varint' };
+      retype(types, 'entityMetadataItem', withCases(asAt760));
+    },
   },
   {
     what: 'It reads the dimension of a global position, and not the position.',
-    since: 761,
+    since: 759,
     until: 772,
-    fields: ['optional_global_pos.location'],
+    mend(types, version) {
+      const asAt773 = option(container({ dimensionName: 'string', location: 'position' }));
+      // Before 762 the library knows a type of metadata by its number alone.
+      const key = { 759: 21, 760: 21, 761: 22 }[version] ?? 'optional_global_pos';
+      const values = version >= 766 ? 'entityMetadataEntry.value' : 'entityMetadataItem';
+      retype(types, values, withCases({ [key]: asAt773 }));
+    },
   },
   {
     what: "It reads an inline painting's size as four-byte integers, and they are varints.",
     since: 767,
-    fields: ['painting_variant.inline.width', 'painting/variant.inline.width'],
+    mend: (types) => retypeAll(types.EntityMetadataPaintingVariant, 'i32', 'varint'),
+  },
+  {
+    what: "It reads an inline painting's title and author, which came only with 768.",
+    since: 767,
+    until: 767,
+    mend(types) {
+      retype(types, 'EntityMetadataPaintingVariant.title', 'void');
+      retype(types, 'EntityMetadataPaintingVariant.author', 'void');
+    },
   },
 
   // Items and their components
 
   {
+    what: "It reads an item's count as one byte, and it is a varint.",
+    since: 766,
+    until: 766,
+    mend: (types) => retype(types, 'Slot.itemCount', 'varint'),
+  },
+  {
     what: 'It reads an item after a negative count, which means that there is none.',
     since: 766,
-    when: signs.isItemWithNegativeCount,
+    mend(types) {
+      for (const slot of [types.Slot, types.UntrustedSlot].filter(Boolean)) {
+        const [, [, afterCount]] = slot;
+        const [, { default: item }] = afterCount.type;
+        afterCount.type = ['switch', { compareTo: 'itemCount > 0', fields: { true: item } }];
+      }
+    },
   },
   {
     what: 'It reads an item that food turns into, which came only with 767.',
     since: 766,
     until: 766,
-    fields: ['food.effects'],
+    mend: (types) => retype(types, 'SlotComponent.food.usingConvertsTo', 'void'),
   },
   {
     what: 'It lacks the bool before the item that food turns into.',
     since: 767,
     until: 767,
-    fields: ['food.using_converts_to'],
-    when: signs.isPresent,
+    mend: (types) => retype(types, 'SlotComponent.food.usingConvertsTo', option),
   },
   {
     what: "It reads only the id of a food's effect, and not its strength, duration or flags.",
     since: 766,
     until: 767,
-    fields: ['food.effects.detail'],
+    mend: (types) => retype(types, 'SlotComponent.food.effects.effect', 'ItemPotionEffect'),
   },
   {
     what: "It reads a potion's name, which came only with 768.",
     since: 766,
     until: 767,
-    fields: ['potion_contents.name'],
+    mend: (types) => retype(types, 'SlotComponent.potion_contents.customName', 'void'),
   },
   {
     what: 'It reads four lists for custom model data, which is one varint until 769.',
     since: 768,
     until: 768,
-    fields: ['custom_model_data'],
+    mend: (types) => retype(types, 'SlotComponent.custom_model_data', 'varint'),
   },
   {
     what: 'It reads a holder for these, and they are plain varints.',
     since: 775,
-    fields: ['chicken/sound_variant', 'chicken/variant', 'damage_type', 'zombie_nautilus/variant'],
+    mend(types) {
+      retype(types, 'SlotComponent.chicken/sound_variant', 'varint');
+      retype(types, 'SlotComponent.chicken/variant', 'varint');
+      retype(types, 'SlotComponent.damage_type', 'varint');
+      retype(types, 'SlotComponent.zombie_nautilus/variant', 'varint');
+    },
   },
   {
     what: "It lacks the bool before a block predicate's NBT.",
     since: 766,
-    fields: ['predicates.nbt'],
-    when: signs.isPresent,
+    mend: (types) => retype(types, 'ItemBlockPredicate.nbt', option),
   },
   {
     what: "It lacks the bool before a written page's filtered text.",
     since: 766,
-    fields: ['written_book_content.pages.filtered_content'],
-    when: signs.isPresent,
+    mend: (types) => retype(types, 'ItemWrittenBookPage.filteredContent', option),
   },
   {
     what: 'It lacks the model index of an inline trim material.',
     since: 768,
     until: 768,
-    fields: ['inline.item_model_index'],
+    mend(types) {
+      const withIndex = (ingredientId) => container({ ingredientId, itemModelIndex: 'f32' });
+      retype(types, 'ArmorTrimMaterial.ingredientId', withIndex);
+    },
   },
   {
     what: 'It reads a string for these, and they are sets of ids.',
     since: 775,
-    fields: [
-      'blocks_attacks.bypassed_by.size',
-      'damage_resistant.size',
-      'provides_banner_patterns.size',
-    ],
+    mend(types) {
+      retype(types, 'SlotComponent.blocks_attacks.bypassedBy', option('IDSet'));
+      retype(types, 'SlotComponent.damage_resistant', 'IDSet');
+      retype(types, 'SlotComponent.provides_banner_patterns', 'IDSet');
+    },
   },
   {
     what: 'It reads a bool before these holders, which have none.',
     since: 775,
-    fields: ['instrument.id', 'jukebox_playable.id', 'provides_trim_material.id'],
+    mend(types) {
+      const holderAlone = ([, [, afterBool]]) => afterBool.type[1].fields.true;
+      retype(types, 'SlotComponent.instrument', holderAlone);
+      retype(types, 'SlotComponent.jukebox_playable', holderAlone);
+      retype(types, 'SlotComponent.provides_trim_material', holderAlone);
+    },
   },
 ];
 
@@ -253,12 +308,11 @@ const BEDROCK = [
   },
   {
     what: 'It reads these runtime ids into 32 bits, and they have 64.',
-    fields: [
-      'MovePlayer.runtime_id',
-      'MovePlayer.vehicle_runtime_id',
-      'TakeItemActor.taker_runtime_id',
-    ],
-    misreads: signs.foldedTo32Bits,
+    mend(types) {
+      retype(types, 'packet_move_player.runtime_id', 'varint64');
+      retype(types, 'packet_move_player.ridden_runtime_id', 'varint64');
+      retype(types, 'packet_take_item_entity.target', 'varint64');
+    },
   },
   {
     what: 'It reads these 64-bit ids as plain varints, and they are zigzag.',
@@ -296,12 +350,12 @@ const BEDROCK = [
   },
   {
     what: 'It reads these numbers as one byte, and they are zigzag varints.',
-    fields: [
-      'LessonProgress.action',
-      'RequestPermissions.permission_level',
-      'UpdateEquipment.size',
-    ],
-    when: signs.isNotZero,
+    mend(types) {
+      retype(types, 'packet_lesson_progress.action', 'zigzag32');
+      retype(types, 'packet_update_equipment.size', 'zigzag32');
+      const level = storedAs('zigzag32')(types.PermissionLevel);
+      retype(types, 'packet_request_permissions.permission_level', level);
+    },
   },
   {
     what: 'It reads the id of the entity that moves a block as zigzag, and it is a plain varint.',
@@ -318,58 +372,42 @@ const BEDROCK = [
   },
   {
     what: "It reads an agent's action as a zigzag varint, and it has four bytes.",
-    fields: ['AgentAction.action_type'],
+    mend: (types) => retype(types, 'packet_agent_action.action_type', storedAs('li32')),
   },
   {
     what: 'It lacks the dimension of a volume that is removed.',
-    fields: ['RemoveVolumeEntity.dimension'],
+    mend: (types) =>
+      retype(types, 'packet_remove_volume_entity', withFields({ dimension: 'zigzag32' })),
   },
   {
     what: "It reads network NBT's int and long arrays at a fixed width, and they hold varints.",
-    when: signs.isFilledWideArray,
+    mendNbt(types, isNetwork) {
+      if (!isNetwork) return;
+      retype(types, 'intArray', storedAs('zigzag32'));
+      retype(types, 'longArray', storedAs('zigzag64'));
+    },
   },
   {
     what: 'It reads a name after the lone 0 that stands for no NBT.',
-    fields: [
-      'AddVolumeEntity.nbt',
-      'AvailableActorIdentifiers.nbt',
-      'BiomeDefinitionList.nbt',
-      'BlockActorData.nbt',
-      'EditorNetwork.payload',
-      'ItemRegistry.entries.nbt',
-      'ItemRegistry.itemstates.nbt',
-      'JigsawStructureData.structure_data',
-      'PositionTrackingDbBroadcast.nbt',
-      'SyncActorProperty.nbt',
-      'UpdateBlockProperties.nbt',
-      'UpdateEquipment.inventory',
-      'UpdateTrade.offers',
-      'data.compound',
-      'extra.nbt.nbt',
-    ],
-    when: signs.isAbsent,
-  },
-  {
-    what: 'It reads a name after the lone 0 that stands for no NBT in an exported structure.',
-    fields: ['StructureTemplateDataExportResponse'],
-    when: signs.isSuccessWithoutNbt,
+    mend(types) {
+      for (const tagType of ['nbt', 'lnbt']) {
+        retypeAll(types, tagType, ['optionalNbtType', { tagType }]);
+      }
+    },
   },
   {
     what: 'It miscounts the bytes that it read for a list of NBT.',
-    fields: ['LevelEventGeneric.nbt.unread'],
-    types: ['bytes left unread'],
+    mend: (types) => retype(types, 'packet_level_event_generic.nbt', untilZero('nbt')),
   },
   {
     what: 'It chooses the type of some actor data by its key, whatever type was sent.',
-    messages: ['AddActor', 'AddItemActor', 'AddPlayer', 'SetActorData'],
-    fields: ['data'],
-    when: signs.hasUnusualTypeForKey,
+    mend: (types) => retype(types, 'MetadataDictionary.value', ([, byKey]) => byKey.default),
   },
   {
     what: 'It gives the number of players that it found, and not the number that was declared.',
     since: 2168,
     fields: ['PlayerList.records.records_count'],
-    misreads: signs.asFewer,
+    misreads: signs.asFewerThanDeclared,
   },
 ];
 
@@ -380,4 +418,10 @@ const DEFECTS = [
   ...inProtocol('bedrock', [...BOTH, ...BEDROCK]),
 ];
 
-module.exports = { DEFECTS };
+/** The defects of the library that reads this line of `dump --json`. */
+function defectsIn({ protocol, version }) {
+  const isInRange = ({ since = 0, until = Infinity }) => since <= version && version <= until;
+  return DEFECTS.filter((defect) => defect.protocol === protocol && isInRange(defect));
+}
+
+module.exports = { DEFECTS, defectsIn };

@@ -5,7 +5,7 @@
 const { bytes, computed, exactly, float, integer, oneOf } = require('./expected');
 const { nbtValues } = require('./nbt_values');
 
-const INTEGER = /^(l?[iu]\d+|varint\d*|varlong|zigzag\d+)$/;
+const INTEGER = /^(l?[iu]\d+|varint\d*|varlong\d*|zigzag\d+)$/;
 const FLOAT = /^l?f\d+$/;
 const NBT = /^(l?nbt|optionalNbt|anonymousNbt|anonOptionalNbt)$/;
 const STEPS_IN_A_DEGREE = 256 / 360;
@@ -41,6 +41,7 @@ function lookUp(reference, scopes) {
   if (reference.includes('||')) {
     return reference.split(' || ').some((one) => lookUp(one, scopes));
   }
+  if (reference.endsWith(' > 0')) return lookUp(reference.replace(' > 0', ''), scopes) > 0;
   const steps = reference.split('../');
   const [name, part] = steps.at(-1).split(/[./]/);
   const visible = scopes.slice(0, scopes.length - (steps.length - 1));
@@ -54,15 +55,26 @@ function chosenType({ compareTo, fields, default: otherwise = 'void' }, scopes) 
   return Object.hasOwn(fields, String(subject)) ? fields[subject] : otherwise;
 }
 
+const inverted = new WeakMap();
+
+function numbersByName(mappings) {
+  if (!inverted.has(mappings)) {
+    const numbers = new Map();
+    for (const [key, name] of Object.entries(mappings)) {
+      numbers.set(name, [...(numbers.get(name) ?? []), Number(key)]);
+    }
+    inverted.set(mappings, numbers);
+  }
+  return inverted.get(mappings);
+}
+
 /**
  * wiretape gives an enumeration's name or its number, and puts the number after a repeated name.
  */
 function enumerated({ type, mappings }, value) {
   // The library turns the name "true" into a bool, and leaves the number of the name "false".
   const name = mappings[value] === 'false' ? 'false' : String(value);
-  const numbers = Object.keys(mappings)
-    .filter((key) => mappings[key] === name)
-    .map(Number);
+  const numbers = numbersByName(mappings).get(name) ?? [];
   if (numbers.length === 0) return { ...integer(type, value), mappings, number: value };
   const repeats = numbers.slice(1).map((number) => `${name}_${number}`);
   return { ...oneOf('mapper', [name, ...numbers, ...repeats]), mappings, number: numbers[0] };
@@ -103,6 +115,8 @@ class DescribedValues {
         return this.of(chosenType(argument, scopes), value, scopes);
       case 'option':
         return value === undefined ? [] : this.of(argument, value, scopes);
+      case 'optionalNbtType':
+        return this.of(argument.tagType, value, scopes);
       case 'encapsulated':
       case 'optionalOnRemaining':
         return value === undefined ? [] : this.of(argument.type, value, scopes);

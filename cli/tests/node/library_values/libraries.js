@@ -37,16 +37,21 @@ function openBedrock(version) {
 
 const opened = new Map();
 
-/** The library's parser for a line of `dump --json`, with the types that it was compiled from. */
+/**
+ * The library for a line of `dump --json`. `read` decodes a buffer as the `root` of the `types`
+ * that it was compiled from, and `write` encodes a value of a named type.
+ */
 function libraryFor({ protocol, version, phase = 'play', from }) {
   const isFromClient = from.startsWith('client');
-  const key = protocol === 'java' ? `java ${version} ${phase} ${isFromClient}` : `${version}`;
-  if (!opened.has(key)) {
-    const library =
+  const name = protocol === 'java' ? `java ${version} ${phase} ${isFromClient}` : `${version}`;
+  if (!opened.has(name)) {
+    const { parser, types, root } =
       protocol === 'java' ? openJava(version, phase, isFromClient) : openBedrock(version);
-    opened.set(key, library);
+    const read = (buffer) => parser.proto.read(buffer, 0, root);
+    const write = (type, value) => parser.proto.createPacketBuffer(type, value);
+    opened.set(name, { name, types, root, read, write });
   }
-  return opened.get(key);
+  return opened.get(name);
 }
 
 module.exports = { libraryFor };

@@ -13,6 +13,8 @@ const text = (value) => exactly('nbt string', value);
 function payload(type, value) {
   switch (type) {
     case 'compound':
+      // A mended compound is a list of its members.
+      if (Array.isArray(value)) return value.flatMap(nbtValues);
       return Object.entries(value).flatMap(([name, member]) => nbtValues({ name, ...member }));
     case 'list':
       return [tag(value.type), ...value.value.flatMap((item) => payload(value.type, item))];

@@ -12,6 +12,8 @@ const SAMPLES = path.join(ROOT, 'node_modules/minecraft-packets/minecraft-packet
 /** The folder of the recordings that are not on npm, if there is one. */
 const EXTERNAL_VECTORS = process.env.WIRETAPE_EXTERNAL_VECTORS;
 
+const HAS_RECORDINGS = EXTERNAL_VECTORS !== undefined && fs.existsSync(EXTERNAL_VECTORS);
+
 /** What vanilla servers sent in play, from minecraft-packets. The samples come in no order. */
 function vanillaSamples() {
   const files = fs.readdirSync(SAMPLES, { recursive: true });
@@ -35,4 +37,4 @@ function bedrockRecording() {
   });
 }
 
-module.exports = { EXTERNAL_VECTORS, bedrockRecording, javaRecordingPath, vanillaSamples };
+module.exports = { HAS_RECORDINGS, bedrockRecording, javaRecordingPath, vanillaSamples };

@@ -2,6 +2,7 @@
 // defect.
 'use strict';
 
+const { METADATA_TYPES_47 } = require('../../../../testees/npm/metadata-types-47');
 const { bytes, exactly, expected } = require('./expected');
 
 // wiretape's name for a message, where that is more than a change of case or of "entity" to
@@ -19,18 +20,8 @@ const BEDROCK_MESSAGE_NAMES = {
   move_entity: 'MoveActorAbsolute',
 };
 
-// Before 762 the library gives a metadata type's number alone. These are the names in order, each
-// with the version that added it.
-const METADATA_TYPES_OF_47 = [
-  'byte',
-  'short',
-  'int',
-  'float',
-  'string',
-  'item_stack',
-  'block_pos',
-  'rotations',
-];
+// Before 762 the library gives a metadata type's number alone. These are the names after 47, in
+// order, each with the version that added it.
 const METADATA_TYPES_SINCE = {
   byte: 107,
   int: 107,
@@ -75,7 +66,7 @@ function messageName(protocol, theirs) {
 const isField = (one, owner, field) => one.owner === owner && one.field === field;
 
 function metadataTypeName(number, version) {
-  if (version === 47) return METADATA_TYPES_OF_47[number];
+  if (version === 47) return METADATA_TYPES_47[number];
   const names = Object.keys(METADATA_TYPES_SINCE);
   return names.filter((name) => METADATA_TYPES_SINCE[name] <= version)[number];
 }
@@ -134,12 +125,10 @@ function actorData(values) {
 }
 
 /** The library's own writer turns the extra data back into bytes. An absent stack id is null. */
-function itemWithUnreadData(type, values, { extra, network_id }, { parser }) {
+function itemWithUnreadData(type, values, { extra, network_id }, { write }) {
   const own = values.filter((one) => one.owner === type && one.field !== 'has_stack_id');
   if (own.length === 1 && network_id === 0) return own;
-  const data = extra
-    ? parser.proto.createPacketBuffer('ItemExtraDataWithoutBlockingTick', extra)
-    : [];
+  const data = extra ? write('ItemExtraDataWithoutBlockingTick', extra) : [];
   return [...own, bytes(data)];
 }
 
@@ -153,7 +142,7 @@ function respellBedrock(type, values, decoded, packet) {
 
 /**
  * The `values` of one of the library's named types, as wiretape gives them. `packet` has the
- * `protocol`, the `version`, the library's `name` for the message, and its `parser`.
+ * `protocol`, the `version`, the library's `name` for the message, and its `write`.
  */
 function respell(type, values, decoded, packet) {
   const ofEdition = packet.protocol === 'java' ? respellJava : respellBedrock;

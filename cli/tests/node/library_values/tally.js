@@ -1,8 +1,8 @@
-// Compares many packets with the libraries, and keeps count of the outcomes.
+// Compares many packets with the libraries, and remembers which defects they showed.
 'use strict';
 
 const assert = require('node:assert/strict');
-const { compare } = require('./compare');
+const { compare, needsMend } = require('./compare');
 
 const DIFFERENCES_SHOWN = 10;
 
@@ -11,26 +11,36 @@ function describe({ protocol, version, phase = 'play', from, message, hex }, dif
 }
 
 class Tally {
-  /** How many packets showed each defect. */
-  packetsByDefect = new Map();
+  /** The first packet that showed each defect that `misreads`. */
+  misread = new Map();
 
-  /** Fails unless each difference in these lines of `dump --json` is a listed defect. */
+  /** The packets that agree only with a mended library. */
+  mended = [];
+
+  /**
+   * Fails unless each of these lines of `dump --json` agrees to its end, but for the listed
+   * defects. Returns those that agree only with a mended library.
+   */
   assertAgreement(t, records) {
     const differences = [];
-    let whole = 0;
+    const mended = [];
     for (const record of records) {
-      const { defects, difference, isWhole } = compare(record);
-      for (const defect of defects) this.packetsByDefect.set(defect, this.packetsOf(defect) + 1);
+      const { difference, misreadings = [], isMended } = compare(record);
+      for (const defect of misreadings)
+        if (!this.misread.has(defect)) this.misread.set(defect, record);
       if (difference !== undefined) differences.push(describe(record, difference));
-      if (isWhole) whole++;
+      else if (isMended) mended.push(record);
     }
-    t.diagnostic(`${records.length} packets were compared, ${whole} of them to the end`);
+    this.mended = this.mended.concat(mended);
+    t.diagnostic(`${records.length} packets were compared, ${mended.length} of them after mending`);
     const shown = differences.slice(0, DIFFERENCES_SHOWN).join('\n');
     assert.equal(differences.length, 0, `${differences.length} packets differ:\n${shown}`);
+    return mended;
   }
 
-  packetsOf(defect) {
-    return this.packetsByDefect.get(defect) ?? 0;
+  /** A packet so far that would have differed, were this defect not listed. */
+  packetThatNeeds(defect) {
+    return this.misread.get(defect) ?? this.mended.find((record) => needsMend(record, defect));
   }
 }
 

@@ -7,15 +7,13 @@ const CATCH_ALLS = ['unread', 'partial'];
 const isPackedVelocity = (object) => 'scale' in object && 'steps' in object;
 
 /**
- * Returns the `values`, and the `fields` with the index at which the values of each one `start`.
- * Each item of a list is a field too. A value's `neighbours` name the other values in its object.
+ * Each `value` comes with its `path`. Its `neighbours` name the other values in its object.
  *
  * A path starts with the message's name and has no list indices. The `value` beside a named `type`
  * goes by that name, as in "entity_metadata.metadata.long".
  */
 function wiretapeValues(record) {
   const values = [{ path: record.message, value: record.message, neighbours: [] }];
-  const fields = [{ path: record.message, value: record.fields, start: 0 }];
 
   function addMembers(path, object) {
     const names = Object.keys(object);
@@ -29,7 +27,6 @@ function wiretapeValues(record) {
   }
 
   function addField(path, value, neighbours = []) {
-    fields.push({ path, value, start: values.length });
     if (value === null) return;
     if (typeof value !== 'object') values.push({ path, value, neighbours });
     else if (Array.isArray(value)) value.forEach((item) => addField(path, item));
@@ -39,7 +36,7 @@ function wiretapeValues(record) {
 
   addMembers(record.message, record.fields);
   if (record.tail) addField(`${record.message}.tail`, record.tail);
-  return { values, fields };
+  return values;
 }
 
 module.exports = { wiretapeValues };
