@@ -1,6 +1,7 @@
 #include "recorder/recording.h"
 
 #include "core/base/text.h"
+#include "core/protocol/endpoint_label.h"
 #include "protocols/built_in.h"
 #include "recorder/live/clock.h"
 #include "recorder/live/spool.h"
@@ -23,16 +24,6 @@ Phase PhaseOf(Channel channel) {
     default:
       return Phase::kPlay;
   }
-}
-
-Result<Endpoint> NodeNamed(const Codec& codec, const std::string& label) {
-  constexpr size_t kLongestLabel = 1000;
-  Endpoint node = Endpoint::Labelled(label);
-  if (label.size() > kLongestLabel || std::ranges::count(codec.traits().roles, node.role) == 0) {
-    return Fail("{} is not ROLE:NAME with one of the roles of {}: {}", Quoted(label), codec.name(),
-                Join(codec.traits().roles));
-  }
-  return node;
 }
 
 // End 0 of its link is this process.
@@ -71,7 +62,7 @@ class SpooledRecording : public Recording {
   ~SpooledRecording() override { std::ignore = spool_->Close(); }
 
   Result<std::unique_ptr<Connection>> Connect(const Peer& peer) override {
-    const Result<Endpoint> other = NodeNamed(codec_, peer.node);
+    const Result<Endpoint> other = ParseEndpoint(codec_, peer.node);
     if (!other) return Forward(other);
     auto link = std::make_shared<Link>();
     link->id = next_link_id_++;
@@ -101,7 +92,7 @@ Result<std::unique_ptr<Recording>> Recording::Start(const Options& options) {
   const Result<const Protocol*> protocol = BuiltInProtocols().Named(options.protocol);
   if (!protocol) return Forward(protocol);
   const Codec& codec = (*protocol)->codec;
-  const Result<Endpoint> node = NodeNamed(codec, options.node);
+  const Result<Endpoint> node = ParseEndpoint(codec, options.node);
   if (!node) return Forward(node);
   Result<std::unique_ptr<Spool>> spool = Spool::Start(
       BuiltInProtocols(), {.path = options.path,

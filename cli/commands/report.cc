@@ -43,17 +43,15 @@ class Report : public Command {
   Result<Exit> Run() override {
     const Result<RulePolicy> policy = policy_.Policy();
     if (!policy) return Forward(policy);
-    // The page holds the traffic's bytes, so it is as private as a trace.
-    const auto file = OutputFile::Create(path_, traffic_.paths, OutputFile::Access::kOwner);
-    if (!file) return Forward(file);
     if (Status ready = traffic_.MakeRereadable(); !ready) return Forward(ready);
 
     const Result<Incident> incident = DescribeIncident(
         protocols_, [&] { return traffic_.OpenPass(traffic_.paths); },
         {NameOf(traffic_.paths), traffic_.CommandFor("dump", traffic_.paths), *policy, entities_});
     if (!incident) return Forward(incident);
-    Status written = (*file)->Write(AsBytes(RenderPage(Page::kIncident, incident->json)));
-    if (written) written = (*file)->Commit();
+    // The page holds the traffic's bytes, so it is as private as a trace.
+    const std::string page = RenderPage(Page::kIncident, incident->json);
+    const Status written = WriteTextFile(path_, traffic_.paths, page, OutputFile::Access::kOwner);
     if (!written) return Forward(written);
 
     for (const EntityId entity : incident->unknown_entities)

@@ -18,7 +18,8 @@ namespace wiretape {
 constexpr size_t kMaxRecordBytes = 16 * kMiB;
 constexpr size_t kMaxNameBytes = 1024;  // For each string of a link.
 
-// How the address of an end starts after redaction. The range is reserved for documentation.
+// How an address starts in a trace that the first release redacted. That release kept only the id
+// of a packet that it had no layout for, and left no other sign of having done so.
 constexpr std::string_view kRedactedAddressPrefix = "[2001:db8::";
 
 // One end of a link.

@@ -71,7 +71,7 @@ struct Context {
   // The traffic is of another version than this one, so every layout is taken on trust.
   bool is_borrowed = false;
 
-  bool is_redacted = false;  // The traffic is known to have been through `redact`.
+  bool is_redacted = false;  // The first release's `redact` wrote the traffic.
 
   // The same context in another version.
   Context At(int other_version) const {

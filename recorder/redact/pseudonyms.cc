@@ -4,6 +4,7 @@
 
 #include "core/base/hash.h"
 #include "core/base/text.h"
+#include "core/base/utf16.h"
 #include "core/record/record.h"
 
 namespace wiretape {
@@ -42,13 +43,6 @@ std::vector<uint8_t> WidthsOf(std::string_view text) {
   return widths;
 }
 
-std::string Narrowed(ByteView utf16) {
-  std::string text;
-  for (size_t at = 0; at + 1 < utf16.size(); at += 2)
-    AppendUtf8(text, LoadBig<uint16_t>(&utf16[at]));
-  return text;
-}
-
 }  // namespace
 
 uint64_t Pseudonyms::NumberOf(ByteView value, size_t length) {
@@ -81,9 +75,11 @@ void Pseudonyms::ReplaceBytes(std::span<uint8_t> value) {
 }
 
 void Pseudonyms::ReplaceUtf16(std::span<uint8_t> value) {
-  // A name gets the same pseudonym in either encoding.
+  // A name gets the same pseudonym in either encoding. Invalid text is known by its own bytes.
+  const std::optional<std::string> utf8 = Utf16ToUtf8(value, std::endian::big);
+  const ByteView identity = utf8 ? AsBytes(*utf8) : ByteView(value);
   const size_t length = value.size() / 2;
-  const std::string letters = Spell(NumberOf(AsBytes(Narrowed(value)), length), length);
+  const std::string letters = Spell(NumberOf(identity, length), length);
   for (size_t i = 0; i < length; ++i) {
     Store<uint16_t, std::endian::big>(&value[2 * i], static_cast<uint8_t>(letters[i]));
   }

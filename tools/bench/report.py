@@ -37,11 +37,7 @@ def measure_traces(_: Path) -> None:
     compare("trace size", f"{ours:.2f} MB", f"row log: {rows:.2f} MB", ours / rows)
     for work in "Write", "Scan":
         ours, rows = (results[kind + work]["cpu_time"] for kind in ("Trace", "RowLog"))
-        compare(
-            f"trace {work.lower()}",
-            f"{ours:.0f} ms",
-            f"row log: {rows:.0f} ms",
-            rows / ours)
+        compare(f"trace {work.lower()}", f"{ours:.0f} ms", f"row log: {rows:.0f} ms", rows / ours)
     ours, scan = (results[name]["real_time"] for name in ("TraceCheck", "TraceScan"))
     compare("`check`", f"{ours:.0f} ms", f"our scan: {scan:.0f} ms", ours / scan)
 
@@ -64,9 +60,7 @@ def measure_codecs(folder: Path) -> None:
         ours = results[name]["items_per_second"]
         library = "minecraft" if "java" in name else "bedrock"
         baseline = f"{library}-protocol: {theirs / 1000:.0f} k/s"
-        compare(
-            f"`{name}`", f"{ours / 1000:,.0f} k/s", baseline, ours / theirs
-        )
+        compare(f"`{name}`", f"{ours / 1000:,.0f} k/s", baseline, ours / theirs)
 
 
 def measure_layouts(_: Path) -> None:
@@ -121,9 +115,7 @@ def measure_seeking(folder: Path) -> None:
     for work, flags in ("info", ()), ("dump", ("--records", middle)):
         ours = cost_of(WIRETAPE, work, trace, *flags, runs=9).seconds
         name = f"`{work}` on {trace.stat().st_size / 1e9:.2f} GB"
-        compare(
-            name, f"{ours * 1000:.0f} ms", f"full scan: {scan:.1f} s", scan / ours
-        )
+        compare(name, f"{ours * 1000:.0f} ms", f"full scan: {scan:.1f} s", scan / ours)
 
 
 def measure_scaling(folder: Path) -> None:

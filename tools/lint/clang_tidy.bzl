@@ -17,7 +17,7 @@ def _clang_tidy_impl(target, ctx):
             outputs = [stamp],
             command = 'log=$("${@:2}" 2>&1) || { echo "$log"; exit 1; }; touch "$1"',
             arguments = [stamp.path, ctx.attr.clang_tidy, "--quiet", source.path] +
- ["--config-file=" + ctx.file._config.path] +
+                        ["--config-file=" + ctx.file._config.path] +
                         ["--", "-iquote.", "-iquote" + ctx.bin_dir.path] +
                         COPTS + ["-Wno-unknown-warning-option", "-resource-dir", ctx.attr.resource_dir],
             mnemonic = "ClangTidy",
@@ -29,7 +29,8 @@ def _clang_tidy_impl(target, ctx):
 clang_tidy = aspect(
     implementation = _clang_tidy_impl,
     attrs = {
- "clang_tidy": attr.string(doc = "The path of the program."),
- "resource_dir": attr.string(doc = "Where the compiler's own headers are."),
- "_config": attr.label(default = "//tools/lint:clang-tidy.yaml", allow_single_file = True)},
+        "clang_tidy": attr.string(doc = "The path of the program."),
+        "resource_dir": attr.string(doc = "Where the compiler's own headers are."),
+        "_config": attr.label(default = "//tools/lint:clang-tidy.yaml", allow_single_file = True),
+    },
 )
