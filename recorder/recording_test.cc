@@ -45,8 +45,11 @@ TEST_F(RecordingTest, EachThreadsMessagesArriveWholeAndInOrder) {
         const auto link = recording->Connect({fmt::format("gateway:{}", thread)}).value();
         for (uint32_t i = 0; i < kMessages; ++i) {
           const std::string text = fmt::format("gateway:{} {}", thread, i);
-          i % 2 == 0 ? link->Sent(AsBytes(text))
-                     : link->Received(AsBytes(text), Recording::Channel::kSequenced);
+          if (i % 2 == 0) {
+            link->Sent(AsBytes(text));
+          } else {
+            link->Received(AsBytes(text), Recording::Channel::kSequenced);
+          }
         }
       });
     }

@@ -20,6 +20,16 @@ LEAST_PERCENT = 80
 # It links every layer, so that a file which no test links counts as not covered.
 WHOLE_PROGRAM = "//cli:wiretape"
 
+# The paths of tests, of what only tests use, and of generated code.
+NOT_PRODUCT = [
+    r"_test\.cc$",
+    r"core/testing/",
+    r"/(test|toy)_",
+    r"_fixture\.h$",
+    r"/(built_suite|rule_tester|scenario|scripted_replay)\.",
+    r"bazel-out/",
+]
+
 
 def bazel(*args: str) -> str:
     return subprocess.check_output(["./bazelw", *args], text=True)
@@ -47,7 +57,7 @@ def run_tests(tests: list[str], folder: Path) -> Path:
 def lines_by_file(profile: Path, labels: list[str]) -> dict[Path, dict[str, int]]:
     """Has `covered` and `count` for each file of the product."""
     command = ["llvm-cov-19", "export", "-summary-only", f"-instr-profile={profile}"]
-    command += ["-ignore-filename-regex=_test\\.cc$|testing|bazel-out"]
+    command += [f"-ignore-filename-regex={'|'.join(NOT_PRODUCT)}"]
     command += [f"-object={program_of(label)}" for label in labels]
     files = json.loads(subprocess.check_output(command))["data"][0]["files"]
     return {Path(file["filename"]): file["summary"]["lines"] for file in files}

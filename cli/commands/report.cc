@@ -45,14 +45,17 @@ class Report : public Command {
     if (!policy) return Forward(policy);
     if (Status ready = traffic_.MakeRereadable(); !ready) return Forward(ready);
 
+    // The page holds the traffic's bytes, so it is as private as a trace.
+    const auto output = OutputFile::Create(path_, traffic_.paths, OutputFile::Access::kOwner);
+    if (!output) return Forward(output);
+
     const Result<Incident> incident = DescribeIncident(
         protocols_, [&] { return traffic_.OpenPass(traffic_.paths); },
         {NameOf(traffic_.paths), traffic_.CommandFor("dump", traffic_.paths), *policy, entities_});
     if (!incident) return Forward(incident);
-    // The page holds the traffic's bytes, so it is as private as a trace.
     const std::string page = RenderPage(Page::kIncident, incident->json);
-    const Status written = WriteTextFile(path_, traffic_.paths, page, OutputFile::Access::kOwner);
-    if (!written) return Forward(written);
+    if (Status written = (*output)->Write(AsBytes(page)); !written) return Forward(written);
+    if (Status committed = (*output)->Commit(); !committed) return Forward(committed);
 
     for (const EntityId entity : incident->unknown_entities)
       Warn(fmt::format("no record concerns entity {}", entity));

@@ -39,10 +39,6 @@ def hello(sender, receiver, incarnation=1, **more):
     return send(sender, receiver, "Hello", incarnation=incarnation, **fields)
 
 
-def welcome(client_id=ME):
-    return send(G, C, "Welcome", client_id=client_id)
-
-
 def about(kinds, sender, receiver, epoch, net_id=SHIP, **more):
     """The ghost form of a message between workers, and the entity form elsewhere."""
     name = kinds[receiver.startswith("worker")]
@@ -60,10 +56,6 @@ def despawn(*arguments, **more):
 
 def variables(*arguments, **more):
     return about(("EntityVars", "GhostVars"), *arguments, **more)
-
-
-def sync(*arguments, **more):
-    return about(("EntityState", "GhostSyncState"), *arguments, **more)
 
 
 def state(sender, receiver, epoch, tick=1, net_id=SHIP, **more):

@@ -120,8 +120,8 @@ Status WriteAll(int descriptor, ByteView bytes) {
 }
 
 Status WriteTextFile(const std::string& path, std::span<const std::string> inputs,
-                     std::string_view text, OutputFile::Access access) {
-  auto file = OutputFile::Create(path, inputs, access);
+                     std::string_view text) {
+  auto file = OutputFile::Create(path, inputs, OutputFile::Access::kEveryone);
   if (!file) return Forward(file);
   if (Status written = (*file)->Write(AsBytes(text)); !written) return written;
   return (*file)->Commit();

@@ -67,9 +67,8 @@ class OutputFile : public ByteSink {
 // Writes all of the bytes, however many calls that takes.
 Status WriteAll(int descriptor, ByteView bytes);
 
-// Writes a whole text file, by way of OutputFile.
+// Writes a whole text file that everyone may read, by way of OutputFile.
 Status WriteTextFile(const std::string& path, std::span<const std::string> inputs,
-                     std::string_view text,
-                     OutputFile::Access access = OutputFile::Access::kEveryone);
+                     std::string_view text);
 
 }  // namespace wiretape

@@ -115,7 +115,8 @@ TEST_F(OutputTest, ASymbolicLinkIsWrittenThrough) {
 TEST_F(OutputTest, ATextFileMayBeForItsOwnerAlone) {
   const mode_t earlier_mask = umask(022);
   Save("shared", "x");
-  EXPECT_TRUE(WriteTextFile(Path("private"), {}, "x", OutputFile::Access::kOwner));
+  EXPECT_TRUE(
+      OutputFile::Create(Path("private"), {}, OutputFile::Access::kOwner).value()->Commit());
   umask(earlier_mask);
   EXPECT_EQ(static_cast<int>(fs::status(Path("shared")).permissions()), 0644);
   EXPECT_EQ(static_cast<int>(fs::status(Path("private")).permissions()), 0600);

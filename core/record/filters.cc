@@ -49,6 +49,7 @@ class Concatenation : public RecordSource {
       if (*next == nullptr) {
         first_id_ = unused_id_;
         ++current_;
+        editor_ = EditorForCurrentSource();
         continue;
       }
       record_ = editor_.Apply(**next);
@@ -67,17 +68,21 @@ class Concatenation : public RecordSource {
   }
 
  private:
+  LinkEditor EditorForCurrentSource() {
+    return LinkEditor([this](Link& link) {
+      link.id += first_id_;
+      unused_id_ = std::max(unused_id_, link.id + 1);
+      if (current_ > 0) link.key = fmt::format("{}.{}", current_ + 1, link.key);
+    });
+  }
+
   std::vector<std::unique_ptr<RecordSource>> sources_;
   size_t current_ = 0;
   uint32_t first_id_ = 0;   // What is added to the link ids of the current source.
   uint32_t unused_id_ = 0;  // Above every link id so far.
   uint64_t next_number_ = 0;
   Record record_;
-  LinkEditor editor_{[this](Link& link) {
-    link.id += first_id_;
-    unused_id_ = std::max(unused_id_, link.id + 1);
-    if (current_ > 0) link.key = fmt::format("{}.{}", current_ + 1, link.key);
-  }};
+  LinkEditor editor_ = EditorForCurrentSource();
 };
 
 }  // namespace

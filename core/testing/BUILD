@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 package(default_visibility = ["//:__subpackages__"])
 
@@ -26,4 +26,10 @@ wiretape_library(
         "//core/wire",
         "//third_party:gtest",
     ],
+)
+
+wiretape_test(
+    name = "testing_test",
+    srcs = ["script_test.cc"],
+    deps = [":testing"],
 )

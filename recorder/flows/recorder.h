@@ -40,6 +40,9 @@ struct Decryption {
 
 // A kind of file in which some other program records the protocol.
 struct FileFormat {
+  // What to call such a file in a message, as in "a ReplayMod recording".
+  std::string_view description;
+
   // Judges a file's first 12 bytes. kMaybe is for a format that has no signature.
   Recognition (*recognize)(ByteView start);
 

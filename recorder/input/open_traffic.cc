@@ -52,6 +52,18 @@ bool LooksLikeJsonLines(ByteView start) {
   return start.size() < 2 || start[0] != 0 || start[1] != 0;
 }
 
+// Every kind of file that can be opened, as a list in a sentence.
+std::string KnownFormats(const ProtocolList& protocols) {
+  std::vector<std::string_view> descriptions = {"a trace", "a pcap or pcapng file"};
+  for (const Protocol& protocol : protocols) {
+    for (const FileFormat& format : RecorderOf(&protocol).file_formats) {
+      if (std::ranges::count(descriptions, format.description) == 0)
+        descriptions.push_back(format.description);
+    }
+  }
+  return fmt::format("{}, or JSON Lines (one object a line)", Join(descriptions));
+}
+
 Result<Format> Recognize(const ProtocolList& protocols, Input& input) {
   constexpr size_t kSignatureBytes = 12;
   constexpr size_t kQuotedBytes = 24;
@@ -69,10 +81,8 @@ Result<Format> Recognize(const ProtocolList& protocols, Input& input) {
   if (!input.status()) return Forward(input.status());
   if (LooksLikeTrace(start)) return Format{Format::kTrace};
   if (possible != nullptr) return Format{Format::kOfAProtocol, possible};
-  return Fail(
-      "{}: is not a trace, a pcap or pcapng file, a ReplayMod recording, or JSON Lines (one object "
-      "a line); line 1 starts {}",
-      input.name(), Quoted(AsText(start.first(std::min(start.size(), kQuotedBytes)))));
+  return Fail("{}: is not {}; line 1 starts {}", input.name(), KnownFormats(protocols),
+              Quoted(AsText(start.first(std::min(start.size(), kQuotedBytes)))));
 }
 
 void ApplyOptions(const ProtocolList& protocols, const TrafficOptions& options, Link& link) {

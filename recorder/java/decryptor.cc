@@ -1,4 +1,5 @@
-// AES-128-CFB8 over each whole stream. Nothing checks it, so a key is known by what it reveals.
+// Decrypts AES-128-CFB8, which runs over each whole stream. There is no checksum, so we pick the
+// key whose output looks like a login packet.
 
 #include <algorithm>
 #include <array>
@@ -21,7 +22,8 @@ namespace wiretape::java {
 namespace {
 
 // The keys are tried once the server has sent this many encrypted bytes, or this many records wait.
-constexpr size_t kEnoughToJudge = 64;
+constexpr size_t kBytesToJudgeKey = 64;
+constexpr size_t kMostHeldRecords = 64;
 
 // The server's packets in the login phase.
 enum LoginId : uint8_t {
@@ -87,7 +89,7 @@ class JavaDecryptor : public Decryptor {
     held_.emplace_back(record);
     if (record.kind == RecordKind::kEncrypted && !record.context().from_client)
       Append(server_start_, record.payload);
-    if (server_start_.size() >= kEnoughToJudge || held_.size() == kEnoughToJudge) Decide(emit);
+    if (server_start_.size() >= kBytesToJudgeKey || held_.size() == kMostHeldRecords) Decide(emit);
   }
 
   std::string Finish(const Record& last, Emit emit) override {
@@ -117,7 +119,7 @@ class JavaDecryptor : public Decryptor {
   void Decide(Emit emit) {
     decided_ = true;
     const ByteView start =
-        ByteView(server_start_).first(std::min(server_start_.size(), kEnoughToJudge));
+        ByteView(server_start_).first(std::min(server_start_.size(), kBytesToJudgeKey));
     for (const Buffer& key : keys_) {
       if (key.size() != kKeySize || !ContinuesLogin(CipherOf(key).Decrypt(start))) continue;
       const Link& link = *held_.front().view().link;

@@ -31,8 +31,9 @@ std::optional<Buffer> WithoutCredentials(const Record& record);
 // The shared secret, for AES-128.
 constexpr size_t kKeySize = 16;
 
-inline constexpr std::array kFileFormats = {FileFormat{RecognizeMcpr, OpenMcpr},
-                                            FileFormat{RecognizeTmcpr, OpenTmcpr}};
+inline constexpr std::array kFileFormats = {
+    FileFormat{"a ReplayMod recording", RecognizeMcpr, OpenMcpr},
+    FileFormat{"a ReplayMod recording", RecognizeTmcpr, OpenTmcpr}};
 
 inline constexpr Recorder kRecorder = {
     .framing = Framing{Transport::kTcp, Recognize, MakeDeframer},

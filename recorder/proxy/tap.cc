@@ -103,7 +103,7 @@ void Tap::Copy(TappedFlow& tapped, int side, ByteView bytes) {
 }
 
 void Tap::End(const TappedFlow& tapped, std::optional<int> closed_by) {
-  // This is bounded, as only a flow of which something was posted can end.
+  // Ends may exceed the mailbox's limit: there is at most one for each flow already posted.
   if (tapped.id == 0) return;
   mailbox_.PostBeyondLimits(
       {.tapped = tapped, .time_ns = WallClockNs(), .side = closed_by, .ends = true});

@@ -54,7 +54,8 @@ Result<Capability> CapabilityOf(const ProtocolList& protocols, const Value& entr
       return Fail("{} has no role {} with a state", codec.name(), Brief(role));
     capability.roles.push_back(role.text());
   }
-  // An empty list claims no message, whereas leaving the key out claims the usual ones.
+  // An empty list claims no message, whereas leaving the key out claims every message that is not
+  // peripheral.
   if (entry["messages"].is_array() && capability.messages.empty()) capability.operations.clear();
   if (capability.versions.empty() || (capability.operations.empty() && capability.roles.empty())) {
     return Fail("{} needs a version, and an operation on a message or a role", codec.name());

@@ -25,7 +25,7 @@ constexpr uint8_t kChat = 3;
 constexpr size_t kCharacters = 16;
 constexpr size_t kPacketBytes = 3 + 2 * kCharacters;
 
-void Insist(bool holds, std::string_view what) {
+void ExitUnless(bool holds, std::string_view what) {
   if (holds) return;
   fmt::print(stderr, "load: {} ({})\n", what, SystemError());
   std::exit(1);
@@ -48,7 +48,8 @@ class Sockets {
     const int on = 1;
     setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
     epoll_event event{EPOLLIN, {.fd = socket}};
-    Insist(epoll_ctl(poller_.get(), EPOLL_CTL_ADD, socket, &event) == 0, "cannot watch a socket");
+    ExitUnless(epoll_ctl(poller_.get(), EPOLL_CTL_ADD, socket, &event) == 0,
+               "cannot watch a socket");
   }
 
   void ForEachReadable(Clock::duration longest, auto visit) const {
@@ -74,11 +75,12 @@ void Serve() {
   sockaddr_in address = Loopback(0);
   socklen_t size = sizeof address;
   auto* any = reinterpret_cast<sockaddr*>(&address);
-  Insist(bind(listener.get(), any, size) == 0 && listen(listener.get(), 1024) == 0 &&
-             getsockname(listener.get(), any, &size) == 0,
-         "cannot listen");
-  Insist(WriteAll(STDOUT_FILENO, AsBytes(fmt::format("{}\n", ntohs(address.sin_port)))).has_value(),
-         "cannot print");
+  ExitUnless(bind(listener.get(), any, size) == 0 && listen(listener.get(), 1024) == 0 &&
+                 getsockname(listener.get(), any, &size) == 0,
+             "cannot listen");
+  ExitUnless(
+      WriteAll(STDOUT_FILENO, AsBytes(fmt::format("{}\n", ntohs(address.sin_port)))).has_value(),
+      "cannot print");
   Sockets sockets;
   sockets.Add(listener.get());
   for (const auto end = Clock::now() + std::chrono::minutes(10); Clock::now() < end;) {
@@ -102,8 +104,8 @@ void Drive(uint16_t port, size_t connections, size_t rate, size_t seconds) {
   for (size_t i = 0; i < connections; ++i) {
     const int client = clients.emplace_back(socket(AF_INET, SOCK_STREAM, 0)).get();
     const sockaddr_in address = Loopback(port);
-    Insist(connect(client, reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0,
-           "cannot connect");
+    ExitUnless(connect(client, reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0,
+               "cannot connect");
     sockets.Add(client);
     streams[client] = {i};
   }
@@ -117,18 +119,18 @@ void Drive(uint16_t port, size_t connections, size_t rate, size_t seconds) {
     return start + std::chrono::nanoseconds(n * 1'000'000'000 / rate);
   };
   while (round_trips.size() < total) {
-    Insist(Clock::now() < due_at(total + 30 * rate), "echoes are missing");
+    ExitUnless(Clock::now() < due_at(total + 30 * rate), "echoes are missing");
     for (size_t n = sent_at.size(); n < total && due_at(n) <= Clock::now(); ++n) {
       const Buffer packet = Packet(n, n < connections);
       sent_at.push_back(Clock::now());
-      Insist(WriteAll(clients[n % connections].get(), packet).has_value(), "cannot send");
+      ExitUnless(WriteAll(clients[n % connections].get(), packet).has_value(), "cannot send");
     }
     sockets.ForEachReadable(due_at(sent_at.size()) - Clock::now(), [&](int socket) {
       auto& [due, pending] = streams[socket];
       Append(pending, sockets.Read(socket));
       for (const auto now = Clock::now(); pending.size() >= kPacketBytes; due += connections) {
-        Insist(Equal(ByteView(pending).first(kPacketBytes), Packet(due, due < connections)),
-               "an echo was altered");
+        ExitUnless(Equal(ByteView(pending).first(kPacketBytes), Packet(due, due < connections)),
+                   "an echo was altered");
         round_trips.push_back(now - sent_at[due]);
         pending.erase(pending.begin(), pending.begin() + kPacketBytes);
       }
@@ -147,8 +149,13 @@ int main(int argc, char** argv) {
   const auto number = [&](int place) {
     const size_t parsed =
         wiretape::ParseNumber<size_t>(place < argc ? argv[place] : "").value_or(0);
-    wiretape::Insist(parsed > 0, "usage: load serve | load drive PORT CONNECTIONS RATE SECONDS");
+    wiretape::ExitUnless(parsed > 0,
+                         "usage: load serve | load drive PORT CONNECTIONS RATE SECONDS");
     return parsed;
   };
-  argc == 2 ? wiretape::Serve() : wiretape::Drive(number(2), number(3), number(4), number(5));
+  if (argc == 2) {
+    wiretape::Serve();
+  } else {
+    wiretape::Drive(number(2), number(3), number(4), number(5));
+  }
 }

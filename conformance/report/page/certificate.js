@@ -48,7 +48,7 @@ const FAMILIES = {
   generated: 'roundtrip/: random and boundary values',
   refuse: 'wire/: malformed input is refused',
   compat: 'compat/: the bytes of other versions',
-  state: 'epoch/, authority/, entity/: what is applied, and what is dropped',
+  state: 'what a node applies, and what it drops',
 };
 
 // The first few required failures are shown unfolded.
