@@ -67,18 +67,17 @@ const mendsFor = (record) => defectsIn(record).filter((defect) => !defect.misrea
 const mendedReading = (record, mends) => libraryReading(mendedLibraryFor(record, mends), record);
 
 /**
- * A function that compares fields with the packet as the library reads it and, if that differs, as
- * the mended library does. It returns what `compareWith` does, and whether that `isMended`.
+ * A function that compares fields with the packet as the mended library reads it, so that sharing
+ * one of its defects is no agreement. It returns what `compareWith` does, and `isMended` if the
+ * library as it is would differ.
  */
 function comparerFor(record) {
   const asItIs = libraryReading(libraryFor(record), record);
-  let mended;
-  return (fields) => {
-    const outcome = compareWith(asItIs, { ...record, fields });
-    if (outcome.difference === undefined) return { ...outcome, isMended: false };
-    mended ??= mendedReading(record, mendsFor(record));
-    return { ...compareWith(mended, { ...record, fields }), isMended: true };
-  };
+  const mended = mendedReading(record, mendsFor(record));
+  return (fields) => ({
+    ...compareWith(mended, { ...record, fields }),
+    isMended: compareWith(asItIs, { ...record, fields }).difference !== undefined,
+  });
 }
 
 const compare = (record) => comparerFor(record)(record.fields);
