@@ -38,6 +38,8 @@ class MarkedState : public AuthorityState {
 
   EntitySnapshot SnapshotOf(EntityId id) const override { return {.held = held_.contains(id)}; }
 
+  bool HasDroppedAtLimit() const override { return has_dropped_at_limit_; }
+
  private:
   void Apply(const Message& unit, Decisions& decisions) {
     const MessageMark mark = codec_.MessageMarkOf(unit);
@@ -55,6 +57,7 @@ class MarkedState : public AuthorityState {
 
   Decision Add(EntityId id) {
     if (held_.size() >= max_entities_ && !held_.contains(id)) {
+      has_dropped_at_limit_ = true;
       return {id, Effect::kDropped, "the node is at wiretape's limit of entities"};
     }
     held_.insert(id);
@@ -75,6 +78,7 @@ class MarkedState : public AuthorityState {
   const Codec& codec_;
   size_t max_entities_;
   std::set<EntityId> held_;
+  bool has_dropped_at_limit_ = false;
 };
 
 }  // namespace

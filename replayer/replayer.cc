@@ -1,6 +1,9 @@
 #include "replayer/replayer.h"
 
+#include <algorithm>
+
 #include "core/base/hash.h"
+#include "core/base/text.h"
 #include "core/value/json.h"
 
 namespace wiretape {
@@ -9,11 +12,19 @@ std::span<const NodeDecision> Replayer::Apply(const Record& record) {
   decisions_.clear();
   ForgetIdleNodes();
   message_ = record.is_message() ? &decoder_.Decode(record) : nullptr;
+  if (message_ != nullptr) {
+    ledger_.AddMessage(decoder_.CodecOf(record), record, *message_);
+  } else {
+    ledger_.AddEvent(record);
+  }
   if (record.kind == RecordKind::kClose) Disconnect(record.link->id);
   if (message_ == nullptr || !message_->decoded() || message_->type->is_peripheral)
     return decisions_;
   const Connection* connection = Connect(*record.link);
-  if (connection == nullptr) return decisions_;
+  if (connection == nullptr) {
+    ++after_close_;
+    return decisions_;
+  }
 
   const Nodes::iterator sender = connection->nodes[record.sender];
   const Nodes::iterator receiver = connection->nodes[1 - record.sender];
@@ -91,9 +102,41 @@ void Replayer::ForgetIdleNodes() {
   while (idle_.size() > kMaxIdleNodes) {
     const IdleNode& oldest = idle_.front();
     const auto node = nodes_.find(oldest.label);
-    if (node != nodes_.end() && node->second.idle_since == oldest.since) nodes_.erase(node);
+    if (node != nodes_.end() && node->second.idle_since == oldest.since) {
+      nodes_.erase(node);
+      ++forgotten_nodes_;
+    }
     idle_.pop_front();
   }
+}
+
+Omissions Replayer::omissions() const {
+  Omissions omissions;
+  const auto add = [&](std::string what, bool could_change_entities) {
+    omissions.not_applied.push_back(std::move(what));
+    if (could_change_entities) omissions.is_partial = true;
+  };
+  if (const auto& [count, first] = ledger_.malformed(); count > 0) {
+    add(fmt::format("{} ({}record {})", Count(count, "malformed message"),
+                    count > 1 ? "the first in " : "", first),
+        true);
+  }
+  for (Ledger::Entry& entry : ledger_.Entries()) add(std::move(entry.text), entry.is_loss);
+  if (ledger_.messages_without_ends() > 0) omissions.is_partial = true;
+  if (ledger_.count(RecordKind::kMidConnection) > 0)
+    add("what came before the recording began", true);
+  if (ledger_.has_sliced_link()) add("the records that a slice left out", true);
+  if (after_close_ > 0) add(Count(after_close_, "message") + " after the end of their link", false);
+  if (forgotten_nodes_ > 0) {
+    add(fmt::format("the states of {}, over the limit of {}",
+                    Count(forgotten_nodes_, "disconnected node"), kMaxIdleNodes),
+        true);
+  }
+  omissions.has_reached_limit = std::ranges::any_of(nodes_, [](const auto& entry) {
+    return entry.second.state != nullptr && entry.second.state->HasDroppedAtLimit();
+  });
+  if (omissions.has_reached_limit) add("what a state could not hold within its limits", true);
+  return omissions;
 }
 
 std::string Replayer::Report(FunctionRef<void(const std::string&, Value&)> visit) const {

@@ -16,6 +16,7 @@
 
 #include "core/base/function_ref.h"
 #include "core/base/recent_map.h"
+#include "core/protocol/ledger.h"
 #include "core/protocol/record_decoder.h"
 #include "replayer/state_model.h"
 
@@ -25,6 +26,13 @@ namespace wiretape {
 struct NodeDecision {
   std::string_view node;
   Decision decision;
+};
+
+// How a replay's states may differ from those that the real nodes had.
+struct Omissions {
+  std::vector<std::string> not_applied;  // Phrases such as "2 gaps in the recording".
+  bool is_partial = false;               // Some of that could have changed an entity.
+  bool has_reached_limit = false;        // A state could not hold all that it was given.
 };
 
 // A node is an end of a link, known by its label, such as "worker:1". Its state is made at its
@@ -56,6 +64,9 @@ class Replayer {
 
   // How many messages reached a state.
   uint64_t replayed() const { return replayed_; }
+
+  // What has not been applied so far.
+  Omissions omissions() const;
 
   // Calls `visit` with each node's report in order of label, and returns 16 hex digits that depend
   // only on them.
@@ -105,6 +116,9 @@ class Replayer {
   std::deque<IdleNode> idle_;                               // The oldest comes first.
   uint64_t idle_clock_ = 0;  // Counts the times that a node has become idle.
   uint64_t replayed_ = 0;
+  Ledger ledger_;
+  uint64_t after_close_ = 0;  // Messages that came after their link had ended.
+  uint64_t forgotten_nodes_ = 0;
   Decisions pending_;
   std::vector<NodeDecision> decisions_;
 };

@@ -126,7 +126,10 @@ std::span<const BugInfo> AllBugs() { return kBugs; }
 Result<std::unique_ptr<RecordSource>> Simulate(SimulationOptions options) {
   // Only the culprit's own capture can show this one.
   if (options.bug == Bug::kKeepsPublishing && options.vantage.node.empty())
-    options.vantage.node = "worker:1";
+    options.vantage.node = fmt::format("worker:{}", options.culprit);
+  if (options.culprit > options.workers)
+    return Fail("the culprit is worker {}, but the mesh has only {}", options.culprit,
+                Count(options.workers, "worker"));
   const std::string node = options.vantage.node;
   auto simulation = std::make_unique<Simulation>(std::move(options));
   if (!node.empty() && !simulation->HasNode(node)) {

@@ -39,7 +39,7 @@ struct BugInfo {
 // Every bug but kNone.
 std::span<const BugInfo> AllBugs();
 
-// How the traffic is recorded. It never changes what happens.
+// How the traffic is recorded. It never changes what happens, apart from when a bug strikes.
 struct Vantage {
   std::string node;  // Only this node's links, in its order. Empty for every message as it arrives.
   int64_t clock_offset_ns = 0;  // Added to the time of each record.
@@ -57,13 +57,15 @@ struct SimulationOptions {
   int entities = 60;
   int64_t duration_ns = 20 * kSecond;
   uint64_t most_records = UINT64_MAX;
-  // It strikes once, at its first chance after half the duration or the records.
+  // It strikes once, at its first chance after half the duration or the records, and not in the
+  // first quarter of a late recording.
   Bug bug = Bug::kNone;
+  int culprit = 1;  // The worker that has the bug, if it is a worker's. All but the first restart.
   Vantage vantage;
 };
 
-// The same options always give the same records, in constant memory. It fails if the vantage is no
-// node of the mesh. The source ends with an error if the bug had no chance to strike.
+// The same options always give the same records, in constant memory. It fails if the vantage or the
+// culprit is no node of the mesh. The source ends with an error if the bug had no chance to strike.
 Result<std::unique_ptr<RecordSource>> Simulate(SimulationOptions options);
 
 }  // namespace wiretape::nebula

@@ -99,10 +99,7 @@ class SimulatedWorker : public Server {
   Network& network() { return world_.network; }
   float left_edge() const { return kZoneWidth * static_cast<float>(index - 1); }
 
-  // Worker 1 is the one that misbehaves. It never restarts, so nothing excuses its own entities.
-  bool InjectsBug(Bug bug, const Actor& actor) {
-    return index == 1 && CreatorOf(actor.spawn.net_id) == 1 && world_.InjectsBug(bug);
-  }
+  bool InjectsBug(Bug bug) { return index == world_.options.culprit && world_.InjectsBug(bug); }
 
   // A worker that has just started fills its zone at once. Later it slowly replaces what despawns.
   void Populate() {
@@ -306,12 +303,12 @@ class SimulatedWorker : public Server {
     }
 
     const Port& gateway = gateways_.begin()->second.port;
-    if (InjectsBug(Bug::kEpochRegression, actor))
+    if (InjectsBug(Bug::kEpochRegression))
       network().Send(gateway, Id::kEntityVars, Vars{spawn.net_id, spawn.epoch - 1, actor.vars});
     if (spawn.owner_client_id != 0 && world_.InjectsBug(Bug::kLeakClaims)) {
       network().Send(gateway, Id::kEntitySpawn, actor.Body(arena_));
     }
-    if (InjectsBug(Bug::kTruncatedMessage, actor)) {
+    if (InjectsBug(Bug::kTruncatedMessage)) {
       network().SendBytes(gateway, network().Encoded(Id::kEntitySpawn, spawn).first(40),
                           Delivery::kReliable);
     }
@@ -355,10 +352,10 @@ class SimulatedWorker : public Server {
       transfer.session_reclaim_remaining =
           static_cast<float>(*actor.orphan_until - world_.tick) / kTicksPerSecond;
     }
-    if (InjectsBug(Bug::kTransferMismatch, actor)) --transfer.entity.epoch;
-    if (InjectsBug(Bug::kWrongReceiver, actor)) transfer.entity.owner_worker_index = index;
+    if (InjectsBug(Bug::kTransferMismatch)) --transfer.entity.epoch;
+    if (InjectsBug(Bug::kWrongReceiver)) transfer.entity.owner_worker_index = index;
     network().Send(workers_[receiver].port, Id::kAuthorityTransfer, transfer);
-    if (InjectsBug(Bug::kDoubleTransfer, actor))
+    if (InjectsBug(Bug::kDoubleTransfer))
       network().Send(workers_[receiver].port, Id::kAuthorityTransfer, transfer);
     world_.holder[actor.spawn.net_id] = receiver;
     for (const auto& [number, gateway] : gateways_) {
@@ -367,9 +364,9 @@ class SimulatedWorker : public Server {
                      Redirect{actor.spawn.net_id, static_cast<uint16_t>(receiver)});
     }
 
-    const bool splits = InjectsBug(Bug::kSplitBrain, actor);
+    const bool splits = InjectsBug(Bug::kSplitBrain);
     if (splits) ++actor.spawn.epoch;
-    if (!splits && !InjectsBug(Bug::kKeepsPublishing, actor)) return false;
+    if (!splits && !InjectsBug(Bug::kKeepsPublishing)) return false;
     actor.settled_at = UINT32_MAX;
     return true;
   }

@@ -29,18 +29,23 @@ constexpr uint8_t kOwnerBehaviour = 1;
 constexpr uint8_t kCustomBehaviour = 3;
 
 // All nodes draw from the one `random`, so adding, removing or reordering a draw anywhere changes
-// the traffic of every seed, and with it the golden outputs.
+// the traffic of every seed.
 struct World {
   explicit World(SimulationOptions chosen)
       : options(std::move(chosen)), random(options.seed), network(random.Next(), options.vantage) {}
 
   // True once, for the chosen bug, when its time has come.
   bool InjectsBug(Bug bug) {
-    const bool due = network.now_ns() >= options.duration_ns / 2 ||
-                     network.messages_sent() >= options.most_records / 2;
-    if (options.bug != bug || !due || has_injected_bug) return false;
+    if (options.bug != bug || has_injected_bug || !IsBugDue()) return false;
     has_injected_bug = true;
     return true;
+  }
+
+  bool IsBugDue() const {
+    const int64_t start_ns = options.vantage.start_ns;
+    if (network.messages_sent() >= options.most_records / 2) return network.now_ns() >= start_ns;
+    return network.now_ns() >=
+           std::max(options.duration_ns / 2, start_ns + (options.duration_ns - start_ns) / 4);
   }
 
   // A random number from `low` up to `high`.

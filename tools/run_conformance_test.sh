@@ -6,5 +6,17 @@ shift
 
 [[ -z ${TEST_SHARD_STATUS_FILE:-} ]] || touch "$TEST_SHARD_STATUS_FILE"
 [[ -z ${TESTBRIDGE_TEST_ONLY:-} ]] || set -- "$@" --filter "$TESTBRIDGE_TEST_ONLY"
-exec "./$runner" certify "$@" --junit "$XML_OUTPUT_FILE" \
-  --shards "${TEST_TOTAL_SHARDS:-1}" --shard "${TEST_SHARD_INDEX:-0}"
+
+# A `library` shares the runner's process, and can end it with status 0, even before main. The run
+# has reached its verdict only if it has written its XML.
+[[ -z ${TEST_PREMATURE_EXIT_FILE:-} ]] || touch "$TEST_PREMATURE_EXIT_FILE"
+rm -f "$XML_OUTPUT_FILE"
+status=0
+"./$runner" certify "$@" --junit "$XML_OUTPUT_FILE" \
+  --shards "${TEST_TOTAL_SHARDS:-1}" --shard "${TEST_SHARD_INDEX:-0}" || status=$?
+if [[ ! -s $XML_OUTPUT_FILE ]]; then
+  echo "the run ended with status $status before it reached a verdict" >&2
+  exit $((status == 0 ? 1 : status))
+fi
+rm -f "${TEST_PREMATURE_EXIT_FILE:-}"
+exit "$status"

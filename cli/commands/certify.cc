@@ -49,6 +49,7 @@ class Certify : public Command {
     Result<std::vector<Case>> suite = BuildSuite(protocols_, (*testee)->scope(), seed_);
     if (!suite) return Forward(suite);
     std::vector<Case>& cases = *suite;
+    const std::string digest = DigestOf(cases);
     Select(cases);
     if (list_) return List(cases);
 
@@ -60,10 +61,10 @@ class Certify : public Command {
     const auto show = [&](size_t done) {
       progress.Update(done, "case", static_cast<double>(done) / static_cast<double>(cases.size()));
     };
-    const Certificate certificate(
-        protocols_,
-        {(*testee)->scope(), seed_, !filters_.empty() || shards_ > 1, *known_failures, command},
-        cases, RunCases(cases, **testee, show));
+    const Certificate certificate(protocols_,
+                                  {(*testee)->scope(), seed_, !filters_.empty() || shards_ > 1,
+                                   *known_failures, command, digest},
+                                  cases, RunCases(cases, **testee, show));
     if (json_) {
       PrintJson(certificate.Json());
     } else {
@@ -120,7 +121,7 @@ class Certify : public Command {
   Exit List(std::span<const Case> cases) const {
     Value listed = Value::Array();
     for (const Case& test : cases) {
-      listed.Push(Value::Object({{"case", test.name}, {"level", Name(test.level)}}));
+      listed.Push(CaseJson(test));
       if (!json_) Print(test.name + "\n");
     }
     if (json_) PrintJson(Value::Object({{"cases", listed}}));

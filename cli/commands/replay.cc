@@ -60,14 +60,16 @@ class Replay : public Command {
     }
     if (entity_ && steps_ == 0) Warn("no record concerns that entity");
 
-    PrintStates(replayer, records);
+    const Omissions omissions = replayer.omissions();
+    PrintStates(replayer, records, omissions);
+    if (omissions.has_reached_limit) return Exit::kIncomplete;
     if (replayer.replayed() > 0 || until_ != UINT64_MAX) return traffic_.exit();
     Warn("no message could be replayed; that needs a known version and known ends");
     return Exit::kIncomplete;
   }
 
   // The story and the states can be of any size, so they are printed piece by piece.
-  void PrintStates(const Replayer& replayer, uint64_t records) const {
+  void PrintStates(const Replayer& replayer, uint64_t records, const Omissions& omissions) const {
     if (json_) {
       Print(entity_ ? fmt::format("{}],", steps_ == 0 ? kStoryStart : "") : "{");
       Print(R"("nodes":{)");
@@ -84,8 +86,17 @@ class Replay : public Command {
       Print(fmt::format("{}{}:{}", separator, ToJson(label), ToJson(node)));
       separator = ",";
     });
-    Print(json_ ? fmt::format("}},\"digest\":\"{}\",\"records\":{}}}\n", digest, records)
-                : fmt::format("digest {} after {}\n", digest, Count(records, "record")));
+    if (json_) {
+      Print(fmt::format(R"(}},"digest":"{}","records":{},"partial":{},"not_applied":{}}})"
+                        "\n",
+                        digest, records, omissions.is_partial,
+                        ToJson(Value::ArrayOf(omissions.not_applied))));
+      return;
+    }
+    for (const std::string& what : omissions.not_applied)
+      Print(fmt::format("not applied: {}\n", what));
+    Print(fmt::format("digest {} after {}{}\n", digest, Count(records, "record"),
+                      omissions.is_partial ? "; the state is partial" : ""));
   }
 
   Result<Exit> RunTestee() {

@@ -45,6 +45,8 @@ class SimulateMesh : public Command {
                    options_.bug = found->bug;
                    return {};
                  });
+    flags.Number("--culprit", "The worker that has the bug; all but the first restart (default: 1)",
+                 options_.culprit, 1, 256);
     flags.Text("--captured-at", "ROLE:NAME", "Record only what this node sees, in its order",
                options_.vantage.node);
     DeclareSeconds(flags, "--clock-offset", "Set the recording's clock wrong",

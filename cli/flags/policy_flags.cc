@@ -14,6 +14,18 @@ Specificity SpecificityOf(std::string_view pattern, const Rule& rule) {
   return pattern == "warnings" ? Specificity::kAllWarnings : Specificity::kFamily;
 }
 
+Result<double> ParsePercent(std::string_view text) {
+  const bool has_sign = text.ends_with('%');
+  const double percent =
+      ParseNumber<double>(text.substr(0, text.find_last_not_of('%') + 1)).value_or(-1);
+  const bool is_in_range = percent >= 0 && percent <= 100;
+  if (!is_in_range) return Fail("{} is not a percentage from 0 to 100", Quoted(text));
+  // Whoever means 90% by 0.9 would get a check that can hardly fail.
+  if (!has_sign && percent > 0 && percent <= 1)
+    return Fail("{0} may be a fraction or a percentage; write {1:g}% or {0}%", text, 100 * percent);
+  return percent;
+}
+
 }  // namespace
 
 void PolicyFlags::Declare(Flags& flags) {
@@ -23,10 +35,19 @@ void PolicyFlags::Declare(Flags& flags) {
   flags.Number("--max-findings",
                "How many to list for each rule; the rest are counted (default: 100)",
                most_per_rule_, 1, 1'000'000);
+  flags.Parsed("--min-decoded", "PERCENT",
+               "Fail unless this share of the messages is decoded, as in 99.5%",
+               [this](const std::string& text) -> Status {
+                 const Result<double> percent = ParsePercent(text);
+                 if (!percent) return Forward(percent);
+                 least_decoded_percent_ = *percent;
+                 return {};
+               });
 }
 
 Result<RulePolicy> PolicyFlags::Policy() const {
-  RulePolicy policy{.most_per_rule = most_per_rule_};
+  RulePolicy policy{.most_per_rule = most_per_rule_,
+                    .least_decoded_percent = least_decoded_percent_};
   std::map<const Rule*, Specificity> ranks;
   for (const bool deny : {true, false}) {
     for (const std::string& pattern : deny ? denied_ : allowed_) {

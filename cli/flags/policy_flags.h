@@ -21,6 +21,7 @@ class PolicyFlags {
   std::vector<std::string> denied_;
   std::vector<std::string> allowed_;
   size_t most_per_rule_ = RulePolicy().most_per_rule;
+  double least_decoded_percent_ = 0;
 };
 
 }  // namespace wiretape::cli

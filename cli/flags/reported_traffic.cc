@@ -24,6 +24,7 @@ Result<const Record*> ReportedTraffic::Next() {
     last_version_ = record.link->version;
     NoteVersion(*record.link);
   }
+  if (hints_.version != 0 && record.link->version != hints_.version) NoteContradiction(record);
   ++records_;
   return next;
 }
@@ -62,6 +63,18 @@ void ReportedTraffic::NoteVersion(const Link& link) {
                : fmt::format("{} {} is not a known version, so its messages stay opaque; "
                              "--read-as names a version to read it as",
                              link.protocol, link.version));
+}
+
+void ReportedTraffic::NoteContradiction(const Record& record) {
+  const Link& link = *record.link;
+  // A client asks for a server's status with any version.
+  const bool may_be_query = record.phase == Phase::kHandshaking || record.phase == Phase::kStatus;
+  const bool flag_applies = hints_.protocol.empty() || hints_.protocol == link.protocol;
+  if (!record.is_message() || may_be_query || !flag_applies) return;
+  if (link.version == last_contradicting_version_) return;
+  last_contradicting_version_ = link.version;
+  WarnOnce(fmt::format("--protocol-version says {0}, but a {1} link states {2}, and is read as {2}",
+                       hints_.version, Printable(link.protocol), link.version));
 }
 
 void ReportedTraffic::WarnOnce(const std::string& message) {

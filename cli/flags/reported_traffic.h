@@ -7,6 +7,7 @@
 
 #include "core/protocol/protocol_list.h"
 #include "core/record/record_source.h"
+#include "recorder/flows/deframer.h"
 
 namespace wiretape::cli {
 
@@ -15,10 +16,11 @@ namespace wiretape::cli {
 class ReportedTraffic : public RecordFilter {
  public:
   ReportedTraffic(const ProtocolList& protocols, std::unique_ptr<RecordSource> source,
-                  std::string name, bool& incomplete)
+                  std::string name, TrafficHints hints, bool& incomplete)
       : RecordFilter(std::move(source)),
         protocols_(protocols),
         name_(std::move(name)),
+        hints_(std::move(hints)),
         incomplete_(incomplete) {}
 
   Result<const Record*> Next() override;
@@ -33,17 +35,20 @@ class ReportedTraffic : public RecordFilter {
  private:
   void NoteLoss(const Record& record);
   void NoteVersion(const Link& link);
+  void NoteContradiction(const Record& record);
 
   void WarnOnce(const std::string& message);
   void Conclude();
 
   const ProtocolList& protocols_;
   std::string name_;
+  TrafficHints hints_;
   bool& incomplete_;
   uint64_t records_ = 0;
   uint64_t losses_shown_ = 0;
   uint64_t losses_not_shown_ = 0;
   int last_version_ = -1;
+  int last_contradicting_version_ = 0;
   bool windowed_ = false;
   std::set<std::string> warned_;
 };

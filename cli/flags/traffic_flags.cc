@@ -129,7 +129,7 @@ Result<std::unique_ptr<ReportedTraffic>> TrafficFlags::Open(std::span<const std:
   Result<std::unique_ptr<RecordSource>> source = OpenQuietly(some);
   if (!source) return Forward(source);
   return std::make_unique<ReportedTraffic>(protocols_, std::move(*source), NameOf(some),
-                                           incomplete_);
+                                           options.hints, incomplete_);
 }
 
 Result<std::unique_ptr<RecordSource>> TrafficFlags::OpenPass(std::span<const std::string> some) {

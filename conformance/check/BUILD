@@ -20,6 +20,7 @@ wiretape_library(
         "findings.h",
         "rule_book.h",
         "rule_catalog.h",
+        "rule_memory.h",
     ],
     linkopts = ["-pthread"],
     deps = [

@@ -1,6 +1,7 @@
 #include "conformance/check/checker.h"
 
 #include <algorithm>
+#include <cmath>
 #include <iterator>
 
 #include "conformance/check/decode_ahead.h"
@@ -11,17 +12,10 @@ namespace wiretape {
 
 namespace {
 
-// An input may claim any number of versions. Only this many get a line of their own.
-constexpr size_t kMaxUnknownVersions = 20;
-
 class NoRules : public Rules {
   void OnMessage(const Record& /*record*/, const Message& /*message*/) override {}
   void OnEvent(const Record& /*record*/) override {}
 };
-
-bool SawEverything(const CheckResult& result) {
-  return result.losses == 0 && result.findings.forgotten().empty();
-}
 
 }  // namespace
 
@@ -30,16 +24,28 @@ std::string_view Name(Verdict verdict) {
   return verdict == Verdict::kFail ? "fail" : "inconclusive";
 }
 
+std::vector<std::string> CheckResult::Unchecked() const {
+  std::vector<std::string> lines;
+  if (has_decoded_too_little()) {
+    // Rounded down, so that it never shows as the share that was demanded.
+    lines.push_back(fmt::format(
+        "too much: {}% of the messages were decoded, and --min-decoded asks for {}%",
+        std::floor(100 * ledger.decoded_percent()) / 100, findings.policy().least_decoded_percent));
+  }
+  for (Ledger::Entry& entry : ledger.Entries()) lines.push_back(std::move(entry.text));
+  if (ledger.coverage() == Coverage{}) lines.emplace_back("the input holds no message");
+  return lines;
+}
+
 bool CheckResult::is_complete() const {
-  const uint64_t decoded = count(Outcome::kOk) + count(Outcome::kNonCanonical);
-  return SawEverything(*this) && decoded > 0 && unexpected <= decoded;
+  return !ledger.has_losses() && ledger.decoded() > 0 && !ledger.seems_misread();
 }
 
 Verdict CheckResult::verdict() const {
   const bool failed = mismatches ? !mismatches->empty() : findings.CountOf(Severity::kError) > 0;
-  if (failed) return Verdict::kFail;
+  if (failed || has_decoded_too_little()) return Verdict::kFail;
   // A message that is malformed as expected has been checked too.
-  if (mismatches && SawEverything(*this) && count(Outcome::kMalformed) > 0) return Verdict::kPass;
+  if (mismatches && !ledger.has_losses() && count(Outcome::kMalformed) > 0) return Verdict::kPass;
   return is_complete() ? Verdict::kPass : Verdict::kInconclusive;
 }
 
@@ -76,8 +82,7 @@ const Message* Checker::Add(const Record& record) {
 
 void Checker::AddEvent(const Record& record) {
   const Codec* codec = decoder_.CodecOf(record);
-  ++events_[static_cast<size_t>(record.kind)];
-  if (IsLoss(record.kind)) ++result_.losses;
+  result_.ledger.AddEvent(record);
   if (codec != nullptr) {
     RulesFor(*codec).OnEvent(record);
     if (record.kind == RecordKind::kInvalid) {
@@ -96,82 +101,36 @@ void Checker::Add(const Record& record, const Message& message) {
     return;
   }
   const Codec* codec = decoder_.CodecOf(record);
-  ++result_.coverage[static_cast<size_t>(message.outcome)];
-  if (message.type == nullptr &&
-      (codec == nullptr || !codec->Knows(record.link->layout_version()))) {
-    CountOfUnknownVersion(record);
-    return;
-  }
-  if (record.from().role.empty() || record.to().role.empty()) ++without_ends_;
-  if (record.link->read_as != 0) {
-    ++borrowed_;
-    borrowed_version_ = record.link->read_as;
-  }
+  const bool has_layouts = result_.ledger.AddMessage(codec, record, message);
+  if (!has_layouts) return;
   codec_rules_.Check(*codec, record, message);
   Rules& rules = RulesFor(*codec);
-  for (const Message& unit : message.units()) {
-    if (unit.outcome == Outcome::kOpaque) CountOpaque(*codec, record, unit);
-    rules.OnMessage(record, unit);
-  }
+  for (const Message& unit : message.units()) rules.OnMessage(record, unit);
 }
 
-void Checker::CountOfUnknownVersion(const Record& record) {
-  // Before play, a connection has no entities. Pings come with any version, or with none.
-  if (record.phase == Phase::kPlay) ++result_.losses;
-  const std::pair key(record.link->protocol, record.link->version);
-  if (of_unknown_versions_.size() < kMaxUnknownVersions || of_unknown_versions_.contains(key)) {
-    ++of_unknown_versions_[key];
-  } else {
-    ++opaque_[Opacity::kNoLayout];
-  }
+void Checker::AddSkipped(const std::vector<std::string>& skipped) {
+  for (const std::string& what : skipped) result_.ledger.Add({.text = what, .is_loss = false});
 }
 
-void Checker::CountOpaque(const Codec& codec, const Record& record, const Message& unit) {
-  ++opaque_[unit.opacity];
-  if (unit.opacity == Opacity::kRedacted && !unit.type->is_peripheral) ++result_.losses;
-  const bool is_unlisted = unit.type == nullptr && codec.CatalogFor(record.context())->has_every_id;
-  if (is_unlisted || unit.opacity == Opacity::kMisfit) ++result_.unexpected;
+// Each of these messages was checked in its own version, so no loss of traffic is involved.
+void Checker::AccountForComparisons() {
+  uint64_t not_compared = 0;
+  for (const Compatibility& row : result_.compatibility) {
+    if (row.promised) not_compared += row.not_compared;
+  }
+  if (not_compared == 0) return;
+  result_.ledger.Add(
+      {.text = Count(not_compared, "reading") + " by a neighbouring version, beyond those sampled",
+       .is_loss = false});
 }
 
 CheckResult Checker::Finish() && {
   for (const auto& [owner, rules] : rules_) rules->Finish();
+  for (const std::string& what : result_.findings.unchecked())
+    result_.ledger.Add({.text = Printable(what), .is_loss = true});
   result_.compatibility = codec_rules_.compatibility();
-  result_.unchecked = DescribeUnchecked();
+  AccountForComparisons();
   return std::move(result_);
-}
-
-std::vector<std::string> Checker::DescribeUnchecked() {
-  std::vector<std::string> lines;
-  const auto note = [&](uint64_t count, std::string_view noun, std::string_view rest) {
-    if (count > 0) lines.push_back(fmt::format("{}{}", Count(count, noun), rest));
-  };
-  const auto events = [&](RecordKind kind) { return events_[static_cast<size_t>(kind)]; };
-  note(events(RecordKind::kDamage), "damaged part", " of the input");
-  note(events(RecordKind::kGap), "gap", " in the recording");
-  note(events(RecordKind::kCut), "packet", " captured only in part");
-  note(events(RecordKind::kRaw), "run", " of bytes that could not be framed");
-  note(events(RecordKind::kEncrypted), "encrypted record", "");
-  for (const auto& [key, count] : of_unknown_versions_) {
-    const auto& [protocol, version] = key;
-    note(count, "message",
-         version == 0 ? " of unknown version; pass --protocol-version"
-                      : fmt::format(" of {} {}, for which there are no layouts",
-                                    Printable(protocol), version));
-  }
-  note(opaque_[Opacity::kNoLayout], "message", " without a known layout");
-  note(opaque_[Opacity::kMisfit], "message", " that did not fit a layout taken on trust");
-  note(opaque_[Opacity::kBlanked], "message", " blanked whole, for holding credentials");
-  note(opaque_[Opacity::kRedacted], "message", " of which redaction left only the id");
-  if (borrowed_ > 0) {
-    lines.push_back(fmt::format("the true layouts of {}, read as version {}",
-                                Count(borrowed_, "message"), borrowed_version_));
-  }
-  note(without_ends_, "message", " without known ends, skipped by the rules that need them");
-  for (const std::string& what : result_.findings.forgotten()) {
-    lines.push_back(Printable(what) + ", which the rules had to forget");
-  }
-  if (result_.coverage == Coverage{}) lines.emplace_back("the input holds no message");
-  return lines;
 }
 
 Result<CheckResult> Check(const ProtocolList& protocols, RecordSource& source, RulePolicy policy) {
@@ -180,6 +139,7 @@ Result<CheckResult> Check(const ProtocolList& protocols, RecordSource& source, R
       protocols, source,
       [&](const Record& record, const Message& message) { checker.Add(record, message); });
   if (!read) return Forward(read);
+  checker.AddSkipped(source.Skipped());
   return std::move(checker).Finish();
 }
 

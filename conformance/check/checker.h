@@ -1,9 +1,7 @@
 // Runs every rule over one input, and gives the verdict.
 #pragma once
 
-#include <array>
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -11,6 +9,7 @@
 #include <vector>
 
 #include "conformance/check/codec_rules.h"
+#include "core/protocol/ledger.h"
 #include "core/protocol/record_decoder.h"
 #include "core/record/record_source.h"
 
@@ -25,27 +24,27 @@ enum class Verdict : uint8_t {
 
 std::string_view Name(Verdict verdict);
 
-using Coverage = std::array<uint64_t, 4>;  // Messages, by Outcome.
-
 // All that checking one input has shown. It points to rules and codecs, and not into the input.
 struct CheckResult {
   Findings findings;
-  Coverage coverage{};
-  uint64_t losses = 0;  // The records that stand for traffic which could hide a violation.
-
-  // Messages that are unlisted, or do not fit a layout on trust. If they outnumber those that
-  // decode, the traffic is being read in the wrong version or phase.
-  uint64_t unexpected = 0;
+  Ledger ledger;
 
   std::vector<std::string> protocols;  // In order of first appearance.
   std::vector<const Rule*> rules;      // Those of its protocols, sorted by name.
-  std::vector<std::string> unchecked;  // What was not checked, and why. Safe to print.
   std::vector<Compatibility> compatibility;
 
   // Set if certain findings were expected. Then only how they differ makes the verdict fail.
   std::optional<std::vector<std::string>> mismatches;
 
-  uint64_t count(Outcome outcome) const { return coverage[static_cast<size_t>(outcome)]; }
+  uint64_t count(Outcome outcome) const { return ledger.count(outcome); }
+
+  // What was not checked, and why: a phrase for each entry of the ledger. Safe to print.
+  std::vector<std::string> Unchecked() const;
+
+  // Whether a smaller share of the messages was decoded than the policy demands, which fails.
+  bool has_decoded_too_little() const {
+    return ledger.decoded_percent() < findings.policy().least_decoded_percent;
+  }
 
   // Whether nothing was lost or forgotten, something was checked, and little was unexpected.
   bool is_complete() const;
@@ -71,14 +70,15 @@ class Checker {
   // The same, for a record that is decoded already. `message` is ignored for an event.
   void Add(const Record& record, const Message& message);
 
+  // Takes what RecordSource::Skipped gives, after the last record.
+  void AddSkipped(const std::vector<std::string>& skipped);
+
   // Lets the rules report what they were holding back, and gives the result.
   CheckResult Finish() &&;
 
  private:
   void AddEvent(const Record& record);
-  void CountOfUnknownVersion(const Record& record);
-  void CountOpaque(const Codec& codec, const Record& record, const Message& unit);
-  std::vector<std::string> DescribeUnchecked();
+  void AccountForComparisons();
 
   // Makes them when the protocol first appears.
   Rules& RulesFor(const Codec& codec);
@@ -90,14 +90,6 @@ class Checker {
   std::vector<std::pair<const Codec*, std::unique_ptr<Rules>>> rules_;
   // It is kept for the rules of a protocol that first appears after it.
   std::optional<Record> last_event_of_every_link_;
-
-  // The counts behind CheckResult::unchecked.
-  std::array<uint64_t, kRecordKinds> events_{};
-  std::map<std::pair<std::string, int>, uint64_t> of_unknown_versions_;  // By protocol and version.
-  std::map<Opacity, uint64_t> opaque_;
-  uint64_t borrowed_ = 0;  // Messages read with the layouts of another version than their own.
-  int borrowed_version_ = 0;
-  uint64_t without_ends_ = 0;  // Messages whose sender or receiver has no role.
 };
 
 // Checks all of the source, on two threads if it is large. It fails only if the source does.

@@ -24,7 +24,7 @@ TEST_F(CheckerTest, LegalTrafficPassesWithNothingUnchecked) {
   const CheckResult result = Checked();
   EXPECT_EQ(result.verdict(), Verdict::kPass);
   EXPECT_EQ(result.count(Outcome::kOk), 2);
-  EXPECT_THAT(result.unchecked, IsEmpty());
+  EXPECT_THAT(result.Unchecked(), IsEmpty());
   EXPECT_THAT(result.protocols, ElementsAre("toy"));
 }
 
@@ -43,7 +43,7 @@ TEST_F(CheckerTest, AWarningPassesAndAnErrorFails) {
 TEST_F(CheckerTest, AnInputWithoutMessagesProvesNothing) {
   Event("open");
   EXPECT_EQ(Checked().verdict(), Verdict::kInconclusive);
-  EXPECT_THAT(Checked().unchecked, ElementsAre("the input holds no message"));
+  EXPECT_THAT(Checked().Unchecked(), ElementsAre("the input holds no message"));
 }
 
 TEST_F(CheckerTest, StartingInMidConnectionIsNoLoss) {
@@ -67,7 +67,7 @@ TEST_F(CheckerTest, EachKindOfLossIsNamedAndPreventsAPass) {
     EXPECT_EQ(checker.Add(spawn.With(kind, {})), nullptr);
     const CheckResult result = std::move(checker).Finish();
     EXPECT_EQ(result.verdict(), Verdict::kInconclusive) << line;
-    EXPECT_THAT(result.unchecked, ElementsAre(line));
+    EXPECT_THAT(result.Unchecked(), ElementsAre(line));
   }
 }
 
@@ -95,7 +95,7 @@ TEST_F(CheckerTest, StateThatARuleForgetsPreventsAPass) {
   EXPECT_EQ(Checked().verdict(), Verdict::kPass);
   Spawn(51);
   EXPECT_EQ(Checked().verdict(), Verdict::kInconclusive);
-  EXPECT_THAT(Checked().unchecked,
+  EXPECT_THAT(Checked().Unchecked(),
               ElementsAre("entities, over the limit of 50, which the rules had to forget"));
 }
 
@@ -125,14 +125,14 @@ TEST_F(CheckerTest, AMessageWithoutALayoutIsNamedButDoesNotPreventAPass) {
   EXPECT_EQ(Checked().verdict(), Verdict::kInconclusive);
   Spawn(7);
   EXPECT_EQ(Checked().verdict(), Verdict::kPass);
-  EXPECT_THAT(Checked().unchecked, ElementsAre("1 message without a known layout"));
+  EXPECT_THAT(Checked().Unchecked(), ElementsAre("1 message without a known layout"));
 }
 
 TEST_F(CheckerTest, AVersionWithoutLayoutsIsALoss) {
   Spawn(7);
   script_.Line("{'version':9,'link':'new','hex':'0407000000'}");
   EXPECT_EQ(Checked().verdict(), Verdict::kInconclusive);
-  EXPECT_THAT(Checked().unchecked,
+  EXPECT_THAT(Checked().Unchecked(),
               ElementsAre("1 message of toy 9, for which there are no layouts"));
 }
 
@@ -146,7 +146,7 @@ TEST_F(CheckerTest, OnlyTwentyUnknownVersionsGetALineEach) {
   for (int version = 2; version < 24; ++version) {
     script_.Line(fmt::format("{{'version':{},'hex':'00'}}", version));
   }
-  const std::vector<std::string> unchecked = Checked().unchecked;
+  const std::vector<std::string> unchecked = Checked().Unchecked();
   ASSERT_EQ(unchecked.size(), 21);
   EXPECT_EQ(unchecked.back(), "2 messages without a known layout");
 }
@@ -154,7 +154,7 @@ TEST_F(CheckerTest, OnlyTwentyUnknownVersionsGetALineEach) {
 TEST_F(CheckerTest, WhatTheLinkLeavesUnknownIsNamed) {
   Spawn(7);
   const auto unchecked_with = [&](std::function<void(Link&)> edit) {
-    return Check(protocols_, *EditLinks(script_.Open(), std::move(edit))).value().unchecked;
+    return Check(protocols_, *EditLinks(script_.Open(), std::move(edit))).value().Unchecked();
   };
   EXPECT_THAT(unchecked_with([](Link& link) { link.version = 0; }),
               ElementsAre("1 message of unknown version; pass --protocol-version"));

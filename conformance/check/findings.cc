@@ -27,9 +27,13 @@ void Findings::List(const Codec& codec, const Rule& rule, std::optional<EntityId
                      .message = Printable(message)});
 }
 
+void Findings::NoteUnchecked(std::string_view what) {
+  // A rule may call this for every message, so a repeat must not allocate.
+  if (!unchecked_.contains(what)) unchecked_.emplace(what);
+}
+
 void Findings::NoteForgotten(std::string_view what) {
-  // A rule at its limit calls this for every message, so a repeat must not allocate.
-  if (!forgotten_.contains(what)) forgotten_.emplace(what);
+  NoteUnchecked(fmt::format("{}, which the rules had to forget", what));
 }
 
 uint64_t Findings::CountOf(const Rule& rule) const {

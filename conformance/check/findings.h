@@ -48,6 +48,7 @@ struct RulePolicy {
   std::map<const Rule*, std::optional<Severity>> overrides;  // Nothing means silenced.
   std::optional<EntityId> only_entity;  // If set, every other finding is ignored.
   size_t most_per_rule = 100;           // This many are listed. The rest are only counted.
+  double least_decoded_percent = 0;     // An input of which less is decoded fails.
 
   // Nothing if the rule is silenced.
   std::optional<Severity> SeverityOf(const Rule& rule) const {
@@ -88,11 +89,15 @@ class Findings {
   void List(const Codec& codec, const Rule& rule, std::optional<EntityId> entity,
             std::vector<uint64_t> records, std::string_view message);
 
-  // Notes that a rule had to drop state to stay within a limit, and so may miss a violation. The
-  // verdict can then no longer be a pass. `what` is a plural phrase, such as "entities of a client,
-  // over the limit of 100000". It must not vary with the input, since each different one is kept.
+  // Notes that a rule could not judge something, and so may have missed a violation. The verdict
+  // can then no longer be a pass. The phrase must not vary with the input, since each one is kept.
+  void NoteUnchecked(std::string_view what);
+
+  // The same, for state that a rule dropped to stay within a limit. `what` is a plural phrase, such
+  // as "entities of a client, over the limit of 100000".
   void NoteForgotten(std::string_view what);
-  const std::set<std::string, std::less<>>& forgotten() const { return forgotten_; }
+
+  const std::set<std::string, std::less<>>& unchecked() const { return unchecked_; }
 
   const RulePolicy& policy() const { return policy_; }
 
@@ -109,7 +114,7 @@ class Findings {
   std::vector<Finding> listed_;
   std::map<const Rule*, uint64_t> counts_;
   std::set<FindingKey> finding_keys_;
-  std::set<std::string, std::less<>> forgotten_;
+  std::set<std::string, std::less<>> unchecked_;
 };
 
 }  // namespace wiretape

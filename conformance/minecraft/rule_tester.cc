@@ -15,7 +15,8 @@ std::string InWords(const CheckResult& result) {
   for (const Finding& finding : result.findings.listed()) {
     words.push_back(fmt::format("{} {}", finding.rule->name, fmt::join(finding.records, " ")));
   }
-  for (const std::string& what : result.findings.forgotten()) words.push_back("forgot " + what);
+  for (const std::string& what : result.findings.unchecked())
+    words.push_back("forgot " + what.substr(0, what.find(", which the rules")));
   return fmt::format("{}", fmt::join(words, "; "));
 }
 

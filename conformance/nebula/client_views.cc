@@ -1,5 +1,6 @@
 // What a client is left seeing: variables that never catch up, and riders that flicker.
 
+#include <algorithm>
 #include <bit>
 #include <map>
 #include <optional>
@@ -9,10 +10,6 @@
 
 namespace wiretape::nebula {
 namespace {
-
-// A gateway may queue an entity's messages for this long, waiting for its container. One that held
-// them longer would be reported for losing variables that it had only delayed.
-constexpr int64_t kLongestQueue = 10 * kSecond;
 
 // A rider that is out of view for longer is assumed to have really left and come back.
 constexpr int64_t kLongestFlicker = 2 * kSecond;
@@ -35,7 +32,8 @@ struct LeftView {
 // What one client has been told about an entity.
 struct Viewer {
   uint64_t connection = 0;
-  uint64_t entered = 0;  // The record that brought the entity into view.
+  uint8_t gateway_side = 0;  // Of the link.
+  uint64_t entered = 0;      // The record that brought the entity into view.
   Variables variables;
   std::optional<EntityId> carrier;
   std::optional<LeftView> left;  // Only a rider is remembered after it has left the view.
@@ -78,7 +76,9 @@ class ClientViewRules : public RuleGroup {
   void FromWorker(const SentMessage& sent, ViewKey key) {
     EntityAtGateway& known = at_gateways_[key];
     // The gateway drops a former owner's message. After a restart a lower epoch may be a new life.
-    if (sent.entity->epoch < known.epoch && mesh_.RestartsOfCreator(key.entity) == 0) return;
+    if (sent.entity->epoch < known.epoch &&
+        !lives_.MayBeYoungerThan(key.entity, known.variables.record))
+      return;
     known.epoch = IsRemoval(sent.id) ? 0 : sent.entity->epoch;
     known.variables = IsRemoval(sent.id) ? Variables() : VariablesOf(sent);
     known.changed_ns = mesh_.now_ns();
@@ -90,7 +90,7 @@ class ClientViewRules : public RuleGroup {
 
   // A client may lag while the variables keep changing, so this waits until they have been still.
   void CompareOnceSettled(ViewKey key) {
-    Defer(kLongestQueue, [=, this, since_ns = mesh_.now_ns()](bool due) {
+    Defer(kLongestWait, [=, this, since_ns = mesh_.now_ns()](bool due) {
       EntityAtGateway* known = at_gateways_.Find(key);
       if (!due || known == nullptr) return;
       if (known->changed_ns > since_ns) {
@@ -98,20 +98,22 @@ class ClientViewRules : public RuleGroup {
         return;
       }
       known->comparison_pending = false;
-      CompareVariables(key.entity, *known);
+      CompareVariables(key, *known);
     });
   }
 
   // Reports the first client that differs.
-  void CompareVariables(EntityId entity, const EntityAtGateway& known) {
-    if (known.epoch == 0 || known.variables.record < mesh_.gapless_since()) return;
+  void CompareVariables(ViewKey key, const EntityAtGateway& known) {
+    if (known.epoch == 0 || known.variables.record < mesh_.GaplessInto(key.place)) return;
     for (const auto& [link_id, viewer] : known.viewers) {
-      const LinkState* link = mesh_.FindLink(link_id);
-      if (link == nullptr || link->connection != viewer.connection) continue;
+      const LinkState* link = mesh_.FindConnection(link_id, viewer.connection);
+      if (link == nullptr ||
+          viewer.variables.record < link->ends[viewer.gateway_side].gapless_since)
+        continue;
       if (viewer.left || viewer.variables.hash == known.variables.hash) continue;
       // A link that has fallen silent may be dead, or no longer recorded.
       if (Elapsed(link->last_sent_ns, mesh_.now_ns()) > mesh_.slack_ns()) continue;
-      Report(kVariablesLost, entity,
+      Report(kVariablesLost, key.entity,
              {known.variables.record, viewer.variables.record, link->last_record},
              "10 s after the worker's last variables reached the gateway, {} still shows others",
              link->link->ToString());
@@ -143,6 +145,7 @@ class ClientViewRules : public RuleGroup {
     const bool same_connection = before.connection == sent.link.connection;
     const bool was_in_view = same_connection && !before.left;
     viewer = {.connection = sent.link.connection,
+              .gateway_side = sent.record.sender,
               .entered = was_in_view ? before.entered : sent.number(),
               .variables = VariablesOf(sent)};
     const Container container = sent.message.As<Spawn>().container;
@@ -155,7 +158,7 @@ class ClientViewRules : public RuleGroup {
   void CheckFlicker(const SentMessage& sent, ViewKey key, const Viewer& before) {
     const LeftView left = *before.left;
     const EntityAtGateway* carrier = at_gateways_.Find({*before.carrier, key.place});
-    if (carrier == nullptr || left.record < sent.link.gapless_since) return;
+    if (carrier == nullptr || left.record < sent.from.gapless_since) return;
     if (Elapsed(left.time_ns, sent.record.time_ns) > kLongestFlicker) return;
     const auto found = carrier->viewers.find(sent.record.link->id);
     if (found == carrier->viewers.end()) return;
@@ -173,12 +176,22 @@ class ClientViewRules : public RuleGroup {
     const size_t size = known.viewers.size();
     if (size < kFewestViewersToPrune || !std::has_single_bit(size)) return;
     std::erase_if(known.viewers, [&](const auto& entry) {
-      const LinkState* link = mesh_.FindLink(entry.first);
-      return link == nullptr || link->connection != entry.second.connection;
+      return mesh_.FindConnection(entry.first, entry.second.connection) == nullptr;
     });
   }
 
-  RecentMap<ViewKey, EntityAtGateway> at_gateways_{kRememberedEntities};
+  bool HasEnded(ViewKey key, const EntityAtGateway& known) const {
+    const auto is_watching = [&](const auto& entry) {
+      return !entry.second.left &&
+             mesh_.FindConnection(entry.first, entry.second.connection) != nullptr;
+    };
+    return (known.epoch == 0 || lives_.IsOver(key.entity)) &&
+           std::ranges::none_of(known.viewers, is_watching);
+  }
+
+  RuleMemory<ViewKey, EntityAtGateway> at_gateways_{
+      findings_, "pairs of entity and gateway", kRememberedViews,
+      [this](const ViewKey& key, const EntityAtGateway& known) { return HasEnded(key, known); }};
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <utility>
 
 namespace wiretape::nebula {
@@ -19,7 +20,10 @@ class DeferredChecks {
   static constexpr size_t kMaxPending = 100'000;
 
   void Add(int64_t due_ns, Check check) {
-    if (pending_.size() == kMaxPending) RunFirst(/*due=*/false);
+    if (pending_.size() == kMaxPending) {
+      if (!first_hurried_ns_) first_hurried_ns_ = pending_.begin()->first;
+      RunFirst(/*due=*/false);
+    }
     pending_.emplace(due_ns, std::move(check));
   }
 
@@ -33,6 +37,11 @@ class DeferredChecks {
     while (!pending_.empty()) RunFirst(/*due=*/false);
   }
 
+  // Whether a check was run early for lack of room, and the recording has since reached its time.
+  bool HasMissedACheck(int64_t now_ns) const {
+    return first_hurried_ns_ && *first_hurried_ns_ < now_ns;
+  }
+
  private:
   void RunFirst(bool due) {
     const auto first = pending_.extract(pending_.begin());
@@ -40,6 +49,7 @@ class DeferredChecks {
   }
 
   std::multimap<int64_t, Check> pending_;
+  std::optional<int64_t> first_hurried_ns_;
 };
 
 }  // namespace wiretape::nebula

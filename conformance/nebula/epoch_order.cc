@@ -1,4 +1,4 @@
-// Epochs as one sender puts them on one link. Nothing orders two links, or the two delivery classes
+// Epochs as one worker puts them on one link. Nothing orders two links, or the two delivery classes
 // of one link, so each is followed by itself.
 
 #include <algorithm>
@@ -26,8 +26,8 @@ struct SentEpochs {
   // Sequenced messages of the life before this one may still trail in, at this epoch.
   uint32_t epoch_of_earlier_life = 0;
 
-  uint16_t view_seq = 0;  // From a gateway: the number of the client's present view.
-  bool removed = false;   // A despawn or a forget has come, and no spawn since.
+  IdSightings sightings;
+  bool removed = false;  // A despawn or a forget has come, and no spawn since.
   bool first_spawn_had_epoch_one = false;
 };
 
@@ -36,15 +36,8 @@ class EpochOrderRules : public RuleGroup {
   using RuleGroup::RuleGroup;
 
   void On(const SentMessage& sent) override {
-    if (!sent.has_own_epochs()) return;
-    if (sent.from.role == Role::kWorker) {
-      sent.ForEachEntityEpoch([&](EntityEpoch stated) { FromWorker(sent, stated); });
-    } else if (sent.from.role == Role::kGateway && sent.to.role == Role::kClient &&
-               sent.is_reliable()) {
-      // Only reliable ones, for a sequenced message can overtake the despawn and spawn that explain
-      // it.
-      sent.ForEachEntityEpoch([&](EntityEpoch stated) { FromGateway(sent, stated); });
-    }
+    if (!sent.has_own_epochs() || sent.from.role != Role::kWorker) return;
+    sent.ForEachEntityEpoch([&](EntityEpoch stated) { OnEpoch(sent, stated); });
   }
 
  private:
@@ -52,7 +45,7 @@ class EpochOrderRules : public RuleGroup {
     SentEpochs& history = histories_[ViewKey::OnLink(sent, entity)];
     if (history.connection != sent.link.connection) {
       history = {.connection = sent.link.connection,
-                 .creator_restarts = mesh_.RestartsOfCreator(entity)};
+                 .creator_restarts = workers_.RestartsOfCreator(entity)};
     }
     return history;
   }
@@ -64,10 +57,10 @@ class EpochOrderRules : public RuleGroup {
   }
 
   bool CreatorRestartedSinceSpawn(const SentEpochs& history, EntityId entity) const {
-    return history.creator_restarts != mesh_.RestartsOfCreator(entity);
+    return history.creator_restarts != workers_.RestartsOfCreator(entity);
   }
 
-  void FromWorker(const SentMessage& sent, EntityEpoch stated) {
+  void OnEpoch(const SentMessage& sent, EntityEpoch stated) {
     SentEpochs& history = HistoryOf(sent, stated.net_id);
     const bool is_spawn = SpawnIn(sent.message) != nullptr;
     const bool is_removal = IsRemoval(sent.id);
@@ -89,11 +82,12 @@ class EpochOrderRules : public RuleGroup {
       }
       if (history.reliable.value == 0)
         history.first_spawn_had_epoch_one = stated.epoch == kFirstEpoch;
-      history.creator_restarts = mesh_.RestartsOfCreator(stated.net_id);
+      history.creator_restarts = workers_.RestartsOfCreator(stated.net_id);
       history.removed = false;
     }
     if (is_removal) history.removed = true;
     last = {.value = stated.epoch, .record = sent.number()};
+    history.sightings.Add(workers_, stated.net_id, mesh_.now_ns());
     CheckAudience(sent, history);
   }
 
@@ -101,24 +95,31 @@ class EpochOrderRules : public RuleGroup {
   // reported, if it is possible there is a warning, and otherwise an error.
   void CheckFall(const SentMessage& sent, EntityEpoch stated, const LastSeen& last,
                  const SentEpochs& history) {
-    const bool restarted = mesh_.RestartsOfCreator(stated.net_id) > 0;
-    const bool after_gap = last.record < sent.link.gapless_since;
+    const EntityId entity = stated.net_id;
+    const bool may_be_made_again =
+        history.sightings.MayBeMadeAgain(workers_, entity, mesh_.now_ns());
+    const bool spans_a_restart =
+        history.sightings.MaySpanARestart(workers_, entity, mesh_.now_ns());
+    const bool after_gap = last.record < sent.from.gapless_since;
     // A new life shows first in its spawn, or in a sequenced message that overtakes the spawn.
     const bool may_start_life = SpawnIn(sent.message) != nullptr || !sent.is_reliable();
-    if (may_start_life && CreatorRestartedSinceSpawn(history, stated.net_id)) return;
-    if (restarted && (history.removed || after_gap)) return;
+    if (spans_a_restart && may_start_life && CreatorRestartedSinceSpawn(history, entity)) return;
+    if (spans_a_restart && (history.removed || after_gap)) return;
 
     // After a restart two entities with one id can both be alive, and pass through any worker. The
     // creator too may be handed the old one before it makes the new one.
-    const bool from_creator = sent.from.worker == CreatorOf(stated.net_id);
+    const bool from_creator = sent.from.worker == CreatorOf(entity);
     const bool is_newly_made = stated.epoch == kFirstEpoch && !history.first_spawn_had_epoch_one;
     std::string_view doubt;
     if (history.removed) {
       doubt = "; it had removed the entity, so this may be a new life";
-    } else if (after_gap) {
+    } else if (after_gap && may_be_made_again) {
       doubt = "; the recording has a gap, which may hide a new life";
-    } else if (restarted && may_start_life && (!from_creator || is_newly_made)) {
+    } else if (spans_a_restart && may_start_life && (!from_creator || is_newly_made)) {
       doubt = "; the id's creator has restarted, so this may be another entity";
+    } else if ((spans_a_restart || mesh_.began_late()) && may_start_life &&
+               (lives_.MayBeYoungerThan(entity, last.record) || lives_.IsOver(entity))) {
+      doubt = "; the entity seems to have ended elsewhere, so this may be a new life";
     }
     Report(doubt.empty() ? kBackwards : kPossibleReuse, stated.net_id, {last.record, sent.number()},
            "{} sends {} {} at epoch {}, after epoch {} on the same link and delivery class{}",
@@ -131,7 +132,7 @@ class EpochOrderRules : public RuleGroup {
     const uint32_t generation =
         spawn != nullptr ? spawn->audience_generation : sent.message.As<Audience>().generation;
     LastSeen& last = history.audience_generation;
-    if (generation < last.value && last.record >= sent.link.gapless_since) {
+    if (generation < last.value && last.record >= sent.from.gapless_since) {
       Report(kAudienceFell, sent.entity->net_id, {last.record, sent.number()},
              "{} sends {} audience generation {} after {}", sent.sender(), sent.receiver(),
              generation, last.value);
@@ -139,35 +140,12 @@ class EpochOrderRules : public RuleGroup {
     last = {.value = generation, .record = sent.number()};
   }
 
-  // A gateway drops what is below the epoch that it holds, so it never relays that. What it holds
-  // is known only from what it has sent this client, and only while the entity stays in view.
-  void FromGateway(const SentMessage& sent, EntityEpoch stated) {
-    if (IsRemoval(sent.id)) {
-      histories_.Erase(ViewKey::OnLink(sent, stated.net_id));
-      return;
-    }
-    SentEpochs& history = HistoryOf(sent, stated.net_id);
-    LastSeen& held = history.reliable;
-    // A spawn that only updates an entity in view has view_seq 0.
-    const uint16_t view_seq = sent.id == Id::kEntitySpawn ? sent.message.As<Spawn>().view_seq : 0;
-    const bool enters_view = view_seq != 0 && view_seq != history.view_seq;
-    if (enters_view) history.view_seq = view_seq;
-    if (enters_view || held.record < sent.link.gapless_since) held = {};
-
-    const bool fell = stated.epoch < held.value;
-    if (fell) {
-      Report(kStaleRelayed, stated.net_id, {held.record, sent.number()},
-             "{} sends {} {} at epoch {}, though it already held epoch {}", sent.sender(),
-             sent.receiver(), sent.message.name(), stated.epoch, held.value);
-    }
-    // Only a spawn or a state entry raises the epoch that a gateway holds. After a fall we follow
-    // the lower epoch, so that one fault makes one finding.
-    if (fell || sent.id == Id::kEntitySpawn || sent.id == Id::kWorldState) {
-      held = {.value = stated.epoch, .record = sent.number()};
-    }
-  }
-
-  RecentMap<ViewKey, SentEpochs> histories_{kRememberedViews};
+  RuleMemory<ViewKey, SentEpochs> histories_{
+      findings_, "pairs of entity and link", kRememberedViews,
+      [this](const ViewKey& key, const SentEpochs& history) {
+        return history.removed || lives_.IsOver(key.entity) ||
+               mesh_.FindConnection(key.link_id(), history.connection) == nullptr;
+      }};
 };
 
 }  // namespace

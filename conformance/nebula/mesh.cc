@@ -6,17 +6,32 @@
 #include "core/base/hash.h"
 
 namespace wiretape::nebula {
+namespace {
 
-Mesh::Worker& Mesh::WorkerAt(uint16_t index) {
-  if (index >= workers_.size()) workers_.resize(index + 1);
-  return workers_[index];
+Workers::Route RouteOf(const Record& record, const LinkState& link) {
+  return {.link = record.link->id, .peer = link.ends[1 - record.sender].node};
 }
+
+template <typename Key>
+uint64_t RecordAt(const std::map<Key, uint64_t>& records, Key key) {
+  const auto found = records.find(key);
+  return found != records.end() ? found->second : 0;
+}
+
+}  // namespace
+
+Mesh::Mesh(Findings& findings)
+    : links_(findings, "open Nebula links", kRememberedLinks,
+             [](uint32_t /*id*/, const LinkState& link) { return link.is_closed; }) {}
 
 void Mesh::Reconnect(LinkState& link) {
   link.connection = ++last_connection_;
   link.client_id.reset();
   link.opening.reset();
-  for (LinkEnd& end : link.ends) end.hello.reset();
+  for (LinkEnd& end : link.ends) {
+    end.hello.reset();
+    end.may_lack_hello = false;
+  }
 }
 
 void Mesh::StartLink(const Link& link, LinkState& state) {
@@ -36,7 +51,7 @@ void Mesh::NoteCapturePoint(const Record& record, LinkState& state) {
   const auto before = std::exchange(sender.captured_link, record.link->shared_from_this());
   if (before != nullptr && before->captured_at == captured_at) return;
   // Two capture points may show the same messages twice, or miss some between them.
-  if (before != nullptr) state.gapless_since = record.number;
+  if (before != nullptr) sender.gapless_since = record.number;
   sender.captured_at_sender = !captured_at.empty() && captured_at == record.from().Label();
   if (!capture_point_) capture_point_ = captured_at;
   has_several_clocks_ = has_several_clocks_ || capture_point_ != captured_at;
@@ -47,35 +62,44 @@ LinkState& Mesh::LinkOf(const Record& record) {
   LinkState& state = links_[record.link->id];
   if (state.link == nullptr) StartLink(*record.link, state);
   if (state.ends[record.sender].captured_link.get() != record.link) NoteCapturePoint(record, state);
-  state.gapless_since = std::max(state.gapless_since, last_gap_in_every_link_);
+  for (LinkEnd& end : state.ends)
+    end.gapless_since = std::max(end.gapless_since, gap_in_every_link_);
   return state;
 }
 
 const LinkState& Mesh::OnMessage(const Record& record, const Message& message) {
   LinkState& link = LinkOf(record);
-  LinkEnd& sender = link.ends[record.sender];
+  link.is_closed = false;
   link.last_sent_ns = record.time_ns;
   link.last_record = record.number;
-  if (sender.worker) WorkerAt(*sender.worker).last_heard = {record.time_ns, record.number};
-  if (!message.decoded()) {
+  if (message.outcome == Outcome::kMalformed) {
     // What it said is unknown, and it may have been a despawn or the Hello.
-    if (message.outcome == Outcome::kMalformed) link.gapless_since = record.number + 1;
-    return link;
-  }
-  if (IdOf(message) == Id::kHello) {
+    NoteMissing(link, record.sender, record.number + 1);
+  } else if (!message.decoded()) {
+    NoteUnreadInto(link.ends[1 - record.sender], record.number + 1);
+  } else if (IdOf(message) == Id::kHello) {
     OnHello(record, message.As<Hello>(), link);
   } else if (IdOf(message) == Id::kWelcome) {
     link.client_id = message.As<Welcome>().client_id;
     link.welcome_record = record.number;
     link.connection = ++last_connection_;
-  } else if (const Spawn* spawn = SpawnIn(message)) {
-    WorkerAt(CreatorOf(spawn->net_id)).has_created_entities = true;
-  } else if (IsStateBatch(IdOf(message)) && sender.role == Role::kWorker) {
-    for (const StateEntry& entry : message.As<StateBatch>().entries) {
-      WorkerAt(CreatorOf(entry.net_id)).has_created_entities = true;
-    }
   }
+  if (link.ends[record.sender].worker) OnWorkerMessage(record, message, link);
   return link;
+}
+
+void Mesh::OnWorkerMessage(const Record& record, const Message& message, const LinkState& link) {
+  const LinkEnd& sender = link.ends[record.sender];
+  const bool overtook_hello = link.opening && !sender.hello && !sender.may_lack_hello;
+  if (overtook_hello) return;
+  workers_.OnMessage(*sender.worker, RouteOf(record, link), {record.time_ns, record.number});
+  if (!message.decoded()) return;
+  const auto note = [&](EntityId id, uint32_t epoch) {
+    if (epoch == kFirstEpoch && CreatorOf(id) == sender.worker) workers_.OnMade(id);
+  };
+  if (const Spawn* spawn = SpawnIn(message)) note(spawn->net_id, spawn->epoch);
+  if (!IsStateBatch(IdOf(message))) return;
+  for (const StateEntry& entry : message.As<StateBatch>().entries) note(entry.net_id, entry.epoch);
 }
 
 void Mesh::OnHello(const Record& record, const Hello& hello, LinkState& link) {
@@ -83,47 +107,94 @@ void Mesh::OnHello(const Record& record, const Hello& hello, LinkState& link) {
   // An end says Hello once, so a second one means a new connection whose opening was not recorded.
   if (sender.hello) Reconnect(link);
   sender.hello = {record.number, hello.version, std::string(hello.id.value_or(""))};
-  if (!sender.worker) return;
+  NoteProcess(record, hello.incarnation, link);
+}
 
-  // A worker says Hello before it sends anything. So if ids that it made were seen before its first
-  // recorded Hello, we assume that an earlier process made them. If it was in fact the same process
-  // opening another link, conflicts over its ids are only warned of, where they should have failed.
-  Worker& worker = WorkerAt(*sender.worker);
-  const bool restarted =
-      worker.incarnation ? *worker.incarnation != hello.incarnation : worker.has_created_entities;
-  worker.incarnation = hello.incarnation;
-  if (!restarted) return;
-  link.connection = ++last_connection_;
-  ++worker.restarts;
-  if (worker.restarts > 1) return;
-  worker.first_restart_record = record.number;
-  worker.first_restart_ns = record.time_ns;
+void Mesh::NoteProcess(const Record& record, std::optional<uint32_t> incarnation, LinkState& link) {
+  const std::optional<uint16_t> worker = link.ends[record.sender].worker;
+  if (!worker) return;
+  const bool has_restarted = workers_.OnHello(*worker, RouteOf(record, link), incarnation,
+                                              {record.time_ns, record.number});
+  if (has_restarted) link.connection = ++last_connection_;
 }
 
 void Mesh::OnEvent(const Record& record) {
   // Sequenced messages may be lost at any time, so no rule relies on them.
-  const bool missing = (IsLoss(record.kind) && record.delivery == Delivery::kReliable) ||
-                       record.kind == RecordKind::kMidConnection;
-  if (missing) gapless_since_ = record.number;
+  const bool is_gap = IsLoss(record.kind) && record.delivery == Delivery::kReliable;
+  const bool is_late_start = record.kind == RecordKind::kMidConnection;
   if (record.link->id == NoLink().id) {
-    if (missing) last_gap_in_every_link_ = record.number;
+    if (!is_gap && !is_late_start) return;
+    gap_in_every_link_ = record.number;
+    gap_anywhere_ = record.number;
+    if (is_late_start) began_late_ = true;
     return;
   }
   LinkState& link = LinkOf(record);
-  if (missing) link.gapless_since = record.number;
-  if (record.kind == RecordKind::kOpen || record.kind == RecordKind::kClose) Reconnect(link);
-  if (record.kind == RecordKind::kOpen) link.opening = record.number;
+  if (is_gap) {
+    OnGap(record, link);
+  } else if (is_late_start) {
+    for (const int side : {0, 1}) NoteMissing(link, side, record.number);
+    if (std::ranges::count(link.ends, Role::kClient, &LinkEnd::role) == 0) began_late_ = true;
+  } else if (record.kind == RecordKind::kOpen || record.kind == RecordKind::kClose) {
+    OnOpenOrClose(record, link);
+  }
 }
 
-bool Mesh::RestartedBy(uint16_t worker, uint64_t record, int64_t time_ns) const {
-  if (RestartsOf(worker) == 0) return false;
-  const Worker& known = workers_[worker];
-  return known.first_restart_record < record ||
-         (has_several_clocks_ && Elapsed(time_ns, known.first_restart_ns) < slack_ns());
+void Mesh::OnOpenOrClose(const Record& record, LinkState& link) {
+  const bool closes = record.kind == RecordKind::kClose;
+  const bool replaces_a_connection = !link.is_closed && link.last_record != 0;
+  for (const LinkEnd& end : link.ends) {
+    if (end.worker && (closes || replaces_a_connection))
+      workers_.OnLinkEnded(*end.worker, record.link->id);
+  }
+  Reconnect(link);
+  link.is_closed = closes;
+  if (!closes) link.opening = record.number;
 }
 
-Mesh::LastMessage Mesh::LastHeardFrom(uint16_t worker) const {
-  return worker < workers_.size() ? workers_[worker].last_heard : LastMessage();
+void Mesh::OnGap(const Record& record, LinkState& link) {
+  NoteMissing(link, record.sender, record.number);
+  LinkEnd& sender = link.ends[record.sender];
+  if (!link.opening || sender.hello || sender.may_lack_hello) return;
+  sender.may_lack_hello = true;
+  NoteProcess(record, /*incarnation=*/std::nullopt, link);
+}
+
+void Mesh::NoteMissing(LinkState& link, int sender, uint64_t record) {
+  LinkEnd& from = link.ends[sender];
+  const LinkEnd& to = link.ends[1 - sender];
+  from.gapless_since = record;
+  if (from.role == Role::kClient || to.role == Role::kClient) return;
+  gap_between_servers_ = record;
+  if (from.role == Role::kGateway) return;
+  if (from.worker) {
+    gap_from_worker_[*from.worker] = record;
+  } else {
+    gap_anywhere_ = record;
+  }
+  NoteUnreadInto(to, record);
+}
+
+void Mesh::NoteUnreadInto(const LinkEnd& receiver, uint64_t record) {
+  if (receiver.role != Role::kGateway) return;
+  if (gap_into_gateway_.size() < kMaxGatewaysWithGaps) {
+    gap_into_gateway_[receiver.node] = record;
+  } else {
+    gap_anywhere_ = record;
+  }
+}
+
+const LinkState* Mesh::FindConnection(uint32_t link, uint64_t connection) const {
+  const LinkState* state = FindLink(link);
+  return state != nullptr && state->connection == connection ? state : nullptr;
+}
+
+uint64_t Mesh::GaplessFrom(uint16_t worker) const {
+  return std::max(RecordAt(gap_from_worker_, worker), gap_anywhere_);
+}
+
+uint64_t Mesh::GaplessInto(uint64_t gateway_node) const {
+  return std::max(RecordAt(gap_into_gateway_, gateway_node), gap_anywhere_);
 }
 
 }  // namespace wiretape::nebula

@@ -1,14 +1,16 @@
 // What a recording has shown so far about links and workers. Every Nebula rule reads it.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 
-#include "core/base/recent_map.h"
+#include "conformance/check/rule_memory.h"
+#include "conformance/nebula/workers.h"
 #include "core/nebula/entity_epoch.h"
 #include "core/record/record.h"
 
@@ -27,6 +29,11 @@ struct LinkEnd {
   std::optional<uint16_t> worker;  // Its index, if it is a worker and the recording names it so.
   uint64_t node = 0;               // A hash of its label, and so the same on all of its links.
   std::optional<RecordedHello> hello;  // On the present connection.
+  bool may_lack_hello = false;         // The recording has a gap where that should be.
+
+  // No reliable message from this end is missing from this record on. Evidence from an earlier
+  // record may have been overturned by a message that we never saw.
+  uint64_t gapless_since = 0;
 
   // The Link of the last record that it sent, which says where that was captured.
   std::shared_ptr<const Link> captured_link;
@@ -47,9 +54,7 @@ struct LinkState {
   // that is out of date. It is never 0, and never reused.
   uint64_t connection = 0;
 
-  // No reliable message of this link is missing from this record on. Evidence from an earlier
-  // record may have been overturned by a message that we never saw.
-  uint64_t gapless_since = 0;
+  bool is_closed = false;
 
   // The latest message, in either direction.
   int64_t last_sent_ns = 0;
@@ -64,10 +69,9 @@ struct LinkState {
 // order, before any rule sees that record.
 class Mesh {
  public:
-  struct LastMessage {
-    int64_t time_ns = 0;
-    uint64_t record = 0;
-  };
+  static constexpr size_t kRememberedLinks = 20'000;  // Of those that are open.
+
+  explicit Mesh(Findings& findings);
 
   // Takes a message of any outcome, but not a batch. Returns its link, which lasts until the next
   // call.
@@ -75,25 +79,22 @@ class Mesh {
   void OnEvent(const Record& record);
 
   // Null if the link is forgotten.
-  const LinkState* FindLink(uint32_t id) { return links_.Find(id); }
+  const LinkState* FindLink(uint32_t link) const { return links_.Peek(link); }
 
-  // How many times the worker has, or may have, started again. A restarted worker has lost its
-  // entities, and counts net ids from 1 again, so an id that it made may now mean another entity.
-  uint32_t RestartsOf(uint16_t worker) const {
-    return worker < workers_.size() ? workers_[worker].restarts : 0;
-  }
+  // Null unless that connection is still the link's present one.
+  const LinkState* FindConnection(uint32_t link, uint64_t connection) const;
 
-  // The same, for the worker that made this id.
-  uint32_t RestartsOfCreator(EntityId entity) const { return RestartsOf(CreatorOf(entity)); }
+  const Workers& workers() const { return workers_; }
 
-  // Whether the worker restarted before a record, or so soon after that clock skew could hide it.
-  bool RestartedBy(uint16_t worker, uint64_t record, int64_t time_ns) const;
+  // Each gives the record from which on no reliable message is missing: of those that the worker
+  // has sent, that workers have sent the gateway, and that any server has sent another.
+  uint64_t GaplessFrom(uint16_t worker) const;
+  uint64_t GaplessInto(uint64_t gateway_node) const;
+  uint64_t GaplessBetweenServers() const { return std::max(gap_between_servers_, gap_anywhere_); }
 
-  // The worker's latest message on any link, or zeros if it has sent none.
-  LastMessage LastHeardFrom(uint16_t worker) const;
-
-  // No reliable message of any link is missing from this record on.
-  uint64_t gapless_since() const { return gapless_since_; }
+  // Whether a link between servers began before the recording, so that a restart may have too.
+  bool began_late() const { return began_late_; }
+  bool has_several_clocks() const { return has_several_clocks_; }
 
   // The latest time seen. It never goes back, though the times of records may.
   int64_t now_ns() const { return now_ns_; }
@@ -104,31 +105,34 @@ class Mesh {
   int64_t slack_ns() const { return has_several_clocks_ ? kSlackAcrossClocks : kSlackOfOneClock; }
 
  private:
-  struct Worker {
-    std::optional<uint32_t> incarnation;  // From its latest Hello. It differs for each process.
-    bool has_created_entities = false;    // An id that it made has been seen.
-    uint32_t restarts = 0;
-    uint64_t first_restart_record = 0;
-    int64_t first_restart_ns = 0;
-    LastMessage last_heard;
-  };
-
   static constexpr int64_t kSlackOfOneClock = kSecond;
   static constexpr int64_t kSlackAcrossClocks = 30 * kSecond;
-  static constexpr size_t kRememberedLinks = 20'000;
+  static constexpr size_t kMaxGatewaysWithGaps = 10'000;
 
   LinkState& LinkOf(const Record& record);
   void StartLink(const Link& link, LinkState& state);
   void NoteCapturePoint(const Record& record, LinkState& state);
   void Reconnect(LinkState& link);
   void OnHello(const Record& record, const Hello& hello, LinkState& link);
-  Worker& WorkerAt(uint16_t index);
+  void NoteProcess(const Record& record, std::optional<uint32_t> incarnation, LinkState& link);
+  void OnWorkerMessage(const Record& record, const Message& message, const LinkState& link);
+  void OnOpenOrClose(const Record& record, LinkState& link);
+  void OnGap(const Record& record, LinkState& link);
+  void NoteMissing(LinkState& link, int sender, uint64_t record);
+  void NoteUnreadInto(const LinkEnd& receiver, uint64_t record);
 
-  RecentMap<uint32_t, LinkState> links_{kRememberedLinks};
-  std::vector<Worker> workers_;  // By index.
+  RuleMemory<uint32_t, LinkState> links_;
+  Workers workers_;
   uint64_t last_connection_ = 0;
-  uint64_t gapless_since_ = 0;
-  uint64_t last_gap_in_every_link_ = 0;
+
+  // The records of the latest gaps. One that may be any server's counts as `gap_anywhere_`.
+  uint64_t gap_in_every_link_ = 0;
+  uint64_t gap_anywhere_ = 0;
+  uint64_t gap_between_servers_ = 0;
+  std::map<uint16_t, uint64_t> gap_from_worker_;
+  std::map<uint64_t, uint64_t> gap_into_gateway_;
+  bool began_late_ = false;
+
   int64_t now_ns_ = INT64_MIN;
   std::optional<std::string> capture_point_;  // Of the first record.
   bool has_several_clocks_ = false;

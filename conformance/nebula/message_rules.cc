@@ -18,6 +18,10 @@ class MessageRules : public RuleGroup {
     if (sent.id == Id::kHello) CheckVersions(sent);
     if (const Spawn* spawn = SpawnIn(sent.message)) CheckSpawn(sent, *spawn);
     if (sent.id == Id::kAuthorityTransfer) CheckTransfer(sent, sent.message.As<Transfer>());
+    if (sent.id == Id::kEntitySpawn || sent.id == Id::kGhostSpawn)
+      CheckNamedSender(sent, "owner_worker_index", sent.message.As<Spawn>().owner_worker_index);
+    if (IsStateBatch(sent.id))
+      CheckNamedSender(sent, "worker_index", sent.message.As<StateBatch>().worker_index);
     if (sent.is_despawn()) {
       const auto& despawn = sent.message.As<Despawn>();
       CheckView(sent, despawn.view_seq);
@@ -43,7 +47,7 @@ class MessageRules : public RuleGroup {
              sent.message.name(), sent.receiver(), Name(sent.from.role), Name(sent.to.role));
     }
     // A sequenced message can overtake the Hello, and a gateway sends none to a client.
-    const bool saw_all_of_link = sent.link.opening && *sent.link.opening >= sent.link.gapless_since;
+    const bool saw_all_of_link = sent.link.opening && *sent.link.opening >= sent.from.gapless_since;
     if (saw_all_of_link && !sent.from.hello && sent.is_reliable() && !to_client) {
       Report(kBeforeHello, std::nullopt, {*sent.link.opening, sent.number()},
              "{} sends {} to {} before its Hello", sent.sender(), sent.message.name(),
@@ -56,6 +60,13 @@ class MessageRules : public RuleGroup {
     Report(kVersionMismatch, std::nullopt, {sent.to.hello->record, sent.number()},
            "{} speaks version {} and {} speaks {}", sent.receiver(), sent.to.hello->version,
            sent.sender(), sent.from.hello->version);
+  }
+
+  void CheckNamedSender(const SentMessage& sent, std::string_view field, uint16_t named) {
+    // Workers are counted from 1, and a line of JSON that leaves the field out has 0.
+    if (!sent.from.worker || named == 0 || named == sent.from.worker) return;
+    Report(kWrongSender, sent.message.subject(), {sent.number()}, "{} has {} {}", Subject(sent),
+           field, named);
   }
 
   void CheckView(const SentMessage& sent, uint16_t view_seq) {

@@ -1,5 +1,6 @@
 // Entities that are tied to something: to a cohesion group, a scene object or a carrier.
 
+#include <algorithm>
 #include <map>
 
 #include "conformance/nebula/rule_group.h"
@@ -7,12 +8,10 @@
 namespace wiretape::nebula {
 namespace {
 
-// Members beyond these are not followed.
 constexpr size_t kMaxGroupSize = 4096;
 
-// Of displaced entities, and of unloaded carriers. Beyond it, the one with the lowest id is
-// dropped.
-constexpr size_t kMaxWatched = 10'000;
+// By then, riders that have not been heard of are taken to have gone with their carrier.
+constexpr int64_t kLongestUnloading = 60 * kSecond;
 
 // Where one entity of a cohesion group is, at the highest epoch seen.
 struct GroupMember {
@@ -51,9 +50,8 @@ struct Unloading {
 
 // If the entity is watched already, the earlier event stands.
 template <typename Event>
-void Watch(std::map<EntityId, Event>& watched, EntityId entity, const Event& event) {
-  if (watched.size() == kMaxWatched) watched.erase(watched.begin());
-  watched.try_emplace(entity, event);
+void Watch(RuleMemory<EntityId, Event>& watched, EntityId entity, const Event& event) {
+  if (watched.Find(entity) == nullptr) watched[entity] = event;
 }
 
 class PlacementRules : public RuleGroup {
@@ -63,7 +61,7 @@ class PlacementRules : public RuleGroup {
   void On(const SentMessage& sent) override {
     if (!sent.from.worker) return;
     if (const Spawn* spawn = SpawnIn(sent.message)) {
-      unloaded_.erase(spawn->net_id);
+      unloaded_.Erase(spawn->net_id);
       NoteMember(sent, *spawn);
       if (spawn->scene_id != 0) NoteSceneObject(sent, *spawn);
     } else if (sent.is_despawn()) {
@@ -85,7 +83,7 @@ class PlacementRules : public RuleGroup {
 
   void OnDespawn(const SentMessage& sent, const Despawn& despawn) {
     LeaveGroup(despawn.net_id);
-    displaced_.erase(despawn.net_id);
+    displaced_.Erase(despawn.net_id);
     if (despawn.takes_riders) {
       Watch(unloaded_, despawn.net_id, {.record = sent.number(), .time_ns = sent.record.time_ns});
     }
@@ -104,7 +102,11 @@ class PlacementRules : public RuleGroup {
     if (old_number != nullptr && *old_number != number) LeaveGroup(spawn.net_id);
     if (number == 0) return;
     CohesionGroup& group = groups_[number];
-    if (group.members.size() == kMaxGroupSize) return;
+    if (group.members.size() == kMaxGroupSize && !group.members.contains(spawn.net_id)) {
+      findings_.NoteForgotten(
+          fmt::format("members of a cohesion group, over the limit of {}", kMaxGroupSize));
+      return;
+    }
     group_of_[spawn.net_id] = number;
 
     const bool is_transfer = sent.id == Id::kAuthorityTransfer;
@@ -114,7 +116,7 @@ class PlacementRules : public RuleGroup {
     if (sent.entity->epoch > member.epoch) {
       member = {.epoch = sent.entity->epoch,
                 .worker = worker,
-                .worker_restarts = mesh_.RestartsOf(worker),
+                .worker_restarts = workers_.RestartsOf(worker),
                 .record = sent.number()};
     }
     if (!is_transfer) return;
@@ -132,8 +134,8 @@ class PlacementRules : public RuleGroup {
     if (!group->members.contains(moved)) return;
     const uint16_t worker = group->members.at(moved).worker;
     for (const auto& [entity, member] : group->members) {
-      const bool may_be_gone = member.record < mesh_.gapless_since() ||
-                               member.worker_restarts != mesh_.RestartsOf(member.worker);
+      const bool may_be_gone = member.record < mesh_.GaplessFrom(member.worker) ||
+                               member.worker_restarts != workers_.RestartsOf(member.worker);
       if (member.worker == worker || may_be_gone) continue;
       Report(kCohesionSplit, entity, {member.record, transfer_record},
              "the entity stays on worker:{}, while {} of its cohesion group {} goes to worker:{}",
@@ -145,8 +147,8 @@ class PlacementRules : public RuleGroup {
   void NoteSceneObject(const SentMessage& sent, const Spawn& spawn) {
     SceneObjectUser& user = scene_objects_[spawn.scene_id];
     // A late spawn of the displaced entity does not take the object back.
-    if (user.entity == spawn.net_id || displaced_.contains(spawn.net_id)) return;
-    if (user.entity != 0 && user.record >= mesh_.gapless_since()) {
+    if (user.entity == spawn.net_id || displaced_.Find(spawn.net_id) != nullptr) return;
+    if (user.entity != 0 && user.record >= mesh_.GaplessBetweenServers()) {
       Watch(displaced_, user.entity,
             {.former = user,
              .successor = spawn.net_id,
@@ -155,16 +157,16 @@ class PlacementRules : public RuleGroup {
     }
     user = {.entity = spawn.net_id,
             .record = sent.number(),
-            .creator_restarts = mesh_.RestartsOfCreator(spawn.net_id)};
+            .creator_restarts = workers_.RestartsOfCreator(spawn.net_id)};
   }
 
   void CheckDisplaced(const SentMessage& sent, EntityId entity) {
-    const auto found = displaced_.find(entity);
-    if (found == displaced_.end() || !IsWellAfter(found->second.time_ns, sent)) return;
-    const Displacement displacement = found->second;
-    displaced_.erase(found);
+    const Displacement* found = displaced_.Find(entity);
+    if (found == nullptr || !IsWellAfter(found->time_ns, sent)) return;
+    const Displacement displacement = *found;
+    displaced_.Erase(entity);
     // After a restart the id may be that of another entity, which never had the object.
-    if (displacement.former.creator_restarts != mesh_.RestartsOfCreator(entity)) return;
+    if (displacement.former.creator_restarts != workers_.RestartsOfCreator(entity)) return;
     Report(kSceneObjectTwice, entity,
            {displacement.former.record, displacement.record, sent.number()},
            "{} still publishes the entity, though {} has been bound to the same scene object",
@@ -174,19 +176,38 @@ class PlacementRules : public RuleGroup {
   // Reports one rider for each carrier.
   void CheckRider(const SentMessage& sent, const StateEntry& entry) {
     if (entry.container.index != Container::kDynamic) return;
-    const auto found = unloaded_.find(entry.container.id);
-    if (found == unloaded_.end() || !IsWellAfter(found->second.time_ns, sent)) return;
-    Report(kRidersOutlive, entry.net_id, {found->second.record, sent.number()},
+    const Unloading* found = unloaded_.Find(entry.container.id);
+    if (found == nullptr || !IsWellAfter(found->time_ns, sent)) return;
+    Report(kRidersOutlive, entry.net_id, {found->record, sent.number()},
            "{} still publishes the entity inside carrier {}, which was unloaded with its riders",
            sent.sender(), entry.container.id);
-    unloaded_.erase(found);
+    unloaded_.Erase(entry.container.id);
   }
 
-  RecentMap<uint32_t, CohesionGroup> groups_{kRememberedEntities};
-  RecentMap<EntityId, uint32_t> group_of_{kRememberedEntities};
-  RecentMap<uint32_t, SceneObjectUser> scene_objects_{kRememberedEntities};  // By scene_id.
-  std::map<EntityId, Displacement> displaced_;
-  std::map<EntityId, Unloading> unloaded_;  // By carrier.
+  RuleMemory<uint32_t, CohesionGroup> groups_{
+      findings_, "cohesion groups", kRememberedEntities,
+      [this](uint32_t /*number*/, const CohesionGroup& group) {
+        return std::ranges::all_of(group.members,
+                                   [&](const auto& member) { return lives_.IsOver(member.first); });
+      }};
+  RuleMemory<EntityId, uint32_t> group_of_{
+      findings_, "live entities", kRememberedEntities,
+      [this](EntityId entity, uint32_t /*group*/) { return lives_.IsOver(entity); }};
+  // By scene_id.
+  RuleMemory<uint32_t, SceneObjectUser> scene_objects_{
+      findings_, "live entities", kRememberedEntities,
+      [this](uint32_t /*scene_id*/, const SceneObjectUser& user) {
+        return lives_.IsOver(user.entity);
+      }};
+  RuleMemory<EntityId, Displacement> displaced_{
+      findings_, "live entities", kRememberedEntities,
+      [this](EntityId entity, const Displacement& /*how*/) { return lives_.IsOver(entity); }};
+  // By carrier.
+  RuleMemory<EntityId, Unloading> unloaded_{
+      findings_, "unloaded carriers", kRememberedEntities,
+      [this](EntityId /*carrier*/, const Unloading& unloading) {
+        return Elapsed(unloading.time_ns, mesh_.now_ns()) > kLongestUnloading;
+      }};
 };
 
 }  // namespace

@@ -3,7 +3,6 @@
 // When a player leaves, the gateway tells the worker with a DespawnPlayer. The worker keeps their
 // pawn as an orphan for a time of grace, in case they come back, and then despawns it.
 
-#include <map>
 #include <optional>
 
 #include "conformance/nebula/rule_group.h"
@@ -15,14 +14,15 @@ namespace {
 // warned of a pawn that it would have despawned in the end.
 constexpr int64_t kDefaultGrace = 30 * kSecond;
 
-// Beyond this, the pawn with the lowest id is no longer watched.
-constexpr size_t kMaxForgottenPawns = 10'000;
+// By then a player who has left is taken to be gone for good, and so is their pawn.
+constexpr int64_t kLongestAbsence = 20 * kDefaultGrace;
 
 // A DespawnPlayer.
 struct Departure {
   uint16_t worker;  // The one that was told.
   uint64_t generation;
   uint64_t record;
+  int64_t time_ns;
 };
 
 // A transfer of a pawn whose player has left.
@@ -70,8 +70,10 @@ class PlayerRules : public RuleGroup {
     } else if (sent.id == Id::kDespawnPlayer && sent.to.worker) {
       const auto& despawn = sent.message.As<DespawnPlayer>();
       Player& player = players_[despawn.client_id];
-      player.departure = {
-          .worker = *sent.to.worker, .generation = despawn.generation, .record = sent.number()};
+      player.departure = {.worker = *sent.to.worker,
+                          .generation = despawn.generation,
+                          .record = sent.number(),
+                          .time_ns = sent.record.time_ns};
       player.orphan_transfer.reset();
     }
     if (sent.from.role != Role::kWorker) return;
@@ -84,7 +86,7 @@ class PlayerRules : public RuleGroup {
         CheckGrace(sent, sent.message.As<Transfer>(), owner);
       }
     }
-    if (sent.id == Id::kEntityDespawn) forgotten_pawns_.erase(sent.entity->net_id);
+    if (sent.id == Id::kEntityDespawn) forgotten_pawns_.Erase(sent.entity->net_id);
     if (!forgotten_pawns_.empty() && sent.publishes()) {
       sent.ForEachEntityEpoch([&](EntityEpoch stated) { CheckForgottenPawn(sent, stated.net_id); });
     }
@@ -114,8 +116,6 @@ class PlayerRules : public RuleGroup {
     const bool sender_was_told =
         left && left->worker == sent.from.worker && left->generation == transfer.session_generation;
     if (!sender_was_told || transfer.session_orphan != kConnected) return;
-    if (forgotten_pawns_.size() == kMaxForgottenPawns)
-      forgotten_pawns_.erase(forgotten_pawns_.begin());
     forgotten_pawns_[transfer.entity.net_id] = {.client_id = transfer.entity.owner_client_id,
                                                 .departure_record = left->record,
                                                 .transfer_record = sent.number(),
@@ -133,7 +133,7 @@ class PlayerRules : public RuleGroup {
                               .record = sent.number()};
     const bool follows_directly = before && before->generation == transfer.session_generation &&
                                   before->epoch + 1 == transfer.new_epoch &&
-                                  before->record >= mesh_.gapless_since();
+                                  before->record >= mesh_.GaplessBetweenServers();
     if (follows_directly && before->grace_remaining < transfer.session_reclaim_remaining) {
       Report(kReclaimGrew, transfer.entity.net_id, {before->record, sent.number()},
              "{} hands the pawn on with {} s of grace, but got it with {} s", sent.sender(),
@@ -142,14 +142,15 @@ class PlayerRules : public RuleGroup {
   }
 
   void CheckForgottenPawn(const SentMessage& sent, EntityId entity) {
-    const auto found = forgotten_pawns_.find(entity);
-    if (found == forgotten_pawns_.end()) return;
-    const ForgottenPawn pawn = found->second;
+    const ForgottenPawn* found = forgotten_pawns_.Find(entity);
+    if (found == nullptr) return;
+    const ForgottenPawn pawn = *found;
     if (Elapsed(pawn.transfer_ns, sent.record.time_ns) <= kDefaultGrace + mesh_.slack_ns()) return;
-    forgotten_pawns_.erase(found);
+    forgotten_pawns_.Erase(entity);
     // The player may have come back, or the new worker may have been told after all.
     const std::optional<Departure>& left = players_[pawn.client_id].departure;
-    if (!left || left->record != pawn.departure_record || left->record < mesh_.gapless_since())
+    if (!left || left->record != pawn.departure_record ||
+        left->record < mesh_.GaplessBetweenServers())
       return;
     Report(kOrphanForgotten, entity, {left->record, pawn.transfer_record, sent.number()},
            "worker:{} was told that client {} had left, handed the pawn over as connected, and {} "
@@ -157,8 +158,15 @@ class PlayerRules : public RuleGroup {
            left->worker, pawn.client_id, sent.sender());
   }
 
-  RecentMap<uint64_t, Player> players_{kRememberedEntities};  // By client id.
-  std::map<EntityId, ForgottenPawn> forgotten_pawns_;
+  // By client id.
+  RuleMemory<uint64_t, Player> players_{
+      findings_, "players", kRememberedEntities, [this](uint64_t /*id*/, const Player& player) {
+        return player.departure &&
+               Elapsed(player.departure->time_ns, mesh_.now_ns()) > kLongestAbsence;
+      }};
+  RuleMemory<EntityId, ForgottenPawn> forgotten_pawns_{
+      findings_, "live entities", kRememberedEntities,
+      [this](EntityId entity, const ForgottenPawn& /*pawn*/) { return lives_.IsOver(entity); }};
 };
 
 }  // namespace

@@ -28,6 +28,14 @@ struct ClientView {
   uint64_t record = 0;        // Of the latest spawn.
   uint64_t first_record = 0;  // Of the one that brought it into view.
   bool was_ever_owner = false;
+  bool has_left = false;  // The view has ended, though sequenced chunks may still trail in.
+};
+
+// The latest message that named a client, on a link whose Welcome was not recorded.
+struct Addressee {
+  uint64_t connection = 0;
+  uint64_t client_id = 0;
+  uint64_t record = 0;
 };
 
 // What a gateway has been told about an entity's custom audiences.
@@ -88,11 +96,11 @@ class PrivacyRules : public RuleGroup {
 
   void NoteAudiences(const SentMessage& sent, ByteView sets) {
     const ViewKey key = ViewKey::AtNode(sent.to, sent.entity->net_id);
-    Audiences* known = audiences_.Find(key);
-    if (known == nullptr) {
-      known = &audiences_[key];
+    const bool is_new = audiences_.Find(key) == nullptr;
+    Audiences* known = &audiences_[key];
+    // Each message has the whole sets, so it makes up for any that a gap has hidden.
+    if (is_new || known->first_record < mesh_.GaplessInto(key.place))
       known->first_record = sent.number();
-    }
     const int64_t now_ns = mesh_.now_ns();
     std::erase_if(known->member_until_ns, [&](const auto& entry) {
       return entry.second != Audiences::kStillMember &&
@@ -100,7 +108,7 @@ class PrivacyRules : public RuleGroup {
     });
     // All members leave, and those in the new sets join again. But a former owner's message may be
     // late, and then takes nobody out.
-    if (sent.entity->epoch >= known->epoch || mesh_.RestartsOfCreator(key.entity) > 0) {
+    if (sent.entity->epoch >= known->epoch || lives_.MayBeYoungerThan(key.entity, known->record)) {
       for (auto& [member, until_ns] : known->member_until_ns) until_ns = std::min(until_ns, now_ns);
       known->epoch = sent.entity->epoch;
       known->record = sent.number();
@@ -127,6 +135,8 @@ class PrivacyRules : public RuleGroup {
       case Id::kEntityDespawn:
         if (message.As<Despawn>().takes_riders)
           ReportLeak(kServerOnly, sent, "the takes_riders tail");
+        if (ClientView* view = views_.Find(ViewKey::OnLink(sent, sent.entity->net_id)))
+          view->has_left = true;
         return;
       case Id::kOwnerState:
         CheckAddressee(sent, message.As<OwnerState>().owner_client_id);
@@ -150,10 +160,29 @@ class PrivacyRules : public RuleGroup {
 
   void CheckAddressee(const SentMessage& sent, uint64_t named) {
     const bool is_for_everyone = named == 0;
-    if (is_for_everyone || !sent.link.client_id || sent.link.client_id == named) return;
+    if (is_for_everyone || sent.link.client_id == named) return;
+    if (!sent.link.client_id) {
+      CheckSameAddressee(sent, named);
+      return;
+    }
     ReportLeak(kOtherClient, sent,
                fmt::format("client id {}, but this is client {}", named, *sent.link.client_id),
                sent.link.welcome_record);
+  }
+
+  // Without the Welcome we do not know which client this is, but it is only one.
+  void CheckSameAddressee(const SentMessage& sent, uint64_t named) {
+    Addressee& known = addressees_[sent.record.link->id];
+    const Addressee before = known;
+    known = {.connection = sent.link.connection, .client_id = named, .record = sent.number()};
+    const bool may_be_welcomed_anew =
+        before.connection != known.connection || before.record < sent.from.gapless_since;
+    if (may_be_welcomed_anew || before.client_id == named) return;
+    ReportLeak(
+        kOtherClient, sent,
+        fmt::format("client id {}, after client id {} on the same link", named, before.client_id),
+        before.record);
+    known = {};
   }
 
   void NoteOwner(const SentMessage& sent, const Spawn& spawn) {
@@ -163,6 +192,7 @@ class PrivacyRules : public RuleGroup {
     if (spawn.view_seq != 0) view.first_record = sent.number();
     view.owner = spawn.owner_client_id;
     view.record = sent.number();
+    view.has_left = false;
     view.was_ever_owner = view.was_ever_owner || sent.link.client_id == spawn.owner_client_id;
   }
 
@@ -170,7 +200,7 @@ class PrivacyRules : public RuleGroup {
   const ClientView* ViewOf(const SentMessage& sent) {
     const ClientView* view = views_.Find(ViewKey::OnLink(sent, sent.entity->net_id));
     if (view == nullptr || view->connection != sent.link.connection) return nullptr;
-    return view->record >= sent.link.gapless_since ? view : nullptr;
+    return view->record >= sent.from.gapless_since ? view : nullptr;
   }
 
   void CheckOwnerChunk(const SentMessage& sent, uint8_t behaviour) {
@@ -189,10 +219,13 @@ class PrivacyRules : public RuleGroup {
       return;
     }
     // A sequenced chunk may trail, or overtake, a spawn that names this client as the owner.
-    Defer(kLongestDelay, [=, this, record = sent.number()](bool /*due*/) {
-      const ClientView* now = views_.Find(key);
-      if (now != nullptr && !now->was_ever_owner && record >= mesh_.gapless_since()) report();
-    });
+    Defer(kLongestDelay,
+          [=, this, record = sent.number(), side = sent.record.sender](bool /*due*/) {
+            const ClientView* now = views_.Find(key);
+            if (now == nullptr || now->was_ever_owner) return;
+            const LinkState* link = mesh_.FindLink(key.link_id());
+            if (link != nullptr && record >= link->ends[side].gapless_since) report();
+          });
   }
 
   void CheckCustomChunk(const SentMessage& sent, uint8_t behaviour) {
@@ -200,7 +233,7 @@ class PrivacyRules : public RuleGroup {
     const std::pair member(behaviour, *sent.link.client_id);
     // We cannot tell who the members are, or the client was one not long before the chunk was sent.
     const auto is_excused = [=, this, sent_ns = mesh_.now_ns()](const Audiences* known) {
-      if (known == nullptr || known->first_record < mesh_.gapless_since()) return true;
+      if (known == nullptr || known->first_record < mesh_.GaplessInto(key.place)) return true;
       const auto found = known->member_until_ns.find(member);
       return found != known->member_until_ns.end() &&
              found->second >= Shifted(sent_ns, -kLongestDelay - mesh_.slack_ns());
@@ -215,7 +248,7 @@ class PrivacyRules : public RuleGroup {
     Defer(0, [=, this, welcome = sent.link.welcome_record, sets = known->record,
               record = sent.number(), sender = sent.sender(),
               receiver = sent.receiver()](bool /*due*/) {
-      if (is_excused(audiences_.Find(key))) return;
+      if (sets < mesh_.GaplessInto(key.place) || is_excused(audiences_.Find(key))) return;
       Report(kChunkLeak, key.entity, {welcome, sets, record},
              "{} sends {} the state of behaviour {}, but that client is not in its audience",
              sender, receiver, behaviour);
@@ -223,8 +256,19 @@ class PrivacyRules : public RuleGroup {
   }
 
   Arena arena_;
-  RecentMap<ViewKey, ClientView> views_{kRememberedViews};
-  RecentMap<ViewKey, Audiences> audiences_{kRememberedEntities};
+  RuleMemory<ViewKey, ClientView> views_{
+      findings_, "pairs of entity and link", kRememberedViews,
+      [this](const ViewKey& key, const ClientView& view) {
+        return view.has_left || mesh_.FindConnection(key.link_id(), view.connection) == nullptr;
+      }};
+  RuleMemory<ViewKey, Audiences> audiences_{
+      findings_, "pairs of entity and gateway", kRememberedViews,
+      [this](const ViewKey& key, const Audiences& /*known*/) { return lives_.IsOver(key.entity); }};
+  RuleMemory<uint32_t, Addressee> addressees_{
+      findings_, "open Nebula links", Mesh::kRememberedLinks,
+      [this](uint32_t link, const Addressee& known) {
+        return mesh_.FindConnection(link, known.connection) == nullptr;
+      }};
 };
 
 }  // namespace

@@ -19,10 +19,10 @@ bool IsLaterId(Id id) {
 class NebulaRules : public Rules {
  public:
   explicit NebulaRules(Findings& findings) : findings_(findings) {
-    for (const auto make :
-         {MakeMessageRules, MakeEpochOrderRules, MakeAuthorityRules, MakePrivacyRules,
-          MakePlayerRules, MakePlacementRules, MakeClientViewRules}) {
-      groups_.push_back(make({mesh_, deferred_, findings}));
+    for (const auto make : {MakeMessageRules, MakeEpochOrderRules, MakeRelayRules,
+                            MakeAuthorityRules, MakeSuccessionRules, MakePrivacyRules,
+                            MakePlayerRules, MakePlacementRules, MakeClientViewRules}) {
+      groups_.push_back(make({mesh_, lives_, deferred_, findings}));
     }
   }
 
@@ -39,7 +39,13 @@ class NebulaRules : public Rules {
   }
 
   void OnEvent(const Record& record) override { mesh_.OnEvent(record); }
-  void Finish() override { deferred_.Finish(); }
+
+  void Finish() override {
+    deferred_.Finish();
+    if (!deferred_.HasMissedACheck(mesh_.now_ns())) return;
+    findings_.NoteForgotten(fmt::format("checks that wait for later traffic, over the limit of {}",
+                                        DeferredChecks::kMaxPending));
+  }
 
  private:
   void CheckUnknownId(const Record& record, Id id, const LinkEnd& to) {
@@ -55,7 +61,8 @@ class NebulaRules : public Rules {
   }
 
   Findings& findings_;
-  Mesh mesh_;
+  Mesh mesh_{findings_};
+  Lives lives_{mesh_, findings_};
   DeferredChecks deferred_;
   std::vector<std::unique_ptr<RuleGroup>> groups_;
 };

@@ -42,6 +42,10 @@ inline constexpr Rule kStaleRelayed{
     "epoch/stale-relayed", Severity::kError,
     "A gateway sends a client a lower epoch than it already has, so it applied a stale message."};
 
+// Clients raise their epoch to it, and from then on drop what the entity's true owner sends.
+inline constexpr Rule kInventedEpoch{"epoch/invented", Severity::kError,
+                                     "A gateway sends a client an epoch that no worker sent it."};
+
 // Both simulate it, and no epoch says which is right. A gateway follows whichever spawn came last,
 // so the entity jumps between two states, and what it does happens twice.
 inline constexpr Rule kSplitBrain{"epoch/split-brain", Severity::kError,
@@ -99,6 +103,30 @@ inline constexpr Rule kDespawnAtZero{
 inline constexpr Rule kAuthorityTaken{
     "authority/lost-to-ghost-spawn", Severity::kWarning,
     "A GhostSpawn takes authority from a worker that never handed it over."};
+
+// Two workers simulate it. Receivers drop the former holder's updates only once they have heard of
+// the new epoch. It is a warning because a rise without a recorded transfer is legal.
+inline constexpr Rule kFormerHolder{
+    "authority/former-holder", Severity::kWarning,
+    "A worker goes on publishing an entity more than 10 s after another has taken it."};
+
+// Only the holder may despawn. A gateway drops it, but a worker does not check the sender and loses
+// its ghost.
+inline constexpr Rule kDespawnByStranger{
+    "authority/despawn-without-authority", Severity::kWarning,
+    "A worker despawns an entity at an epoch that another worker holds."};
+
+// A worker takes the owner of a ghost from there. It then sends calls to the wrong worker, and
+// keeps or drops the ghost when the wrong link ends.
+inline constexpr Rule kWrongSender{
+    "authority/wrong-sender", Severity::kError,
+    "A worker's spawn or state batch names another worker as its sender."};
+
+// The gateway sends the player's input to a worker that does not have the pawn, and drops the new
+// owner's updates until its next spawn.
+inline constexpr Rule kWrongRedirect{
+    "authority/wrong-redirect", Severity::kError,
+    "A redirect names another worker than the one that was handed the entity."};
 
 // Other fields use 0 for "no entity", so nothing could refer to this one.
 inline constexpr Rule kZeroNetId{"authority/zero-net-id", Severity::kError,
@@ -224,7 +252,8 @@ inline constexpr std::array kRules = {
     &kAudienceLeak,        &kClaimsLeak,        &kChunkLeak,
     &kOtherClient,         &kServerOnly,        &kSceneObjectTwice,
     &kVariablesLost,       &kRidersOutlive,     &kIdentityMissing,
-    &kRiderFlicker};
+    &kRiderFlicker,        &kInventedEpoch,     &kFormerHolder,
+    &kDespawnByStranger,   &kWrongSender,       &kWrongRedirect};
 
 // Nebula's part in checking: the rules above, and the code that applies them.
 extern const RuleBook kRuleBook;

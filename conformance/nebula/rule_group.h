@@ -2,9 +2,6 @@
 //
 // To add a rule, define it in rule_book.h, report it from the group that has the state for it, and
 // give it a scenario that breaks it and one that does not in rule_book_test.cc.
-//
-// The comments use two terms. A "life" of an entity runs from its creation to its end; one net id
-// may have several. An id's "creator" is the worker whose index is in its top 16 bits.
 #pragma once
 
 #include <cstdint>
@@ -15,19 +12,18 @@
 #include <utility>
 
 #include "conformance/nebula/deferred_checks.h"
+#include "conformance/nebula/lives.h"
 #include "conformance/nebula/mesh.h"
 #include "conformance/nebula/rule_book.h"
 #include "core/nebula/codec.h"
 
 namespace wiretape::nebula {
 
-// How many entities, and how many pairs of entity and link, each group remembers at least. A group
-// takes one that it has forgotten for one that is new, so it may miss a violation.
-constexpr size_t kRememberedEntities = 50'000;
+// How many pairs of entity and link each group remembers at least.
 constexpr size_t kRememberedViews = 150'000;
 
-// The epoch of a new entity. Each handover adds one.
-constexpr uint32_t kFirstEpoch = 1;
+// How long a gateway or a worker may put a message aside, waiting for a container.
+constexpr int64_t kLongestWait = 10 * kSecond;
 
 // One decoded message, never a batch, with what is known about its link. It lasts for one call.
 struct SentMessage {
@@ -43,6 +39,7 @@ struct SentMessage {
   std::optional<EntityEpoch> entity;
 
   uint64_t number() const { return record.number; }
+  Moment moment() const { return {record.time_ns, record.number}; }
   bool is_reliable() const { return record.delivery == Delivery::kReliable; }
   bool is_despawn() const { return id == Id::kEntityDespawn || id == Id::kGhostDespawn; }
 
@@ -76,7 +73,8 @@ struct SentMessage {
 
 // What the groups of one input share. All of it outlives them.
 struct RuleContext {
-  Mesh& mesh;
+  const Mesh& mesh;
+  Lives& lives;
   DeferredChecks& deferred;
   Findings& findings;
 };
@@ -85,7 +83,11 @@ struct RuleContext {
 class RuleGroup {
  public:
   explicit RuleGroup(RuleContext context)
-      : mesh_(context.mesh), deferred_(context.deferred), findings_(context.findings) {}
+      : mesh_(context.mesh),
+        workers_(context.mesh.workers()),
+        lives_(context.lives),
+        findings_(context.findings),
+        deferred_(context.deferred) {}
   virtual ~RuleGroup() = default;
 
   // Called for each message that decodes, in order, after the mesh has taken it in.
@@ -106,11 +108,13 @@ class RuleGroup {
     deferred_.Add(Shifted(mesh_.now_ns(), delay_ns + mesh_.slack_ns()), std::move(check));
   }
 
-  Mesh& mesh_;
+  const Mesh& mesh_;
+  const Workers& workers_;
+  Lives& lives_;
+  Findings& findings_;
 
  private:
   DeferredChecks& deferred_;
-  Findings& findings_;
 };
 
 // An entity as it is seen in one place: in one direction of a link, or at one node.
@@ -123,6 +127,9 @@ struct ViewKey {
     return {entity, uint64_t{sent.record.link->id} << 1 | sent.record.sender};
   }
 
+  // Of a key from OnLink.
+  uint32_t link_id() const { return place >> 1; }
+
   // A map must hold keys of only one of the two kinds.
   static ViewKey AtNode(const LinkEnd& end, EntityId entity) { return {entity, end.node}; }
 
@@ -133,6 +140,8 @@ struct ViewKey {
 std::unique_ptr<RuleGroup> MakeMessageRules(RuleContext context);     // message_rules.cc
 std::unique_ptr<RuleGroup> MakeEpochOrderRules(RuleContext context);  // epoch_order.cc
 std::unique_ptr<RuleGroup> MakeAuthorityRules(RuleContext context);   // authority_rules.cc
+std::unique_ptr<RuleGroup> MakeSuccessionRules(RuleContext context);  // succession.cc
+std::unique_ptr<RuleGroup> MakeRelayRules(RuleContext context);       // relayed_epochs.cc
 std::unique_ptr<RuleGroup> MakePrivacyRules(RuleContext context);     // privacy.cc
 std::unique_ptr<RuleGroup> MakePlayerRules(RuleContext context);      // players.cc
 std::unique_ptr<RuleGroup> MakePlacementRules(RuleContext context);   // placement.cc

@@ -7,6 +7,7 @@
 
 #include "conformance/check/checker.h"
 #include "conformance/check/rule_catalog.h"
+#include "core/record/link_editor.h"
 
 namespace wiretape {
 namespace {
@@ -26,6 +27,7 @@ class Slicer {
     Selection selection = selection_;
     const Status read = ForEachRecord(reopen_, [&](const Record& record) {
       const Message* message = checker.Add(record);
+      ++records_of_whole_;
       const Match match = Matches(selection, record, message);
       if (!match.place || !match.content) return;
       last_selected_ = record.number;
@@ -46,6 +48,7 @@ class Slicer {
       return Status();
     });
     if (!counts) return Forward(counts);
+    leaves_records_out_ = counts->selected + counts->context < records_of_whole_;
     const CheckResult result = std::move(checker).Finish();
     bool spurious = false;
     bool widened = false;
@@ -71,6 +74,7 @@ class Slicer {
   Result<SliceCounts> WriteSlice(FunctionRef<Status(const Record&)> write) {
     SliceCounts counts;
     Selection selection = selection_;
+    LinkEditor marker([](Link& link) { link.is_sliced = true; });
 
     const Status read = ForEachRecord(reopen_, [&](const Record& record) {
       if (!last_selected_) return Status();
@@ -87,7 +91,7 @@ class Slicer {
       } else {
         return Status();
       }
-      return write(record);
+      return write(leaves_records_out_ ? marker.Apply(record) : record);
     });
     if (!read) return Forward(read);
     return counts;
@@ -134,6 +138,8 @@ class Slicer {
   Reopen reopen_;
   const Selection& selection_;
   std::set<FindingKey> findings_of_whole_;
+  uint64_t records_of_whole_ = 0;
+  bool leaves_records_out_ = true;  // As of the last round.
 
   // The last selected record, and the links and entities of all of them.
   std::optional<uint64_t> last_selected_;

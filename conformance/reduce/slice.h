@@ -19,8 +19,9 @@ struct SliceCounts {
 // Writes the selected records, with the earlier ones that give them their meaning: their links'
 // greetings, and what created, moved and removed their entities. The slice is checked before it is
 // written, and gets more context until it raises no finding that the whole does not. So the
-// input is read at least three times. Records keep their order and their numbers. It stops at the
-// first error of the input or of `write`.
+// input is read at least three times. Records keep their order and their numbers, and their links
+// are marked as sliced unless the slice is the whole input. It stops at the first error of the
+// input or of `write`.
 Result<SliceCounts> Slice(const ProtocolList& protocols, Reopen reopen, const Selection& selection,
                           FunctionRef<Status(const Record&)> write);
 

@@ -92,9 +92,22 @@ Value InputJson(const CheckedInput& input) {
   const Value mismatches = result.mismatches ? Value::ArrayOf(*result.mismatches) : Value::Array();
   return Value::Object({{"input", input.name},
                         {"verdict", Name(result.verdict())},
-                        {"unchecked", Value::ArrayOf(result.unchecked)},
+                        {"unchecked", Value::ArrayOf(result.Unchecked())},
+                        {"decoded_percent", result.ledger.decoded_percent()},
                         {"mismatches", mismatches},
                         {"compat", compatibility}});
+}
+
+JunitCase CoverageCase(const CheckResult& result) {
+  JunitCase test{.name = "coverage",
+                 .message = "part of the input was lost, or nothing in it could be checked",
+                 .details = Join(result.Unchecked(), "\n")};
+  if (result.verdict() == Verdict::kInconclusive) test.status = JunitCase::Status::kError;
+  if (result.has_decoded_too_little()) {
+    test.status = JunitCase::Status::kFailed;
+    test.message = "too few of the messages were decoded";
+  }
+  return test;
 }
 
 }  // namespace
@@ -131,7 +144,8 @@ std::string CheckText(const CheckedInput& input) {
     if (result.mismatches->empty()) text += "  the findings are as expected\n";
     for (const std::string& mismatch : *result.mismatches) text += fmt::format("  {}\n", mismatch);
   }
-  for (const std::string& what : result.unchecked) text += fmt::format("  not checked: {}\n", what);
+  for (const std::string& what : result.Unchecked())
+    text += fmt::format("  not checked: {}\n", what);
   return text + CompatibilityText(result);
 }
 
@@ -145,7 +159,7 @@ Value CoverageJson(const Coverage& coverage) {
 Value CheckJson(std::span<const CheckedInput> inputs) {
   Coverage coverage{};
   for (const CheckedInput& input : inputs)
-    std::ranges::transform(coverage, input.result.coverage, coverage.begin(), std::plus());
+    std::ranges::transform(coverage, input.result.ledger.coverage(), coverage.begin(), std::plus());
   Value counts = Value::Object();
   for (const auto& [name, count] : CountsByRule(inputs)) counts.Add(name, count);
 
@@ -187,11 +201,7 @@ JunitSuite CheckJunit(const CheckedInput& input) {
                            .message = "the findings are not those expected",
                            .details = Join(*result.mismatches, "\n")});
   }
-  const bool inconclusive = result.verdict() == Verdict::kInconclusive;
-  suite.cases.push_back({.name = "coverage",
-                         .status = inconclusive ? Shown::kError : Shown::kPassed,
-                         .message = "part of the input was lost, or nothing in it could be checked",
-                         .details = Join(result.unchecked, "\n")});
+  suite.cases.push_back(CoverageCase(result));
   return suite;
 }
 

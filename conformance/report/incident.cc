@@ -48,7 +48,9 @@ Result<Survey> SurveyInput(const ProtocolList& protocols, Reopen reopen, const R
   std::set<EntityId> entities;
   std::set<EntityId> own_ids;  // Of the entities that have two.
   std::set<EntityId> aliases;
-  const Status read = ForEachRecord(reopen, [&](const Record& record) {
+  const Result<std::unique_ptr<RecordSource>> source = reopen();
+  if (!source) return Forward(source);
+  const Status read = ForEachRecord(**source, [&](const Record& record) {
     totals.AddKindAndTime(record);
     has_capture_point = has_capture_point || !record.link->captured_at.empty();
     const Message* message = checker.Add(record);
@@ -68,6 +70,7 @@ Result<Survey> SurveyInput(const ProtocolList& protocols, Reopen reopen, const R
     }
   });
   if (!read) return Forward(read);
+  checker.AddSkipped((*source)->Skipped());
   // An entity with two ids is followed once.
   std::erase_if(entities,
                 [&](EntityId id) { return aliases.contains(id) && !own_ids.contains(id); });
@@ -173,8 +176,8 @@ Value Heading(const Survey& survey, const IncidentOptions& options) {
                         {"dump_command", options.dump_command},
                         {"verdict", Name(result.verdict())},
                         {"protocols", Value::ArrayOf(result.protocols)},
-                        {"coverage", CoverageJson(result.coverage)},
-                        {"unchecked", Value::ArrayOf(result.unchecked)},
+                        {"coverage", CoverageJson(result.ledger.coverage())},
+                        {"unchecked", Value::ArrayOf(result.Unchecked())},
                         {"origin_ms", survey.totals.earliest_ns / kMillisecond}});
 }
 

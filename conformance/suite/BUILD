@@ -18,6 +18,7 @@ wiretape_library(
         "generator.cc",
         "runner.cc",
         "suite.cc",
+        "wide_values.cc",
     ],
     hdrs = [
         "bundled_vectors.h",
@@ -25,9 +26,11 @@ wiretape_library(
         "case_builder.h",
         "certificate.h",
         "generator.h",
+        "grade.h",
         "runner.h",
         "suite.h",
         "suite_part.h",
+        "wide_values.h",
     ],
     deps = [
         ":embedded_vectors",

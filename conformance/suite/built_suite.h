@@ -27,7 +27,7 @@ class BuiltSuite {
   // "required", "recommended" or "absent".
   std::string_view LevelOf(std::string_view name) const {
     const Case* test = Find(name);
-    return test != nullptr ? Name(test->level) : "absent";
+    return test != nullptr ? Name(test->grade.level) : "absent";
   }
 
   // A line for each case that wiretape's own implementation does not pass.

@@ -5,7 +5,6 @@
 #include <string>
 
 #include "core/base/embedded_file.h"
-#include "core/base/hash.h"
 #include "core/base/text.h"
 #include "core/value/json.h"
 
@@ -37,12 +36,6 @@ const std::vector<Value>& VectorsOf(std::string_view protocol) {
     }
   }
   return entry->second;
-}
-
-uint64_t DigestOfVectors() {
-  uint64_t digest = 0;
-  for (const EmbeddedFile& file : EmbeddedVectors()) digest = Hash(AsBytes(file.text), digest);
-  return digest;
 }
 
 }  // namespace wiretape

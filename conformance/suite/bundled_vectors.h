@@ -15,7 +15,4 @@ namespace wiretape {
 // parsed at the first call and last for ever. It is not thread-safe.
 const std::vector<Value>& VectorsOf(std::string_view protocol);
 
-// Changes whenever any of the files does.
-uint64_t DigestOfVectors();
-
 }  // namespace wiretape

@@ -6,25 +6,22 @@
 #include <string>
 #include <vector>
 
+#include "conformance/suite/grade.h"
 #include "core/codec/codec.h"
 #include "replayer/state_model.h"
 #include "replayer/testee/implementation.h"
 
 namespace wiretape {
 
-// Only a required case can cost a testee its certificate. A case is recommended if the protocol's
-// own implementation fails it, or if what that does is unconfirmed.
-enum class Level : uint8_t { kRequired, kRecommended };
-
-constexpr std::string_view Name(Level level) {
-  return level == Level::kRequired ? "required" : "recommended";
-}
-
 // What one reply must be. With nothing set, any reply but an error.
 struct Expect {
-  bool refusal = false;         // The reply must be an error.
-  std::vector<Buffer> bytes;    // Its "hex" must be one of these.
-  Value content;                // It must have this "message" and these "fields".
+  bool refusal = false;       // The reply must be an error.
+  std::vector<Buffer> bytes;  // Its "hex" must be one of these.
+  Value content;              // It must have this "message" and these "fields".
+  Value other_content;        // If it is not null, these will do as well.
+  // It may refuse the value or replace it, but what it writes must be a canonical message.
+  bool only_well_formed = false;
+  bool ignored = false;         // It must be an error, or say that the node dropped the message.
   std::optional<bool> dropped;  // It must say that the node dropped the message, or did not.
   Value state;                  // The reference state's report, which its "state" must agree with.
   std::span<const ComparedKey> entity_keys;     // What is compared of each entity in `state`.
@@ -41,7 +38,7 @@ struct Case {
   };
 
   std::string name;  // "FAMILY/PROTOCOL/VERSION/..."
-  Level level = Level::kRequired;
+  Grade grade;
   const Codec* codec = nullptr;
   Context context;
   std::optional<Operation> operation;  // Nothing for a case about state.

@@ -75,6 +75,18 @@ std::optional<Buffer> BytesOf(const Codec& codec, Context context, const Value& 
   return codec.EncodeFields(context, content).value();
 }
 
+void AllowAltered(const Codec& codec, Context context, ByteView altered, Expect& expect) {
+  if (!expect.bytes.empty()) expect.bytes.push_back(ToBuffer(altered));
+  if (expect.content.is_null()) return;
+  expect.other_content = expect.content;
+  Value& fields = *expect.other_content.Find("fields");
+  const Value altered_fields = codec.Inspect(context, altered).fields;
+  for (const std::string& key : expect.content["fields"].keys())
+    fields.Set(key, altered_fields[key]);
+}
+
+constexpr Grade kOnTrust = Recommended(OwnResult::kUnknown, "its layout is taken on trust");
+
 }  // namespace
 
 Value JsonLiteral(std::string json) {
@@ -115,12 +127,12 @@ Random CaseBuilder::RandomFor(std::string_view name) const {
 }
 
 void CaseBuilder::AddBytesIn(Context context, std::string_view family, std::string_view name,
-                             ByteView bytes, Level level, const Value& stated) {
+                             ByteView bytes, Grade grade, const Stated& stated) {
   Arena arena;
   const Message message = codec_.Decode(context, bytes, arena);
   if (message.type == nullptr || !IsInScope(*message.type) || message.outcome == Outcome::kOpaque)
     return;
-  if (message.on_trust) level = Level::kRecommended;
+  if (message.on_trust) grade = Weaker(grade, kOnTrust);
   const bool refused = message.outcome == Outcome::kMalformed;
   if (refused && message.decoded()) return;  // A batch's reader need not look at its parts.
   if (refused && family != "compat") family = "refuse";
@@ -130,30 +142,41 @@ void CaseBuilder::AddBytesIn(Context context, std::string_view family, std::stri
     if (operation == Operation::kEncode && !CanBeEncodedFromFields(inspection)) continue;
     Value fields = inspection.fields;
     for (const std::string& key : inspection.fields.keys()) {
-      if (stated.is_object() && stated.Find(key) == nullptr) fields.Erase(key);
+      if (stated.fields.is_object() && stated.fields.Find(key) == nullptr) fields.Erase(key);
     }
-    const Level graded = SuitePartOf(protocol_).grade(inspection, context, operation, fields);
+    const Grade graded = SuitePartOf(protocol_).grade(inspection, context, operation, fields);
     Case test{
         .name = NameOf(family, fmt::format("{}/{}/{}", message.name(), name, Name(operation))),
-        .level = std::max(level, graded),
+        .grade = Weaker(grade, graded),
         .codec = &codec_,
         .context = context,
         .operation = operation};
     test.steps.push_back(
         {.request = CodecRequest(codec_, context, operation, inspection, bytes),
          .expect = CodecExpect(codec_, context, operation, inspection, bytes, fields)});
+    if (!stated.altered.empty())
+      AllowAltered(codec_, context, stated.altered, test.steps[0].expect);
     cases_.push_back(std::move(test));
   }
 }
 
+void CaseBuilder::AddSpelling(Context context, std::string_view name, ByteView bytes) {
+  const auto first_new = std::ssize(cases_);
+  AddBytesIn(context, "generated", name, bytes, kRequired);
+  const auto is_decoding = [](const Case& test) { return test.operation == Operation::kDecode; };
+  cases_.erase(std::remove_if(cases_.begin() + first_new, cases_.end(), is_decoding), cases_.end());
+  for (Case& test : std::span(cases_).subspan(first_new))
+    test.steps[0].expect.only_well_formed = true;
+}
+
 void CaseBuilder::AddStateCase(std::string_view name, const std::string& node,
-                               const std::vector<LinkEvent>& events, Level level,
+                               const std::vector<LinkEvent>& events, Grade grade,
                                const ComparedList* also_compared) {
   const Endpoint self = Endpoint::Labelled(node);
   if (!Has(capability_.roles, self.role) || !HasTestableState(protocol_, self.role)) return;
   const StateModel& model = *protocol_.states;
   Case test{.name = NameOf("state", fmt::format("{}/{}", self.role, name)),
-            .level = level,
+            .grade = grade,
             .codec = &codec_,
             .context = {version_}};
   test.steps.push_back({Value::Object(
@@ -168,11 +191,14 @@ void CaseBuilder::AddStateCase(std::string_view name, const std::string& node,
       reference->Disconnect(peer, decisions);
     } else {
       const Context context{version_, (event.received ? peer : self).role == kClientRole};
-      const std::optional<Buffer> bytes = BytesOf(codec_, context, event.content);
+      std::optional<Buffer> bytes = BytesOf(codec_, context, event.content);
       if (!bytes) return;
+      if (event.is_cut) bytes->pop_back();
       Arena arena;
       const Message message = codec_.Decode(context, *bytes, arena);
-      if (event.received) {
+      if (!message.decoded()) {
+        step.expect.ignored = true;
+      } else if (event.received) {
         reference->Receive({peer, message, context}, decisions);
       } else {
         reference->Send({peer, message, context});

@@ -20,6 +20,17 @@ struct LinkEvent {
   std::string peer;      // "role:name"
   // A message as Codec::EncodeFields takes it, or {"hex": ...}. Null means that the link ends.
   Value content;
+  bool is_cut = false;  // It arrives without its last byte, and so is malformed.
+};
+
+// What a vector's source says of it, beyond its bytes.
+struct Stated {
+  // If it is an object, only the fields that it has are compared: the source gives fewer than we
+  // do.
+  Value fields;
+
+  // If it is not empty, a reader may take the vector for this message, as the protocol's own does.
+  Buffer altered;
 };
 
 // Callers say what to ask. The answers come from our own codec and reference states.
@@ -45,22 +56,25 @@ class CaseBuilder {
 
   // Adds a case for each operation that is claimed, named
   // "FAMILY/PROTOCOL/VERSION/MESSAGE/NAME/OP". It asks for the values or the bytes of the message,
-  // or for a refusal if that is malformed. Opaque bytes add nothing. The protocol may lower
-  // `level`. If `stated` is an object, only the fields that it has are compared: it is for a vector
-  // whose source gives fewer than we do.
+  // or for a refusal if that is malformed. Opaque bytes add nothing. The protocol may weaken
+  // `grade`.
   void AddBytes(std::string_view family, std::string_view name, bool from_client, ByteView bytes,
-                Level level, const Value& stated = {}) {
-    AddBytesIn({version_, from_client}, family, name, bytes, level, stated);
+                Grade grade, const Stated& stated = {}) {
+    AddBytesIn({version_, from_client}, family, name, bytes, grade, stated);
   }
   // The same, in any phase.
   void AddBytesIn(Context context, std::string_view family, std::string_view name, ByteView bytes,
-                  Level level, const Value& stated = {});
+                  Grade grade, const Stated& stated = {});
+
+  // The same, for a value that an implementation may refuse or replace. Only how it is spelt
+  // counts, so there is no case about decoding.
+  void AddSpelling(Context context, std::string_view name, ByteView bytes);
 
   // Adds a case in which the node's state is compared after every event: its entities, and
   // `also_compared`. It adds nothing if the role is not claimed, or the version lacks one of the
   // messages. Fields that cannot be encoded are a bug in the caller, and end the program.
   void AddStateCase(std::string_view name, const std::string& node,
-                    const std::vector<LinkEvent>& events, Level level = Level::kRequired,
+                    const std::vector<LinkEvent>& events, Grade grade = kRequired,
                     const ComparedList* also_compared = nullptr);
 
  private:

@@ -24,10 +24,25 @@ std::string Shortened(const Value& value) {
                                            : Printable(json.substr(0, kLongestValueShown)) + "...";
 }
 
+std::string_view InWords(OwnResult result) {
+  if (result == OwnResult::kUnknown)
+    return "whether the protocol's own implementation passes it is not known";
+  return result == OwnResult::kFails ? "the protocol's own implementation fails it"
+                                     : "the protocol's own implementation passes it";
+}
+
 }  // namespace
 
 bool MatchesPattern(std::string_view name, std::string_view pattern) {
   return fnmatch(std::string(pattern).c_str(), std::string(name).c_str(), 0) == 0;
+}
+
+Value CaseJson(const Case& test) {
+  Value json = Value::Object({{"case", test.name}, {"level", Name(test.grade.level)}});
+  if (test.grade.level == Level::kRequired) return json;
+  json.Add("why_recommended", test.grade.reason);
+  json.Add("own_implementation", Name(test.grade.own_result));
+  return json;
 }
 
 Certificate::Certificate(const ProtocolList& protocols, Terms terms, std::span<const Case> cases,
@@ -38,11 +53,11 @@ Certificate::Certificate(const ProtocolList& protocols, Terms terms, std::span<c
       run_(std::move(run)) {
   categories_.reserve(cases.size());
   for (size_t i = 0; i < cases.size(); ++i) {
-    categories_.push_back(CategoryBeforeWaivers(run_.results[i].status, cases[i].level));
+    categories_.push_back(CategoryBeforeWaivers(run_.results[i].status, cases[i].grade.level));
   }
   ApplyWaivers();
   for (const Category category : categories_) ++counts_[category];
-  waives_required_ = CountRequired(kWaived) > 0;
+  waives_a_fault_ = CountRequired(kWaived) + CountBreakdowns(kWaived) > 0;
   FindObjections();
 }
 
@@ -74,7 +89,15 @@ void Certificate::ApplyWaivers() {
 size_t Certificate::CountRequired(Category category) const {
   size_t count = 0;
   for (size_t i = 0; i < cases_.size(); ++i) {
-    if (categories_[i] == category && cases_[i].level == Level::kRequired) ++count;
+    if (categories_[i] == category && cases_[i].grade.level == Level::kRequired) ++count;
+  }
+  return count;
+}
+
+size_t Certificate::CountBreakdowns(Category category) const {
+  size_t count = 0;
+  for (size_t i = 0; i < cases_.size(); ++i) {
+    if (categories_[i] == category && run_.results[i].broke_down) ++count;
   }
   return count;
 }
@@ -83,6 +106,10 @@ void Certificate::FindObjections() {
   if (!run_.trouble.empty()) objections_.push_back(run_.trouble);
   if (counts_[kFailed] > 0)
     objections_.push_back(Count(counts_[kFailed], "required case") + " failed");
+  // A recommended case may be answered wrongly or refused, but a peer could send it.
+  if (const size_t breakdowns = CountBreakdowns(kRecommendedFailed); breakdowns > 0)
+    objections_.push_back("it crashed, hung or broke the protocol on " +
+                          Count(breakdowns, "recommended case"));
   const size_t skipped = CountRequired(kSkipped);
   if (skipped > 0) objections_.push_back("it skipped " + Count(skipped, "required case"));
   if (!stale_.empty())
@@ -107,9 +134,12 @@ std::string Certificate::Rerun(size_t index) const {
 
 std::string Certificate::FailureText(size_t index) const {
   const CaseResult& result = run_.results[index];
-  std::string text = fmt::format(
-      "{} {}\n  {}\n", cases_[index].level == Level::kRequired ? "FAILED" : "recommended, failed:",
-      cases_[index].name, result.why);
+  std::string text =
+      fmt::format("{} {}\n  {}\n",
+                  cases_[index].grade.level == Level::kRequired ? "FAILED" : "recommended, failed:",
+                  cases_[index].name, result.why);
+  if (const Grade& grade = cases_[index].grade; grade.level == Level::kRecommended)
+    text += fmt::format("  only recommended, as {}; {}\n", grade.reason, InWords(grade.own_result));
   for (const Value& request : result.input.items())
     text += fmt::format("  input     {}\n", Shortened(request));
   return text + fmt::format("  expected  {}\n  actual    {}\n  rerun     {}\n",
@@ -133,7 +163,7 @@ std::string Certificate::Text() const {
     if (counts_[i] > 0) counts.push_back(fmt::format("{} {}", counts_[i], kCategoryNames[i]));
   }
   return text + fmt::format("suite {} ({}), seed {}: {}: {}\n{}: {}\n", kSuiteVersion,
-                            SuiteDigest(), terms_.seed, Count(cases_.size(), "case"), Join(counts),
+                            terms_.digest, terms_.seed, Count(cases_.size(), "case"), Join(counts),
                             terms_.scope.name, Verdict());
 }
 
@@ -150,17 +180,17 @@ Value Certificate::Summary() const {
                         {"testee", terms_.scope.name},
                         {"scope", GreetingOf(terms_.scope)["protocols"]},
                         {"suite", Value::Object({{"version", kSuiteVersion},
-                                                 {"digest", SuiteDigest()},
+                                                 {"digest", terms_.digest},
                                                  {"wiretape", kVersion}})},
                         {"seed", Value::Wide(terms_.seed)},
                         {"counts", CountsJson(counts_)}});
 }
 
 Value Certificate::Entry(size_t index) const {
-  return Value::Object({{"case", cases_[index].name},
-                        {"level", Name(cases_[index].level)},
-                        {"reason", run_.results[index].why},
-                        {"rerun", Rerun(index)}});
+  Value entry = CaseJson(cases_[index]);
+  entry.Add("reason", run_.results[index].why);
+  entry.Add("rerun", Rerun(index));
+  return entry;
 }
 
 Value Certificate::Json() const {
@@ -194,7 +224,8 @@ JunitSuite Certificate::Junit() const {
     const bool failed = run_.results[i].status == CaseResult::kFailed;
     Shown status = Shown::kSkipped;
     if (categories_[i] == kPassed) status = Shown::kPassed;
-    if (categories_[i] == kFailed) status = Shown::kFailed;
+    const bool broke_down = categories_[i] == kRecommendedFailed && run_.results[i].broke_down;
+    if (categories_[i] == kFailed || broke_down) status = Shown::kFailed;
     suite.cases.push_back(
         {.name = cases_[i].name,
          .status = status,

@@ -16,6 +16,9 @@ namespace wiretape {
 // "/".
 bool MatchesPattern(std::string_view name, std::string_view pattern);
 
+// A case's name and level, and for a recommended one `why_recommended` and `own_implementation`.
+Value CaseJson(const Case& test);
+
 // Sorts the results of a run, and says what they prove.
 class Certificate {
  public:
@@ -26,17 +29,19 @@ class Certificate {
     bool is_partial = false;                  // Filtered or sharded.
     std::vector<std::string> known_failures;  // Patterns of the cases whose failure is waived.
     std::string command;                      // Reruns a case, given --filter.
+    std::string digest;                       // Of the whole suite for the scope and the seed.
   };
 
   // `run` has a result for each of the cases, which must outlive the certificate.
   Certificate(const ProtocolList& protocols, Terms terms, std::span<const Case> cases, Run run);
 
-  // Every required case that was selected passed or is waived, and no waiver is stale. A waiver is
-  // stale if it excuses nothing, so that a list of known failures shrinks as they are fixed.
+  // Every required case that was selected passed or is waived, the testee broke down on no other,
+  // and no waiver is stale. A waiver is stale if it excuses nothing, so that a list of known
+  // failures shrinks as they are fixed.
   bool passed() const { return objections_.empty(); }
 
-  // It passed the whole suite for its scope, with no required case waived.
-  bool certified() const { return passed() && !terms_.is_partial && !waives_required_; }
+  // It passed the whole suite for its scope, with no required case and no breakdown waived.
+  bool certified() const { return passed() && !terms_.is_partial && !waives_a_fault_; }
 
   // The first few failures, each with the command that reruns it, and then the counts and the
   // verdict.
@@ -48,8 +53,8 @@ class Certificate {
   // For RenderPage, and of a bounded size. report/page/certificate.js describes it.
   Value PageJson() const;
 
-  // One test for each case, and one for the verdict. Only a failed required case shows as a
-  // failure.
+  // One test for each case, and one for the verdict. Only a failed required case or a breakdown
+  // shows as a failure.
   JunitSuite Junit() const;
 
  private:
@@ -72,6 +77,7 @@ class Certificate {
   void ApplyWaivers();
   void FindObjections();
   size_t CountRequired(Category category) const;
+  size_t CountBreakdowns(Category category) const;
 
   static Value CountsJson(const Counts& counts);
   Value Summary() const;
@@ -88,7 +94,7 @@ class Certificate {
   Counts counts_{};
   std::vector<std::string> stale_;       // The waivers that excuse nothing.
   std::vector<std::string> objections_;  // Why it did not pass.
-  bool waives_required_ = false;
+  bool waives_a_fault_ = false;
 };
 
 }  // namespace wiretape

@@ -13,8 +13,10 @@ using testing::HasSubstr;
 class CertificateTest : public testing::Test {
  protected:
   void Add(std::string name, CaseResult::Status status, Level level = Level::kRequired) {
-    cases_.push_back(
-        {.name = std::move(name), .level = level, .codec = &toy::GetCodec(), .context = {1}});
+    cases_.push_back({.name = std::move(name),
+                      .grade = {level, OwnResult::kFails, "it is odd"},
+                      .codec = &toy::GetCodec(),
+                      .context = {1}});
     run_.results.push_back({.status = status,
                             .why = "why",
                             .input = QuotedJson("[{'op':'decode'}]"),
@@ -94,7 +96,7 @@ TEST_F(CertificateTest, WaivingARequiredCasePassesButIsNoCertificate) {
   terms_.known_failures = {"state/*"};
   EXPECT_EQ(VerdictText(), "passed apart from its known failures, which is no certificate");
   EXPECT_EQ(Issued().Json()["waivers"].size(), 1);
-  cases_[1].level = Level::kRecommended;
+  cases_[1].grade.level = Level::kRecommended;
   EXPECT_TRUE(Issued().certified());
 }
 

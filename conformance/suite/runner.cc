@@ -34,18 +34,32 @@ std::string FirstWrongByte(const Case& test, ByteView expected, const Value& hex
   return fmt::format("byte {}, {}: expected {}, got {}", at, field, byte(expected), byte(*actual));
 }
 
+// Whether the bytes are a canonical message of the same type as the expected ones.
+bool IsWellFormed(const Case& test, ByteView expected, ByteView actual) {
+  Arena arena;
+  const Message message = test.codec->Decode(test.context, actual, arena);
+  return message.outcome == Outcome::kOk &&
+         message.type == test.codec->Decode(test.context, expected, arena).type;
+}
+
 // Empty if the reply is right. `difference` is set if it is wrong in a field.
 std::string WhyWrong(const Case& test, const Expect& expect, const Value& reply,
                      std::optional<Difference>& difference) {
   const bool refused = !reply["error"].is_null();
   if (expect.refusal) return refused ? "" : "it accepted malformed input";
+  if (expect.ignored) return refused || reply["dropped"].flag() ? "" : "it applied malformed input";
+  if (refused && expect.only_well_formed) return "";
   if (refused) return "it refused: " + Brief(reply["error"]);
   if (!expect.bytes.empty()) {
     const Result<Buffer> actual = FromHex(reply["hex"].text());
     if (actual && std::ranges::count(expect.bytes, *actual) > 0) return "";
+    if (actual && expect.only_well_formed && IsWellFormed(test, expect.bytes.front(), *actual))
+      return "";
     return FirstWrongByte(test, expect.bytes.front(), reply["hex"]);
   }
   if (!expect.content.is_null()) difference = CompareValues(expect.content, reply);
+  if (!expect.other_content.is_null() && !CompareValues(expect.other_content, reply))
+    difference.reset();
   if (expect.dropped && reply["dropped"] != Value(*expect.dropped))
     difference = {"dropped", *expect.dropped, reply["dropped"]};
   if (!expect.state.is_null()) {
@@ -59,6 +73,7 @@ std::string WhyWrong(const Case& test, const Expect& expect, const Value& reply,
 
 Value Shown(const Expect& expect) {
   if (expect.refusal) return "an error";
+  if (expect.ignored) return "an error, or that it is dropped";
   if (!expect.bytes.empty()) return Value::Object({{"hex", Value::Hex(expect.bytes.front())}});
   if (expect.dropped) return Value::Object({{"dropped", *expect.dropped}});
   return expect.state.is_null() ? expect.content : Value::Object({{"state", expect.state}});
@@ -82,7 +97,8 @@ CaseResult ResultOf(const Case& test, std::span<const Value> replies, const std:
             .input = std::move(input),
             .expected = Shown(test.steps[i].expect),
             .actual = reply,
-            .difference = std::move(difference)};
+            .difference = std::move(difference),
+            .broke_down = troubled};
   }
   return {CaseResult::kPassed};
 }

@@ -22,6 +22,7 @@ struct CaseResult {
   Value expected;
   Value actual;
   std::optional<Difference> difference;  // If it failed on a field.
+  bool broke_down = false;               // The testee died, hung or broke the protocol.
 };
 
 // How all of the cases went.

@@ -7,8 +7,10 @@
 #include "conformance/suite/bundled_vectors.h"
 #include "conformance/suite/case_builder.h"
 #include "conformance/suite/generator.h"
+#include "conformance/suite/wide_values.h"
 #include "core/base/hash.h"
 #include "core/record/record.h"
+#include "core/value/json.h"
 #include "replayer/testee/scope.h"
 
 namespace wiretape {
@@ -19,6 +21,9 @@ constexpr int kUnrestrictedPerMessage = 6;
 
 // Enough that each quantity takes both signs, for all but one seed in 30,000.
 constexpr int kQuantitiesOnlyPerMessage = 16;
+
+constexpr Grade kAnyValue = Recommended(
+    OwnResult::kUnknown, "the protocol's own implementation may refuse or replace such values");
 
 // Valid messages of each type, from which Variation::kQuantitiesOnly starts.
 using Models = std::map<const MessageType*, std::vector<Buffer>>;
@@ -62,7 +67,7 @@ std::vector<const Value*> VectorsFor(const CaseBuilder& builder) {
 void AddGenerated(CaseBuilder& builder, const SuitePart& part, Context context,
                   const MessageType& type, std::span<const Buffer> models) {
   const std::string side = context.from_client ? "client-" : "";
-  const auto add = [&](std::string_view kind, Variation variation, Level level) {
+  const auto add = [&](std::string_view kind, Variation variation, Grade grade) {
     const bool quantities_only = variation == Variation::kQuantitiesOnly;
     const int count = quantities_only ? kQuantitiesOnlyPerMessage : kUnrestrictedPerMessage;
     for (int i = 0; i < count; ++i) {
@@ -73,20 +78,29 @@ void AddGenerated(CaseBuilder& builder, const SuitePart& part, Context context,
       const std::optional<Buffer> bytes =
           Generate(builder.codec(), context, type, part.hints, variation, random, model);
       if (!bytes) continue;
-      builder.AddBytes("generated", name, context.from_client, *bytes, level);
+      builder.AddBytes("generated", name, context.from_client, *bytes, grade);
 
       // The first is also cut by one byte, and the second anywhere. A cut may fall where an older
       // writer would have stopped; the others must be refused.
-      if (i > 1 || level != Level::kRequired || bytes->size() < 2) continue;
+      if (i > 1 || grade.level != Level::kRequired || bytes->size() < 2) continue;
       const size_t size = i == 0 ? bytes->size() - 1 : random.Between(1, std::ssize(*bytes) - 1);
       builder.AddBytes("generated", name + "-cut", context.from_client,
-                       ByteView(*bytes).first(size), level);
+                       ByteView(*bytes).first(size), grade);
     }
   };
-  const Level level_of_any_value = part.reads_any_value ? Level::kRequired : Level::kRecommended;
-  add("random", Variation::kRandom, level_of_any_value);
-  add("boundary", Variation::kBoundary, level_of_any_value);
-  if (!part.reads_any_value) add("varied", Variation::kQuantitiesOnly, Level::kRequired);
+  const Grade grade_of_any_value = part.reads_any_value ? kRequired : kAnyValue;
+  add("random", Variation::kRandom, grade_of_any_value);
+  add("boundary", Variation::kBoundary, grade_of_any_value);
+  if (part.reads_any_value) return;
+  add("varied", Variation::kQuantitiesOnly, kRequired);
+
+  // The message with every field at its default has whichever fields the vectors lack.
+  std::vector<Buffer> bases(models.begin(), models.end());
+  const Result<Buffer> blank =
+      builder.codec().EncodeFields(context, Value::Object({{"message", type.name}}));
+  if (blank) bases.push_back(*blank);
+  for (const WideVariant& variant : WideVariants(builder.codec(), context, bases))
+    builder.AddSpelling(context, side + variant.name, variant.bytes);
 }
 
 // Whatever a layout on trust leads to is only recommended, so these may hold any value.
@@ -99,7 +113,7 @@ void AddEveryBranch(CaseBuilder& builder, const SuitePart& part, Context context
     Random random = builder.RandomFor(fmt::format("{}/{}", type.name, name));
     const std::optional<Buffer> bytes =
         Generate(builder.codec(), context, type, part.hints, Variation::kEveryBranch, random);
-    if (bytes) builder.AddBytesIn(context, "generated", name, *bytes, Level::kRecommended);
+    if (bytes) builder.AddBytesIn(context, "generated", name, *bytes, kAnyValue);
   }
 }
 
@@ -121,9 +135,9 @@ void AddRewritten(CaseBuilder& builder, const SuitePart& part, Models& models) {
     const Result<Buffer> bytes = codec.EncodeFields(
         context, Value::Object({{"message", type->name}, {"fields", read.fields}}));
     if (!bytes) continue;
-    const Level level = part.level_of_vector(vector);
-    builder.AddBytes("generated", "like-" + vector["name"].text(), false, *bytes, level);
-    if (level == Level::kRequired && models[type].empty()) models[type].push_back(*bytes);
+    const Grade grade = part.grade_vector(vector);
+    builder.AddBytes("generated", "like-" + vector["name"].text(), false, *bytes, grade);
+    if (grade.level == Level::kRequired && models[type].empty()) models[type].push_back(*bytes);
   }
 }
 
@@ -133,14 +147,15 @@ void AddVersion(CaseBuilder& builder, const SuitePart& part) {
   for (const Value* vector : VectorsFor(builder)) {
     const Context context{builder.version(), IsFromClient(*vector)};
     const Buffer bytes = BytesOf(*vector);
-    const Level level = part.level_of_vector(*vector);
+    const Grade grade = part.grade_vector(*vector);
     // Where the real implementation reads any value, the vectors' fields are in our spelling, and
     // only those that they state are compared. Other vectors are in their libraries' own spelling.
-    builder.AddBytes("vector", (*vector)["name"].text(), context.from_client, bytes, level,
-                     part.reads_any_value ? (*vector)["fields"] : Value());
+    builder.AddBytes("vector", (*vector)["name"].text(), context.from_client, bytes, grade,
+                     {.fields = part.reads_any_value ? (*vector)["fields"] : Value(),
+                      .altered = part.as_altered(*vector)});
     Arena arena;
     const Message message = codec.Decode(context, bytes, arena);
-    if (message.outcome == Outcome::kOk && level == Level::kRequired)
+    if (message.outcome == Outcome::kOk && grade.level == Level::kRequired)
       models[message.type].push_back(bytes);
   }
   if (!part.reads_any_value) AddRewritten(builder, part, models);
@@ -158,10 +173,29 @@ void AddVersion(CaseBuilder& builder, const SuitePart& part) {
   part.add_cases(builder);
 }
 
+uint64_t Digest(const Expect& expect, uint64_t digest) {
+  const Value flags =
+      Value::Array({expect.refusal, expect.only_well_formed, expect.ignored, expect.dropped});
+  for (const Value* part : {&flags, &expect.content, &expect.other_content, &expect.state})
+    digest = Hash(AsBytes(ToJson(*part)), digest);
+  for (const Buffer& bytes : expect.bytes) digest = Hash(bytes, digest);
+  for (const ComparedKey& key : expect.entity_keys) digest = Hash(AsBytes(key.name), digest);
+  return digest;
+}
+
 }  // namespace
 
-std::string SuiteDigest() {
-  return fmt::format("{:016x}", Hash(AsBytes(std::to_string(kSuiteVersion)), DigestOfVectors()));
+std::string DigestOf(std::span<const Case> cases) {
+  uint64_t digest = kSuiteVersion;
+  for (const Case& test : cases) {
+    digest = Hash(AsBytes(test.name), digest);
+    digest = Hash(AsBytes(Name(test.grade.level)), digest);
+    for (const Case::Step& step : test.steps) {
+      digest = Hash(AsBytes(ToJson(step.request)), digest);
+      digest = Digest(step.expect, digest);
+    }
+  }
+  return fmt::format("{:016x}", digest);
 }
 
 Result<std::vector<Case>> BuildSuite(const ProtocolList& protocols, const Scope& scope,

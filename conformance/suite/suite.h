@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -14,8 +15,9 @@ namespace wiretape {
 // It rises whenever a case is added or changed.
 constexpr int kSuiteVersion = 2;
 
-// 16 hex digits that depend on kSuiteVersion and on the bundled vectors. A certificate names them.
-std::string SuiteDigest();
+// 16 hex digits that depend on each case's name, level, requests and right answers. Two
+// certificates with one digest were earned on the same cases.
+std::string DigestOf(std::span<const Case> cases);
 
 // The cases within a scope. All decoding comes before any encoding, so that no request shows the
 // answer to a later one. Each case depends only on its name and the seed, so it is the same in any

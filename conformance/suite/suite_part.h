@@ -17,11 +17,14 @@ class CaseBuilder;
 struct SuitePart {
   // Lowers a case's level where the protocol's own implementation fails it or the facts are
   // unconfirmed, and loosens the expected `fields` where that implementation cannot give them.
-  Level (*grade)(const Inspection& message, Context context, Operation operation, Value& fields) =
-      [](const Inspection&, Context, Operation, Value&) { return Level::kRequired; };
+  Grade (*grade)(const Inspection& message, Context context, Operation operation, Value& fields) =
+      [](const Inspection&, Context, Operation, Value&) { return kRequired; };
 
   // The same as `grade`, for the cases that come from one of the bundled vectors.
-  Level (*level_of_vector)(const Value& vector) = [](const Value&) { return Level::kRequired; };
+  Grade (*grade_vector)(const Value& vector) = [](const Value&) { return kRequired; };
+
+  // If the protocol's own reader alters a vector's values, the message as it then is. Else empty.
+  Buffer (*as_altered)(const Value& vector) = [](const Value&) { return Buffer(); };
 
   // Adds what cannot be generated, such as the cases about state. It is called for each version.
   void (*add_cases)(CaseBuilder& builder) = [](CaseBuilder&) {};

@@ -44,8 +44,8 @@ TEST(SuiteTest, ACodecAloneGetsRequiredCasesForEachMessageAndOperation) {
     EXPECT_TRUE(requests.contains(name)) << name;
   }
   EXPECT_FALSE(requests.contains("refuse/toy/1/Remove/random-0-cut/encode"));
-  EXPECT_TRUE(
-      std::ranges::all_of(cases, [](const Case& test) { return test.level == Level::kRequired; }));
+  EXPECT_TRUE(std::ranges::all_of(
+      cases, [](const Case& test) { return test.grade.level == Level::kRequired; }));
 }
 
 TEST(SuiteTest, AllDecodingComesBeforeAnyEncoding) {
@@ -80,7 +80,7 @@ TEST(SuiteTest, AnUnknownProtocolIsAnError) {
 std::vector<Case> CasesOfBytes(const Capability& capability, const Buffer& bytes) {
   std::vector<Case> cases;
   CaseBuilder builder(*toy::Protocols().Find("toy"), capability, 1, 1, cases);
-  builder.AddBytes("vector", "example", /*from_client=*/false, bytes, Level::kRequired);
+  builder.AddBytes("vector", "example", /*from_client=*/false, bytes, kRequired);
   return cases;
 }
 

@@ -33,6 +33,14 @@ class RecentMap {
     return entry.mapped.get();
   }
 
+  // Find, which does not count as using the key.
+  const Mapped* Peek(const Key& key) const {
+    const auto found = entries_.find(key);
+    return found != entries_.end() ? found->second.mapped.get() : nullptr;
+  }
+
+  size_t size() const { return entries_.size(); }
+
   // Adds the key with a default value if it is not there, which may make the map forget others.
   Mapped& operator[](const Key& key) {
     Mapped* found = Find(key);
@@ -41,6 +49,29 @@ class RecentMap {
 
   // Does nothing if the key is not there.
   void Erase(const Key& key) { entries_.erase(key); }
+
+  // Erases the entries for which `picks(key, value)` holds. It must not change the map.
+  template <typename Picks>
+  void EraseIf(Picks picks) {
+    EraseEntriesIf([&](const Key& key, const Entry& entry) { return picks(key, *entry.mapped); });
+  }
+
+  // Forgets all but the `count` most recently used keys, and calls `on_forget(key)` for each of the
+  // others. `count` must not be 0. It takes time in proportion to the size.
+  template <typename OnForget>
+  void KeepMostRecent(size_t count, OnForget on_forget) {
+    if (entries_.size() <= count) return;
+    std::vector<uint64_t> last_uses;
+    last_uses.reserve(entries_.size());
+    for (const auto& [key, entry] : entries_) last_uses.push_back(entry.last_use);
+    const auto oldest_kept = last_uses.end() - static_cast<std::ptrdiff_t>(count);
+    std::nth_element(last_uses.begin(), oldest_kept, last_uses.end());
+    EraseEntriesIf([&](const Key& key, const Entry& entry) {
+      const bool is_forgotten = entry.last_use < *oldest_kept;
+      if (is_forgotten) on_forget(key);
+      return is_forgotten;
+    });
+  }
 
   // The keys, in no particular order. Listing them does not count as using them.
   std::vector<Key> Keys() const {
@@ -68,23 +99,17 @@ class RecentMap {
 
   // The key is a copy, because the caller's may lie in a value that is about to be forgotten.
   [[gnu::noinline]] Mapped& Insert(Key key) {
-    if (entries_.size() >= 2 * capacity_) ForgetAllButTheMostRecent();
+    if (entries_.size() >= 2 * capacity_) KeepMostRecent(capacity_, [](const Key& /*key*/) {});
     ++uses_;
     const auto added = entries_.emplace(std::move(key), Entry{uses_, std::make_unique<Mapped>()});
     return *added.first->second.mapped;
   }
 
-  // This takes time in proportion to the capacity, and happens once in that many insertions.
-  void ForgetAllButTheMostRecent() {
-    std::vector<uint64_t> last_uses;
-    last_uses.reserve(entries_.size());
-    for (const auto& [key, entry] : entries_) last_uses.push_back(entry.last_use);
-    const auto oldest_kept = last_uses.end() - static_cast<std::ptrdiff_t>(capacity_);
-    std::nth_element(last_uses.begin(), oldest_kept, last_uses.end());
-
+  template <typename Picks>
+  void EraseEntriesIf(Picks picks) {
     auto entry = entries_.begin();
     while (entry != entries_.end()) {
-      if (entry->second.last_use < *oldest_kept) {
+      if (picks(entry->first, entry->second)) {
         entry = entries_.erase(entry);
       } else {
         ++entry;

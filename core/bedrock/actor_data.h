@@ -1,6 +1,8 @@
 // One entry of an entity's data. A list of them keeps its wire order and its repeated keys.
 #pragma once
 
+#include <fmt/core.h>
+
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -78,7 +80,8 @@ template <typename Io>
       DescribeCompound(io, m);
       return;
     default:
-      io.Require(false, "no data type has that number");
+      io.Require(false, fmt::format("no data type has that number ({} in version {})", m.type,
+                                    io.version()));
       return;
   }
 }

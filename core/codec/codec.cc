@@ -127,10 +127,8 @@ const MessageType* Codec::TakeType(Context context, ByteReader& in) const {
   reader.Finish();
   ByteReader& in = reader.in();
   const ByteView tail = in.rest();
-  if (tail.empty() || traits_.keeps_tail) return tail;
-  RejectSurplus(in);
-  // A layout on trust may just lack a field, so what it leaves over is kept.
-  return reader.on_trust() ? tail : ByteView();
+  if (!tail.empty() && !traits_.keeps_tail) RejectSurplus(in);
+  return tail;
 }
 
 // It returns one literal, since clearing a Message first would cost more than decoding a small one.
@@ -258,7 +256,7 @@ Inspection Codec::InspectOne(Context context, ByteView bytes, Detail detail) con
   inspector.NoticeProblem();
   if (with_spans && !inspection.tail.empty()) {
     inspection.spans.push_back({.path = "tail",
-                                .offset = in.offset(),
+                                .offset = bytes.size() - inspection.tail.size(),
                                 .size = inspection.tail.size(),
                                 .value = Value::Hex(inspection.tail)});
   }

@@ -100,6 +100,7 @@ Status LineParser::ParseLink(const Value& line, const Codec& codec) {
     link->ends = {from, to};
     link->key = key;
     link->captured_at = captured_at;
+    link->is_sliced = line["sliced"].flag();
     by_sender = {link, link};
   }
   const Endpoint& first = by_sender[0]->ends[0];

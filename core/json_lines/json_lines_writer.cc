@@ -24,6 +24,7 @@ Value RecordToLine(const Record& record) {
   add_if_known("from_address", record.from().address);
   add_if_known("to_address", record.to().address);
   add_if_known("captured_at", link.captured_at);
+  if (link.is_sliced) line.Add("sliced", true);
   if (record.is_message() || record.delivery != Delivery::kReliable) {
     line.Add("delivery", Name(record.delivery));
   }
@@ -47,9 +48,7 @@ void AddInspection(const Inspection& inspection, Value& line) {
   line.Add("message", inspection.type != nullptr ? Value(inspection.type->name) : Value());
   line.Add("status", Name(inspection.outcome));
   if (inspection.outcome != Outcome::kOk) line.Add("reason", inspection.problem.ToString());
-  if (!inspection.fields.is_null() && inspection.outcome != Outcome::kMalformed) {
-    line.Add("fields", inspection.fields);
-  }
+  if (!inspection.fields.is_null()) line.Add("fields", inspection.fields);
   if (inspection.header) line.Add("header", inspection.header);
   if (!inspection.tail.empty()) line.Add("tail", Value::Hex(inspection.tail));
   if (inspection.parts.empty()) return;

@@ -130,6 +130,8 @@ Codec::Traits MakeTraits() {
 class NebulaCodec : public Codec {
  public:
   NebulaCodec() : Codec(MakeTraits()) {
+    for (int version = kOldestVersion; version <= kReferenceVersion; ++version)
+      catalogs_[version - kOldestVersion].has_every_id = true;
     for (const Row& row : kRows) {
       const auto id = static_cast<uint8_t>(row.id);
       for (int version = row.since; version <= kNewestVersion; ++version) {

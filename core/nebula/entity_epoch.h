@@ -8,6 +8,9 @@
 
 namespace wiretape::nebula {
 
+// The epoch of a new entity. Each handover adds one.
+constexpr uint32_t kFirstEpoch = 1;
+
 // An epoch counts an entity's changes of authority. It starts at 1, and each handover adds 1. A
 // receiver drops a message whose epoch is below the one that it holds.
 struct EntityEpoch {

@@ -6,11 +6,13 @@ wiretape_library(
     name = "protocol",
     srcs = [
         "endpoint_label.cc",
+        "ledger.cc",
         "protocol_list.cc",
         "selection.cc",
     ],
     hdrs = [
         "endpoint_label.h",
+        "ledger.h",
         "protocol_list.h",
         "record_decoder.h",
         "selection.h",

@@ -67,6 +67,13 @@ class Concatenation : public RecordSource {
     return notes;
   }
 
+  std::vector<std::string> Skipped() const override {
+    std::vector<std::string> skipped;
+    for (const auto& source : sources_)
+      std::ranges::move(source->Skipped(), std::back_inserter(skipped));
+    return skipped;
+  }
+
  private:
   LinkEditor EditorForCurrentSource() {
     return LinkEditor([this](Link& link) {

@@ -51,6 +51,9 @@ struct Link : std::enable_shared_from_this<Link> {
   std::string key;          // Tells apart connections between the same ends. May be empty.
   std::string captured_at;  // The Label of the node where it was captured. Empty if unknown.
 
+  // It comes from a slice, so messages between those that are here may have been left out.
+  bool is_sliced = false;
+
   // The version whose layouts the user has lent it, since it has none of its own; else 0. It holds
   // for one command, and is never stored.
   int read_as = 0;

@@ -43,6 +43,10 @@ class RecordSource {
   // What the user should know about the input, once it has been read. Safe to print.
   virtual std::vector<std::string> Notes() const { return {}; }
 
+  // What it passed over as not the game's, such as "3 UDP datagrams of unrelated traffic", once it
+  // has been read. The notes say the same in sentences. What may be the game's is a gap instead.
+  virtual std::vector<std::string> Skipped() const { return {}; }
+
   // From 0 to 1, if the size of the input is known.
   virtual std::optional<double> Progress() const { return std::nullopt; }
 };
@@ -55,6 +59,7 @@ class RecordFilter : public RecordSource {
   void Prefer(const Window& window) override { source_->Prefer(window); }
   std::optional<Totals> StoredTotals() override { return source_->StoredTotals(); }
   std::vector<std::string> Notes() const override { return source_->Notes(); }
+  std::vector<std::string> Skipped() const override { return source_->Skipped(); }
   std::optional<double> Progress() const override { return source_->Progress(); }
 
  protected:

@@ -200,7 +200,17 @@ class Walker {
   }
 
   [[gnu::noinline]] void WalkMatch(const Match& match, std::string_view name, Slot& slot) {
-    WalkOther(*match.Choose(Resolve(match.subject, scope_)), name, slot);
+    const Slot* subject = Resolve(match.subject, scope_);
+    const Node& chosen = *match.Choose(subject);
+    if (chosen.kind == Kind::kInvalid && subject != nullptr && !match.is_on_text) [[unlikely]] {
+      RefuseNumber(chosen.cause, NumberAt(match.subject, *subject));
+      return;
+    }
+    WalkOther(chosen, name, slot);
+  }
+
+  [[gnu::noinline, gnu::cold]] void RefuseNumber(std::string_view cause, int64_t number) {
+    io_.Require(false, fmt::format("{} ({} in version {})", cause, number, io_.version()));
   }
 
   [[gnu::noinline]] void WalkLoneInteger(const Node& node, std::string_view name, Slot& slot) {

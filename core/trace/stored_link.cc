@@ -22,7 +22,7 @@ flatbuffers::Offset<stored::Link> StoreLink(flatbuffers::FlatBufferBuilder& buil
   const auto second = end(link.ends[1]);
   const auto key = text(link.key);
   return stored::CreateLink(builder, link.id, protocol, link.version, first, second, key,
-                            text(link.captured_at));
+                            text(link.captured_at), link.is_sliced);
 }
 
 std::shared_ptr<const Link> LoadLink(const stored::Link* table) {
@@ -43,6 +43,7 @@ std::shared_ptr<const Link> LoadLink(const stored::Link* table) {
   link->ends = {end(table->first()), end(table->second())};
   link->key = text(table->key());
   link->captured_at = text(table->captured_at());
+  link->is_sliced = table->sliced();
   return too_long ? nullptr : link;
 }
 
@@ -55,9 +56,9 @@ bool Describes(const stored::Link& table, const Link& link) {
            spells(stored->name(), end.name) && spells(stored->address(), end.address);
   };
   return table.id() == link.id && table.version() == link.version &&
-         spells(table.protocol(), link.protocol) && spells(table.key(), link.key) &&
-         spells(table.captured_at(), link.captured_at) && describes(table.first(), link.ends[0]) &&
-         describes(table.second(), link.ends[1]);
+         table.sliced() == link.is_sliced && spells(table.protocol(), link.protocol) &&
+         spells(table.key(), link.key) && spells(table.captured_at(), link.captured_at) &&
+         describes(table.first(), link.ends[0]) && describes(table.second(), link.ends[1]);
 }
 
 }  // namespace wiretape

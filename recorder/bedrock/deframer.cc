@@ -142,8 +142,10 @@ class BedrockDeframer : public Deframer {
       if (id == Id::kServerToClientHandshake) connection_->stage = Stage::kEncrypted;
     } else if ((id == Id::kRequestNetworkSettings || id == Id::kLogin) &&
                in.remaining() >= sizeof(int32_t)) {
-      flow_.link().SetVersion(in.ReadBig<int32_t>());
+      const auto version = in.ReadBig<int32_t>();
+      flow_.link().SetVersion(version);
       flow_.link().Settle();
+      flow_.NoteServer(connection_->server, version);
     }
     flow_.EmitBytes(RecordKind::kMessage, side, packet);
   }
@@ -186,7 +188,7 @@ Recognition Recognize(std::span<const Piece> pieces, Flow& flow) {
     });
     if (!whole && (piece.missing == 0 || !handshake)) return Recognition::kNo;
   }
-  const bool expected = handshake || flow.hints().protocol == kProtocol;
+  const bool expected = handshake || flow.expected_protocol() == kProtocol;
   if (batches >= (expected ? 1 : kBatchesNeededWithoutHandshake)) return Recognition::kYes;
   if (other_game) return handshake ? Recognition::kNever : Recognition::kNo;
   return Recognition::kMaybe;

@@ -69,6 +69,7 @@ class BetaDeframer : public Deframer {
         version_ = LoadBig<int32_t>(&rest[1]);
         flow_.link().SetVersion(version_);
         flow_.link().Settle();
+        flow_.NoteServer(server_, version_);
       }
       arena_.Reset();
       const Codec::Measure first = GetCodec().MeasureFirst({version_, from_client}, rest, arena_);

@@ -8,6 +8,7 @@ wiretape_library(
         "deframer.cc",
         "flow_reader.cc",
         "inflate.cc",
+        "known_servers.cc",
         "packet_pipeline.cc",
         "record_queue.cc",
     ],
@@ -15,9 +16,11 @@ wiretape_library(
         "deframer.h",
         "flow_reader.h",
         "inflate.h",
+        "known_servers.h",
         "packet_pipeline.h",
         "record_queue.h",
         "recorder.h",
+        "skipped_pieces.h",
     ],
     deps = [
         "//core/base",
@@ -56,5 +59,6 @@ wiretape_test(
         ":test_capture",
         "//core/base",
         "//core/record",
+        "//core/testing",
     ],
 )

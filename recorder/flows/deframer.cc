@@ -10,6 +10,25 @@
 
 namespace wiretape {
 
+std::string_view Flow::expected_protocol() const {
+  return expected_ ? expected_->protocol : hints_.protocol;
+}
+
+int Flow::expected_version() const {
+  return hints_.version == 0 && expected_ ? expected_->version : hints_.version;
+}
+
+void Flow::ExpectServer(int side, const KnownServers::Server& server) {
+  expected_ = {.side = side,
+               .protocol = server.protocol->name(),
+               .version = server.versions.size() == 1 ? *server.versions.begin() : 0};
+}
+
+void Flow::NoteServer(int side, int version) {
+  const Link& present = link_->link();
+  queue_.servers().Add(present.protocol, present.ends[side].address, version);
+}
+
 LinkDraft& Flow::OpenLink(std::string_view protocol, RecordKind how, int opener) {
   if (link_ != nullptr) link_->Settle();
   link_ = queue_.OpenLink(protocol, hints_.version, {address(0).ToString(), address(1).ToString()});
@@ -29,8 +48,15 @@ LinkDraft& Flow::OpenClientLink(std::string_view protocol, RecordKind how, int s
   LinkDraft& draft = OpenLink(protocol, how, 1 - server);
   draft.SetRole(server, "server");
   draft.SetRole(1 - server, kClientRole);
-  if (how == RecordKind::kMidConnection) draft.Settle();
+  if (how == RecordKind::kOpen) NoteServer(server, /*version=*/0);
+  // Without a version, it waits for another link to the server to state one.
+  if (how == RecordKind::kMidConnection && hints_.version != 0) draft.Settle();
   return draft;
+}
+
+void Flow::EmitUnreadLink(std::string_view protocol, std::string_view why) {
+  OpenLink(protocol, RecordKind::kMidConnection, 0).Settle();
+  EmitEvent(RecordKind::kGap, 0, why);
 }
 
 void Flow::EmitLostSegment(const Piece& piece) {
@@ -55,16 +81,17 @@ Recognition Flow::RecognizeStream(std::string_view protocol, uint16_t usual_port
   if (recognition == Recognition::kYes || (recognition == Recognition::kMaybe && start_seen))
     return recognition;
 
-  // Without its start, only the user can say what a stream is.
-  const bool on_stated_port =
-      hints_.server_port == 0 || address(GuessServer(usual_port)).port == hints_.server_port;
+  // Without its start, only the user or the server's other links can say what a stream is.
+  const bool on_stated_port = expected_ || hints_.server_port == 0 ||
+                              address(GuessServer(usual_port)).port == hints_.server_port;
   const bool start_missed = !start_seen || start.empty();
-  if (start_missed && hints_.protocol == protocol && on_stated_port) return Recognition::kYes;
+  if (start_missed && expected_protocol() == protocol && on_stated_port) return Recognition::kYes;
   return recognition;
 }
 
 int Flow::GuessServer(uint16_t usual_port) const {
   if (start_seen) return 1;
+  if (expected_) return expected_->side;
   for (const uint16_t port : {hints_.server_port, usual_port}) {
     for (int side = 0; side < 2; ++side) {
       if (address(side).port == port) return side;

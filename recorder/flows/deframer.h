@@ -37,6 +37,7 @@ struct Piece {
 enum class Recognition {
   kNo,     // Not on these pieces. A UDP flow is asked again, starting with its next one.
   kNever,  // Something else, which later pieces must not be mistaken for.
+  kQuery,  // A question about the server, such as for a server list. It holds no messages.
   kMaybe,  // Ask again, with these pieces and the next.
   kYes,
 };
@@ -57,6 +58,20 @@ class Flow {
   // Whether a stream's start was seen. If so, side 0 opened it.
   bool start_seen = false;
 
+  // The protocol that the user or the server's other links have named, or empty. Less proof is
+  // needed that the flow speaks it, and no other is looked for.
+  std::string_view expected_protocol() const;
+
+  // The version that they have named, or 0. It helps to frame a link that states none.
+  int expected_version() const;
+
+  // Says that other links have shown a server at this side.
+  void ExpectServer(int side, const KnownServers::Server& server);
+
+  // Says that this side of the present link is certainly a server, so that its other flows can be
+  // read like this one. `version` is the link's, or 0 if that is not yet known.
+  void NoteServer(int side, int version);
+
   // Starts a link, with `how` (kOpen or kMidConnection) as its first record, sent by the side
   // `opener`. A flow may carry several links in turn.
   LinkDraft& OpenLink(std::string_view protocol, RecordKind how, int opener);
@@ -72,32 +87,43 @@ class Flow {
   void EmitEvent(RecordKind kind, int side, std::string_view detail = "");
   void EmitBytes(RecordKind kind, int side, ByteView bytes);
 
+  // Emits a link that has only a gap, for game traffic that cannot be read. `why` is a sentence.
+  void EmitUnreadLink(std::string_view protocol, std::string_view why);
+
   // Emits the gap for a piece of a stream that has `missing` bytes.
   void EmitLostSegment(const Piece& piece);
 
   // For a protocol whose client opens a stream with a handshake. `judge` gets all that the first
   // side to speak has sent, which is never empty. A stream whose start was not captured is accepted
-  // only if the hints name the protocol.
+  // only if the protocol is expected.
   Recognition RecognizeStream(std::string_view protocol, uint16_t usual_port,
                               std::span<const Piece> pieces, Recognition (*judge)(ByteView start));
 
   // The side whose handshake RecognizeStream accepted, if it saw one.
   std::optional<int> handshake_sender() const { return handshake_sender_; }
 
-  // Which side is the server, without a handshake: the one that accepted the stream, else the one
-  // with the port in the hints, else with the usual port, else with the lower.
+  // Which side is the server, without a handshake: the one that accepted the stream, else the
+  // expected one, else the one with the port in the hints, else with the usual port, else with the
+  // lower.
   int GuessServer(uint16_t usual_port) const;
 
   // Tells the user something, once. Only the first 20 different notes of an input are kept.
   void Note(std::string note);
 
  private:
+  struct ExpectedServer {
+    int side;
+    std::string_view protocol;
+    int version;
+  };
+
   std::array<Address, 2> addresses_;
   const TrafficHints& hints_;
   RecordQueue& queue_;
   std::set<std::string>& notes_;
   std::shared_ptr<LinkDraft> link_;
   std::optional<int> handshake_sender_;
+  std::optional<ExpectedServer> expected_;
 };
 
 // Finds the messages in one flow, and emits them to it. It takes any bytes, keeps bounded state,

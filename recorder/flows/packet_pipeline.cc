@@ -27,8 +27,9 @@ constexpr int64_t kSweepInterval = 60 * kSecond;
 // A flow, with the TCP state in front of it.
 class PacketPipeline::Conversation final : TcpStream::Receiver {
  public:
-  Conversation(const ProtocolList& protocols, Transport transport, Flow flow, uint64_t first_packet)
-      : reader(protocols, transport, std::move(flow)),
+  Conversation(const ProtocolList& protocols, Transport transport, Flow flow, uint64_t first_packet,
+               size_t& skipped_bytes_kept)
+      : reader(protocols, transport, std::move(flow), skipped_bytes_kept),
         opened_at(first_packet),
         is_stream(transport == Transport::kTcp) {}
 
@@ -86,7 +87,7 @@ size_t PacketPipeline::KeyHash::operator()(const Key& key) const {
 
 PacketPipeline::PacketPipeline(const ProtocolList& protocols, TrafficHints hints,
                                int64_t patience_ns)
-    : protocols_(protocols), hints_(std::move(hints)), queue_(patience_ns) {}
+    : protocols_(protocols), hints_(std::move(hints)), queue_(protocols, patience_ns) {}
 
 PacketPipeline::~PacketPipeline() = default;
 
@@ -131,8 +132,8 @@ PacketPipeline::Conversation& PacketPipeline::ConversationOf(const Segment& segm
   if (syn && (segment.flags & Segment::kAck) != 0) std::swap(addresses[0], addresses[1]);
   Flow flow(addresses, hints_, queue_, notes_);
   flow.start_seen = syn;
-  conversation =
-      std::make_unique<Conversation>(protocols_, segment.transport, std::move(flow), packets_);
+  conversation = std::make_unique<Conversation>(protocols_, segment.transport, std::move(flow),
+                                                packets_, skipped_bytes_kept_);
   return *conversation;
 }
 
@@ -142,6 +143,7 @@ void PacketPipeline::AddLoss(RecordKind kind, std::string_view detail) {
 
 void PacketPipeline::End(Conversation& conversation) {
   conversation.End();
+  conversation.reader.Conclude();
   const uint64_t skipped = conversation.reader.skipped();
   if (skipped == 0) return;
   if (!conversation.is_stream) {
@@ -179,23 +181,23 @@ std::vector<std::string> PacketPipeline::Notes() const {
                                 hints_.protocol.empty() ? "game" : hints_.protocol,
                                 Count(packets_, "packet")));
   }
-  std::ranges::move(stack_.Notes(), std::back_inserter(notes));
-  if (skipped_datagrams_ > 0) {
-    notes.push_back(
-        fmt::format("skipped {} of unrelated traffic", Count(skipped_datagrams_, "UDP datagram")));
-  }
-  if (skipped_streams_ > 0) {
-    notes.push_back(
-        fmt::format("skipped {} of unrelated traffic", Count(skipped_streams_, "TCP connection")));
-  }
-  if (skipped_streams_without_start_ > 0) {
-    notes.push_back(fmt::format(
-        "skipped {} begun before the capture; to read one as a game's, pass --protocol, "
-        "--protocol-version and --server-port",
-        Count(skipped_streams_without_start_, "TCP connection")));
-  }
+  for (const std::string& what : Skipped()) notes.push_back("skipped " + what);
   notes.insert(notes.end(), notes_.begin(), notes_.end());
+  std::ranges::copy(queue_.servers().notes(), std::back_inserter(notes));
   return notes;
+}
+
+std::vector<std::string> PacketPipeline::Skipped() const {
+  std::vector<std::string> skipped = stack_.Skipped();
+  const auto add = [&](uint64_t count, std::string_view noun, std::string_view which) {
+    if (count > 0) skipped.push_back(fmt::format("{} {}", Count(count, noun), which));
+  };
+  add(skipped_datagrams_, "UDP datagram", "of unrelated traffic");
+  add(skipped_streams_, "TCP connection", "of unrelated traffic");
+  add(skipped_streams_without_start_, "TCP connection",
+      "begun before the capture; to read one as a game's, pass --protocol, --protocol-version and "
+      "--server-port");
+  return skipped;
 }
 
 }  // namespace wiretape

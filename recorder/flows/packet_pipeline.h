@@ -42,8 +42,9 @@ class PacketPipeline {
 
   RecordQueue& queue() { return queue_; }
 
-  // What was skipped, and why. Complete after Finish.
+  // As those of a RecordSource. They are complete after Finish.
   std::vector<std::string> Notes() const;
+  std::vector<std::string> Skipped() const;
 
  private:
   class Conversation;
@@ -75,6 +76,7 @@ class PacketPipeline {
   TrafficHints hints_;
   NetworkStack stack_;
   RecordQueue queue_;
+  size_t skipped_bytes_kept_ = 0;
   std::unordered_map<Key, std::unique_ptr<Conversation>, KeyHash> flows_;
   std::set<std::string> notes_;
   int64_t swept_ns_ = 0;

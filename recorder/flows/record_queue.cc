@@ -25,6 +25,7 @@ void LinkDraft::SetVersion(int version) {
   // A Link must not change once a record points to it.
   if (published_) link_ = std::make_shared<Link>(*link_);
   link_->version = version;
+  states_version_ = true;
 }
 
 std::shared_ptr<LinkDraft> RecordQueue::OpenLink(std::string_view protocol, int version,
@@ -49,6 +50,9 @@ void RecordQueue::Push(const std::shared_ptr<LinkDraft>& draft, const Record& re
     bytes_.erase(bytes_.begin(), bytes_.begin() + static_cast<ptrdiff_t>(unused));
     bytes_dropped_ += unused;
   }
+  const bool is_sampled = draft != nullptr && !draft->published_ && draft->link_->version == 0 &&
+                          draft->first_records_.size() < kSampledRecords;
+  if (is_sampled) draft->first_records_.push_back(next_number_ + entries_.size());
   Append(bytes_, record.payload);
   entries_.push_back({draft, record, end});
   entries_.back().record.time_ns = now_ns_;
@@ -67,11 +71,30 @@ const Record* RecordQueue::Pop() {
   }
   popped_ = std::move(entries_.front());
   entries_.pop_front();
-  Record& record = popped_.record;
-  record.number = next_number_++;
-  record.link = popped_.draft != nullptr ? &popped_.draft->link() : &NoLink();
-  record.payload = ByteView(bytes_).subspan(popped_.offset - bytes_dropped_, record.payload.size());
-  return &record;
+  popped_.record = RecordOf(popped_);
+  popped_.record.number = next_number_++;
+  return &popped_.record;
+}
+
+Record RecordQueue::RecordOf(const Entry& entry) const {
+  Record record = entry.record;
+  record.link = entry.draft != nullptr ? &entry.draft->link() : &NoLink();
+  record.payload = ByteView(bytes_).subspan(entry.offset - bytes_dropped_, record.payload.size());
+  return record;
+}
+
+void RecordQueue::Close() {
+  for (const std::string& sentence : servers_.FlowsSkippedTooEarly())
+    Push(nullptr, {.kind = RecordKind::kGap, .payload = AsBytes(sentence)});
+  closed_ = true;
+}
+
+void RecordQueue::TakeVersionOfNeighbours(LinkDraft& draft) {
+  std::vector<Record> records;
+  records.reserve(draft.first_records_.size());
+  for (const uint64_t number : draft.first_records_)
+    records.push_back(RecordOf(entries_[number - next_number_]));
+  draft.link_->version = servers_.VersionThatFits(records);
 }
 
 void RecordQueue::Publish(LinkDraft& draft) {
@@ -82,6 +105,8 @@ void RecordQueue::Publish(LinkDraft& draft) {
     if (end.name.empty()) end.name = end.address;
     if (!end.role.empty() && end.role != kClientRole) Announce(end);
   }
+  if (draft.link_->version == 0 && !draft.states_version_) TakeVersionOfNeighbours(draft);
+  draft.first_records_ = std::vector<uint64_t>();
   draft.published_ = true;
   draft.settled_ = true;
 }

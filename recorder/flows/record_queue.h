@@ -9,10 +9,12 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/base/bytes.h"
 #include "core/base/recent_map.h"
 #include "core/record/record.h"
+#include "recorder/flows/known_servers.h"
 
 namespace wiretape {
 
@@ -39,7 +41,9 @@ class LinkDraft {
   std::shared_ptr<Link> link_ = std::make_shared<Link>();
   int64_t opened_ns_ = 0;
   bool settled_ = false;
-  bool published_ = false;  // Whether one of its records has left the queue.
+  bool states_version_ = false;
+  std::vector<uint64_t> first_records_;  // Their numbers, while it has no version and waits.
+  bool published_ = false;               // Whether one of its records has left the queue.
 };
 
 // Records leave in the order in which they were pushed, numbered from 0. It is not thread-safe.
@@ -48,8 +52,11 @@ class RecordQueue {
   // Once this much waits behind a link that is not settled, that link leaves as it is.
   static constexpr size_t kMaxHeldBytes = 32 * kMiB;
 
-  // A link that is not settled after `patience_ns` leaves as it is.
-  explicit RecordQueue(int64_t patience_ns) : patience_ns_(patience_ns) {}
+  // A link that is not settled after `patience_ns` leaves as it is. If it has no version by then,
+  // it takes that of its server's other links, provided that this fits. `protocols` must outlive
+  // it.
+  RecordQueue(const ProtocolList& protocols, int64_t patience_ns)
+      : patience_ns_(patience_ns), servers_(protocols) {}
 
   // The time of the records pushed from now on.
   void SetTime(int64_t time_ns) { now_ns_ = time_ns; }
@@ -65,8 +72,12 @@ class RecordQueue {
   // Null if the queue is empty or its head must wait. The record lasts until the next Push or Pop.
   const Record* Pop();
 
-  // After the last Push: nothing waits any more.
-  void Close() { closed_ = true; }
+  // After the last Push: nothing waits any more. It adds a gap for each server of which a flow was
+  // skipped before the server was known.
+  void Close();
+
+  KnownServers& servers() { return servers_; }
+  const KnownServers& servers() const { return servers_; }
 
   // The node at this address, if a link that has left the queue, or Announce, has named it.
   const Endpoint* NodeAt(const std::string& address) { return nodes_.Find(address); }
@@ -85,8 +96,15 @@ class RecordQueue {
 
   // Fixes the names of the link's ends, just before its first record leaves.
   void Publish(LinkDraft& draft);
+  void TakeVersionOfNeighbours(LinkDraft& draft);
+
+  // The entry's record, with its link and its payload.
+  Record RecordOf(const Entry& entry) const;
 
   static constexpr size_t kRememberedNodes = 10'000;
+
+  // So many of a link's first records show whether a version fits it.
+  static constexpr size_t kSampledRecords = 1000;
 
   int64_t patience_ns_;
   int64_t now_ns_ = 0;
@@ -98,6 +116,7 @@ class RecordQueue {
   uint64_t next_number_ = 0;
   uint32_t links_opened_ = 0;
   RecentMap<std::string, Endpoint> nodes_{kRememberedNodes};
+  KnownServers servers_;
 };
 
 }  // namespace wiretape

@@ -9,6 +9,7 @@
 
 #include "core/base/bytes.h"
 #include "core/record/record.h"
+#include "core/testing/toy_protocol.h"
 
 namespace wiretape {
 namespace {
@@ -36,7 +37,7 @@ class RecordQueueTest : public testing::Test {
     return lines;
   }
 
-  RecordQueue queue_{kSecond};
+  RecordQueue queue_{toy::Protocols(), kSecond};
 };
 
 TEST_F(RecordQueueTest, EverythingWaitsUntilTheLinkAtTheHeadIsNamed) {

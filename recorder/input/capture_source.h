@@ -25,6 +25,7 @@ class CaptureSource : public RecordSource {
 
   Result<const Record*> Next() override;
   std::vector<std::string> Notes() const override { return pipeline_.Notes(); }
+  std::vector<std::string> Skipped() const override { return pipeline_.Skipped(); }
   std::optional<double> Progress() const override;
 
  private:

@@ -86,6 +86,8 @@ class JavaDeframer : public Deframer {
         flow.link().SetVersion(deframer.framer_->version());
         flow.link().Settle();
       }
+      // A client that only asks for the status may state any version.
+      if (phase == Phase::kLogin) flow.NoteServer(deframer.server_, deframer.framer_->version());
       // Without the start, a frame that seems wrong may be our own mistake.
       if (kind == RecordKind::kInvalid && !deframer.saw_handshake_) return;
       if (phase == Phase::kHandshaking) deframer.saw_handshake_ = true;
@@ -96,7 +98,7 @@ class JavaDeframer : public Deframer {
 
   // A capture that starts late shows neither where frames begin nor whether they are compressed.
   void Align(const Piece& piece) {
-    const Context context{flow_.hints().version, piece.side != server_};
+    const Context context{flow_.expected_version(), piece.side != server_};
     for (const bool compressed : {true, false}) {
       const bool contradicts_other_side = compressed_.has_value() && *compressed_ != compressed;
       if (contradicts_other_side || !IsAligned(piece.bytes, compressed, context)) continue;
@@ -125,6 +127,8 @@ Recognition JudgeHandshake(ByteView bytes) {
   constexpr size_t kLongestHandshake = 32 * kKiB;  // A proxy may forward much in the host.
   constexpr uint8_t kHandshakeId = 0;
   constexpr uint32_t kLastIntent = 3;  // Status, login, or login after a transfer.
+  constexpr std::string_view kLegacyPing = "\xfe\x01\xfa";  // Server lists still send it.
+  if (AsText(bytes).starts_with(kLegacyPing)) return Recognition::kQuery;
   ByteReader frame(bytes);
   const size_t size = frame.ReadVarint<uint32_t>();
   if (size > kLongestHandshake) return Recognition::kNo;

@@ -8,6 +8,7 @@
 
 #include "core/base/bytes.h"
 #include "core/nebula/codec.h"
+#include "core/nebula/entity_epoch.h"
 #include "core/nebula/messages.h"
 
 namespace wiretape::nebula {
@@ -34,7 +35,8 @@ void LinkNamer::ObserveHello(int side, ByteView payload) {
   if (payload.size() < kVersionEnd || greeted_[side]) return;
   greeted_[side] = true;
   // The dialer speaks first, and its version is the link's.
-  if (!version_stated_) flow_.link().SetVersion(Load<uint16_t>(&payload[1]));
+  const int version = Load<uint16_t>(&payload[1]);
+  if (!version_stated_) flow_.link().SetVersion(version);
   version_stated_ = true;
 
   // Every known version has this layout. For another, a wrong guess costs only a name.
@@ -42,6 +44,7 @@ void LinkNamer::ObserveHello(int side, ByteView payload) {
   if (!message.decoded()) return;
   const auto& hello = message.As<Hello>();
   const auto role = static_cast<Role>(hello.role);
+  flow_.NoteServer(role == Role::kClient ? 1 - side : side, version);
   if (role == Role::kClient) {
     Name(side, role, "");
     Name(1 - side, Role::kGateway, "");
@@ -77,17 +80,17 @@ void LinkNamer::InferRoles(int side, Id id) {
 void LinkNamer::InferWorkerIndex(int side, ByteView payload) {
   const Endpoint& sender = flow_.link().link().ends[side];
   if (RoleNamed(sender.role) != Role::kWorker || !sender.name.empty()) return;
-  arena_.Reset();
-  const Message message = GetCodec().Decode({flow_.link().link().version}, payload, arena_);
-  if (!message.decoded()) return;
-  if (IdOf(message) == Id::kWorldState || IdOf(message) == Id::kGhostState) {
-    Name(side, Role::kWorker, std::to_string(message.As<StateBatch>().worker_index));
-  }
+  // In every version, a state batch starts with its id, a u32 tick and the sender's index.
+  constexpr size_t kIndexAt = 5;
+  if (!IsStateBatch(static_cast<Id>(payload[0])) || payload.size() < kIndexAt + sizeof(uint16_t))
+    return;
+  Name(side, Role::kWorker, std::to_string(Load<uint16_t>(&payload[kIndexAt])));
 }
 
 void LinkNamer::Name(int side, Role role, std::string_view name) {
   LinkDraft& draft = flow_.link();
   draft.SetRole(side, nebula::Name(role));
+  if (role != Role::kClient) flow_.NoteServer(side, /*version=*/0);
   if (name.empty()) return;
   draft.SetName(side, name);
   flow_.queue().Announce(draft.link().ends[side]);

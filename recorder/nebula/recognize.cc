@@ -69,7 +69,7 @@ Recognition Recognize(std::span<const Piece> pieces, Flow& flow) {
     });
     plausible = plausible && (whole || (piece.missing > 0 && evidence > 0));
   }
-  const bool hinted = flow.hints().protocol == kProtocol;
+  const bool hinted = flow.expected_protocol() == kProtocol;
   if (dials_nebula.has_value())
     return *dials_nebula || hinted ? Recognition::kYes : Recognition::kNever;
 
@@ -77,7 +77,9 @@ Recognition Recognize(std::span<const Piece> pieces, Flow& flow) {
   const ByteView last = pieces.back().bytes;
   if (AsText(last).ends_with(kConnectData) &&
       TypeInFirstByte(last[0]) == PacketType::kConnectAccept) {
-    flow.Note("a Nebula link uses LiteNetLib 2, whose packet types differ; only 1.x can be read");
+    flow.EmitUnreadLink(
+        kProtocol,
+        "a Nebula link uses LiteNetLib 2, whose packet types differ; only 1.x can be read");
     return Recognition::kNever;
   }
   if (!plausible) return Recognition::kNo;

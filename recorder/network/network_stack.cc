@@ -238,10 +238,10 @@ std::nullopt_t NetworkStack::SkipUnreadable() {
   return std::nullopt;
 }
 
-std::vector<std::string> NetworkStack::Notes() const {
+std::vector<std::string> NetworkStack::Skipped() const {
   std::vector<std::string> notes;
   const auto note = [&](uint64_t count, std::string_view noun, std::string_view why) {
-    if (count > 0) notes.push_back(fmt::format("skipped {} {}", Count(count, noun), why));
+    if (count > 0) notes.push_back(fmt::format("{} {}", Count(count, noun), why));
   };
   for (const auto& [link_type, count] : unknown_link_types_) {
     note(count, "packet",

@@ -15,7 +15,7 @@
 namespace wiretape {
 
 // Reads Ethernet (with VLAN tags), loopback, Linux "cooked" and raw IP frames, then IPv4 or IPv6,
-// then UDP or TCP. It takes any bytes: a frame that it cannot read is counted for Notes().
+// then UDP or TCP. It takes any bytes: a frame that it cannot read is counted for Skipped().
 class NetworkStack {
  public:
   // Returns nothing if the frame holds neither UDP nor TCP, or only a fragment. A frame without a
@@ -23,8 +23,8 @@ class NetworkStack {
   // lasts until the next call.
   std::optional<Segment> Add(const Packet& packet);
 
-  // One sentence for each reason why frames were skipped.
-  std::vector<std::string> Notes() const;
+  // One phrase for each reason why frames were skipped.
+  std::vector<std::string> Skipped() const;
 
  private:
   struct IpPayload {

@@ -76,7 +76,7 @@ TEST_F(NetworkStackTest, EveryLinkLayerLeadsToTheSameDatagram) {
   EXPECT_EQ(Add(ZeroHex(12) + "88a8 0001 8100 0002 0800" + SamplePacket(), 1), kSample);
   EXPECT_EQ(Add(ZeroHex(14) + "0800" + SamplePacket(), 113), kSample);
   EXPECT_EQ(Add("0800" + ZeroHex(18) + SamplePacket(), 276), kSample);
-  EXPECT_THAT(stack_.Notes(), IsEmpty());
+  EXPECT_THAT(stack_.Skipped(), IsEmpty());
 }
 
 TEST_F(NetworkStackTest, EthernetPaddingIsNoPayload) {
@@ -116,15 +116,15 @@ TEST_F(NetworkStackTest, ASnapLengthIsCountedInThePayloadAndFatalInAHeader) {
   EXPECT_THAT(Add(SamplePacket(), kRawIpLink, 2), EndsWith(" +2"));
   EXPECT_EQ(Add(SamplePacket(), kRawIpLink, 3), "");
   EXPECT_EQ(Add(SamplePacket(), kRawIpLink, 15), "");
-  EXPECT_THAT(stack_.Notes(), ElementsAre(HasSubstr("2 packets with cut or invalid headers")));
+  EXPECT_THAT(stack_.Skipped(), ElementsAre(HasSubstr("2 packets with cut or invalid headers")));
 }
 
 TEST_F(NetworkStackTest, WhatIsSkippedIsCountedByItsReason) {
   EXPECT_EQ(Add(SamplePacket(), 160), "");
   EXPECT_EQ(Add(ZeroHex(12) + "0806" + ZeroHex(28), 1), "");                // ARP
   EXPECT_EQ(Add(Ipv4Packet(kClientHost, kServerHost, 1, ZeroHex(8))), "");  // ICMP
-  EXPECT_THAT(stack_.Notes(), ElementsAre(HasSubstr("1 packet of link type 160"),
-                                          "skipped 2 packets of neither UDP nor TCP"));
+  EXPECT_THAT(stack_.Skipped(), ElementsAre(HasSubstr("1 packet of link type 160"),
+                                            "skipped 2 packets of neither UDP nor TCP"));
 }
 
 TEST_F(NetworkStackTest, FragmentsInAnySplitOrderAndRepetitionGiveTheDatagram) {
@@ -151,7 +151,7 @@ TEST_F(NetworkStackTest, AnyMissingFragmentLosesTheDatagramAndIsNoted) {
     std::vector<std::string> packets = Fragments(seed % 2 == 1, ZeroHex(150), random);
     packets.erase(packets.begin() + random.Between(0, std::ssize(packets) - 1));
     for (const std::string& packet : Disordered(packets, 100, random)) ASSERT_EQ(Add(packet), "");
-    ASSERT_THAT(stack_.Notes(), ElementsAre(HasSubstr("1 IP datagram with a missing fragment")));
+    ASSERT_THAT(stack_.Skipped(), ElementsAre(HasSubstr("1 IP datagram with a missing fragment")));
   }
 }
 

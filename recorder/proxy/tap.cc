@@ -24,8 +24,9 @@ class Tap::Decoder {
   void Take(const QueuedPiece& piece, ByteView bytes) {
     const TappedFlow& tapped = piece.tapped;
     queue_.SetTime(piece.time_ns);
-    const auto [flow, added] = flows_.try_emplace(tapped.id, protocols_, tapped.transport,
-                                                  Flow(tapped.addresses, hints_, queue_, notes_));
+    const auto [flow, added] =
+        flows_.try_emplace(tapped.id, protocols_, tapped.transport,
+                           Flow(tapped.addresses, hints_, queue_, notes_), skipped_bytes_kept_);
     FlowReader& reader = flow->second;
     if (added) reader.flow().start_seen = true;
     for (int side = 0; side < 2; ++side) {
@@ -67,6 +68,7 @@ class Tap::Decoder {
   void End(FlowReader& reader, std::optional<int> closed_by) {
     if (!reader.recognized()) ++unrecognized_flows_;
     reader.Finish(closed_by);
+    reader.Conclude();
   }
 
   void Drain() {
@@ -76,7 +78,8 @@ class Tap::Decoder {
   const ProtocolList& protocols_;
   const TrafficHints& hints_;
   Spool& spool_;
-  RecordQueue queue_{kLiveNamingPatience};
+  RecordQueue queue_{protocols_, kLiveNamingPatience};
+  size_t skipped_bytes_kept_ = 0;
   std::set<std::string> notes_;
   std::map<uint64_t, FlowReader> flows_;
   uint64_t unrecognized_flows_ = 0;

@@ -60,11 +60,13 @@ void FuzzDeframer(std::string_view protocol, ByteView input) {
   ByteReader in(input);
   const TrafficHints hints{std::string(protocol),
                            BuiltInProtocols().FindCodec(protocol)->traits().reference_version};
-  RecordQueue queue(kSecond);
+  RecordQueue queue(BuiltInProtocols(), kSecond);
   std::set<std::string> notes;
+  size_t skipped_bytes_kept = 0;
   FlowReader reader(BuiltInProtocols(),
                     RecorderOf(BuiltInProtocols().Find(protocol)).framing->transport,
-                    Flow({Address{.port = 50'000}, Address{.port = 7000}}, hints, queue, notes));
+                    Flow({Address{.port = 50'000}, Address{.port = 7000}}, hints, queue, notes),
+                    skipped_bytes_kept);
   reader.flow().start_seen = in.Read<uint8_t>() % 2 == 1;
   while (in.remaining() > 0) {
     const auto flags = in.Read<uint8_t>();
@@ -75,6 +77,7 @@ void FuzzDeframer(std::string_view protocol, ByteView input) {
     reader.Receive({flags & 1, bytes, (flags & 2U)});
   }
   reader.Finish(0);
+  reader.Conclude();
   queue.Close();
   std::vector<OwnedRecord> records;
   while (const Record* record = queue.Pop()) records.emplace_back(*record);

@@ -1,4 +1,17 @@
-load("//tools:rules.bzl", "wiretape_test")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
+
+wiretape_library(
+    name = "recordings",
+    srcs = ["recordings.cc"],
+    hdrs = ["recordings.h"],
+    visibility = ["//tools:__subpackages__"],
+    deps = [
+        "//core/base",
+        "//core/record",
+        "//recorder/merge",
+        "//simulator",
+    ],
+)
 
 [
     wiretape_test(
@@ -9,16 +22,20 @@ load("//tools:rules.bzl", "wiretape_test")
         shard_count = 2,
         tags = tags,
         deps = [
+            ":recordings",
             "//conformance/check",
             "//conformance/reduce",
             "//core/base",
             "//protocols",
-            "//recorder/merge",
-            "//simulator",
         ],
     )
     for name, seeds, size, tags in [
-        ("mesh_test", "4", "medium", []),
+        (
+            "mesh_test",
+            "4",
+            "medium",
+            ["long"],
+        ),
         (
             "thousand_seeds",
             "1000",

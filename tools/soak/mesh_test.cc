@@ -1,98 +1,146 @@
-// The rules against the simulator. WIRETAPE_SEEDS says how many healthy meshes to try.
+// The rules against the simulator. WIRETAPE_SEEDS says how many healthy meshes to try, and a tenth
+// as many are tried with each bug.
 
 #include <gmock/gmock.h>
+
+#include <map>
 
 #include "conformance/check/checker.h"
 #include "conformance/check/rule_catalog.h"
 #include "conformance/reduce/minimize.h"
 #include "core/base/hash.h"
 #include "protocols/built_in.h"
-#include "recorder/merge/merge.h"
-#include "simulator/simulator.h"
+#include "tools/soak/recordings.h"
 
-namespace wiretape::nebula {
+namespace wiretape::soak {
 namespace {
 
+using nebula::BugInfo;
+using nebula::Simulate;
+using nebula::SimulationOptions;
+using nebula::Vantage;
 using ::testing::IsEmpty;
-
-SimulationOptions Mesh(uint64_t seed, Vantage vantage = {}) {
-  return {.seed = seed,
-          .workers = static_cast<int>(2 + seed % 3),
-          .gateways = static_cast<int>(1 + seed % 2),
-          .clients = 3,
-          .entities = 24,
-          .duration_ns = 45 * kSecond,
-          .vantage = std::move(vantage)};
-}
-
-std::vector<std::string> Errors(const CheckResult& result) {
-  std::vector<std::string> errors;
-  for (const Finding& finding : result.findings.listed()) {
-    if (finding.severity != Severity::kError) continue;
-    errors.push_back(fmt::format("{} {} record {}: {}", finding.rule->name, finding.entity_name,
-                                 finding.records.back(), finding.message));
-  }
-  return errors;
-}
-
-// The servers' own captures, each with its clock 5 s further off than the one before.
-std::vector<std::unique_ptr<RecordSource>> Captures(uint64_t seed, int64_t start_ns) {
-  std::vector<std::unique_ptr<RecordSource>> captures;
-  const auto add = [&](std::string node) {
-    const int64_t offset_ns = (seed % 2 == 0 ? 5 : -5) * kSecond * std::ssize(captures);
-    captures.push_back(Simulate(Mesh(seed, {std::move(node), offset_ns, start_ns})).value());
-  };
-  for (int i = 1; i <= Mesh(seed).workers; ++i) add(fmt::format("worker:{}", i));
-  for (int i = 0; i < Mesh(seed).gateways; ++i) add(fmt::format("gateway:g{}", i));
-  return captures;
-}
 
 uint64_t SeedCount() {
   const char* count = std::getenv("WIRETAPE_SEEDS");
   return count != nullptr ? std::stoull(count) : 4;
 }
 
-class HealthyMeshTest : public testing::TestWithParam<uint64_t> {};
+class HealthyMeshTest : public testing::TestWithParam<uint64_t> {
+ public:
+  static void TearDownTestSuite() {
+    for (const auto& [rule, count] : Warnings()) fmt::print("warnings: {} {}\n", count, rule);
+  }
+
+ protected:
+  static void ExpectNoError(RecordSource& recording) {
+    const CheckResult result = Check(BuiltInProtocols(), recording).value();
+    EXPECT_GT(result.count(Outcome::kOk), 100);
+    EXPECT_THAT(result.findings.unchecked(), IsEmpty());
+    for (const Finding& finding : result.findings.listed()) {
+      EXPECT_EQ(finding.severity, Severity::kWarning)
+          << finding.rule->name << " " << finding.entity_name << ", record "
+          << finding.records.back() << ": " << finding.message;
+    }
+    for (const Rule* rule : result.rules) {
+      if (const uint64_t count = result.findings.CountOf(*rule); count > 0)
+        Warnings()[rule->name] += count;
+    }
+  }
+
+ private:
+  static std::map<std::string_view, uint64_t>& Warnings() {
+    static std::map<std::string_view, uint64_t> by_rule;
+    return by_rule;
+  }
+};
 
 TEST_P(HealthyMeshTest, RaisesNoErrorHoweverItIsCaptured) {
+  const int64_t start_ns = static_cast<int64_t>(1 + GetParam() % 25) * kSecond;
+  const std::vector<std::string> nodes = {"worker:1", "worker:2", "gateway:g0", "gateway:g0",
+                                          "client:c0"};
+  const std::string& node = nodes[GetParam() / 6 % nodes.size()];
   for (const Vantage& vantage :
-       {Vantage{}, Vantage{.start_ns = 17 * kSecond}, Vantage{.gap_every = 50},
-        Vantage{.node = "worker:2", .start_ns = 9 * kSecond, .gap_every = 500}}) {
-    const CheckResult result =
-        Check(BuiltInProtocols(), *Simulate(Mesh(GetParam(), vantage)).value()).value();
-    EXPECT_THAT(Errors(result), IsEmpty()) << vantage.start_ns << " " << vantage.gap_every;
-    EXPECT_GT(result.count(Outcome::kOk), 500);
+       {Vantage{}, Vantage{.start_ns = start_ns}, Vantage{.gap_every = 50}, Vantage{.node = node},
+        Vantage{.node = node, .start_ns = start_ns, .gap_every = 500}}) {
+    SCOPED_TRACE(fmt::format("at '{}', from {} s, gaps every {}", vantage.node,
+                             vantage.start_ns / kSecond, vantage.gap_every));
+    ExpectNoError(*Simulate(MeshOf(GetParam(), vantage)).value());
   }
 }
 
 TEST_P(HealthyMeshTest, RaisesNoErrorWhenMergedFromSkewedCaptures) {
-  const int64_t start_ns = GetParam() % 4 == 0 ? 15 * kSecond : 0;
-  const Survey survey = SurveyInputs(Captures(GetParam(), start_ns)).value();
-  Checker checker(BuiltInProtocols());
-  uint64_t sent_by_servers = 0;
-  ASSERT_TRUE(Merge(Captures(GetParam(), start_ns), survey, [&](const Record& record) {
-    checker.Add(record);
-    if (record.is_message() && record.from().role != kClientRole)
-      sent_by_servers += Hash(record.payload);
-    return Status();
-  }));
-  EXPECT_THAT(Errors(std::move(checker).Finish()), IsEmpty());
-  if (start_ns > 0) return;
+  const SimulationOptions mesh =
+      MeshOf(GetParam(), {.start_ns = GetParam() % 4 == 0 ? 15 * kSecond : 0});
+  std::vector<std::vector<OwnedRecord>> captures;
+  for (const auto& capture : ServerCaptures(mesh)) captures.push_back(ReadAll(*capture).value());
+  const std::vector<OwnedRecord> merged = Merged([&] {
+    std::vector<std::unique_ptr<RecordSource>> sources;
+    sources.reserve(captures.size());
+    for (const auto& capture : captures) sources.push_back(std::make_unique<VectorSource>(capture));
+    return sources;
+  });
+  VectorSource recording(merged);
+  ExpectNoError(recording);
+  if (mesh.vantage.start_ns > 0) return;
 
   // Each message must be there exactly once.
-  for (const auto& capture : Captures(GetParam(), 0)) {
-    ASSERT_TRUE(ForEachRecord(*capture, [&](const Record& record) {
+  uint64_t sent_by_servers = 0;
+  for (const OwnedRecord& owned : merged) {
+    const Record record = owned.view();
+    if (record.is_message() && record.from().role != kClientRole)
+      sent_by_servers += Hash(record.payload);
+  }
+  for (const auto& capture : captures) {
+    for (const OwnedRecord& owned : capture) {
+      const Record record = owned.view();
       if (record.is_message() && record.from().Label() == record.link->captured_at)
         sent_by_servers -= Hash(record.payload);
-    }));
+    }
   }
   EXPECT_EQ(sent_by_servers, 0);
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, HealthyMeshTest, testing::Range<uint64_t>(1, SeedCount() + 1));
 
-TEST(BuggyMeshTest, EveryBugIsCaughtByItsRuleAndShrinksToAFewRecords) {
-  for (const BugInfo& bug : AllBugs()) {
+class BuggyMeshTest : public testing::TestWithParam<uint64_t> {
+ protected:
+  // A seed at which the bug has no chance to strike gives way to another.
+  static void ExpectEveryBugToBeAnError(SimulationOptions mesh) {
+    constexpr uint64_t kSeedStride = 6000;
+    constexpr int kMostTries = 10;
+    for (const BugInfo& bug : nebula::AllBugs()) {
+      mesh.bug = bug.bug;
+      Result<CheckResult> result = Fail("not tried");
+      for (int tries = 0; tries < kMostTries && !result; ++tries) {
+        mesh.seed = GetParam() + tries * kSeedStride;
+        result = Check(BuiltInProtocols(), *Simulate(mesh).value());
+      }
+      ASSERT_TRUE(result) << bug.name << ": " << result.error().message;
+      EXPECT_EQ(Name(result->verdict()), "fail") << bug.name << ", seed " << mesh.seed;
+    }
+  }
+};
+
+TEST_P(BuggyMeshTest, EveryBugIsAnErrorAfterALateStart) {
+  ExpectEveryBugToBeAnError(
+      MeshOf(GetParam(), {.start_ns = static_cast<int64_t>(1 + GetParam() % 30) * kSecond}));
+}
+
+// A worker restarts about every 20 s, and the bug strikes after 40 s. The culprit may be one of
+// them.
+TEST_P(BuggyMeshTest, EveryBugIsAnErrorAfterRestarts) {
+  SimulationOptions mesh = MeshOf(GetParam());
+  mesh.duration_ns = 80 * kSecond;
+  mesh.culprit = GetParam() % 4 < 2 ? 1 : 2;
+  ExpectEveryBugToBeAnError(mesh);
+}
+
+INSTANTIATE_TEST_SUITE_P(Seeds, BuggyMeshTest,
+                         testing::Range<uint64_t>(1, std::max<uint64_t>(SeedCount() / 10, 2) + 1));
+
+TEST(MinimizedBugTest, EveryBugIsCaughtByItsRuleAndShrinksToAFewRecords) {
+  for (const BugInfo& bug : nebula::AllBugs()) {
     const auto minimized = Minimize(
         BuiltInProtocols(), [&] { return Simulate({.bug = bug.bug}); },
         *RuleNamed(BuiltInProtocols(), bug.rule).value(), std::nullopt);
@@ -104,4 +152,4 @@ TEST(BuggyMeshTest, EveryBugIsCaughtByItsRuleAndShrinksToAFewRecords) {
 }
 
 }  // namespace
-}  // namespace wiretape::nebula
+}  // namespace wiretape::soak

@@ -32,6 +32,14 @@ constexpr GeneratorHints kHints{.quantities = kQuantities,
                                 .parsed_blob_value = "00000000000000000000",
                                 .catch_alls = kCatchAlls};
 
+// Neither game's source is public, so it is never known whether the game itself fails a case.
+constexpr Grade kUnconfirmed =
+    Recommended(OwnResult::kUnknown, "what the game does with it is unconfirmed");
+constexpr Grade kDisputed =
+    Recommended(OwnResult::kUnknown, "libraries disagree on how it is written");
+constexpr Grade kOtherVersion =
+    Recommended(OwnResult::kUnknown, "nothing is promised across versions");
+
 std::string Replaced(std::string_view text, char placeholder, int64_t id) {
   return Join(Split(text, placeholder), std::to_string(id));
 }
@@ -40,7 +48,7 @@ std::string Replaced(std::string_view text, char placeholder, int64_t id) {
 // fields for JsonLiteral. "@" and "&" stand for the ids of two entities, which are drawn from the
 // seed.
 void AddStateCase(CaseBuilder& builder, std::string_view name,
-                  std::initializer_list<std::string> lines, Level level = Level::kRequired) {
+                  std::initializer_list<std::string> lines, Grade grade = kRequired) {
   const int64_t id = builder.RandomFor(name).Between(100, 1 << 20);
   std::vector<LinkEvent> events;
   for (const std::string& line : lines) {
@@ -50,7 +58,7 @@ void AddStateCase(CaseBuilder& builder, std::string_view name,
         {{"message", line.substr(0, space)}, {"fields", JsonLiteral("{" + fields + "}")}});
     events.push_back({.peer = "server:s", .content = content});
   }
-  builder.AddStateCase(name, "client:c", events, level);
+  builder.AddStateCase(name, "client:c", events, grade);
 }
 
 // Adds the first vector of each message from each other version. Nothing is promised across
@@ -64,22 +72,20 @@ void AddOtherVersions(CaseBuilder& builder) {
     const bool is_first = taken.emplace(writer, message).second;
     if (!is_first) continue;
     builder.AddBytes("compat", fmt::format("from-{}/{}", writer, vector["name"].text()),
-                     /*from_client=*/false, FromHex(vector["hex"].text()).value(),
-                     Level::kRecommended);
+                     /*from_client=*/false, FromHex(vector["hex"].text()).value(), kOtherVersion);
   }
 }
 
 // What the game does with these is unconfirmed.
-Level LevelOfVector(const Value& vector) {
-  constexpr auto kUnconfirmed = std::to_array<std::string_view>(
+Grade GradeVector(const Value& vector) {
+  constexpr auto kOddVectors = std::to_array<std::string_view>(
       {"type-bytes-differ", "trailing-byte", "overlong-varint", "bool-2", "signalling-nan",
        "nan-payload", "invalid-utf8", "nbt-root-name", "nbt-numeric-names", "duplicate-key"});
-  return std::ranges::count(kUnconfirmed, std::string_view(vector["name"].text())) > 0
-             ? Level::kRecommended
-             : Level::kRequired;
+  return std::ranges::count(kOddVectors, std::string_view(vector["name"].text())) > 0 ? kUnconfirmed
+                                                                                      : kRequired;
 }
 
-Level GradeBedrock(const Inspection& message, Context /*context*/, Operation /*operation*/,
+Grade GradeBedrock(const Inspection& message, Context /*context*/, Operation /*operation*/,
                    Value& fields) {
   fields.Erase("rest");  // The bytes after the part of a message that is laid out.
   // Libraries disagree on how these NBT types are written.
@@ -89,10 +95,11 @@ Level GradeBedrock(const Inspection& message, Context /*context*/, Operation /*o
   const std::string_view name = message.type->name;
   const bool unsure = name == "SetPassengerOfBlock" || name == "StartGame" ||
                       (name == "AddPlayer" && message.problem.path == "platform");
-  return disputed || unsure ? Level::kRecommended : Level::kRequired;
+  if (disputed) return kDisputed;
+  return unsure ? kUnconfirmed : kRequired;
 }
 
-Level GradeJavaAndBeta(const Inspection& message, Context /*context*/, Operation /*operation*/,
+Grade GradeJavaAndBeta(const Inspection& message, Context /*context*/, Operation /*operation*/,
                        Value& fields) {
   // A packed velocity's value is computed, and only its wire form is compared.
   Value* velocity = fields.Find("velocity");
@@ -101,9 +108,8 @@ Level GradeJavaAndBeta(const Inspection& message, Context /*context*/, Operation
   const bool negative_data = fields["object_data"].integer() < 0 && fields["head_pitch"].is_null();
   const bool lacks_registries =
       fields.Find("dimension_codec") != nullptr && fields["dimension_codec"].is_null();
-  return negative_data || lacks_registries || message.type->name == "player_input"
-             ? Level::kRecommended
-             : Level::kRequired;
+  return negative_data || lacks_registries || message.type->name == "player_input" ? kUnconfirmed
+                                                                                   : kRequired;
 }
 
 void AddBedrock(CaseBuilder& builder) {
@@ -133,7 +139,7 @@ void AddBedrock(CaseBuilder& builder) {
                 seat, "RemoveActor 'unique_id':-@", first});
   AddStateCase(builder, "link-before-its-vehicle",
                {second + ",'links':[{'vehicle_id':-@,'rider_id':-&,'type':2}]", first},
-               Level::kRecommended);
+               kUnconfirmed);
   AddStateCase(builder, "dimension-change",
                {start, first, second, seat, "ChangeDimension 'dimension':1,'position':[0,70,0]"});
 }
@@ -149,10 +155,10 @@ void AddJava(CaseBuilder& builder) {
   if (version == kCheckedAgainstTheGame) {
     // An entity_metadata whose wolf variant is spelt out, where most name one from the registry.
     builder.AddBytes("vector", "inline-wolf-variant", /*from_client=*/false,
-                     FromHex("5d01011700016101620163000164ff").value(), Level::kRequired);
+                     FromHex("5d01011700016101620163000164ff").value(), kRequired);
   }
   // How the game's client applies packets was checked only for 1.21.2 to 1.21.4.
-  const Level level = version == kCheckedAgainstTheGame ? Level::kRequired : Level::kRecommended;
+  const Grade grade = version == kCheckedAgainstTheGame ? kRequired : kUnconfirmed;
   const auto world = [&](int number) {
     if (version < kWithWorldNames) return fmt::format("'dimension':{}", number);
     return version < kWithWorldState ? fmt::format("'world_name':'w{}'", number)
@@ -182,16 +188,16 @@ void AddJava(CaseBuilder& builder) {
       {first, second, "entity_destroy 'entity_ids':[" + removed + "]", set("@", 0, 2), first});
   AddStateCase(builder, "riding",
                {first, second, seat, unseat, seat, "entity_destroy 'entity_ids':[@]", first},
-               level);
+               grade);
   AddStateCase(builder, "relative-move",
                {first, "rel_entity_move 'entity_id':@,'d_x':-7",
                 "entity_teleport 'entity_id':@,'x':64", "rel_entity_move 'entity_id':@,'d_x':3"},
-               level);
+               grade);
   AddStateCase(
       builder, "world-change",
       {login, first, set("1", 0, 2), "respawn " + world(0), "respawn " + world(1), first, login},
-      level);
-  AddStateCase(builder, "respawn-replaces", {first, set("@", 0, 2), first}, Level::kRecommended);
+      grade);
+  AddStateCase(builder, "respawn-replaces", {first, set("@", 0, 2), first}, kUnconfirmed);
 }
 
 void AddBeta(CaseBuilder& builder) {
@@ -208,7 +214,7 @@ void AddBeta(CaseBuilder& builder) {
                {mob, "destroy_entity 'entity_id':@", "entity_move 'entity_id':@,'dx':1", mob});
   AddStateCase(builder, "dimension-change",
                {"login 'entity_id':1", mob, "respawn 'dimension':0", "respawn 'dimension':-1"},
-               Level::kRecommended);
+               kUnconfirmed);
 
   // The vectors of the ride are those whose names start with their place in it.
   std::vector<LinkEvent> ride;
@@ -224,7 +230,7 @@ void AddBeta(CaseBuilder& builder) {
 
 constinit const SuitePart kBedrockSuitePart = {
     .grade = GradeBedrock,
-    .level_of_vector = LevelOfVector,
+    .grade_vector = GradeVector,
     .add_cases = AddBedrock,
     .reads_any_value = false,
     .hints = kHints,
@@ -233,7 +239,7 @@ constinit const SuitePart kBedrockSuitePart = {
 
 constinit const SuitePart kJavaSuitePart = {
     .grade = GradeJavaAndBeta,
-    .level_of_vector = LevelOfVector,
+    .grade_vector = GradeVector,
     .add_cases = AddJava,
     .reads_any_value = false,
     .hints = kHints,
@@ -242,7 +248,7 @@ constinit const SuitePart kJavaSuitePart = {
 
 constinit const SuitePart kBetaSuitePart = {
     .grade = GradeJavaAndBeta,
-    .level_of_vector = LevelOfVector,
+    .grade_vector = GradeVector,
     .add_cases = AddBeta,
     .reads_any_value = false,
     .hints = kHints,

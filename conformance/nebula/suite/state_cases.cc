@@ -31,6 +31,9 @@ LinkEvents Outgoing(LinkEvents events) {
   return events;
 }
 
+constexpr Grade kUnconfirmed =
+    Recommended(OwnResult::kUnknown, "what Nebula does with it is unconfirmed");
+
 // The tick of a state batch, unless a case is about ticks.
 constexpr int kUsualTick = 50;
 
@@ -167,13 +170,15 @@ class StateCases {
     const LinkEvents batch = From("gateway:g", "Batch", R"('items': [
         {'message': 'GatewayDraining'},
         {'message': 'EntitySpawn', 'fields': {'net_id': 9, 'epoch': 1}}])");
-    builder_.AddStateCase("NEB-351/notice-ends-a-batch", "client:c", seen + batch, FixedLevel());
+    builder_.AddStateCase("NEB-351/notice-ends-a-batch", "client:c", seen + batch, FixedGrade());
   }
 
  private:
   // Upstream's bugs are known to be fixed only from the reference version on.
-  Level FixedLevel() const {
-    return builder_.version() >= kReferenceVersion ? Level::kRequired : Level::kRecommended;
+  Grade FixedGrade() const {
+    constexpr Grade kFixedLater =
+        Recommended(OwnResult::kUnknown, "Nebula is known to get it right only from version 25");
+    return builder_.version() >= kReferenceVersion ? kRequired : kFixedLater;
   }
 
   // A message that the node receives. `fields` are the members of an object, for JsonLiteral.
@@ -269,20 +274,20 @@ class StateCases {
     arrives[0].content.Find("fields")->Add("session_gateway", "g#1");
     const LinkEvents joined = hello + player("SpawnPlayer", 4);
     const LinkEvents flap = LinkEnds("gateway:g") + hello;
-    const auto add = [&](std::string_view name, const LinkEvents& events, Level level) {
-      builder_.AddStateCase(name, "worker:2", events, level, &kSessions);
+    const auto add = [&](std::string_view name, const LinkEvents& events, Grade grade) {
+      builder_.AddStateCase(name, "worker:2", events, grade, &kSessions);
     };
     for (const int generation : {3, 4, 5}) {
       add(fmt::format("SpawnPlayer/generation-{}-after-4", generation),
-          joined + player("DespawnPlayer", 4) + player("SpawnPlayer", generation), FixedLevel());
+          joined + player("DespawnPlayer", 4) + player("SpawnPlayer", generation), FixedGrade());
       add(fmt::format("DespawnPlayer/generation-{}-after-4", generation),
           joined + player("DespawnPlayer", generation),
-          generation == 5 ? Level::kRecommended : FixedLevel());
+          generation == 5 ? kUnconfirmed : FixedGrade());
     }
     add("NEB-309/release-before-transfer", hello + player("DespawnPlayer", 4) + arrives,
-        FixedLevel());
-    add("NEB-309/relink-keeps-a-release", joined + player("DespawnPlayer", 4) + flap, FixedLevel());
-    add("NEB-309/relink-undoes-a-lost-link", joined + flap, FixedLevel());
+        FixedGrade());
+    add("NEB-309/relink-keeps-a-release", joined + player("DespawnPlayer", 4) + flap, FixedGrade());
+    add("NEB-309/relink-undoes-a-lost-link", joined + flap, FixedGrade());
   }
 
   CaseBuilder& builder_;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
+#include <ranges>
 #include <string>
 
 #include "conformance/suite/generator.h"
@@ -16,13 +18,53 @@ namespace {
 
 constexpr GeneratorHints kHints{.nested_message = "18"};  // Goodbye, the shortest.
 
-// "Upstream" is Nebula's own implementation. Its reader alters these vectors, where ours keeps
-// them.
-Level LevelOfVector(const Value& vector) {
+// "Upstream" is Nebula's own implementation.
+constexpr Grade kAlteredByUpstream =
+    Recommended(OwnResult::kFails, "Nebula does not keep a value that the bytes can hold");
+constexpr Grade kRotationRewritten = Recommended(
+    OwnResult::kUnknown, "Nebula changes the bytes of some rotations that it passes on");
+constexpr Grade kUnconfirmedLayout =
+    Recommended(OwnResult::kUnknown, "its layout in this version is unconfirmed");
+// The answer is what upstream's reader of that version makes of the bytes.
+constexpr Grade kNotPromised =
+    Recommended(OwnResult::kPasses, "no peer of that version may send it to this one");
+
+Grade GradeVector(const Value& vector) {
+  return vector["name"].text().contains("signalling-nan") ? kAlteredByUpstream : kRequired;
+}
+
+// Upstream merges claims of one name, and replaces invalid UTF-8. A reader may also keep them.
+Buffer AsAltered(const Value& vector) {
   const std::string& name = vector["name"].text();
-  const bool altered = name.contains("duplicate-name") || name.contains("invalid-utf8") ||
-                       name.contains("signalling-nan");
-  return altered ? Level::kRecommended : Level::kRequired;
+  if (!name.contains("duplicate-name") && !name.contains("invalid-utf8")) return {};
+  return FromHex(vector["reencoded_hex"].text()).value();
+}
+
+// A ContainerOwnership as upstream keeps it: only the flags that it knows, and each placement
+// attached to its upsert.
+Value KeptOwnership(Value fields) {
+  constexpr int kPlacementFlags = 3;
+  fields.Set("flags", fields["flags"].integer() & Ownership::kComplete);
+  for (Value& lease : fields.Find("upserts")->items())
+    lease.Set("flags", lease["flags"].integer() & Lease::kHasBounds);
+  if (fields.Find("placements") == nullptr) return fields;
+
+  std::map<int64_t, Value> by_upsert;
+  for (Value placement : fields["placements"].items()) {
+    placement.Set("flags", placement["flags"].integer() & kPlacementFlags);
+    const int64_t index = placement["entry_index"].integer();
+    if (index < std::ssize(fields["upserts"])) by_upsert[index] = placement;
+  }
+  fields.Set("placements", Value::ArrayOf(std::views::values(by_upsert)));
+  return fields;
+}
+
+bool IsAlteredByUpstream(Id id, Operation operation, const Value& fields) {
+  // Its writer takes version 0 to mean its own.
+  if (id == Id::kHello) return operation != Operation::kDecode && fields["version"].integer() == 0;
+  if (id == Id::kContainerOwnership) return KeptOwnership(fields) != fields;
+  // Its strings cannot hold invalid UTF-8.
+  return operation == Operation::kEncode && fields["owner_identity"].is_object();
 }
 
 // Upstream keeps only the quaternion that it computes from an entry's rotation, so that alone is
@@ -47,7 +89,10 @@ bool HasUnconfirmedLayout(const Inspection& message, int version) {
   return is_transfer && (version <= 19 || version == 22);
 }
 
-Level GradeCase(const Inspection& message, Context context, Operation operation, Value& fields) {
+Grade GradeCase(const Inspection& message, Context context, Operation operation, Value& fields) {
+  const bool is_valid = message.outcome != Outcome::kMalformed;
+  if (is_valid && IsAlteredByUpstream(static_cast<Id>(message.type->id), operation, message.fields))
+    return kAlteredByUpstream;
   // A container lease's instance record is unconfirmed too.
   const bool has_instance = std::ranges::any_of(
       fields["upserts"].items(), [](const Value& lease) { return lease["has_instance"].flag(); });
@@ -59,10 +104,9 @@ Level GradeCase(const Inspection& message, Context context, Operation operation,
     }
   }
   // Writing a rotation from that quaternion changes some of them.
-  const bool writes_rotation = rotates && operation != Operation::kDecode;
-  const bool is_unsure =
-      HasUnconfirmedLayout(message, context.version) || has_instance || writes_rotation;
-  return is_unsure ? Level::kRecommended : Level::kRequired;
+  if (rotates && operation != Operation::kDecode) return kRotationRewritten;
+  return HasUnconfirmedLayout(message, context.version) || has_instance ? kUnconfirmedLayout
+                                                                        : kRequired;
 }
 
 // An optional section at the end of a message: the version that added it, and fields that make a
@@ -137,8 +181,8 @@ void AddMatrix(CaseBuilder& builder, std::string_view message, const Value& core
   const MessageType& type = *GetCodec().CatalogFor({builder.version()})->Find(message);
   // Later versions have not changed these messages.
   const int own = std::min(builder.version(), kReferenceVersion);
-  const auto add = [&](const std::string& name, ByteView bytes, Level level) {
-    builder.AddBytes("compat", name, /*from_client=*/false, bytes, level);
+  const auto add = [&](const std::string& name, ByteView bytes, Grade grade) {
+    builder.AddBytes("compat", name, /*from_client=*/false, bytes, grade);
   };
   for (int writer = kOldestVersion; writer <= kReferenceVersion; ++writer) {
     const size_t known = std::ranges::count_if(
@@ -146,10 +190,10 @@ void AddMatrix(CaseBuilder& builder, std::string_view message, const Value& core
     const unsigned all = (1U << known) - 1;
     const bool promised =
         writer == own || GetCodec().PromisesTolerance(type, writer, builder.version());
-    const Level level = promised ? Level::kRequired : Level::kRecommended;
+    const Grade grade = promised ? kRequired : kNotPromised;
     for (unsigned chosen = 0; chosen <= all; ++chosen) {
       const NamedMessage mix = WithSections(writer, message, core, sections, chosen);
-      add(mix.name, mix.bytes, level);
+      add(mix.name, mix.bytes, grade);
     }
 
     // The longest form is also cut at each byte of its sections, and given ever longer tails.
@@ -158,13 +202,13 @@ void AddMatrix(CaseBuilder& builder, std::string_view message, const Value& core
       const size_t core_size = WithSections(writer, message, core, sections, 0).bytes.size();
       for (size_t size = core_size; size < longest.bytes.size(); ++size) {
         add(fmt::format("{}/cut-at-{}", longest.name, size), ByteView(longest.bytes).first(size),
-            level);
+            grade);
       }
     }
     for (const size_t more : {1, 2, 10, 40}) {
       Append(longest.bytes, builder.RandomFor(longest.name).Bytes(more));
       add(fmt::format("{}/tail-{}", longest.name, more), longest.bytes,
-          writer == own ? level : Level::kRecommended);
+          writer == own ? grade : kNotPromised);
     }
   }
 }
@@ -182,7 +226,34 @@ void AddTails(CaseBuilder& builder) {
                                          {"fields", GetCodec().Inspect(context, bytes).fields},
                                          {"tail", Value::Hex(random.Bytes(kTailBytes))}});
     builder.AddBytes("compat", "unknown-tail", /*from_client=*/false,
-                     GetCodec().EncodeFields(context, content).value(), Level::kRequired);
+                     GetCodec().EncodeFields(context, content).value(), kRequired);
+  }
+}
+
+// Most generated messages of this type hold something that upstream drops. These do not.
+void AddKeptOwnerships(CaseBuilder& builder) {
+  constexpr int kCount = 12;
+  const Context context{builder.version()};
+  const MessageType& type = *GetCodec().CatalogFor(context)->Find("ContainerOwnership");
+  if (type.layout == nullptr || !builder.IsInScope(type)) return;
+  for (int i = 0; i < kCount; ++i) {
+    const std::string name = fmt::format("kept-{}", i);
+    Random random = builder.RandomFor(name);
+    const Buffer drawn =
+        Generate(GetCodec(), context, type, kHints, Variation::kRandom, random).value();
+    Value fields = GetCodec().Inspect(context, drawn).fields;
+    for (Value& lease : fields.Find("upserts")->items()) {
+      lease.Set("has_instance", false);
+      lease.Erase("instance");
+    }
+    if (Value* placements = fields.Find("placements")) {
+      for (size_t place = 0; place < placements->size(); ++place)
+        placements->items()[place].Set("entry_index", place);
+    }
+    const Value content =
+        Value::Object({{"message", type.name}, {"fields", KeptOwnership(fields)}});
+    builder.AddBytes("generated", name, /*from_client=*/false,
+                     GetCodec().EncodeFields(context, content).value(), kRequired);
   }
 }
 
@@ -193,13 +264,17 @@ void AddCases(CaseBuilder& builder) {
   if (builder.IsInScope("EntitySpawn")) AddMatrix(builder, "EntitySpawn", spawn, kSpawnSections);
   if (builder.IsInScope("AuthorityTransfer"))
     AddMatrix(builder, "AuthorityTransfer", transfer, kTransferSections);
+  AddKeptOwnerships(builder);
   AddTails(builder);
   AddStateCases(builder);
 }
 
 }  // namespace
 
-constinit const SuitePart kSuitePart = {
-    .grade = GradeCase, .level_of_vector = LevelOfVector, .add_cases = AddCases, .hints = kHints};
+constinit const SuitePart kSuitePart = {.grade = GradeCase,
+                                        .grade_vector = GradeVector,
+                                        .as_altered = AsAltered,
+                                        .add_cases = AddCases,
+                                        .hints = kHints};
 
 }  // namespace wiretape::nebula

@@ -8,6 +8,8 @@
  * @typedef {object} Outcome
  * @property {string} case
  * @property {string} level
+ * @property {string} [why_recommended]
+ * @property {'passes' | 'fails' | 'unknown'} [own_implementation]
  * @property {string} reason
  * @property {string} rerun
  * @property {any} [input]
@@ -49,6 +51,12 @@ const FAMILIES = {
   refuse: 'wire/: malformed input is refused',
   compat: 'compat/: the bytes of other versions',
   state: 'what a node applies, and what it drops',
+};
+
+const OWN_RESULTS = {
+  passes: "The protocol's own implementation passes it.",
+  fails: "The protocol's own implementation fails it.",
+  unknown: "Whether the protocol's own implementation passes it is not known.",
 };
 
 // The first few required failures are shown unfolded.
@@ -200,6 +208,11 @@ function outcomeView(outcome, tone, isOpen) {
   const view = el(
     `details.failure.${tone}`,
     el('summary', el('code.toned', outcome.case), ` ${outcome.reason}`),
+    outcome.own_implementation &&
+      el(
+        'p',
+        `Only recommended, as ${outcome.why_recommended}. ${OWN_RESULTS[outcome.own_implementation]}`,
+      ),
     expected && [el('h3', 'Expected'), expected, el('h3', 'Actual'), actual],
     expected &&
       el(
