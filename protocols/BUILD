@@ -45,6 +45,7 @@ wiretape_test(
     size = "medium",
     srcs = [
         "codecs_test.cc",
+        "neighbours_test.cc",
         "redaction_test.cc",
     ],
     data = ["//corpora:vectors"],
@@ -52,6 +53,7 @@ wiretape_test(
         ":protocols",
         "//conformance/suite",
         "//core/testing",
+        "//recorder/flows:test_capture",
         "//recorder/redact",
     ],
 )

@@ -54,6 +54,7 @@ TEST(MarkedStateLimitTest, ASpawnBeyondTheLimitIsDroppedAndSaysSo) {
   EXPECT_EQ(spawn("{'id':2}"), "2 applied: created");
   EXPECT_EQ(spawn("{'id':3}"), "3 dropped: the node is at wiretape's limit of entities");
   EXPECT_EQ(spawn("{'id':2}"), "2 applied: created");
+  EXPECT_TRUE(replay.replayer().omissions().has_reached_limit);
 }
 
 // The toy protocol, in which a Login also puts the client into a new world.

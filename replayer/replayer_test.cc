@@ -140,5 +140,28 @@ TEST(DecisionsTest, AMessageIsDroppedOnlyIfEveryDecisionIsADrop) {
   EXPECT_FALSE(DroppedAll({}));
 }
 
+TEST_F(ReplayerTest, WhatIsNotAppliedIsNamedAndMakesTheStatePartial) {
+  Move();
+  EXPECT_FALSE(replay_.replayer().omissions().is_partial);
+  EXPECT_EQ(replay_.replayer().omissions().not_applied, Log());
+
+  replay_.Line("{'from':'server:s','to':'client:c','hex':'04'}");
+  replay_.Line("{'from':'server:s','to':'client:c','hex':'63'}");
+  replay_.Event("server:s", "client:c", "gap");
+  const Omissions omissions = replay_.replayer().omissions();
+  EXPECT_TRUE(omissions.is_partial);
+  EXPECT_EQ(omissions.not_applied,
+            Log({"1 malformed message (record 1)", "1 gap in the recording",
+                 "1 message without a known layout, which may concern entities"}));
+}
+
+TEST_F(ReplayerTest, ALateStartAndASliceEachGiveAPartialState) {
+  Move("client:c", "{'sliced':true}");
+  EXPECT_TRUE(replay_.replayer().omissions().is_partial);
+  replay_.Event("server:s", "client:d", "mid_connection");
+  EXPECT_EQ(replay_.replayer().omissions().not_applied,
+            Log({"what came before the recording began", "the records that a slice left out"}));
+}
+
 }  // namespace
 }  // namespace wiretape

@@ -109,5 +109,20 @@ TEST(SimulatorTest, ABugThatHasNoChanceToStrikeIsAnError) {
   EXPECT_THAT(records.error().message, HasSubstr("no chance to strike"));
 }
 
+TEST(SimulatorTest, ABugWaitsForALateRecording) {
+  SimulationOptions options = Short();
+  options.vantage.start_ns = 2 * kSecond;
+  const std::vector<std::string> healthy = Messages(options);
+  options.bug = Bug::kEpochRegression;
+  const std::vector<std::string> buggy = Messages(options);
+  const auto unchanged = std::ranges::mismatch(healthy, buggy).in1 - healthy.begin();
+  EXPECT_GT(unchanged, std::ssize(healthy) / 8);
+  EXPECT_LT(unchanged, std::ssize(healthy));
+}
+
+TEST(SimulatorTest, TheCulpritMustBeAWorkerOfTheMesh) {
+  EXPECT_THAT(Simulate({.culprit = 4}).error().message, HasSubstr("only 3 workers"));
+}
+
 }  // namespace
 }  // namespace wiretape::nebula

@@ -98,5 +98,17 @@ TEST_F(FlagsTest, APrintedCommandRepeatsTheFlagsThatReadTheInput) {
   EXPECT_THAT(Set("--protocol", "quake"), HasSubstr("use one of: toy"));
 }
 
+TEST_F(FlagsTest, AShareIsAPercentageThatCannotBeTakenForAFraction) {
+  PolicyFlags policy(toy::Protocols());
+  policy.Declare(flags_);
+  for (const auto& [text, percent] : {std::pair{"99.5%", 99.5}, {"90", 90.0}, {"1%", 1.0}}) {
+    EXPECT_EQ(Set("--min-decoded", text), "");
+    EXPECT_EQ(policy.Policy()->least_decoded_percent, percent);
+  }
+  EXPECT_THAT(Set("--min-decoded", "0.9"), HasSubstr("write 90% or 0.9%"));
+  for (const std::string wrong : {"101", "-1", "nan", "%", "most"})
+    EXPECT_THAT(Set("--min-decoded", wrong), HasSubstr("is not a percentage")) << wrong;
+}
+
 }  // namespace
 }  // namespace wiretape::cli

@@ -9,11 +9,14 @@ filegroup(
     visibility = ["//:__subpackages__"],
 )
 
-DATA = {"docs_test.py": [
-    "//:manual",
-    "//testees/python:files",
-    "//tools:reference_docs.py",
-]}
+DATA = {
+    "docs_test.py": [
+        "//:manual",
+        "//testees/python:files",
+        "//tools:reference_docs.py",
+    ],
+    "unchecked_test.py": ["//tools:run_conformance_test.sh"],
+}
 
 TAGS = {
     "record_disk_test.py": ["threads"],

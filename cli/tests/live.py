@@ -147,11 +147,13 @@ class LiveCase(Case):
         return json_lines(self.run_tool("dump", "--json", *traces, code=code).stdout)
 
     def play_datagrams(self, capture, address, server):
-        """Sends a capture's datagrams in turn. Its first sender becomes a client of `address`."""
-        client, first, client_as_seen = self.socket(socket.SOCK_DGRAM), None, None
-        for source, _, payload in payloads_of(capture):
-            first = first or source
-            if source == first:
+        """Sends a capture's datagrams in turn, as a client of `address` and as its server."""
+        client, server_port, client_as_seen = self.socket(socket.SOCK_DGRAM), None, None
+        for source, target, payload in payloads_of(capture):
+            if source == target:  # What a socket sends to itself passes no proxy.
+                continue
+            server_port = server_port or target
+            if target == server_port:
                 client.sendto(payload, address)
                 arrived, client_as_seen = server.recvfrom(65536)
             else:

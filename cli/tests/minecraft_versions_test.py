@@ -114,7 +114,8 @@ class UnknownVersionTest(Case):
         self.assertEqual(self.dump(sent)[0]["status"], "opaque")
         line = self.dump(sent, "--read-as", 775)[0]
         self.assertEqual((line["version"], line["message"]), (9000, "rel_entity_move"))
-        result = self.check(sent, "--read-as", 775, code=0)
+        self.check(sent[:1], "--read-as", 775, code=0)
+        result = self.check(sent, "--read-as", 775, code=3)
         self.assertEqual(result["counts"], {"entity/unknown-id": 1, "wire/layout-mismatch": 1})
         self.assertIn("read as version 775", result["inputs"][0]["unchecked"][-1])
 

@@ -39,7 +39,7 @@ TEST_F(RecordTextTest, WhatCannotBeDecodedSaysWhy) {
 TEST_F(RecordTextTest, HexTiesEachByteToAField) {
   const std::string text = Shown("{'hex':'0407000000ee'}", /*hex=*/true);
   EXPECT_THAT(text, ContainsRegex("1  07 00 00 00 +id = 7\n"));
-  EXPECT_THAT(text, ContainsRegex("5  ee +\\(not decoded\\)\n"));
+  EXPECT_THAT(text, ContainsRegex("5  ee +tail"));
 }
 
 TEST_F(RecordTextTest, TextFromTheWireCannotSteerATerminal) {

@@ -56,6 +56,7 @@ wiretape_test(
         "codec_rules_test.cc",
         "decode_ahead_test.cc",
         "rule_catalog_test.cc",
+        "rule_memory_test.cc",
     ],
     tags = ["threads"],
     deps = [

@@ -120,12 +120,32 @@ TEST_F(CheckerTest, BrokenFramingIsTheSendersFault) {
   EXPECT_EQ(result.findings.listed()[0].message, "from server:s: a length of 0");
 }
 
-TEST_F(CheckerTest, AMessageWithoutALayoutIsNamedButDoesNotPreventAPass) {
+TEST_F(CheckerTest, AMessageThatMayConcernEntitiesAndHasNoLayoutPreventsAPass) {
+  Spawn(7);
   Bytes("63");
   EXPECT_EQ(Checked().verdict(), Verdict::kInconclusive);
+  EXPECT_THAT(Checked().Unchecked(),
+              ElementsAre("1 message without a known layout, which may concern entities"));
+}
+
+TEST_F(CheckerTest, DecodingLessThanThePolicyDemandsFails) {
+  for (const int id : {1, 2, 3}) Spawn(id);
+  script_.Line("{'version':9,'link':'ping','phase':'status','hex':'00'}");
+  EXPECT_EQ(Checked({.least_decoded_percent = 75}).verdict(), Verdict::kPass);
+  const CheckResult result = Checked({.least_decoded_percent = 75.5});
+  EXPECT_EQ(result.verdict(), Verdict::kFail);
+  EXPECT_THAT(result.Unchecked().front(),
+              HasSubstr("75% of the messages were decoded, and --min-decoded asks for 75.5%"));
+}
+
+TEST_F(CheckerTest, WhatTheSourceSkippedAsUnrelatedIsNamedAndIsNoLoss) {
   Spawn(7);
-  EXPECT_EQ(Checked().verdict(), Verdict::kPass);
-  EXPECT_THAT(Checked().Unchecked(), ElementsAre("1 message without a known layout"));
+  Checker checker(protocols_);
+  checker.Add(script_.records()[0].view());
+  checker.AddSkipped({"3 UDP datagrams of unrelated traffic"});
+  const CheckResult result = std::move(checker).Finish();
+  EXPECT_EQ(result.verdict(), Verdict::kPass);
+  EXPECT_THAT(result.Unchecked(), ElementsAre("3 UDP datagrams of unrelated traffic"));
 }
 
 TEST_F(CheckerTest, AVersionWithoutLayoutsIsALoss) {
@@ -148,7 +168,7 @@ TEST_F(CheckerTest, OnlyTwentyUnknownVersionsGetALineEach) {
   }
   const std::vector<std::string> unchecked = Checked().Unchecked();
   ASSERT_EQ(unchecked.size(), 21);
-  EXPECT_EQ(unchecked.back(), "2 messages without a known layout");
+  EXPECT_EQ(unchecked.back(), "2 messages without a known layout, which may concern entities");
 }
 
 TEST_F(CheckerTest, WhatTheLinkLeavesUnknownIsNamed) {
@@ -201,10 +221,10 @@ TEST(FindingsTest, AFindingIsSortedAndSafeToPrint) {
   EXPECT_EQ(findings.listed()[0].message, "name \\x1b[2J");
 }
 
-TEST(FindingsTest, WhatIsForgottenIsNotedOnce) {
+TEST(FindingsTest, WhatIsUncheckedIsNotedOnce) {
   Findings findings({});
-  for (const char* what : {"views", "links", "views"}) findings.NoteForgotten(what);
-  EXPECT_THAT(findings.forgotten(), ElementsAre("links", "views"));
+  for (const char* what : {"views", "links", "views"}) findings.NoteUnchecked(what);
+  EXPECT_THAT(findings.unchecked(), ElementsAre("links", "views"));
 }
 
 class ExpectationTest : public toy::TrafficTest {

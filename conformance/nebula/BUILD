@@ -52,6 +52,7 @@ wiretape_library(
 wiretape_test(
     name = "nebula_test",
     srcs = [
+        "excuses_test.cc",
         "legal_traffic_test.cc",
         "rule_book_test.cc",
     ],

@@ -90,6 +90,7 @@ class AuthorityRules : public RuleGroup {
       return;
     }
     claim.announced = true;
+    claim.last_record = sent.number();
     if (&claim != &life.claims.back()) {
       // Traffic of an old epoch is normal, unless we can see that it was sent too late.
       if (sent.from.captured_at_sender) CheckSentAfterTransfer(statement, claim);
@@ -199,10 +200,14 @@ class AuthorityRules : public RuleGroup {
         sent.from.worker == creator && !sent.from.hello && !sent.is_reliable();
     const bool may_await_restart =
         may_precede_hello || (mesh_.has_several_clocks() && statement.looks_like_another_entity);
+    if (!may_await_restart && !life.may_be_shared) {
+      Report(rule, entity, {earlier, sent.number()}, "{}", what);
+      return;
+    }
     Defer(0, [=, this, &rule, record = sent.number(), may_be_shared = life.may_be_shared,
               restarts = workers_.RestartsOf(creator), what = std::move(what)](bool /*due*/) {
       const uint32_t restarts_now = workers_.RestartsOf(creator);
-      if (!may_be_shared && !(may_await_restart && restarts_now != restarts)) {
+      if (!may_be_shared && restarts_now == restarts) {
         Report(rule, entity, {earlier, record}, "{}", what);
         return;
       }

@@ -91,8 +91,9 @@ class ClientViewRules : public RuleGroup {
   // A client may lag while the variables keep changing, so this waits until they have been still.
   void CompareOnceSettled(ViewKey key) {
     Defer(kLongestWait, [=, this, since_ns = mesh_.now_ns()](bool due) {
+      if (!due) return;
       EntityAtGateway* known = at_gateways_.Find(key);
-      if (!due || known == nullptr) return;
+      if (known == nullptr) return;
       if (known->changed_ns > since_ns) {
         CompareOnceSettled(key);
         return;

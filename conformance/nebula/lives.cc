@@ -124,7 +124,8 @@ AuthorityClaim& Lives::Claim(Life& life, EntityEpoch stated, uint16_t worker, Mo
   return *claims.insert(place, {.epoch = stated.epoch,
                                 .worker = worker,
                                 .worker_restarts = mesh_.workers().RestartsOf(worker),
-                                .first_seen = moment});
+                                .first_seen = moment,
+                                .last_record = moment.record});
 }
 
 bool Lives::MayBeYoungerThan(EntityId entity, uint64_t record) {

@@ -31,6 +31,7 @@ struct AuthorityClaim {
   uint16_t worker;
   uint32_t worker_restarts;
   Moment first_seen;
+  uint64_t last_record;  // Of the worker's own latest word, or else of the first evidence.
   std::optional<Handover> handover;
   bool announced = false;  // The worker has shown that it knows, and was not just sent a transfer.
 

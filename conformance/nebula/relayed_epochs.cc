@@ -178,10 +178,10 @@ class RelayRules : public RuleGroup {
     if (since < mesh_.GaplessInto(gateway) || known.unrecorded_owner_record >= since)
       return nullptr;
 
-    // Of several captures, those that have the workers' links may have ended earlier.
+    // Of several captures, one that has a worker's link may have stopped before that link ended.
     const auto is_still_recorded = [&](const Received& received) {
       const LinkState* link = mesh_.FindConnection(received.link, received.connection);
-      return link != nullptr && link->last_sent_ns >= relayed.time_ns;
+      return link == nullptr || link->last_sent_ns >= relayed.time_ns;
     };
     if (mesh_.has_several_clocks() && !std::ranges::all_of(known.epochs, is_still_recorded))
       return nullptr;

@@ -41,7 +41,7 @@ std::vector<Example> WireExamples() {
       {"wire/unknown-message", "0", {Bytes("63")}},
       {"wire/unknown-message", "0", {Bytes("27").Set("version", 22)}},
       {"wire/unknown-message", "0", {Bytes("1a")}},
-      {"wire/unknown-message", kLegal, {spawn.Set("version", 26), Bytes("1a").Set("version", 26)}},
+      {"wire/unknown-message", kLegal, {spawn, Bytes("22 01000000")}},
 
       {"roundtrip/non-canonical", "0", {Bytes("0b 0101010101010101 01010101 0000 00")}},
       {"roundtrip/non-canonical", kLegal, {Bytes("0b 0101010101010101 01010101 0000")}},
@@ -75,6 +75,28 @@ std::vector<Example> EpochExamples() {
       {"epoch/stale-relayed", "0,1", {InBatch(in_view), InBatch(Vars(kGateway, kClient, 4))}},
       {"epoch/stale-relayed", kLegal, {InBatch(in_view), InBatch(Vars(kGateway, kClient, 5))}},
       {"epoch/stale-relayed", kLegal, {in_view, Spawn(kGateway, kClient, 4).With("view_seq", 2)}},
+
+      {"epoch/stale-relayed", "0,1", {State(kGateway, kClient, 5), Vars(kGateway, kClient, 0)}},
+      {"epoch/stale-relayed",
+       "0,1",
+       {State(kGateway, kClient, 5), Vars(kGateway, kClient, 4).At(11)}},
+      {"epoch/stale-relayed",
+       kLegal,
+       {State(kGateway, kClient, 5), Vars(kGateway, kClient, 4).At(9)}},
+
+      {"epoch/invented", "0,2", {spawn(kW1, 5), in_view, InBatch(Vars(kGateway, kClient, 6))}},
+      {"epoch/invented", "0,1", {spawn(kW1, 6), in_view}},
+      {"epoch/invented",
+       "0,2",
+       {spawn(kW1, 5), Event(kGateway, kW1, "gap"), State(kGateway, kClient, 6)}},
+      {"epoch/invented",
+       kLegal,
+       {spawn(kW1, 5), State(kGateway, kClient, 6), State(kW1, kGateway, 6)}},
+      // The link of the new owner is not in the recording.
+      {"epoch/invented",
+       kLegal,
+       {spawn(kW1, 4), in_view.With("owner_worker_index", 2), Vars(kGateway, kClient, 6)}},
+      {"epoch/invented", kLegal, {Event(kW1, kGateway, "mid_connection"), spawn(kW1, 6), in_view}},
 
       {"epoch/split-brain",
        "0,1",
@@ -141,6 +163,9 @@ std::vector<Example> AuthorityExamples() {
   const Line group_handover = Transfer(kW1, kW2, 2).With("cohesion_group", 9);
   const Line other_entity = Spawn(kW2, kGateway, 1).Of(kCrew);
   const Line as_connected = Transfer(kW1, kW2, 2).AsMyPawn().WithOuter("session_generation", 4);
+  const auto redirect_to = [](int worker) {
+    return Send(kW1, kGateway, "EntityRedirect", {{"net_id", kShip}, {"new_worker_index", worker}});
+  };
   const auto as_orphan = [](const Line& transfer, int seconds_left) {
     return transfer.AsMyPawn()
         .WithOuter("session_generation", 4)
@@ -152,6 +177,32 @@ std::vector<Example> AuthorityExamples() {
       {"authority/lost-to-ghost-spawn",
        kLegal,
        {Spawn(kW1, kGateway, 3), Spawn(kW2, kW1, 4), handover}},
+
+      {"authority/former-holder",
+       "1,2",
+       {spawn, Spawn(kW2, kGateway, 2), Vars(kW1, kGateway, 1).At(12)}},
+      {"authority/former-holder",
+       kLegal,
+       {spawn, Spawn(kW2, kGateway, 2), Vars(kW1, kGateway, 1).At(10)}},
+      {"authority/former-holder",
+       kLegal,
+       {spawn, Spawn(kW2, kGateway, 2), Vars(kW1, kGateway, 3).At(60)}},
+
+      {"authority/despawn-without-authority", "0,1", {spawn, Despawn(kW2, kGateway, 1)}},
+      {"authority/despawn-without-authority", kLegal, {spawn, Despawn(kW2, kGateway, 2)}},
+
+      {"authority/wrong-sender", "0", {spawn.With("owner_worker_index", 2)}},
+      {"authority/wrong-sender", "0", {State(kW1, kW2, 1).WithOuter("worker_index", 3)}},
+      {"authority/wrong-sender", kLegal, {spawn.With("owner_worker_index", 0), State(kW1, kW2, 1)}},
+
+      {"authority/wrong-redirect", "0,1", {handover, redirect_to(3)}},
+      {"authority/wrong-redirect", "1,2", {spawn, redirect_to(3), Spawn(kW2, kGateway, 2)}},
+      {"authority/wrong-redirect", "0", {redirect_to(1)}},
+      {"authority/wrong-redirect", kLegal, {handover, redirect_to(2)}},
+      // The redirect is held up while the entity comes back and leaves again.
+      {"authority/wrong-redirect",
+       kLegal,
+       {handover, Transfer(kW2, kW1, 5), Transfer(kW1, kW3, 6), redirect_to(2)}},
 
       {"authority/zero-net-id", "0", {spawn.Of(0)}},
       {"authority/zero-net-id", kLegal, {spawn.Of(1)}},
@@ -257,6 +308,12 @@ std::vector<Example> PrivacyExamples() {
 
       {"privacy/other-client", "0,1", {Welcome(), owner_state.With("owner_client_id", kOther)}},
       {"privacy/other-client", "0,1", {Welcome(), InBatch(rpc.With("client_id", kOther))}},
+      {"privacy/other-client",
+       "0,1",
+       {owner_state.With("owner_client_id", kMe), owner_state.With("owner_client_id", kOther)}},
+      {"privacy/other-client",
+       kLegal,
+       {owner_state.With("owner_client_id", kOther), rpc.With("client_id", kOther)}},
       {"privacy/other-client", kLegal, {Welcome(), owner_state.With("owner_client_id", kMe), rpc}},
 
       {"privacy/server-only", "0", {Despawn(kGateway, kClient, 1).With("takes_riders", true)}},

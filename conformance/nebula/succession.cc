@@ -54,8 +54,9 @@ class SuccessionRules : public RuleGroup {
   void AwaitAnnouncement(const SentMessage& sent) {
     Defer(kLongestWait, [this, given = *sent.entity, record = sent.number(),
                          since_ns = mesh_.now_ns()](bool due) {
+      if (!due) return;
       const Life* life = lives_.Find(given.net_id);
-      if (!due || life == nullptr || life->claims.empty()) return;
+      if (life == nullptr || life->claims.empty()) return;
       const AuthorityClaim& last = life->claims.back();
       const bool is_that_transfer = last.handover && last.handover->sent.record == record;
       if (!is_that_transfer || last.announced) return;
@@ -94,7 +95,7 @@ class SuccessionRules : public RuleGroup {
     const auto last_held =
         std::find_if(life->claims.rbegin(), life->claims.rend(),
                      [&](const AuthorityClaim& claim) { return claim.worker == giver; });
-    if (last_held == life->claims.rend() || last_held->first_seen.record < sent.from.gapless_since)
+    if (last_held == life->claims.rend() || last_held->last_record < sent.from.gapless_since)
       return;
     if (sent.record.link->is_sliced) return;
     Defer(0, [=, this, next_epoch = last_held->epoch + 1, moment = sent.moment(),

@@ -92,5 +92,23 @@ TEST_F(SliceTest, AnErrorInWritingIsPassedOn) {
   EXPECT_EQ(Slice(protocols_, reopen_, {}, write).error().message, "the disk is full");
 }
 
+TEST_F(SliceTest, ItsLinksAreMarkedUnlessItIsTheWholeInput) {
+  Spawn(7);
+  Move(7);
+  Move(7);
+  const auto is_marked = [&](uint64_t first) {
+    Selection selection;
+    selection.records = {{first, 2}};
+    bool is_sliced = false;
+    EXPECT_TRUE(Slice(protocols_, reopen_, selection, [&](const Record& record) {
+      is_sliced = record.link->is_sliced;
+      return Status();
+    }));
+    return is_sliced;
+  };
+  EXPECT_FALSE(is_marked(1));
+  EXPECT_TRUE(is_marked(2));
+}
+
 }  // namespace
 }  // namespace wiretape

@@ -50,7 +50,7 @@ and 1 more of entity/not-spawned
 
 a.jsonl: fail: 2 errors and 1 warning in 5 messages (4 ok, 1 opaque)
   not checked: 1 gap in the recording
-  not checked: 1 message without a known layout
+  not checked: 1 message without a known layout, which may concern entities
 )");
 }
 
@@ -101,8 +101,9 @@ TEST_F(CheckReportTest, TheJsonSumsTheInputsAndHasTheWorstVerdict) {
     'counts': {'entity/not-spawned': 1},
     'inputs': [
       {'input': 'a.jsonl', 'verdict': 'fail', 'unchecked': ['1 gap in the recording'],
-       'mismatches': [], 'compat': []},
-      {'input': 'a.jsonl', 'verdict': 'pass', 'unchecked': [], 'mismatches': [], 'compat': []}]
+       'decoded_percent': 66.66666666666667, 'mismatches': [], 'compat': []},
+      {'input': 'a.jsonl', 'verdict': 'pass', 'unchecked': [], 'decoded_percent': 100.0,
+       'mismatches': [], 'compat': []}]
   })"));
 }
 
@@ -148,6 +149,13 @@ TEST(JunitTest, MarkupAndBytesThatXmlForbidsAreEscaped) {
   const JunitSuite suite{"<a b=\"c\">&\x01\xff"};
   EXPECT_THAT(ToJunitXml({&suite, 1}),
               HasSubstr(R"(name="&lt;a b=&quot;c&quot;&gt;&amp;\x01\xff")"));
+}
+
+TEST_F(CheckReportTest, DecodingTooLittleFailsTheCoverageCase) {
+  Spawn(7);
+  Bytes("63");
+  EXPECT_EQ(StatusOf(Input({.least_decoded_percent = 50}), "coverage"), Shown::kError);
+  EXPECT_EQ(StatusOf(Input({.least_decoded_percent = 51}), "coverage"), Shown::kFailed);
 }
 
 }  // namespace

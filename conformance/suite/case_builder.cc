@@ -169,6 +169,18 @@ void CaseBuilder::AddSpelling(Context context, std::string_view name, ByteView b
     test.steps[0].expect.only_well_formed = true;
 }
 
+void CaseBuilder::AddEncoding(std::string_view name, std::string_view message,
+                              const Value& fields) {
+  const Value content = Value::Object({{"message", message}, {"fields", fields}});
+  const auto first_new = std::ssize(cases_);
+  AddBytes("generated", name, /*from_client=*/false,
+           codec_.EncodeFields({version_}, content).value(), kRequired);
+  const auto is_other = [](const Case& test) { return test.operation != Operation::kEncode; };
+  cases_.erase(std::remove_if(cases_.begin() + first_new, cases_.end(), is_other), cases_.end());
+  for (Case& test : std::span(cases_).subspan(first_new))
+    test.steps[0].request.Set("fields", fields);
+}
+
 void CaseBuilder::AddStateCase(std::string_view name, const std::string& node,
                                const std::vector<LinkEvent>& events, Grade grade,
                                const ComparedList* also_compared) {
@@ -207,7 +219,8 @@ void CaseBuilder::AddStateCase(std::string_view name, const std::string& node,
       step.request.Add("time_ns", "0");
       const bool names_entity = std::ranges::any_of(
           decisions, [](const Decision& decision) { return decision.entity.has_value(); });
-      if (model.compares_drops && names_entity && message.parts.empty())
+      const bool is_about_entity = names_entity || (event.implies_entity && !decisions.empty());
+      if (model.compares_drops && is_about_entity && message.parts.empty())
         step.expect.dropped = DroppedAll(decisions);
     }
     test.steps.push_back(std::move(step));

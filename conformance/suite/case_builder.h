@@ -21,6 +21,8 @@ struct LinkEvent {
   // A message as Codec::EncodeFields takes it, or {"hex": ...}. Null means that the link ends.
   Value content;
   bool is_cut = false;  // It arrives without its last byte, and so is malformed.
+  // It is about an entity that it does not name, so whether it is dropped is judged all the same.
+  bool implies_entity = false;
 };
 
 // What a vector's source says of it, beyond its bytes.
@@ -69,6 +71,10 @@ class CaseBuilder {
   // The same, for a value that an implementation may refuse or replace. Only how it is spelt
   // counts, so there is no case about decoding.
   void AddSpelling(Context context, std::string_view name, ByteView bytes);
+
+  // Adds a required case about encoding fields which no decoder gives, such as a number that must
+  // be rounded. They must be complete, since the testee gets them as they are.
+  void AddEncoding(std::string_view name, std::string_view message, const Value& fields);
 
   // Adds a case in which the node's state is compared after every event: its entities, and
   // `also_compared`. It adds nothing if the role is not claimed, or the version lacks one of the

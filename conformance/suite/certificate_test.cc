@@ -142,5 +142,25 @@ TEST_F(CertificateTest, ThePageCountsByFamilyAndByWritersVersionAndCutsLongValue
   EXPECT_EQ(failure["difference"], QuotedJson("['fields.x','3','nothing']"));
 }
 
+TEST_F(CertificateTest, BreakingDownOnARecommendedCaseCostsTheCertificateEvenIfWaived) {
+  Add("vector/a", CaseResult::kPassed);
+  Add("vector/b", CaseResult::kFailed, Level::kRecommended);
+  run_.results[1].broke_down = true;
+  EXPECT_EQ(VerdictText(),
+            "not certified: it crashed, hung or broke the protocol on 1 recommended case");
+  EXPECT_EQ(Issued().Junit().cases[1].status, JunitCase::Status::kFailed);
+  terms_.known_failures = {"vector/b"};
+  EXPECT_TRUE(Issued().passed());
+  EXPECT_FALSE(Issued().certified());
+}
+
+TEST_F(CertificateTest, ARecommendedCaseSaysWhyAndWhatTheProtocolsOwnImplementationDoes) {
+  Add("vector/a", CaseResult::kFailed, Level::kRecommended);
+  EXPECT_THAT(
+      Issued().Text(),
+      HasSubstr("only recommended, as it is odd; the protocol's own implementation fails it"));
+  EXPECT_EQ(Issued().Json()["failures"].items()[0]["own_implementation"], "fails");
+}
+
 }  // namespace
 }  // namespace wiretape

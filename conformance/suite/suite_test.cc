@@ -67,6 +67,23 @@ TEST(SuiteTest, ACaseDependsOnTheSeedAndNotOnTheScope) {
   EXPECT_FALSE(RequestsByName(SuiteFor(narrow, 2)) == some);
 }
 
+TEST(SuiteTest, TheDigestChangesWithAnyPartOfAnyCase) {
+  const std::vector<Case> cases = SuiteFor(Everything());
+  EXPECT_EQ(DigestOf(SuiteFor(Everything())), DigestOf(cases));
+  const std::vector<std::function<void(Case&)>> changes = {
+      [](Case& test) { test.name += "x"; },
+      [](Case& test) { test.grade.level = Level::kRecommended; },
+      [](Case& test) { test.steps[0].request.Set("version", 2); },
+      [](Case& test) { test.steps[0].expect.bytes.push_back({1}); },
+      [](Case& test) { test.steps[0].expect.content = 1; },
+      [](Case& test) { test.steps[0].expect.dropped = false; }};
+  for (const auto& change : changes) {
+    std::vector<Case> changed = cases;
+    change(changed.back());
+    EXPECT_NE(DigestOf(changed), DigestOf(cases));
+  }
+}
+
 TEST(SuiteTest, WhatIsClaimedTwiceIsAskedOnce) {
   const Scope twice{"test", {Everything(), Everything()}};
   EXPECT_EQ(BuildSuite(toy::Protocols(), twice, 1).value().size(), SuiteFor(Everything()).size());
@@ -205,6 +222,18 @@ TEST_F(RunnerTest, RefusingIsRightForMalformedInputAndOnlyForThat) {
   EXPECT_EQ(run_.results[1].why, "it accepted malformed input");
 }
 
+TEST_F(RunnerTest, ACaseAboutSpellingTakesARefusalOrAnotherValueButNothingMalformed) {
+  AddRemovals(1, Operation::kRoundTrip);
+  cases_[0].steps[0].expect.only_well_formed = true;
+  for (const auto& [reply, outcome] : {std::pair{"{'error':'no'}", "."},
+                                       {"{'hex':'0409000000'}", "."},
+                                       {"{'hex':'040000000000'}", "F"},
+                                       {"{'hex':'020000000000'}", "F"}}) {
+    AlwaysReply(reply);
+    EXPECT_EQ(Outcomes(), outcome) << reply;
+  }
+}
+
 TEST_F(RunnerTest, ASkipIsNeitherAPassNorAFailure) {
   AddRemovals(1);
   AlwaysReply("{'skip':'not yet'}");
@@ -217,6 +246,7 @@ TEST_F(RunnerTest, ADeathFailsOnlyTheCaseThatCausesIt) {
   On(3, ScriptedTestee::kDie);
   ASSERT_EQ(Outcomes(), "...F.");
   EXPECT_EQ(run_.results[3].why, "it died");
+  EXPECT_TRUE(run_.results[3].broke_down);
 }
 
 TEST_F(RunnerTest, AHangFailsOnlyTheCaseThatCausesIt) {

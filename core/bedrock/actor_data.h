@@ -81,7 +81,7 @@ template <typename Io>
       return;
     default:
       io.Require(false, fmt::format("no data type has that number ({} in version {})", m.type,
-                                    io.version()));
+                                    io.version_for_wording()));
       return;
   }
 }

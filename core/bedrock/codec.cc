@@ -135,6 +135,7 @@ class BedrockCodec : public schema::SchemaCodec {
   }
 
   void Complete(int version, Catalog& catalog) const override {
+    catalog.has_every_entity_id = true;
     for (const Row& row : kRows) {
       const auto id = static_cast<uint16_t>(row.id);
       if (version < row.since || catalog.Find(id) != nullptr) continue;

@@ -29,6 +29,9 @@ class Catalog {
   // Whether an id that it lacks is one that the game lacks too, as far as is known.
   bool has_every_id = false;
 
+  // Whether an id that it lacks is at least not that of a message about entities.
+  bool has_every_entity_id = false;
+
  private:
   std::vector<MessageType> by_id_;
 };

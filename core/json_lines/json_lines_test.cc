@@ -153,7 +153,7 @@ TEST_F(JsonLinesTest, ADecodedLineHasFieldsOrAReason) {
   const Value cut = DecodedLine(toy::Protocols(), At(1));
   EXPECT_EQ(cut["status"], Value("malformed"));
   EXPECT_EQ(cut["reason"], Value("field id at byte 1: needs 4 bytes, 1 left"));
-  EXPECT_EQ(cut.Find("fields"), nullptr);
+  EXPECT_EQ(cut["fields"], Value::Object());
 
   EXPECT_THAT(DecodedLine(toy::Protocols(), At(2)).Find("message"), testing::Pointee(Value()));
 }
@@ -166,6 +166,21 @@ TEST(AddInspectionTest, ABatchListsItsHeaderTailAndParts) {
   AddInspection(batch, line);
   EXPECT_EQ(line, QuotedJson("{'message':null,'status':'ok','header':33,'tail':'ff','parts':"
                              "[{'message':null,'status':'opaque','reason':'unknown'}]}"));
+}
+
+TEST_F(JsonLinesTest, TheMarkOfASliceSurvives) {
+  Read("{'hex':'0407000000','sliced':true}\n{'hex':'0407000000','link':'other'}");
+  EXPECT_TRUE(RecordToLine(At(0))["sliced"].flag());
+  EXPECT_TRUE(RecordToLine(At(1))["sliced"].is_null());
+}
+
+TEST_F(JsonLinesTest, AMalformedMessageShowsWhatWasReadAndWhatWasLeftOver) {
+  Read("{'hex':'0307000000 01'}\n{'hex':'0407000000 abcd'}");
+  EXPECT_EQ(DecodedLine(toy::Protocols(), At(0))["fields"], QuotedJson("{'id':7}"));
+  const Value line = DecodedLine(toy::Protocols(), At(1));
+  EXPECT_EQ(line["status"], "malformed");
+  EXPECT_EQ(line["fields"], QuotedJson("{'id':7}"));
+  EXPECT_EQ(line["tail"], "abcd");
 }
 
 }  // namespace

@@ -26,7 +26,10 @@ wiretape_library(
 
 wiretape_test(
     name = "protocol_test",
-    srcs = ["protocol_test.cc"],
+    srcs = [
+        "ledger_test.cc",
+        "protocol_test.cc",
+    ],
     deps = [
         ":protocol",
         "//core/testing",

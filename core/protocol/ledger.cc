@@ -99,11 +99,14 @@ void Ledger::AddUndecoded(const Codec& codec, const Record& record, const Messag
     return;
   }
   const Context context = record.context();
-  const bool is_unlisted = unit.type == nullptr && codec.CatalogFor(context)->has_every_id;
+  const Catalog& catalog = *codec.CatalogFor(context);
+  const bool is_unlisted = unit.type == nullptr && catalog.has_every_id;
   if (is_unlisted || unit.opacity == Opacity::kMisfit) ++unexpected_;
   // No receiver acts on an id that its version lacks. Borrowed layouts do not say which those are.
+  const bool knows_entity_ids =
+      (catalog.has_every_id || catalog.has_every_entity_id) && !context.is_borrowed;
   const bool is_about_no_entity =
-      unit.type != nullptr ? unit.type->is_peripheral : is_unlisted && !context.is_borrowed;
+      unit.type != nullptr ? unit.type->is_peripheral : knows_entity_ids;
   ++opaque_[{unit.opacity, IsInPlay(record) && !is_about_no_entity}];
 }
 

@@ -210,7 +210,8 @@ class Walker {
   }
 
   [[gnu::noinline, gnu::cold]] void RefuseNumber(std::string_view cause, int64_t number) {
-    io_.Require(false, fmt::format("{} ({} in version {})", cause, number, io_.version()));
+    io_.Require(false,
+                fmt::format("{} ({} in version {})", cause, number, io_.version_for_wording()));
   }
 
   [[gnu::noinline]] void WalkLoneInteger(const Node& node, std::string_view name, Slot& slot) {

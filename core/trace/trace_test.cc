@@ -28,6 +28,7 @@ class TraceTest : public testing::Test {
     link->ends = {{{"worker", "1", "10.0.0.1:7101"}, {"gateway", "g", ""}}};
     link->key = "k";
     link->captured_at = "worker:1";
+    link->is_sliced = true;
 
     Random random(1);
     MemorySink sink;

@@ -158,6 +158,9 @@ class IoBase {
     return context_.version;
   }
 
+  // The version, only for wording a problem. The layout must not depend on it.
+  int version_for_wording() const { return context_.version; }
+
   bool from_client() const { return context_.from_client; }
 
   // The versions that would have answered every question so far in the same way.

@@ -171,7 +171,7 @@ TEST_F(BedrockDeframerTest, WithoutAHandshakeItTakesThreeBatches) {
   Send(kServerHost, StoredBatch("13"));
   EXPECT_THAT(capture_.so_far().Lines(), IsEmpty());
   Send(kServerHost, StoredBatch("14"));
-  EXPECT_THAT(capture_.so_far().Lines(),
+  EXPECT_THAT(capture_.Finish().Lines(),
               ElementsAre("client mid_connection", "server 12", "server 13", "server 14"));
 }
 

@@ -132,7 +132,9 @@ void FlowReader::Conclude() {
   // What is still held is a handshake that was never completed, or pings.
   SkipHeld(/*may_hold_messages=*/false);
   const uint64_t unread = skipped_.unread_bytes();
-  if (unread == 0) return;
+  // A RakNet server tests its socket by sending itself a few bytes.
+  const bool has_two_ends = flow_.address(0) != flow_.address(1);
+  if (unread == 0 || !has_two_ends) return;
   if (const std::optional<ServerSide> found = FindServer()) {
     const std::string_view protocol = found->server->protocol->name();
     flow_.EmitUnreadLink(protocol,

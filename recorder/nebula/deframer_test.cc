@@ -229,7 +229,8 @@ TEST_F(NebulaDeframerTest, AnotherGamesKeyRulesAFlowOut) {
 
 TEST_F(NebulaDeframerTest, LiteNetLib2IsNamed) {
   capture_.SendUdp(kClientHost, "06" + ConnectRequest(1000).substr(2));
-  EXPECT_THAT(capture_.Finish().notes, Contains(HasSubstr("uses LiteNetLib 2")));
+  EXPECT_THAT(capture_.Finish().Lines(),
+              Contains(HasSubstr("gap a Nebula link uses LiteNetLib 2")));
 }
 
 Buffer CleanCapture() { return FileBytes("corpora/nebula/captures/litenetlib-clean.pcap"); }

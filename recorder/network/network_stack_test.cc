@@ -124,7 +124,7 @@ TEST_F(NetworkStackTest, WhatIsSkippedIsCountedByItsReason) {
   EXPECT_EQ(Add(ZeroHex(12) + "0806" + ZeroHex(28), 1), "");                // ARP
   EXPECT_EQ(Add(Ipv4Packet(kClientHost, kServerHost, 1, ZeroHex(8))), "");  // ICMP
   EXPECT_THAT(stack_.Skipped(), ElementsAre(HasSubstr("1 packet of link type 160"),
-                                            "skipped 2 packets of neither UDP nor TCP"));
+                                            "2 packets of neither UDP nor TCP"));
 }
 
 TEST_F(NetworkStackTest, FragmentsInAnySplitOrderAndRepetitionGiveTheDatagram) {

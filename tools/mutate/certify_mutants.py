@@ -26,7 +26,7 @@ HARMLESS = Path(__file__).with_name("harmless_mutants.txt")
 
 def certificate_of(wiretape: str, folder: Path, *flags: str) -> dict[str, Any]:
     """Empty if the testee could not even start."""
-    testee = shlex.join([sys.executable, "-B", "-S", str(folder / "testee.py")])
+    testee = shlex.join([sys.executable, "-B", "-E", "-S", str(folder / "testee.py")])
     command = [wiretape, "certify", "--json", "--timeout", "10", "--testee", testee, *flags]
     done = subprocess.run(command, capture_output=True, check=False)
     certificate: dict[str, Any] = json.loads(done.stdout or "{}")

@@ -61,6 +61,15 @@ void AddStateCase(CaseBuilder& builder, std::string_view name,
   builder.AddStateCase(name, "client:c", events, grade);
 }
 
+// Adds required cases about one message from the server, unless this version lacks a part of it.
+void AddMessage(CaseBuilder& builder, std::string_view name, std::string_view message,
+                std::string_view fields) {
+  const Value content =
+      Value::Object({{"message", message}, {"fields", JsonLiteral(fmt::format("{{{}}}", fields))}});
+  const Result<Buffer> bytes = builder.codec().EncodeFields({builder.version()}, content);
+  if (bytes) builder.AddBytes("generated", name, /*from_client=*/false, *bytes, kRequired);
+}
+
 // Adds the first vector of each message from each other version. Nothing is promised across
 // versions, so these only say whether a testee fails where we do.
 void AddOtherVersions(CaseBuilder& builder) {
@@ -151,7 +160,12 @@ void AddJava(CaseBuilder& builder) {
   constexpr int kWithWorldState = 766;
   constexpr int kCheckedAgainstTheGame = 769;
   AddOtherVersions(builder);
+  AddMessage(builder, "long-beyond-a-double", "entity_metadata",
+             "'entity_id':1,'metadata':[{'index':18,'type':'long','value':'9007199254740993'}]");
   const int version = builder.version();
+  const std::string seed = "'hashed_seed':'9007199254740993'";
+  AddMessage(builder, "seed-beyond-a-double", "respawn",
+             version < kWithWorldState ? seed : "'world_state':{" + seed + "}");
   if (version == kCheckedAgainstTheGame) {
     // An entity_metadata whose wolf variant is spelt out, where most name one from the registry.
     builder.AddBytes("vector", "inline-wolf-variant", /*from_client=*/false,
@@ -201,6 +215,8 @@ void AddJava(CaseBuilder& builder) {
 }
 
 void AddBeta(CaseBuilder& builder) {
+  AddMessage(builder, "title-beyond-ascii", "open_window",
+             "'window_id':1,'title':'Kühler 名','slots':27");
   const std::string mob = R"(spawn_mob 'entity_id':@, 'x':33, 'y':2048, 'metadata':[
       {'index':0, 'type':'byte', 'value':1},
       {'index':16, 'type':'byte', 'value':2}])";

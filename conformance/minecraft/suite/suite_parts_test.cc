@@ -69,5 +69,17 @@ TEST(MinecraftSuiteTest, BehaviourThatWasNotCheckedInAVersionIsOnlyRecommended) 
   EXPECT_THAT(suite.OurOwnFailures(), IsEmpty());
 }
 
+TEST(MinecraftSuiteTest, EachVarintIsRequiredToBeSpeltRightlyWithItsTopBitSet) {
+  const Capability encoding{.protocol = "bedrock",
+                            .versions = {975},
+                            .operations = {Operation::kEncode},
+                            .messages = {"ChangeDimension"}};
+  const BuiltSuite suite({.codec = bedrock::GetCodec(), .suite = &kBedrockSuitePart}, encoding);
+  const Case* test = suite.Find("generated/bedrock/975/ChangeDimension/wide-dimension-0/encode");
+  ASSERT_NE(test, nullptr);
+  EXPECT_EQ(test->grade.level, Level::kRequired);
+  EXPECT_THAT(ToHex(test->steps[0].expect.bytes[0]), testing::StartsWith("3dffffffff0f"));
+}
+
 }  // namespace
 }  // namespace wiretape::minecraft

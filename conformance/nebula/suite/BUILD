@@ -5,6 +5,7 @@ package(default_visibility = ["//conformance:users"])
 wiretape_library(
     name = "suite",
     srcs = [
+        "edge_cases.cc",
         "state_cases.cc",
         "suite_part.cc",
     ],
@@ -13,6 +14,7 @@ wiretape_library(
         "//conformance/suite",
         "//core/nebula",
         "//core/value",
+        "//core/wire",
         "//replayer/nebula",
         "//replayer/testee",
     ],

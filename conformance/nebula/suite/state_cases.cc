@@ -31,6 +31,17 @@ LinkEvents Outgoing(LinkEvents events) {
   return events;
 }
 
+// The same messages, each without its last byte.
+LinkEvents Cut(LinkEvents events) {
+  for (LinkEvent& event : events) event.is_cut = true;
+  return events;
+}
+
+// As a signed number it is negative, and its low 16 bits are 0.
+constexpr int64_t kTopBit = int64_t{1} << 31;
+
+constexpr std::string_view kFrames = "'frames':[{'tick':7},{'tick':8}]";
+
 constexpr Grade kUnconfirmed =
     Recommended(OwnResult::kUnknown, "what Nebula does with it is unconfirmed");
 
@@ -64,7 +75,10 @@ class StateCases {
         Add("worker:2", fmt::format("{}/AuthorityRpc/age{:+}", held_as, age),
             start + EntityMessage("worker:3", "AuthorityRpc", held_epoch_ - age));
     }
+    for (const char* message : {"GhostSpawn", "GhostState", "GhostVars", "GhostDespawn"})
+      AddExtremes("worker:2", ghost, "worker:1", message);
     AddTicks("worker:2", ghost, "worker:1", "GhostState", "GhostSpawn");
+    AddPoses("worker:2", ghost, "worker:1", "GhostState");
     const LinkEvents call = EntityMessage("worker:3", "AuthorityRpc", held_epoch_);
     Add("worker:2", "call-runs-once", authority + call + call);
     Add("worker:2", "call-at-hop-limit",
@@ -102,8 +116,14 @@ class StateCases {
       AddForEachEpoch("gateway:g", "owner", cached, "worker:1", message);
       AddForEachEpoch("gateway:g", "other-worker", cached, "worker:2", message);
       AddForEachEpoch("gateway:g", "redirected", cached + redirect, "worker:2", message);
+      AddExtremes("gateway:g", cached, "worker:1", message);
     }
+    Add("gateway:g", "EntityRedirect/cut", cached + Cut(redirect));
+    Add("gateway:g", "redirect-beyond-a-byte",
+        cached + From("worker:1", "EntityRedirect",
+                      fmt::format("'net_id':'{}','new_worker_index':258", id_)));
     AddTicks("gateway:g", cached, "worker:1", "WorldState", "EntitySpawn");
+    AddPoses("gateway:g", cached, "worker:1", "WorldState");
     Add("gateway:g", "redirect-for-unknown", redirect);
     Add("gateway:g", "redirect-from-other-worker",
         EntityMessage("worker:3", "EntitySpawn", held_epoch_) + redirect);
@@ -112,6 +132,9 @@ class StateCases {
       audiences = audiences + EntityMessage("worker:1", "SyncAudience", held_epoch_, generation);
     }
     Add("gateway:g", "lower-audience-generation", audiences);
+    Add("gateway:g", "audience-generation-with-top-bit",
+        audiences + EntityMessage("worker:1", "SyncAudience", held_epoch_,
+                                  fmt::format("'generation':{}", kTopBit)));
     Add("gateway:g", "entities-go-with-their-link",
         cached + LinkEnds("worker:2") + LinkEnds("worker:1"));
     const LinkEvents respawn = EntityMessage("worker:1", "EntitySpawn", 1);
@@ -120,7 +143,10 @@ class StateCases {
     const LinkEvents wrapped = EntityMessage("worker:1", "EntitySpawn", 1);
     Add("gateway:g", "epochs-do-not-wrap",
         EntityMessage("worker:1", "EntitySpawn", 0xfffffff0) + wrapped);
+  }
 
+  void AddGatewaysPlayers() {
+    const LinkEvents cached = EntityMessage("worker:1", "EntitySpawn", held_epoch_);
     const LinkEvents welcome = Outgoing(From("client:c", "Welcome", "'client_id':501"));
     const LinkEvents pawn =
         welcome + EntityMessage("worker:1", "EntitySpawn", held_epoch_, "'owner_client_id':501");
@@ -130,13 +156,32 @@ class StateCases {
             EntityMessage("worker:1", "EntityForget", held_epoch_));
     AddForEachEpoch("gateway:g", "owning-client", pawn, "client:c", "ServerRpc");
     AddForEachEpoch("gateway:g", "other-client", welcome + cached, "client:c", "ServerRpc");
-    Add("gateway:g", "input-with-a-pawn", pawn + From("client:c", "ClientInput", ""));
+    // Whether the pawn is the first of a player's entities or the last, it is not the one between.
+    const auto owned = [](int id) {
+      return From("worker:1", "EntitySpawn", fmt::format("'net_id':{},'owner_client_id':501", id));
+    };
+    Add("gateway:g", "forgets-what-is-not-the-pawn",
+        pawn + owned(8) + owned(9) + From("worker:1", "EntityForget", "'net_id':8"));
+
+    LinkEvents input = From("client:c", "ClientInput", kFrames);
+    input[0].implies_entity = true;
+    Add("gateway:g", "input-with-a-pawn", pawn + input);
+    Add("gateway:g", "input-without-a-pawn", welcome + input);
+    Add("gateway:g", "ClientInput/cut", pawn + Cut(input));
+    const LinkEvents call = EntityMessage("client:c", "ServerRpc", held_epoch_);
+    Add("gateway:g", "rpc-for-unknown", welcome + call);
+    Add("gateway:g", "ServerRpc/cut", pawn + Cut(call));
     AddDriving(
         "gateway:g",
         welcome + EntityMessage("worker:1", "EntitySpawn", held_epoch_, "'driver_client_id':501"),
         "client:c");
-    Add("gateway:g", "drive-input-from-another",
-        welcome + cached + From("client:c", "DriveInput", fmt::format("'net_id':'{}'", id_)));
+    Add("gateway:g", "drive-input-from-another", welcome + cached + DriveInput("client:c", 0));
+    if (builder_.version() < kWithDrivers) return;
+    Add("gateway:g", "drive-input-for-an-owned-entity",
+        welcome +
+            EntityMessage("worker:1", "EntitySpawn", held_epoch_,
+                          "'owner_client_id':502,'driver_client_id':501") +
+            DriveInput("client:c", 0));
   }
 
   void AddClient() {
@@ -148,7 +193,9 @@ class StateCases {
                                 "EntityRpc", "EntityState", "OwnerState", "EntityDespawn"}) {
       AddForEachEpoch("client:c", "unknown", welcome, "gateway:g", message);
       AddForEachEpoch("client:c", "known", seen, "gateway:g", message);
+      AddExtremes("client:c", seen, "gateway:g", message);
     }
+    AddPoses("client:c", seen, "gateway:g", "WorldState");
     AddTicks("client:c", seen, "gateway:g", "WorldState", "EntitySpawn");
     for (const int view : {1, 2, 3})
       Add("client:c", fmt::format("despawn-of-view-{}", view),
@@ -197,7 +244,7 @@ class StateCases {
   // counter, so call this only once in an expression: compilers differ in which operand they
   // evaluate first.
   LinkEvents EntityMessage(const std::string& peer, std::string_view message, int64_t epoch,
-                           std::string_view more = "", int tick = kUsualTick) {
+                           std::string_view more = "", int64_t tick = kUsualTick) {
     constexpr int kDistinctValues = 200;  // Each fits in the one byte of variables.
     ++messages_made_;
     const int value = messages_made_ % kDistinctValues;
@@ -238,6 +285,30 @@ class StateCases {
     }
   }
 
+  // A node that gets a field's width or sign wrong may still read the usual messages.
+  void AddExtremes(const std::string& node, const LinkEvents& start, const std::string& peer,
+                   std::string_view message) {
+    Add(node, fmt::format("{}/epoch-with-top-bit", message),
+        start + EntityMessage(peer, message, kTopBit));
+    Add(node, fmt::format("{}/cut", message),
+        start + Cut(EntityMessage(peer, message, held_epoch_ + 1)));
+  }
+
+  // An entry's size depends on its mask. Only a node that gets it right finds the entry after it.
+  void AddPoses(const std::string& node, const LinkEvents& start, const std::string& peer,
+                std::string_view state) {
+    for (const int mask : {0x0000, 0x0006, 0x0007, 0x003f, 0x01c7, 0x0207, 0x0807, 0x081f, 0x0887,
+                           0x1007, 0x103f, 0x183f, 0x303f, 0x3bff}) {
+      LinkEvents batch = EntityMessage(peer, state, held_epoch_, fmt::format("'fields':{}", mask));
+      Value& entries = *batch[0].content.Find("fields")->Find("entries");
+      Value next = entries.items()[0];
+      next.Set("epoch", held_epoch_ + 1);
+      next.Set("local_position", Value::Array({-1, -2, -3}));
+      entries.Push(std::move(next));
+      Add(node, fmt::format("two-entries-with-mask-{:04x}", mask), start + batch);
+    }
+  }
+
   // Within one epoch, a state entry is dropped unless its tick is later than the last one applied.
   void AddTicks(const std::string& node, const LinkEvents& start, const std::string& peer,
                 std::string_view state, std::string_view spawn) {
@@ -245,6 +316,8 @@ class StateCases {
     for (const int tick : {kUsualTick - 1, kUsualTick, kUsualTick + 1})
       Add(node, fmt::format("tick-{}-after-{}", tick, kUsualTick),
           moved + EntityMessage(peer, state, held_epoch_, "", tick));
+    Add(node, "tick-0-after-spawn", start + EntityMessage(peer, state, held_epoch_, "", 0));
+    Add(node, "tick-with-top-bit", moved + EntityMessage(peer, state, held_epoch_, "", kTopBit));
     Add(node, "old-tick-at-higher-epoch",
         moved + EntityMessage(peer, state, held_epoch_ + 1, "", 3));
     const LinkEvents old_tick = EntityMessage(peer, state, held_epoch_, "", 3);
@@ -256,10 +329,14 @@ class StateCases {
     for (const int client : {501, 502}) {
       if (client == 502 && node.starts_with("gateway"))
         continue;  // A gateway takes the id from the link.
-      Add(node, fmt::format("drive-input-of-{}", client),
-          driven +
-              From(peer, "DriveInput", fmt::format("'net_id':'{}','client_id':{}", id_, client)));
+      Add(node, fmt::format("drive-input-of-{}", client), driven + DriveInput(peer, client));
     }
+    Add(node, "DriveInput/cut", driven + Cut(DriveInput(peer, 501)));
+  }
+
+  LinkEvents DriveInput(const std::string& peer, int client) const {
+    return From(peer, "DriveInput",
+                fmt::format("'net_id':'{}','client_id':{},{}", id_, client, kFrames));
   }
 
   // A worker ignores what a gateway says of a session's older generation.
@@ -302,6 +379,7 @@ void AddStateCases(CaseBuilder& builder) {
   StateCases cases(builder);
   cases.AddWorker();
   cases.AddGateway();
+  cases.AddGatewaysPlayers();
   cases.AddClient();
 }
 

@@ -264,6 +264,7 @@ void AddCases(CaseBuilder& builder) {
   if (builder.IsInScope("EntitySpawn")) AddMatrix(builder, "EntitySpawn", spawn, kSpawnSections);
   if (builder.IsInScope("AuthorityTransfer"))
     AddMatrix(builder, "AuthorityTransfer", transfer, kTransferSections);
+  AddEdgeCases(builder, spawn, transfer);
   AddKeptOwnerships(builder);
   AddTails(builder);
   AddStateCases(builder);

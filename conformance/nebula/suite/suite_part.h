@@ -9,6 +9,10 @@ namespace wiretape::nebula {
 // states.
 extern const SuitePart kSuitePart;
 
+// Adds cases about the values at and beside the limits of a spawn's and a transfer's fields. The
+// two arguments are the fields that every version has.
+void AddEdgeCases(CaseBuilder& builder, const Value& spawn, const Value& transfer);
+
 // Adds a case for every cell of the tables in docs/nebula.md that say what each role accepts and
 // drops, and one for each bug that Nebula's own receivers have had.
 void AddStateCases(CaseBuilder& builder);

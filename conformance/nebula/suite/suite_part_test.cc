@@ -73,5 +73,31 @@ TEST(NebulaSuiteTest, AnOldVersionIsNotHeldToLaterFixesOrMessages) {
   EXPECT_EQ(suite.LevelOf("state/nebula/20/client/tick-50-after-50"), "absent");
 }
 
+TEST(NebulaSuiteTest, WhatNebulaItselfAltersIsNotRequired) {
+  for (const char* name : {"compat/nebula/25/Hello/unknown-tail/round_trip",
+                           "generated/nebula/25/ContainerOwnership/boundary-0/decode",
+                           "generated/nebula/25/ContainerOwnership/boundary-5/round_trip",
+                           "generated/nebula/25/ContainerOwnership/random-3/encode"}) {
+    EXPECT_EQ(WholeSuite().LevelOf(name), "recommended") << name;
+    EXPECT_EQ(WholeSuite().Find(name)->grade.own_result, OwnResult::kFails) << name;
+  }
+  EXPECT_EQ(WholeSuite().LevelOf("compat/nebula/25/Hello/unknown-tail/decode"), "required");
+  EXPECT_EQ(WholeSuite().LevelOf("generated/nebula/25/ContainerOwnership/kept-0/encode"),
+            "required");
+}
+
+TEST(NebulaSuiteTest, ClaimsOfOneNameMayBeKeptOrMerged) {
+  const Case& test =
+      *WholeSuite().Find("vector/nebula/25/EntitySpawn/spawn/claims-duplicate-name/decode");
+  EXPECT_EQ(test.steps[0].expect.content["fields"]["owner_claims"].size(), 3);
+  EXPECT_EQ(test.steps[0].expect.other_content["fields"]["owner_claims"],
+            JsonLiteral("[['a','3'],['b','2']]"));
+}
+
+TEST(NebulaSuiteTest, EveryRecommendedCaseHasAReason) {
+  for (const Case& test : WholeSuite().cases())
+    EXPECT_EQ(test.grade.reason.empty(), test.grade.level == Level::kRequired) << test.name;
+}
+
 }  // namespace
 }  // namespace wiretape::nebula

@@ -1,0 +1,154 @@
+// A restart, a gap or a late start excuses what it could have caused, and no more.
+
+#include <gmock/gmock.h>
+
+#include "conformance/nebula/scenario.h"
+
+namespace wiretape::scenario {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::StartsWith;
+
+constexpr double kADay = 86'400;
+
+std::vector<std::string> Found(const Lines& lines) { return FindingsOf(CheckLines(lines)); }
+auto Only(const std::string& rule) { return ElementsAre(StartsWith(rule + " ")); }
+
+Line Start() { return Hello(kW1, kGateway, 1); }
+Line Restart() { return Hello(kW1, kGateway, 2); }
+
+TEST(RestartTest, AFirstHelloIsNoRestart) {
+  EXPECT_THAT(Found({Event(kW1, kGateway, "mid_connection"), Spawn(kW1, kGateway, 3),
+                     Hello(kW1, kW2).At(60), Spawn(kW2, kGateway, 3)}),
+              Only("epoch/split-brain"));
+}
+
+TEST(RestartTest, AFirstHelloAfterALostLinkMayBeOne) {
+  EXPECT_THAT(Found({Transfer(kW1, kW2, 2), Event(kW1, kW2, "close"), Hello(kW1, kW2),
+                     Transfer(kW1, kW2, 2)}),
+              Only("epoch/possible-reuse"));
+}
+
+TEST(RestartTest, AWorkerThatIsStillHeardOnAnotherLinkHasNotRestarted) {
+  EXPECT_THAT(Found({Transfer(kW1, kW2, 2), Event(kW1, kW3, "close"), Hello(kW1, kW3),
+                     Transfer(kW1, kW2, 2)}),
+              Only("epoch/duplicate-transfer"));
+}
+
+TEST(RestartTest, AGapInPlaceOfTheHelloMayHideOne) {
+  EXPECT_THAT(Found({Hello(kW1, kW2), Transfer(kW1, kW2, 2), Event(kW1, kW2, "close"),
+                     Event(kW2, kW1, "open"), Event(kW1, kW2, "gap"), Transfer(kW1, kW2, 2)}),
+              Only("epoch/possible-reuse"));
+}
+
+TEST(RestartTest, AnEntityBornAfterItIsNotExcused) {
+  EXPECT_THAT(Found({Start(), Restart(), Spawn(kW1, kGateway, 1), Transfer(kW1, kW2, 2),
+                     Vars(kW3, kGateway, 2)}),
+              Only("epoch/split-brain"));
+}
+
+TEST(RestartTest, AnEntityFirstSeenSoonAfterItMayBeOlderAndOneFirstSeenADayLaterIsNot) {
+  const auto first_seen_at = [](double seconds) {
+    return Found(
+        {Start(), Restart(), Spawn(kW2, kGateway, 3).At(seconds), Spawn(kW3, kGateway, 3)});
+  };
+  EXPECT_THAT(first_seen_at(5), Only("epoch/possible-reuse"));
+  EXPECT_THAT(first_seen_at(kADay), Only("epoch/split-brain"));
+}
+
+TEST(RestartTest, AnEntityThatOutlivedItIsNotExcusedWhatItsOwnHolderDoes) {
+  EXPECT_THAT(Found({Start(), Spawn(kW2, kGateway, 2), Restart(), Transfer(kW2, kW3, 3),
+                     State(kW2, kGateway, 3)}),
+              Only("epoch/split-brain"));
+  EXPECT_THAT(Found({Start(), Spawn(kW2, kGateway, 2), Restart(), Transfer(kW2, kW3, 3),
+                     Transfer(kW2, kW3, 3)}),
+              Only("epoch/duplicate-transfer"));
+}
+
+TEST(RestartTest, OnceItsNamesakeIsBornAnyConflictMayBeBetweenTheTwo) {
+  EXPECT_THAT(Found({Start(), Spawn(kW2, kGateway, 3), Restart(), Spawn(kW1, kGateway, 1),
+                     Transfer(kW1, kW3, 2), Spawn(kW3, kGateway, 3)}),
+              Only("epoch/possible-reuse"));
+}
+
+TEST(RestartTest, ANewLifeAfterTheOldOnesEndMayTakeTheSameSteps) {
+  EXPECT_THAT(Found({Transfer(kW2, kW3, 3), Despawn(kW3, kW2, 3), Spawn(kW1, kGateway, 1),
+                     Transfer(kW1, kW2, 2), Transfer(kW2, kW1, 3)}),
+              IsEmpty());
+}
+
+TEST(GapTest, ItHidesNothingInTheOtherDirectionOrOnAnotherLink) {
+  for (const Line& gap : {Event(kGateway, kW2, "gap"), Event(kW2, kW3, "gap")})
+    EXPECT_THAT(Found({Spawn(kW2, kGateway, 5), gap, Spawn(kW2, kGateway, 2)}),
+                Only("epoch/backwards"));
+}
+
+TEST(GapTest, ItHidesNoNewLifeOfAnIdThatItsRunningCreatorHasPassed) {
+  const Line later_id = Spawn(kW1, kGateway, 1).Of(kCrew);
+  const Line gap = Event(kW2, kGateway, "gap");
+  EXPECT_THAT(Found({later_id, Spawn(kW2, kGateway, 5), gap, Spawn(kW2, kGateway, 2)}),
+              Only("epoch/backwards"));
+  EXPECT_THAT(Found({later_id, Spawn(kW2, kGateway, 5), gap, Spawn(kW2, kGateway, 2).At(5)}),
+              Only("epoch/possible-reuse"));
+}
+
+TEST(GapTest, OnlyTheHoldersOwnGapCanHideItsTransfer) {
+  const auto with_gap = [](Node from, Node to) {
+    return Found({Spawn(kW1, kGateway, 3), Event(from, to, "gap"), Spawn(kW2, kW1, 4)});
+  };
+  EXPECT_THAT(with_gap(kW1, kW2), IsEmpty());
+  EXPECT_THAT(with_gap(kW3, kW2), Only("authority/lost-to-ghost-spawn"));
+  EXPECT_THAT(with_gap(kGateway, kClient), Only("authority/lost-to-ghost-spawn"));
+}
+
+TEST(GapTest, AGapIntoTheGatewayMayHideTheEpochThatItRelays) {
+  EXPECT_THAT(
+      Found({Spawn(kW1, kGateway, 5), Event(kW2, kGateway, "gap"), Vars(kGateway, kClient, 6)}),
+      IsEmpty());
+}
+
+TEST(StrangerTest, ItsDespawnDoesNotEndTheLife) {
+  EXPECT_THAT(Found({Spawn(kW1, kGateway, 3), Despawn(kW2, kGateway, 3), Spawn(kW3, kGateway, 3)}),
+              ElementsAre("authority/despawn-without-authority 0,1", "epoch/split-brain 0,2"));
+}
+
+TEST(UncheckedTest, AWorkerWithoutAnIndexPreventsAPass) {
+  const CheckResult result =
+      CheckLines({Vars(kW1, kGateway, 3).Set("from", "worker:10.0.0.1:7101")});
+  EXPECT_EQ(result.verdict(), Verdict::kInconclusive);
+  EXPECT_THAT(result.Unchecked(), ElementsAre(HasSubstr("whose index is not known")));
+}
+
+TEST(UncheckedTest, SoDoesACapturedMessageAboutAnEntityWhoseEndsAreUnknown) {
+  const Line line = Vars(kW1, kGateway, 3).Set("from", ":a").Set("to", ":b");
+  EXPECT_EQ(CheckLines({line}).verdict(), Verdict::kPass);
+  EXPECT_EQ(CheckLines({line.Set("from_address", "10.0.0.1:1")}).verdict(), Verdict::kInconclusive);
+}
+
+TEST(UncheckedTest, SoDoesAStateBatchOfAVersionInWhichItIsOpaque) {
+  EXPECT_EQ(
+      CheckLines({Spawn(kW1, kGateway, 1).Set("version", 33), Bytes("0e00").Set("version", 33)})
+          .verdict(),
+      Verdict::kInconclusive);
+}
+
+TEST(UncheckedTest, SoDoesALaterVersionsMessageWhichIsNoFinding) {
+  const CheckResult result =
+      CheckLines({Spawn(kW1, kGateway, 1).Set("version", 26), Bytes("1a").Set("version", 26)});
+  EXPECT_THAT(FindingsOf(result), IsEmpty());
+  EXPECT_EQ(result.verdict(), Verdict::kInconclusive);
+}
+
+TEST(UncheckedTest, SoDoesAnEpochOlderThanThoseRemembered) {
+  Lines lines;
+  for (uint32_t epoch = 1; epoch <= 9; ++epoch) lines.push_back(Vars(kW1, kGateway, epoch));
+  EXPECT_EQ(CheckLines(lines).verdict(), Verdict::kPass);
+  lines.push_back(Vars(kW2, kGateway, 1));
+  EXPECT_THAT(CheckLines(lines).Unchecked(), ElementsAre(HasSubstr("epochs of one entity")));
+}
+
+}  // namespace
+}  // namespace wiretape::scenario
