@@ -71,6 +71,14 @@ TEST_F(NeighboursTest, AStreamThatEndedBeforeItsNeighbourBeganIsReadToo) {
   EXPECT_THAT(OfEarlyClient(), ElementsAre("47 mid_connection", "47 message", "47 close"));
 }
 
+TEST_F(NeighboursTest, AStreamFromTheSamePortOfAnotherHostIsNotSkipped) {
+  JavaLogin();
+  TestHost backend = kServerHost;
+  backend.ip = "0a000009";
+  capture_.Add(TcpPacket(backend, kEarlyClient, 1, std::string(kJava47Velocity), kTcpAck));
+  EXPECT_THAT(OfEarlyClient(), ElementsAre("0 mid_connection", "0 message"));
+}
+
 TEST_F(NeighboursTest, AVersionThatDoesNotFitIsNotLent) {
   JavaLogin();
   ToEarlyClient(std::string(kJava47Velocity));

@@ -122,10 +122,10 @@ Omissions Replayer::omissions() const {
         true);
   }
   for (Ledger::Entry& entry : ledger_.Entries()) add(std::move(entry.text), entry.is_loss);
-  if (ledger_.messages_without_ends() > 0) omissions.is_partial = true;
-  if (ledger_.count(RecordKind::kMidConnection) > 0)
-    add("what came before the recording began", true);
-  if (ledger_.has_sliced_link()) add("the records that a slice left out", true);
+  // These prevent no pass, since the rules allow for them, but a state cannot.
+  if (ledger_.messages_without_ends() > 0 || ledger_.count(RecordKind::kMidConnection) > 0 ||
+      ledger_.has_sliced_link())
+    omissions.is_partial = true;
   if (after_close_ > 0) add(Count(after_close_, "message") + " after the end of their link", false);
   if (forgotten_nodes_ > 0) {
     add(fmt::format("the states of {}, over the limit of {}",

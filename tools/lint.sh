@@ -50,6 +50,6 @@ each "$web" npx prettier --log-level warn --check
 npx eslint --config tools/lint/eslint.config.js .
 npx tsc --project tools/lint
 npx tsc --project conformance/report/page
-./bazelw build --config=lint //... \
+./bazelw build --config=lint --keep_going //... \
   --aspects_parameters=clang_tidy="$linters/bin/clang-tidy" \
   --aspects_parameters=resource_dir="$(clang-19 -print-resource-dir)"

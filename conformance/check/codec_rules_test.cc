@@ -11,8 +11,10 @@ namespace wiretape {
 namespace {
 
 // Forgets the top bit.
-struct LossyByte : Fixed<uint8_t> {
+struct LossyByte {
+  using Type = uint8_t;
   uint8_t Read(ByteReader& in) const { return in.Read<uint8_t>() & 0x7f; }
+  void Write(ByteWriter& out, uint8_t value) const { out.Write(value); }
 };
 
 struct Note {

@@ -62,12 +62,16 @@ class RuleMemory {
     return has_lost_hashes_ || std::ranges::binary_search(forgotten_, std::hash<Key>()(key));
   }
 
+  // Whether any entry has had to go, even one that had ended.
+  bool has_made_room() const { return has_made_room_; }
+
   void Erase(const Key& key) { entries_.Erase(key); }
   bool empty() const { return entries_.size() == 0 && forgotten_.empty(); }
 
  private:
   // It frees at least a quarter of the room, so its cost for each added key is constant.
   [[gnu::noinline]] void MakeRoom() {
+    has_made_room_ = true;
     entries_.EraseIf(has_ended_);
     const auto sorted = std::ssize(forgotten_);
     entries_.KeepMostRecent(capacity_ + capacity_ / 2, [&](const Key& key) {
@@ -87,6 +91,7 @@ class RuleMemory {
   HasEnded has_ended_;
   RecentMap<Key, Mapped> entries_;
   std::vector<size_t> forgotten_;  // Sorted.
+  bool has_made_room_ = false;
   bool has_lost_hashes_ = false;
   bool has_reported_ = false;
 };

@@ -238,13 +238,14 @@ class JavaRules : public minecraft::LinkRules {
   std::vector<EntityId> ids_;  // Scratch space, kept to spare an allocation for each packet.
 };
 
+std::unique_ptr<Rules> MakeWithUsualLimits(Findings& findings) { return MakeRules(findings, {}); }
+
 }  // namespace
 
 std::unique_ptr<Rules> MakeRules(Findings& findings, const minecraft::RuleLimits& limits) {
   return minecraft::RulesPerLink<JavaRules>(findings, limits);
 }
 
-constinit const RuleBook kRuleBook = {
-    .rules = kRules, .make = [](Findings& findings) { return MakeRules(findings, {}); }};
+constinit const RuleBook kRuleBook = {.rules = kRules, .make = MakeWithUsualLimits};
 
 }  // namespace wiretape::java

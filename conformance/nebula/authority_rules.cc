@@ -79,7 +79,7 @@ class AuthorityRules : public RuleGroup {
     const Evidence& evidence = statement.evidence;
     Life& life = statement.life;
     // Only a spawn can begin a new life. Anything else must not pass the epoch to another worker.
-    if (life.ended_ns && !evidence.is_spawn) {
+    if (!evidence.is_spawn && MayBeOfANewLife(statement)) {
       const AuthorityClaim* held = life.At(evidence.stated.epoch);
       if (held != nullptr && held->worker != evidence.worker) return;
     }
@@ -128,17 +128,14 @@ class AuthorityRules : public RuleGroup {
                             .captured_at_giver = sent.from.captured_at_sender};
     const AuthorityClaim before = lives_.Claim(life, evidence.stated, giver, evidence.moment);
     AuthorityClaim& claim = lives_.Claim(life, *sent.entity, receiver, evidence.moment);
-    if (claim.handover && !life.ended_ns) {
+    if (claim.handover && !MayBeOfANewLife(statement)) {
       // Merged captures show one transfer twice, once from each end.
       const Handover& first = *claim.handover;
       const bool second_copy = first.giver == giver && claim.worker == receiver &&
                                first.captured_at_giver != handover.captured_at_giver;
       if (second_copy) return;
       claim.disputed = true;
-      ReportConflict(kDuplicateTransfer, statement, first.sent.record,
-                     fmt::format("{} transfers the entity to worker:{} at epoch {}, as worker:{} "
-                                 "already had to worker:{}",
-                                 sent.sender(), receiver, claim.epoch, first.giver, claim.worker));
+      ReportSecondTransfer(statement, claim, receiver);
       return;
     }
     if (before.worker != giver) {
@@ -158,6 +155,38 @@ class AuthorityRules : public RuleGroup {
     }
   }
 
+  // `claim` is what the first one made.
+  void ReportSecondTransfer(const Statement& statement, const AuthorityClaim& claim,
+                            uint16_t receiver) {
+    const SentMessage& sent = statement.sent;
+    const Handover& first = *claim.handover;
+    std::string what = fmt::format(
+        "{} transfers the entity to worker:{} at epoch {}, as worker:{} already had to worker:{}",
+        sent.sender(), receiver, claim.epoch, first.giver, claim.worker);
+    // One process cannot hold two entities with one id at once.
+    const bool is_of_one_entity =
+        first.giver == statement.evidence.worker &&
+        first.giver_restarts == workers_.RestartsOf(first.giver) &&
+        first.captured_at_giver == sent.from.captured_at_sender && !mesh_.has_several_clocks() &&
+        first.sent.record >= mesh_.GaplessFrom(first.giver) &&
+        Elapsed(first.sent.time_ns, sent.record.time_ns) < kShortestRebirth;
+    if (is_of_one_entity) {
+      Report(kDuplicateTransfer, statement.entity(), {first.sent.record, sent.number()}, "{}",
+             what);
+    } else {
+      ReportConflict(kDuplicateTransfer, statement, first.sent.record, std::move(what));
+    }
+  }
+
+  // A gateway is told of a despawn only by a worker that has sent it the entity.
+  bool DespawnsWhatItNeverSent(const SentMessage& sent, const Life& life) const {
+    const bool has_every_claim = !life.claims.empty() && life.forgotten_epoch == 0 &&
+                                 sent.from.gapless_since == 0 && !sent.record.link->is_sliced;
+    const bool may_have_namesake = workers_.RestartsOfCreator(sent.entity->net_id) > 0;
+    return sent.id == Id::kEntityDespawn && has_every_claim && !may_have_namesake &&
+           !mesh_.began_late() && !lives_.HasHeld(life, *sent.from.worker);
+  }
+
   void OnDespawn(const SentMessage& sent, EntityEpoch stated) {
     Life& life = lives_.Of(stated.net_id, sent.number());
     AuthorityClaim* claim = life.At(stated.epoch);
@@ -165,6 +194,13 @@ class AuthorityRules : public RuleGroup {
       Report(kDespawnByStranger, stated.net_id, {claim->first_seen.record, sent.number()},
              "{} sends {} {} at epoch {}, {}", sent.sender(), sent.receiver(), sent.message.name(),
              stated.epoch, DescribeHolder(*claim));
+      return;
+    }
+    if (claim == nullptr && DespawnsWhatItNeverSent(sent, life)) {
+      Report(kDespawnByStranger, stated.net_id,
+             {life.claims.back().first_seen.record, sent.number()},
+             "{} sends {} {} at epoch {}, though it has never shown that it holds the entity",
+             sent.sender(), sent.receiver(), sent.message.name(), stated.epoch);
       return;
     }
     if (claim != nullptr) claim->announced = true;
@@ -190,22 +226,27 @@ class AuthorityRules : public RuleGroup {
     Life& life = statement.life;
     if (life.sightings.MaySpanARestart(workers_, entity, mesh_.now_ns())) {
       const bool restarted_in_between = earlier < workers_.LastRestartOf(creator)->record;
-      if (restarted_in_between || statement.looks_like_another_entity) life.may_be_shared = true;
+      if (restarted_in_between || statement.looks_like_another_entity)
+        life.NoteSecondEntity(mesh_.now_ns());
     }
 
-    // The restart may be yet to show: on another clock, or behind a message that overtook its
-    // Hello.
+    // The restart may be yet to show: on another clock, behind a message that overtook its Hello,
+    // or after its old links have timed out.
     const SentMessage& sent = statement.sent;
     const bool may_precede_hello =
         sent.from.worker == creator && !sent.from.hello && !sent.is_reliable();
+    const bool may_be_down =
+        statement.looks_like_another_entity && workers_.IsSilent(creator, mesh_.now_ns());
     const bool may_await_restart =
-        may_precede_hello || (mesh_.has_several_clocks() && statement.looks_like_another_entity);
+        may_precede_hello || may_be_down ||
+        (mesh_.has_several_clocks() && (statement.looks_like_another_entity || life.ended_ns));
     if (!may_await_restart && !life.may_be_shared) {
       Report(rule, entity, {earlier, sent.number()}, "{}", what);
       return;
     }
-    Defer(0, [=, this, &rule, record = sent.number(), may_be_shared = life.may_be_shared,
-              restarts = workers_.RestartsOf(creator), what = std::move(what)](bool /*due*/) {
+    const int64_t wait_ns = may_be_down ? kLongestWait : 0;
+    Defer(wait_ns, [=, this, &rule, record = sent.number(), may_be_shared = life.may_be_shared,
+                    restarts = workers_.RestartsOf(creator), what = std::move(what)](bool /*due*/) {
       const uint32_t restarts_now = workers_.RestartsOf(creator);
       if (!may_be_shared && restarts_now == restarts) {
         Report(rule, entity, {earlier, record}, "{}", what);
@@ -215,6 +256,10 @@ class AuthorityRules : public RuleGroup {
              "{}; worker:{} {}, so two entities may share the id", what, creator,
              restarts_now > 0 ? "has restarted" : "may have restarted before the recording began");
     });
+  }
+
+  bool MayBeOfANewLife(const Statement& statement) const {
+    return lives_.MayBeSucceeded(statement.life, statement.entity());
   }
 
   // `claim` is the sender's own, for an epoch that is no longer the newest.
@@ -228,8 +273,7 @@ class AuthorityRules : public RuleGroup {
     };
     const auto given = std::ranges::find_if(life.claims, gave_away);
     if (given == life.claims.end() || claim.reported_sending_late) return;
-    const bool may_be_new_life = life.ended_ns && sent.is_reliable();
-    if (may_be_new_life) return;
+    if (sent.is_reliable() && MayBeOfANewLife(statement)) return;
     // A hook in the worker records a message as it is queued, so only packets get this allowance.
     const bool from_packets = !sent.record.from().address.empty();
     const int64_t delay = sent.is_reliable() ? kReliableSendDelay : kSequencedSendDelay;
@@ -246,9 +290,9 @@ class AuthorityRules : public RuleGroup {
   // The same, from any point of capture: no message is on its way for this long.
   void CheckFormerHolder(const Statement& statement, AuthorityClaim& claim) {
     const SentMessage& sent = statement.sent;
-    const Life& life = statement.life;
     const AuthorityClaim& successor = *(&claim + 1);
-    if (claim.reported_sending_late || life.ended_ns || successor.worker == claim.worker) return;
+    if (claim.reported_sending_late || successor.worker == claim.worker) return;
+    if (MayBeOfANewLife(statement)) return;
     const int64_t since_taken_ns = Elapsed(successor.first_seen.time_ns, sent.record.time_ns);
     if (since_taken_ns <= kReliableSendDelay + mesh_.slack_ns()) return;
     claim.reported_sending_late = true;

@@ -69,7 +69,8 @@ class EpochOrderRules : public RuleGroup {
 
     // A removal at epoch 0 states no epoch, and has a rule of its own.
     LastSeen& last = sent.is_reliable() ? history.reliable : history.sequenced;
-    const bool fell = stated.epoch < last.value && !(is_removal && stated.epoch == 0);
+    const bool states_no_epoch = is_removal && stated.epoch == 0;
+    const bool fell = stated.epoch < last.value && !states_no_epoch;
     if (fell) CheckFall(sent, stated, last, history);
 
     if (is_spawn) {
@@ -96,10 +97,12 @@ class EpochOrderRules : public RuleGroup {
   void CheckFall(const SentMessage& sent, EntityEpoch stated, const LastSeen& last,
                  const SentEpochs& history) {
     const EntityId entity = stated.net_id;
-    const bool may_be_made_again =
-        history.sightings.MayBeMadeAgain(workers_, entity, mesh_.now_ns());
+    const bool may_be_made_again = history.sightings.MayBeMadeAgain(workers_, entity) ||
+                                   workers_.IsSilent(CreatorOf(entity), mesh_.now_ns());
     const bool spans_a_restart =
         history.sightings.MaySpanARestart(workers_, entity, mesh_.now_ns());
+    const bool spans_an_earlier_restart =
+        history.sightings.MaySpanAnEarlierRestart(workers_, entity, mesh_.now_ns());
     const bool after_gap = last.record < sent.from.gapless_since;
     // A new life shows first in its spawn, or in a sequenced message that overtakes the spawn.
     const bool may_start_life = SpawnIn(sent.message) != nullptr || !sent.is_reliable();
@@ -117,7 +120,7 @@ class EpochOrderRules : public RuleGroup {
       doubt = "; the recording has a gap, which may hide a new life";
     } else if (spans_a_restart && may_start_life && (!from_creator || is_newly_made)) {
       doubt = "; the id's creator has restarted, so this may be another entity";
-    } else if ((spans_a_restart || mesh_.began_late()) && may_start_life &&
+    } else if ((spans_a_restart || spans_an_earlier_restart) && may_start_life &&
                (lives_.MayBeYoungerThan(entity, last.record) || lives_.IsOver(entity))) {
       doubt = "; the entity seems to have ended elsewhere, so this may be a new life";
     }

@@ -44,6 +44,107 @@ TEST(RestartTest, AGapInPlaceOfTheHelloMayHideOne) {
               Only("epoch/possible-reuse"));
 }
 
+// Worker 1's ship has left worker 2's sight, which is all that a GhostDespawn says.
+Lines AfterAGhostDespawn(const Lines& more) {
+  Lines lines = {Spawn(kW1, kGateway, 1), Spawn(kW1, kW2, 1), Despawn(kW1, kW2, 1)};
+  lines.insert(lines.end(), more.begin(), more.end());
+  return lines;
+}
+
+TEST(DespawnTest, ItExcusesNoConflictWhileTheCreatorRuns) {
+  EXPECT_THAT(Found(AfterAGhostDespawn({Spawn(kW3, kGateway, 1).At(30)})),
+              Only("epoch/split-brain"));
+  EXPECT_THAT(Found(AfterAGhostDespawn({Vars(kW3, kGateway, 1)})), Only("epoch/split-brain"));
+  EXPECT_THAT(Found(AfterAGhostDespawn({Transfer(kW3, kW2, 2)})),
+              Only("epoch/transfer-without-authority"));
+  EXPECT_THAT(Found({Spawn(kW1, kGateway, 1), Spawn(kW2, kGateway, 2), Despawn(kW2, kW3, 2),
+                     Vars(kW1, kGateway, 1).At(12)}),
+              Only("authority/former-holder"));
+}
+
+TEST(DespawnTest, OnceTheCreatorIsOutOfSightTheIdMayComeAgain) {
+  EXPECT_THAT(Found(AfterAGhostDespawn({Event(kW1, kGateway, "close"), Event(kW1, kW2, "close"),
+                                        Spawn(kW3, kGateway, 1).At(30)})),
+              IsEmpty());
+}
+
+TEST(DespawnTest, ASilentCreatorGetsTimeToShowThatItRestarted) {
+  EXPECT_THAT(
+      Found(AfterAGhostDespawn({Start(), Spawn(kW3, kGateway, 1).At(30), Restart().At(38)})),
+      Only("epoch/possible-reuse"));
+}
+
+TEST(DespawnTest, AGatewayHearsOfOneOnlyFromAWorkerThatSentItTheEntity) {
+  EXPECT_THAT(Found({Spawn(kW1, kGateway, 1), Despawn(kW2, kGateway, 2)}),
+              Only("authority/despawn-without-authority"));
+  EXPECT_THAT(
+      Found({Spawn(kW1, kGateway, 1), Event(kW2, kGateway, "gap"), Despawn(kW2, kGateway, 2)}),
+      IsEmpty());
+}
+
+TEST(RestartTest, ASilenceOnALinkThatGoesOnHidesNone) {
+  const Line later_id = Vars(kW1, kGateway, 1).Of(kCrew);
+  EXPECT_THAT(Found({Start(), Spawn(kW2, kGateway, 3), Restart(), Spawn(kW1, kGateway, 1).Of(kCrew),
+                     Vars(kW2, kGateway, 3), later_id.At(5), Spawn(kW3, kGateway, 3).At(30)}),
+              Only("epoch/split-brain"));
+}
+
+// Two entities have the ship's id: the old one at worker 2, and the new one at worker 1.
+Lines WithANamesake(const Lines& more) {
+  Lines lines = {Start(), Spawn(kW2, kGateway, 3), Restart(), Spawn(kW1, kGateway, 1)};
+  lines.insert(lines.end(), more.begin(), more.end());
+  return lines;
+}
+
+TEST(RestartTest, ANamesakeExcusesConflictsOnlyWhileItShowsItself) {
+  const auto conflict_at = [](double seconds) {
+    return Found(WithANamesake({Vars(kW2, kGateway, 3).At(seconds), Spawn(kW3, kGateway, 3)}));
+  };
+  EXPECT_THAT(conflict_at(60), Only("epoch/possible-reuse"));
+  EXPECT_THAT(conflict_at(kADay), Only("epoch/split-brain"));
+}
+
+TEST(RestartTest, NoNamesakeExplainsTwoTransfersAtOnceByOneProcess) {
+  EXPECT_THAT(Found(WithANamesake({Transfer(kW2, kW3, 4), Transfer(kW2, kW1, 4)})),
+              Only("epoch/duplicate-transfer"));
+}
+
+TEST(RestartTest, OneBeforeTheRecordingExcusesNoEntityThatIsFirstSeenADayLater) {
+  const auto first_seen_at = [](double seconds) {
+    return Found({Event(kW1, kGateway, "mid_connection"), Transfer(kW2, kW3, 3).At(seconds),
+                  Transfer(kW2, kW3, 3).At(seconds + 1)});
+  };
+  EXPECT_THAT(first_seen_at(5), Only("epoch/possible-reuse"));
+  EXPECT_THAT(first_seen_at(kADay), Only("epoch/duplicate-transfer"));
+}
+
+TEST(RedirectTest, TheSenderMustNotGoOnHolding) {
+  const Line redirect =
+      Send(kW1, kGateway, "EntityRedirect", {{"net_id", kShip}, {"new_worker_index", 3}});
+  const Line spawn = Spawn(kW1, kGateway, 1);
+  const Line state = Vars(kW1, kGateway, 1);
+  EXPECT_THAT(Found({spawn, redirect, state.At(10.5), state.At(12)}),
+              Only("authority/wrong-redirect"));
+  EXPECT_THAT(Found({spawn, redirect, state.At(0.5), state.Of(kCrew).At(12)}), IsEmpty());
+  // It may have had the entity back unseen, at epoch 3.
+  EXPECT_THAT(Found({spawn, Spawn(kW2, kGateway, 2), redirect.At(30), Spawn(kW3, kGateway, 4)}),
+              IsEmpty());
+}
+
+TEST(InventedEpochTest, NamingAnotherOwnerExcusesItOnlyIfThatWorkersLinkIsNotRecorded) {
+  const Line spawn = Spawn(kW1, kGateway, 1);
+  const Line relayed = Spawn(kGateway, kClient, 9).With("owner_worker_index", 2);
+  EXPECT_THAT(Found({spawn, relayed}), IsEmpty());
+  EXPECT_THAT(Found({Hello(kW2, kGateway), spawn, relayed}), Only("epoch/invented"));
+}
+
+TEST(InventedEpochTest, OneBelowAllThatAreRememberedPreventsAPass) {
+  Lines lines;
+  for (uint32_t epoch = 10; epoch < 19; ++epoch) lines.push_back(Spawn(kW1, kGateway, epoch));
+  lines.push_back(Spawn(kGateway, kClient, 3).With("owner_worker_index", 1));
+  EXPECT_EQ(CheckLines(lines).verdict(), Verdict::kInconclusive);
+}
+
 TEST(RestartTest, AnEntityBornAfterItIsNotExcused) {
   EXPECT_THAT(Found({Start(), Restart(), Spawn(kW1, kGateway, 1), Transfer(kW1, kW2, 2),
                      Vars(kW3, kGateway, 2)}),

@@ -7,11 +7,6 @@ namespace {
 
 constexpr size_t kRememberedEpochs = 8;  // For each entity.
 
-// We assume that it takes this long for an entity to end unseen, and for the next one with its id
-// to be made and come into view. It is the time for which a worker keeps what it has just been
-// handed.
-constexpr int64_t kShortestRebirth = 500 * kMillisecond;
-
 bool FollowsASilence(const Life& life, const Evidence& evidence) {
   return Elapsed(life.last_seen_ns, evidence.moment.time_ns) >= kShortestRebirth;
 }
@@ -57,6 +52,7 @@ Life& Lives::Of(const Evidence& evidence) {
   const auto [entity, epoch] = evidence.stated;
   Life& life = Of(entity, evidence.moment.record);
   if (life.claims.empty()) return life;
+  if (life.may_be_shared) ReviewSharing(life, evidence);
   const AuthorityClaim& newest = life.claims.back();
   const bool is_usual = newest.epoch == epoch && newest.worker == evidence.worker;
   if (is_usual) return life;
@@ -64,9 +60,32 @@ Life& Lives::Of(const Evidence& evidence) {
   if (life.ended_ns) {
     if (BeginsAnotherLife(life, evidence)) Begin(life, entity, evidence.moment.record);
   } else if (ShowsASecondEntity(life, evidence)) {
-    life.may_be_shared = true;
+    life.NoteSecondEntity(mesh_.now_ns());
   }
   return life;
+}
+
+// Two entities with one id go on showing two holders or two epochs. Once that stops, one is left.
+void Lives::ReviewSharing(Life& life, const Evidence& evidence) const {
+  const AuthorityClaim& newest = life.claims.back();
+  const uint32_t epoch = evidence.stated.epoch;
+  const bool may_trail = Elapsed(newest.first_seen.time_ns, mesh_.now_ns()) <= mesh_.slack_ns();
+  const bool is_of_another =
+      epoch < newest.epoch ? !may_trail : epoch == newest.epoch && evidence.worker != newest.worker;
+  if (Elapsed(life.second_entity_seen_ns, mesh_.now_ns()) >= kLongestUnseen) {
+    life.may_be_shared = false;
+  } else if (is_of_another) {
+    life.NoteSecondEntity(mesh_.now_ns());
+  }
+}
+
+bool Lives::MayBeSucceeded(const Life& life, EntityId entity) const {
+  if (!life.ended_ns) return false;
+  const Workers& workers = mesh_.workers();
+  const IdSightings& sightings = life.sightings;
+  return life.may_be_shared || !sightings.HasCreatorKeptRunning(workers, entity) ||
+         sightings.MaySpanARestart(workers, entity, mesh_.now_ns()) ||
+         sightings.MaySpanAnEarlierRestart(workers, entity, mesh_.now_ns());
 }
 
 // The life has ended. Only a former holder's message that was already on its way is still its own.
@@ -74,8 +93,7 @@ bool Lives::BeginsAnotherLife(const Life& life, const Evidence& evidence) const 
   const auto [entity, epoch] = evidence.stated;
   if (!evidence.is_spawn || epoch >= life.claims.back().epoch) return false;
   const bool may_trail = Elapsed(*life.ended_ns, evidence.moment.time_ns) <= mesh_.slack_ns();
-  return (!may_trail || evidence.worker == CreatorOf(entity)) &&
-         life.sightings.MayBeMadeAgain(mesh_.workers(), entity, mesh_.now_ns());
+  return (!may_trail || evidence.worker == CreatorOf(entity)) && MayBeSucceeded(life, entity);
 }
 
 bool Lives::ShowsASecondEntity(const Life& life, const Evidence& evidence) const {
@@ -90,10 +108,9 @@ bool Lives::ShowsASecondEntity(const Life& life, const Evidence& evidence) const
   if (is_birth && spans_a_restart) return true;
 
   // It was lost from sight, and now comes back younger than it was.
-  const bool may_span_an_unseen_restart =
-      mesh_.began_late() && life.sightings.MayBeMadeAgain(workers, entity, mesh_.now_ns());
   return epoch < newest_epoch && FollowsASilence(life, evidence) &&
-         (spans_a_restart || may_span_an_unseen_restart);
+         (spans_a_restart ||
+          life.sightings.MaySpanAnEarlierRestart(workers, entity, mesh_.now_ns()));
 }
 
 bool Lives::LooksLikeAnotherEntity(const Life& life, const Evidence& evidence) const {
@@ -106,7 +123,8 @@ bool Lives::LooksLikeAnotherEntity(const Life& life, const Evidence& evidence) c
 
 AuthorityClaim& Lives::Claim(Life& life, EntityEpoch stated, uint16_t worker, Moment moment) {
   if (AuthorityClaim* claim = life.At(stated.epoch)) {
-    const bool starts_new_life = life.ended_ns && claim->worker != worker && !claim->disputed;
+    const bool starts_new_life =
+        claim->worker != worker && !claim->disputed && MayBeSucceeded(life, stated.net_id);
     if (!starts_new_life) return *claim;
     Begin(life, stated.net_id, moment.record);
   }

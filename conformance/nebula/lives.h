@@ -17,6 +17,11 @@ namespace wiretape::nebula {
 // How many entities that have not ended each rule remembers at least.
 constexpr size_t kRememberedEntities = 50'000;
 
+// We assume that it takes this long for an entity to end unseen, and for the next one with its id
+// to be made and come into view. It is the time for which a worker keeps what it has just been
+// handed.
+constexpr int64_t kShortestRebirth = 500 * kMillisecond;
+
 // The transfer that gave a worker an epoch.
 struct Handover {
   uint16_t giver;
@@ -53,8 +58,7 @@ struct Life {
   uint32_t forgotten_epoch = 0;        // The highest whose claim had to make room, or 0.
 
   // When its holder despawned it. A despawn may also mean only "out of view" or "ghost no longer
-  // needed", so this is cleared if the holder goes on. While it is set, a conflict is taken for a
-  // new life and is not reported.
+  // needed", so this is cleared if the holder goes on.
   std::optional<int64_t> ended_ns;
 
   std::vector<SentDespawn> despawns;
@@ -65,6 +69,12 @@ struct Life {
 
   // There are signs of a second entity with this id, so the claims may be those of both.
   bool may_be_shared = false;
+  int64_t second_entity_seen_ns = 0;  // The latest such sign.
+
+  void NoteSecondEntity(int64_t now_ns) {
+    may_be_shared = true;
+    second_entity_seen_ns = now_ns;
+  }
 
   // Null if no claim has that epoch.
   AuthorityClaim* At(uint32_t epoch) {
@@ -113,6 +123,13 @@ class Lives {
   // that has not held this one, or after a silence in which this one may have ended unseen.
   bool LooksLikeAnotherEntity(const Life& life, const Evidence& evidence) const;
 
+  // Whether the life has ended, and its creator may since have made the id again. A conflict is
+  // then taken for a new life, and is not reported.
+  bool MayBeSucceeded(const Life& life, EntityId entity) const;
+
+  // Whether that worker's present process has had an epoch of this life.
+  bool HasHeld(const Life& life, uint16_t worker) const;
+
   // Whether the id may now mean another entity than it did at that record.
   bool MayBeYoungerThan(EntityId entity, uint64_t record);
 
@@ -121,7 +138,7 @@ class Lives {
 
  private:
   bool DiedWithItsHolder(const Life& life) const;
-  bool HasHeld(const Life& life, uint16_t worker) const;
+  void ReviewSharing(Life& life, const Evidence& evidence) const;
   bool BeginsAnotherLife(const Life& life, const Evidence& evidence) const;
   bool ShowsASecondEntity(const Life& life, const Evidence& evidence) const;
   void Begin(Life& life, EntityId entity, uint64_t record) const;

@@ -9,7 +9,9 @@ namespace wiretape::nebula {
 namespace {
 
 Workers::Route RouteOf(const Record& record, const LinkState& link) {
-  return {.link = record.link->id, .peer = link.ends[1 - record.sender].node};
+  return {.link = record.link->id,
+          .peer = link.ends[1 - record.sender].node,
+          .gapless_since = link.ends[record.sender].gapless_since};
 }
 
 template <typename Key>
@@ -126,7 +128,7 @@ void Mesh::OnEvent(const Record& record) {
     if (!is_gap && !is_late_start) return;
     gap_in_every_link_ = record.number;
     gap_anywhere_ = record.number;
-    if (is_late_start) began_late_ = true;
+    if (is_late_start) workers_.OnLateStart(record.time_ns);
     return;
   }
   LinkState& link = LinkOf(record);
@@ -134,7 +136,8 @@ void Mesh::OnEvent(const Record& record) {
     OnGap(record, link);
   } else if (is_late_start) {
     for (const int side : {0, 1}) NoteMissing(link, side, record.number);
-    if (std::ranges::count(link.ends, Role::kClient, &LinkEnd::role) == 0) began_late_ = true;
+    if (std::ranges::count(link.ends, Role::kClient, &LinkEnd::role) == 0)
+      workers_.OnLateStart(record.time_ns);
   } else if (record.kind == RecordKind::kOpen || record.kind == RecordKind::kClose) {
     OnOpenOrClose(record, link);
   }

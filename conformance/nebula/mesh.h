@@ -93,7 +93,7 @@ class Mesh {
   uint64_t GaplessBetweenServers() const { return std::max(gap_between_servers_, gap_anywhere_); }
 
   // Whether a link between servers began before the recording, so that a restart may have too.
-  bool began_late() const { return began_late_; }
+  bool began_late() const { return workers_.late_start_ns().has_value(); }
   bool has_several_clocks() const { return has_several_clocks_; }
 
   // The latest time seen. It never goes back, though the times of records may.
@@ -131,7 +131,6 @@ class Mesh {
   uint64_t gap_between_servers_ = 0;
   std::map<uint16_t, uint64_t> gap_from_worker_;
   std::map<uint64_t, uint64_t> gap_into_gateway_;
-  bool began_late_ = false;
 
   int64_t now_ns_ = INT64_MIN;
   std::optional<std::string> capture_point_;  // Of the first record.

@@ -35,6 +35,12 @@ struct Received {
   uint64_t first_record;
 };
 
+// A worker's link to a gateway, of which the recording has the Hello.
+struct WorkerLink {
+  uint32_t link = 0;
+  uint64_t hello_record = 0;
+};
+
 // What one gateway has been sent about an entity.
 struct ReceivedByGateway {
   std::vector<Received> epochs;  // The one that came last is at the back.
@@ -60,6 +66,10 @@ class RelayRules : public RuleGroup {
   using RuleGroup::RuleGroup;
 
   void On(const SentMessage& sent) override {
+    if (sent.id == Id::kHello && sent.from.worker && sent.to.role == Role::kGateway) {
+      worker_links_[ViewKey::AtNode(sent.to, *sent.from.worker)] = {sent.record.link->id,
+                                                                    sent.number()};
+    }
     if (!sent.has_own_epochs()) return;
     if (sent.from.worker && sent.to.role == Role::kGateway) {
       sent.ForEachEntityEpoch([&](EntityEpoch stated) { OnReceived(sent, stated); });
@@ -144,8 +154,9 @@ class RelayRules : public RuleGroup {
     ReceivedByGateway& known = received_[key];
     if (known.Has(stated.epoch)) return;
     const uint16_t owner = OwnerNamedIn(sent);
-    if (owner != 0 && std::ranges::count(known.epochs, owner, &Received::worker) == 0)
-      known.unrecorded_owner_record = sent.number();
+    const bool is_owner_recorded = std::ranges::count(known.epochs, owner, &Received::worker) > 0 ||
+                                   HasAllFrom(ViewKey::AtNode(sent.from, owner));
+    if (owner != 0 && !is_owner_recorded) known.unrecorded_owner_record = sent.number();
     if (known.epochs.empty() || known.suspect_epoch == stated.epoch) return;
     known.suspect_epoch = stated.epoch;
 
@@ -162,6 +173,20 @@ class RelayRules : public RuleGroup {
     });
   }
 
+  // Whether the recording has a worker's link to a gateway, from its Hello until now.
+  bool HasAllFrom(ViewKey worker_at_gateway) const {
+    const WorkerLink* known = worker_links_.Peek(worker_at_gateway);
+    return known != nullptr && IsOpen(*known) && !mesh_.has_several_clocks();
+  }
+
+  bool IsOpen(const WorkerLink& known) const {
+    const LinkState* link = mesh_.FindLink(known.link);
+    const auto has_that_hello = [&](const LinkEnd& end) {
+      return end.hello && end.hello->record == known.hello_record;
+    };
+    return link != nullptr && std::ranges::any_of(link->ends, has_that_hello);
+  }
+
   // The nearest epoch that was received, or null if the recording could lack this one.
   const Received* ProofOfNeverReceiving(uint64_t gateway, const ReceivedByGateway& known,
                                         uint32_t epoch, Moment relayed) const {
@@ -174,7 +199,7 @@ class RelayRules : public RuleGroup {
     // It would have come after the next lower one. If there is none, it could have come at any
     // time.
     const uint64_t since = below != nullptr ? below->first_record : 0;
-    if (below == nullptr && (mesh_.began_late() || known.has_forgotten_epochs)) return nullptr;
+    if (below == nullptr && mesh_.began_late()) return nullptr;
     if (since < mesh_.GaplessInto(gateway) || known.unrecorded_owner_record >= since)
       return nullptr;
 
@@ -185,8 +210,17 @@ class RelayRules : public RuleGroup {
     };
     if (mesh_.has_several_clocks() && !std::ranges::all_of(known.epochs, is_still_recorded))
       return nullptr;
-    return below != nullptr ? below : &known.epochs.front();
+    if (below != nullptr) return below;
+    if (!known.has_forgotten_epochs && !received_.has_made_room()) return &known.epochs.front();
+    findings_.NoteForgotten(
+        fmt::format("epochs that a gateway was sent, over the limit of {}", kRememberedEpochs));
+    return nullptr;
   }
+
+  // By gateway, with the worker's index in place of an entity.
+  RuleMemory<ViewKey, WorkerLink> worker_links_{
+      findings_, "links of workers to gateways", kRememberedViews,
+      [this](const ViewKey& /*key*/, const WorkerLink& known) { return !IsOpen(known); }};
 
   RuleMemory<ViewKey, ShownToClient> shown_{
       findings_, "pairs of entity and link", kRememberedViews,

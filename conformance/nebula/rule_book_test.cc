@@ -108,7 +108,7 @@ std::vector<Example> EpochExamples() {
        "2,3",
        {Hello(kW3, kGateway), Hello(kW3, kGateway, 2), spawn(kW1, 3), spawn(kW2, 3)}},
       {"epoch/split-brain",
-       "0,4",
+       "0,2",
        {handover, Despawn(kW2, kW1, 4), State(kW1, kGateway, 4), spawn(kW2, 4),
         State(kW1, kGateway, 4)}},
       {"epoch/split-brain", kLegal, {spawn(kW1, 3), State(kW2, kGateway, 4)}},
@@ -189,7 +189,7 @@ std::vector<Example> AuthorityExamples() {
        {spawn, Spawn(kW2, kGateway, 2), Vars(kW1, kGateway, 3).At(60)}},
 
       {"authority/despawn-without-authority", "0,1", {spawn, Despawn(kW2, kGateway, 1)}},
-      {"authority/despawn-without-authority", kLegal, {spawn, Despawn(kW2, kGateway, 2)}},
+      {"authority/despawn-without-authority", kLegal, {spawn, Despawn(kW2, kW3, 2)}},
 
       {"authority/wrong-sender", "0", {spawn.With("owner_worker_index", 2)}},
       {"authority/wrong-sender", "0", {State(kW1, kW2, 1).WithOuter("worker_index", 3)}},

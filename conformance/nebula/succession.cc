@@ -82,6 +82,35 @@ class SuccessionRules : public RuleGroup {
     return std::ranges::adjacent_find(life.claims, is_that_handover) != life.claims.end();
   }
 
+  // Whether the worker got the entity, after that epoch, from a holder that the recording lacks.
+  static bool FollowsAnUnseenHolder(const Life& life, uint16_t worker, uint32_t epoch) {
+    const auto skips_to_worker = [&](const AuthorityClaim& before, const AuthorityClaim& after) {
+      return after.worker == worker && after.epoch > epoch && after.epoch != before.epoch + 1;
+    };
+    return std::ranges::adjacent_find(life.claims, skips_to_worker) != life.claims.end();
+  }
+
+  // The gateway now drops all that the sender says of the entity, so it must not still hold it.
+  void AwaitHandover(const SentMessage& sent, const Redirect& redirect,
+                     const AuthorityClaim& held) {
+    // A redirect that was held up may belong to an earlier time that the sender held it.
+    const int64_t wait_ns = kLongestWait + mesh_.slack_ns();
+    if (held.epoch != kFirstEpoch && Elapsed(held.first_seen.time_ns, mesh_.now_ns()) <= wait_ns)
+      return;
+    Defer(kLongestWait, [=, this, moment = sent.moment(), gateway = sent.receiver()](bool due) {
+      if (!due) return;
+      const Life* now = lives_.Find(redirect.net_id);
+      if (now == nullptr || now->claims.empty() || now->may_be_shared) return;
+      const AuthorityClaim& newest = now->claims.back();
+      const bool is_same_claim = newest.first_seen.record == held.first_seen.record;
+      if (!is_same_claim || Elapsed(moment.time_ns, now->last_seen_ns) <= kLongestWait) return;
+      if (newest.last_record < moment.record) return;
+      Report(kWrongRedirect, redirect.net_id, {moment.record, newest.last_record},
+             "worker:{} redirects {} to worker:{}, but still holds the entity 10 s later",
+             held.worker, gateway, redirect.new_worker_index);
+    });
+  }
+
   // A handover adds exactly 1, so the redirect must name who has the epoch after the sender's last.
   void CheckRedirect(const SentMessage& sent, const Redirect& redirect) {
     const uint16_t giver = *sent.from.worker;
@@ -98,6 +127,7 @@ class SuccessionRules : public RuleGroup {
     if (last_held == life->claims.rend() || last_held->last_record < sent.from.gapless_since)
       return;
     if (sent.record.link->is_sliced) return;
+    if (last_held == life->claims.rbegin()) AwaitHandover(sent, redirect, *last_held);
     Defer(0, [=, this, next_epoch = last_held->epoch + 1, moment = sent.moment(),
               gateway = sent.receiver()](bool /*due*/) {
       Life* now = lives_.Find(redirect.net_id);
@@ -106,6 +136,7 @@ class SuccessionRules : public RuleGroup {
       if (next == nullptr || next->worker == giver || next->worker == redirect.new_worker_index)
         return;
       if (HasJustGiven(*now, giver, redirect.new_worker_index, moment.time_ns)) return;
+      if (FollowsAnUnseenHolder(*now, redirect.new_worker_index, next_epoch)) return;
       Report(kWrongRedirect, redirect.net_id, {next->first_seen.record, moment.record},
              "worker:{} redirects {} to worker:{}, but worker:{} has the entity at epoch {}", giver,
              gateway, redirect.new_worker_index, next->worker, next->epoch);

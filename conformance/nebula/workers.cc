@@ -9,10 +9,6 @@ namespace {
 // We assume that a process cannot end and come back in less.
 constexpr int64_t kShortestRestart = kSecond;
 
-// We assume that an entity which has outlived its creator's process shows itself within this time.
-// If one stays hidden for longer and then meets its namesake, that is reported as a split brain.
-constexpr int64_t kLongestUnseen = 600 * kSecond;
-
 }  // namespace
 
 const Workers::Worker& Workers::At(uint16_t index) const {
@@ -64,8 +60,13 @@ bool Workers::OnHello(uint16_t worker, Route route, std::optional<uint32_t> inca
 
 void Workers::OnMessage(uint16_t worker, Route route, Moment now) {
   Worker& known = Ensure(worker);
-  if (known.run == 0 || Elapsed(known.last_heard.time_ns, now.time_ns) >= kShortestRestart)
-    StartRun(known);
+  // No connection outlives its process, so a silence on one that goes on hides no restart.
+  const auto is_this_link = [&](const std::optional<RecentRoute>& recent) {
+    return recent && recent->route.link == route.link;
+  };
+  const bool goes_on = std::ranges::any_of(known.recent_routes, is_this_link) &&
+                       known.last_heard.record >= route.gapless_since;
+  if (known.run == 0 || (IsSilent(worker, now.time_ns) && !goes_on)) StartRun(known);
   known.last_heard = now;
   auto& [latest, before] = known.recent_routes;
   if (latest && latest->route.link != route.link) before = latest;
@@ -85,16 +86,32 @@ void Workers::OnMade(EntityId id) {
   creator.highest_made = std::max(creator.highest_made, id);
 }
 
-uint64_t Workers::RunThatPassed(EntityId id, int64_t now_ns) const {
-  const Worker& creator = At(CreatorOf(id));
-  const bool is_heard = Elapsed(creator.last_heard.time_ns, now_ns) < kShortestRestart;
-  return is_heard && id <= creator.highest_made ? creator.run : 0;
+uint64_t Workers::RunOf(uint16_t worker) const {
+  const auto& [latest, before] = At(worker).recent_routes;
+  return latest || before ? At(worker).run : 0;
+}
+
+bool Workers::IsSilent(uint16_t worker, int64_t now_ns) const {
+  return Elapsed(At(worker).last_heard.time_ns, now_ns) >= kShortestRestart;
+}
+
+uint64_t Workers::RunThatPassed(EntityId id) const {
+  return id <= At(CreatorOf(id)).highest_made ? RunOf(CreatorOf(id)) : 0;
+}
+
+bool IdSightings::MayBeOlderThan(int64_t time_ns, int64_t now_ns) const {
+  return Elapsed(time_ns, first_seen_ns_.value_or(now_ns)) < kLongestUnseen;
 }
 
 bool IdSightings::MaySpanARestart(const Workers& workers, EntityId id, int64_t now_ns) const {
   const std::optional<Moment> restart = workers.LastRestartOf(CreatorOf(id));
-  return restart && Elapsed(restart->time_ns, first_seen_ns_.value_or(now_ns)) < kLongestUnseen &&
-         MayBeMadeAgain(workers, id, now_ns);
+  return restart && MayBeOlderThan(restart->time_ns, now_ns) && MayBeMadeAgain(workers, id);
+}
+
+bool IdSightings::MaySpanAnEarlierRestart(const Workers& workers, EntityId id,
+                                          int64_t now_ns) const {
+  const std::optional<int64_t> start_ns = workers.late_start_ns();
+  return start_ns && MayBeOlderThan(*start_ns, now_ns) && MayBeMadeAgain(workers, id);
 }
 
 }  // namespace wiretape::nebula

@@ -20,6 +20,10 @@ struct Moment {
   uint64_t record = 0;
 };
 
+// We assume that an entity which has outlived its creator's process shows itself within this time.
+// If one stays hidden for longer and then meets its namesake, that is reported as a split brain.
+constexpr int64_t kLongestUnseen = 600 * kSecond;
+
 // Workers are known by their index, and their peers by LinkEnd::node.
 class Workers {
  public:
@@ -27,6 +31,7 @@ class Workers {
   struct Route {
     uint32_t link;
     uint64_t peer;
+    uint64_t gapless_since;  // A record.
   };
 
   // The worker has said Hello, or the recording lacks the Hello of a new link and so its
@@ -38,6 +43,10 @@ class Workers {
 
   void OnLinkEnded(uint16_t worker, uint32_t link);
 
+  // The recording, or a part of it, begins here. Any worker may have restarted before.
+  void OnLateStart(int64_t now_ns) { late_start_ns_ = now_ns; }
+  std::optional<int64_t> late_start_ns() const { return late_start_ns_; }
+
   // The id's creator publishes it at the first epoch, so its present process has made it.
   void OnMade(EntityId id);
 
@@ -48,9 +57,15 @@ class Workers {
   // Its latest message on any link, or zeros if it has sent none.
   Moment LastHeardFrom(uint16_t worker) const { return At(worker).last_heard; }
 
-  // If the creator's counter has passed the id, a number that stays the same for as long as that
-  // process is heard without a break, and so cannot make the id again. Otherwise 0.
-  uint64_t RunThatPassed(EntityId id, int64_t now_ns) const;
+  // A number that stays the same for as long as the worker's process is known to run. It is 0 while
+  // the recording has no open link on which the worker has spoken.
+  uint64_t RunOf(uint16_t worker) const;
+
+  // Whether it has been silent for so long that it may have restarted, and be yet to show it.
+  bool IsSilent(uint16_t worker, int64_t now_ns) const;
+
+  // The creator's run if its counter has passed the id, which it then cannot make again. Else 0.
+  uint64_t RunThatPassed(EntityId id) const;
 
  private:
   struct RecentRoute {
@@ -80,6 +95,7 @@ class Workers {
   Worker& Ensure(uint16_t index);
 
   std::vector<Worker> workers_;  // By index.
+  std::optional<int64_t> late_start_ns_;
 };
 
 // What a rule has seen of one id, by which it tells whether a second entity may have that id.
@@ -88,19 +104,31 @@ class IdSightings {
   // Call it for each message about the id, after judging that message.
   void Add(const Workers& workers, EntityId id, int64_t now_ns) {
     if (!first_seen_ns_) first_seen_ns_ = now_ns;
-    passed_in_run_ = workers.RunThatPassed(id, now_ns);
+    creators_run_ = workers.RunOf(CreatorOf(id));
+    passed_in_run_ = workers.RunThatPassed(id);
+  }
+
+  // Whether one process of the creator has been in sight ever since the entity was last seen.
+  bool HasCreatorKeptRunning(const Workers& workers, EntityId id) const {
+    return creators_run_ != 0 && creators_run_ == workers.RunOf(CreatorOf(id));
   }
 
   // False if the creator had passed the id when the entity was last seen, and has run ever since.
-  bool MayBeMadeAgain(const Workers& workers, EntityId id, int64_t now_ns) const {
-    return passed_in_run_ == 0 || passed_in_run_ != workers.RunThatPassed(id, now_ns);
+  bool MayBeMadeAgain(const Workers& workers, EntityId id) const {
+    return passed_in_run_ == 0 || passed_in_run_ != workers.RunThatPassed(id);
   }
 
   // Whether the entity may be older than its creator's latest restart, and the id be made again.
   bool MaySpanARestart(const Workers& workers, EntityId id, int64_t now_ns) const;
 
+  // The same, for a restart before the recording began.
+  bool MaySpanAnEarlierRestart(const Workers& workers, EntityId id, int64_t now_ns) const;
+
  private:
+  bool MayBeOlderThan(int64_t time_ns, int64_t now_ns) const;
+
   std::optional<int64_t> first_seen_ns_;
+  uint64_t creators_run_ = 0;
   uint64_t passed_in_run_ = 0;
 };
 

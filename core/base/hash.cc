@@ -1,6 +1,9 @@
 #include "core/base/hash.h"
 
+// The inlined code needs the compiler's own intrinsics, which clang-tidy comes without.
+#ifndef __clang_analyzer__
 #define XXH_INLINE_ALL
+#endif
 #include <xxhash.h>
 
 namespace wiretape {

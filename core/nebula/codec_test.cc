@@ -51,10 +51,13 @@ void ReconcileRotations(const Value& expected, Value& actual) {
 Members MembersAt(int version) { return version == 19 ? Members::kExpected : Members::kAll; }
 
 // Where upstream's reader loses what the wire holds, and ours keeps it.
-const Value kKeptExactly = Json(R"({
-  "spawn/claims-duplicate-name": {"owner_claims": [["a", "1"], ["b", "2"], ["a", "3"]]},
-  "spawn/f16-signalling-nan": {"cost_weight": "NaN:7f802000"}
-})");
+const Value& KeptExactly() {
+  static const Value kFields = Json(R"({
+    "spawn/claims-duplicate-name": {"owner_claims": [["a", "1"], ["b", "2"], ["a", "3"]]},
+    "spawn/f16-signalling-nan": {"cost_weight": "NaN:7f802000"}
+  })");
+  return kFields;
+}
 
 class MessageVectorsTest : public testing::TestWithParam<const char*> {
  protected:
@@ -75,7 +78,7 @@ TEST_P(MessageVectorsTest, DecodeToTheirFieldsOrTheirError) {
     EXPECT_EQ(inspection.tail.size(), vector["unread"].integer());
 
     Value expected = vector["fields"];
-    const Value& exact = kKeptExactly[vector["name"].text()];
+    const Value& exact = KeptExactly()[vector["name"].text()];
     for (const std::string& key : exact.keys()) expected.Set(key, exact[key]);
     if (vector["name"].text() == "spawn/identity-invalid-utf8") {
       const Buffer raw = HexOf(inspection.fields["owner_identity"]);
@@ -94,7 +97,7 @@ TEST_P(MessageVectorsTest, SurviveTheRoundTripUnlessNoWriterSpellsThemSo) {
     if (vector["reencoded_hex"].is_null()) {
       EXPECT_EQ(outcome, Outcome::kOk);
     }
-    if (kKeptExactly.Find(vector["name"].text()) != nullptr) {
+    if (KeptExactly().Find(vector["name"].text()) != nullptr) {
       EXPECT_EQ(Reencoded(GetCodec(), ContextOf(vector), bytes), ToHex(bytes));
     }
   });

@@ -63,12 +63,14 @@ void Describe(Io& io, Resync& m) {
 }
 
 // A byte of which the reader looks only at bit 0.
-struct LowBitCoding : Boolean {
+struct LowBitCoding {
+  using Type = bool;
   bool Read(ByteReader& in) const {
     const auto byte = in.Read<uint8_t>();
     if (byte > 1) in.NoteNonCanonical("a bool is above 1");
     return (byte & 1) != 0;
   }
+  void Write(ByteWriter& out, bool value) const { kBool.Write(out, value); }
 };
 
 // ClientFocusHint. A client names a point that it is interested in.

@@ -143,6 +143,9 @@ std::vector<Ledger::Entry> Ledger::Entries() const {
   }
   add_messages(without_ends_.count, "without known ends, skipped by the rules that need them",
                without_ends_.is_loss);
+  if (count(RecordKind::kMidConnection) > 0)
+    entries.push_back({"what came before the recording began", false});
+  if (has_sliced_link_) entries.push_back({"the records that a slice left out", false});
   entries.insert(entries.end(), added_.begin(), added_.end());
   return entries;
 }

@@ -54,7 +54,7 @@ std::optional<BlockHeader> BlockHeader::Decode(ByteView bytes) {
   std::optional<ByteReader> in = Unseal(bytes, kSyncMark, kSize);
   if (!in) return std::nullopt;
   return BlockHeader{.version = in->Read<uint16_t>(),
-                     .type = in->Read<BlockType>(),
+                     .type = static_cast<BlockType>(in->Read<uint16_t>()),
                      .record_count = in->Read<uint32_t>(),
                      .first_record = in->Read<uint64_t>(),
                      .stored_size = in->Read<uint32_t>(),

@@ -92,6 +92,12 @@ std::optional<FlowReader::ServerSide> FlowReader::FindServer() {
     const KnownServers::Server* server = servers.At(transport_, flow_.address(side).ToString());
     if (server != nullptr) return ServerSide{side, server};
   }
+  // A stream whose start was seen has shown for itself that it is not the game's.
+  if (transport_ != Transport::kTcp || flow_.start_seen) return std::nullopt;
+  for (const int side : {1, 0}) {
+    const KnownServers::Server* server = servers.OnPortOf(flow_.address(side).ToString());
+    if (server != nullptr) return ServerSide{side, server};
+  }
   return std::nullopt;
 }
 

@@ -17,6 +17,8 @@ std::string KeyOf(Transport transport, const std::string& address) {
   return (transport == Transport::kTcp ? "TCP " : "UDP ") + address;
 }
 
+std::string PortOf(const std::string& address) { return address.substr(address.rfind(':') + 1); }
+
 Transport TransportOf(const Protocol& protocol) { return RecorderOf(&protocol).framing->transport; }
 
 bool Fits(const Codec& codec, int version, std::span<const Record> records) {
@@ -51,6 +53,7 @@ void KnownServers::Add(std::string_view protocol, const std::string& address, in
   Server& server = servers_[KeyOf(TransportOf(*known), address)];
   if (server.protocol != known) {
     server = {.protocol = known};
+    if (TransportOf(*known) == Transport::kTcp) latest_on_tcp_port_[PortOf(address)] = address;
     ++revision_;
   }
   if (version == 0 || server.versions.contains(version)) return;
@@ -61,6 +64,11 @@ void KnownServers::Add(std::string_view protocol, const std::string& address, in
 const KnownServers::Server* KnownServers::At(Transport transport,
                                              const std::string& address) const {
   return servers_.Peek(KeyOf(transport, address));
+}
+
+const KnownServers::Server* KnownServers::OnPortOf(const std::string& address) const {
+  const std::string* neighbour = latest_on_tcp_port_.Peek(PortOf(address));
+  return neighbour != nullptr ? At(Transport::kTcp, *neighbour) : nullptr;
 }
 
 int KnownServers::VersionThatFits(std::span<const Record> records) {

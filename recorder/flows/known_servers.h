@@ -34,6 +34,9 @@ class KnownServers {
   // Null if no link has shown a server there. It lasts until the next Add.
   const Server* At(Transport transport, const std::string& address) const;
 
+  // The same, for a TCP server at any host. A network's backends tend to share a port.
+  const Server* OnPortOf(const std::string& address) const;
+
   // It rises whenever Add brings news, so that a flow need not ask again before then.
   uint64_t revision() const { return revision_; }
 
@@ -59,6 +62,7 @@ class KnownServers {
   // Both by transport and address.
   RecentMap<std::string, Server> servers_{kRememberedServers};
   RecentMap<std::string, uint64_t> skipped_bytes_{kRememberedSkippedEnds};
+  RecentMap<std::string, std::string> latest_on_tcp_port_{kRememberedServers};  // Gives addresses.
   uint64_t revision_ = 0;
   std::set<std::string> notes_;
 };

@@ -1,8 +1,8 @@
-"""Runs `wiretape certify` on each mutant of the Python testee, and prints the table of docs/mutation.md.
+"""Runs `wiretape certify` on each mutant of the Python testee, and prints a table of their fates.
 
 Usage, from the repository's root: certify_mutants.py WIRETAPE [--every N] [--match TEXT]
 
-It fails if a mutant is certified that harmless_mutants.txt does not list, or if a listed one is not.
+It fails unless the mutants that are certified are exactly those of harmless_mutants.txt.
 """
 
 import argparse

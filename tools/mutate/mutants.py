@@ -1,4 +1,4 @@
-"""Mechanical mutants of a Python file: each has one operator, constant, width or statement changed."""
+"""Mutants of a Python file. Each has one operator, constant, width or statement changed."""
 
 import ast
 import copy
