@@ -5,6 +5,7 @@ package(default_visibility = ["//conformance:users"])
 wiretape_library(
     name = "nebula",
     srcs = [
+        "addressees.cc",
         "authority_rules.cc",
         "client_views.cc",
         "epoch_order.cc",

@@ -26,7 +26,9 @@ struct SentEpochs {
   // Sequenced messages of the life before this one may still trail in, at this epoch.
   uint32_t epoch_of_earlier_life = 0;
 
-  IdSightings sightings;
+  // One class may show a new life while the other's last word is still of the old one.
+  IdSightings reliable_sightings;
+  IdSightings sequenced_sightings;
   bool removed = false;  // A despawn or a forget has come, and no spawn since.
   bool first_spawn_had_epoch_one = false;
 };
@@ -71,7 +73,9 @@ class EpochOrderRules : public RuleGroup {
     LastSeen& last = sent.is_reliable() ? history.reliable : history.sequenced;
     const bool states_no_epoch = is_removal && stated.epoch == 0;
     const bool fell = stated.epoch < last.value && !states_no_epoch;
-    if (fell) CheckFall(sent, stated, last, history);
+    IdSightings& sightings =
+        sent.is_reliable() ? history.reliable_sightings : history.sequenced_sightings;
+    if (fell) CheckFall(sent, stated, last, sightings, history);
 
     if (is_spawn) {
       if (fell || history.removed || CreatorRestartedSinceSpawn(history, stated.net_id)) {
@@ -88,21 +92,20 @@ class EpochOrderRules : public RuleGroup {
     }
     if (is_removal) history.removed = true;
     last = {.value = stated.epoch, .record = sent.number()};
-    history.sightings.Add(workers_, stated.net_id, mesh_.now_ns());
+    sightings.Add(workers_, stated.net_id, mesh_.now_ns());
     CheckAudience(sent, history);
   }
 
   // An epoch may fall only when the id has a new life. If that is all but certain nothing is
   // reported, if it is possible there is a warning, and otherwise an error.
   void CheckFall(const SentMessage& sent, EntityEpoch stated, const LastSeen& last,
-                 const SentEpochs& history) {
+                 const IdSightings& sightings, const SentEpochs& history) {
     const EntityId entity = stated.net_id;
-    const bool may_be_made_again = history.sightings.MayBeMadeAgain(workers_, entity) ||
+    const bool may_be_made_again = sightings.MayBeMadeAgain(workers_, entity) ||
                                    workers_.IsSilent(CreatorOf(entity), mesh_.now_ns());
-    const bool spans_a_restart =
-        history.sightings.MaySpanARestart(workers_, entity, mesh_.now_ns());
+    const bool spans_a_restart = sightings.MaySpanARestart(workers_, entity, mesh_.now_ns());
     const bool spans_an_earlier_restart =
-        history.sightings.MaySpanAnEarlierRestart(workers_, entity, mesh_.now_ns());
+        sightings.MaySpanAnEarlierRestart(workers_, entity, mesh_.now_ns());
     const bool after_gap = last.record < sent.from.gapless_since;
     // A new life shows first in its spawn, or in a sequenced message that overtakes the spawn.
     const bool may_start_life = SpawnIn(sent.message) != nullptr || !sent.is_reliable();

@@ -118,6 +118,40 @@ TEST(RestartTest, OneBeforeTheRecordingExcusesNoEntityThatIsFirstSeenADayLater) 
   EXPECT_THAT(first_seen_at(kADay), Only("epoch/duplicate-transfer"));
 }
 
+TEST(RestartTest, ANewLifeMayShowInOneDeliveryClassBeforeTheOther) {
+  EXPECT_THAT(Found({Start(), Spawn(kW2, kW3, 3), Restart(), Spawn(kW1, kGateway, 1),
+                     Transfer(kW1, kW2, 2), State(kW2, kW3, 2), Spawn(kW2, kW3, 2)}),
+              IsEmpty());
+}
+
+TEST(RestartTest, TheNewProcessMayPassOnTheOldEntityAndThenMakeItsNamesake) {
+  EXPECT_THAT(
+      Found({Start(), Restart(), Transfer(kW2, kW1, 5), Transfer(kW1, kW2, 6).CapturedAt(kW1),
+             Spawn(kW1, kGateway, 1).CapturedAt(kW1)}),
+      Only("epoch/possible-reuse"));
+}
+
+TEST(InventedEpochTest, AGatewayMayStillRelayTheLifeBeforeARestart) {
+  EXPECT_THAT(Found({Event(kW1, kGateway, "mid_connection"), Event(kW1, kGateway, "close"),
+                     Restart(), Spawn(kW1, kGateway, 1), Despawn(kGateway, kClient, 9)}),
+              IsEmpty());
+}
+
+TEST(LateStartTest, AnOwnerStateThatStraysToAnotherClientIsALeakAndAReconnectIsNot) {
+  const auto found_after = [](const std::vector<std::pair<Node, int>>& receivers_and_ticks) {
+    const auto state = [](Node client, int tick) {
+      return Send(kGateway, client, "OwnerState",
+                  {{"net_id", kShip}, {"epoch", 1}, {"tick", tick}, {"owner_client_id", kMe}});
+    };
+    Lines lines = {state(kClient, 1), state(kClient, 2), state(kClient, 3)};
+    for (const auto& [client, tick] : receivers_and_ticks) lines.push_back(state(client, tick));
+    return Found(lines);
+  };
+  EXPECT_THAT(found_after({{"client:d", 3}, {kClient, 4}}), Only("privacy/other-client"));
+  EXPECT_THAT(found_after({{"client:d", 5}, {kClient, 4}, {"client:d", 6}}), IsEmpty());
+  EXPECT_THAT(found_after({{"client:d", 0}, {kClient, 4}}), IsEmpty());
+}
+
 TEST(RedirectTest, TheSenderMustNotGoOnHolding) {
   const Line redirect =
       Send(kW1, kGateway, "EntityRedirect", {{"net_id", kShip}, {"new_worker_index", 3}});

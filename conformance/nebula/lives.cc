@@ -102,9 +102,16 @@ bool Lives::ShowsASecondEntity(const Life& life, const Evidence& evidence) const
   const uint32_t newest_epoch = life.claims.back().epoch;
   const bool spans_a_restart = life.sightings.MaySpanARestart(workers, entity, mesh_.now_ns());
 
-  // The creator's new process publishes it, and not as if it had just been handed it.
-  const bool is_birth = evidence.worker == CreatorOf(entity) && epoch != newest_epoch + 1 &&
-                        !HasHeld(life, evidence.worker);
+  // The creator's new process publishes it, and not as if it had been handed it. That process may
+  // have held the old entity too, but not at the first epoch.
+  const auto is_own_birth = [&](const AuthorityClaim& claim) {
+    return claim.epoch == kFirstEpoch && claim.worker_restarts == workers.RestartsOf(claim.worker);
+  };
+  const bool is_newly_made =
+      epoch == kFirstEpoch && std::ranges::none_of(life.claims, is_own_birth);
+  const bool is_birth =
+      evidence.worker == CreatorOf(entity) &&
+      (is_newly_made || (epoch != newest_epoch + 1 && !HasHeld(life, evidence.worker)));
   if (is_birth && spans_a_restart) return true;
 
   // It was lost from sight, and now comes back younger than it was.

@@ -31,13 +31,6 @@ struct ClientView {
   bool has_left = false;  // The view has ended, though sequenced chunks may still trail in.
 };
 
-// The latest message that named a client, on a link whose Welcome was not recorded.
-struct Addressee {
-  uint64_t connection = 0;
-  uint64_t client_id = 0;
-  uint64_t record = 0;
-};
-
 // What a gateway has been told about an entity's custom audiences.
 struct Audiences {
   static constexpr int64_t kStillMember = INT64_MAX;
@@ -138,12 +131,6 @@ class PrivacyRules : public RuleGroup {
         if (ClientView* view = views_.Find(ViewKey::OnLink(sent, sent.entity->net_id)))
           view->has_left = true;
         return;
-      case Id::kOwnerState:
-        CheckAddressee(sent, message.As<OwnerState>().owner_client_id);
-        return;
-      case Id::kEntityRpc:
-        CheckAddressee(sent, message.As<Rpc>().client_id);
-        return;
       default:
         return;
     }
@@ -156,33 +143,6 @@ class PrivacyRules : public RuleGroup {
       if (chunk.audience() == ChunkAudience::kOwner) CheckOwnerChunk(sent, chunk.behaviour_index);
       if (chunk.audience() == ChunkAudience::kCustom) CheckCustomChunk(sent, chunk.behaviour_index);
     }
-  }
-
-  void CheckAddressee(const SentMessage& sent, uint64_t named) {
-    const bool is_for_everyone = named == 0;
-    if (is_for_everyone || sent.link.client_id == named) return;
-    if (!sent.link.client_id) {
-      CheckSameAddressee(sent, named);
-      return;
-    }
-    ReportLeak(kOtherClient, sent,
-               fmt::format("client id {}, but this is client {}", named, *sent.link.client_id),
-               sent.link.welcome_record);
-  }
-
-  // Without the Welcome we do not know which client this is, but it is only one.
-  void CheckSameAddressee(const SentMessage& sent, uint64_t named) {
-    Addressee& known = addressees_[sent.record.link->id];
-    const Addressee before = known;
-    known = {.connection = sent.link.connection, .client_id = named, .record = sent.number()};
-    const bool may_be_welcomed_anew =
-        before.connection != known.connection || before.record < sent.from.gapless_since;
-    if (may_be_welcomed_anew || before.client_id == named) return;
-    ReportLeak(
-        kOtherClient, sent,
-        fmt::format("client id {}, after client id {} on the same link", named, before.client_id),
-        before.record);
-    known = {};
   }
 
   void NoteOwner(const SentMessage& sent, const Spawn& spawn) {
@@ -264,11 +224,6 @@ class PrivacyRules : public RuleGroup {
   RuleMemory<ViewKey, Audiences> audiences_{
       findings_, "pairs of entity and gateway", kRememberedViews,
       [this](const ViewKey& key, const Audiences& /*known*/) { return lives_.IsOver(key.entity); }};
-  RuleMemory<uint32_t, Addressee> addressees_{
-      findings_, "open Nebula links", Mesh::kRememberedLinks,
-      [this](uint32_t link, const Addressee& known) {
-        return mesh_.FindConnection(link, known.connection) == nullptr;
-      }};
 };
 
 }  // namespace

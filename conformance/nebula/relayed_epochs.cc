@@ -165,7 +165,7 @@ class RelayRules : public RuleGroup {
               message = sent.message.name()](bool /*due*/) {
       const ReceivedByGateway* now = received_.Find(key);
       if (now == nullptr || now->epochs.empty() || now->Has(stated.epoch)) return;
-      const Received* proof = ProofOfNeverReceiving(key.place, *now, stated.epoch, moment);
+      const Received* proof = ProofOfNeverReceiving(key, *now, stated.epoch, moment);
       if (proof == nullptr) return;
       Report(kInventedEpoch, stated.net_id, {proof->first_record, moment.record},
              "{} sends {} {} at epoch {}, which no worker sent it; worker:{} sent epoch {}", sender,
@@ -188,19 +188,23 @@ class RelayRules : public RuleGroup {
   }
 
   // The nearest epoch that was received, or null if the recording could lack this one.
-  const Received* ProofOfNeverReceiving(uint64_t gateway, const ReceivedByGateway& known,
-                                        uint32_t epoch, Moment relayed) const {
+  const Received* ProofOfNeverReceiving(ViewKey key, const ReceivedByGateway& known, uint32_t epoch,
+                                        Moment relayed) const {
     if (epoch == 0) return &known.epochs.back();  // No worker uses it.
     const Received* below = nullptr;
     for (const Received& received : known.epochs) {
       if (received.epoch < epoch && (below == nullptr || received.epoch > below->epoch))
         below = &received;
     }
-    // It would have come after the next lower one. If there is none, it could have come at any
-    // time.
+    // It would have come after the next lower one of the same life. If there is none, it could have
+    // come at any time.
+    const std::optional<Moment> restart = workers_.LastRestartOf(CreatorOf(key.entity));
+    if (below != nullptr && restart && restart->record < below->first_record &&
+        Elapsed(restart->time_ns, relayed.time_ns) < kLongestUnseen)
+      below = nullptr;
     const uint64_t since = below != nullptr ? below->first_record : 0;
     if (below == nullptr && mesh_.began_late()) return nullptr;
-    if (since < mesh_.GaplessInto(gateway) || known.unrecorded_owner_record >= since)
+    if (since < mesh_.GaplessInto(key.place) || known.unrecorded_owner_record >= since)
       return nullptr;
 
     // Of several captures, one that has a worker's link may have stopped before that link ended.

@@ -19,9 +19,10 @@ bool IsLaterId(Id id) {
 class NebulaRules : public Rules {
  public:
   explicit NebulaRules(Findings& findings) : findings_(findings) {
-    for (const auto make : {MakeMessageRules, MakeEpochOrderRules, MakeRelayRules,
-                            MakeAuthorityRules, MakeSuccessionRules, MakePrivacyRules,
-                            MakePlayerRules, MakePlacementRules, MakeClientViewRules}) {
+    for (const auto make :
+         {MakeMessageRules, MakeEpochOrderRules, MakeRelayRules, MakeAuthorityRules,
+          MakeSuccessionRules, MakePrivacyRules, MakeAddresseeRules, MakePlayerRules,
+          MakePlacementRules, MakeClientViewRules}) {
       groups_.push_back(make({mesh_, lives_, deferred_, findings}));
     }
   }

@@ -143,6 +143,7 @@ std::unique_ptr<RuleGroup> MakeAuthorityRules(RuleContext context);   // authori
 std::unique_ptr<RuleGroup> MakeSuccessionRules(RuleContext context);  // succession.cc
 std::unique_ptr<RuleGroup> MakeRelayRules(RuleContext context);       // relayed_epochs.cc
 std::unique_ptr<RuleGroup> MakePrivacyRules(RuleContext context);     // privacy.cc
+std::unique_ptr<RuleGroup> MakeAddresseeRules(RuleContext context);   // addressees.cc
 std::unique_ptr<RuleGroup> MakePlayerRules(RuleContext context);      // players.cc
 std::unique_ptr<RuleGroup> MakePlacementRules(RuleContext context);   // placement.cc
 std::unique_ptr<RuleGroup> MakeClientViewRules(RuleContext context);  // client_views.cc
