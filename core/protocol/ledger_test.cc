@@ -63,8 +63,15 @@ class LedgerTest : public testing::Test {
 
 TEST_F(LedgerTest, WhatIsDecodedLeavesNoEntry) {
   Remove();
-  script_.Event("server:s", "client:c", "mid_connection");
   EXPECT_THAT(Entries(), IsEmpty());
+  EXPECT_EQ(Filled().decoded_percent(), 100);
+}
+
+TEST_F(LedgerTest, ALateStartIsListedAndIsNoLoss) {
+  script_.Event("server:s", "client:c", "mid_connection");
+  Remove();
+  EXPECT_THAT(Entries(), testing::ElementsAre("what came before the recording began"));
+  EXPECT_FALSE(Filled().has_losses());
   EXPECT_EQ(Filled().decoded_percent(), 100);
 }
 

@@ -134,7 +134,7 @@ def replacements(place: Place, file: str) -> Iterator[tuple[str, ast.AST]]:
 
 
 def quote(node: ast.AST) -> str:
-    return ast.unparse(node).splitlines()[0][:LONGEST_QUOTE]
+    return ast.unparse(node).splitlines()[0][:LONGEST_QUOTE].rstrip()
 
 
 def mutants_of(path: Path) -> Iterator[Mutant]:
