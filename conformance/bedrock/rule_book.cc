@@ -84,7 +84,12 @@ std::unique_ptr<Rules> MakeRules(Findings& findings, const minecraft::RuleLimits
   return minecraft::RulesPerLink<BedrockRules>(findings, limits);
 }
 
-constinit const RuleBook kRuleBook = {
-    .rules = kRules, .make = [](Findings& findings) { return MakeRules(findings, {}); }};
+namespace {
+
+std::unique_ptr<Rules> MakeWithUsualLimits(Findings& findings) { return MakeRules(findings, {}); }
+
+}  // namespace
+
+constinit const RuleBook kRuleBook = {.rules = kRules, .make = MakeWithUsualLimits};
 
 }  // namespace wiretape::bedrock
