@@ -57,3 +57,19 @@ wiretape_test(
         "//recorder/redact",
     ],
 )
+
+wiretape_test(
+    name = "captures_test",
+    size = "medium",
+    srcs = ["captures_test.cc"],
+    data = ["//corpora:all_files"],
+    deps = [
+        ":protocols",
+        "//core/base",
+        "//core/io",
+        "//recorder/capture",
+        "//recorder/input:test_traffic",
+        "//recorder/network",
+        "//recorder/network:test_packets",
+    ],
+)

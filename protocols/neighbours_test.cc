@@ -95,7 +95,7 @@ TEST_F(NeighboursTest, WhatCannotBeFramedIsKeptRaw) {
 
 TEST_F(NeighboursTest, AConnectionThatStartsAsSomethingElseIsAGap) {
   capture_.Add(TcpPacket(kEarlyClient, kServerHost, 0, "", kTcpSyn));
-  capture_.Add(TcpPacket(kEarlyClient, kServerHost, 1, TextHex("PROXY TCP4"), kTcpAck));
+  capture_.Add(TcpPacket(kEarlyClient, kServerHost, 1, TextHex("GET / HTTP/1.1\r\n"), kTcpAck));
   JavaLogin();
   EXPECT_THAT(OfEarlyClient(), ElementsAre("0 mid_connection", "0 gap"));
   EXPECT_THAT(capture_.so_far().notes, IsEmpty());

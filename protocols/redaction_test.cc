@@ -21,7 +21,8 @@ void Plant(const Codec& codec, Context context, Buffer& bytes,
   for (const FieldSpan& span : codec.Inspect(context, bytes, Codec::Detail::kSpans).spans) {
     if (span.content.empty()) continue;
     if (span.mark == Mark::kPublic) {
-      public_fields.insert(span.path.substr(span.path.rfind('.') + 1));
+      const std::string path = span.path.ToString();
+      public_fields.insert(path.substr(path.rfind('.') + 1));
     } else {
       std::fill_n(bytes.begin() + (span.content.data() - bytes.data()), span.content.size(),
                   kPlanted);
@@ -42,7 +43,7 @@ void ExpectNoneSurvives(const Codec& codec, Context context, const Buffer& bytes
   const Inspection after = codec.Inspect(context, redacted.payload, Codec::Detail::kSpans);
   EXPECT_EQ(after.outcome, Outcome::kOk) << after.problem.ToString();
   for (const FieldSpan& span : after.spans)
-    EXPECT_FALSE(AsText(span.content).contains("~~")) << span.path;
+    EXPECT_FALSE(AsText(span.content).contains("~~")) << span.path.ToString();
 }
 
 TEST(RedactionTest, NoPlantedValueSurvivesInAnyLayout) {

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/base/function_ref.h"
 #include "core/codec/message.h"
 #include "core/record/record.h"
 #include "core/value/value.h"
@@ -63,6 +64,9 @@ struct EntitySnapshot {
   bool operator==(const EntitySnapshot&) const = default;
 };
 
+// Judges one item of a report's "entities".
+using EntityFilter = FunctionRef<bool(const Value& entity)>;
+
 // The model of one node, such as a client or a worker. It is a pure function of the calls made on
 // it. It takes any decoded message of its protocol, in any order: what a real node would ignore is
 // a decision to drop, never an error.
@@ -81,7 +85,13 @@ class AuthorityState {
 
   // An object whose "entities" is a list of objects in order of "id". Each protocol's page in docs/
   // has the rest.
-  virtual Value Report() const = 0;
+  Value Report() const {
+    return ReportSome([](const Value& /*entity*/) { return true; });
+  }
+
+  // The same, but each entity is shown to `keeps`, and listed only if that holds. A large state can
+  // so be reported without all of its entities' values in memory at once.
+  virtual Value ReportSome(EntityFilter keeps) const = 0;
 
   // Far cheaper than Report, so that a timeline can ask after every record.
   virtual EntitySnapshot SnapshotOf(EntityId /*id*/) const { return {}; }

@@ -28,10 +28,11 @@ class MarkedState : public AuthorityState {
   // The entities stay, so that a replay of a whole session shows how it ended.
   void Disconnect(const Endpoint& /*peer*/, Decisions& /*decisions*/) override {}
 
-  Value Report() const override {
+  Value ReportSome(EntityFilter keeps) const override {
     Value entities = Value::Array();
     for (const EntityId id : held_) {
-      entities.Push(Value::Object({{"id", Value(codec_.EntityName(id), Value::Style::kNumber)}}));
+      Value report = Value::Object({{"id", Value(codec_.EntityName(id), Value::Style::kNumber)}});
+      if (keeps(report)) entities.Push(std::move(report));
     }
     return Value::Object({{"entities", entities}});
   }

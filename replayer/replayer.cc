@@ -1,6 +1,7 @@
 #include "replayer/replayer.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/base/hash.h"
 #include "core/base/text.h"
@@ -17,6 +18,7 @@ std::span<const NodeDecision> Replayer::Apply(const Record& record) {
   } else {
     ledger_.AddEvent(record);
   }
+  if (record.starts_another_trace()) ForgetAllNodes();
   if (record.kind == RecordKind::kClose) Disconnect(record.link->id);
   if (message_ == nullptr || !message_->decoded() || message_->type->is_peripheral)
     return decisions_;
@@ -110,6 +112,13 @@ void Replayer::ForgetIdleNodes() {
   }
 }
 
+void Replayer::ForgetAllNodes() {
+  connections_.clear();
+  idle_.clear();
+  nodes_.clear();
+  ++earlier_traces_;
+}
+
 Omissions Replayer::omissions() const {
   Omissions omissions;
   const auto add = [&](std::string what, bool could_change_entities) {
@@ -127,6 +136,9 @@ Omissions Replayer::omissions() const {
       ledger_.has_sliced_link())
     omissions.is_partial = true;
   if (after_close_ > 0) add(Count(after_close_, "message") + " after the end of their link", false);
+  if (earlier_traces_ > 0)
+    add(fmt::format("the states of {} in the same file", Count(earlier_traces_, "earlier trace")),
+        true);
   if (forgotten_nodes_ > 0) {
     add(fmt::format("the states of {}, over the limit of {}",
                     Count(forgotten_nodes_, "disconnected node"), kMaxIdleNodes),
@@ -139,13 +151,26 @@ Omissions Replayer::omissions() const {
   return omissions;
 }
 
-std::string Replayer::Report(FunctionRef<void(const std::string&, Value&)> visit) const {
+std::string Replayer::Report(EntityFilter keeps, FunctionRef<void(const NodeReport&)> visit) const {
+  constexpr std::string_view kListStart = R"("entities":[)";
   uint64_t digest = 0;
   for (const auto& [label, node] : nodes_) {
     if (!node.state) continue;
-    Value report = node.state->Report();
-    digest = Hash(AsBytes(ToJson(report)), Hash(AsBytes(label), digest));
-    visit(label, report);
+    // An entity takes a tenth as much memory as text, so the list is written while it is made.
+    std::string json;
+    size_t count = 0;
+    Value report = node.state->ReportSome([&](const Value& entity) {
+      json.append(count == 0 ? "" : ",").append(ToJson(entity));
+      ++count;
+      return keeps(entity);
+    });
+    Value kept = std::exchange(*report.Find("entities"), Value::Array());
+    const std::string frame = ToJson(report);
+    const size_t list_at = frame.find(kListStart) + kListStart.size();
+    json.insert(0, frame, 0, list_at).append(frame, list_at);
+    report.Set("entities", std::move(kept));
+    digest = Hash(AsBytes(json), Hash(AsBytes(label), digest));
+    visit({label, report, count, json});
   }
   return fmt::format("{:016x}", digest);
 }

@@ -28,6 +28,14 @@ struct NodeDecision {
   Decision decision;
 };
 
+// What a node holds. It lasts for the call that it is passed to.
+struct NodeReport {
+  const std::string& label;
+  const Value& kept;      // The state's report, with only the entities that were to be kept.
+  size_t entity_count;    // Kept or not.
+  std::string_view json;  // The whole report.
+};
+
 // How a replay's states may differ from those that the real nodes had.
 struct Omissions {
   std::vector<std::string> not_applied;  // Phrases such as "2 gaps in the recording".
@@ -40,7 +48,7 @@ struct Omissions {
 //
 //   Replayer replayer(protocols);
 //   for (const Record& record : records) Show(replayer.Apply(record));
-//   const std::string digest = replayer.Report(ShowNode);
+//   const std::string digest = replayer.Report(IsOfInterest, ShowNode);
 class Replayer {
  public:
   // The states of this many nodes that have no link left are kept for the report.
@@ -69,8 +77,9 @@ class Replayer {
   Omissions omissions() const;
 
   // Calls `visit` with each node's report in order of label, and returns 16 hex digits that depend
-  // only on them.
-  std::string Report(FunctionRef<void(const std::string& label, Value& report)> visit) const;
+  // only on the whole reports. `keeps` is asked about a node's entities just before that node's
+  // visit.
+  std::string Report(EntityFilter keeps, FunctionRef<void(const NodeReport&)> visit) const;
 
   // How the entity stands at that node. An unknown node holds nothing.
   EntitySnapshot SnapshotAt(const std::string& label, EntityId entity) const;
@@ -105,6 +114,7 @@ class Replayer {
   // Moves the pending decisions to the result, as those of this node.
   void Collect(Nodes::iterator node);
   void ForgetIdleNodes();
+  void ForgetAllNodes();
 
   const ProtocolList& protocols_;
   StateFactory make_state_;
@@ -119,6 +129,7 @@ class Replayer {
   Ledger ledger_;
   uint64_t after_close_ = 0;  // Messages that came after their link had ended.
   uint64_t forgotten_nodes_ = 0;
+  uint64_t earlier_traces_ = 0;
   Decisions pending_;
   std::vector<NodeDecision> decisions_;
 };

@@ -28,7 +28,9 @@ class LoggingState : public AuthorityState {
   void Disconnect(const Endpoint& peer, Decisions& /*decisions*/) override {
     log_.push_back(fmt::format("{} loses {}", self_, peer.name));
   }
-  Value Report() const override { return Value::Object({{"entities", Value::Array()}}); }
+  Value ReportSome(EntityFilter /*keeps*/) const override {
+    return Value::Object({{"entities", Value::Array()}});
+  }
 
  private:
   std::string self_;
@@ -123,7 +125,8 @@ std::string DigestAfterSpawning(const std::vector<int>& ids) {
   ScriptedReplay replay({.codec = toy::GetCodec()}, 1);
   for (const int id : ids)
     replay.Send("server:s", "client:c", "Spawn", fmt::format("{{'id':{}}}", id));
-  return replay.replayer().Report([](const std::string& /*label*/, Value& /*report*/) {});
+  return replay.replayer().Report([](const Value& /*entity*/) { return false; },
+                                  [](const NodeReport& /*report*/) {});
 }
 
 TEST(ReplayerDigestTest, DependsOnTheStatesAndNotOnHowTheyCameAbout) {

@@ -50,9 +50,10 @@ std::string ScriptedReplay::ApplyNewRecords() {
 
 Value ScriptedReplay::Report(std::string_view node) const {
   Value found;
-  replayer_.Report([&](const std::string& label, Value& report) {
-    if (label == node) found = std::move(report);
-  });
+  replayer_.Report([](const Value& /*entity*/) { return true; },
+                   [&](const NodeReport& report) {
+                     if (report.label == node) found = report.kept;
+                   });
   return found;
 }
 

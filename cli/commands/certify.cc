@@ -41,6 +41,8 @@ class Certify : public Command {
     const Result<std::vector<std::string>> known_failures = ReadKnownFailures();
     if (!known_failures) return Forward(known_failures);
     if (shard_ >= shards_) return Fail("--shard must be below --shards");
+    if (!html_path_.empty() && html_path_ == junit_path_)
+      return Fail("--junit and --html must name different files");
     if (testee_.command.empty() && linked_ == nullptr && !list_)
       return Fail("--testee is required");
     const auto testee = OpenTestee();
@@ -70,6 +72,8 @@ class Certify : public Command {
     } else {
       Print(certificate.Text());
     }
+    // A report may go to standard output too, and belongs after what was printed.
+    std::ignore = FlushOutput();
     if (!junit_path_.empty()) {
       const Status written = WriteTextFile(junit_path_, {&known_failures_path_, 1},
                                            ToJunitXml(std::array{certificate.Junit()}));

@@ -60,7 +60,11 @@ class CheckTraffic : public Command {
     if (junit_path_.empty()) return {};
     std::vector<JunitSuite> suites;
     for (const CheckedInput& input : checked) suites.push_back(CheckJunit(input));
-    return WriteTextFile(junit_path_, traffic_.paths, ToJunitXml(suites));
+    std::vector<std::string> inputs = traffic_.files();
+    inputs.push_back(expect_path_);
+    // The report may go to standard output too, and belongs after what was printed.
+    std::ignore = FlushOutput();
+    return WriteTextFile(junit_path_, inputs, ToJunitXml(suites));
   }
 
   TrafficFlags traffic_{protocols_};

@@ -26,7 +26,7 @@ class Import : public Command {
 
     std::unique_ptr<RecordSource> source = std::move(*opened);
     if (!keep_secrets_) source = BlankCredentials(protocols_, std::move(source));
-    if (Status saved = output_.Save(traffic_.paths, *source); !saved) return Forward(saved);
+    if (Status saved = output_.Save(traffic_.files(), *source); !saved) return Forward(saved);
     return traffic_.exit();
   }
 

@@ -52,7 +52,7 @@ class MinimizeInput : public Command {
   }
 
   Result<Exit> ShrinkDivergence() {
-    if (Status opened = output_.Open(traffic_.paths); !opened) return Forward(opened);
+    if (Status opened = output_.Open(traffic_.files()); !opened) return Forward(opened);
     const Result<LockStepFlags::Found> found = lock_step_.Search(traffic_);
     if (!found) return Forward(found);
     if (!found->result.divergence) return Fail("the testee does not diverge on this input");

@@ -7,6 +7,7 @@
 #include "cli/program/console.h"
 #include "cli/program/stop_signal.h"
 #include "core/base/text.h"
+#include "core/io/output.h"
 #include "recorder/flows/recorder.h"
 #include "recorder/live/clock.h"
 #include "recorder/live/feed.h"
@@ -66,7 +67,7 @@ class RecordTraffic : public Command {
                 output_.rotation.budget_bytes);
     flags.Switch("--keep-secrets", "Do not blank credentials", output_.keep_secrets);
     flags.Switch("--json", "Print the place at the start and the counts at the end as JSON", json_);
-    return {"record", "Record live traffic until SIGINT or SIGTERM",
+    return {"record", "Record live traffic until SIGINT, SIGTERM or SIGHUP",
             "wiretape record --listen 0.0.0.0:25565 --upstream 25566 --budget 2G -o game.wtape"};
   }
 
@@ -140,7 +141,7 @@ class RecordTraffic : public Command {
   }
 
   void Report(const Value& json, const std::string& words) const {
-    if (output_.path == "-") {
+    if (IsStandardOutput(output_.path)) {
       Warn(words);
       return;
     }

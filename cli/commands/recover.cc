@@ -6,6 +6,7 @@
 #include "cli/program/progress.h"
 #include "core/base/hash.h"
 #include "core/base/text.h"
+#include "core/io/output.h"
 #include "core/trace/trace_reader.h"
 
 namespace wiretape::cli {
@@ -49,7 +50,8 @@ class Recover : public Command {
   Result<Exit> Run() override {
     std::error_code ignored;
     const std::string& path = output_.path();
-    if (path == "-" || path.ends_with(".jsonl") || std::filesystem::is_other(path, ignored))
+    if (IsStandardOutput(path) || path.ends_with(".jsonl") ||
+        std::filesystem::is_other(path, ignored))
       return Fail("recover reads its result back, so -o must name a trace file");
     auto source = OpenTraces(paths_);
     if (!source) return Forward(source);
@@ -82,6 +84,7 @@ class Recover : public Command {
       if (!is_empty_part) has_trace = true;
       if (!is_empty_part && !IsTrace(protocols_, *input))
         return Fail("{}: is not a trace; `wiretape import` reads a damaged capture", input->name());
+      if (paths.size() > 1) input->Park();
       inputs.push_back(std::move(*input));
     }
     if (!has_trace) return Fail("every input is empty");

@@ -26,7 +26,7 @@ class Redact : public Command {
   Result<Exit> Run() override {
     const auto traffic = traffic_.Open();
     if (!traffic) return Forward(traffic);
-    if (Status opened = output_.Open(traffic_.paths); !opened) return Forward(opened);
+    if (Status opened = output_.Open(traffic_.files()); !opened) return Forward(opened);
 
     Redactor redactor(protocols_, keep_opaque_);
     Checker before(protocols_);

@@ -6,6 +6,7 @@
 #include "cli/text/record_text.h"
 #include "cli/text/story.h"
 #include "core/base/text.h"
+#include "core/codec/entity_id.h"
 #include "core/value/json.h"
 #include "core/value/summary.h"
 
@@ -14,14 +15,12 @@ namespace {
 
 constexpr size_t kMostEntitiesShown = 20;
 
-void PrintNode(const std::string& label, const Value& node, bool only_holders) {
-  const std::span<const Value> entities = node["entities"].items();
-  if (only_holders && entities.empty()) return;
-  Print(fmt::format("{} holds {} {}\n", Printable(label), entities.size(),
-                    entities.size() == 1 ? "entity" : "entities"));
-  for (const Value& entity : entities.first(std::min(entities.size(), kMostEntitiesShown)))
-    Print("  " + Summarize(entity) + "\n");
-  if (entities.size() > kMostEntitiesShown) Print("  and more; --json has them all\n");
+// `count` is how many entities it holds, of which the report has the first.
+void PrintNode(const NodeReport& node, size_t count) {
+  Print(fmt::format("{} holds {} {}\n", Printable(node.label), count,
+                    count == 1 ? "entity" : "entities"));
+  for (const Value& entity : node.kept["entities"].items()) Print("  " + Summarize(entity) + "\n");
+  if (count > kMostEntitiesShown) Print("  and more; --json has them all\n");
 }
 
 class Replay : public Command {
@@ -77,14 +76,22 @@ class Replay : public Command {
       Print("\n");
     }
     std::string_view separator;
-    const std::string digest = replayer.Report([&](const std::string& label, Value& node) {
-      if (entity_) KeepOnlyEntity(*entity_, node);
-      if (!json_) {
-        PrintNode(label, node, entity_.has_value());
-        return;
+    size_t seen = 0;
+    const auto is_shown = [&](const Value& entity) {
+      ++seen;
+      if (entity_) return ParseEntity(entity["id"].text()).value_or(~*entity_) == *entity_;
+      return !json_ && seen <= kMostEntitiesShown;
+    };
+    const std::string digest = replayer.Report(is_shown, [&](const NodeReport& node) {
+      seen = 0;
+      const size_t count = entity_ ? node.kept["entities"].size() : node.entity_count;
+      if (json_) {
+        Print(fmt::format("{}{}:", separator, ToJson(node.label)));
+        Print(entity_ ? std::string_view(ToJson(node.kept)) : node.json);
+        separator = ",";
+      } else if (count > 0 || !entity_) {
+        PrintNode(node, count);
       }
-      Print(fmt::format("{}{}:{}", separator, ToJson(label), ToJson(node)));
-      separator = ",";
     });
     if (json_) {
       Print(fmt::format(R"(}},"digest":"{}","records":{},"partial":{},"not_applied":{}}})"

@@ -46,7 +46,7 @@ class Report : public Command {
     if (Status ready = traffic_.MakeRereadable(); !ready) return Forward(ready);
 
     // The page holds the traffic's bytes, so it is as private as a trace.
-    const auto output = OutputFile::Create(path_, traffic_.paths, OutputFile::Access::kOwner);
+    const auto output = OutputFile::Create(path_, traffic_.files(), OutputFile::Access::kOwner);
     if (!output) return Forward(output);
 
     const Result<Incident> incident = DescribeIncident(
@@ -59,7 +59,7 @@ class Report : public Command {
 
     for (const EntityId entity : incident->unknown_entities)
       Warn(fmt::format("no record concerns entity {}", entity));
-    if (path_ != "-") Summarize(*incident);
+    if (!(*output)->is_standard_output()) Summarize(*incident);
     return incident->verdict == Verdict::kInconclusive ? Exit::kIncomplete : traffic_.exit();
   }
 

@@ -59,7 +59,7 @@ Status TraceOutput::Commit() {
 
 Status TraceOutput::Finish(Value more, std::string_view in_words) {
   Status committed = Commit();
-  if (committed && path_ != "-") Report(std::move(more), in_words);
+  if (committed && !file_->is_standard_output()) Report(std::move(more), in_words);
   return committed;
 }
 
@@ -84,7 +84,7 @@ Status RefuseTerminal(std::string_view path) {
 }
 
 Status Prepare(TrafficFlags& traffic, TraceOutput& output) {
-  if (Status opened = output.Open(traffic.paths); !opened) return opened;
+  if (Status opened = output.Open(traffic.files()); !opened) return opened;
   return traffic.MakeRereadable();
 }
 

@@ -85,7 +85,8 @@ void TrafficFlags::DeclareKeys(Flags& flags) {
                  if (!input) return Forward(input);
                  const Result<std::vector<Buffer>> keys = ReadKeys(protocols_, std::move(*input));
                  if (!keys) return Forward(keys);
-                 given_flags_ += " --key-file " + ShellWord(path);
+                 given_flags_ += " --key-file " + ShellPath(path);
+                 key_path_ = path;
                  options.keys.insert(options.keys.end(), keys->begin(), keys->end());
                  return {};
                });
@@ -117,6 +118,7 @@ Result<std::unique_ptr<RecordSource>> TrafficFlags::OpenQuietly(
             ? Input::Open(path)
             : Input::Open(fmt::format("/proc/self/fd/{}", copy->second.get()), NameOf({&path, 1}));
     if (!input) return Forward(input);
+    if (some.size() > 1) input->Park();
     inputs.push_back(std::move(*input));
   }
   Result<std::unique_ptr<RecordSource>> source =
@@ -141,16 +143,27 @@ Result<std::unique_ptr<RecordSource>> TrafficFlags::OpenPass(std::span<const std
   return BlankCredentials(protocols_, std::move(*source));
 }
 
+std::vector<std::string> TrafficFlags::files() const {
+  std::vector<std::string> all = paths;
+  if (!key_path_.empty()) all.push_back(key_path_);
+  return all;
+}
+
 std::vector<std::vector<std::string>> TrafficFlags::Groups() const {
-  std::vector<std::vector<std::string>> groups;
-  std::map<uint64_t, size_t> group_of_recording;
-  for (const std::string& path : paths) {
+  std::vector<PartPlace> places(paths.size());
+  for (size_t i = 0; i < paths.size(); ++i) {
     // Looking into a pipe would consume it.
     std::error_code ignored;
-    uint64_t recording = 0;
-    if (path != "-" && std::filesystem::is_regular_file(path, ignored)) {
-      if (Result<Input> input = Input::Open(path)) recording = RecordingOf(*input);
-    }
+    if (paths[i] == "-" || !std::filesystem::is_regular_file(paths[i], ignored)) continue;
+    if (Result<Input> input = Input::Open(paths[i])) places[i] = PlaceOf(*input);
+  }
+  PlaceDamagedParts(places);
+
+  std::vector<std::vector<std::string>> groups;
+  std::map<uint64_t, size_t> group_of_recording;
+  for (size_t i = 0; i < paths.size(); ++i) {
+    const std::string& path = paths[i];
+    const uint64_t recording = places[i].recording;
     if (const auto known = group_of_recording.find(recording); known != group_of_recording.end()) {
       groups[known->second].push_back(path);
       continue;
@@ -189,7 +202,7 @@ Status TrafficFlags::MakeRereadable() {
 std::string TrafficFlags::CommandFor(std::string_view command,
                                      std::span<const std::string> some) const {
   std::string line = fmt::format("wiretape {}", command);
-  for (const std::string& path : some) line += " " + ShellWord(path);
+  for (const std::string& path : some) line += " " + ShellPath(path);
   return line + given_flags_;
 }
 

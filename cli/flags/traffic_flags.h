@@ -30,6 +30,9 @@ class TrafficFlags {
   Result<std::unique_ptr<ReportedTraffic>> Open() { return Open(paths); }
   Result<std::unique_ptr<ReportedTraffic>> Open(std::span<const std::string> some);
 
+  // Every file that these flags name, which no output may replace.
+  std::vector<std::string> files() const;
+
   // Each path by itself, except that the files of one recording are together.
   std::vector<std::vector<std::string>> Groups() const;
 
@@ -55,6 +58,7 @@ class TrafficFlags {
 
   const ProtocolList& protocols_;
   bool incomplete_ = false;
+  std::string key_path_;
   std::set<std::string> passed_;  // The first path of each input that OpenPass has opened.
   std::map<std::string, Descriptor> copies_;  // Of pipes, by path.
   std::string given_flags_;                   // As the user would type them again.

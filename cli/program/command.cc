@@ -45,7 +45,22 @@ std::string ShellWord(std::string_view text) {
            std::string_view("-_./:,=+@").contains(c);
   };
   if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
-  return "'" + Join(Split(Printable(text), '\''), "'\\''") + "'";
+  if (Printable(text) == text) return "'" + Join(Split(text, '\''), "'\\''") + "'";
+
+  // Every shell's printf can spell what must not be printed, but a substitution drops final
+  // newlines.
+  std::string final_newlines;
+  for (; text.ends_with('\n'); text.remove_suffix(1)) final_newlines += R"($'\n')";
+  std::string format;
+  for (const char c : text)
+    format += is_plain(c) && c != '-' ? std::string(1, c)
+                                      : fmt::format("\\{:03o}", static_cast<uint8_t>(c));
+  return fmt::format(R"word("$(printf '{}')"{})word", format, final_newlines);
+}
+
+std::string ShellPath(std::string_view path) {
+  const bool looks_like_a_flag = (path.starts_with('-') && path != "-") || path == "++";
+  return ShellWord(fmt::format("{}{}", looks_like_a_flag ? "./" : "", path));
 }
 
 }  // namespace wiretape::cli

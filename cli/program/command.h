@@ -94,4 +94,7 @@ Exit RunCommandLine(int argc, char** argv, const std::vector<std::unique_ptr<Com
 // The text as one word for a shell.
 std::string ShellWord(std::string_view text);
 
+// The same for a path, which must not be taken for a flag either.
+std::string ShellPath(std::string_view path);
+
 }  // namespace wiretape::cli

@@ -1,6 +1,8 @@
 // The only file that includes CLI11, which is slow to compile.
 
 #include <CLI/CLI.hpp>
+#include <fcntl.h>
+#include <unistd.h>
 
 #include "cli/program/command.h"
 #include "cli/program/console.h"
@@ -45,9 +47,18 @@ Result<Exit> Run(const DeclaredCommand& declared) {
   return declared.command->Run();
 }
 
+// Otherwise the first files opened would take their numbers. Each is opened the wrong way round, so
+// that using it still fails.
+void FillClosedStreams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+}
+
 }  // namespace
 
 Exit RunCommandLine(int argc, char** argv, const std::vector<std::unique_ptr<Command>>& commands) {
+  FillClosedStreams();
   CLI::App app("Records, replays and checks the protocols that replicate game entities.",
                "wiretape");
   app.set_version_flag("--version", fmt::format("wiretape {}", kVersion));

@@ -82,5 +82,11 @@ TEST(ShellWordTest, QuotesOnlyWhatAShellWouldChange) {
   EXPECT_EQ(ShellWord("Bo's $file"), R"('Bo'\''s $file')");
 }
 
+TEST(ShellWordTest, WhatMustNotBePrintedIsSpeltByPrintf) {
+  EXPECT_EQ(ShellWord("a\tb"), R"word("$(printf 'a\011b')")word");
+  EXPECT_EQ(ShellPath("-n"), "./-n");
+  EXPECT_EQ(ShellPath("-"), "-");
+}
+
 }  // namespace
 }  // namespace wiretape::cli

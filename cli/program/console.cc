@@ -29,9 +29,12 @@ void WriteToError(std::string_view text) { std::ignore = WriteAll(STDERR_FILENO,
 
 void Print(std::string_view text) {
   Console& console = TheConsole();
-  console.pending += text;
-  if (console.pending.size() >= kBufferSize || console.output_is_terminal)
-    std::ignore = FlushOutput();
+  // A long text goes out in pieces, so that it is never held twice.
+  for (size_t at = 0; at < text.size(); at += kBufferSize) {
+    console.pending += text.substr(at, kBufferSize);
+    if (console.pending.size() >= kBufferSize || console.output_is_terminal)
+      std::ignore = FlushOutput();
+  }
 }
 
 void PrintJson(const Value& value) { Print(ToJson(value) + "\n"); }

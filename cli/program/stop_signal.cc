@@ -16,6 +16,12 @@ void SetHandler(void (*handler)(int)) {
   std::signal(SIGTERM, handler);
 }
 
+void OnHangUp(int /*number*/) {
+  const int saved = errno;
+  eventfd_write(event_to_raise, 1);
+  errno = saved;
+}
+
 void OnSignal(int /*number*/) {
   const int saved = errno;
   SetHandler(SIG_DFL);
@@ -28,9 +34,16 @@ void OnSignal(int /*number*/) {
 StopSignal::StopSignal() : event_(eventfd(0, EFD_CLOEXEC)) {
   event_to_raise = event_.get();
   SetHandler(OnSignal);
+  struct sigaction hang_up{};
+  sigaction(SIGHUP, nullptr, &hang_up);
+  heeds_hang_up_ = hang_up.sa_handler != SIG_IGN;
+  if (heeds_hang_up_) std::signal(SIGHUP, OnHangUp);
 }
 
-StopSignal::~StopSignal() { SetHandler(SIG_DFL); }
+StopSignal::~StopSignal() {
+  SetHandler(SIG_DFL);
+  if (heeds_hang_up_) std::signal(SIGHUP, SIG_DFL);
+}
 
 void StopSignal::Raise() const { eventfd_write(event_.get(), 1); }
 

@@ -1,4 +1,4 @@
-// Turns SIGINT and SIGTERM into something that threads can wait for.
+// Turns SIGINT, SIGTERM and SIGHUP into something that threads can wait for.
 #pragma once
 
 #include <chrono>
@@ -7,7 +7,9 @@
 
 namespace wiretape::cli {
 
-// At most one may exist. A second signal ends the program at once, in case the disk hangs.
+// At most one may exist. A second SIGINT or SIGTERM ends the program at once, in case the disk
+// hangs. SIGHUP never does, since a terminal that closes may send it twice. Under nohup it stays
+// ignored.
 class StopSignal {
  public:
   StopSignal();
@@ -21,6 +23,7 @@ class StopSignal {
 
  private:
   Descriptor event_;
+  bool heeds_hang_up_ = false;
 };
 
 }  // namespace wiretape::cli

@@ -26,6 +26,7 @@ TAGS = {
         "no-sandbox",
         "threads",
     ],
+    "record_production_test.py": ["threads"],
     "record_proxy_test.py": ["threads"],
 }
 

@@ -45,17 +45,24 @@ std::string HexRows(ByteView payload, size_t offset, size_t size, std::string_vi
   return rows;
 }
 
-std::string HexDump(const Inspection& inspection, ByteView payload) {
-  std::string rows;
+// A path that would fill several lines loses its middle.
+std::string ShortPath(const SpanPath& path) {
+  constexpr size_t kKeptAtEachEnd = 60;
+  std::string text = path.ToString();
+  if (text.size() <= 3 * kKeptAtEachEnd) return text;
+  return fmt::format("{} ... {}", text.substr(0, kKeptAtEachEnd),
+                     text.substr(text.size() - kKeptAtEachEnd));
+}
+
+void AppendHexDump(const Inspection& inspection, ByteView payload, std::string& rows) {
   size_t covered = 0;
-  for (const FieldSpan& span : FlatSpans(inspection)) {
+  ForEachFlatSpan(inspection, [&](const FieldSpan& span) {
+    const std::string what = span.value ? " = " + SummarizeValue(*span.value) : " (framing)";
     rows += HexRows(payload, covered, span.offset - covered, "(not decoded)");
-    rows += HexRows(
-        payload, span.offset, span.size,
-        span.value ? span.path + " = " + SummarizeValue(*span.value) : span.path + " (framing)");
+    rows += HexRows(payload, span.offset, span.size, ShortPath(span.path) + what);
     covered = span.offset + span.size;
-  }
-  return rows + HexRows(payload, covered, payload.size() - covered, "(not decoded)");
+  });
+  rows += HexRows(payload, covered, payload.size() - covered, "(not decoded)");
 }
 
 }  // namespace
@@ -75,8 +82,10 @@ std::string RecordText(const ProtocolList& protocols, const Record& record, bool
   if (record.is_message()) {
     const Inspection inspection =
         InspectRecord(protocols, record, hex ? Codec::Detail::kSpans : Codec::Detail::kLabels);
-    return fmt::format("{} {}\n{}", RecordHeading(record), Describe(inspection, record.payload),
-                       hex ? HexDump(inspection, record.payload) : "");
+    std::string text =
+        fmt::format("{} {}\n", RecordHeading(record), Describe(inspection, record.payload));
+    if (hex) AppendHexDump(inspection, record.payload, text);
+    return text;
   }
   const bool wire = HoldsWireBytes(record.kind);
   const std::string detail =

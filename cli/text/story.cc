@@ -43,12 +43,4 @@ std::string StoryLine(const Record& record, const Value& step) {
                      reason.empty() ? "" : " (" + reason + ")");
 }
 
-void KeepOnlyEntity(EntityId entity, Value& node) {
-  Value kept = Value::Array();
-  for (const Value& held : node["entities"].items()) {
-    if (ParseEntity(held["id"].text()).value_or(~entity) == entity) kept.Push(held);
-  }
-  node.Set("entities", std::move(kept));
-}
-
 }  // namespace wiretape::cli

@@ -13,7 +13,4 @@ std::vector<Value> StorySteps(EntityId entity, const Record& record, const Messa
 // One line, safe to print.
 std::string StoryLine(const Record& record, const Value& step);
 
-// Takes every other entity out of a node's report.
-void KeepOnlyEntity(EntityId entity, Value& node);
-
 }  // namespace wiretape::cli

@@ -17,6 +17,10 @@ class NoRules : public Rules {
   void OnEvent(const Record& /*record*/) override {}
 };
 
+std::unique_ptr<Rules> MakeRules(const Protocol& protocol, Findings& findings) {
+  return protocol.rules != nullptr ? protocol.rules->make(findings) : std::make_unique<NoRules>();
+}
+
 }  // namespace
 
 std::string_view Name(Verdict verdict) {
@@ -64,10 +68,17 @@ Rules& Checker::RulesFor(const Codec& codec) {
   std::ranges::copy(RulesOf(protocol), std::back_inserter(result_.rules));
   SortRules(result_.rules);
 
-  std::unique_ptr<Rules> rules = protocol.rules != nullptr ? protocol.rules->make(result_.findings)
-                                                           : std::make_unique<NoRules>();
+  std::unique_ptr<Rules> rules = MakeRules(protocol, result_.findings);
   if (last_event_of_every_link_) rules->OnEvent(*last_event_of_every_link_);
   return *rules_.emplace_back(&codec, std::move(rules)).second;
+}
+
+void Checker::StartRulesAfresh() {
+  last_event_of_every_link_.reset();
+  for (auto& [codec, rules] : rules_) {
+    rules->Finish();
+    rules = MakeRules(*protocols_.Find(codec->name()), result_.findings);
+  }
 }
 
 const Message* Checker::Add(const Record& record) {
@@ -89,6 +100,8 @@ void Checker::AddEvent(const Record& record) {
       result_.findings.Report(*codec, kBadFraming, std::nullopt, {record.number}, "from {}: {}",
                               record.from().Label(), AsText(record.payload));
     }
+  } else if (record.starts_another_trace()) {
+    StartRulesAfresh();
   } else if (record.link->id == NoLink().id) {
     for (const auto& [owner, rules] : rules_) rules->OnEvent(record);
     last_event_of_every_link_ = record.With(record.kind, {});
@@ -128,6 +141,8 @@ CheckResult Checker::Finish() && {
   for (const auto& [owner, rules] : rules_) rules->Finish();
   for (const std::string& what : result_.findings.unchecked())
     result_.ledger.Add({.text = Printable(what), .is_loss = true});
+  for (const std::string& what : result_.findings.left_alone())
+    result_.ledger.Add({.text = what, .is_loss = false});
   result_.compatibility = codec_rules_.compatibility();
   AccountForComparisons();
   return std::move(result_);

@@ -77,6 +77,7 @@ class Checker {
   CheckResult Finish() &&;
 
  private:
+  void StartRulesAfresh();
   void AddEvent(const Record& record);
   void AccountForComparisons();
 

@@ -142,10 +142,10 @@ TEST_F(CheckerTest, WhatTheSourceSkippedAsUnrelatedIsNamedAndIsNoLoss) {
   Spawn(7);
   Checker checker(protocols_);
   checker.Add(script_.records()[0].view());
-  checker.AddSkipped({"3 UDP datagrams of unrelated traffic"});
+  checker.AddSkipped({"3 UDP datagrams of DNS"});
   const CheckResult result = std::move(checker).Finish();
   EXPECT_EQ(result.verdict(), Verdict::kPass);
-  EXPECT_THAT(result.Unchecked(), ElementsAre("3 UDP datagrams of unrelated traffic"));
+  EXPECT_THAT(result.Unchecked(), ElementsAre("3 UDP datagrams of DNS"));
 }
 
 TEST_F(CheckerTest, AVersionWithoutLayoutsIsALoss) {

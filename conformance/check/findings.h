@@ -97,7 +97,11 @@ class Findings {
   // as "entities of a client, over the limit of 100000".
   void NoteForgotten(std::string_view what);
 
+  // Notes something that the rules leave alone by design. It is listed, and allows a pass.
+  void NoteLeftAlone(std::string_view what) { left_alone_.emplace(what); }
+
   const std::set<std::string, std::less<>>& unchecked() const { return unchecked_; }
+  const std::set<std::string>& left_alone() const { return left_alone_; }
 
   const RulePolicy& policy() const { return policy_; }
 
@@ -115,6 +119,7 @@ class Findings {
   std::map<const Rule*, uint64_t> counts_;
   std::set<FindingKey> finding_keys_;
   std::set<std::string, std::less<>> unchecked_;
+  std::set<std::string> left_alone_;
 };
 
 }  // namespace wiretape

@@ -15,9 +15,11 @@
 namespace wiretape {
 
 // A map that keeps at least the `capacity` most recently used entries that have not ended, and
-// never more than twice as many entries in all. When it is full, those that have ended go first,
-// which costs nothing. If others must go too, it keeps a hash of each one's key. Only when such a
-// key is asked for again has the rule missed something, and then the findings are told.
+// never more than twice as many entries in all. Of those that have ended it keeps the latest
+// kEndedKept, for messages that trail an end, so its size follows what is live and not how long the
+// recording is. When it is full, all that have ended go first. If others must go too, it keeps a
+// hash of each one's key. Only when such a key is asked for again has the rule missed something,
+// and then the findings are told.
 //
 // A reference to a value lasts until its key is erased or any key is added.
 template <typename Key, typename Mapped>
@@ -25,6 +27,8 @@ class RuleMemory {
  public:
   // Beyond this many hashes, any key that it lacks is taken for a forgotten one.
   static constexpr size_t kMaxHashes = 1'000'000;
+
+  static constexpr size_t kEndedKept = 5000;
 
   // Whether later traffic can no longer concern the entry. It must not change this memory.
   using HasEnded = std::function<bool(const Key&, const Mapped&)>;
@@ -51,6 +55,7 @@ class RuleMemory {
   Mapped& operator[](const Key& key) {
     if (Mapped* found = Find(key)) return *found;
     if (entries_.size() >= 2 * capacity_) MakeRoom();
+    if (entries_.size() >= next_sweep_) Sweep(kEndedKept);
     return entries_[key];
   }
 
@@ -62,17 +67,41 @@ class RuleMemory {
     return has_lost_hashes_ || std::ranges::binary_search(forgotten_, std::hash<Key>()(key));
   }
 
-  // Whether any entry has had to go, even one that had ended.
-  bool has_made_room() const { return has_made_room_; }
+  // False if no entry with this key has ever had to go, even one that had ended. Otherwise it most
+  // likely has; the more have gone, the more often that is wrong.
+  bool MayHaveDropped(const Key& key) const {
+    return WasForgotten(key) || (!dropped_.empty() && dropped_[BitOf(key)]);
+  }
 
   void Erase(const Key& key) { entries_.Erase(key); }
   bool empty() const { return entries_.size() == 0 && forgotten_.empty(); }
 
  private:
+  static constexpr int kBitsOfAnIndex = 23;
+
+  static size_t BitOf(const Key& key) {
+    constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
+    const uint64_t hash = std::hash<Key>()(key);
+    return ((hash ^ (hash >> 32)) * kGoldenRatio) >> (64 - kBitsOfAnIndex);
+  }
+
+  // The next sweep waits until the map has grown by half, so its cost for each added key is
+  // constant.
+  [[gnu::noinline]] void Sweep(size_t ended_kept) {
+    entries_.EraseOldestIf(ended_kept, std::cref(has_ended_), [&](const Key& key) {
+      dropped_.resize(size_t{1} << kBitsOfAnIndex);
+      dropped_[BitOf(key)] = true;
+    });
+    if (!dropped_.empty()) {
+      findings_.NoteLeftAlone(fmt::format(
+          "the past of any entity or link that came back after {} others had ended", kEndedKept));
+    }
+    next_sweep_ = entries_.size() + std::max(entries_.size() / 2, kEndedKept);
+  }
+
   // It frees at least a quarter of the room, so its cost for each added key is constant.
   [[gnu::noinline]] void MakeRoom() {
-    has_made_room_ = true;
-    entries_.EraseIf(has_ended_);
+    Sweep(/*ended_kept=*/0);
     const auto sorted = std::ssize(forgotten_);
     entries_.KeepMostRecent(capacity_ + capacity_ / 2, [&](const Key& key) {
       if (forgotten_.size() < kMaxHashes) {
@@ -91,7 +120,8 @@ class RuleMemory {
   HasEnded has_ended_;
   RecentMap<Key, Mapped> entries_;
   std::vector<size_t> forgotten_;  // Sorted.
-  bool has_made_room_ = false;
+  std::vector<bool> dropped_;      // By BitOf, for those that had ended. Empty until there is one.
+  size_t next_sweep_ = 2 * kEndedKept;
   bool has_lost_hashes_ = false;
   bool has_reported_ = false;
 };

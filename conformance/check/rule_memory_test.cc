@@ -56,5 +56,18 @@ TEST_F(RuleMemoryTest, EveryLiveKeyIsEitherKeptOrKnownToBeForgotten) {
   EXPECT_LE(kept, 20);
 }
 
+TEST_F(RuleMemoryTest, FarBelowItsCapacityItKeepsOnlyTheLatestThatHaveEnded) {
+  RuleMemory<int, bool> memory(findings_, "things", 1'000'000,
+                               [](int /*key*/, bool has_ended) { return has_ended; });
+  for (int key = 0; key < 30'000; ++key) memory[key] = key > 0;
+  EXPECT_NE(memory.Find(0), nullptr);
+  EXPECT_EQ(memory.Find(1), nullptr);
+  EXPECT_NE(memory.Find(25'000), nullptr);
+  EXPECT_TRUE(memory.MayHaveDropped(1));
+  EXPECT_FALSE(memory.MayHaveDropped(0));
+  EXPECT_THAT(findings_.left_alone(), testing::SizeIs(1));
+  EXPECT_THAT(findings_.unchecked(), IsEmpty());
+}
+
 }  // namespace
 }  // namespace wiretape

@@ -215,7 +215,7 @@ class RelayRules : public RuleGroup {
     if (mesh_.has_several_clocks() && !std::ranges::all_of(known.epochs, is_still_recorded))
       return nullptr;
     if (below != nullptr) return below;
-    if (!known.has_forgotten_epochs && !received_.has_made_room()) return &known.epochs.front();
+    if (!known.has_forgotten_epochs && !received_.MayHaveDropped(key)) return &known.epochs.front();
     findings_.NoteForgotten(
         fmt::format("epochs that a gateway was sent, over the limit of {}", kRememberedEpochs));
     return nullptr;

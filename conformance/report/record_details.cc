@@ -51,11 +51,11 @@ Value Detail(const ProtocolList& protocols, const Record& record) {
   }
   CollectLabels(inspection.fields, detail.Add("labels", Value::Array()));
   Value& fields = detail.Add("fields", Value::Array());
-  for (const FieldSpan& span : FlatSpans(inspection)) {
-    if (span.offset >= shown.size()) break;
-    fields.Push(Value::Array(
-        {span.path, span.offset, span.size, span.value ? Value(Shown(*span.value)) : Value()}));
-  }
+  ForEachFlatSpan(inspection, [&](const FieldSpan& span) {
+    if (span.offset >= shown.size()) return;
+    const Value value = span.value ? Value(Shown(*span.value)) : Value();
+    fields.Push(Value::Array({span.path.ToString(), span.offset, span.size, value}));
+  });
   return detail;
 }
 

@@ -24,10 +24,11 @@ std::string FirstWrongByte(const Case& test, ByteView expected, const Value& hex
   if (!hex.is_string() || !actual) return "its reply has no \"hex\"";
   const size_t at = std::ranges::mismatch(expected, *actual).in1 - expected.begin();
   std::string field = "after the last field";
-  for (const FieldSpan& span :
-       FlatSpans(test.codec->Inspect(test.context, expected, Codec::Detail::kSpans))) {
-    if (at >= span.offset && at < span.offset + span.size) field = "in field " + span.path;
-  }
+  const Inspection inspection = test.codec->Inspect(test.context, expected, Codec::Detail::kSpans);
+  ForEachFlatSpan(inspection, [&](const FieldSpan& span) {
+    if (at >= span.offset && at < span.offset + span.size)
+      field = "in field " + span.path.ToString();
+  });
   const auto byte = [&](ByteView bytes) {
     return at < bytes.size() ? fmt::format("{:02x}", bytes[at]) : "the end";
   };

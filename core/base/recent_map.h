@@ -50,10 +50,22 @@ class RecentMap {
   // Does nothing if the key is not there.
   void Erase(const Key& key) { entries_.erase(key); }
 
-  // Erases the entries for which `picks(key, value)` holds. It must not change the map.
-  template <typename Picks>
-  void EraseIf(Picks picks) {
-    EraseEntriesIf([&](const Key& key, const Entry& entry) { return picks(key, *entry.mapped); });
+  // Of the entries for which `picks(key, value)` holds, erases all but the `count` most recently
+  // used, and calls `on_erase(key)` for each. It takes time in proportion to the size.
+  template <typename Picks, typename OnErase>
+  void EraseOldestIf(size_t count, Picks picks, OnErase on_erase) {
+    std::vector<std::pair<uint64_t, Key>> picked;
+    for (const auto& [key, entry] : entries_) {
+      if (picks(key, *entry.mapped)) picked.emplace_back(entry.last_use, key);
+    }
+    if (picked.size() <= count) return;
+    const auto oldest_kept = picked.end() - static_cast<std::ptrdiff_t>(count);
+    std::nth_element(picked.begin(), oldest_kept, picked.end(),
+                     [](const auto& one, const auto& other) { return one.first < other.first; });
+    for (auto entry = picked.begin(); entry != oldest_kept; ++entry) {
+      on_erase(entry->second);
+      entries_.erase(entry->second);
+    }
   }
 
   // Forgets all but the `count` most recently used keys, and calls `on_forget(key)` for each of the

@@ -238,9 +238,12 @@ Inspection Codec::InspectOne(Context context, ByteView bytes, Detail detail) con
 
   const bool with_spans = detail == Detail::kSpans;
   if (header != IdOf(header)) inspection.header = header;
-  if (with_spans)
-    inspection.spans.push_back(
-        {.path = "id", .offset = 0, .size = in.offset(), .value = IdOf(header)});
+  if (with_spans) {
+    inspection.spans.push_back({.path = SpanPath::Member(nullptr, "id"),
+                                .offset = 0,
+                                .size = in.offset(),
+                                .value = IdOf(header)});
+  }
   if (inspection.type == nullptr || inspection.type->layout == nullptr) {
     inspection.problem.cause = WhyOpaque(context, inspection.type, header);
     return inspection;
@@ -255,7 +258,7 @@ Inspection Codec::InspectOne(Context context, ByteView bytes, Detail detail) con
   inspection.tail = ReadTail(reader);
   inspector.NoticeProblem();
   if (with_spans && !inspection.tail.empty()) {
-    inspection.spans.push_back({.path = "tail",
+    inspection.spans.push_back({.path = SpanPath::Member(nullptr, "tail"),
                                 .offset = bytes.size() - inspection.tail.size(),
                                 .size = inspection.tail.size(),
                                 .value = Value::Hex(inspection.tail)});

@@ -174,9 +174,9 @@ TEST_F(CodecTest, BlankingAndRedactionAreNotBlamedOnTheSender) {
 TEST_F(CodecTest, TheSpansOfABatchLeadIntoItsParts) {
   const Inspection batch = game_.Inspect({1}, Bytes("04 01 03010708 ff"), Codec::Detail::kSpans);
   std::vector<std::string> places;
-  for (const FieldSpan& span : FlatSpans(batch)) {
-    places.push_back(fmt::format("{} {}+{}", span.path, span.offset, span.size));
-  }
+  ForEachFlatSpan(batch, [&](const FieldSpan& span) {
+    places.push_back(fmt::format("{} {}+{}", span.path.ToString(), span.offset, span.size));
+  });
   EXPECT_THAT(places, ElementsAre("id 0+1", "items 1+1", "items[0] 2+1", "items[0].id 3+1",
                                   "items[0].attacker 4+1", "items[0].victim 5+1", "tail 6+1"));
 }

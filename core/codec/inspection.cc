@@ -1,31 +1,28 @@
 #include "core/codec/inspection.h"
 
-#include <utility>
-
-#include "core/value/field_path.h"
+#include <memory>
 
 namespace wiretape {
 
-std::vector<FieldSpan> FlatSpans(const Inspection& inspection) {
-  std::vector<FieldSpan> flat;
+void ForEachFlatSpan(const Inspection& inspection, FunctionRef<void(const FieldSpan&)> visit) {
   auto part = inspection.parts.begin();
   for (const FieldSpan& span : inspection.spans) {
     const bool holds_part = part != inspection.parts.end() && part->offset > span.offset &&
                             part->offset <= span.offset + span.size;
     if (!holds_part) {
-      flat.push_back(span);
+      visit(span);
       continue;
     }
     // What precedes the part is its length.
-    flat.push_back({.path = span.path, .offset = span.offset, .size = part->offset - span.offset});
+    visit({.path = span.path, .offset = span.offset, .size = part->offset - span.offset});
+    const auto holder = std::make_shared<SpanPath>(span.path);
     for (FieldSpan inner : part->spans) {
-      inner.path = MemberPath(span.path, inner.path);
+      inner.path = SpanPath::Member(holder, inner.path.ToString());
       inner.offset += part->offset;
-      flat.push_back(std::move(inner));
+      visit(inner);
     }
     ++part;
   }
-  return flat;
 }
 
 }  // namespace wiretape

@@ -26,7 +26,7 @@ struct Inspection {
   size_t offset = 0;                     // Of a part, within its batch.
 };
 
-// The spans in wire order, with those of each part in place of its bytes.
-std::vector<FieldSpan> FlatSpans(const Inspection& inspection);
+// Visits the spans in wire order, with those of each part in place of its bytes.
+void ForEachFlatSpan(const Inspection& inspection, FunctionRef<void(const FieldSpan&)> visit);
 
 }  // namespace wiretape

@@ -25,6 +25,9 @@ class ByteSource {
   virtual std::optional<uint64_t> size() const { return std::nullopt; }
   virtual void Seek(uint64_t /*offset*/) {}
 
+  // Gives back its file descriptor until it is next used, if it can get it again.
+  virtual void Park() {}
+
   // Why the bytes ended early, or empty.
   virtual std::string damage() const { return {}; }
 };

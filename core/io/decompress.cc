@@ -4,6 +4,7 @@
 #include <zlib.h>
 #include <zstd.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -33,6 +34,11 @@ class DecompressingSource : public ByteSource {
       const ByteView from = compressed_.Peek(1);
       if (!compressed_.status()) return Forward(compressed_.status());
       if (from.empty() && between_frames_) break;
+      // Tapes and block devices pad a file with zeros. No frame starts with one.
+      if (between_frames_ && from[0] == 0) {
+        compressed_.Skip(std::min(AsText(from).find_first_not_of('\0'), from.size()));
+        continue;
+      }
 
       const Step step = Decompress(from, into);
       compressed_.Skip(step.consumed);
@@ -47,6 +53,7 @@ class DecompressingSource : public ByteSource {
     return 0;
   }
 
+  void Park() override { compressed_.Park(); }
   std::string damage() const override { return damage_; }
 
  protected:
@@ -99,7 +106,11 @@ class GzipSource : public DecompressingSource {
 
 class ZstdSource : public DecompressingSource {
  public:
-  explicit ZstdSource(Input compressed) : DecompressingSource(std::move(compressed), "zstd") {}
+  explicit ZstdSource(Input compressed) : DecompressingSource(std::move(compressed), "zstd") {
+    // `zstd --long` may use a larger window than the library accepts by default.
+    ZSTD_DCtx_setParameter(stream_, ZSTD_d_windowLogMax,
+                           ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
+  }
   ~ZstdSource() override { ZSTD_freeDStream(stream_); }
 
  private:

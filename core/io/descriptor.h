@@ -1,6 +1,7 @@
 // Ownership of a file descriptor.
 #pragma once
 
+#include <poll.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -30,6 +31,18 @@ class Descriptor {
  private:
   int number_;
 };
+
+// Makes a call of read or write until it neither is interrupted nor would block. A pipe may have
+// been made non-blocking by the process at its other end. `events` is POLLIN or POLLOUT.
+template <typename Call>
+ssize_t Patiently(int descriptor, short events, Call call) {
+  while (true) {
+    const ssize_t size = call();
+    if (size >= 0 || (errno != EINTR && errno != EAGAIN)) return size;
+    pollfd wait{.fd = descriptor, .events = events};
+    poll(&wait, 1, -1);
+  }
+}
 
 // What errno says, in words. Call it before anything else can change errno.
 inline std::string SystemError() { return std::generic_category().message(errno); }

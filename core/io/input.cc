@@ -21,24 +21,56 @@ constexpr size_t kReadSize = 256 * kKiB;
 
 class FileSource : public ByteSource {
  public:
-  explicit FileSource(Descriptor file) : file_(std::move(file)) {}
+  // `path` is empty if the file cannot be opened again.
+  FileSource(Descriptor file, std::string path) : file_(std::move(file)), path_(std::move(path)) {}
 
   Result<size_t> Read(std::span<uint8_t> into) override {
-    const ssize_t size = TEMP_FAILURE_RETRY(read(file_.get(), into.data(), into.size()));
+    if (Status opened = Unpark(); !opened) return Forward(opened);
+    const ssize_t size =
+        Patiently(file_.get(), POLLIN, [&] { return read(file_.get(), into.data(), into.size()); });
     if (size < 0) return Fail("cannot read: {}", SystemError());
+    if (size == 0 && parked_) Park();
     return size;
   }
 
   std::optional<uint64_t> size() const override {
     struct stat status{};
+    if (!file_ && parked_) return parked_->st_size;
     if (fstat(file_.get(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
     return status.st_size;
   }
 
-  void Seek(uint64_t offset) override { lseek(file_.get(), static_cast<off_t>(offset), SEEK_SET); }
+  void Seek(uint64_t offset) override {
+    parked_offset_ = static_cast<off_t>(offset);
+    if (file_) lseek(file_.get(), parked_offset_, SEEK_SET);
+  }
+
+  void Park() override {
+    struct stat status{};
+    if (path_.empty() || !file_ || fstat(file_.get(), &status) != 0 || !S_ISREG(status.st_mode))
+      return;
+    parked_ = status;
+    parked_offset_ = lseek(file_.get(), 0, SEEK_CUR);
+    file_ = Descriptor();
+  }
 
  private:
+  Status Unpark() {
+    if (file_ || !parked_) return {};
+    Descriptor file(open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+    struct stat status{};
+    if (!file || fstat(file.get(), &status) != 0) return Fail("cannot open: {}", SystemError());
+    if (status.st_dev != parked_->st_dev || status.st_ino != parked_->st_ino)
+      return Fail("was replaced while the files before it were read");
+    file_ = std::move(file);
+    lseek(file_.get(), parked_offset_, SEEK_SET);
+    return {};
+  }
+
   Descriptor file_;
+  std::string path_;
+  std::optional<struct stat> parked_;  // What the file was when it was last parked, if ever.
+  off_t parked_offset_ = 0;
 };
 
 class MemorySource : public ByteSource {
@@ -67,7 +99,7 @@ Result<Input> Input::Open(const std::string& path, std::string name) {
   if (name.empty()) name = path == "-" ? "standard input" : Printable(path);
   Descriptor file(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (!file) return Fail("{}: cannot open: {}", name, SystemError());
-  Input input(name, std::make_unique<FileSource>(std::move(file)));
+  Input input(name, std::make_unique<FileSource>(std::move(file), path == "-" ? "" : path));
   input.Peek(1);
   if (!input.status()) return Forward(input.status());
   return Decompressed(std::move(input));
@@ -86,6 +118,14 @@ void Input::Seek(uint64_t offset) {
   begin_ = 0;
   end_ = 0;
   ended_ = false;
+}
+
+void Input::Park() {
+  if (size() && status_) {
+    Seek(offset_);
+    buffer_ = Buffer();
+  }
+  source_->Park();
 }
 
 std::optional<double> Input::progress() const {

@@ -42,6 +42,10 @@ class Input {
   // Only an input that has a size() can seek.
   void Seek(uint64_t offset);
 
+  // For one of many inputs, which is not to be read yet: frees its descriptor and its buffer, if it
+  // is a named file. Any read takes them again, and they are then freed at the end.
+  void Park();
+
   const std::string& name() const { return name_; }
   uint64_t offset() const { return offset_; }  // How many bytes have been consumed.
   // Nothing for a pipe, and for compressed content.

@@ -231,5 +231,16 @@ TEST(LineReaderTest, AListThatWasCutIsAnError) {
   EXPECT_THAT(read.error().message, HasSubstr("cut short"));
 }
 
+TEST(PaddingTest, ZerosAfterCompressedDataAreNoDamageButOtherBytesAre) {
+  for (const std::string_view compressed : {kGzip, kZstd}) {
+    Input padded = Input::FromBytes("f", Hex(fmt::format("{0} 000000 {0} 00", compressed)));
+    EXPECT_EQ(Drain(padded), "hello\nhello\n");
+    EXPECT_EQ(padded.damage(), "");
+    Input spoilt = Input::FromBytes("f", Hex(fmt::format("{} 0000 0102030405", compressed)));
+    EXPECT_EQ(Drain(spoilt), "hello\n");
+    EXPECT_NE(spoilt.damage(), "");
+  }
+}
+
 }  // namespace
 }  // namespace wiretape

@@ -3,9 +3,13 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include <algorithm>
+#include <cctype>
 #include <cerrno>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
+#include <string_view>
 #include <utility>
 
 #include "core/base/text.h"
@@ -17,18 +21,49 @@ bool StatPath(const std::string& path, int standard_stream, struct stat& status)
   return (path == "-" ? fstat(standard_stream, &status) : stat(path.c_str(), &status)) == 0;
 }
 
+bool IsSameFile(const struct stat& one, const struct stat& other) {
+  return one.st_dev == other.st_dev && one.st_ino == other.st_ino;
+}
+
 bool IsAmong(const struct stat& file, std::span<const std::string> inputs) {
   for (const std::string& path : inputs) {
     struct stat input{};
-    if (StatPath(path, STDIN_FILENO, input) && input.st_dev == file.st_dev &&
-        input.st_ino == file.st_ino) {
-      return true;
-    }
+    if (StatPath(path, STDIN_FILENO, input) && IsSameFile(input, file)) return true;
   }
   return false;
 }
 
+// The descriptor that the path is another name for, if any. Opening such a path anew, or replacing
+// it, would lose what was written to that stream before.
+std::optional<int> StreamNamed(const std::string& path, const struct stat& file) {
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
+    struct stat open_file{};
+    if (fstat(stream, &open_file) == 0 && IsSameFile(open_file, file) && !S_ISCHR(file.st_mode))
+      return stream;
+  }
+  for (const std::string_view folder : {"/dev/fd/", "/proc/self/fd/"}) {
+    if (path.starts_with(folder)) return ParseNumber<int>(path.substr(folder.size()));
+  }
+  return std::nullopt;
+}
+
 }  // namespace
+
+bool IsStandardOutput(const std::string& path) {
+  struct stat file{};
+  return path == "-" ||
+         (stat(path.c_str(), &file) == 0 && StreamNamed(path, file) == STDOUT_FILENO);
+}
+
+Status RefuseCaptureName(const std::string& path) {
+  std::string extension = std::filesystem::path(path).extension();
+  std::ranges::transform(extension, extension.begin(),
+                         [](unsigned char letter) { return std::tolower(letter); });
+  if (extension != ".pcap" && extension != ".pcapng") return {};
+  return Fail(
+      "{}: wiretape writes no packet captures; choose another name, such as .wtape for a trace",
+      Printable(path));
+}
 
 Result<std::unique_ptr<OutputFile>> OutputFile::Create(const std::string& path,
                                                        std::span<const std::string> inputs,
@@ -41,8 +76,12 @@ Result<std::unique_ptr<OutputFile>> OutputFile::Create(const std::string& path,
   if (exists && S_ISREG(existing.st_mode) && IsAmong(existing, inputs)) {
     return Fail("{}: is also an input; choose another output", output->name_);
   }
-  if (path == "-") {
-    output->file_ = Descriptor(dup(STDOUT_FILENO));
+  if (Status allowed = RefuseCaptureName(path); !allowed) return Forward(allowed);
+  std::optional<int> stream = exists ? StreamNamed(path, existing) : std::nullopt;
+  if (path == "-") stream = STDOUT_FILENO;
+  if (stream) {
+    output->is_standard_output_ = stream == STDOUT_FILENO;
+    output->file_ = Descriptor(dup(*stream));
   } else if (exists && !S_ISREG(existing.st_mode)) {
     output->file_ = Descriptor(open(path.c_str(), O_WRONLY | O_CLOEXEC));
   } else {
@@ -112,7 +151,8 @@ std::unexpected<Error> OutputFile::Failure() const {
 
 Status WriteAll(int descriptor, ByteView bytes) {
   while (!bytes.empty()) {
-    const ssize_t written = TEMP_FAILURE_RETRY(write(descriptor, bytes.data(), bytes.size()));
+    const ssize_t written = Patiently(
+        descriptor, POLLOUT, [&] { return write(descriptor, bytes.data(), bytes.size()); });
     if (written < 0) return Fail("cannot write: {}", SystemError());
     bytes = bytes.subspan(written);
   }

@@ -33,13 +33,14 @@ class MemorySink : public ByteSink {
 };
 
 // A file that takes its name only on Commit(), and leaves nothing behind without it. A device or a
-// pipe, and "-" for standard output, is written directly.
+// pipe is written directly, and so is a stream that the program was started with: "-" for standard
+// output, /dev/fd/N, or any name of the file that standard output or error goes to.
 class OutputFile : public ByteSink {
  public:
   // Who may read and write a new file, before the umask applies.
   enum class Access { kOwner, kEveryone };
 
-  // Refuses a path that is the same file as one of `inputs`.
+  // Refuses a path that is the same file as one of `inputs`, or that RefuseCaptureName does.
   static Result<std::unique_ptr<OutputFile>> Create(const std::string& path,
                                                     std::span<const std::string> inputs,
                                                     Access access);
@@ -49,6 +50,8 @@ class OutputFile : public ByteSink {
 
   // Flushes the file to the disk, and puts it in the place of any file of that name. Call it once.
   Status Commit();
+
+  bool is_standard_output() const { return is_standard_output_; }
 
  private:
   OutputFile() = default;
@@ -60,9 +63,17 @@ class OutputFile : public ByteSink {
 
   std::string name_;
   Descriptor file_;
+  bool is_standard_output_ = false;
   std::string final_path_;      // Empty when writing directly.
   std::string temporary_path_;  // Empty unless the file has a temporary name now.
 };
+
+// Whether the path is "-", or another name for what standard output goes to.
+bool IsStandardOutput(const std::string& path);
+
+// Fails for a name like that of a packet capture. Nothing writes one, so the file would mislead,
+// and it is most likely an input named in the wrong place.
+Status RefuseCaptureName(const std::string& path);
 
 // Writes all of the bytes, however many calls that takes.
 Status WriteAll(int descriptor, ByteView bytes);

@@ -137,5 +137,18 @@ TEST_F(OutputTest, AFileThatWasWrittenHasASizeAndCanSeek) {
   EXPECT_EQ(AsText(input.Peek(1)), "d");
 }
 
+TEST_F(OutputTest, AParkedInputGoesOnWhereItWasUnlessItWasReplaced) {
+  Save("a", "hello");
+  Input input = Input::Open(Path("a")).value();
+  input.Skip(2);
+  input.Park();
+  EXPECT_EQ(input.size(), 5);
+  EXPECT_EQ(AsText(input.Peek(9)), "llo");
+  input.Park();
+  Save("a", "other");
+  EXPECT_TRUE(input.Peek(1).empty());
+  EXPECT_THAT(input.status().error().message, HasSubstr("was replaced"));
+}
+
 }  // namespace
 }  // namespace wiretape

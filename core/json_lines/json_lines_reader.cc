@@ -163,8 +163,10 @@ Result<const Record*> LineParser::Parse(const Value& line) {
   if (!keys.status()) return Forward(keys.status());
 
   const bool has_ends = !line["from"].is_null() || !line["to"].is_null();
-  const bool may_concern_all =
-      record_.kind == RecordKind::kGap || record_.kind == RecordKind::kMidConnection;
+  const bool starts_another_trace =
+      record_.kind == RecordKind::kOpen && line["detail"].text().starts_with(kAnotherTrace);
+  const bool may_concern_all = record_.kind == RecordKind::kGap ||
+                               record_.kind == RecordKind::kMidConnection || starts_another_trace;
   const bool concerns_all =
       record_.kind == RecordKind::kDamage || (may_concern_all && !has_ends && stated.empty());
   const Codec* codec = nullptr;

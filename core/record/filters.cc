@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 
@@ -47,6 +48,10 @@ class Concatenation : public RecordSource {
       Result<const Record*> next = sources_[current_]->Next();
       if (!next) return next;
       if (*next == nullptr) {
+        // A source that is done gives back its file and its buffers.
+        const std::unique_ptr<RecordSource> done = std::move(sources_[current_]);
+        std::ranges::move(done->Notes(), std::back_inserter(notes_));
+        std::ranges::move(done->Skipped(), std::back_inserter(skipped_));
         first_id_ = unused_id_;
         ++current_;
         editor_ = EditorForCurrentSource();
@@ -61,15 +66,15 @@ class Concatenation : public RecordSource {
   }
 
   std::vector<std::string> Notes() const override {
-    std::vector<std::string> notes;
-    for (const auto& source : sources_)
+    std::vector<std::string> notes = notes_;
+    for (const auto& source : std::span(sources_).subspan(current_))
       std::ranges::move(source->Notes(), std::back_inserter(notes));
     return notes;
   }
 
   std::vector<std::string> Skipped() const override {
-    std::vector<std::string> skipped;
-    for (const auto& source : sources_)
+    std::vector<std::string> skipped = skipped_;
+    for (const auto& source : std::span(sources_).subspan(current_))
       std::ranges::move(source->Skipped(), std::back_inserter(skipped));
     return skipped;
   }
@@ -85,6 +90,8 @@ class Concatenation : public RecordSource {
 
   std::vector<std::unique_ptr<RecordSource>> sources_;
   size_t current_ = 0;
+  std::vector<std::string> notes_;  // These two are of the sources before the current one.
+  std::vector<std::string> skipped_;
   uint32_t first_id_ = 0;   // What is added to the link ids of the current source.
   uint32_t unused_id_ = 0;  // Above every link id so far.
   uint64_t next_number_ = 0;

@@ -22,6 +22,9 @@ constexpr size_t kMaxNameBytes = 1024;  // For each string of a link.
 // of a packet that it had no layout for, and left no other sign of having done so.
 constexpr std::string_view kRedactedAddressPrefix = "[2001:db8::";
 
+// How the detail starts of the record that announces another trace in the same file.
+constexpr std::string_view kAnotherTrace = "another trace starts";
+
 // One end of a link.
 struct Endpoint {
   std::string role;  // Empty if unknown.
@@ -135,6 +138,8 @@ struct Record {
     return kind == RecordKind::kDamage ||
            (kind == RecordKind::kMidConnection && link->id == NoLink().id);
   }
+  // Whether it says that all before it and all after it are unrelated recordings.
+  bool starts_another_trace() const { return kind == RecordKind::kOpen && link->id == NoLink().id; }
   const Endpoint& from() const { return link->ends[sender]; }
   const Endpoint& to() const { return link->ends[1 - sender]; }
 

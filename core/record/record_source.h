@@ -43,7 +43,7 @@ class RecordSource {
   // What the user should know about the input, once it has been read. Safe to print.
   virtual std::vector<std::string> Notes() const { return {}; }
 
-  // What it passed over as not the game's, such as "3 UDP datagrams of unrelated traffic", once it
+  // What it passed over as not the game's, such as "3 UDP datagrams of DNS", once it
   // has been read. The notes say the same in sentences. What may be the game's is a gap instead.
   virtual std::vector<std::string> Skipped() const { return {}; }
 

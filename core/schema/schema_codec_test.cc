@@ -241,7 +241,8 @@ TEST_F(SchemaCodecTest, MarksReachTheMessageAndItsSpans) {
   EXPECT_TRUE(message.type->holds_secrets);
   const auto mark_of = [&](const std::string& hex, std::string_view path) {
     const std::vector<FieldSpan> spans = Read(hex).spans;
-    return std::ranges::find(spans, path, &FieldSpan::path)->mark;
+    const auto path_of = [](const FieldSpan& span) { return span.path.ToString(); };
+    return std::ranges::find(spans, path, path_of)->mark;
   };
   EXPECT_EQ(mark_of("00 0161 00", "token.t"), Mark::kSecret);
   EXPECT_EQ(mark_of("00 00 016b 01", "kind"), Mark::kPublic);

@@ -67,7 +67,7 @@ Outcome CheckRoundTrip(const Codec& codec, Context context, ByteView bytes) {
 
   size_t covered = 0;
   for (const FieldSpan& span : inspection.spans) {
-    EXPECT_EQ(span.offset, std::exchange(covered, span.offset + span.size)) << span.path;
+    EXPECT_EQ(span.offset, std::exchange(covered, span.offset + span.size)) << span.path.ToString();
   }
   EXPECT_EQ(covered, bytes.size());
   return Outcome::kOk;

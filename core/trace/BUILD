@@ -17,6 +17,7 @@ wiretape_library(
         "format.cc",
         "index.cc",
         "stored_link.cc",
+        "trace_file.cc",
         "trace_generated.h",
         "trace_parts.cc",
         "trace_reader.cc",
@@ -28,6 +29,7 @@ wiretape_library(
         "format.h",
         "index.h",
         "stored_link.h",
+        "trace_file.h",
         "trace_parts.h",
         "trace_reader.h",
         "trace_writer.h",
@@ -46,6 +48,7 @@ wiretape_library(
 wiretape_test(
     name = "trace_test",
     srcs = [
+        "trace_file_test.cc",
         "trace_parts_test.cc",
         "trace_test.cc",
     ],

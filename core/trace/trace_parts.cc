@@ -1,6 +1,8 @@
 #include "core/trace/trace_parts.h"
 
+#include <algorithm>
 #include <deque>
+#include <iterator>
 #include <map>
 #include <optional>
 #include <string>
@@ -8,20 +10,33 @@
 
 #include "core/base/bytes.h"
 #include "core/base/text.h"
-#include "core/trace/trace_reader.h"
+#include "core/trace/trace_file.h"
 
 namespace wiretape {
 namespace {
 
-FileHeader HeaderOf(Input& input) {
-  return FileHeader::Decode(input.Peek(FileHeader::kSize)).value_or(FileHeader());
-}
-
 struct Part {
-  uint32_t number;
+  PartPlace place;
   std::string name;
-  std::unique_ptr<TraceReader> reader;
+  std::unique_ptr<TraceFile> file;
 };
+
+// The parts that have a place, by recording and by the number of their first record.
+using PlacedParts = std::map<uint64_t, std::map<uint64_t, uint32_t>>;
+
+// The number of a part that starts at this record, unless the parts around it leave no room.
+std::optional<uint32_t> FreePartAt(uint64_t first_record,
+                                   const std::map<uint64_t, uint32_t>& parts) {
+  const auto next = parts.lower_bound(first_record);
+  if (next != parts.end() && next->first == first_record) return std::nullopt;
+  if (next == parts.begin()) {
+    // Only the first part starts at record 0.
+    const bool fits = first_record == 0 ? next->second == 1 : next->second > 1;
+    return fits ? std::optional(next->second - 1) : std::nullopt;
+  }
+  const uint32_t part = std::prev(next)->second + 1;
+  return next == parts.end() || part < next->second ? std::optional(part) : std::nullopt;
+}
 
 class Parts : public RecordSource {
  public:
@@ -34,9 +49,9 @@ class Parts : public RecordSource {
       return WithFileName(held);
     }
     while (!parts_.empty()) {
-      const Result<const Record*> next = parts_.front().reader->Next();
+      const Result<const Record*> next = parts_.front().file->Next();
       if (!next) return next;
-      const uint32_t number = parts_.front().number;
+      const uint32_t number = parts_.front().place.part;
       if (number > expected_) {
         // The missing parts are reported first, at the number and time of the record after them.
         held_ = *next;
@@ -45,22 +60,25 @@ class Parts : public RecordSource {
         return StandIn(first_missing, number - 1);
       }
       if (*next != nullptr) return WithFileName(*next);
-      expected_ = number + 1;
-      parts_.pop_front();
+      if (Status finished = FinishPart(); !finished) return Forward(finished);
     }
     return nullptr;
   }
 
   void Prefer(const Window& window) override {
-    for (const Part& part : parts_) part.reader->Prefer(window);
+    for (const Part& part : parts_) {
+      part.file->Prefer(window);
+      part.file->reader().Park();
+    }
   }
 
   std::optional<Totals> StoredTotals() override {
-    const bool lacks_a_part = parts_.back().number - parts_.front().number >= parts_.size();
+    const bool lacks_a_part = parts_.back().place.part - parts_.front().place.part >= parts_.size();
     if (lacks_a_part) return std::nullopt;
     Totals sum;
     for (const Part& part : parts_) {
-      const std::optional<Totals> totals = part.reader->StoredTotals();
+      const std::optional<Totals> totals = part.file->StoredTotals();
+      part.file->reader().Park();
       if (!totals) return std::nullopt;
       sum.Add(*totals);
     }
@@ -68,11 +86,29 @@ class Parts : public RecordSource {
   }
 
   std::optional<double> Progress() const override {
-    const double current = parts_.empty() ? 0 : parts_.front().reader->Progress().value_or(0);
+    const double current = parts_.empty() ? 0 : parts_.front().file->Progress().value_or(0);
     return (static_cast<double>(count_ - parts_.size()) + current) / static_cast<double>(count_);
   }
 
  private:
+  Status FinishPart() {
+    const Part done = std::move(parts_.front());
+    parts_.pop_front();
+    if (parts_.empty()) return {};
+    // A file may hold several parts.
+    const TraceReader& reader = done.file->reader();
+    expected_ = std::max(done.place.part, reader.header().part) + 1;
+    const Part& next = parts_.front();
+    if (done.file->has_shown_another_trace() || next.place.part < expected_) {
+      return Fail(
+          "{}: does not follow {}, which holds several traces; give the parts as they were written",
+          next.name, done.name);
+    }
+    if (!next.place.has_header && next.place.part == expected_)
+      next.file->reader().ExpectFirstRecord(reader.next_record());
+    return {};
+  }
+
   const Record* StandIn(uint32_t first_missing, uint32_t last_missing) {
     const bool is_start = parts_.size() == count_;
     text_ = is_start ? fmt::format("this is a recording from its part {} on", last_missing + 1)
@@ -105,21 +141,47 @@ class Parts : public RecordSource {
 
 }  // namespace
 
-uint64_t RecordingOf(Input& input) { return HeaderOf(input).recording; }
+void PlaceDamagedParts(std::span<PartPlace> places) {
+  PlacedParts placed;
+  std::multimap<uint64_t, PartPlace*> damaged;
+  for (PartPlace& place : places) {
+    if (!place.first_record) continue;
+    if (place.recording != 0) placed[place.recording][*place.first_record] = place.part;
+    if (!place.has_header && place.recording == 0) damaged.emplace(*place.first_record, &place);
+  }
+  for (const auto& [first_record, place] : damaged) {
+    for (auto& [recording, parts] : placed) {
+      const std::optional<uint32_t> part = FreePartAt(first_record, parts);
+      if (!part) continue;
+      place->recording = recording;
+      place->part = *part;
+      parts[first_record] = *part;
+      break;
+    }
+  }
+}
 
 Result<std::unique_ptr<RecordSource>> OpenParts(std::vector<Input> parts) {
-  std::map<uint32_t, Input*> by_number;
+  std::vector<PartPlace> places;
   for (Input& input : parts) {
-    const auto [entry, added] = by_number.emplace(HeaderOf(input).part, &input);
+    places.push_back(PlaceOf(input));
+    input.Park();
+  }
+  PlaceDamagedParts(places);
+  std::map<uint32_t, size_t> by_number;
+  for (size_t i = 0; i < parts.size(); ++i) {
+    const auto [entry, added] = by_number.emplace(places[i].part, i);
     if (!added) {
-      return Fail("{}: is the same part of the same recording as {}", input.name(),
-                  entry->second->name());
+      return Fail("{}: is the same part of the same recording as {}", parts[i].name(),
+                  parts[entry->second].name());
     }
   }
   std::deque<Part> sorted;
-  for (const auto& [number, input] : by_number) {
-    std::string name = input->name();
-    sorted.push_back({number, std::move(name), std::make_unique<TraceReader>(std::move(*input))});
+  for (const auto& [number, i] : by_number) {
+    std::string name = parts[i].name();
+    auto file = std::make_unique<TraceFile>(std::move(parts[i]));
+    if (number > 0) file->reader().ExpectFirstRecord(std::nullopt);
+    sorted.push_back({places[i], std::move(name), std::move(file)});
   }
   return std::make_unique<Parts>(std::move(sorted));
 }

@@ -42,7 +42,7 @@ std::vector<std::string> Read(RecordSource& source) {
 
 TEST(TracePartsTest, PartsInAnyOrderReadAsOneTrace) {
   Input first = Part(0);
-  EXPECT_EQ(RecordingOf(first), kRecording);
+  EXPECT_EQ(PlaceOf(first).recording, kRecording);
   const auto source = Open(Part(1), std::move(first)).value();
   EXPECT_EQ(source->StoredTotals()->records(), 2);
   EXPECT_THAT(Read(*source), ElementsAre("0 message m", "1 message m"));
@@ -73,6 +73,17 @@ TEST(TracePartsTest, AWindowReachesEveryPart) {
   const auto source = Open(Part(0), Part(1), Part(2)).value();
   source->Prefer({.first_record = 0, .last_record = 1});
   EXPECT_THAT(Read(*source), ElementsAre("0 message m", "1 message m"));
+}
+
+TEST(TracePartsTest, AFileWithoutAHeaderTakesOnlyAPlaceThatIsFree) {
+  std::vector<PartPlace> places = {{kRecording, 2, true, 20}, {kRecording, 3, true, 30},
+                                   {kRecording, 5, true, 50}, {.first_record = 0},
+                                   {.first_record = 25},      {.first_record = 40}};
+  PlaceDamagedParts(places);
+  EXPECT_EQ(places[3].recording, 0);
+  EXPECT_EQ(places[4].recording, 0);
+  EXPECT_EQ(places[5].recording, kRecording);
+  EXPECT_EQ(places[5].part, 4);
 }
 
 }  // namespace

@@ -23,7 +23,18 @@ bool LooksLikeTrace(ByteView start) {
 
 bool MayHaveLostRecords(const Record& damage) { return !damage.lost_no_records; }
 
-TraceReader::TraceReader(Input input) : input_(std::move(input)) {}
+TraceReader::TraceReader(Input input) : input_(std::move(input)), start_offset_(input_.offset()) {}
+
+void TraceReader::ExpectFirstRecord(std::optional<uint64_t> number) {
+  if (started_) return;
+  next_record_ = number;
+  expects_first_record_ = true;
+}
+
+std::optional<Input> TraceReader::TakeNextTrace() {
+  if (!std::exchange(precedes_another_trace_, false)) return std::nullopt;
+  return std::move(input_);
+}
 
 Result<const Record*> TraceReader::Next() {
   while (true) {
@@ -58,17 +69,25 @@ Status TraceReader::RefuseNewer(uint16_t version) const {
 Status TraceReader::ReadFileHeader() {
   const std::optional<FileHeader> header = FileHeader::Decode(input_.Peek(FileHeader::kSize));
   if (!header) {
-    NoteDamage(0, "the file header is damaged");
+    NoteDamage(start_offset_, "the file header is damaged");
     return {};
   }
   input_.Skip(FileHeader::kSize);
-  if (header->part > 0) next_record_.reset();
+  header_ = *header;
+  has_header_ = true;
+  if (header->part > 0 && !expects_first_record_) next_record_.reset();
   return RefuseNewer(header->version);
 }
 
 Status TraceReader::ReadBlock() {
   const uint64_t offset = input_.offset();
   const ByteView start = input_.Peek(BlockHeader::kSize);
+  if (FileHeader::Decode(start)) {
+    NoteDamage(offset, "the trace ends early, and another follows");
+    precedes_another_trace_ = true;
+    ended_ = true;
+    return {};
+  }
   if (start.size() < BlockHeader::kSize) {
     NoteDamage(offset, "the file ends early: it was cut, or is still being written");
     input_.Skip(start.size());
@@ -79,7 +98,7 @@ Status TraceReader::ReadBlock() {
   if (Status known = RefuseNewer(header ? header->version : 0); !known) return known;
   if (!header || !WithinLimits(*header)) {
     NoteDamage(offset, "a block header is damaged");
-    SkipToSyncMark();
+    SkipToMark();
     return {};
   }
 
@@ -126,37 +145,57 @@ void TraceReader::ReadEnd(const BlockHeader& header, uint64_t offset, ByteView f
   next_record_ = header.first_record;
   saw_index_ = true;
 
-  const ByteView rest = input_.Peek(Trailer::kSize + 1);
-  const std::optional<Trailer> trailer = Trailer::Decode(rest);
+  const std::optional<Trailer> trailer = Trailer::Decode(input_.Peek(Trailer::kSize));
   if (!TraceIndex::Decode(flatbuffer)) {
     NoteDamage(offset, "the index is damaged");
-  } else if (!trailer || (is_whole_ && trailer->index_offset != offset)) {
+  } else if (!trailer || (is_whole_ && trailer->index_offset != offset - start_offset_)) {
     NoteDamage(input_.offset(), "the trailer is cut or damaged");
-  } else if (rest.size() > Trailer::kSize) {
-    NoteDamage(input_.offset() + Trailer::kSize, "there are bytes after the end of the trace");
-  } else if (!input_.damage().empty()) {
-    NoteDamage(input_.offset(), input_.damage());
   }
-  // The rest is consumed, so that any damage is reported up to the last byte.
-  while (!input_.Peek(1).empty()) input_.Skip(input_.Peek(1).size());
+  if (trailer && !damage_) input_.Skip(Trailer::kSize);
+  SkipPastEnd();
   ended_ = true;
 }
 
-void TraceReader::SkipToSyncMark() {
+// Consumes what follows the trailer, up to the next trace, so that damage is reported to its last
+// byte.
+void TraceReader::SkipPastEnd() {
+  uint64_t unread = 0;  // Zeros in front of them are padding, and do not count.
+  while (true) {
+    const ByteView rest = input_.Peek(BlockHeader::kSize);
+    if (rest.empty()) break;
+    // A block means a trace whose header is damaged.
+    precedes_another_trace_ = FileHeader::Decode(rest) || BlockHeader::Decode(rest);
+    if (precedes_another_trace_) return;
+    const uint64_t offset = input_.offset();
+    Damage& damage = NoteDamage(offset, "there are bytes after the end of the trace");
+    if (rest[0] == 0) {
+      input_.Skip(std::min(AsText(rest).find_first_not_of('\0'), rest.size()));
+      continue;
+    }
+    SkipToMark();
+    unread += input_.offset() - offset;
+    damage.may_hold_other_records = unread > FileHeader::kSize;
+  }
+  if (!input_.damage().empty()) NoteDamage(input_.offset(), input_.damage());
+}
+
+void TraceReader::SkipToMark() {
   input_.Skip(1);
   while (true) {
     const std::string_view text = AsText(input_.Peek(BlockHeader::kSize));
     if (text.size() < BlockHeader::kSize) return;
-    const size_t found = text.find(kSyncMark);
+    const size_t sync_mark = text.find(kSyncMark);
+    const size_t found = std::min(sync_mark, text.substr(0, sync_mark).find(kFileMagic));
     // The last bytes are kept, since they may be the start of a mark.
     input_.Skip(std::min(found, text.size() - (kSyncMark.size() - 1)));
     if (found != std::string_view::npos) return;
   }
 }
 
-void TraceReader::NoteDamage(uint64_t offset, std::string cause) {
+TraceReader::Damage& TraceReader::NoteDamage(uint64_t offset, std::string cause) {
   is_whole_ = false;
   if (!damage_) damage_ = {offset, std::move(cause)};
+  return *damage_;
 }
 
 void TraceReader::ReportDamage(uint64_t resume_offset, std::optional<uint64_t> resume_record) {
@@ -172,6 +211,8 @@ void TraceReader::ReportDamage(uint64_t resume_offset, std::optional<uint64_t> r
     lost = fmt::format("records {} to {} are lost", first_lost, *resume_record - 1);
   } else if (!next_record_) {
     lost = fmt::format("any records before {} are lost", first_lost);
+  } else if (damage_->may_hold_other_records) {
+    lost = "any records that they hold in another format are lost";
   } else {
     lost = "no record is lost";
     lost_no_records = true;
@@ -188,7 +229,7 @@ void TraceReader::ReportDamage(uint64_t resume_offset, std::optional<uint64_t> r
 
 std::optional<TraceIndex> TraceReader::ReadIndex() {
   const uint64_t size = input_.size().value_or(0);
-  if (started_ || size < Trailer::kSize) return std::nullopt;
+  if (started_ || start_offset_ > 0 || size < Trailer::kSize) return std::nullopt;
   const auto read = [&]() -> std::optional<TraceIndex> {
     const std::optional<FileHeader> file = FileHeader::Decode(input_.Peek(FileHeader::kSize));
     input_.Seek(size - Trailer::kSize);

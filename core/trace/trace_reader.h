@@ -25,36 +25,60 @@ bool MayHaveLostRecords(const Record& damage);
 
 // Yields every intact chunk, with the record numbers that it was written with. In place of what
 // cannot be read comes one kDamage record that names the bytes and the records. The only errors are
-// a failed read and a newer format.
+// a failed read and a newer format. It ends where another trace starts; TraceFile reads on.
 class TraceReader : public RecordSource {
  public:
+  // The trace starts at the input's present offset.
   explicit TraceReader(Input input);
+
+  // Says what number the first record should have, or that this is not known. Otherwise the header
+  // decides: 0, or not known for a later part. Call it before Next.
+  void ExpectFirstRecord(std::optional<uint64_t> number);
 
   Result<const Record*> Next() override;
   void Prefer(const Window& window) override;
   std::optional<Totals> StoredTotals() override;
   std::optional<double> Progress() const override;
 
+  // After the last record: the input, if another trace starts where this one ended.
+  std::optional<Input> TakeNextTrace();
+
+  // What has been read so far says these. The header is blank if it was damaged.
+  const FileHeader& header() const { return header_; }
+  bool has_header() const { return has_header_; }
+  std::optional<uint64_t> next_record() const { return next_record_; }
+
+  // See Input::Park.
+  void Park() { input_.Park(); }
+
  private:
   struct Damage {
     uint64_t offset;
     std::string cause;
+    bool may_hold_other_records = false;  // As a file of another format would.
   };
 
   Status ReadFileHeader();
   Status ReadBlock();
   Status LoadChunk(const BlockHeader& header, ByteView flatbuffer);
   void ReadEnd(const BlockHeader& header, uint64_t offset, ByteView flatbuffer);
-  void SkipToSyncMark();
+  void SkipPastEnd();
+
+  // Stops at the next sync mark or file magic after the present byte, or near the end of the input.
+  void SkipToMark();
   Status RefuseNewer(uint16_t version) const;
   std::optional<TraceIndex> ReadIndex();
 
-  void NoteDamage(uint64_t offset, std::string cause);
+  // Damage that is not reported yet takes in whatever follows it. Returns that.
+  Damage& NoteDamage(uint64_t offset, std::string cause);
 
   // Queues the kDamage record for all that was noted, now that the next good record is known.
   void ReportDamage(uint64_t resume_offset, std::optional<uint64_t> resume_record);
 
   Input input_;
+  uint64_t start_offset_;
+  FileHeader header_;
+  bool has_header_ = false;
   BlockUnpacker unpacker_;
   Buffer flatbuffer_;
   Chunk chunk_;
@@ -64,6 +88,8 @@ class TraceReader : public RecordSource {
   uint64_t stop_offset_ = UINT64_MAX;  // Where the preferred window ends.
   bool started_ = false;
   bool ended_ = false;
+  bool expects_first_record_ = false;
+  bool precedes_another_trace_ = false;
   bool saw_index_ = false;
   bool is_whole_ = true;  // Else bytes may be missing, and offsets wrong.
 

@@ -137,8 +137,8 @@ TEST_F(TraceTest, AChunkRemovedWholeIsMissed) {
               ElementsAre(HasSubstr("records 9 to 11 are lost")));
 }
 
-TEST_F(TraceTest, ASecondTraceAppendedIsNotSkippedInSilence) {
-  Append(file_, Buffer(file_));
+TEST_F(TraceTest, BytesAfterTheEndAreNotSkippedInSilence) {
+  Append(file_, AsBytes("no trace"));
   EXPECT_THAT(Read(file_).damage, ElementsAre(HasSubstr("bytes after the end")));
 }
 

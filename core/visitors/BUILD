@@ -9,12 +9,14 @@ wiretape_library(
         "loader.cc",
         "outline.cc",
         "show.cc",
+        "span_path.cc",
     ],
     hdrs = [
         "inspector.h",
         "loader.h",
         "outline.h",
         "show.h",
+        "span_path.h",
     ],
     deps = [
         "//core/base",

@@ -1,8 +1,8 @@
 #include "core/visitors/inspector.h"
 
-#include <algorithm>
+#include <fmt/format.h>
 
-#include "core/value/field_path.h"
+#include <algorithm>
 
 namespace wiretape {
 
@@ -17,19 +17,19 @@ Inspector::Inspector(Context context, Reader& reader, std::vector<FieldSpan>* sp
       reader_(reader),
       spans_(spans),
       with_labels_(with_labels),
-      open_{{"", Value::Object()}} {}
+      open_{{nullptr, Value::Object()}} {}
 
 void Inspector::NoticeProblem() {
   const ByteReader& in = reader_.in();
   if (in.outcome() == noticed_) return;
   noticed_ = in.outcome();
-  problem_ = {.path = last_field_.path, .offset = last_field_.offset, .cause = in.cause()};
+  problem_ = {.path = last_path_.ToString(), .offset = last_offset_, .cause = in.cause()};
 }
 
-std::string Inspector::PathOf(std::string_view name) const {
+SpanPath Inspector::PathOf(std::string_view name) const {
   const Group& group = open_.back();
-  return group.value.is_array() ? ItemPath(group.path, group.value.size())
-                                : MemberPath(group.path, name);
+  return group.value.is_array() ? SpanPath::Item(group.path, group.value.size())
+                                : SpanPath::Member(group.path, name);
 }
 
 void Inspector::Add(std::string_view name, Value value) {
@@ -43,7 +43,7 @@ void Inspector::Add(std::string_view name, Value value) {
 
 void Inspector::Collect(std::string_view name, Value empty, Action describe) {
   if (failed()) return;
-  open_.push_back({PathOf(name), std::move(empty)});
+  open_.push_back({std::make_shared<SpanPath>(PathOf(name)), std::move(empty)});
   describe();
   Value collected = std::move(open_.back().value);
   open_.pop_back();
@@ -54,14 +54,14 @@ bool Inspector::ReadSpan(std::string_view name, FunctionRef<void(ByteReader&)> r
   if (failed()) return false;
   if (!on_wire_) return true;
   ByteReader& in = reader_.in();
-  last_field_ = {PathOf(name), in.offset()};
+  last_path_ = PathOf(name);
+  last_offset_ = in.offset();
   read(in);
   NoticeProblem();
   if (failed()) return false;
-  if (spans_ != nullptr && in.offset() > last_field_.offset) {
-    spans_->push_back({.path = last_field_.path,
-                       .offset = last_field_.offset,
-                       .size = in.offset() - last_field_.offset});
+  if (spans_ != nullptr && in.offset() > last_offset_) {
+    spans_->push_back(
+        {.path = last_path_, .offset = last_offset_, .size = in.offset() - last_offset_});
   }
   return true;
 }

@@ -1,6 +1,7 @@
 // Reads a message as Reader does, and notes each field's name, value and bytes on the way.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,6 +11,7 @@
 #include "core/base/bytes.h"
 #include "core/base/function_ref.h"
 #include "core/value/value.h"
+#include "core/visitors/span_path.h"
 #include "core/wire/reader.h"
 #include "core/wire/visitor.h"
 
@@ -17,7 +19,7 @@ namespace wiretape {
 
 // Where one field lies in its message, and what it holds.
 struct FieldSpan {
-  std::string path;  // Such as "entries[3].epoch".
+  SpanPath path;
   size_t offset;
   size_t size;
   std::optional<Value> value;  // Nothing for a count or a flag.
@@ -68,7 +70,7 @@ class Inspector final : public Visitor {
  private:
   // An object or a list whose fields are being collected.
   struct Group {
-    std::string path;
+    std::shared_ptr<const SpanPath> path;  // Null for the message itself.
     Value value;
   };
 
@@ -81,7 +83,7 @@ class Inspector final : public Visitor {
   bool HasReadAll() const override { return reader_.in().remaining() == 0; }
 
   bool failed() const { return reader_.in().failed(); }
-  std::string PathOf(std::string_view name) const;
+  SpanPath PathOf(std::string_view name) const;
   void Add(std::string_view name, Value value);
   void Collect(std::string_view name, Value empty, Action describe);
 
@@ -93,7 +95,8 @@ class Inspector final : public Visitor {
   bool with_labels_;
   std::vector<Group> open_;
   bool on_wire_ = true;  // False inside fields that are absent, which show their defaults.
-  Problem last_field_;   // The place to blame. It has no cause.
+  SpanPath last_path_;   // With the next, the place to blame.
+  size_t last_offset_ = 0;
   Problem problem_;
   Outcome noticed_ = Outcome::kOk;  // The outcome that `problem_` explains.
 };

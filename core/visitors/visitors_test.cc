@@ -99,7 +99,7 @@ TEST_F(VisitorsTest, SpansCoverEveryByteAndCarryTheMarks) {
   std::vector<std::string> places;
   places.reserve(spans_.size());
   for (const FieldSpan& span : spans_) {
-    places.push_back(fmt::format("{} {}+{}", span.path, span.offset, span.size));
+    places.push_back(fmt::format("{} {}+{}", span.path.ToString(), span.offset, span.size));
   }
   EXPECT_THAT(places, ElementsAre("name 0+2", "points 2+1", "points[0].x 3+1", "points[0].y 4+1",
                                   "speed 5+1", "home[0] 6+1", "home[1] 7+1", "laps 8+1"));

@@ -70,14 +70,14 @@ class BedrockDecryptor : public Decryptor {
       emit(record);
       return;
     }
-    const auto packets = UnpackBatch(*plain, true);
-    if (!packets) {
+    const Result<Batch> batch = UnpackBatch(*plain, PackingsOnceCompressed(record.link->version));
+    if (!batch) {
       emit(record.With(RecordKind::kInvalid,
-                       AsBytes("a batch cannot be unpacked: " + packets.error().message)));
+                       AsBytes("a batch cannot be unpacked: " + batch.error().message)));
       emit(record.With(RecordKind::kRaw, *plain));
       return;
     }
-    for (const ByteView packet : *packets) emit(record.With(RecordKind::kMessage, packet));
+    for (const ByteView packet : batch->packets) emit(record.With(RecordKind::kMessage, packet));
   }
 
   std::string Finish(const Record& /*last*/, Emit /*emit*/) override {

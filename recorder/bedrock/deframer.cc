@@ -1,16 +1,14 @@
-// Follows RakNet connections between two addresses, and opens the batches that are not encrypted.
+// Follows RakNet connections between two addresses, and hands their batches to a BatchReader.
 
 #include <array>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string_view>
 
 #include "core/base/bytes.h"
 #include "core/bedrock/codec.h"
 #include "core/record/record.h"
-#include "core/wire/byte_reader.h"
-#include "recorder/bedrock/batch.h"
+#include "recorder/bedrock/batch_reader.h"
 #include "recorder/bedrock/raknet_stream.h"
 #include "recorder/bedrock/recorder.h"
 
@@ -19,20 +17,19 @@ namespace {
 
 constexpr uint16_t kUsualPort = 19132;
 
-// How batches are packed. Each stage begins, in both directions, with the batch after the one that
-// announces it. It is unknown after a late start or a loss.
-enum class Stage { kPlain, kCompressed, kEncrypted, kUnknown };
-
 struct Connection {
-  explicit Connection(ByteView opening)
-      : request(ToBuffer(opening)),
-        streams{RakNetStream(!opening.empty()), RakNetStream(!opening.empty())},
-        stage(opening.empty() ? Stage::kUnknown : Stage::kPlain) {}
+  Connection(Flow& flow, int server, bool from_start)
+      : streams{RakNetStream(from_start), RakNetStream(from_start)},
+        batches(flow, server, from_start),
+        client(1 - server),
+        awaits_request(from_start) {}
 
-  Buffer request;  // Its ConnectionRequest; empty if it began before the capture.
   std::array<RakNetStream, 2> streams;
-  Stage stage;
-  int server = 0;
+  BatchReader batches;
+  int client;           // A side.
+  Buffer request;       // Its latest ConnectionRequest, if the capture has one.
+  bool awaits_request;  // The answer to it may have been stored first.
+  bool has_batches = false;
   bool closed = false;
 };
 
@@ -41,158 +38,132 @@ class BedrockDeframer : public Deframer {
   explicit BedrockDeframer(Flow& flow) : flow_(flow) {}
 
   void Receive(const Piece& piece) override {
-    if (OfflineId(piece.bytes) || IsAcknowledgement(piece.bytes)) return;
-    const bool whole =
-        ForEachFrame(piece.bytes, [&](const Frame& frame) { OnFrame(piece.side, frame); });
-    if (piece.missing > 0 && is_open()) {
-      flow_.EmitEvent(RecordKind::kCut, piece.side, "a datagram was captured in part");
+    bool whole = true;
+    ForEachDatagram(piece.bytes,
+                    [&](ByteView datagram) { whole &= OnDatagram(piece.side, datagram); });
+    const bool may_hold_frames = !OfflineId(piece.bytes) && !IsAcknowledgement(piece.bytes);
+    if (piece.missing > 0 && may_hold_frames && is_open()) {
+      Emitter{*this, piece.side}(RecordKind::kCut, AsBytes("a datagram was captured in part"),
+                                 flow_.now_ns());
     } else if (!whole) {
       flow_.Note("skipped datagrams on a Bedrock link that RakNet would discard too");
     }
   }
 
-  void Finish(std::optional<int> /*closed_by*/) override {
-    if (is_open()) Flush();
+  void Flush() override {
+    if (!connection_) return;
+    for (const int side : {0, 1}) {
+      connection_->streams[side].Flush(Emitter{*this, side});
+      connection_->streams[side].ReportLackingDatagrams(Emitter{*this, side, true});
+    }
+    connection_->batches.Flush();
+  }
+
+  size_t held_bytes() const override {
+    if (!connection_) return 0;
+    return connection_->streams[0].held_bytes() + connection_->streams[1].held_bytes() +
+           connection_->batches.held_bytes();
   }
 
  private:
+  struct Emitter {
+    BedrockDeframer& deframer;
+    int side;
+    bool even_if_closed = false;
+
+    void operator()(RecordKind kind, ByteView bytes, int64_t time_ns) const {
+      if (!deframer.is_open() && !even_if_closed) return;
+      deframer.OnOrdered({.time_ns = time_ns,
+                          .kind = kind,
+                          .sender = static_cast<uint8_t>(side),
+                          .payload = bytes});
+    }
+  };
+
   bool is_open() const { return connection_ && !connection_->closed; }
 
-  void OnFrame(int side, const Frame& frame) {
-    // A request holds the client's id and time, so a repeat can be told from a new connection. A
-    // client may also try again with a new time, which starts nothing new until a batch was sent.
-    const bool requests = frame.Starts(kConnectionRequest) && !frame.split;
-    if (!connection_ || (requests && !Equal(frame.body, connection_->request) && has_batches_))
-      Open(side, requests ? frame.body : ByteView());
-    if (!is_open()) return;
-    connection_->streams[side].Add(frame, flow_.now_ns(), [&](RecordKind kind, ByteView bytes) {
-      OnOrdered(side, kind, bytes);
+  // Returns false if RakNet would discard it.
+  bool OnDatagram(int side, ByteView datagram) {
+    if (const std::optional<OfflineMessage> id = OfflineId(datagram)) {
+      if (id == OfflineMessage::kOpenRequest2) dialled_server_ = 1 - side;
+      if (id == OfflineMessage::kOpenReply2) dialled_server_ = side;
+      return true;
+    }
+    if (!IsAcknowledgement(datagram))
+      return ForEachFrame(datagram, [&](const Frame& frame) { OnFrame(side, frame); });
+    ForEachAcknowledged(datagram, [&](AcknowledgedRange range) {
+      flow_.NoteAnswer(side);
+      if (connection_) connection_->streams[1 - side].Acknowledge(range, flow_.now_ns());
     });
+    return true;
+  }
+
+  void OnFrame(int side, const Frame& frame) {
+    if (frame.Starts(kConnectionRequest) && !frame.split) {
+      OnRequest(side, frame);
+    } else if (!connection_ && dialled_server_) {
+      Open(*dialled_server_, /*from_start=*/true);
+    } else if (!connection_) {
+      Open(flow_.GuessServer(kUsualPort), /*from_start=*/false);
+    }
+    // A closed connection is still followed, for what its last acknowledgements show.
+    connection_->streams[side].Add(frame, flow_.now_ns(), Emitter{*this, side});
     // Closing flushes the streams, so it must wait until Add has returned.
     if (disconnecting_side_) Close(*disconnecting_side_, "disconnected");
   }
 
-  void Open(int side, ByteView request) {
-    if (is_open()) Close(side, "replaced by a new connection");
-    has_batches_ = false;
-    connection_.emplace(request);
-    connection_->server = request.empty() ? flow_.GuessServer(kUsualPort) : 1 - side;
-    flow_.OpenClientLink(kProtocol,
-                         request.empty() ? RecordKind::kMidConnection : RecordKind::kOpen,
-                         connection_->server);
+  // A request holds the client's id and time, so a repeat can be told from a new one. A client may
+  // ask again with a new time within one connection, but then its counters go on.
+  void OnRequest(int client, const Frame& frame) {
+    if (connection_ && (Equal(frame.body, connection_->request) || Equal(frame.body, old_request_)))
+      return;
+    const bool restarts_counters = frame.reliable_index.value_or(frame.datagram) == 0;
+    const bool continues = is_open() && (connection_->awaits_request ||
+                                         (!connection_->has_batches && !restarts_counters));
+    if (connection_) old_request_ = connection_->request;
+    if (!continues) Open(1 - client, /*from_start=*/true);
+    connection_->request = ToBuffer(frame.body);
+    connection_->awaits_request = false;
+  }
+
+  void Open(int server, bool from_start) {
+    if (is_open()) {
+      Close(1 - server, "replaced by a new connection");
+    } else {
+      Flush();
+    }
+    connection_.emplace(flow_, server, from_start);
+    flow_.OpenClientLink(kProtocol, from_start ? RecordKind::kOpen : RecordKind::kMidConnection,
+                         server);
   }
 
   void Close(int side, std::string_view why) {
     Flush();
     flow_.EmitEvent(RecordKind::kClose, side, why);
     connection_->closed = true;
-  }
-
-  void Flush() {
-    for (int side = 0; side < 2; ++side) {
-      connection_->streams[side].Flush(
-          [&](RecordKind kind, ByteView bytes) { OnOrdered(side, kind, bytes); });
-    }
     disconnecting_side_.reset();
   }
 
-  void OnOrdered(int side, RecordKind kind, ByteView bytes) {
-    if (kind != RecordKind::kMessage) {
-      // What was lost may have announced the next stage.
-      if (connection_->stage != Stage::kEncrypted) connection_->stage = Stage::kUnknown;
-      flow_.EmitBytes(kind, side, bytes);
-    } else if (bytes[0] == kDisconnect) {
-      disconnecting_side_ = side;
-    } else if (bytes[0] == kBatch) {
-      OnBatch(side, bytes);
-    }
-  }
-
-  void OnBatch(int side, ByteView batch) {
-    has_batches_ = true;
-    Stage& stage = connection_->stage;
-    if (stage == Stage::kEncrypted) {
-      EmitUnopened(RecordKind::kEncrypted, side, batch);
-      return;
-    }
-    const auto packets = UnpackBatch(batch.subspan(1), /*has_method=*/stage != Stage::kPlain);
-    if (packets) {
-      for (const ByteView packet : *packets) OnPacket(side, packet);
-    } else if (stage == Stage::kUnknown) {
-      flow_.Note(
-          "an encrypted Bedrock link can be opened only if the capture has all of it, from the "
-          "handshake on");
-      EmitUnopened(RecordKind::kEncrypted, side, batch);
-    } else {
-      // An unknown version may frame its batches in another way.
-      if (GetCodec().Knows(flow_.link().link().version)) {
-        flow_.EmitEvent(RecordKind::kInvalid, side,
-                        "a batch cannot be unpacked: " + packets.error().message);
-      }
-      EmitUnopened(RecordKind::kRaw, side, batch);
-    }
-  }
-
-  // The server's packets announce the stages, and the client's state the version.
-  void OnPacket(int side, ByteView packet) {
-    ByteReader in(packet);
-    const Id id = IdInHeader(in.ReadVarint<uint32_t>());
-    if (side == connection_->server) {
-      if (id == Id::kNetworkSettings) connection_->stage = Stage::kCompressed;
-      if (id == Id::kServerToClientHandshake) connection_->stage = Stage::kEncrypted;
-    } else if ((id == Id::kRequestNetworkSettings || id == Id::kLogin) &&
-               in.remaining() >= sizeof(int32_t)) {
-      const auto version = in.ReadBig<int32_t>();
-      flow_.link().SetVersion(version);
-      flow_.link().Settle();
-      flow_.NoteServer(connection_->server, version);
-    }
-    flow_.EmitBytes(RecordKind::kMessage, side, packet);
-  }
-
-  void EmitUnopened(RecordKind kind, int side, ByteView batch) {
-    if (batch.size() <= kMaxRecordBytes) {
-      flow_.EmitBytes(kind, side, batch);
-    } else {
-      flow_.EmitEvent(RecordKind::kGap, side, "a batch is over the limit of 16 MiB");
+  void OnOrdered(const Record& record) {
+    if (!record.is_message()) {
+      connection_->batches.Add(record);
+    } else if (record.payload[0] == kDisconnect) {
+      disconnecting_side_ = record.sender;
+    } else if (record.payload[0] == kBatch) {
+      connection_->has_batches = true;
+      if (record.sender == connection_->client) connection_->awaits_request = false;
+      connection_->batches.Add(record);
     }
   }
 
   Flow& flow_;
   std::optional<Connection> connection_;
+  Buffer old_request_;  // The request before the present one, which may yet be repeated.
+  std::optional<int> dialled_server_;  // The server's side, by the offline handshake.
   std::optional<int> disconnecting_side_;
-  bool has_batches_ = false;
 };
 
 }  // namespace
-
-// Other games use RakNet too, so only a batch shows that it is Bedrock.
-Recognition Recognize(std::span<const Piece> pieces, Flow& flow) {
-  constexpr uint8_t kFirstGameMessage = 0x86;  // RakNet keeps the ids below this for itself.
-  constexpr int kBatchesNeededWithoutHandshake = 3;
-  bool handshake = false;
-  bool other_game = false;
-  int batches = 0;
-  for (const Piece& piece : pieces) {
-    if (const std::optional<OfflineMessage> id = OfflineId(piece.bytes)) {
-      handshake =
-          handshake || id == OfflineMessage::kOpenRequest2 || id == OfflineMessage::kOpenReply2;
-      continue;
-    }
-    if (IsAcknowledgement(piece.bytes)) continue;
-    const bool whole = ForEachFrame(piece.bytes, [&](const Frame& frame) {
-      handshake = handshake || frame.Starts(kConnectionRequest);
-      if (frame.Starts(kBatch)) ++batches;
-      other_game = other_game ||
-                   (!frame.split && frame.body[0] >= kFirstGameMessage && frame.body[0] != kBatch);
-    });
-    if (!whole && (piece.missing == 0 || !handshake)) return Recognition::kNo;
-  }
-  const bool expected = handshake || flow.expected_protocol() == kProtocol;
-  if (batches >= (expected ? 1 : kBatchesNeededWithoutHandshake)) return Recognition::kYes;
-  if (other_game) return handshake ? Recognition::kNever : Recognition::kNo;
-  return Recognition::kMaybe;
-}
 
 std::unique_ptr<Deframer> MakeDeframer(Flow& flow) {
   return std::make_unique<BedrockDeframer>(flow);

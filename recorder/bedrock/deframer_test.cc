@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <map>
 #include <string>
 #include <vector>
@@ -41,10 +42,10 @@ std::string StoredBatch(const std::string& packet) { return "feff" + WithVarintL
 // The packets of a batch that has a method byte, or the error.
 std::vector<std::string> Unpacked(const std::string& hex) {
   const Buffer body = BytesOf(hex);
-  const auto packets = UnpackBatch(body, /*has_method=*/true);
-  if (!packets) return {packets.error().message};
+  const Result<Batch> batch = UnpackBatch(body, PackingsOnceCompressed(685));
+  if (!batch) return {batch.error().message};
   std::vector<std::string> found;
-  for (const ByteView packet : *packets) found.push_back(ToHex(packet));
+  for (const ByteView packet : batch->packets) found.push_back(ToHex(packet));
   return found;
 }
 
@@ -173,6 +174,83 @@ TEST_F(BedrockDeframerTest, WithoutAHandshakeItTakesThreeBatches) {
   Send(kServerHost, StoredBatch("14"));
   EXPECT_THAT(capture_.Finish().Lines(),
               ElementsAre("client mid_connection", "server 12", "server 13", "server 14"));
+}
+
+TEST_F(BedrockDeframerTest, AnyNumberOfPingsLeavesTheHandshake) {
+  Send(kClientHost, "09" + ZeroHex(17));
+  for (int i = 0; i < 200; ++i)
+    capture_.SendUdp(kClientHost, "01" + ZeroHex(8) + MagicHex() + ZeroHex(8));
+  Send(kClientHost, "fe" + WithVarintLength(AskForSettings()));
+  EXPECT_THAT(capture_.Finish().Lines(), ElementsAre("client open", "client " + AskForSettings()));
+  EXPECT_THAT(capture_.so_far().notes, IsEmpty());
+}
+
+TEST_F(BedrockDeframerTest, EarlierAttemptsFromTheSamePortCostNothing) {
+  for (int time = 100; time < 150; ++time) {
+    client_ = RakNetSender();
+    Send(kClientHost, "09" + ZeroHex(8) + BigHex(time, 8) + "00");
+    Send(kClientHost, time % 2 == 0 ? "15" : "13");
+  }
+  Connect();
+  EXPECT_THAT(capture_.Finish().Messages(), ElementsAre(AskForSettings(), Settings()));
+  EXPECT_THAT(capture_.so_far().Events(), Not(Contains("gap")));
+}
+
+TEST_F(BedrockDeframerTest, ARequestThatWasStoredAfterTheServersFirstBatchStartsNoSecondLink) {
+  capture_.SendUdp(kClientHost, "05" + MagicHex() + "0b");
+  capture_.SendUdp(kClientHost, "07" + MagicHex() + ZeroHex(17));
+  Send(kServerHost, "fe" + WithVarintLength(Settings()));
+  Send(kClientHost, "09" + ZeroHex(17));
+  Send(kClientHost, "fe" + WithVarintLength(AskForSettings()));
+  EXPECT_THAT(capture_.Finish().Events(), ElementsAre("open"));
+  EXPECT_THAT(capture_.so_far().Messages(), SizeIs(2));
+}
+
+TEST_F(BedrockDeframerTest, TheClientsBatchesNeedNothingOfTheServersToBeRead) {
+  Send(kClientHost, "09" + ZeroHex(17));
+  Send(kClientHost, "fe" + WithVarintLength(AskForSettings()));
+  Send(kClientHost, StoredBatch("01000002ad"));
+  Send(kClientHost, "fe77");
+  Send(kServerHost, "fe" + WithVarintLength(Settings()));
+  Send(kServerHost, StoredBatch("0300"));
+  EXPECT_THAT(Rest(), ElementsAre("server " + Settings(), "server 0300", "client encrypted fe77"));
+}
+
+TEST_F(BedrockDeframerTest, CiphertextThatUnpacksByChanceIsNeverDecoded) {
+  for (const std::string& batch :
+       {StoredBatch("12"), std::string("fe77"), StoredBatch("13"), StoredBatch("14"),
+        std::string("fe78"), std::string("fe79"), std::string("fe7a"), StoredBatch("15")})
+    Send(kServerHost, batch);
+  EXPECT_THAT(capture_.Finish().Messages(), IsEmpty());
+  EXPECT_EQ(std::ranges::count(capture_.so_far().Events(), "encrypted"), 8);
+}
+
+TEST_F(BedrockDeframerTest, APlainLinkIsNotCalledEncryptedAfterALoss) {
+  Connect();
+  Send(kServerHost, StoredBatch("0200000000"));
+  server_.Whole(StoredBatch("12"));
+  Send(kServerHost, "fe02");
+  EXPECT_THAT(capture_.Finish().Events(), ElementsAre("open", "gap", "invalid", "raw"));
+}
+
+TEST_F(BedrockDeframerTest, MessagesBehindAHoleKeepTheirTimes) {
+  Connect();
+  server_.Whole(StoredBatch("11"));
+  Send(kServerHost, StoredBatch("12"));
+  Send(kServerHost, StoredBatch("13"));
+  capture_.Wait(kSecond);
+  Send(kClientHost, "00");
+  std::vector<int64_t> times;
+  for (const OwnedRecord& record : capture_.Finish().records)
+    times.push_back(record.view().time_ns / kMillisecond);
+  EXPECT_THAT(times, ElementsAre(0, 10, 20, 30, 30, 40));
+}
+
+TEST_F(BedrockDeframerTest, Before649ABatchHasNoMethodByte) {
+  Connect(630);
+  Send(kClientHost, "fe" + DeflateHex(WithVarintLength("0100000276")));
+  Send(kServerHost, "fe 02 04 0112");
+  EXPECT_THAT(Rest(), ElementsAre("client 0100000276", "server 12"));
 }
 
 TEST_F(BedrockDeframerTest, AnotherGameOverRakNetIsRuledOut) {

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "core/wire/byte_reader.h"
+#include "recorder/flows/joined_datagrams.h"
 
 namespace wiretape::bedrock {
 namespace {
@@ -43,6 +44,13 @@ uint32_t ReadU24(ByteReader& in) {
   return low | uint32_t{in.Read<uint8_t>()} << 16;
 }
 
+// Whether it is exactly one datagram of a connection.
+bool IsOneConnectedDatagram(ByteView bytes) {
+  constexpr size_t kShortestFrameSet = 8;
+  if (IsAcknowledgement(bytes)) return ForEachAcknowledged(bytes, [](AcknowledgedRange) {});
+  return bytes.size() >= kShortestFrameSet && ForEachFrame(bytes, [](const Frame&) {});
+}
+
 }  // namespace
 
 std::optional<OfflineMessage> OfflineId(ByteView datagram) {
@@ -60,16 +68,48 @@ bool IsAcknowledgement(ByteView datagram) {
          (datagram[0] & kAckOrNakBits) != 0;
 }
 
+bool ForEachAcknowledged(ByteView datagram, FunctionRef<void(AcknowledgedRange)> visit) {
+  constexpr uint8_t kAckBit = 0x40;
+  ByteReader in(datagram);
+  const auto first = in.Read<uint8_t>();
+  const bool states_a_rate = (first & kAckOrNakBits) == kAckOrNakBits;
+  if (states_a_rate) in.Take(4);
+  const auto count = in.ReadBig<uint16_t>();
+  // Nothing is visited unless all of it is sound, since a false range would invent a loss.
+  const auto read_ranges = [count](ByteReader ranges, FunctionRef<void(AcknowledgedRange)> take) {
+    for (int i = 0; i < count && !ranges.failed(); ++i) {
+      const auto is_single = ranges.Read<uint8_t>();
+      const uint32_t start = ReadU24(ranges);
+      take({start, is_single != 0 ? start : ReadU24(ranges)});
+      if (is_single > 1) return false;
+    }
+    return !ranges.failed() && ranges.remaining() == 0;
+  };
+  if (count == 0 || !read_ranges(in, [](AcknowledgedRange) {})) return false;
+  if ((first & kAckBit) != 0) read_ranges(in, visit);
+  return true;
+}
+
+void ForEachDatagram(ByteView bytes, FunctionRef<void(ByteView)> visit) {
+  if (bytes.empty() || (bytes[0] & kConnectedBit) == 0 || IsOneConnectedDatagram(bytes)) {
+    visit(bytes);
+    return;
+  }
+  const size_t size =
+      SizeOfJoinedDatagrams(bytes, [](ByteView one) { return IsOneConnectedDatagram(one); });
+  ForEachDatagramOfSize(bytes, size, visit);
+}
+
 bool ForEachFrame(ByteView datagram, FunctionRef<void(const Frame&)> visit) {
   ByteReader in(datagram);
   const auto first = in.Read<uint8_t>();
   if ((first & kConnectedBit) == 0 || (first & kAckOrNakBits) != 0) return false;
-  ReadU24(in);  // A resent frame travels under a new number, so a missing one proves nothing.
+  const uint32_t number = ReadU24(in);
   while (in.remaining() > 0) {
     const auto flags = in.Read<uint8_t>();
     const Reliability reliability = kReliabilities[flags >> 5];
     const size_t size = (in.ReadBig<uint16_t>() + 7) / 8;  // It is stated in bits.
-    Frame frame;
+    Frame frame{.datagram = number};
     if (reliability.reliable) frame.reliable_index = ReadU24(in);
     if (reliability.sequenced) frame.sequence_index = ReadU24(in);
     if (reliability.ordered) {

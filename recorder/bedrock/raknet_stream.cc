@@ -15,33 +15,15 @@ constexpr size_t kOverhead = 96;  // For each piece held, so that the limit hold
 // A peer gives up on a connection sooner than this.
 constexpr int64_t kLongestRetransmission = 30 * kSecond;
 
-// How far one 24-bit counter is ahead of another; negative if behind.
-int32_t Ahead(int64_t a, int64_t b) {
-  return static_cast<int32_t>(static_cast<uint32_t>(a - b) << 8) >> 8;
-}
-
 }  // namespace
 
-bool RakNetStream::IsRepeat(uint32_t reliable_index) {
-  const int32_t ahead = Ahead(reliable_index, highest_.value_or(reliable_index - 1));
-  if (ahead <= -kWindow) return true;
-  // The window is a ring, so the bits that it moves over must forget their last round.
-  for (int32_t back = 0; back < std::min(ahead, kWindow); ++back)
-    seen_.reset((reliable_index - back) % kWindow);
-  if (ahead > 0) highest_ = reliable_index;
-  const bool repeat = seen_[reliable_index % kWindow];
-  seen_.set(reliable_index % kWindow);
-  return repeat;
-}
-
 void RakNetStream::Add(const Frame& frame, int64_t now_ns, Emit emit) {
-  if (frame.reliable_index && IsRepeat(*frame.reliable_index)) return;
+  if (!ledger_.AddFrame(frame)) return;
   if (!frame.split) {
     Order(frame, frame.body, now_ns, emit);
-  } else if (const std::optional<Buffer> whole = Assemble(frame)) {
+  } else if (const std::optional<Buffer> whole = Assemble(frame, now_ns)) {
     Order(frame, *whole, now_ns, emit);
   }
-  if (held_bytes_ > kMaxHeldBytes) Flush(emit);
 }
 
 void RakNetStream::Drop(std::map<uint16_t, Assembly>::iterator assembly) {
@@ -49,7 +31,7 @@ void RakNetStream::Drop(std::map<uint16_t, Assembly>::iterator assembly) {
   assemblies_.erase(assembly);
 }
 
-std::optional<Buffer> RakNetStream::Assemble(const Frame& frame) {
+std::optional<Buffer> RakNetStream::Assemble(const Frame& frame, int64_t now_ns) {
   // Ids are reused, so what is left of an older message must not join a new one.
   auto found = assemblies_.find(frame.split->id);
   if (found != assemblies_.end() &&
@@ -57,6 +39,7 @@ std::optional<Buffer> RakNetStream::Assemble(const Frame& frame) {
     Drop(found);
   found = assemblies_.try_emplace(frame.split->id, Assembly{frame.split->count, frame.order_index})
               .first;
+  found->second.last_part_ns = now_ns;
   std::map<uint32_t, Buffer>& parts = found->second.parts;
   const bool is_new = parts.try_emplace(frame.split->index, ToBuffer(frame.body)).second;
   if (is_new) held_bytes_ += frame.body.size() + kOverhead;
@@ -70,7 +53,7 @@ std::optional<Buffer> RakNetStream::Assemble(const Frame& frame) {
 
 void RakNetStream::Order(const Frame& frame, ByteView message, int64_t now_ns, Emit emit) {
   if (!frame.order_index) {
-    emit(RecordKind::kMessage, message);
+    emit(RecordKind::kMessage, message, now_ns);
     return;
   }
   Channel& channel = channels_[frame.channel];
@@ -81,49 +64,81 @@ void RakNetStream::Order(const Frame& frame, ByteView message, int64_t now_ns, E
         Ahead(position.second, channel.last_sequenced.second) <= 0)
       return;
     channel.last_sequenced = position;
-    emit(RecordKind::kMessage, message);
+    emit(RecordKind::kMessage, message, now_ns);
     return;
   }
   if (!channel.next) channel.next = from_start_ ? 0 : *frame.order_index;
   const int32_t ahead = Ahead(*frame.order_index, *channel.next);
-  if (ahead == 0 || channel.waiting.empty()) channel.stalled_since_ns = now_ns;
   if (ahead == 0) {
     ++*channel.next;
-    emit(RecordKind::kMessage, message);
+    emit(RecordKind::kMessage, message, now_ns);
+    Release(channel, now_ns, emit);
   } else if (ahead > 0) {
     const bool is_new =
-        channel.waiting.try_emplace(*channel.next + ahead, ToBuffer(message)).second;
+        channel.waiting.try_emplace(*channel.next + ahead, Waiting{ToBuffer(message), now_ns})
+            .second;
     if (is_new) held_bytes_ += message.size() + kOverhead;
   }
-  const bool waited_too_long = Elapsed(channel.stalled_since_ns, now_ns) > kLongestRetransmission;
-  Release(channel, /*skip_holes=*/waited_too_long, emit);
+  while (!channel.waiting.empty() &&
+         Elapsed(channel.waiting.begin()->second.time_ns, now_ns) > kLongestRetransmission) {
+    SkipHole(channel, emit);
+  }
 }
 
-void RakNetStream::Release(Channel& channel, bool skip_holes, Emit emit) {
-  while (!channel.waiting.empty() &&
-         (skip_holes || channel.waiting.begin()->first == channel.next)) {
+void RakNetStream::Release(Channel& channel, int64_t earliest_ns, Emit emit) {
+  while (!channel.waiting.empty() && channel.waiting.begin()->first == channel.next) {
     const auto first = channel.waiting.extract(channel.waiting.begin());
-    held_bytes_ -= first.mapped().size() + kOverhead;
-    if (first.key() > channel.next) {
-      emit(RecordKind::kGap,
-           AsBytes("the capture lacks " + Count(first.key() - *channel.next, "ordered message")));
-      while (!assemblies_.empty()) Drop(assemblies_.begin());
-    }
+    const Waiting& waiting = first.mapped();
+    held_bytes_ -= waiting.message.size() + kOverhead;
     channel.next = first.key() + 1;
-    emit(RecordKind::kMessage, first.mapped());
+    earliest_ns = std::max(earliest_ns, waiting.time_ns);
+    emit(RecordKind::kMessage, waiting.message, earliest_ns);
   }
+}
+
+void RakNetStream::SkipHole(Channel& channel, Emit emit) {
+  const int64_t index = channel.waiting.begin()->first;
+  const int64_t time_ns = channel.waiting.begin()->second.time_ns;
+  const int64_t lost = index - channel.next.value_or(index);
+  has_emitted_gap_ = true;
+  emit(RecordKind::kGap, AsBytes("the capture lacks " + Count(lost, "ordered message")), time_ns);
+  // The parts of the lost messages must not make a second gap.
+  for (auto next = assemblies_.begin(); next != assemblies_.end();) {
+    const auto assembly = next;
+    ++next;
+    const std::optional<uint32_t> order = assembly->second.order_index;
+    if (order && Ahead(*order, index) < 0) Drop(assembly);
+  }
+  channel.next = index;
+  Release(channel, time_ns, emit);
 }
 
 void RakNetStream::Flush(Emit emit) {
-  for (auto& [number, channel] : channels_) Release(channel, /*skip_holes=*/true, emit);
+  for (auto& [number, channel] : channels_) {
+    while (!channel.waiting.empty()) SkipHole(channel, emit);
+  }
   while (!assemblies_.empty()) {
     // The end of a message that began before the capture is no loss.
-    const std::optional<uint32_t> order = assemblies_.begin()->second.order_index;
+    const Assembly& assembly = assemblies_.begin()->second;
     const std::optional<int64_t> next = channels_[0].next;
-    if (!order || !next || Ahead(*order, *next) >= 0)
-      emit(RecordKind::kGap, AsBytes("a split message is incomplete, or over the limit of 64 MiB"));
+    if (!assembly.order_index || !next || Ahead(*assembly.order_index, *next) >= 0) {
+      has_emitted_gap_ = true;
+      emit(RecordKind::kGap, AsBytes("a split message is incomplete, or over the limit of 48 MiB"),
+           assembly.last_part_ns);
+    }
     Drop(assemblies_.begin());
   }
+}
+
+void RakNetStream::ReportLackingDatagrams(Emit emit) {
+  if (const auto loss = ledger_.TakeLoss(/*only_the_last=*/has_emitted_gap_)) {
+    const std::string why = fmt::format(
+        "the capture lacks {} that the other side acknowledged; supply a capture "
+        "without drops (tcpdump -s 0 -B 65536)",
+        Count(loss->datagrams, "datagram"));
+    emit(RecordKind::kGap, AsBytes(why), loss->time_ns);
+  }
+  ledger_.Compact();
 }
 
 }  // namespace wiretape::bedrock

@@ -1,7 +1,6 @@
 // One direction of a RakNet connection, as its receiver is given it.
 #pragma once
 
-#include <bitset>
 #include <map>
 #include <optional>
 #include <utility>
@@ -9,23 +8,23 @@
 #include "core/base/bytes.h"
 #include "core/base/function_ref.h"
 #include "core/record/record.h"
+#include "recorder/bedrock/datagram_ledger.h"
 #include "recorder/bedrock/raknet.h"
 
 namespace wiretape::bedrock {
 
 // Drops resent frames, joins fragments, and puts each channel's ordered messages in order. Frames
-// may come in any order, and their indices may wrap. A missing message is waited for until
-// kMaxHeldBytes are held, or for 30 seconds, and is then a gap.
+// may come in any order, and their indices may wrap. A missing message is waited for 30 seconds,
+// and is then a gap. Its owner bounds the memory, through held_bytes and Flush.
 class RakNetStream {
  public:
-  static constexpr size_t kMaxHeldBytes = 64 * kMiB;
-
   // Gets each kMessage in order, and a kGap with its detail where some are missing. A message is
-  // never empty, and lasts only for the call.
-  using Emit = FunctionRef<void(RecordKind, ByteView)>;
+  // never empty, and lasts only for the call. Its time is that of its own last frame, or of the
+  // later one that filled a hole before it. A gap's is when the loss first showed.
+  using Emit = FunctionRef<void(RecordKind, ByteView, int64_t time_ns)>;
 
   // Without the start, each channel begins at the first message that it sees.
-  explicit RakNetStream(bool from_start) : from_start_(from_start) {}
+  explicit RakNetStream(bool from_start) : from_start_(from_start), ledger_(from_start) {}
 
   // Takes a frame from ForEachFrame, and emits the messages that it completes.
   void Add(const Frame& frame, int64_t now_ns, Emit emit);
@@ -33,39 +32,50 @@ class RakNetStream {
   // Stops waiting: emits all that is held, with a gap for whatever is missing.
   void Flush(Emit emit);
 
+  // Takes a range from the other side's ACK.
+  void Acknowledge(AcknowledgedRange range, int64_t now_ns) { ledger_.Acknowledge(range, now_ns); }
+
+  // Call it after Flush. It emits a gap if acknowledged datagrams show a loss that Flush could not.
+  void ReportLackingDatagrams(Emit emit);
+
+  size_t held_bytes() const { return held_bytes_ + ledger_.held_bytes(); }
+
  private:
   struct Assembly {
     uint32_t count = 0;
     std::optional<uint32_t> order_index;
     std::map<uint32_t, Buffer> parts;
+    int64_t last_part_ns = 0;
+  };
+
+  struct Waiting {
+    Buffer message;
+    int64_t time_ns;
   };
 
   struct Channel {
     std::optional<int64_t> next;  // Order indices are kept unwrapped.
-    std::map<int64_t, Buffer> waiting;
-    int64_t stalled_since_ns = 0;
+    std::map<int64_t, Waiting> waiting;
     std::pair<uint32_t, uint32_t> last_sequenced{UINT32_MAX, 0};  // Order and sequence index.
   };
 
-  // Whether the index has been seen. It has been from now on.
-  bool IsRepeat(uint32_t reliable_index);
-
   // Returns the whole message once this fragment completes it.
-  std::optional<Buffer> Assemble(const Frame& frame);
+  std::optional<Buffer> Assemble(const Frame& frame, int64_t now_ns);
 
   // Emits a whole message, holds it or drops it, as the indices of its frame say.
   void Order(const Frame& frame, ByteView message, int64_t now_ns, Emit emit);
-  void Release(Channel& channel, bool skip_holes, Emit emit);
+
+  // Emits the messages that no longer wait for another, none with a time before `earliest_ns`.
+  void Release(Channel& channel, int64_t earliest_ns, Emit emit);
+
+  // Gives up on the messages before the first that waits, of which there must be one.
+  void SkipHole(Channel& channel, Emit emit);
+
   void Drop(std::map<uint16_t, Assembly>::iterator assembly);
 
-  static constexpr int kWindow = 1 << 15;
-
   bool from_start_;
-
-  // The highest reliable index so far, and which of the kWindow up to it have been seen.
-  std::optional<uint32_t> highest_;
-  std::bitset<kWindow> seen_;
-
+  DatagramLedger ledger_;
+  bool has_emitted_gap_ = false;
   std::map<uint16_t, Assembly> assemblies_;
   std::map<uint8_t, Channel> channels_;
   size_t held_bytes_ = 0;

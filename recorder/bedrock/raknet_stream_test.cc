@@ -22,7 +22,7 @@ class Bystander {
  public:
   explicit Bystander(bool from_start = true) : stream_(from_start) {}
 
-  void operator()(RecordKind kind, ByteView bytes) const {
+  void operator()(RecordKind kind, ByteView bytes, int64_t /*time_ns*/) const {
     lines_.push_back(kind == RecordKind::kMessage
                          ? ToHex(bytes)
                          : fmt::format("{}: {}", Name(kind), AsText(bytes)));
@@ -33,10 +33,13 @@ class Bystander {
                              [&](const Frame& frame) { stream_.Add(frame, now_ns, *this); }));
   }
 
+  void SeeAcknowledged(uint32_t first, uint32_t last) { stream_.Acknowledge({first, last}, 0); }
+
   const std::vector<std::string>& lines() const { return lines_; }
 
   const std::vector<std::string>& Flush() {
     stream_.Flush(*this);
+    stream_.ReportLackingDatagrams(*this);
     return lines_;
   }
 
@@ -149,6 +152,52 @@ TEST(RakNetTest, OnlyTheFramesBeforeAWrongOneAreVisited) {
     EXPECT_FALSE(ForEachFrame(BytesOf(FrameSet(RakNetFrame(0, "", "aa") + wrong)),
                               [&](const Frame&) { ++visited; }));
     EXPECT_EQ(visited, 1) << wrong;
+  }
+}
+
+// A datagram with that number, and one message that is reliable but not ordered.
+std::string Numbered(int datagram, int reliable_index) {
+  return "84" + LittleHex(datagram, 3) + RakNetFrame(0x40, LittleHex(reliable_index, 3), "aa");
+}
+
+TEST(RakNetStreamTest, AcknowledgedDatagramsAtTheEndAreAGap) {
+  Bystander bystander;
+  bystander.See(Numbered(0, 0));
+  bystander.SeeAcknowledged(0, 2);
+  bystander.See(Numbered(1, 1));
+  EXPECT_THAT(bystander.Flush(),
+              ElementsAre("aa", "aa", StartsWith("gap: the capture lacks 1 datagram")));
+}
+
+TEST(RakNetStreamTest, AnAcknowledgedDatagramIsNoLossIfTheReliableIndicesShowThat) {
+  for (const int next_index : {1, 2}) {
+    Bystander bystander;
+    bystander.See(Numbered(0, 0));
+    bystander.SeeAcknowledged(1, 1);
+    bystander.See(Numbered(2, next_index));
+    EXPECT_EQ(bystander.Flush().back().starts_with("gap"), next_index == 2);
+  }
+}
+
+TEST(RakNetStreamTest, DatagramsFromBeforeALateStartAreNoLoss) {
+  Bystander bystander(/*from_start=*/false);
+  bystander.SeeAcknowledged(90, 95);
+  bystander.See(Numbered(100, 50));
+  bystander.SeeAcknowledged(96, 100);
+  EXPECT_THAT(bystander.Flush(), ElementsAre("aa"));
+}
+
+TEST(RakNetTest, JoinedDatagramsAreTakenApart) {
+  const std::string ack = "c0 0001 01 070000";
+  for (const std::vector<std::string>& run : {std::vector{Numbered(1, 1), Numbered(2, 2), ack},
+                                              std::vector{ack, ack}, std::vector{Numbered(1, 1)}}) {
+    std::vector<Buffer> expected;
+    Buffer joined;
+    for (const std::string& datagram : run)
+      Append(joined, expected.emplace_back(BytesOf(datagram)));
+    std::vector<Buffer> found;
+    ForEachDatagram(joined, [&](ByteView datagram) { found.push_back(ToBuffer(datagram)); });
+    EXPECT_EQ(found, expected);
   }
 }
 

@@ -32,7 +32,9 @@ class BetaDeframer : public Deframer {
     }
     server_ = flow.GuessServer(kUsualPort);
     if (flow.hints().version != 0) version_ = flow.hints().version;
-    flow.OpenClientLink(kProtocol, RecordKind::kMidConnection, server_);
+    flow.OpenClientLink(
+        kProtocol, flow.has_only_servers_side() ? RecordKind::kOpen : RecordKind::kMidConnection,
+        server_);
   }
 
   void Receive(const Piece& piece) override {
@@ -44,9 +46,15 @@ class BetaDeframer : public Deframer {
     if (piece.missing > 0) flow_.EmitLostSegment(piece);
   }
 
-  void Finish(std::optional<int> closed_by) override {
-    for (int side = 0; side < 2; ++side) KeepRaw(side);
-    if (closed_by) flow_.EmitEvent(RecordKind::kClose, *closed_by);
+  void Flush() override {
+    for (int side = 0; side < 2; ++side) {
+      if (!streams_[side].pending.empty()) streams_[side].stopped = true;
+      KeepRaw(side);
+    }
+  }
+
+  size_t held_bytes() const override {
+    return streams_[0].pending.size() + streams_[1].pending.size();
   }
 
  private:
@@ -83,6 +91,7 @@ class BetaDeframer : public Deframer {
       rest = rest.subspan(first.size);
     }
     stream.pending.erase(stream.pending.begin(), stream.pending.end() - std::ssize(rest));
+    if (stream.pending.empty()) stream.pending = Buffer();
   }
 
   void Stop(int side, uint8_t id) {
@@ -112,7 +121,7 @@ class BetaDeframer : public Deframer {
           RecordKind::kRaw, side,
           ByteView(pending).subspan(at, std::min(kMaxRecordBytes, pending.size() - at)));
     }
-    pending.clear();
+    pending = Buffer();
   }
 
   Flow& flow_;

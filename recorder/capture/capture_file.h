@@ -33,9 +33,16 @@ class CaptureFile {
   // and input().status(). The packet lasts until the next call.
   virtual std::optional<Packet> Next() = 0;
 
+  // How many packets the file has stated to be dropped, before the last that Next returned or
+  // before its end, since this was last called.
+  uint64_t TakeDrops() { return std::exchange(drops_, 0); }
+
   // Where and why reading stopped early, or empty.
   std::string damage() const { return damage_.empty() ? input_.damage() : damage_; }
   const Input& input() const { return input_; }
+
+  // See Input::Park. It ends the life of the last packet.
+  void Park() { input_.Park(); }
 
  protected:
   explicit CaptureFile(Input input) : input_(std::move(input)) {}
@@ -54,6 +61,7 @@ class CaptureFile {
 
   Input input_;
   bool big_endian_ = false;
+  uint64_t drops_ = 0;
 
  private:
   std::string damage_;

@@ -133,5 +133,20 @@ TEST_P(CaptureFileTest, ADamagedBlockSaysWhatIsWrongWithIt) {
               ElementsAre(HasSubstr("section header is damaged")));
 }
 
+TEST_P(CaptureFileTest, StatedDropsAreCountedOnce) {
+  const auto count = [](int code, uint64_t value) {
+    return Number(code, 2) + Number(8, 2) + Number(value, 8);
+  };
+  const std::string after_two = Block(6, Words({0, 0, 1, 2, 2}) + "aabb0000" + count(4, 2));
+  const std::string statistics =
+      Block(5, Words({0, 0, 0}) + count(4, 99) + count(5, 30) + count(7, 4));
+  const std::string hex = Section() + Interface(1) + after_two + statistics + statistics;
+  const auto file = CaptureFile::Open(Input::FromBytes("capture", BytesOf(hex)));
+  EXPECT_TRUE(file->Next());
+  EXPECT_EQ(file->TakeDrops(), 2);
+  EXPECT_FALSE(file->Next());
+  EXPECT_EQ(file->TakeDrops(), 32);
+}
+
 }  // namespace
 }  // namespace wiretape

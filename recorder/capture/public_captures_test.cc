@@ -30,8 +30,8 @@ std::string Digest(const Buffer& bytes) {
 }
 
 struct Direction : TcpStream::Receiver {
-  void OnBytes(ByteView more) override { Append(bytes, more); }
-  void OnHole(uint64_t size) override { missing += size; }
+  void OnBytes(ByteView more, int64_t /*time_ns*/) override { Append(bytes, more); }
+  void OnHole(uint64_t size, int64_t /*time_ns*/) override { missing += size; }
 
   TcpStream stream;
   Buffer bytes;

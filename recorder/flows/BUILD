@@ -5,19 +5,27 @@ package(default_visibility = ["//recorder:users"])
 wiretape_library(
     name = "flows",
     srcs = [
+        "conversation.cc",
         "deframer.cc",
         "flow_reader.cc",
         "inflate.cc",
+        "joined_datagrams.cc",
         "known_servers.cc",
+        "memory_budget.cc",
         "packet_pipeline.cc",
+        "proxy_headers.cc",
         "record_queue.cc",
     ],
     hdrs = [
+        "conversation.h",
         "deframer.h",
         "flow_reader.h",
         "inflate.h",
+        "joined_datagrams.h",
         "known_servers.h",
+        "memory_budget.h",
         "packet_pipeline.h",
+        "proxy_headers.h",
         "record_queue.h",
         "recorder.h",
         "skipped_pieces.h",
@@ -28,6 +36,7 @@ wiretape_library(
         "//core/io",
         "//core/protocol",
         "//core/record",
+        "//core/wire",
         "//recorder/network",
         "//third_party:zlib",
     ],
@@ -51,7 +60,9 @@ wiretape_test(
     name = "flows_test",
     srcs = [
         "inflate_test.cc",
+        "memory_budget_test.cc",
         "packet_pipeline_test.cc",
+        "proxy_headers_test.cc",
         "record_queue_test.cc",
     ],
     deps = [
@@ -60,5 +71,6 @@ wiretape_test(
         "//core/base",
         "//core/record",
         "//core/testing",
+        "//recorder/network:test_packets",
     ],
 )

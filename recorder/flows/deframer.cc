@@ -24,6 +24,27 @@ void Flow::ExpectServer(int side, const KnownServers::Server& server) {
                .version = server.versions.size() == 1 ? *server.versions.begin() : 0};
 }
 
+void Flow::NoteHeard(int side) {
+  was_heard_[side] = true;
+  if (link_ != nullptr) link_->SetMissingSide(MissingSide());
+}
+
+void Flow::NoteAnswer(int side) {
+  has_answered_[side] = true;
+  if (link_ != nullptr) link_->SetMissingSide(MissingSide());
+}
+
+std::optional<int> Flow::MissingSide() const {
+  for (const int side : {0, 1}) {
+    if (!was_heard_[side] && has_answered_[1 - side]) return side;
+  }
+  return std::nullopt;
+}
+
+void Flow::ReportMissingDirection() {
+  if (link_ != nullptr) queue_.PushMissingDirection(link_);
+}
+
 void Flow::NoteServer(int side, int version) {
   const Link& present = link_->link();
   queue_.servers().Add(present.protocol, present.ends[side].address, version);
@@ -32,6 +53,7 @@ void Flow::NoteServer(int side, int version) {
 LinkDraft& Flow::OpenLink(std::string_view protocol, RecordKind how, int opener) {
   if (link_ != nullptr) link_->Settle();
   link_ = queue_.OpenLink(protocol, hints_.version, {address(0).ToString(), address(1).ToString()});
+  link_->SetMissingSide(MissingSide());
   EmitEvent(how, opener);
   return *link_;
 }
@@ -70,14 +92,22 @@ void Flow::EmitLostSegment(const Piece& piece) {
 Recognition Flow::RecognizeStream(std::string_view protocol, uint16_t usual_port,
                                   std::span<const Piece> pieces,
                                   Recognition (*judge)(ByteView start)) {
-  const int first = pieces.front().side;
+  const int client = start_seen ? 0 : pieces.front().side;
   Buffer start;
+  bool has_hole = false;
   for (const Piece& piece : pieces) {
-    if (piece.missing > 0) break;
-    if (piece.side == first) Append(start, piece.bytes);
+    if (piece.side != client || has_hole) continue;
+    has_hole = piece.missing > 0;
+    if (!has_hole) Append(start, piece.bytes);
   }
-  const Recognition recognition = start.empty() ? Recognition::kNo : judge(start);
-  if (recognition == Recognition::kYes) handshake_sender_ = first;
+  // A mirror port may store the server's answer before the handshake.
+  if (start.empty() && !has_hole && was_heard(client)) return Recognition::kMaybe;
+  Recognition recognition = start.empty() ? Recognition::kNo : judge(start);
+  if (recognition == Recognition::kMaybe && has_hole) {
+    start.clear();
+    recognition = Recognition::kNo;
+  }
+  if (recognition == Recognition::kYes) handshake_sender_ = client;
   if (recognition == Recognition::kYes || (recognition == Recognition::kMaybe && start_seen))
     return recognition;
 

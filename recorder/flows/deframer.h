@@ -37,7 +37,7 @@ struct Piece {
 enum class Recognition {
   kNo,     // Not on these pieces. A UDP flow is asked again, starting with its next one.
   kNever,  // Something else, which later pieces must not be mistaken for.
-  kQuery,  // A question about the server, such as for a server list. It holds no messages.
+  kQuery,  // The stream, or the last datagram, only asks about the server, as for a server list.
   kMaybe,  // Ask again, with these pieces and the next.
   kYes,
 };
@@ -57,6 +57,22 @@ class Flow {
 
   // Whether a stream's start was seen. If so, side 0 opened it.
   bool start_seen = false;
+
+  // What the flow is, if a protocol knows it for something else. It is a constant that completes
+  // "3 UDP datagrams of ...".
+  std::string_view known_as;
+
+  // Replaces a side's address with the one that a proxy's header gives, for links opened later.
+  void SetAddress(int side, const Address& address) { addresses_[side] = address; }
+
+  // These say that the capture has a packet from this side, and that this side has answered one of
+  // the other's. If it has and the other is never heard, the links get a gap that says so.
+  void NoteHeard(int side);
+  void NoteAnswer(int side);
+  bool was_heard(int side) const { return was_heard_[side]; }
+
+  // Whether it is a stream of which the capture has the server's side from the start, and no more.
+  bool has_only_servers_side() const { return start_seen && !was_heard_[0]; }
 
   // The protocol that the user or the server's other links have named, or empty. Less proof is
   // needed that the flow speaks it, and no other is looked for.
@@ -87,15 +103,26 @@ class Flow {
   void EmitEvent(RecordKind kind, int side, std::string_view detail = "");
   void EmitBytes(RecordKind kind, int side, ByteView bytes);
 
+  // The same, for a record that was held back and keeps its own time.
+  void EmitAt(int64_t time_ns, const Record& record) { queue_.PushAt(time_ns, link_, record); }
+
+  // Emits the messages that the payload unpacks to. See RecordQueue::PushPacked.
+  void EmitPacked(const Record& record, RecordQueue::Unpack unpack) {
+    queue_.PushPacked(link_, record, unpack);
+  }
+
+  // Call it when the flow ends. If a direction is missing and no gap has said so, one does now.
+  void ReportMissingDirection();
+
   // Emits a link that has only a gap, for game traffic that cannot be read. `why` is a sentence.
   void EmitUnreadLink(std::string_view protocol, std::string_view why);
 
   // Emits the gap for a piece of a stream that has `missing` bytes.
   void EmitLostSegment(const Piece& piece);
 
-  // For a protocol whose client opens a stream with a handshake. `judge` gets all that the first
-  // side to speak has sent, which is never empty. A stream whose start was not captured is accepted
-  // only if the protocol is expected.
+  // For a protocol whose client opens a stream with a handshake. `judge` gets all that the client
+  // has sent, which is never empty. A stream whose handshake was not captured is accepted only if
+  // the protocol is expected.
   Recognition RecognizeStream(std::string_view protocol, uint16_t usual_port,
                               std::span<const Piece> pieces, Recognition (*judge)(ByteView start));
 
@@ -117,7 +144,12 @@ class Flow {
     int version;
   };
 
+  // The side that the other has answered, if the capture has nothing from it.
+  std::optional<int> MissingSide() const;
+
   std::array<Address, 2> addresses_;
+  std::array<bool, 2> was_heard_{};
+  std::array<bool, 2> has_answered_{};
   const TrafficHints& hints_;
   RecordQueue& queue_;
   std::set<std::string>& notes_;
@@ -136,8 +168,12 @@ class Deframer {
   // the call.
   virtual void Receive(const Piece& piece) = 0;
 
-  // No more pieces come: emit what is held. `closed_by` is the side that ended a stream.
-  virtual void Finish(std::optional<int> closed_by) = 0;
+  // Emits all that is held, with a gap for what it was waiting for. It is called when the flow
+  // ends, and earlier if memory runs short; then more pieces may follow.
+  virtual void Flush() = 0;
+
+  // About how much memory Flush would free.
+  virtual size_t held_bytes() const = 0;
 };
 
 }  // namespace wiretape

@@ -11,7 +11,9 @@
 #include "core/base/function_ref.h"
 #include "core/protocol/protocol_list.h"
 #include "core/record/record.h"
-#include "recorder/flows/flow_reader.h"
+#include "recorder/flows/conversation.h"
+#include "recorder/flows/memory_budget.h"
+#include "recorder/network/nat_filter.h"
 #include "recorder/network/network_stack.h"
 
 namespace wiretape {
@@ -47,20 +49,7 @@ class PacketPipeline {
   std::vector<std::string> Skipped() const;
 
  private:
-  class Conversation;
-
-  // The same for both directions of a flow.
-  struct Key {
-    Address low;
-    Address high;
-    uint16_t transport;  // As wide as a port, so that the struct has no padding to hash.
-
-    bool operator==(const Key&) const = default;
-  };
-
-  struct KeyHash {
-    size_t operator()(const Key& key) const;
-  };
+  void Route(const Segment& segment);
 
   // Ends the flows that `is_over` picks, oldest first, so that the output does not depend on the
   // order of the hash map.
@@ -71,19 +60,20 @@ class PacketPipeline {
 
   // The flow that the segment belongs to, which it may start.
   Conversation& ConversationOf(const Segment& segment);
+  std::unique_ptr<Conversation> StartConversation(const Segment& first);
 
   const ProtocolList& protocols_;
   TrafficHints hints_;
   NetworkStack stack_;
+  NatFilter nat_filter_;
   RecordQueue queue_;
-  size_t skipped_bytes_kept_ = 0;
-  std::unordered_map<Key, std::unique_ptr<Conversation>, KeyHash> flows_;
+  MemoryBudget budget_;
+  std::unordered_map<FlowKey, std::unique_ptr<Conversation>> flows_;
   std::set<std::string> notes_;
   int64_t swept_ns_ = 0;
   uint64_t packets_ = 0;
-  uint64_t skipped_datagrams_ = 0;
-  uint64_t skipped_streams_ = 0;
-  uint64_t skipped_streams_without_start_ = 0;
+  uint64_t flows_started_ = 0;
+  SkipCounts skipped_flows_;
 };
 
 }  // namespace wiretape

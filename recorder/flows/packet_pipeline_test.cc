@@ -120,7 +120,8 @@ TEST(PacketPipelineTest, AStreamThatStartsAsSomethingElseIsSkippedForGood) {
   capture.SendTcp(kClientHost, "01");
   capture.SendTcp(kClientHost, "aabb");
   EXPECT_THAT(capture.Finish().Lines(), IsEmpty());
-  EXPECT_THAT(capture.so_far().notes, Contains("skipped 1 TCP connection of unrelated traffic"));
+  EXPECT_THAT(capture.so_far().notes,
+              Contains("skipped 1 TCP connection of an unknown protocol on port 9999"));
 }
 
 TEST(PacketPipelineTest, AUdpFlowIsTriedAgainUnlessItIsRuledOut) {
@@ -133,11 +134,13 @@ TEST(PacketPipelineTest, AUdpFlowIsTriedAgainUnlessItIsRuledOut) {
   };
   EXPECT_THAT(read("cc").Messages(), ElementsAre("cc", "cc", "aa"));
   EXPECT_THAT(read("01").Messages(), ElementsAre("aa"));
-  EXPECT_THAT(read("01").notes, ElementsAre("skipped 2 UDP datagrams of unrelated traffic"));
-  EXPECT_THAT(read("ee").notes, Contains("skipped 3 UDP datagrams of unrelated traffic"));
+  EXPECT_THAT(read("01").notes,
+              ElementsAre("skipped 2 UDP datagrams that came before a link was recognised"));
+  EXPECT_THAT(read("ee").notes,
+              Contains("skipped 3 UDP datagrams of an unknown protocol on port 9999"));
 }
 
-TEST(PacketPipelineTest, AtMost64PiecesWaitToBeRecognised) {
+TEST(PacketPipelineTest, TheLatest64DatagramsWaitToBeRecognised) {
   const auto messages_after = [](int undecided) {
     TestCapture capture(OverUdp());
     for (int i = 0; i < undecided; ++i) capture.SendUdp(kClientHost, "cc");
@@ -145,7 +148,7 @@ TEST(PacketPipelineTest, AtMost64PiecesWaitToBeRecognised) {
     return capture.Finish().Messages().size();
   };
   EXPECT_EQ(messages_after(63), 64);
-  EXPECT_EQ(messages_after(64), 1);
+  EXPECT_EQ(messages_after(200), 64);
 }
 
 TEST(PacketPipelineTest, ASilentFlowIsForgottenButNotOnOneJumpOfTheClock) {
@@ -172,6 +175,36 @@ TEST(PacketPipelineTest, AFloodOfUnrelatedFlowsDoesNotEndAGamesFlow) {
   capture.SendUdp(kClientHost, "02");
   EXPECT_THAT(capture.Finish().Lines(),
               ElementsAre("client mid_connection", "client aa", "client 02"));
+}
+
+TEST(PacketPipelineTest, AStrayResetOrSynDoesNotEndALink) {
+  TestCapture capture(OverTcp());
+  capture.Connect();
+  capture.SendTcp(kClientHost, "aabb");
+  for (const uint8_t flags : {kTcpReset, kTcpSyn, static_cast<uint8_t>(kTcpSyn | kTcpAck)})
+    capture.Add(TcpPacket(kClientHost, kServerHost, 0x40000000, "", flags));
+  capture.SendTcp(kClientHost, "01");
+  EXPECT_THAT(capture.Finish().Lines(), ElementsAre("client open", "client aabb", "client 01"));
+}
+
+TEST(PacketPipelineTest, AMissingDirectionIsAGapBeforeTheFirstMessage) {
+  const auto read = [](const TrafficHints& hints) {
+    TestCapture capture(OverTcp(), hints);
+    capture.Add(TcpPacket(kServerHost, kClientHost, UINT32_MAX, "", kTcpSyn | kTcpAck));
+    capture.SendTcp(kServerHost, "01");
+    return capture.Finish();
+  };
+  EXPECT_THAT(read({.protocol = "toy"}).Lines(),
+              ElementsAre("client open", StartsWith("client gap the client's direction is missing"),
+                          "server 01"));
+  EXPECT_THAT(read({}).notes, Contains(HasSubstr("whose client's direction is missing")));
+}
+
+TEST(PacketPipelineTest, ASkippedStreamIsNamedByItsFirstBytes) {
+  TestCapture capture(OverTcp());
+  capture.Connect();
+  capture.SendTcp(kClientHost, "160301");
+  EXPECT_THAT(capture.Finish().notes, Contains("skipped 1 TCP connection of TLS"));
 }
 
 }  // namespace

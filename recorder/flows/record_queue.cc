@@ -8,8 +8,20 @@
 #include "core/base/bytes.h"
 #include "core/base/text.h"
 #include "core/codec/codec.h"
+#include "core/wire/byte_reader.h"
 
 namespace wiretape {
+namespace {
+
+std::string MissingDirectionOf(const Link& link, int side) {
+  const std::string& role = link.ends[side].role;
+  return fmt::format(
+      "the {}'s direction is missing: the capture has none of its packets, though they were "
+      "answered; capture both directions",
+      role.empty() ? "other end" : role);
+}
+
+}  // namespace
 
 void LinkDraft::SetRole(int side, std::string_view role) {
   if (!published_) link_->ends[side].role = role;
@@ -41,39 +53,103 @@ std::shared_ptr<LinkDraft> RecordQueue::OpenLink(std::string_view protocol, int 
   return draft;
 }
 
-void RecordQueue::Push(const std::shared_ptr<LinkDraft>& draft, const Record& record) {
-  const uint64_t end = bytes_dropped_ + bytes_.size();
+void RecordQueue::PushAt(int64_t time_ns, const std::shared_ptr<LinkDraft>& draft,
+                         const Record& record) {
+  Entry entry{draft, record};
+  entry.record.time_ns = time_ns;
+  Store(std::move(entry));
+}
+
+void RecordQueue::PushPacked(const std::shared_ptr<LinkDraft>& draft, const Record& record,
+                             Unpack unpack) {
+  Store({.draft = draft, .record = record, .unpack = unpack});
+}
+
+void RecordQueue::PushMissingDirection(const std::shared_ptr<LinkDraft>& draft) {
+  if (!draft->missing_side_ || !draft->published_ || draft->has_gap_for_missing_side_) return;
+  draft->has_gap_for_missing_side_ = true;
+  const auto side = static_cast<uint8_t>(*draft->missing_side_);
+  const std::string why = MissingDirectionOf(draft->link(), side);
+  Push(draft, {.kind = RecordKind::kGap, .sender = side, .payload = AsBytes(why)});
+}
+
+size_t RecordQueue::held_bytes() const {
+  if (entries_.empty()) return 0;
+  return bytes_dropped_ + bytes_.size() - entries_.front().offset + entries_.size() * sizeof(Entry);
+}
+
+void RecordQueue::Store(Entry entry) {
+  LinkDraft* draft = entry.draft.get();
+  const RecordKind kind = entry.record.kind;
+  if (draft != nullptr && (HoldsWireBytes(kind) || kind == RecordKind::kInvalid)) {
+    const bool was_overflowing = std::exchange(draft->is_overflowing_, held_bytes() > kMaxBytes);
+    if (draft->is_overflowing_ && was_overflowing) return;
+    if (draft->is_overflowing_) {
+      entry.record = entry.record.With(RecordKind::kGap, AsBytes(kOverflow));
+      entry.unpack = nullptr;
+    }
+  }
+  entry.offset = bytes_dropped_ + bytes_.size();
   // The payloads of popped records are erased only once they fill half of the buffer, which keeps
   // the cost of moving the others in proportion.
-  const size_t unused = (entries_.empty() ? end : entries_.front().offset) - bytes_dropped_;
+  const size_t unused = (entries_.empty() ? entry : entries_.front()).offset - bytes_dropped_;
   if (unused > bytes_.size() / 2) {
     bytes_.erase(bytes_.begin(), bytes_.begin() + static_cast<ptrdiff_t>(unused));
     bytes_dropped_ += unused;
   }
   const bool is_sampled = draft != nullptr && !draft->published_ && draft->link_->version == 0 &&
-                          draft->first_records_.size() < kSampledRecords;
-  if (is_sampled) draft->first_records_.push_back(next_number_ + entries_.size());
-  Append(bytes_, record.payload);
-  entries_.push_back({draft, record, end});
-  entries_.back().record.time_ns = now_ns_;
+                          draft->first_entries_.size() < kSampledRecords && entry.unpack == nullptr;
+  if (is_sampled) draft->first_entries_.push_back(entries_popped_ + entries_.size());
+  Append(bytes_, entry.record.payload);
+  entries_.push_back(std::move(entry));
 }
 
 const Record* RecordQueue::Pop() {
-  if (entries_.empty()) return nullptr;
-  LinkDraft* draft = entries_.front().draft.get();
-  if (draft != nullptr && !draft->published_) {
-    const size_t held =
-        bytes_dropped_ + bytes_.size() - entries_.front().offset + entries_.size() * sizeof(Entry);
-    const bool waiting = !draft->settled_ && !closed_ && held < kMaxHeldBytes &&
-                         Elapsed(draft->opened_ns_, now_ns_) < patience_ns_;
-    if (waiting) return nullptr;
-    Publish(*draft);
+  while (!PopDerived()) {
+    if (entries_.empty() || HeadMustWait()) return nullptr;
+    popped_ = std::move(entries_.front());
+    entries_.pop_front();
+    ++entries_popped_;
+    popped_.record = RecordOf(popped_);
+    if (popped_.unpack == nullptr) break;
+    derived_ = popped_.unpack(popped_.record.payload);
+    unpacked_ = derived_;
   }
-  popped_ = std::move(entries_.front());
-  entries_.pop_front();
-  popped_.record = RecordOf(popped_);
   popped_.record.number = next_number_++;
   return &popped_.record;
+}
+
+bool RecordQueue::HeadMustWait() {
+  LinkDraft* draft = entries_.front().draft.get();
+  if (draft == nullptr || draft->published_) return false;
+  const bool is_described = draft->settled_ && !draft->missing_side_;
+  const bool can_wait = !closed_ && held_bytes() < kMaxHeldBytes &&
+                        Elapsed(draft->opened_ns_, now_ns_) < patience_ns_;
+  if (!is_described && can_wait) return true;
+  Publish(*draft);
+  return false;
+}
+
+bool RecordQueue::PopDerived() {
+  if (!unpacked_.empty()) {
+    ByteReader in(unpacked_);
+    popped_.record.payload = in.Take(in.ReadVarint<uint32_t>());
+    unpacked_ = in.failed() ? ByteView() : in.rest();
+    return true;
+  }
+  derived_ = Buffer();
+  const std::shared_ptr<LinkDraft> draft = std::move(popped_.draft);
+  const RecordKind kind = popped_.record.kind;
+  const bool was_first = kind == RecordKind::kOpen || kind == RecordKind::kMidConnection;
+  if (draft == nullptr || !was_first || !draft->missing_side_ || draft->has_gap_for_missing_side_)
+    return false;
+  draft->has_gap_for_missing_side_ = true;
+  derived_ = ToBuffer(AsBytes(MissingDirectionOf(draft->link(), *draft->missing_side_)));
+  popped_.draft = draft;
+  popped_.record = popped_.record.With(RecordKind::kGap, derived_);
+  popped_.record.link = &draft->link();
+  popped_.record.sender = *draft->missing_side_;
+  return true;
 }
 
 Record RecordQueue::RecordOf(const Entry& entry) const {
@@ -91,9 +167,9 @@ void RecordQueue::Close() {
 
 void RecordQueue::TakeVersionOfNeighbours(LinkDraft& draft) {
   std::vector<Record> records;
-  records.reserve(draft.first_records_.size());
-  for (const uint64_t number : draft.first_records_)
-    records.push_back(RecordOf(entries_[number - next_number_]));
+  records.reserve(draft.first_entries_.size());
+  for (const uint64_t number : draft.first_entries_)
+    records.push_back(RecordOf(entries_[number - entries_popped_]));
   draft.link_->version = servers_.VersionThatFits(records);
 }
 
@@ -106,7 +182,7 @@ void RecordQueue::Publish(LinkDraft& draft) {
     if (!end.role.empty() && end.role != kClientRole) Announce(end);
   }
   if (draft.link_->version == 0 && !draft.states_version_) TakeVersionOfNeighbours(draft);
-  draft.first_records_ = std::vector<uint64_t>();
+  draft.first_entries_ = std::vector<uint64_t>();
   draft.published_ = true;
   draft.settled_ = true;
 }

@@ -35,6 +35,10 @@ class LinkDraft {
   void Settle() { settled_ = true; }
   bool settled() const { return settled_; }
 
+  // Says which side's packets the capture seems to lack altogether, if any. The link waits for
+  // them, and otherwise gets a gap right after its first record, so that no rule relies on them.
+  void SetMissingSide(std::optional<int> side) { missing_side_ = side; }
+
  private:
   friend class RecordQueue;
 
@@ -42,7 +46,10 @@ class LinkDraft {
   int64_t opened_ns_ = 0;
   bool settled_ = false;
   bool states_version_ = false;
-  std::vector<uint64_t> first_records_;  // Their numbers, while it has no version and waits.
+  std::optional<int> missing_side_;
+  bool has_gap_for_missing_side_ = false;
+  bool is_overflowing_ = false;          // Whether its last record of wire bytes was dropped.
+  std::vector<uint64_t> first_entries_;  // Their numbers, while it has no version and waits.
   bool published_ = false;               // Whether one of its records has left the queue.
 };
 
@@ -51,6 +58,14 @@ class RecordQueue {
  public:
   // Once this much waits behind a link that is not settled, that link leaves as it is.
   static constexpr size_t kMaxHeldBytes = 32 * kMiB;
+
+  // Compression lets a few packets make more records than memory holds. Beyond this much, wire
+  // bytes are dropped and their link gets a gap.
+  static constexpr size_t kMaxBytes = 64 * kMiB;
+  static constexpr std::string_view kOverflow = "a burst of messages was over the limit of 64 MiB";
+
+  // Turns a payload into the messages that it holds, each behind its length as a varint.
+  using Unpack = Buffer (*)(ByteView packed);
 
   // A link that is not settled after `patience_ns` leaves as it is. If it has no version by then,
   // it takes that of its server's other links, provided that this fits. `protocols` must outlive
@@ -67,7 +82,22 @@ class RecordQueue {
                                       const std::array<std::string, 2>& addresses);
 
   // Copies the record, giving it the link and the time. A null draft means every link.
-  void Push(const std::shared_ptr<LinkDraft>& draft, const Record& record);
+  void Push(const std::shared_ptr<LinkDraft>& draft, const Record& record) {
+    PushAt(now_ns_, draft, record);
+  }
+  void PushAt(int64_t time_ns, const std::shared_ptr<LinkDraft>& draft, const Record& record);
+
+  // Pushes a record, with its own time, that stands for several messages. They are unpacked only
+  // when it is their turn to leave, which costs time and saves memory.
+  void PushPacked(const std::shared_ptr<LinkDraft>& draft, const Record& record, Unpack unpack);
+
+  // Whether so many records, with so many bytes in all, had better be pushed packed.
+  bool IsTooFullFor(size_t records, size_t bytes) const {
+    return held_bytes() + records * sizeof(Entry) + bytes > kMaxHeldBytes;
+  }
+
+  // Pushes the gap for the link's missing side, if it has one and would get no gap otherwise.
+  void PushMissingDirection(const std::shared_ptr<LinkDraft>& draft);
 
   // Null if the queue is empty or its head must wait. The record lasts until the next Push or Pop.
   const Record* Pop();
@@ -87,12 +117,25 @@ class RecordQueue {
 
   uint32_t links_opened() const { return links_opened_; }
 
+  // For a queue that takes over from another, which has opened so many links.
+  void SkipLinkIds(uint32_t count) { links_opened_ += count; }
+
  private:
   struct Entry {
     std::shared_ptr<LinkDraft> draft;
     Record record;
     uint64_t offset;  // Of its payload, among all the bytes ever pushed.
+    Unpack unpack = nullptr;
   };
+
+  size_t held_bytes() const;
+  void Store(Entry entry);
+
+  // Whether the head must wait for its link to be described. If not, that link is published.
+  bool HeadMustWait();
+
+  // Makes popped_ the next record that was derived from the last entry, if there is one.
+  bool PopDerived();
 
   // Fixes the names of the link's ends, just before its first record leaves.
   void Publish(LinkDraft& draft);
@@ -112,7 +155,10 @@ class RecordQueue {
   std::deque<Entry> entries_;
   Buffer bytes_;                // The payloads, end to end.
   uint64_t bytes_dropped_ = 0;  // How many have been erased from its front.
+  uint64_t entries_popped_ = 0;
   Entry popped_;
+  Buffer derived_;     // The payloads of the records that come of popped_.
+  ByteView unpacked_;  // The part of it whose messages have not left yet.
   uint64_t next_number_ = 0;
   uint32_t links_opened_ = 0;
   RecentMap<std::string, Endpoint> nodes_{kRememberedNodes};

@@ -93,5 +93,27 @@ TEST_F(RecordQueueTest, ANewVersionLeavesEarlierRecordsAsTheyWere) {
   EXPECT_EQ(first.view().link->version, 1);
 }
 
+TEST_F(RecordQueueTest, APackedRecordLeavesAsItsMessages) {
+  const auto link = Open();
+  link->Settle();
+  const auto unpack = [](ByteView packed) { return ToBuffer(packed); };
+  queue_.PushPacked(link, {.payload = AsBytes("\1x\2yz")}, unpack);
+  queue_.PushPacked(link, {}, unpack);
+  Push(link, "last");
+  EXPECT_THAT(PopAll(), ElementsAre("0 x to :b:2", "1 yz to :b:2", "2 last to :b:2"));
+}
+
+TEST_F(RecordQueueTest, ABurstOverTheLimitIsOneGapAndTheLinkGoesOn) {
+  const auto link = Open();
+  link->Settle();
+  const Buffer large(16 * kMiB);
+  for (int i = 0; i < 10; ++i) queue_.Push(link, {.payload = large});
+  std::vector<std::string_view> kinds;
+  while (const Record* record = queue_.Pop()) kinds.push_back(Name(record->kind));
+  EXPECT_THAT(kinds, ElementsAre("message", "message", "message", "message", "gap"));
+  Push(link, "later");
+  EXPECT_THAT(PopAll(), ElementsAre("5 later to :b:2"));
+}
+
 }  // namespace
 }  // namespace wiretape

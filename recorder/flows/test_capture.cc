@@ -40,9 +40,8 @@ class ToyDeframer : public Deframer {
     if (piece.missing > 0) flow_.EmitLostSegment(piece);
   }
 
-  void Finish(std::optional<int> closed_by) override {
-    if (closed_by) flow_.EmitEvent(RecordKind::kClose, *closed_by);
-  }
+  void Flush() override {}
+  size_t held_bytes() const override { return 0; }
 
  private:
   Flow& flow_;
@@ -105,10 +104,13 @@ TestCapture::TestCapture(const ProtocolList& protocols, TrafficHints hints)
     : pipeline_(protocols, std::move(hints), /*patience_ns=*/10 * kSecond) {}
 
 void TestCapture::Add(const std::string& packet, size_t snap_length) {
-  const Buffer bytes = BytesOf(packet);
+  AddBytes(BytesOf(packet), snap_length);
+}
+
+void TestCapture::AddBytes(ByteView bytes, size_t snap_length) {
   pipeline_.Add({.time_ns = now_ns_,
                  .link_type = kRawIpLink,
-                 .bytes = ByteView(bytes).first(std::min(bytes.size(), snap_length)),
+                 .bytes = bytes.first(std::min(bytes.size(), snap_length)),
                  .wire_size = bytes.size()});
   now_ns_ += 10 * kMillisecond;
   Drain();

@@ -45,6 +45,7 @@ class TestCapture {
 
   // Takes an IP packet, and captures at most `snap_length` bytes of it.
   void Add(const std::string& packet, size_t snap_length = SIZE_MAX);
+  void AddBytes(ByteView bytes, size_t snap_length = SIZE_MAX);
   void Wait(int64_t duration_ns) { now_ns_ += duration_ns; }
 
   void SendUdp(TestHost from, const std::string& payload, size_t snap_length = SIZE_MAX);

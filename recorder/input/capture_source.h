@@ -16,8 +16,9 @@
 
 namespace wiretape {
 
-// Several files are read as one capture, as tcpdump leaves them when it rotates. A file that is cut
-// or damaged yields the packets before the fault, and then a kDamage record.
+// Several files are read as one capture, as tcpdump leaves them when it rotates. They are read
+// in the order of their first packets' times, since a ring of files wraps around. A file that is
+// cut or damaged yields the packets before the fault, and then a kDamage record.
 class CaptureSource : public RecordSource {
  public:
   // Each file must look like a capture. `protocols` must outlive the source.
@@ -29,7 +30,17 @@ class CaptureSource : public RecordSource {
   std::optional<double> Progress() const override;
 
  private:
-  std::deque<std::unique_ptr<CaptureFile>> files_;
+  struct File {
+    std::unique_ptr<CaptureFile> packets;
+    std::optional<Packet> first;  // If it has been read ahead. Its bytes are `first_bytes`.
+    Buffer first_bytes;
+  };
+
+  // Does nothing unless each file's first packet has a time.
+  void SortByTime();
+  std::optional<Packet> NextPacket();
+
+  std::deque<File> files_;
   PacketPipeline pipeline_;
 };
 

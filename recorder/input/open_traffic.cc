@@ -15,6 +15,7 @@
 #include "core/protocol/protocol_list.h"
 #include "core/record/filters.h"
 #include "core/record/record.h"
+#include "core/trace/trace_file.h"
 #include "core/trace/trace_parts.h"
 #include "core/trace/trace_reader.h"
 #include "recorder/flows/recorder.h"
@@ -125,16 +126,18 @@ class SourceList {
   SourceList(const ProtocolList& protocols, const TrafficHints& hints)
       : protocols_(protocols), hints_(hints) {}
 
-  Status Add(Input input) {
+  // `recording` is the id of the one that the input is a part of, or 0.
+  Status Add(Input input, uint64_t recording, bool is_one_of_many) {
     const Result<Format> format = Recognize(protocols_, input);
     if (!format) return Forward(format);
+    if (is_one_of_many) input.Park();
     if (format->kind == Format::kCapture) {
       captures_.push_back(std::move(input));
       return {};
     }
     EndRunOfCaptures();
     if (format->kind == Format::kTrace) {
-      AddTrace(std::move(input));
+      AddTrace(std::move(input), recording);
     } else if (format->kind == Format::kJsonLines) {
       sources_.push_back(std::make_unique<JsonLinesReader>(
           protocols_, std::move(input), LineDefaults{hints_.protocol, hints_.version}));
@@ -164,10 +167,9 @@ class SourceList {
     std::vector<Input> parts;
   };
 
-  void AddTrace(Input input) {
-    const uint64_t id = RecordingOf(input);
+  void AddTrace(Input input, uint64_t id) {
     if (id == 0) {
-      sources_.push_back(std::make_unique<TraceReader>(std::move(input)));
+      sources_.push_back(std::make_unique<TraceFile>(std::move(input)));
       return;
     }
     RotatedRecording& recording = recordings_[id];
@@ -204,12 +206,22 @@ Result<std::unique_ptr<RecordSource>> OpenTraffic(const ProtocolList& protocols,
   const TrafficHints& hints = options.hints;
   SourceList list(protocols, hints);
   std::vector<std::string> notes;
+  const bool are_many = inputs.size() > 1;
+  std::vector<PartPlace> places;
   for (Input& input : inputs) {
-    if (inputs.size() > 1 && IsEmpty(input)) {
-      notes.push_back(input.name() + ": is empty");
+    // Looking far into a live pipe of JSON Lines would wait for lines that are yet to come.
+    const bool may_be_trace = are_many || LooksLikeTrace(input.Peek(1));
+    places.push_back(may_be_trace ? PlaceOf(input) : PartPlace());
+    if (are_many) input.Park();
+  }
+  PlaceDamagedParts(places);
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    if (are_many && IsEmpty(inputs[i])) {
+      notes.push_back(inputs[i].name() + ": is empty");
       continue;
     }
-    if (Status added = list.Add(std::move(input)); !added) return Forward(added);
+    const Status added = list.Add(std::move(inputs[i]), places[i].recording, are_many);
+    if (!added) return Forward(added);
   }
   Result<std::unique_ptr<RecordSource>> joined = list.Finish();
   if (!joined) return joined;

@@ -27,9 +27,9 @@ struct TrafficOptions {
 bool IsTrace(const ProtocolList& protocols, Input& input);
 
 // Reads the inputs as one, in the order given. Captures that follow each other are parts of one
-// capture, and the files of one recording are put in order. An empty file among several, such as a
-// crash leaves of a recording's last part, is skipped with a note. An input of no known format is
-// an error. `protocols` must outlive the result.
+// capture. Those, and the files of one recording, are put in order. An empty file among several,
+// such as a crash leaves of a recording's last part, is skipped with a note. An input of no known
+// format is an error. `protocols` must outlive the result.
 Result<std::unique_ptr<RecordSource>> OpenTraffic(const ProtocolList& protocols,
                                                   std::vector<Input> inputs,
                                                   const TrafficOptions& options);

@@ -8,10 +8,12 @@ wiretape_library(
         "credentials.cc",
         "decryptor.cc",
         "deframer.cc",
+        "frame.cc",
         "framer.cc",
         "replay_mod.cc",
     ],
     hdrs = [
+        "frame.h",
         "framer.h",
         "recorder.h",
         "replay_mod.h",

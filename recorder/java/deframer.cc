@@ -5,9 +5,7 @@
 #include <optional>
 #include <span>
 
-#include "core/base/arena.h"
 #include "core/base/bytes.h"
-#include "core/base/result.h"
 #include "core/java/codec.h"
 #include "core/record/record.h"
 #include "core/wire/byte_reader.h"
@@ -19,32 +17,16 @@ namespace {
 
 constexpr uint16_t kUsualPort = 25565;
 
-// Whether a piece from the middle of a stream is whole frames. One frame is proof enough if its
-// packet decodes or it fits the compressed format. Otherwise it takes two.
-bool IsAligned(ByteView bytes, bool compressed, Context context) {
-  int frames = 0;
-  bool decodes = false;
-  Arena arena;
-  ByteReader in(bytes);
-  while (in.remaining() > 0) {
-    const ByteView body = in.Take(in.ReadVarint<uint32_t>());
-    const Result<ByteView> packet = UnpackFrame(body, compressed);
-    if (in.failed() || !packet) return false;
-    const Outcome outcome = GetCodec().Decode(context, *packet, arena).outcome;
-    if (outcome == Outcome::kMalformed) return false;
-    if (outcome == Outcome::kOk) decodes = true;
-    ++frames;
-  }
-  return frames >= (decodes || compressed ? 1 : 2);
-}
-
 class JavaDeframer : public Deframer {
  public:
   explicit JavaDeframer(Flow& flow) : flow_(flow) {
     const std::optional<int> client = flow.handshake_sender();
     if (!client) {
       server_ = flow.GuessServer(kUsualPort);
-      flow.OpenClientLink(kProtocol, RecordKind::kMidConnection, server_);
+      const bool from_start = flow.has_only_servers_side();
+      flow.OpenClientLink(kProtocol, from_start ? RecordKind::kOpen : RecordKind::kMidConnection,
+                          server_);
+      if (from_start && flow.hints().version != 0) flow.link().Settle();
       return;
     }
     server_ = 1 - *client;
@@ -58,22 +40,26 @@ class JavaDeframer : public Deframer {
     if (!piece.bytes.empty()) {
       if (!aligned_[piece.side]) Align(piece);
       if (aligned_[piece.side]) {
+        const bool had_handshake = saw_handshake_;
         framer_->Feed(from_client, piece.bytes, Emitter{*this, piece.side});
+        // The server's answer may have been stored first, and have waited for this.
+        if (saw_handshake_ && !had_handshake) framer_->Feed(false, {}, Emitter{*this, server_});
       } else {
         flow_.EmitBytes(RecordKind::kRaw, piece.side, piece.bytes);
       }
     }
     if (piece.missing == 0) return;
+    has_lost_bytes_ = true;
     if (aligned_[piece.side]) framer_->Stop(from_client, Emitter{*this, piece.side});
     flow_.EmitLostSegment(piece);
   }
 
-  void Finish(std::optional<int> closed_by) override {
-    if (framer_) {
-      for (const int side : {0, 1}) framer_->Stop(side != server_, Emitter{*this, side});
-    }
-    if (closed_by) flow_.EmitEvent(RecordKind::kClose, *closed_by);
+  void Flush() override {
+    if (!framer_) return;
+    for (const int side : {0, 1}) framer_->Stop(side != server_, Emitter{*this, side});
   }
+
+  size_t held_bytes() const override { return framer_ ? framer_->held_bytes() : 0; }
 
  private:
   struct Emitter {
@@ -87,7 +73,8 @@ class JavaDeframer : public Deframer {
         flow.link().Settle();
       }
       // A client that only asks for the status may state any version.
-      if (phase == Phase::kLogin) flow.NoteServer(deframer.server_, deframer.framer_->version());
+      if (phase == Phase::kLogin && deframer.saw_handshake_)
+        flow.NoteServer(deframer.server_, deframer.framer_->version());
       // Without the start, a frame that seems wrong may be our own mistake.
       if (kind == RecordKind::kInvalid && !deframer.saw_handshake_) return;
       if (phase == Phase::kHandshaking) deframer.saw_handshake_ = true;
@@ -99,11 +86,20 @@ class JavaDeframer : public Deframer {
   // A capture that starts late shows neither where frames begin nor whether they are compressed.
   void Align(const Piece& piece) {
     const Context context{flow_.expected_version(), piece.side != server_};
+    if (flow_.has_only_servers_side() && !has_lost_bytes_) {
+      const bool is_status = AsText(piece.bytes).contains("\"protocol\"");
+      framer_.emplace(context.version, flow_.hints().read_as,
+                      is_status ? Phase::kStatus : Phase::kLogin, /*compressed=*/false);
+      aligned_[piece.side] = true;
+      return;
+    }
     for (const bool compressed : {true, false}) {
       const bool contradicts_other_side = compressed_.has_value() && *compressed_ != compressed;
       if (contradicts_other_side || !IsAligned(piece.bytes, compressed, context)) continue;
-      if (!framer_)
+      if (!framer_) {
         framer_.emplace(context.version, flow_.hints().read_as, Phase::kPlay, compressed);
+        framer_->DoubtPhase();
+      }
       compressed_ = compressed;
       aligned_[piece.side] = true;
       return;
@@ -119,6 +115,7 @@ class JavaDeframer : public Deframer {
   std::array<bool, 2> aligned_{};  // Whether it is known where each side's frames start.
   std::optional<bool> compressed_;
   bool saw_handshake_ = false;
+  bool has_lost_bytes_ = false;
 };
 
 // Whether the bytes are, or may become, a handshake frame.

@@ -71,7 +71,7 @@ TEST_F(JavaDeframerTest, AnySplitOrderAndRepetitionGivesTheSamePackets) {
     for (int i = 0; i < 15; ++i) {
       const std::string packet = "21" + RandomHex(random, random.Below(200));
       expected.push_back("server " + packet);
-      stream += random.OneIn(2) ? Stored(packet) : Deflated(packet);
+      stream += ByteCount(packet) < 0x40 || random.OneIn(2) ? Stored(packet) : Deflated(packet);
     }
     TestCapture capture(Protocols());
     capture.Connect(UINT32_MAX - random.Below(1000));
@@ -175,6 +175,59 @@ TEST_F(JavaDeframerTest, AfterALateStartAStreamIsRawUntilASegmentStartsOnAFrame)
   EXPECT_THAT(capture.so_far().notes, ElementsAre(HasSubstr("began before the capture")));
 }
 
+TEST_F(JavaDeframerTest, ALengthMayBePaddedToThreeBytesButNoFurther) {
+  Connect(47);
+  Server("818000 02" + std::string("81808000 21"));
+  EXPECT_THAT(Rest(), ElementsAre("server login 02", HasSubstr("padded to 4 bytes"), "server 21"));
+}
+
+TEST_F(JavaDeframerTest, APacketBelowTheThresholdMustNotBeCompressed) {
+  Connect(47);
+  Server(Framed("0303") + Stored("02") + Deflated("210000") + Deflated("2100") +
+         Stored("21000000"));
+  EXPECT_THAT(Rest(), ElementsAre("server login 0303", "server login 02", "server 210000",
+                                  HasSubstr("2 bytes is compressed, though the threshold is 3"),
+                                  "server 2100", "server 21000000"));
+}
+
+TEST_F(JavaDeframerTest, AKickAfterTheEncryptionRequestIsInTheClear) {
+  Connect(763);
+  Server(Framed("01") + "04");
+  Server("00027b7d");
+  EXPECT_THAT(Rest(), ElementsAre("server login 01", "server login 00027b7d"));
+}
+
+TEST_F(JavaDeframerTest, CiphertextThatStartsLikeAKickIsStillCiphertext) {
+  Connect(763);
+  Server(Framed("01") + "0400");
+  Server("037b7d");
+  EXPECT_THAT(Rest(), ElementsAre("server login 01", "server encrypted 0400037b7d"));
+}
+
+TEST_F(JavaDeframerTest, AClientThatRunsAheadOfTheServersLoginIsReadByItsOwnPackets) {
+  Connect(763);
+  Client(Framed("00016100") + Stored("0007"));
+  Server(Framed("0340") + Stored("02"));
+  EXPECT_THAT(Rest(), ElementsAre("client login 00016100", "client 0007", "server login 0340",
+                                  "server login 02"));
+}
+
+TEST_F(JavaDeframerTest, AnAnswerThatWasStoredBeforeTheHandshakeWaitsForIt) {
+  capture_.Connect();
+  Server(Framed("02"));
+  Client(Framed(Handshake(47)));
+  EXPECT_THAT(Rest(), ElementsAre("server login 02"));
+}
+
+TEST_F(JavaDeframerTest, ALateStartMayBeInTheConfiguration) {
+  TestCapture capture(Protocols(), {.protocol = "java", .version = 769});
+  const std::string feature_flags = "0c01" + WithVarintLength(TextHex("minecraft:vanilla"));
+  capture.SendTcp(kServerHost, Stored(feature_flags) + Stored("03") + Stored("00"));
+  EXPECT_THAT(capture.Finish().Lines(),
+              ElementsAre("client mid_connection", "server configuration " + feature_flags,
+                          "server configuration 03", "server 00"));
+}
+
 TEST_F(JavaDeframerTest, OnlyAHandshakeIsRecognised) {
   for (const std::string& start : {TextHex("GET / HTTP/1.1\r\n"), Framed(Handshake(47, 4)),
                                    Framed(Handshake(47) + "00"), std::string("0200010061")}) {
@@ -223,10 +276,10 @@ class JavaDecryptorTest : public JavaDeframerTest {
 };
 
 TEST_F(JavaDecryptorTest, TheKeyThatFitsIsFoundAmongOthers) {
-  Server(Encrypted(Framed("0340") + Stored("02")));
+  Server(Encrypted(Framed("0302") + Stored("02")));
   Client(Encrypted(Deflated("1207") + "09"));
   EXPECT_THAT(DecryptedWith({Buffer(16), Buffer(32), secret_}),
-              ElementsAre("server login 0340", "server login 02", "client 1207", "client raw 09"));
+              ElementsAre("server login 0302", "server login 02", "client 1207", "client raw 09"));
 }
 
 TEST_F(JavaDecryptorTest, WithoutItTheBytesStayAsTheyWere) {

@@ -5,20 +5,10 @@
 
 #include "core/base/bytes.h"
 #include "core/base/function_ref.h"
-#include "core/base/result.h"
 #include "core/record/record.h"
+#include "recorder/java/frame.h"
 
 namespace wiretape::java {
-
-// The protocol's own limits: a frame's length fits a varint of three bytes, and this is the most
-// that its packet may inflate to.
-constexpr size_t kMaxFrameBytes = (1 << 21) - 1;
-constexpr size_t kMaxPacketBytes = 8 * kMiB;
-
-// Returns the packet in a frame's body, which is what follows the length. `compressed` says whether
-// the connection has turned compression on. The packet may point into `body`, and lasts until the
-// next call on this thread.
-Result<ByteView> UnpackFrame(ByteView body, bool compressed);
 
 // The streams may be split anywhere. A frame whose content is wrong is reported and kept raw, and
 // the next is read. A wrong length leaves the rest of its stream raw. After the key exchange, the
@@ -34,11 +24,14 @@ class Framer {
   Framer(int version, int read_as, Phase phase, bool compressed)
       : version_(version),
         read_as_(read_as),
-        compressed_(compressed),
-        streams_{{{phase}, {phase}}} {}
+        streams_{{{phase, compressed}, {phase, compressed}}} {}
 
-  // Emits the packets that these bytes complete. The two streams must be fed in their true
-  // interleaving, since a packet of the server's can change how the client's are read.
+  // Says that the phase given was a guess. Each stream's first packets may then correct it.
+  void DoubtPhase();
+
+  // Emits the packets that these bytes complete. The two streams should be fed in their true
+  // interleaving, since a packet of the server's can change how the client's are read. If the
+  // client's login runs ahead of the server's, its own packets must show how.
   void Feed(bool from_client, ByteView bytes, Emit emit);
 
   // For a packet that comes without a frame. Returns its phase, and follows what it announces.
@@ -48,19 +41,34 @@ class Framer {
   void Stop(bool from_client, Emit emit);
 
   int version() const { return version_; }
+  size_t held_bytes() const { return streams_[0].pending.size() + streams_[1].pending.size(); }
 
  private:
   struct Stream {
     Phase phase;
+    bool compressed;
     RecordKind output = RecordKind::kMessage;  // Else what its bytes are passed on as.
     Buffer pending;                            // The start of a frame.
     uint64_t offset = 0;                       // Of that frame, in the stream.
+    int doubtful_frames = 0;                   // How many more may correct the phase.
+
+    // The cipher starts with the client's response, so a server that tires of waiting for it says
+    // so in the clear.
+    bool may_be_kicked = false;
   };
 
   Stream& StreamOf(bool from_client) { return streams_[from_client ? 1 : 0]; }
 
   // Returns how many bytes it used; 0 if it needs more.
   size_t TakeFrame(bool from_client, ByteView bytes, Emit emit);
+
+  // Whether the stream's next bytes are to be read as frames. They must not be empty.
+  bool ExpectsFrame(bool from_client, ByteView bytes);
+
+  // Where a stream's phase or compression is in doubt, takes those in which the frame decodes.
+  void CorrectReading(bool from_client, ByteView body);
+
+  void SetCompression(ByteView body);
 
   // These apply the change of phase, compression or encryption that a packet announces.
   void Follow(bool from_client, ByteView packet);
@@ -69,7 +77,8 @@ class Framer {
 
   int version_;
   int read_as_;
-  bool compressed_;
+  size_t threshold_ = 0;  // No smaller packet may be compressed.
+  bool awaits_login_start_ = false;
   std::array<Stream, 2> streams_;  // The server's, then the client's.
 };
 

@@ -20,6 +20,8 @@
 namespace wiretape {
 namespace {
 
+constexpr size_t kHeapOverhead = 32;
+
 class DecryptingSource : public RecordFilter {
  public:
   DecryptingSource(const ProtocolList& protocols, std::unique_ptr<RecordSource> source,
@@ -79,13 +81,25 @@ class DecryptingSource : public RecordFilter {
       return;
     }
     link.last = OwnedRecord(record.With(record.kind, {}));
-    link.decryptor->Receive(record, [&](const Record& made) { ready_.emplace_back(made); });
+    link.decryptor->Receive(record, [&](const Record& made) { AddReady(made); });
+  }
+
+  // Compression lets one record make more than memory holds, as in a RecordQueue.
+  void AddReady(const Record& record) {
+    if (ready_.empty()) ready_bytes_ = 0;
+    const size_t before = ready_bytes_;
+    ready_bytes_ += sizeof(OwnedRecord) + kHeapOverhead + record.payload.size();
+    if (ready_bytes_ <= RecordQueue::kMaxBytes) {
+      ready_.emplace_back(record);
+    } else if (before <= RecordQueue::kMaxBytes) {
+      ready_.emplace_back(record.With(RecordKind::kGap, AsBytes(RecordQueue::kOverflow)));
+    }
   }
 
   void Finish(uint32_t link) {
     const EncryptedLink encrypted = std::move(links_.extract(link).mapped());
     const std::string trouble = encrypted.decryptor->Finish(
-        encrypted.last.view(), [&](const Record& made) { ready_.emplace_back(made); });
+        encrypted.last.view(), [&](const Record& made) { AddReady(made); });
     constexpr size_t kMaxNotes = 10;
     if (!trouble.empty() && notes_.size() < kMaxNotes)
       notes_.push_back(encrypted.last.view().link->ToString() + ": " + trouble);
@@ -101,6 +115,7 @@ class DecryptingSource : public RecordFilter {
   std::vector<Buffer> keys_;
   std::map<uint32_t, EncryptedLink> links_;
   std::deque<OwnedRecord> ready_;
+  size_t ready_bytes_ = 0;           // Of all that was added since it was last empty.
   bool front_was_returned_ = false;  // If so, the caller may use it until the next call.
   Record current_;
   uint64_t next_number_ = 0;

@@ -18,6 +18,7 @@ constexpr mode_t kOwnerOnly = 0600;
 }  // namespace
 
 Result<GrowingFile> GrowingFile::Create(const std::string& path) {
+  if (Status allowed = RefuseCaptureName(path); !allowed) return Forward(allowed);
   GrowingFile made;
   made.path_ = path;
   if (path == "-") {
@@ -38,6 +39,7 @@ Result<GrowingFile> GrowingFile::Create(const std::string& path) {
 
 Status GrowingFile::Append(ByteView bytes) {
   const Status written = WriteAll(file_.get(), bytes);
+  found_disk_full_ = !written && (errno == ENOSPC || errno == EDQUOT);
   if (written) {
     size_ += bytes.size();
     return {};

@@ -24,6 +24,9 @@ class GrowingFile {
   // Waits until a regular file's bytes are on the disk.
   Status Sync();
 
+  // Whether the last Append failed for lack of space.
+  bool found_disk_full() const { return found_disk_full_; }
+
   const std::string& path() const { return path_; }
   uint64_t size() const { return size_; }
 
@@ -34,6 +37,7 @@ class GrowingFile {
   std::string path_;
   Descriptor file_;
   bool is_regular_ = false;
+  bool found_disk_full_ = false;
   uint64_t size_ = 0;
 };
 

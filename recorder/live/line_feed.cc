@@ -37,6 +37,8 @@ class StoppableInput : public ByteSource {
     if (left_ == 0) return 0;
     const ssize_t size = TEMP_FAILURE_RETRY(
         read(STDIN_FILENO, into.data(), std::min(into.size(), left_.value_or(into.size()))));
+    // Another reader of a non-blocking pipe may have been quicker.
+    if (size < 0 && errno == EAGAIN) return left_ ? 0 : Read(into);
     if (size < 0) return Fail("cannot read: {}", SystemError());
     if (left_) *left_ -= size;
     return size;

@@ -26,6 +26,8 @@ class Mailbox {
       }
     }
 
+    size_t size() const { return items_.size(); }
+
     // How many items were dropped after the last of this batch.
     uint64_t dropped() const { return dropped_; }
 

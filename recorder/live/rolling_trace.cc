@@ -12,6 +12,7 @@
 #include "core/base/result.h"
 #include "core/base/text.h"
 #include "core/io/descriptor.h"
+#include "core/io/output.h"
 #include "core/record/record.h"
 #include "recorder/live/clock.h"
 
@@ -52,9 +53,14 @@ uint64_t NewRecordingId() {
 
 }  // namespace
 
+uint64_t Rotation::FileBytesWithin(uint64_t room) const {
+  if (budget_bytes == 0 || room >= budget_bytes) return file_bytes;
+  return std::clamp(room / kFilesInABudget, RollingTrace::kMinFileBytes, file_bytes);
+}
+
 Result<std::unique_ptr<RollingTrace>> RollingTrace::Create(const std::string& path,
                                                            Rotation rotation, Notices& notices) {
-  if (rotation.is_on() && path == "-") return Fail("standard output cannot be rotated");
+  if (rotation.is_on() && IsStandardOutput(path)) return Fail("standard output cannot be rotated");
   if (rotation.budget_bytes > 0 && rotation.file_bytes == 0)
     rotation.file_bytes = std::max(kMinFileBytes, rotation.budget_bytes / kFilesInABudget);
   if (rotation.file_bytes > 0 && rotation.file_bytes < kMinFileBytes)
@@ -64,8 +70,6 @@ Result<std::unique_ptr<RollingTrace>> RollingTrace::Create(const std::string& pa
 
   std::unique_ptr<RollingTrace> trace(new RollingTrace(path, rotation, notices));
   TraceOptions& options = trace->options_;
-  if (rotation.file_bytes > 0)
-    options.chunk_bytes = std::min(options.chunk_bytes, rotation.file_bytes / kChunksInAFile);
   if (rotation.is_on()) {
     options.header.recording = NewRecordingId();
     trace->file_number_ = FirstFreeNumber(path);
@@ -88,8 +92,16 @@ Result<GrowingFile> RollingTrace::CreateNextFile() {
   return file;
 }
 
+uint64_t RollingTrace::FileBytes() const {
+  std::error_code error;
+  const fs::space_info space = fs::space(file_->path(), error);
+  return error ? rotation_.file_bytes : rotation_.FileBytesWithin(space.available + bytes_on_disk_);
+}
+
 void RollingTrace::Begin(GrowingFile file) {
   file_ = std::move(file);
+  if (rotation_.file_bytes > 0)
+    options_.chunk_bytes = std::min(TraceOptions().chunk_bytes, FileBytes() / kChunksInAFile);
   writer_.emplace(static_cast<ByteSink&>(*this), options_);
   begun_ns_ = SteadyClockNs();
 }
@@ -101,7 +113,9 @@ Status RollingTrace::End() {
 }
 
 void RollingTrace::RotateIfDue() {
-  const bool due = (rotation_.file_bytes > 0 && file_->size() >= rotation_.file_bytes) ||
+  // A file that fills the disk by itself can be given up only once it has a successor.
+  const bool fills_disk = rotation_.budget_bytes > 0 && file_->found_disk_full();
+  const bool due = fills_disk || (rotation_.file_bytes > 0 && file_->size() >= FileBytes()) ||
                    (rotation_.file_ns > 0 && SteadyClockNs() - begun_ns_ >= rotation_.file_ns);
   if (!due || writer_->next_record() == options_.first_record) return;
   // If there can be no next file, this one goes on.
@@ -153,23 +167,37 @@ void RollingTrace::CountOutcome(const Status& written) {
     lost_ += buffered_;
     lost_without_gap_ += buffered_;
   } else if (gap_buffered_) {
+    ++gaps_written_;
     lost_without_gap_ = 0;
   }
   buffered_ = 0;
   gap_buffered_ = false;
 }
 
+void RollingTrace::DeleteOldestFile() {
+  // The user may have moved it away to keep it.
+  if (unlink(closed_.front().path.c_str()) != 0 && errno != ENOENT)
+    notices_.PostUrgent("an old file of the recording cannot be deleted: " + SystemError());
+  bytes_on_disk_ -= closed_.front().size;
+  closed_.pop_front();
+}
+
+bool RollingTrace::MakeRoomOnFullDisk() {
+  if (closed_.empty() || !file_->found_disk_full()) return false;
+  notices_.PostUrgent(
+      "the disk is full before the budget is, so the oldest files are being deleted");
+  DeleteOldestFile();
+  return true;
+}
+
 Status RollingTrace::Write(ByteView bytes) {
   if (rotation_.budget_bytes > 0 && file_->size() + bytes.size() > rotation_.budget_bytes)
     return Fail("{}: would be over the budget by itself", Printable(file_->path()));
-  while (!closed_.empty() && bytes_on_disk_ + bytes.size() > rotation_.budget_bytes) {
-    // The user may have moved it away to keep it.
-    if (unlink(closed_.front().path.c_str()) != 0 && errno != ENOENT)
-      notices_.PostUrgent("an old file of the recording cannot be deleted: " + SystemError());
-    bytes_on_disk_ -= closed_.front().size;
-    closed_.pop_front();
-  }
-  if (Status written = file_->Append(bytes); !written) return written;
+  while (!closed_.empty() && bytes_on_disk_ + bytes.size() > rotation_.budget_bytes)
+    DeleteOldestFile();
+  Status written = file_->Append(bytes);
+  while (!written && MakeRoomOnFullDisk()) written = file_->Append(bytes);
+  if (!written) return written;
   bytes_on_disk_ += bytes.size();
   bytes_written_ += bytes.size();
   return {};

@@ -21,9 +21,14 @@ namespace wiretape {
 struct Rotation {
   uint64_t file_bytes = 0;
   int64_t file_ns = 0;
-  uint64_t budget_bytes = 0;  // The oldest files of this recording are deleted to keep within it.
+  uint64_t budget_bytes = 0;  // The oldest files of this recording are deleted to keep within it,
+                              // and sooner if the disk is full.
 
   bool is_on() const { return file_bytes > 0 || file_ns > 0 || budget_bytes > 0; }
+
+  // The size of a file if the disk has this much room for the whole recording. Where that is less
+  // than the budget, files get smaller, so that there is always an old one to delete.
+  uint64_t FileBytesWithin(uint64_t room) const;
 };
 
 // Records that cannot be written are counted, and a gap precedes the next ones that can. Trouble is
@@ -49,6 +54,8 @@ class RollingTrace : ByteSink {
 
   // These count the whole recording, with the files that the budget has deleted.
   uint64_t lost() const { return lost_; }
+  // The gaps that stand for those, with one that is yet to be written.
+  uint64_t gaps() const { return gaps_written_ + (lost_without_gap_ > 0 ? 1 : 0); }
   uint64_t bytes_written() const { return bytes_written_; }
   uint32_t files() const { return options_.header.part + 1; }
 
@@ -63,7 +70,12 @@ class RollingTrace : ByteSink {
 
   // Takes the TraceWriter's blocks, and first makes room for them within the budget.
   Status Write(ByteView bytes) override;
+  void DeleteOldestFile();
+
+  // After a failed write: deletes the oldest file if the disk is full. Returns whether it did.
+  bool MakeRoomOnFullDisk();
   Result<GrowingFile> CreateNextFile();
+  uint64_t FileBytes() const;
   void Begin(GrowingFile file);
   Status End();
   void RotateIfDue();
@@ -90,6 +102,7 @@ class RollingTrace : ByteSink {
   uint64_t buffered_ = 0;  // The caller's records in the chunk being built.
   bool gap_buffered_ = false;
   uint64_t lost_ = 0;
+  uint64_t gaps_written_ = 0;
   uint64_t lost_without_gap_ = 0;
   int64_t last_time_ns_ = 0;
 };

@@ -1,5 +1,6 @@
 #include "recorder/live/rolling_trace.h"
 
+#include <fcntl.h>
 #include <gmock/gmock.h>
 #include <sys/resource.h>
 
@@ -188,6 +189,40 @@ TEST_F(RollingTraceTest, LimitsThatCannotWorkAreRefused) {
   EXPECT_THAT(Start({}, "no/such/folder"), HasSubstr("cannot write"));
   EXPECT_EQ(RollingTrace::Create("-", {.file_ns = 1}, notices_).error().message,
             "standard output cannot be rotated");
+}
+
+// Makes every later write to the open file fail for lack of space.
+void FillDiskUnder(const std::string& path) {
+  const Descriptor full(open("/dev/full", O_WRONLY | O_CLOEXEC));
+  for (const fs::directory_entry& entry : fs::directory_iterator("/proc/self/fd")) {
+    std::error_code ignored;
+    if (fs::equivalent(entry.path(), path, ignored))
+      dup2(full.get(), std::stoi(entry.path().filename()));
+  }
+}
+
+TEST(RotationTest, FilesShrinkOnADiskThatCannotHoldTheBudget) {
+  const Rotation rotation{.file_bytes = 100 * kMiB, .budget_bytes = 200 * kMiB};
+  EXPECT_EQ(rotation.FileBytesWithin(200 * kMiB), 100 * kMiB);
+  EXPECT_EQ(rotation.FileBytesWithin(80 * kMiB), 10 * kMiB);
+  EXPECT_EQ(rotation.FileBytesWithin(0), 4 * kKiB);
+  EXPECT_EQ(Rotation{.file_bytes = kMiB}.FileBytesWithin(0), kMiB);
+}
+
+TEST_F(RollingTraceTest, AFullDiskCostsTheOldestFilesBeforeTheNewestTraffic) {
+  ASSERT_EQ(Start({.file_bytes = 8 * kKiB, .budget_bytes = kMiB}), "");
+  while (trace_->files() < 3) Write(600);
+  trace_->Flush();
+  FillDiskUnder(folder_.PathOf("game.000002.wtape"));
+  Write(600);
+  trace_->Flush();
+  EXPECT_THAT(folder_.Names(), ElementsAre("game.000002.wtape"));
+  EXPECT_EQ(trace_->gaps(), 1);
+
+  const std::string newest = Write(600);
+  EXPECT_TRUE(trace_->Close());
+  EXPECT_EQ(folder_.Read().Messages().back(), newest);
+  EXPECT_EQ(trace_->gaps(), 1);
 }
 
 }  // namespace

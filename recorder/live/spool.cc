@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <csignal>
+#include <exception>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -27,6 +28,18 @@ class SpoolWriter {
       : protocols_(protocols), options_(options), trace_(trace), links_([&options](Link& link) {
           if (link.captured_at.empty()) link.captured_at = options.captured_at;
         }) {}
+
+  // `batch` is that of the spool's mailbox.
+  void WriteBatch(const auto& batch, Notices& notices) {
+    batch.ForEach([&](const auto& queued, ByteView payload) {
+      Write(queued.record.With(queued.record.kind, payload));
+    });
+    if (batch.dropped() > 0) {
+      WriteGap(batch.dropped());
+      notices.PostUrgent("the disk is too slow; traffic is being lost from the recording");
+    }
+    Tick();
+  }
 
   void Write(Record record) {
     ++counts_.records;
@@ -65,6 +78,7 @@ class SpoolWriter {
   SpoolCounts counts() const {
     SpoolCounts counts = counts_;
     counts.dropped = trace_.lost();
+    counts.gaps += trace_.gaps();
     counts.file_bytes = trace_.bytes_written();
     counts.files = trace_.files();
     return counts;
@@ -134,20 +148,22 @@ void Spool::Run() {
   BlockSignals();
   SpoolWriter writer(protocols_, options_, *trace_);
   bool last = false;
+  bool failed = false;  // If so, the trace is left as a crash would leave it.
   while (!last) {
     const auto next_poll = std::chrono::steady_clock::now() + kPollInterval;
     // This is read before the batch is taken, so that the last batch has all that preceded Close.
     last = closing_;
     const auto& batch = mailbox_.Take();
-    batch.ForEach([&](const QueuedRecord& queued, ByteView payload) {
-      writer.Write(queued.record.With(queued.record.kind, payload));
-    });
-    if (batch.dropped() > 0) {
-      writer.WriteGap(batch.dropped());
-      notices_.PostUrgent("the disk is too slow; traffic is being lost from the recording");
+    // Whatever goes wrong here must not end the program, which may be the game or its proxy.
+    try {
+      if (failed) CountDropped(batch.size());
+      if (!failed) writer.WriteBatch(batch, notices_);
+      if (last && !failed) closed_ = trace_->Close();
+    } catch (const std::exception& error) {
+      failed = true;
+      closed_ = Fail("the recording has stopped, since writing failed: {}", error.what());
+      notices_.PostUrgent(closed_.error().message);
     }
-    writer.Tick();
-    if (last) closed_ = trace_->Close();
     {
       const std::lock_guard lock(counts_mutex_);
       counts_ = writer.counts();

@@ -20,7 +20,11 @@ namespace {
 
 // How far each input is read ahead in search of a message's other copy.
 constexpr int64_t kLookahead = 15 * kSecond;
-constexpr size_t kMaxLookaheadBytes = 64 * kMiB;
+constexpr size_t kMaxLookaheadBytes = 96 * kMiB;  // For all inputs together.
+
+// About what the containers and the links take, beyond the records themselves.
+constexpr size_t kOverheadOfARecord = 96;
+constexpr size_t kOverheadOfAStream = 1536;
 
 // A record that has been read ahead.
 struct Pending {
@@ -77,10 +81,10 @@ class MergeInput {
   Status ReadAhead(int64_t until_ns) {
     while (!pending_.empty() && pending_.front().done) {
       bytes_ -= SizeOf(pending_.front());
+      Find(StreamOf(pending_.front().record.view()));  // This erases the stream if it is empty.
       pending_.pop_front();
     }
-    while (!ended_ &&
-           (pending_.empty() || (latest_ns_ <= until_ns && bytes_ < kMaxLookaheadBytes))) {
+    while (!ended_ && (pending_.empty() || (latest_ns_ <= until_ns && has_room()))) {
       const Result<const Record*> next = source_.Next();
       if (!next) return Forward(next);
       ended_ = *next == nullptr;
@@ -105,7 +109,12 @@ class MergeInput {
 
  private:
   static size_t SizeOf(const Pending& pending) {
-    return sizeof pending + pending.record.view().payload.size();
+    return sizeof pending + kOverheadOfARecord + pending.record.view().payload.size();
+  }
+
+  bool has_room() const {
+    const size_t share = kMaxLookaheadBytes / survey_.inputs.size();
+    return bytes_ + streams_.size() * kOverheadOfAStream < share;
   }
 
   Status Add(Record record) {

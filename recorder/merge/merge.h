@@ -13,7 +13,7 @@ namespace wiretape {
 
 // Writes the records in the order of their aligned times, except that each input keeps its own
 // order and nothing is received before it is sent. A message that several inputs hold is written
-// once, as its sender's capture has it. Its copies are looked for up to 15 seconds or 64 MiB ahead.
+// once, as its sender's capture has it. Its copies are looked for up to 15 seconds or 96 MiB ahead.
 // `inputs` must yield what they yielded for the survey, from the start. The records keep the
 // numbers that they had in their inputs. Returns how many copies were dropped, or the first error
 // of an input or of `write`.

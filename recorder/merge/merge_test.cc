@@ -173,5 +173,17 @@ TEST_F(MergeTest, AFailedWriteOrAChangedInputEndsIt) {
             "an input changed while it was being merged");
 }
 
+TEST_F(MergeTest, ManyReconnectsOfTheSameNodesArePairedAcrossASkewedClock) {
+  for (int64_t i = 0; i < 500; ++i) {
+    const std::string text = i % 2 == 0 ? "same" : std::to_string(i);
+    a_.Connect("worker:a", "worker:b").Add(i * 20'000, 0, "hello").Add(i * 20'000 + 1, 0, text);
+    b_.Connect("worker:a", "worker:b")
+        .Add(i * 20'000 + 90'000, 0, "hello")
+        .Add(i * 20'000 + 90'001, 0, text);
+  }
+  EXPECT_THAT(Merged(), SizeIs(1000));
+  EXPECT_THAT(survey_.links, SizeIs(500));
+}
+
 }  // namespace
 }  // namespace wiretape

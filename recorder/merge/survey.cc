@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <deque>
 #include <functional>
 #include <iterator>
 #include <optional>
@@ -17,17 +18,23 @@ namespace wiretape {
 namespace {
 
 constexpr size_t kSamplesPerDirection = 128;
+constexpr size_t kMaxSamples = 1'000'000;  // Of all links. Beyond it, each keeps fewer.
+constexpr size_t kMaxLinksComparedInFull = 64;
 constexpr int64_t kNegligibleSkew = 100 * kMillisecond;  // It cannot be told from latency.
 constexpr int64_t kLongestTransit = 10 * kSecond;
 
-// The time of each of the messages with the smallest hashes, by hash. Two copies of a link choose
-// the same messages.
-using Sample = std::map<uint64_t, int64_t>;
+// The messages with the smallest hashes, sorted by hash. Two copies of a link choose the same ones.
+struct SampledMessage {
+  uint64_t hash;
+  int64_t time_ns;
+};
+using Sample = std::vector<SampledMessage>;
 
 // A link as one input holds it.
 struct ObservedLink {
   size_t input;
   Link link;
+  int64_t first_ns;
   std::array<Sample, 2> samples;  // By sender.
   std::optional<size_t> merged;   // Its index in Survey::links, once it has one.
 
@@ -36,6 +43,7 @@ struct ObservedLink {
   const Sample& sample(int direction) const { return samples[direction ^ (is_swapped() ? 1 : 0)]; }
 };
 
+using ObservedLinks = std::deque<ObservedLink>;
 using LinkPair = std::pair<ObservedLink*, ObservedLink*>;
 
 // For each ordered pair of inputs, the Delays of all the links that they may share.
@@ -45,38 +53,82 @@ using DelaysByInputs = std::map<std::pair<size_t, size_t>, std::vector<int64_t>>
 std::vector<int64_t> Delays(const ObservedLink& a, const ObservedLink& b, int direction) {
   std::vector<int64_t> delays;
   for (const auto& [hash, time_ns] : a.sample(direction)) {
-    if (const auto found = b.sample(direction).find(hash); found != b.sample(direction).end()) {
-      delays.push_back(Elapsed(time_ns, found->second));
-    }
+    const Sample& others = b.sample(direction);
+    const auto found = std::ranges::lower_bound(others, hash, {}, &SampledMessage::hash);
+    if (found != others.end() && found->hash == hash)
+      delays.push_back(Elapsed(time_ns, found->time_ns));
   }
   return delays;
 }
 
-Status ObserveLinks(RecordSource& source, size_t input, std::vector<ObservedLink>& all) {
-  std::map<uint32_t, size_t> places;
-  return ForEachRecord(source, [&](const Record& record) {
-    if (record.link->id == NoLink().id) return;
-    const auto [place, added] = places.try_emplace(record.link->id, all.size());
-    if (added) all.push_back({input, *record.link});
-    if (!record.is_message() && record.kind != RecordKind::kEncrypted) return;
-    Sample& sample = all[place->second].samples[record.sender];
-    const uint64_t hash = Hash(record.payload);
-    if (sample.size() == kSamplesPerDirection && hash >= sample.rbegin()->first) return;
-    sample.try_emplace(hash, record.time_ns);
-    if (sample.size() > kSamplesPerDirection) sample.erase(std::prev(sample.end()));
-  });
-}
+// Collects the links of all inputs, with their samples.
+class Observer {
+ public:
+  Status Read(RecordSource& source, size_t input) {
+    std::map<uint32_t, size_t> places;
+    return ForEachRecord(source, [&](const Record& record) -> Status {
+      // Among the other inputs' records, this would make the rules forget them too.
+      if (record.starts_another_trace()) {
+        return Fail(
+            "input {} holds several traces, of which one starts at record {}; give each as an "
+            "input of its own",
+            input + 1, record.number);
+      }
+      if (record.link->id == NoLink().id) return {};
+      const auto [place, added] = places.try_emplace(record.link->id, links_.size());
+      if (added) links_.push_back({input, *record.link, record.time_ns});
+      if (!record.is_message() && record.kind != RecordKind::kEncrypted) return {};
+      Add({Hash(record.payload), record.time_ns}, links_[place->second].samples[record.sender]);
+      return {};
+    });
+  }
+
+  ObservedLinks& links() { return links_; }
+
+ private:
+  void Add(SampledMessage message, Sample& sample) {
+    const auto place = std::ranges::lower_bound(sample, message.hash, {}, &SampledMessage::hash);
+    const auto index = place - sample.begin();
+    const bool is_full = sample.size() == sample_size_;
+    if (place == sample.end() ? is_full : place->hash == message.hash) return;
+    if (is_full) sample.pop_back();
+    sample.insert(sample.begin() + index, message);
+    if (!is_full) ++total_;
+    if (total_ > kMaxSamples && sample_size_ > 4) HalveSamples();
+  }
+
+  void HalveSamples() {
+    sample_size_ /= 2;
+    total_ = 0;
+    for (ObservedLink& link : links_) {
+      for (Sample& sample : link.samples) {
+        sample.resize(std::min(sample.size(), sample_size_));
+        sample.shrink_to_fit();
+        total_ += sample.size();
+      }
+    }
+  }
+
+  ObservedLinks links_;
+  size_t sample_size_ = kSamplesPerDirection;
+  size_t total_ = 0;
+};
 
 // A capture that missed a handshake knows a node only by its address.
-void ShareNames(std::vector<ObservedLink>& all, Survey& survey) {
-  std::map<std::string, Endpoint> best;
+void ShareNames(ObservedLinks& all, Survey& survey) {
+  std::map<std::string, Endpoint> best;  // Only for the addresses that stand in for a name.
+  for (const ObservedLink& seen : all) {
+    for (const Endpoint& end : seen.link.ends) {
+      if (!end.address.empty() && end.name == end.address) best.try_emplace(end.address, end);
+    }
+  }
   const auto rank = [](const Endpoint& end) {
     return (end.name != end.address ? 2 : 0) + (end.role.empty() ? 0 : 1);
   };
   for (const ObservedLink& seen : all) {
     for (const Endpoint& end : seen.link.ends) {
-      Endpoint& known = best.try_emplace(end.address, end).first->second;
-      if (rank(end) > rank(known)) known = end;
+      const auto known = best.find(end.address);
+      if (known != best.end() && rank(end) > rank(known->second)) known->second = end;
     }
   }
   for (ObservedLink& seen : all) {
@@ -138,22 +190,60 @@ void AddToMergedLink(ObservedLink& seen, size_t merged, Survey& survey) {
   seen.merged = merged;
 }
 
-// The pairs of links, in different inputs, that have the same protocol and the same ends.
-std::vector<LinkPair> PairsWithSameEnds(std::vector<ObservedLink>& all) {
-  std::map<std::string, std::vector<ObservedLink*>> by_ends;
+// The links, of any input, that have the same protocol and the same ends.
+using Group = std::vector<ObservedLink*>;
+
+std::vector<Group> GroupByEnds(ObservedLinks& all) {
+  std::map<std::string, Group> by_ends;
   for (ObservedLink& seen : all) {
     const auto [low, high] = std::minmax({seen.link.ends[0].Label(), seen.link.ends[1].Label()});
     by_ends[fmt::format("{}\n{}\n{}", seen.link.protocol, low, high)].push_back(&seen);
   }
-  std::vector<LinkPair> pairs;
-  for (const auto& [ends, links] : by_ends) {
-    for (ObservedLink* a : links) {
-      for (ObservedLink* b : links) {
-        if (a->input < b->input) pairs.emplace_back(a, b);
-      }
+  std::vector<Group> groups;
+  groups.reserve(by_ends.size());
+  for (auto& [ends, group] : by_ends) groups.push_back(std::move(group));
+  return groups;
+}
+
+// Each pair of the group's links that are in different inputs.
+void AddAllPairs(std::span<ObservedLink* const> group, std::vector<LinkPair>& pairs) {
+  for (ObservedLink* a : group) {
+    for (ObservedLink* b : group) {
+      if (a->input < b->input) pairs.emplace_back(a, b);
     }
   }
-  return pairs;
+}
+
+// Two nodes that reconnect again and again make too many pairs to compare. Before the clocks are
+// aligned, only a message that few links have can show which belong together.
+void AddPairsByRareMessage(const Group& group, size_t inputs, std::vector<LinkPair>& pairs) {
+  std::map<uint64_t, Group> by_hash;
+  for (ObservedLink* link : group) {
+    for (const Sample& sample : link->samples) {
+      constexpr size_t kMessagesTried = 4;
+      for (size_t i = 0; i < std::min(sample.size(), kMessagesTried); ++i)
+        by_hash[sample[i].hash].push_back(link);
+    }
+  }
+  for (const auto& [hash, holders] : by_hash) {
+    if (holders.size() <= inputs) AddAllPairs(holders, pairs);
+  }
+}
+
+// Afterwards, a link's copies are also among those that start next before and after it.
+void AddPairsByTime(const Group& group, const Survey& survey, std::vector<LinkPair>& pairs) {
+  std::vector<std::multimap<int64_t, ObservedLink*>> by_input(survey.inputs.size());
+  const auto start_of = [&](const ObservedLink* link) {
+    return Shifted(link->first_ns, survey.inputs[link->input].clock_shift_ns);
+  };
+  for (ObservedLink* link : group) by_input[link->input].emplace(start_of(link), link);
+  for (ObservedLink* link : group) {
+    for (size_t other = link->input + 1; other < by_input.size(); ++other) {
+      const auto next = by_input[other].lower_bound(start_of(link));
+      if (next != by_input[other].end()) pairs.emplace_back(link, next->second);
+      if (next != by_input[other].begin()) pairs.emplace_back(link, std::prev(next)->second);
+    }
+  }
 }
 
 DelaysByInputs DelaysOf(const std::vector<LinkPair>& pairs) {
@@ -190,14 +280,29 @@ void JoinCopies(const std::vector<LinkPair>& pairs, Survey& survey) {
 
 Result<Survey> SurveyInputs(std::span<const std::unique_ptr<RecordSource>> inputs) {
   Survey survey{.inputs = std::vector<Alignment>(inputs.size())};
-  std::vector<ObservedLink> all;
+  Observer observer;
   for (size_t input = 0; input < inputs.size(); ++input) {
-    if (Status read = ObserveLinks(*inputs[input], input, all); !read) return Forward(read);
+    if (Status read = observer.Read(*inputs[input], input); !read) return Forward(read);
   }
+  ObservedLinks& all = observer.links();
   ShareNames(all, survey);
 
-  const std::vector<LinkPair> pairs = PairsWithSameEnds(all);
+  const std::vector<Group> groups = GroupByEnds(all);
+  const auto is_large = [&](const Group& group) {
+    return group.size() > kMaxLinksComparedInFull + inputs.size();
+  };
+  std::vector<LinkPair> pairs;
+  for (const Group& group : groups) {
+    if (is_large(group)) {
+      AddPairsByRareMessage(group, inputs.size(), pairs);
+    } else {
+      AddAllPairs(group, pairs);
+    }
+  }
   AlignClocks(DelaysOf(pairs), survey);
+  for (const Group& group : groups) {
+    if (is_large(group)) AddPairsByTime(group, survey, pairs);
+  }
   JoinCopies(pairs, survey);
   for (ObservedLink& seen : all) {
     if (!seen.merged) AddToMergedLink(seen, survey.links.size(), survey);

@@ -40,6 +40,7 @@ struct Survey {
 
 // Reads every input to its end. Two links are one connection if they have the same ends and carry
 // the same messages at the same time. Those messages also show how far apart the two clocks are.
+// It refuses an input that holds several traces.
 Result<Survey> SurveyInputs(std::span<const std::unique_ptr<RecordSource>> inputs);
 
 }  // namespace wiretape

@@ -7,6 +7,7 @@ wiretape_library(
     srcs = [
         "credentials.cc",
         "deframer.cc",
+        "joined_packets.cc",
         "link_namer.cc",
         "litenetlib.cc",
         "recognize.cc",
@@ -14,6 +15,7 @@ wiretape_library(
         "reliable_channel.cc",
     ],
     hdrs = [
+        "joined_packets.h",
         "link_namer.h",
         "litenetlib.h",
         "recorder.h",

@@ -7,6 +7,7 @@
 
 #include "core/base/bytes.h"
 #include "core/record/record.h"
+#include "recorder/nebula/joined_packets.h"
 #include "recorder/nebula/link_namer.h"
 #include "recorder/nebula/recorder.h"
 #include "recorder/nebula/reliable_channel.h"
@@ -44,8 +45,8 @@ class NebulaDeframer : public Deframer {
 
   void Receive(const Piece& piece) override {
     const bool cut = piece.missing > 0;
-    const bool whole = ForEachPacket(
-        piece.bytes, cut, [&](const LitePacket& packet) { OnPacket(piece.side, packet); });
+    const bool whole =
+        ForEachPacketIn(piece, [&](const LitePacket& packet) { OnPacket(piece.side, packet); });
     if (!is_open()) return;
     if (!whole && cut)
       flow_.EmitEvent(RecordKind::kCut, piece.side, "a datagram was captured in part");
@@ -57,8 +58,16 @@ class NebulaDeframer : public Deframer {
     }
   }
 
-  void Finish(std::optional<int> /*closed_by*/) override {
-    if (is_open()) Flush();
+  void Flush() override {
+    if (!is_open()) return;
+    for (int side = 0; side < 2; ++side)
+      connection_->directions[side].reliable.Flush(ReliableEmitter{*this, side});
+  }
+
+  size_t held_bytes() const override {
+    if (!is_open()) return 0;
+    return connection_->directions[0].reliable.held_bytes() +
+           connection_->directions[1].reliable.held_bytes();
   }
 
  private:
@@ -66,14 +75,16 @@ class NebulaDeframer : public Deframer {
     NebulaDeframer& deframer;
     int side;
 
-    void operator()(RecordKind kind, ByteView payload) const {
-      deframer.Emit(kind, side, Delivery::kReliable, payload);
+    void operator()(RecordKind kind, ByteView payload, int64_t time_ns) const {
+      deframer.Emit(kind, side, Delivery::kReliable, payload, time_ns);
     }
   };
 
   bool is_open() const { return connection_ && !connection_->closed; }
 
   void OnPacket(int side, const LitePacket& packet) {
+    const bool is_an_answer = packet.type == PacketType::kAck || packet.type == PacketType::kPong;
+    if (is_an_answer) flow_.NoteAnswer(side);
     switch (packet.type) {
       case PacketType::kConnectRequest:
         OnConnect(side, packet);
@@ -132,29 +143,29 @@ class NebulaDeframer : public Deframer {
   void OnData(int side, const LitePacket& packet) {
     Direction& direction = connection_->directions[side];
     if (packet.channel == kReliableChannel) {
-      direction.reliable.Add(packet, ReliableEmitter{*this, side});
+      direction.reliable.Add(packet, flow_.now_ns(), ReliableEmitter{*this, side});
     } else if (packet.channel != kSequencedChannel || packet.part) {
       flow_.EmitBytes(RecordKind::kRaw, side, packet.payload);
     } else if (!direction.last_sequenced || Ahead(packet.sequence, *direction.last_sequenced) > 0) {
       direction.last_sequenced = packet.sequence;
       if (packet.cut) {
         Emit(RecordKind::kCut, side, Delivery::kSequenced,
-             AsBytes("a sequenced packet was captured in part"));
+             AsBytes("a sequenced packet was captured in part"), flow_.now_ns());
       } else {
-        Emit(RecordKind::kMessage, side, Delivery::kSequenced, packet.payload);
+        Emit(RecordKind::kMessage, side, Delivery::kSequenced, packet.payload, flow_.now_ns());
       }
     }
   }
 
-  void Emit(RecordKind kind, int side, Delivery delivery, ByteView payload) {
+  void Emit(RecordKind kind, int side, Delivery delivery, ByteView payload, int64_t time_ns) {
     if (kind == RecordKind::kMessage) {
       connection_->namer.Observe(side, payload);
       if (IsEncrypted(payload)) kind = RecordKind::kEncrypted;
     }
-    flow_.Emit({.kind = kind,
-                .sender = static_cast<uint8_t>(side),
-                .delivery = delivery,
-                .payload = payload});
+    flow_.EmitAt(time_ns, {.kind = kind,
+                           .sender = static_cast<uint8_t>(side),
+                           .delivery = delivery,
+                           .payload = payload});
   }
 
   void Open(int dialer, std::optional<int64_t> connect_time) {
@@ -169,11 +180,6 @@ class NebulaDeframer : public Deframer {
     Flush();
     flow_.EmitEvent(RecordKind::kClose, side, why);
     connection_->closed = true;
-  }
-
-  void Flush() {
-    for (int side = 0; side < 2; ++side)
-      connection_->directions[side].reliable.Flush(ReliableEmitter{*this, side});
   }
 
   Flow& flow_;

@@ -72,6 +72,46 @@ class NebulaDeframerTest : public testing::Test {
   TestCapture capture_{Protocols()};
 };
 
+TEST_F(NebulaDeframerTest, DatagramsThatOffloadJoinedAreTakenApart) {
+  Connect();
+  capture_.SendUdp(kClientHost, ChanneledPacket(0, PingAt(1)) + ChanneledPacket(1, PingAt(2)));
+  capture_.SendUdp(kClientHost,
+                   FragmentPacket(2, 7, 0, 2, "f0aa") + FragmentPacket(3, 7, 1, 2, "bb"));
+  EXPECT_THAT(capture_.Finish().Messages(), ElementsAre(PingAt(1), PingAt(2), "f0aabb"));
+}
+
+TEST_F(NebulaDeframerTest, AnAcknowledgementThatOffloadJoinedToAMessageIsNoPartOfIt) {
+  Connect();
+  capture_.SendUdp(kClientHost, ChanneledPacket(0, PingAt(1)) + "02000002" + ZeroHex(9));
+  EXPECT_THAT(capture_.Finish().Messages(), ElementsAre(PingAt(1)));
+}
+
+TEST_F(NebulaDeframerTest, AMessageThatHoldsTheNextHeaderByChanceStaysWhole) {
+  Connect();
+  Send(0, "03 01010006 00000000");
+  Send(1, PingAt(1) + "01020006 ffff");
+  EXPECT_THAT(capture_.Finish().Messages(),
+              ElementsAre("030101000600000000", PingAt(1) + "01020006ffff"));
+}
+
+TEST_F(NebulaDeframerTest, AGapAndWhatWaitedBehindItKeepTheirTimes) {
+  Connect();
+  Send(1, PingAt(1));
+  Send(2, PingAt(2));
+  capture_.Wait(kSecond);
+  capture_.SendUdp(kServerHost, "030100");
+  std::vector<int64_t> times;
+  for (const OwnedRecord& record : capture_.Finish().records)
+    times.push_back(record.view().time_ns / kMillisecond);
+  EXPECT_THAT(times, ElementsAre(0, 20, 20, 30));
+}
+
+TEST_F(NebulaDeframerTest, TheChecksumLayerIsNamedAndNotMisread) {
+  capture_.SendUdp(kClientHost, ConnectRequest(1000) + "e06f152b");
+  Send(0, PingAt(1) + "00000000");
+  EXPECT_THAT(capture_.Finish().Lines(), ElementsAre("client mid_connection", HasSubstr("CRC32C")));
+}
+
 TEST_F(NebulaDeframerTest, BothDirectionsSurviveAnySplitOrderAndRepetition) {
   for (uint64_t seed = 0; seed < 20; ++seed) {
     Random random(seed);

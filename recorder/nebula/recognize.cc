@@ -5,6 +5,7 @@
 #include "core/base/arena.h"
 #include "core/base/bytes.h"
 #include "core/nebula/codec.h"
+#include "recorder/nebula/joined_packets.h"
 #include "recorder/nebula/link_namer.h"
 #include "recorder/nebula/litenetlib.h"
 #include "recorder/nebula/recorder.h"
@@ -51,6 +52,18 @@ std::optional<int> EvidenceIn(const LitePacket& packet) {
   }
 }
 
+// Whether the datagram ends in the checksum that LiteNetLib's optional CRC32C layer adds.
+bool EndsInChecksum(ByteView datagram) {
+  constexpr uint32_t kReversedPolynomial = 0x82f63b78;
+  if (datagram.size() <= sizeof(uint32_t)) return false;
+  uint32_t crc = UINT32_MAX;
+  for (const uint8_t byte : datagram.first(datagram.size() - sizeof crc)) {
+    crc ^= byte;
+    for (int bit = 0; bit < 8; ++bit) crc = crc >> 1 ^ (crc & 1) * kReversedPolynomial;
+  }
+  return ~crc == Load<uint32_t>(datagram.last(sizeof crc).data());
+}
+
 }  // namespace
 
 Recognition Recognize(std::span<const Piece> pieces, Flow& flow) {
@@ -58,7 +71,7 @@ Recognition Recognize(std::span<const Piece> pieces, Flow& flow) {
   bool plausible = true;
   std::optional<bool> dials_nebula;
   for (const Piece& piece : pieces) {
-    const bool whole = ForEachPacket(piece.bytes, piece.missing > 0, [&](const LitePacket& packet) {
+    const bool whole = ForEachPacketIn(piece, [&](const LitePacket& packet) {
       if (packet.type == PacketType::kConnectRequest) {
         const std::string_view data = AsText(packet.payload);
         dials_nebula = packet.cut ? kConnectData.starts_with(data) : data == kConnectData;
@@ -70,16 +83,28 @@ Recognition Recognize(std::span<const Piece> pieces, Flow& flow) {
     plausible = plausible && (whole || (piece.missing > 0 && evidence > 0));
   }
   const bool hinted = flow.expected_protocol() == kProtocol;
-  if (dials_nebula.has_value())
+  const ByteView last = pieces.back().bytes;
+  const bool may_be_nebula =
+      dials_nebula ? hinted || AsText(last).contains(kConnectData) : evidence > 0;
+  if (may_be_nebula && EndsInChecksum(last)) {
+    flow.EmitUnreadLink(kProtocol,
+                        "a link uses LiteNetLib's CRC32C layer, which Nebula itself does not; turn "
+                        "it off, or record with a hook");
+    flow.known_as = "LiteNetLib with its CRC32C layer";
+    return Recognition::kNever;
+  }
+  if (dials_nebula) {
+    flow.known_as = "another game over LiteNetLib";
     return *dials_nebula || hinted ? Recognition::kYes : Recognition::kNever;
+  }
 
   // In LiteNetLib 2, a connect request has the number that an accept has in 1.x.
-  const ByteView last = pieces.back().bytes;
   if (AsText(last).ends_with(kConnectData) &&
       TypeInFirstByte(last[0]) == PacketType::kConnectAccept) {
     flow.EmitUnreadLink(
         kProtocol,
         "a Nebula link uses LiteNetLib 2, whose packet types differ; only 1.x can be read");
+    flow.known_as = "LiteNetLib 2";
     return Recognition::kNever;
   }
   if (!plausible) return Recognition::kNo;

@@ -13,7 +13,8 @@ namespace {
 // Whether the last part of the field's path is one of the names: "epoch" for "entries[3].epoch",
 // and "removes" for "removes[2]".
 bool IsNamed(const FieldSpan& span, std::initializer_list<std::string_view> names) {
-  const std::string_view last = std::string_view(span.path).substr(span.path.rfind('.') + 1);
+  const std::string path = span.path.ToString();
+  const std::string_view last = std::string_view(path).substr(path.rfind('.') + 1);
   return std::ranges::find(names, last.substr(0, last.find('['))) != names.end();
 }
 
@@ -22,7 +23,7 @@ bool IsId(const Inspection& message, Id id) {
 }
 
 bool NamesAServer(const Inspection& message, const FieldSpan& span) {
-  if (IsId(message, Id::kHello) && span.path == "id") {
+  if (IsId(message, Id::kHello) && span.path.ToString() == "id") {
     const auto role = static_cast<Role>(message.fields["role"].integer());
     return role == Role::kWorker || role == Role::kGateway;
   }

@@ -23,7 +23,7 @@ class Bystander {
  public:
   explicit Bystander(bool from_start = true) : channel_(from_start) {}
 
-  void operator()(RecordKind kind, ByteView bytes) const {
+  void operator()(RecordKind kind, ByteView bytes, int64_t /*time_ns*/) const {
     lines_.push_back(kind == RecordKind::kMessage
                          ? ToHex(bytes)
                          : fmt::format("{}: {}", wiretape::Name(kind), AsText(bytes)));
@@ -34,7 +34,7 @@ class Bystander {
       if (packet.type == PacketType::kAck) {
         channel_.Acknowledge(packet, 0);
       } else {
-        channel_.Add(packet, *this);
+        channel_.Add(packet, 0, *this);
       }
     }));
   }

@@ -6,15 +6,25 @@ wiretape_library(
     name = "network",
     srcs = [
         "defragmenter.cc",
+        "link_layer.cc",
+        "nat_filter.cc",
         "network_stack.cc",
         "packet.cc",
+        "tcp_connection.cc",
         "tcp_stream.cc",
+        "traffic_names.cc",
+        "tunnels.cc",
     ],
     hdrs = [
         "defragmenter.h",
+        "link_layer.h",
+        "nat_filter.h",
         "network_stack.h",
         "packet.h",
+        "tcp_connection.h",
         "tcp_stream.h",
+        "traffic_names.h",
+        "tunnels.h",
     ],
     deps = [
         "//core/base",
@@ -26,8 +36,14 @@ wiretape_library(
 wiretape_library(
     name = "test_packets",
     testonly = True,
-    srcs = ["test_packets.cc"],
-    hdrs = ["test_packets.h"],
+    srcs = [
+        "test_packets.cc",
+        "test_wrappers.cc",
+    ],
+    hdrs = [
+        "test_packets.h",
+        "test_wrappers.h",
+    ],
     deps = ["//core/base"],
 )
 
@@ -35,8 +51,11 @@ wiretape_test(
     name = "network_test",
     srcs = [
         "defragmenter_test.cc",
+        "nat_filter_test.cc",
         "network_stack_test.cc",
+        "tcp_connection_test.cc",
         "tcp_stream_test.cc",
+        "tunnels_test.cc",
     ],
     deps = [
         ":network",

@@ -14,7 +14,7 @@ namespace wiretape {
 // incomplete after 30 seconds, or if it is the oldest when kMaxPendingDatagrams are waiting.
 class Defragmenter {
  public:
-  static constexpr size_t kMaxPendingDatagrams = 1024;
+  static constexpr size_t kMaxPendingDatagrams = 256;
 
   // What the fragments of one datagram have in common. The ports of the addresses are 0.
   struct Key {

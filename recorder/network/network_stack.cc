@@ -2,84 +2,32 @@
 
 #include <algorithm>
 #include <optional>
-#include <string_view>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "core/base/bytes.h"
-#include "core/base/text.h"
+#include "recorder/network/tunnels.h"
 
 namespace wiretape {
 namespace {
 
-enum LinkType : uint32_t {
-  kBsdLoopback = 0,
-  kEthernet = 1,
-  kRawIpOfLinux = 12,  // What libpcap reports for a live interface.
-  kRawIpOfOpenBsd = 14,
-  kRawIp = 101,
-  kOpenBsdLoopback = 108,
-  kLinuxCooked = 113,
-  kRawIpv4 = 228,
-  kRawIpv6 = 229,
-  kLinuxCooked2 = 276,
-};
-
 enum IpProtocol : uint8_t {
   kHopByHop = 0,
+  kIpv4InIp = 4,
   kTcp = 6,
   kUdp = 17,
+  kIpv6InIp = 41,
   kRouting = 43,
   kFragment = 44,
+  kGre = 47,
   kAuthentication = 51,
   kDestinationOptions = 60,
 };
 
-constexpr uint16_t kEtherTypeIpv4 = 0x0800;
-constexpr uint16_t kEtherTypeIpv6 = 0x86dd;
-
 constexpr size_t kMinIpv4HeaderSize = 20;
 constexpr size_t kMinTcpHeaderSize = 20;
 constexpr size_t kUdpHeaderSize = 8;
-
-// 802.1Q, 802.1ad, and the type that stacked tags had before 802.1ad.
-bool IsVlanTag(uint16_t ether_type) {
-  return ether_type == 0x8100 || ether_type == 0x88a8 || ether_type == 0x9100;
-}
-
-// Skips the link header. Returns whether IP follows, or nothing for an unknown link type.
-std::optional<bool> SkipLinkHeader(uint32_t link_type, ByteReader& in) {
-  uint16_t ether_type = 0;
-  switch (link_type) {
-    case kRawIp:
-    case kRawIpOfLinux:
-    case kRawIpOfOpenBsd:
-    case kRawIpv4:
-    case kRawIpv6:
-      return true;
-    case kBsdLoopback:
-    case kOpenBsdLoopback:
-      in.Take(4);  // The family's number and byte order vary by system; IP names its own version.
-      return true;
-    case kEthernet:
-      in.Take(12);  // The two MAC addresses.
-      ether_type = in.ReadBig<uint16_t>();
-      break;
-    case kLinuxCooked:
-      in.Take(14);  // The packet's direction, the kind of device, and its address.
-      ether_type = in.ReadBig<uint16_t>();
-      break;
-    case kLinuxCooked2:
-      ether_type = in.ReadBig<uint16_t>();
-      in.Take(18);  // The interface, the kind of device, the direction and the address.
-      break;
-    default:
-      return std::nullopt;
-  }
-  while (IsVlanTag(ether_type)) {
-    in.Take(2);  // The priority and the VLAN's id.
-    ether_type = in.ReadBig<uint16_t>();
-  }
-  return ether_type == kEtherTypeIpv4 || ether_type == kEtherTypeIpv6;
-}
 
 // Skips IPv6 extension headers up to a fragment header or the transport, and returns which it is.
 uint8_t SkipExtensions(uint8_t next, ByteReader& in) {
@@ -105,51 +53,125 @@ bool ReadUdp(ByteReader& in, Segment& segment) {
   return !in.failed();
 }
 
+// The value of that option, or 0 if it is not among them.
+uint8_t WindowScaleIn(ByteView options) {
+  enum Option : uint8_t { kEnd = 0, kPadding = 1, kWindowScale = 3 };
+  ByteReader in(options);
+  while (in.remaining() > 0 && !in.failed()) {
+    const auto kind = in.Read<uint8_t>();
+    if (kind == kEnd) break;
+    if (kind == kPadding) continue;
+    const ByteView value = in.Take(in.Read<uint8_t>() - size_t{2});
+    if (kind == kWindowScale && value.size() == 1) return value[0];
+  }
+  return 0;
+}
+
 bool ReadTcp(ByteReader& in, Segment& segment) {
   segment.transport = Transport::kTcp;
   segment.sequence = in.ReadBig<uint32_t>();
-  in.Take(4);  // The acknowledgement number.
+  segment.acknowledgement = in.ReadBig<uint32_t>();
   const size_t header_size = size_t{4} * (in.Read<uint8_t>() >> 4);
   segment.flags = in.Read<uint8_t>();
+  segment.window = in.ReadBig<uint16_t>();
+  in.Take(4);  // The checksum and the urgent pointer.
   if (header_size < kMinTcpHeaderSize) return false;
-  in.Take(header_size - in.offset());
+  const ByteView options = in.Take(header_size - kMinTcpHeaderSize);
+  if (segment.has(Segment::kSyn)) segment.window_scale = WindowScaleIn(options);
   segment.payload = in.TakeRest();
   return !in.failed();
+}
+
+// Fills in the ports and all that follows them. Returns false for a cut or invalid header.
+bool ReadTransport(uint8_t protocol, ByteView bytes, Segment& segment) {
+  ByteReader in(bytes);
+  segment.from.port = in.ReadBig<uint16_t>();
+  segment.to.port = in.ReadBig<uint16_t>();
+  return protocol == kUdp ? ReadUdp(in, segment) : ReadTcp(in, segment);
+}
+
+// What an IP packet carries, if its protocol is that of a tunnel.
+std::optional<Layer> IpTunnelPayload(uint8_t protocol, ByteView bytes) {
+  if (protocol == kGre) return GrePayload(bytes);
+  if (protocol == kIpv4InIp || protocol == kIpv6InIp) return IpLayer(bytes);
+  return std::nullopt;
 }
 
 }  // namespace
 
 std::optional<Segment> NetworkStack::Add(const Packet& packet) {
   if (packet.time_ns) time_ns_ = *packet.time_ns;
-  Segment segment{.time_ns = time_ns_};
-  ByteReader frame(packet.bytes);
-  const std::optional<bool> is_ip = SkipLinkHeader(packet.link_type, frame);
-  if (!is_ip) {
-    ++unknown_link_types_[packet.link_type];
-    return std::nullopt;
+  joined_.reset();
+  const std::optional<Layer> layer = FirstLayer(packet.link_type, packet.bytes);
+  if (!layer) {
+    return Skip(fmt::format(
+        "of link type {}, which is not supported; capture on an Ethernet, loopback, raw IP or "
+        "\"any\" interface",
+        packet.link_type));
   }
-  if (frame.remaining() == 0) return SkipUnreadable();
+  return Unwrap(*layer, packet.wire_size - std::min(packet.wire_size, packet.bytes.size()));
+}
 
-  const int version = *is_ip ? frame.rest()[0] >> 4 : 0;
-  const size_t cut = packet.wire_size - std::min(packet.wire_size, packet.bytes.size());
-  if (version != 4 && version != 6) {
-    ++other_protocols_;
-    return std::nullopt;
+std::optional<Segment> NetworkStack::NextOfSameFrame() {
+  while (joined_) {
+    Segment datagram = joined_->view();
+    const ByteView rest = datagram.payload.subspan(joined_offset_);
+    if (rest.empty()) break;
+    datagram.payload = rest.first(SizeOfFirstTunnelDatagram(rest));
+    joined_offset_ += datagram.payload.size();
+    if (datagram.payload.size() < rest.size()) datagram.uncaptured = 0;
+    const std::optional<Layer> layer = UdpTunnelPayload(datagram);
+    std::optional<Segment> segment = layer ? Unwrap(*layer, datagram.uncaptured) : SkipUnreadable();
+    if (segment) return segment;
   }
-  const std::optional<IpPayload> ip =
-      version == 4 ? ReadIpv4(frame, cut, segment) : ReadIpv6(frame, cut, segment);
-  if (!ip) return std::nullopt;
-  if (ip->protocol != kUdp && ip->protocol != kTcp) {
-    ++other_protocols_;
-    return std::nullopt;
+  joined_.reset();
+  return std::nullopt;
+}
+
+std::optional<Segment> NetworkStack::Unwrap(Layer layer, size_t cut) {
+  for (int tunnels = 0; tunnels <= kMaxTunnels; ++tunnels) {
+    Segment segment{.time_ns = time_ns_};
+    const std::optional<IpPayload> ip = ReadIp(layer, cut, segment);
+    if (!ip) return std::nullopt;
+    segment.uncaptured = ip->uncaptured;
+    std::optional<Layer> inner;
+    if (ip->protocol == kUdp || ip->protocol == kTcp) {
+      if (!ReadTransport(ip->protocol, ip->bytes, segment)) return SkipUnreadable();
+      if (ip->protocol == kTcp) return segment;
+      PutAsideJoinedDatagrams(segment);
+      inner = UdpTunnelPayload(segment);
+      if (!inner) return segment;
+    } else {
+      inner = IpTunnelPayload(ip->protocol, ip->bytes);
+      if (!inner) return Skip("of " + NameOfIpProtocol(ip->protocol));
+    }
+    layer = *inner;
+    cut = segment.uncaptured;
   }
-  ByteReader in(ip->bytes);
-  segment.from.port = in.ReadBig<uint16_t>();
-  segment.to.port = in.ReadBig<uint16_t>();
-  segment.uncaptured = ip->uncaptured;
-  const bool readable = ip->protocol == kUdp ? ReadUdp(in, segment) : ReadTcp(in, segment);
-  if (!readable) return SkipUnreadable();
-  return segment;
+  return Skip(fmt::format("inside more than {} tunnels", kMaxTunnels));
+}
+
+void NetworkStack::PutAsideJoinedDatagrams(Segment& datagram) {
+  if (joined_) return;  // Offload joins only the outermost.
+  const size_t size = SizeOfFirstTunnelDatagram(datagram.payload);
+  if (size == datagram.payload.size()) return;
+  joined_.emplace(datagram);
+  joined_offset_ = size;
+  datagram.payload = datagram.payload.first(size);
+  datagram.uncaptured = 0;
+}
+
+std::optional<NetworkStack::IpPayload> NetworkStack::ReadIp(Layer layer, size_t cut,
+                                                            Segment& segment) {
+  layer = SkipLinkHeaders(layer);
+  if (layer.bytes.empty()) return SkipUnreadable();
+  if (!layer.is_ip()) return Skip("of " + NameOfEtherType(layer.type));
+  // The packet's own version counts, since some drivers label both alike.
+  const uint16_t type = IpLayer(layer.bytes).type;
+  ByteReader in(layer.bytes);
+  if (type == ether_type::kIpv4) return ReadIpv4(in, cut, segment);
+  if (type == ether_type::kIpv6) return ReadIpv6(in, cut, segment);
+  return SkipUnreadable();
 }
 
 std::optional<NetworkStack::IpPayload> NetworkStack::ReadIpv4(ByteReader& in, size_t cut,
@@ -162,6 +184,7 @@ std::optional<NetworkStack::IpPayload> NetworkStack::ReadIpv4(ByteReader& in, si
   const size_t stated = in.ReadBig<uint16_t>();
   const size_t total = stated == 0 ? on_wire : stated;  // 0 is left by segmentation offload.
   const auto id = in.ReadBig<uint16_t>();
+  segment.ip_id = id;
   const auto placement = in.ReadBig<uint16_t>();
   in.Take(1);  // The time to live.
   const auto protocol = in.Read<uint8_t>();
@@ -185,7 +208,8 @@ std::optional<NetworkStack::IpPayload> NetworkStack::ReadIpv6(ByteReader& in, si
                                                               Segment& segment) {
   constexpr uint16_t kMoreFragments = 1;
   constexpr uint16_t kOffsetBits = 0xfff8;  // Left in place, they count bytes.
-  in.Take(4);                               // The version, the traffic class and the flow label.
+  constexpr uint32_t kFlowLabelBits = 0xfffff;
+  segment.ip_id = in.ReadBig<uint32_t>() & kFlowLabelBits;
   const size_t stated = in.ReadBig<uint16_t>();
   const auto next = in.Read<uint8_t>();
   in.Take(1);  // The hop limit.
@@ -233,28 +257,21 @@ std::optional<NetworkStack::IpPayload> NetworkStack::Reassemble(const Segment& s
   return IpPayload{piece.protocol, *whole};
 }
 
-std::nullopt_t NetworkStack::SkipUnreadable() {
-  ++unreadable_;
+std::nullopt_t NetworkStack::Skip(std::string which) {
+  skipped_.Add("packet", std::move(which));
   return std::nullopt;
 }
 
+std::nullopt_t NetworkStack::SkipUnreadable() {
+  return Skip("with cut or invalid headers; capture whole packets (tcpdump -s 0)");
+}
+
 std::vector<std::string> NetworkStack::Skipped() const {
-  std::vector<std::string> notes;
-  const auto note = [&](uint64_t count, std::string_view noun, std::string_view why) {
-    if (count > 0) notes.push_back(fmt::format("{} {}", Count(count, noun), why));
-  };
-  for (const auto& [link_type, count] : unknown_link_types_) {
-    note(count, "packet",
-         fmt::format(
-             "of link type {}, which is not supported; capture on an Ethernet, loopback, raw "
-             "IP or \"any\" interface",
-             link_type));
-  }
-  note(other_protocols_, "packet", "of neither UDP nor TCP");
-  note(unreadable_, "packet", "with cut or invalid headers; capture whole packets (tcpdump -s 0)");
-  note(defragmenter_.incomplete(), "IP datagram",
-       "with a missing fragment; a filter on ports misses all fragments but the first");
-  return notes;
+  SkipCounts all = skipped_;
+  all.Add("IP datagram",
+          "with a missing fragment; a filter on ports misses all fragments but the first",
+          defragmenter_.incomplete());
+  return all.Phrases();
 }
 
 }  // namespace wiretape

@@ -123,8 +123,8 @@ TEST_F(NetworkStackTest, WhatIsSkippedIsCountedByItsReason) {
   EXPECT_EQ(Add(SamplePacket(), 160), "");
   EXPECT_EQ(Add(ZeroHex(12) + "0806" + ZeroHex(28), 1), "");                // ARP
   EXPECT_EQ(Add(Ipv4Packet(kClientHost, kServerHost, 1, ZeroHex(8))), "");  // ICMP
-  EXPECT_THAT(stack_.Skipped(), ElementsAre(HasSubstr("1 packet of link type 160"),
-                                            "2 packets of neither UDP nor TCP"));
+  EXPECT_THAT(stack_.Skipped(), ElementsAre("1 packet of ARP", "1 packet of ICMP",
+                                            HasSubstr("1 packet of link type 160")));
 }
 
 TEST_F(NetworkStackTest, FragmentsInAnySplitOrderAndRepetitionGiveTheDatagram) {
@@ -159,6 +159,16 @@ TEST_F(NetworkStackTest, ACutFirstFragmentStillTellsWhoseDatagramWasLost) {
   const std::string start = UdpDatagram(kClientHost, kServerHost, ZeroHex(100)).substr(0, 32);
   EXPECT_THAT(Add(Ipv4Packet(kClientHost, kServerHost, 17, start, 7, 0x2000), kRawIpLink, 7),
               EndsWith(":9999 00+99"));
+}
+
+TEST_F(NetworkStackTest, ASynHasItsWindowAndScale) {
+  const Buffer bytes = BytesOf(Ipv4Packet(kClientHost, kServerHost, 6,
+                                          "0001 0002 00000003 00000004 7012 0500 00000000"
+                                          "020405b4 01 030307"));
+  const Segment segment = stack_.Add({.link_type = kRawIpLink, .bytes = bytes}).value();
+  EXPECT_EQ(segment.acknowledgement, 4);
+  EXPECT_EQ(segment.window, 0x500);
+  EXPECT_EQ(segment.window_scale, 7);
 }
 
 }  // namespace

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/base/hash.h"
+
 namespace wiretape {
 namespace {
 
@@ -28,4 +30,14 @@ std::string Address::ToString() const {
   return fmt::format("[{}]:{}", text.data(), port);
 }
 
+FlowKey FlowKey::Of(const Segment& segment) {
+  const auto [low, high] = std::minmax(segment.from, segment.to);
+  return {low, high, static_cast<uint16_t>(segment.transport)};
+}
+
 }  // namespace wiretape
+
+size_t std::hash<wiretape::FlowKey>::operator()(const wiretape::FlowKey& key) const {
+  static_assert(std::has_unique_object_representations_v<wiretape::FlowKey>);
+  return wiretape::Hash({reinterpret_cast<const uint8_t*>(&key), sizeof key});
+}

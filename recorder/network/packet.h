@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -47,8 +48,56 @@ struct Segment {
   Address to;
   ByteView payload;
   size_t uncaptured = 0;  // How many more bytes the payload had.
-  uint32_t sequence = 0;  // TCP only, like the flags.
+  uint32_t ip_id = 0;     // IPv4's identification, or IPv6's flow label. NAT keeps both.
+
+  // TCP only.
+  uint32_t sequence = 0;
+  uint32_t acknowledgement = 0;
+  uint16_t window = 0;
+  uint8_t window_scale = 0;  // The option of a SYN: by how many bits later windows are shifted.
   uint8_t flags = 0;
+
+  bool has(uint8_t flag) const { return (flags & flag) != 0; }
+
+  // The size that the payload had on the wire.
+  size_t size() const { return payload.size() + uncaptured; }
+};
+
+// A Segment that owns its payload.
+class OwnedSegment {
+ public:
+  explicit OwnedSegment(const Segment& segment)
+      : segment_(segment), payload_(ToBuffer(segment.payload)) {}
+
+  // The view lasts as long as this object.
+  Segment view() const {
+    Segment segment = segment_;
+    segment.payload = payload_;
+    return segment;
+  }
+
+  // The memory that it takes.
+  size_t cost() const { return sizeof *this + payload_.size(); }
+
+ private:
+  Segment segment_;
+  Buffer payload_;
+};
+
+// Names a flow. It is the same for both directions.
+struct FlowKey {
+  Address low;
+  Address high;
+  uint16_t transport = 0;  // As wide as a port, so that the struct has no padding to hash.
+
+  static FlowKey Of(const Segment& segment);
+
+  auto operator<=>(const FlowKey&) const = default;
 };
 
 }  // namespace wiretape
+
+template <>
+struct std::hash<wiretape::FlowKey> {
+  size_t operator()(const wiretape::FlowKey& key) const;
+};

@@ -1,6 +1,7 @@
 #include "recorder/network/tcp_stream.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "core/base/bytes.h"
 #include "core/record/record.h"
@@ -14,66 +15,87 @@ constexpr size_t kOverheadPerSegment = 128;  // So that the limit holds for tiny
 }  // namespace
 
 void TcpStream::Add(const Segment& segment, Receiver& receiver) {
-  const bool syn = (segment.flags & Segment::kSyn) != 0;
+  const bool syn = segment.has(Segment::kSyn);
+  const bool fin = segment.has(Segment::kFin);
   const uint32_t sequence = segment.sequence + (syn ? 1 : 0);
-  const auto size = static_cast<int64_t>(segment.payload.size() + segment.uncaptured);
-  const bool fin = (segment.flags & Segment::kFin) != 0;
+  const auto size = static_cast<int64_t>(segment.size());
   // A bare segment may be a keep-alive, whose number is one too low.
-  if (!origin_ && (syn || fin || size > 0)) origin_ = sequence;
-  if (!origin_ || (size == 0 && !fin)) return;
+  if (syn || fin || size > 0) StartAt(sequence);
+  const std::optional<int64_t> offset = OffsetOf(sequence);
+  if (!offset || (size == 0 && !fin)) return;
 
-  // Sequence numbers wrap, so of the offsets that this one may mean, take the nearest to next_.
-  const auto ahead = static_cast<int32_t>(sequence - *origin_ - static_cast<uint32_t>(next_));
-  const int64_t offset = next_ + ahead;
-  // A FIN takes a sequence number, so a repeat of it can seem to lie further on.
-  if (!fin_) sent_ = std::max(sent_, offset + size);
-  if (fin && !fin_) fin_ = offset + size;
-
-  if (offset <= next_) {
-    const int64_t before = next_;
-    Deliver(offset, segment.payload, receiver);
-    if (next_ > before) stalled_since_ns_ = segment.time_ns;
-  } else if (!segment.payload.empty()) {
-    if (waiting_.empty()) stalled_since_ns_ = segment.time_ns;
-    Buffer& held = waiting_[offset];
-    if (segment.payload.size() > held.size()) {
-      if (held.empty()) waiting_bytes_ += kOverheadPerSegment;
-      waiting_bytes_ += segment.payload.size() - held.size();
-      Append(held, segment.payload.subspan(held.size()));
-    }
+  NoteSent(*offset + size, segment.time_ns);
+  // A FIN takes a sequence number but is no byte, so its acknowledgement may have overstated sent_.
+  if (fin && !fin_) {
+    fin_ = *offset + size;
+    if (sent_ == *fin_ + 1) sent_ = *fin_;
   }
-  DeliverWaiting(receiver);
+  if (*offset <= next_) {
+    Deliver(*offset, segment.payload, segment.time_ns, receiver);
+    DeliverWaiting(segment.time_ns, receiver);
+  } else if (!segment.payload.empty()) {
+    Hold(*offset, segment);
+  }
   while (!waiting_.empty() &&
          (waiting_bytes_ > kMaxWaitingBytes ||
-          Elapsed(stalled_since_ns_, segment.time_ns) > kLongestRetransmission)) {
-    SkipTo(waiting_.begin()->first, receiver);
+          Elapsed(waiting_.begin()->second.time_ns, segment.time_ns) > kLongestRetransmission)) {
+    SkipHole(waiting_.begin()->first, receiver);
   }
 }
 
-void TcpStream::Flush(Receiver& receiver) {
-  while (!waiting_.empty()) SkipTo(waiting_.begin()->first, receiver);
-  if (sent_ > next_) SkipTo(sent_, receiver);
+void TcpStream::StartAt(uint32_t sequence) {
+  if (!origin_) origin_ = sequence;
 }
 
-void TcpStream::Deliver(int64_t offset, ByteView bytes, Receiver& receiver) {
+void TcpStream::NoteSent(int64_t offset, int64_t time_ns) {
+  if (fin_ || offset <= sent_) return;
+  if (sent_ <= next_) missing_since_ns_ = time_ns;
+  sent_ = offset;
+}
+
+void TcpStream::FlushUpTo(int64_t offset, int64_t limit, Receiver& receiver) {
+  const int64_t end = std::min(limit, sent_);
+  while (next_ < std::min(offset, end)) SkipHole(end, receiver);
+}
+
+std::optional<int64_t> TcpStream::OffsetOf(uint32_t sequence) const {
+  if (!origin_) return std::nullopt;
+  return next_ + static_cast<int32_t>(sequence - *origin_ - static_cast<uint32_t>(next_));
+}
+
+void TcpStream::Hold(int64_t offset, const Segment& segment) {
+  if (fin_ && offset >= sent_) return;
+  const auto [place, is_new] = waiting_.try_emplace(offset, Waiting{segment.time_ns});
+  if (is_new) waiting_bytes_ += kOverheadPerSegment;
+  Buffer& held = place->second.bytes;
+  if (segment.payload.size() <= held.size()) return;
+  waiting_bytes_ += segment.payload.size() - held.size();
+  Append(held, segment.payload.subspan(held.size()));
+}
+
+void TcpStream::Deliver(int64_t offset, ByteView bytes, int64_t time_ns, Receiver& receiver) {
   const auto repeated = static_cast<size_t>(next_ - offset);
   if (repeated >= bytes.size()) return;
   next_ = offset + std::ssize(bytes);
-  receiver.OnBytes(bytes.subspan(repeated));
+  missing_since_ns_ = std::max(missing_since_ns_, time_ns);
+  receiver.OnBytes(bytes.subspan(repeated), time_ns);
 }
 
-void TcpStream::DeliverWaiting(Receiver& receiver) {
+void TcpStream::DeliverWaiting(int64_t earliest_ns, Receiver& receiver) {
   while (!waiting_.empty() && waiting_.begin()->first <= next_) {
     const auto node = waiting_.extract(waiting_.begin());
-    waiting_bytes_ -= node.mapped().size() + kOverheadPerSegment;
-    Deliver(node.key(), node.mapped(), receiver);
+    const Waiting& waiting = node.mapped();
+    waiting_bytes_ -= waiting.bytes.size() + kOverheadPerSegment;
+    earliest_ns = std::max(earliest_ns, waiting.time_ns);
+    Deliver(node.key(), waiting.bytes, earliest_ns, receiver);
   }
 }
 
-void TcpStream::SkipTo(int64_t offset, Receiver& receiver) {
-  receiver.OnHole(offset - next_);
-  next_ = offset;
-  DeliverWaiting(receiver);
+void TcpStream::SkipHole(int64_t limit, Receiver& receiver) {
+  const int64_t end = waiting_.empty() ? limit : std::min(limit, waiting_.begin()->first);
+  receiver.OnHole(end - next_, missing_since_ns_);
+  next_ = end;
+  DeliverWaiting(missing_since_ns_, receiver);
 }
 
 }  // namespace wiretape

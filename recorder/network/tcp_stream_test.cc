@@ -38,8 +38,8 @@ class Transcript final : TcpStream::Receiver {
   std::string text;
 
  private:
-  void OnBytes(ByteView bytes) override { text += ToHex(bytes); }
-  void OnHole(uint64_t size) override { text += fmt::format("[{}]", size); }
+  void OnBytes(ByteView bytes, int64_t /*time_ns*/) override { text += ToHex(bytes); }
+  void OnHole(uint64_t size, int64_t /*time_ns*/) override { text += fmt::format("[{}]", size); }
 };
 
 TEST(TcpStreamTest, AnySplitOrderAndOverlapGivesTheSameBytesAcrossTheWrap) {
@@ -100,8 +100,8 @@ TEST(TcpStreamTest, AHoleIsWaitedForTwoMinutes) {
 
 TEST(TcpStreamTest, AHoleIsGivenUpWhenTooMuchWaitsBehindIt) {
   struct Counter final : TcpStream::Receiver {
-    void OnBytes(ByteView /*bytes*/) override {}
-    void OnHole(uint64_t size) override { missing += size; }
+    void OnBytes(ByteView /*bytes*/, int64_t /*time_ns*/) override {}
+    void OnHole(uint64_t size, int64_t /*time_ns*/) override { missing += size; }
     uint64_t missing = 0;
   } counter;
   const Buffer mebibyte(kMiB);

@@ -28,7 +28,10 @@ wiretape_library(
 
 wiretape_test(
     name = "proxy_test",
-    srcs = ["proxy_test.cc"],
+    srcs = [
+        "proxy_test.cc",
+        "tap_test.cc",
+    ],
     tags = ["threads"],
     deps = [
         ":proxy",

@@ -49,6 +49,19 @@ std::string ToString(const tcp::endpoint& endpoint) {
   return RelayContext::AddressOf(endpoint.address(), endpoint.port()).ToString();
 }
 
+asio::ip::address WithoutMapping(const asio::ip::address& address) {
+  if (!address.is_v6() || !address.to_v6().is_v4_mapped()) return address;
+  return asio::ip::make_address_v4(asio::ip::v4_mapped, address.to_v6());
+}
+
+// Where a connection to that address really goes: 0.0.0.0 and :: stand for loopback.
+asio::ip::address DestinationOf(const asio::ip::address& dialled) {
+  asio::ip::address address = WithoutMapping(dialled);
+  if (!address.is_unspecified()) return address;
+  if (address.is_v4()) return asio::ip::address_v4::loopback();
+  return asio::ip::address_v6::loopback();
+}
+
 class Proxy : public Feed {
  public:
   Proxy(const ProtocolList& protocols, ProxyOptions options, TrafficHints hints)
@@ -60,18 +73,15 @@ class Proxy : public Feed {
     const Result<tcp::endpoint> upstream = Resolve(io_, options_.upstream);
     if (!upstream) return Forward(upstream, "--upstream");
     upstream_ = *upstream;
-    const bool same_host =
-        listen->address() == upstream_.address() ||
-        (listen->address().is_unspecified() && upstream_.address().is_loopback());
     if (upstream_.port() == 0) return Fail("--upstream: 0 is no server's port");
-    if (same_host && listen->port() == upstream_.port())
-      return Fail("--upstream is the proxy's own address");
+    if (LeadsBack(*listen)) return Fail("--upstream is the proxy's own address");
 
     // A port that is free for TCP may be taken for UDP.
     constexpr int kMaxTries = 20;
     asio::error_code error = Bind(*listen);
     for (int i = 1; error && listen->port() == 0 && i < kMaxTries; ++i) error = Bind(*listen);
     if (error) return Fail("cannot listen on {}: {}", ToString(*listen), error.message());
+    if (LeadsBack(bound_)) return Fail("--upstream is the port that the proxy was given");
     return {};
   }
 
@@ -95,6 +105,22 @@ class Proxy : public Feed {
   }
 
  private:
+  // Whether what is sent upstream would arrive at a socket that listens there.
+  bool LeadsBack(const tcp::endpoint& listen) {
+    if (listen.port() != upstream_.port()) return false;
+    const asio::ip::address own = WithoutMapping(listen.address());
+    const asio::ip::address target = DestinationOf(upstream_.address());
+    if (!own.is_unspecified()) return own == target;
+    // A socket on :: takes IPv4 too. Only an address of this host can be bound.
+    if (own.is_v4() && !target.is_v4()) return false;
+    udp::socket probe(io_);
+    const udp::endpoint any_port(target, 0);
+    asio::error_code error;
+    std::ignore = probe.open(any_port.protocol(), error);
+    if (!error) std::ignore = probe.bind(any_port, error);
+    return !error;
+  }
+
   bool Needs(Transport transport) const {
     const std::optional<Framing>& framing = RecorderOf(protocols_.Find(hints_.protocol)).framing;
     return !framing || framing->transport == transport;

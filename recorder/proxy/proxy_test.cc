@@ -277,7 +277,13 @@ TEST(OpenProxyTest, AddressesThatCannotWorkAreRefused) {
             "--listen: \"65536\" is not PORT, HOST:PORT or [IPV6]:PORT");
   EXPECT_THAT(ErrorOfOpening("0", "::1:" + port), StartsWith("--upstream: "));
   EXPECT_EQ(ErrorOfOpening("0", "0"), "--upstream: 0 is no server's port");
-  EXPECT_EQ(ErrorOfOpening(port, "127.0.0.1:" + port), "--upstream is the proxy's own address");
+  for (const std::string listen : {"127.0.0.1:", "0.0.0.0:", "[::]:"}) {
+    for (const std::string upstream : {"127.0.0.1:", "0.0.0.0:", "[::ffff:127.0.0.1]:"}) {
+      EXPECT_EQ(ErrorOfOpening(listen + port, upstream + port),
+                "--upstream is the proxy's own address")
+          << listen << " to " << upstream;
+    }
+  }
   EXPECT_THAT(ErrorOfOpening(port, std::to_string(other.port())),
               StartsWith("cannot listen on 127.0.0.1:"));
 }

@@ -26,7 +26,7 @@ class ClientState : public AuthorityState {
   void Disconnect(const Endpoint& /*peer*/, Decisions& /*decisions*/) final {
     disconnected_ = true;
   }
-  Value Report() const final { return world_.Report(); }
+  Value ReportSome(EntityFilter keeps) const final { return world_.ReportSome(keeps); }
   EntitySnapshot SnapshotOf(EntityId id) const final { return world_.SnapshotOf(id); }
   bool HasDroppedAtLimit() const final { return world_.has_dropped_at_limit(); }
 

@@ -156,6 +156,7 @@ void World::RemoveAllButPlayer(std::string_view why) {
     return true;
   });
   seats_.clear();
+  riders_.clear();
   removals_.AddAll(time_ns_);
 }
 
@@ -220,6 +221,8 @@ void World::Seat(int64_t rider, int64_t vehicle, int64_t type) {
                 "riders of a client", limit);
     return;
   }
+  Unseat(rider);
+  riders_[vehicle].insert(rider);
   ++seatings_;
   seats_[rider] = {.vehicle = vehicle, .type = type, .order = seatings_};
   if (RidesItself(rider)) anomalies_.push_back({Anomaly::kRidingCycle, IdOfHandle(rider)});
@@ -236,18 +239,29 @@ bool World::RidesItself(int64_t rider) const {
   return false;
 }
 
+void World::Unseat(int64_t rider) {
+  const auto seat = seats_.extract(rider);
+  if (!seat) return;
+  const auto fellows = riders_.find(seat.mapped().vehicle);
+  fellows->second.erase(rider);
+  if (fellows->second.empty()) riders_.erase(fellows);
+}
+
 void World::UnseatRidersOf(int64_t vehicle) {
-  std::erase_if(seats_, [&](const auto& seat) { return seat.second.vehicle == vehicle; });
+  const auto riders = riders_.extract(vehicle);
+  if (!riders) return;
+  for (const int64_t rider : riders.mapped()) seats_.erase(rider);
 }
 
 EntitySnapshot World::SnapshotOf(EntityId id) const {
   const auto entity = entities_.find(id);
   if (entity == entities_.end()) return {};
   EntitySnapshot snapshot{.held = true, .metadata_changes = entity->second.metadata_changes};
-  for (const auto& [rider, seat] : seats_) {
-    if (rider == entity->second.handle) snapshot.vehicle = IdOfHandle(seat.vehicle);
-    if (seat.vehicle == entity->second.handle) snapshot.rider = IdOfHandle(rider);
-  }
+  const int64_t handle = entity->second.handle;
+  if (const auto seat = seats_.find(handle); seat != seats_.end())
+    snapshot.vehicle = IdOfHandle(seat->second.vehicle);
+  if (const auto riders = riders_.find(handle); riders != riders_.end())
+    snapshot.rider = IdOfHandle(*riders->second.rbegin());
   return snapshot;
 }
 
@@ -273,13 +287,16 @@ Value World::ReportOf(const Entity& entity) const {
   return report;
 }
 
-Value World::Report() const {
+Value World::ReportSome(EntityFilter keeps) const {
   Value report = Value::Object({{"player", player_ ? ShowId(*player_) : Value()}});
 
   std::map<int64_t, const Entity*> by_signed_id;
   for (const auto& [id, entity] : entities_) by_signed_id[static_cast<int64_t>(id)] = &entity;
   Value& entities = report.Add("entities", Value::Array());
-  for (const auto& [id, entity] : by_signed_id) entities.Push(ReportOf(*entity));
+  for (const auto& [id, entity] : by_signed_id) {
+    Value shown = ReportOf(*entity);
+    if (keeps(shown)) entities.Push(std::move(shown));
+  }
 
   std::map<uint64_t, Value> links_in_order;
   for (const auto& [rider, seat] : seats_) {

@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -131,7 +132,7 @@ class World {
   // These take handles, and neither end need exist yet. A rider leaves its former vehicle. Only
   // Bedrock has more than one type of link.
   void Seat(int64_t rider, int64_t vehicle, int64_t type = 1);
-  void Unseat(int64_t rider) { seats_.erase(rider); }
+  void Unseat(int64_t rider);
   void UnseatRidersOf(int64_t vehicle);
   bool IsRiding(int64_t rider) const { return seats_.contains(rider); }
 
@@ -152,7 +153,7 @@ class World {
   const WorldOptions& options() const { return options_; }
 
   // As in AuthorityState. docs/minecraft.md lists the members of the report.
-  Value Report() const;
+  Value ReportSome(EntityFilter keeps) const;
   EntitySnapshot SnapshotOf(EntityId id) const;
 
  private:
@@ -177,8 +178,9 @@ class World {
 
   WorldOptions options_;
   std::map<EntityId, Entity> entities_;
-  std::map<int64_t, EntityId> ids_;    // By handle.
-  std::map<int64_t, SeatInfo> seats_;  // By the rider's handle.
+  std::map<int64_t, EntityId> ids_;              // By handle.
+  std::map<int64_t, SeatInfo> seats_;            // By the rider's handle.
+  std::map<int64_t, std::set<int64_t>> riders_;  // By the vehicle's handle. None is empty.
   std::map<std::string, EntityId> ids_by_uuid_;
   std::optional<EntityId> player_;
   RecentRemovals removals_;

@@ -14,6 +14,10 @@ using Kinds = std::vector<Anomaly::Kind>;
 
 class WorldTest : public testing::Test {
  protected:
+  Value Report() const {
+    return world_.ReportSome([](const Value& /*entity*/) { return true; });
+  }
+
   // Begins the next packet.
   World& Next() {
     decisions_.clear();
@@ -58,7 +62,7 @@ TEST_F(WorldTest, ASpawnReplacesTheHoldersOfBothItsIds) {
   Next().Spawn(1, -2, "fox");
   EXPECT_EQ(Anomalies(), (Kinds{Anomaly::kIdInUse, Anomaly::kIdInUse}));
   EXPECT_EQ(world_.anomalies()[1].earlier, 2U);
-  EXPECT_TRUE(Holds(world_.Report(), "{'entities':[{'id':'1','unique_id':'-2','type':'fox'}]}"));
+  EXPECT_TRUE(Holds(Report(), "{'entities':[{'id':'1','unique_id':'-2','type':'fox'}]}"));
   EXPECT_EQ(Next().TouchHandle(-1), nullptr);
 }
 
@@ -76,7 +80,7 @@ TEST_F(WorldTest, AChangeOfDimensionExcusesAnyIdButAJoinDoesNot) {
   Next().Join(1, 1);
   Spawn(2);
   Next().RemoveAllButPlayer("gone");
-  EXPECT_TRUE(Holds(world_.Report(), "{'player':'1','entities':[{'id':'1'}]}"));
+  EXPECT_TRUE(Holds(Report(), "{'player':'1','entities':[{'id':'1'}]}"));
   EXPECT_EQ(AnomaliesOfTouching(9), Kinds{Anomaly::kJustRemoved});
   Next().Join(3, 3);
   EXPECT_EQ(AnomaliesOfTouching(1), Kinds{Anomaly::kUnknownEntity});
@@ -114,9 +118,9 @@ TEST_F(WorldTest, ARemovalUnseatsTheEntityAndItsRiders) {
   Next().Seat(2, 3);
   Next().Seat(1, 2);
   EXPECT_EQ(world_.SnapshotOf(2), (EntitySnapshot{.held = true, .vehicle = 3, .rider = 1}));
-  EXPECT_TRUE(Holds(world_.Report(), "{'links':[{'rider_id':'2'},{'rider_id':'1'}]}"));
+  EXPECT_TRUE(Holds(Report(), "{'links':[{'rider_id':'2'},{'rider_id':'1'}]}"));
   Remove(2);
-  EXPECT_TRUE(Holds(world_.Report(), "{'links':[]}"));
+  EXPECT_TRUE(Holds(Report(), "{'links':[]}"));
   EXPECT_FALSE(world_.SnapshotOf(2).held);
 }
 

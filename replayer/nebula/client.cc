@@ -4,6 +4,8 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <utility>
+#include <vector>
 
 #include "core/base/text.h"
 #include "replayer/nebula/node_state.h"
@@ -24,11 +26,13 @@ class Client : public NodeState {
     return nebula::SnapshotOf(FindIn(entities_, id));
   }
 
-  Value Report() const override {
+  Value ReportSome(EntityFilter keeps) const override {
     Value entities = Value::Array();
     for (const auto& [id, entity] : entities_) {
       const uint16_t* view = FindIn(views_, id);
-      entities.Push(entity.Report(id)).Add("view_seq", view != nullptr ? *view : 0);
+      Value report = entity.Report(id);
+      report.Add("view_seq", view != nullptr ? *view : 0);
+      if (keeps(report)) entities.Push(std::move(report));
     }
     return ReportOf(std::move(entities), "client_id", ToValue(client_id_));
   }
@@ -88,10 +92,9 @@ class Client : public NodeState {
       arrival.Apply("updated");
       return;
     }
-    if (spawn.scene_id != 0) {
-      Remove(arrival, "removed: another entity took its scene object",
-             [&](const Replica& other) { return other.scene_id == spawn.scene_id; });
-    }
+    if (const EntityId* user = FindIn(scene_users_, spawn.scene_id))
+      Remove(arrival, *user, "removed: another entity took its scene object");
+    if (spawn.scene_id != 0) scene_users_[spawn.scene_id] = spawn.net_id;
     entities_[spawn.net_id].Overwrite(spawn);
     arrival.Apply("created");
   }
@@ -105,6 +108,7 @@ class Client : public NodeState {
     views_.erase(despawn.net_id);
     const Replica* entity = FindCurrentOrDrop(arrival);
     if (entity == nullptr) return;
+    scene_users_.erase(entity->scene_id);
     entities_.erase(despawn.net_id);
     arrival.Apply("removed");
   }
@@ -156,10 +160,13 @@ class Client : public NodeState {
     }
     arrival.Apply();
     if (withdrawn.empty()) return;
-    Remove(arrival, "removed: its container was withdrawn", [&](const Replica& entity) {
-      return entity.container.index == Container::kRuntime &&
-             withdrawn.contains(entity.container.id) && entity.owner_client_id != client_id_;
-    });
+    std::vector<EntityId> inside;
+    for (const auto& [id, entity] : entities_) {
+      const bool is_inside =
+          entity.container.index == Container::kRuntime && withdrawn.contains(entity.container.id);
+      if (is_inside && entity.owner_client_id != client_id_) inside.push_back(id);
+    }
+    for (const EntityId id : inside) Remove(arrival, id, "removed: its container was withdrawn");
   }
 
   static std::optional<uint64_t> RuntimeContainer(std::string_view name) {
@@ -175,14 +182,12 @@ class Client : public NodeState {
     return nullptr;
   }
 
-  // Removes the entities for which `is_gone(entity)` holds, with a decision for each.
-  void Remove(const Arrival& arrival, std::string_view why, auto is_gone) {
-    std::erase_if(entities_, [&](const auto& entry) {
-      if (!is_gone(entry.second)) return false;
-      arrival.About(entry.first).Apply(why);
-      views_.erase(entry.first);
-      return true;
-    });
+  // Removes an entity that is held, with a decision.
+  void Remove(const Arrival& arrival, EntityId id, std::string_view why) {
+    arrival.About(id).Apply(why);
+    scene_users_.erase(entities_.at(id).scene_id);
+    views_.erase(id);
+    entities_.erase(id);
   }
 
   void OnSend(const Endpoint& /*peer*/, const Message& message) override {
@@ -197,6 +202,7 @@ class Client : public NodeState {
 
   void Forget() override {
     entities_.clear();
+    scene_users_.clear();
     views_.clear();
     runtime_containers_.clear();
     client_id_.reset();
@@ -205,6 +211,7 @@ class Client : public NodeState {
 
   std::map<EntityId, Replica> entities_;
   std::map<EntityId, uint16_t> views_;  // The highest view_seq: how often it has come into view.
+  std::map<uint32_t, EntityId> scene_users_;  // By scene_id, which is never 0.
   std::set<uint64_t> runtime_containers_;
   std::optional<uint64_t> client_id_;  // Its own, from the Welcome.
   bool dismissed_ = false;  // The gateway has told it to go, and the link has yet to close.

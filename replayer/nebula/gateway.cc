@@ -33,10 +33,12 @@ class Gateway : public NodeState {
     return nebula::SnapshotOf(FindIn(entities_, id));
   }
 
-  Value Report() const override {
+  Value ReportSome(EntityFilter keeps) const override {
     Value entities = Value::Array();
     for (const auto& [id, entity] : entities_) {
-      entities.Push(entity.Report(id)).Add("audience_generation", entity.audience_generation);
+      Value report = entity.Report(id);
+      report.Add("audience_generation", entity.audience_generation);
+      if (keeps(report)) entities.Push(std::move(report));
     }
     Value sessions = Value::Array();
     for (const auto& [id, player] : players_) {

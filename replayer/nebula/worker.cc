@@ -73,10 +73,10 @@ class Worker : public NodeState {
     return snapshot;
   }
 
-  Value Report() const override {
+  Value ReportSome(EntityFilter keeps) const override {
     Value entities = Value::Array();
     for (const auto& [id, entity] : entities_) {
-      Value& report = entities.Push(entity.Report(id));
+      Value report = entity.Report(id);
       report.Add("authority", entity.authority);
       report.Add("audience_generation", entity.audience_generation);
       report.Add("cohesion_group", entity.cohesion_group);
@@ -85,6 +85,7 @@ class Worker : public NodeState {
       report.Add("update_interval", entity.update_interval);
       report.Add("dormancy", entity.dormancy);
       report.Add("sleep_when_unobserved", ToValue(entity.sleep_when_unobserved));
+      if (keeps(report)) entities.Push(std::move(report));
     }
     return ReportOf(std::move(entities), "sessions", sessions_.Report());
   }

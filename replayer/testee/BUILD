@@ -9,6 +9,8 @@ wiretape_library(
         "child_process.cc",
         "compare.cc",
         "in_process.cc",
+        "keeper.cc",
+        "keeper.h",
         "lock_step.cc",
         "process.cc",
         "scope.cc",

@@ -2,56 +2,59 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <utility>
+
+#include "replayer/testee/keeper.h"
 
 namespace wiretape {
 namespace {
 
 constexpr size_t kKeptErrorBytes = 600;
 constexpr int kExitPollMs = 50;
-constexpr int kCommandNotFound = 127;  // The shell's exit status.
 
-// The command's process group, for the signal handler. It is 0 while there is none.
-volatile sig_atomic_t running_group = 0;
+// For the signal handler. The keeper is 0 while there is none.
+volatile sig_atomic_t running_keeper = 0;
+volatile sig_atomic_t running_lifeline = -1;
 
-// Kills and reaps this thread's children, and returns whether it had any. It is safe in a signal
-// handler, which is why it parses the list by hand.
-bool EndChildren() {
-  const Descriptor list(open("/proc/thread-self/children", O_RDONLY | O_CLOEXEC));
-  if (!list) return false;
-  std::array<char, 4096> text{};
-  const ssize_t size = read(list.get(), text.data(), text.size() - 1);
-  // A space follows each id, so one that the buffer cuts short is left for the next call.
-  pid_t pid = 0;
-  for (const char c : text) {
-    if (c == ' ' && pid > 0) {
-      kill(pid, SIGKILL);
-      waitpid(pid, nullptr, 0);
-    }
-    const bool is_digit = c >= '0' && c <= '9';
-    pid = is_digit ? 10 * pid + (c - '0') : 0;
-  }
-  return size > 0;
+// Returns once the command and all that it started are gone. It is safe in a signal handler.
+void EndKeeper() {
+  const pid_t keeper = running_keeper;
+  if (keeper == 0) return;
+  shutdown(running_lifeline, SHUT_RDWR);
+  TEMP_FAILURE_RETRY(waitpid(keeper, nullptr, 0));
+  running_keeper = 0;
 }
 
-// Ends the command's process group, then whatever left the group. As we are a subreaper, each
-// process that dies leaves its children to us, so this takes a round for each generation.
-void EndDescendants() {
-  if (running_group != 0) kill(-running_group, SIGKILL);
-  running_group = 0;
-  bool had_children = true;
-  while (had_children) had_children = EndChildren();
-}
-
-extern "C" void EndDescendantsAndDie(int signal_number) {
-  EndDescendants();
+extern "C" void EndKeeperAndDie(int signal_number) {
+  EndKeeper();
   std::signal(signal_number, SIG_DFL);
   std::raise(signal_number);
+}
+
+// The keeper would clean up anyway, but whoever waits for this program could look before it has.
+void EndKeeperOnSignals() {
+  for (const int signal_number : {SIGINT, SIGTERM, SIGHUP}) {
+    struct sigaction present{};
+    sigaction(signal_number, nullptr, &present);
+    if (present.sa_handler == SIG_DFL) std::signal(signal_number, EndKeeperAndDie);
+  }
+}
+
+// Takes the two ends that pipe2 or socketpair has made. If a standard stream is closed they may
+// have its number, so they are moved out of the way.
+std::array<Descriptor, 2> AboveStandardStreams(std::array<int, 2> ends) {
+  std::array<Descriptor, 2> moved;
+  for (const int i : {0, 1}) {
+    const Descriptor end(ends[i]);
+    moved[i] = Descriptor(fcntl(end.get(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
+  }
+  return moved;
 }
 
 // Reads what is there, and closes the descriptor at its end. Returns whether anything came.
@@ -72,37 +75,33 @@ Result<std::unique_ptr<ChildProcess>> ChildProcess::Start(const std::string& com
   for (int stream = 0; stream < 3; ++stream) {
     std::array<int, 2> ends{};
     if (pipe2(ends.data(), O_CLOEXEC) != 0) return Fail("cannot make a pipe: {}", SystemError());
-    const auto [read_end, write_end] = ends;
+    auto [read_end, write_end] = AboveStandardStreams(ends);
     const bool they_read = stream == STDIN_FILENO;
-    theirs[stream] = Descriptor(they_read ? read_end : write_end);
-    *ours[stream] = Descriptor(they_read ? write_end : read_end);
+    theirs[stream] = std::move(they_read ? read_end : write_end);
+    *ours[stream] = std::move(they_read ? write_end : read_end);
     fcntl(ours[stream]->get(), F_SETFL, O_NONBLOCK);
   }
-  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+    return Fail("cannot make a socket: {}", SystemError());
+  auto [our_lifeline, their_lifeline] = AboveStandardStreams(ends);
+  child->lifeline_ = std::move(our_lifeline);
   std::signal(SIGPIPE, SIG_IGN);
-  for (const int signal_number : {SIGINT, SIGTERM, SIGHUP})
-    std::signal(signal_number, EndDescendantsAndDie);
 
-  const pid_t pid = fork();
-  if (pid < 0) return Fail("cannot start a process: {}", SystemError());
-  if (pid == 0) {
-    setpgid(0, 0);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    std::signal(SIGPIPE, SIG_DFL);
-    for (int stream = 0; stream < 3; ++stream) dup2(theirs[stream].get(), stream);
-    execl("/bin/sh", "sh", "-c", command.c_str(), nullptr);
-    _exit(kCommandNotFound);
+  const pid_t keeper = fork();
+  if (keeper < 0) return Fail("cannot start a process: {}", SystemError());
+  if (keeper == 0) {
+    KeepCommand(command.c_str(), {theirs[0].get(), theirs[1].get(), theirs[2].get()},
+                their_lifeline.get());
   }
-  // Both sides set the group, so that it exists whichever of them runs first.
-  setpgid(pid, pid);
-  child->pid_ = pid;
-  running_group = pid;
+  running_lifeline = child->lifeline_.get();
+  running_keeper = keeper;
+  EndKeeperOnSignals();
   return child;
 }
 
 ChildProcess::~ChildProcess() {
-  EndDescendants();
-  if (pid_ > 0) waitpid(pid_, nullptr, 0);
+  if (lifeline_.get() == running_lifeline) EndKeeper();
 }
 
 void ChildProcess::WriteQueued() {
@@ -130,14 +129,12 @@ bool ChildProcess::ServePipes(int timeout_ms) {
   return Drain(output_, received_);
 }
 
-// It is left unreaped, so that its id and its group's stay ours to signal.
 bool ChildProcess::HasExited() {
   if (!exit_.empty()) return true;
-  siginfo_t info{};
-  const int failed = waitid(P_PID, pid_, &info, WEXITED | WNOHANG | WNOWAIT);
-  if (failed != 0 || info.si_pid == 0) return false;
-  exit_ = info.si_code == CLD_EXITED ? fmt::format("exited with status {}", info.si_status)
-                                     : fmt::format("was killed by signal {}", info.si_status);
+  CommandEnd end{};
+  if (recv(lifeline_.get(), &end, sizeof end, MSG_DONTWAIT) != sizeof end) return false;
+  exit_ = end.code == CLD_EXITED ? fmt::format("exited with status {}", end.status)
+                                 : fmt::format("was killed by signal {}", end.status);
   return true;
 }
 

@@ -1,8 +1,6 @@
 // A shell command on the other end of three pipes. Nothing that it starts outlives this object.
 #pragma once
 
-#include <sys/types.h>
-
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -15,12 +13,8 @@
 
 namespace wiretape {
 
-// Only one may exist at a time, because it takes over parts of the whole program:
-//
-//  - Its destructor kills every child of the calling thread, not only the command. That is how it
-//  reaches what has left the command's process group.
-//  - From Start on, SIGPIPE is ignored, and SIGINT, SIGTERM and SIGHUP kill those children before
-//  they end the program.
+// Only one may exist at a time. From Start on, SIGPIPE is ignored. SIGINT, SIGTERM and SIGHUP,
+// where they would end the program, first wait for the command to be killed.
 class ChildProcess {
  public:
   static constexpr size_t kMaxLineBytes = size_t{16} << 20;
@@ -67,7 +61,7 @@ class ChildProcess {
   void WriteQueued();
   bool HasExited();
 
-  pid_t pid_ = 0;
+  Descriptor lifeline_;  // To the keeper; see keeper.h.
   Descriptor input_;
   Descriptor output_;
   Descriptor error_;

@@ -238,7 +238,9 @@ TEST(LockStepLimitTest, ATesteeIsNotBlamedOnceTheReferenceHasReachedALimit) {
     void Receive(const Exchange& /*exchange*/, Decisions& /*decisions*/) override {}
     void Send(const Exchange& /*exchange*/) override {}
     void Disconnect(const Endpoint& /*peer*/, Decisions& /*decisions*/) override {}
-    Value Report() const override { return QuotedJson("{'entities':[]}"); }
+    Value ReportSome(EntityFilter /*keeps*/) const override {
+      return QuotedJson("{'entities':[]}");
+    }
     bool HasDroppedAtLimit() const override { return true; }
   };
   const StateModel model{

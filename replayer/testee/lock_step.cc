@@ -62,7 +62,7 @@ class PairedState : public AuthorityState {
     Step("disconnect", peer, nullptr, std::nullopt);
   }
 
-  Value Report() const override { return reference_->Report(); }
+  Value ReportSome(EntityFilter keeps) const override { return reference_->ReportSome(keeps); }
 
  private:
   // Gives the testee what the reference has just had, and compares the two. If there is a

@@ -1,6 +1,7 @@
 // A testee in a process of its own, speaking JSON Lines.
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <utility>
 #include <vector>
@@ -21,6 +22,28 @@ constexpr int kStartingPatience = 4;  // Times that for a reply.
 
 // How long to listen, after the last reply, for output that should not come.
 constexpr milliseconds kFinishingPatience(500);
+
+// The keys of a reply that mean something. Others are dropped as soon as they are read.
+constexpr std::array<std::string_view, 7> kReplyKeys = {"hex",   "message", "fields", "dropped",
+                                                        "state", "error",   "skip"};
+
+// What the replies to one batch may take, before the last of them.
+constexpr size_t kMaxHeldReplyBytes = 64 * kMiB;
+
+size_t MemoryOf(const Value& value) {
+  size_t bytes = sizeof value + value.text().size();
+  for (const std::string& key : value.keys()) bytes += sizeof(std::string) + key.size();
+  for (const Value& item : value.items()) bytes += MemoryOf(item);
+  return bytes;
+}
+
+Value WithoutUnknownKeys(Value reply) {
+  Value known = Value::Object();
+  for (const std::string_view key : kReplyKeys) {
+    if (Value* value = reply.Find(key)) known.Add(key, std::move(*value));
+  }
+  return known;
+}
 
 class Process : public Testee {
  public:
@@ -78,7 +101,10 @@ class Process : public Testee {
       child_->Queue(
           fmt::format("{{\"id\":{},{}\n", first_id + i, std::string_view(json).substr(1)));
     }
+    held_reply_bytes_ = 0;
     for (size_t i = 0; i < requests.size(); ++i) {
+      if (held_reply_bytes_ > kMaxHeldReplyBytes)
+        return Fail("its replies to {} take over 64 MiB", Count(i, "request"));
       if (Status taken = TakeReply(first_id, replies); !taken) return taken;
     }
     return {};
@@ -92,8 +118,8 @@ class Process : public Testee {
       return Fail("it sent a reply whose id is that of no request: {}", Brief(*reply));
     if (id < first_id || !replies[id - first_id].is_null())
       return Fail("it answered a request twice: {}", Brief(*reply));
-    reply->Erase("id");
-    replies[id - first_id] = std::move(*reply);
+    replies[id - first_id] = WithoutUnknownKeys(std::move(*reply));
+    held_reply_bytes_ += MemoryOf(replies[id - first_id]);
     return {};
   }
 
@@ -134,6 +160,7 @@ class Process : public Testee {
   std::unique_ptr<ChildProcess> child_;
   Scope scope_;
   int64_t next_id_ = 1;
+  size_t held_reply_bytes_ = 0;
   bool hung_ = false;
 };
 

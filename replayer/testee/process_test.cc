@@ -1,8 +1,8 @@
-// ChildProcess, and the testee that is built on it. A ChildProcess ends every child of its thread,
-// so no test here may have two at once.
+// ChildProcess, and the testee that is built on it. No test here may have two at once.
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <sys/wait.h>
 
 #include <chrono>
 #include <csignal>
@@ -37,6 +37,18 @@ TEST(ChildProcessTest, OutputComesALineAtATimeAndThenWhatIsLeft) {
   EXPECT_EQ(last.kind, Reading::kEnded);
   EXPECT_EQ(last.text, "thr");
   EXPECT_EQ(child->HowItEnded(), "exited with status 3");
+}
+
+TEST(ChildProcessTest, AChildThatItDidNotStartIsLeftAlone) {
+  const pid_t other = fork();
+  if (other == 0) {
+    sleep(60);
+    _exit(0);
+  }
+  EXPECT_EQ(Start("echo hello; sleep 60")->ReadLine(kAmple).text, "hello");
+  EXPECT_EQ(waitpid(other, nullptr, WNOHANG), 0);
+  kill(other, SIGKILL);
+  waitpid(other, nullptr, 0);
 }
 
 TEST(ChildProcessTest, InputFarLargerThanAPipeBlocksNeitherSide) {
@@ -117,12 +129,23 @@ class ProcessTesteeTest : public testing::Test {
   std::unique_ptr<Testee> testee_;
 };
 
+TEST_F(ProcessTesteeTest, KeysThatMeanNothingAreNotKept) {
+  Launch(R"(read -r a; echo '{"id":1,"x":[0],"hex":"aa"}'; echo '{"id":2}')");
+  EXPECT_EQ(AskTwo().replies.at(0), QuotedJson("{'hex':'aa'}"));
+}
+
+TEST_F(ProcessTesteeTest, HugeRepliesEndTheBatch) {
+  Launch(
+      R"(read -r a; printf '{"id":1,"fields":['; yes 0, | head -900000 | tr -d '\n'; echo '0]}')");
+  EXPECT_THAT(AskTwo().trouble, HasSubstr("take over 64 MiB"));
+}
+
 TEST_F(ProcessTesteeTest, RepliesAreMatchedToRequestsInAnyOrder) {
-  Launch(R"(read -r a; read -r b; echo "$b"; echo "$a")");
+  Launch(R"(read -r a; read -r b; printf '%s\n' "$b" "$a" | sed s/op/hex/)");
   EXPECT_EQ(testee_->scope().name, "sh");
   const Testee::Answers answers = AskTwo();
   EXPECT_EQ(answers.trouble, "");
-  EXPECT_EQ(Value::ArrayOf(answers.replies), QuotedJson("[{'op':'a'},{'op':'b'}]"));
+  EXPECT_EQ(Value::ArrayOf(answers.replies), QuotedJson("[{'hex':'a'},{'hex':'b'}]"));
   EXPECT_EQ(testee_->Finish(), "");
 }
 

@@ -29,8 +29,9 @@ void FuzzCodec(std::string_view protocol, ByteView input) {
   const Message message = codec.Decode(context, record.payload, arena);
   const Inspection inspection = codec.Inspect(context, record.payload, Codec::Detail::kSpans);
   Insist(inspection.outcome == message.outcome, "inspecting and decoding agree");
-  for (const FieldSpan& span : FlatSpans(inspection))
+  ForEachFlatSpan(inspection, [&](const FieldSpan& span) {
     Insist(span.offset + span.size <= record.payload.size(), "fields lie within the message");
+  });
 
   if (message.outcome == Outcome::kOk) {
     ByteWriter out;

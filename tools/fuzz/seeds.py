@@ -9,7 +9,7 @@ import struct
 import subprocess
 import sys
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 MOST_BYTES = 8192
@@ -65,6 +65,62 @@ def captures() -> Seeds:
             for first in range(0, min(len(flow), 400), 20):
                 yield f"deframer_{protocol}", b"\1" + b"".join(flow[:12] + flow[12 + first :][:20])
                 yield f"deframer_{protocol}", b"\0" + b"".join(flow[first:][:10])
+
+
+def ip_packet(upwards: bool, protocol: int, body: bytes) -> bytes:
+    hosts = bytes([10, 0, 0, 1 + upwards, 10, 0, 0, 2 - upwards])
+    return struct.pack(">BBHIBBH", 0x45, 0, 20 + len(body), 0, 64, protocol, 0) + hosts + body
+
+
+def udp_packet(port: int, payload: bytes) -> bytes:
+    return ip_packet(True, 17, struct.pack(">4H", 50000, port, 8 + len(payload), 0) + payload)
+
+
+def tcp_packets(turns: list[bytes]) -> Iterator[bytes]:
+    """A connection in which the client and the server take turns, the client first."""
+    numbers = [99, 499]
+    for turn, payload in enumerate([b"", b"", *turns, b"", b""]):
+        side = turn % 2
+        flags = [0x02, 0x12][turn] if turn < 2 else 0x10 if turn < len(turns) + 2 else 0x11
+        ports = (25565, 50000) if side else (50000, 25565)
+        header = struct.pack(
+            ">HHIIBBHI", *ports, numbers[side], numbers[1 - side], 80, flags, 999, 0
+        )
+        numbers[side] += len(payload) + (flags != 0x10)
+        yield ip_packet(not side, 6, header + payload)
+
+
+def wrapped_packets() -> Seeds:
+    """A short Java login, behind each kind of proxy and inside each kind of tunnel."""
+    login = [bytes.fromhex("07002f016863dd02 03000161"), bytes.fromhex("020340 020002")]
+    binary = bytes.fromhex("0d0a0d0a000d0a515549540a 2111000c c6336407 0a000001 9c40 63dd")
+    text = b"PROXY TCP4 198.51.100.7 10.0.0.1 40000 25565\r\n"
+    socks = [b"\5\1\2", b"\5\2", b"\1\1a\1b", b"\1\0", b"\5\1\0\3\1hcc", b"\5\0\0\1" + bytes(6)]
+    ethernet = bytes(12) + b"\x08\0"
+    wireless = b"\x08\1" + bytes(22) + bytes.fromhex("aaaa03000000 0800")
+    wrappers: list[tuple[int, Callable[[bytes], bytes]]] = [
+        (0, lambda ip: ip),
+        (0, lambda ip: udp_packet(4789, b"\x08" + bytes(7) + ethernet + ip)),
+        (0, lambda ip: udp_packet(6081, bytes.fromhex("0100 0800") + bytes(8) + ip)),
+        (0, lambda ip: udp_packet(37008, bytes.fromhex("01000001 0a01c8 01") + ethernet + ip)),
+        (0, lambda ip: ip_packet(True, 47, bytes.fromhex("100088be") + bytes(12) + ethernet + ip)),
+        (0, lambda ip: ip_packet(True, 47, bytes.fromhex("000022eb") + bytes(12) + ethernet + ip)),
+        (1, lambda ip: bytes(12) + bytes.fromhex("8864 110000070000 0021") + ip),
+        (1, lambda ip: wireless + ip),
+        (2, lambda ip: b"\0\0\4\0" + wireless + ip),
+    ]
+    plain = list(tcp_packets(login))
+    flows = [
+        list(tcp_packets([binary + login[0], login[1]])),
+        list(tcp_packets([text + login[0], login[1]])),
+        list(tcp_packets(socks + login)),
+        [udp_packet(19132, header + b"\x84\0\0\0\0\0\x08\xfe") for header in (binary, text, b"")],
+        [view for ip in plain for view in (ip, ip.replace(b"\n\0\0\2", b"\n\0\0\3"))],
+    ]
+    for link, wrap in wrappers:
+        for flow in flows:
+            frames = map(wrap, flow)
+            yield "packets", b"".join(struct.pack("<BH", link, len(f)) + f for f in frames)
 
 
 def scenarios(wiretape: str) -> Seeds:
@@ -130,7 +186,7 @@ def schemas() -> Seeds:
 
 
 def main(wiretape: str, folder: Path) -> None:
-    from_files = [*messages(), *captures(), *schemas()]
+    from_files = [*messages(), *captures(), *wrapped_packets(), *schemas()]
     from_runs = [*captured_messages(wiretape), *scenarios(wiretape), *replies(wiretape)]
     for target, seed in from_files + from_runs:
         (folder / target).mkdir(parents=True, exist_ok=True)

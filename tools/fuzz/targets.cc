@@ -13,6 +13,7 @@ std::span<const Target> AllTargets() {
   static constexpr auto kTargets = std::to_array<Target>({
       {"trace", FuzzTrace},
       {"capture", FuzzFile},
+      {"packets", FuzzPackets},
       {"json_lines", FuzzFile},
       {"replay_mod", FuzzFile},
       {"schema", FuzzSchema},
@@ -54,7 +55,8 @@ void Exercise(RecordSource& source) {
     return {};
   });
   Insist(std::move(checker).Finish().findings.CountOf(kBytesDiffer) == 0, "bytes round-trip");
-  replayer.Report([](const std::string& /*label*/, const Value& /*report*/) {});
+  replayer.Report([](const Value& /*entity*/) { return true; },
+                  [](const NodeReport& /*report*/) {});
 
   Insist(writer.Finish().has_value(), "a trace can be finished");
   TraceReader reader(Input::FromBytes("trace", std::move(sink.bytes)));

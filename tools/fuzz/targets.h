@@ -21,6 +21,7 @@ std::span<const Target> AllTargets();
 // Each function's comment gives the form of its input, which seeds.py writes.
 void FuzzTrace(std::string_view protocol, ByteView input);
 void FuzzFile(std::string_view protocol, ByteView input);
+void FuzzPackets(std::string_view protocol, ByteView input);
 void FuzzDeframer(std::string_view protocol, ByteView input);
 void FuzzCodec(std::string_view protocol, ByteView input);
 void FuzzSchema(std::string_view protocol, ByteView input);

@@ -1,8 +1,9 @@
 // The targets whose input is traffic: files, and the packets of one flow.
 
-#include "core/trace/trace_reader.h"
+#include "core/trace/trace_file.h"
 #include "protocols/built_in.h"
 #include "recorder/flows/flow_reader.h"
+#include "recorder/flows/packet_pipeline.h"
 #include "recorder/flows/recorder.h"
 #include "recorder/input/open_traffic.h"
 #include "recorder/keys/decrypt.h"
@@ -38,10 +39,10 @@ void FuzzTrace(std::string_view /*protocol*/, ByteView input) {
     Append(file, packer.Pack(header, in.Take(std::min(size, in.remaining()))));
     if (header.type == BlockType::kIndex) Append(file, trailer.Encode());
   }
-  TraceReader whole(Input::FromBytes("trace", file));
+  TraceFile whole(Input::FromBytes("trace", file));
   whole.StoredTotals();
   Exercise(whole);
-  TraceReader part(Input::FromBytes("trace", file));
+  TraceFile part(Input::FromBytes("trace", file));
   part.Prefer({.first_record = 3, .last_record = 5});
   std::ignore = ReadAll(part);
 }
@@ -54,6 +55,29 @@ void FuzzFile(std::string_view /*protocol*/, ByteView input) {
     Exercise(**source);
 }
 
+// Frames of a u8, a u16 size and the bytes. The u8 has a kind of link in its low 2 bits, a cut in
+// bit 2, and tenths of a second that pass above that. This reaches the tunnels, NAT, TCP and the
+// headers of proxies far more often than a capture file does, in which a wrong length ends the
+// reading.
+void FuzzPackets(std::string_view /*protocol*/, ByteView input) {
+  constexpr std::array<uint32_t, 4> kLinkTypes = {101, 1, 127, 276};
+  PacketPipeline pipeline(BuiltInProtocols(), {}, kSecond);
+  int64_t now_ns = 0;
+  for (ByteReader in(input); in.remaining() > 0;) {
+    const auto flags = in.Read<uint8_t>();
+    const size_t size = in.Read<uint16_t>();
+    const Buffer bytes = ToBuffer(in.Take(std::min(size, in.remaining())));
+    now_ns += (flags >> 3) * kSecond / 10;
+    pipeline.Add({now_ns, kLinkTypes[flags & 3], bytes, bytes.size() + (flags & 4)});
+  }
+  pipeline.Finish();
+  std::ignore = pipeline.Notes();
+  std::vector<OwnedRecord> records;
+  while (const Record* record = pipeline.queue().Pop()) records.emplace_back(*record);
+  VectorSource source(records);
+  Exercise(source);
+}
+
 // Pieces of a u8, a u16 size and the bytes. The u8 has the side in bit 0, a hole in bit 1, and
 // seconds that pass above that. The very first byte says whether the start was seen.
 void FuzzDeframer(std::string_view protocol, ByteView input) {
@@ -62,11 +86,10 @@ void FuzzDeframer(std::string_view protocol, ByteView input) {
                            BuiltInProtocols().FindCodec(protocol)->traits().reference_version};
   RecordQueue queue(BuiltInProtocols(), kSecond);
   std::set<std::string> notes;
-  size_t skipped_bytes_kept = 0;
-  FlowReader reader(BuiltInProtocols(),
-                    RecorderOf(BuiltInProtocols().Find(protocol)).framing->transport,
-                    Flow({Address{.port = 50'000}, Address{.port = 7000}}, hints, queue, notes),
-                    skipped_bytes_kept);
+  MemoryBudget budget;
+  FlowReader reader(
+      BuiltInProtocols(), RecorderOf(BuiltInProtocols().Find(protocol)).framing->transport,
+      Flow({Address{.port = 50'000}, Address{.port = 7000}}, hints, queue, notes), budget);
   reader.flow().start_seen = in.Read<uint8_t>() % 2 == 1;
   while (in.remaining() > 0) {
     const auto flags = in.Read<uint8_t>();
@@ -74,6 +97,7 @@ void FuzzDeframer(std::string_view protocol, ByteView input) {
     // A copy of its own, so that reading past its end is seen.
     const Buffer bytes = ToBuffer(in.Take(std::min(size, in.remaining())));
     queue.SetTime(queue.now_ns() + (flags >> 2) * kSecond);
+    reader.flow().NoteHeard(flags & 1);
     reader.Receive({flags & 1, bytes, (flags & 2U)});
   }
   reader.Finish(0);

@@ -1,0 +1,106 @@
+#include "core/trace/trace_file.h"
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "core/base/bytes.h"
+
+namespace wiretape {
+
+PartPlace PlaceOf(Input& input) {
+  const ByteView start = input.Peek(FileHeader::kSize + BlockHeader::kSize);
+  PartPlace place;
+  if (const std::optional<FileHeader> header = FileHeader::Decode(start))
+    place = {.recording = header->recording, .part = header->part, .has_header = true};
+  const size_t mark = AsText(start).find(kSyncMark);
+  if (mark == std::string_view::npos) return place;
+  if (const std::optional<BlockHeader> block = BlockHeader::Decode(start.subspan(mark)))
+    place.first_record = block->first_record;
+  return place;
+}
+
+TraceFile::TraceFile(Input input) : name_(input.name()), reader_(std::in_place, std::move(input)) {}
+
+Result<const Record*> TraceFile::Next() {
+  while (true) {
+    if (!announcements_.empty()) [[unlikely]] {
+      announced_ = std::move(announcements_.front());
+      announcements_.pop_front();
+      made_ = announced_->view();
+      return &made_;
+    }
+    const Result<const Record*> next = reader_->Next();
+    if (!next) return next;
+    if (*next != nullptr) {
+      const Record* record = editor_ ? Renumbered(**next) : *next;
+      if (record->link->id != NoLink().id)
+        unused_link_id_ = std::max(unused_link_id_, record->link->id + 1);
+      if (!record->is_stand_in()) next_number_ = record->number + 1;
+      last_time_ns_ = record->time_ns;
+      return record;
+    }
+    std::optional<Input> rest = reader_->TakeNextTrace();
+    if (!rest) return nullptr;
+    if (Status started = StartNext(std::move(*rest)); !started) return Forward(started);
+  }
+}
+
+Status TraceFile::StartNext(Input rest) {
+  if (reader_->header().recording != 0) last_header_ = reader_->header();
+  const PartPlace next = PlaceOf(rest);
+  const std::optional<uint64_t> next_record = reader_->next_record();
+  const uint64_t offset = rest.offset();
+  if (GoesOn(next)) {
+    reader_.emplace(std::move(rest));
+    reader_->ExpectFirstRecord(next_record);
+    return {};
+  }
+  recordings_.insert(std::exchange(last_header_, {}).recording);
+  if (next.recording != 0 && recordings_.contains(next.recording)) {
+    return Fail(
+        "{}: byte {}: part {} of a recording is out of order; join the parts in order, or give "
+        "each "
+        "as an input of its own",
+        name_, offset, next.part);
+  }
+  reader_.emplace(std::move(rest));
+  Announce(offset, next);
+  return {};
+}
+
+bool TraceFile::GoesOn(const PartPlace& next) const {
+  if (next.recording != 0 && last_header_.recording != 0)
+    return next.recording == last_header_.recording && next.part > last_header_.part;
+  if (next.has_header && reader_->has_header()) return false;
+  // Where either header is damaged, only the records' numbers can tell.
+  return next.first_record > 0U && next.first_record == reader_->next_record();
+}
+
+void TraceFile::Announce(uint64_t offset, const PartPlace& next) {
+  ++traces_;
+  editor_.emplace([first_id = unused_link_id_, place = traces_](Link& link) {
+    link.id += first_id;
+    link.key = fmt::format("{}.{}", place, link.key);
+  });
+  const auto announce = [&](RecordKind kind, const std::string& text) {
+    announcements_.emplace_back(Record{
+        .number = next_number_, .time_ns = last_time_ns_, .kind = kind, .payload = AsBytes(text)});
+  };
+  announce(RecordKind::kOpen, fmt::format("{} at byte {}", kAnotherTrace, offset));
+  ++next_number_;
+  if (next.part > 0) {
+    announce(RecordKind::kMidConnection,
+             fmt::format("this is a recording from its part {} on", next.part));
+  }
+}
+
+const Record* TraceFile::Renumbered(const Record& record) {
+  made_ = editor_ ? editor_->Apply(record) : record;
+  made_.number = next_number_;
+  return &made_;
+}
+
+}  // namespace wiretape

@@ -1,0 +1,122 @@
+#include "recorder/nebula/joined_packets.h"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <string_view>
+
+#include "core/base/arena.h"
+#include "core/base/bytes.h"
+#include "core/nebula/codec.h"
+#include "recorder/flows/joined_datagrams.h"
+#include "recorder/nebula/link_namer.h"
+
+namespace wiretape::nebula {
+namespace {
+
+constexpr size_t kLargestMtu = 1432;
+constexpr size_t kChanneledHeaderSize = 4;
+
+// The size of what follows the header, for the types that have a fixed one.
+std::optional<size_t> FixedPayloadSize(PacketType type) {
+  if (type == PacketType::kAck) return 9;
+  if (type == PacketType::kPing) return 2;
+  if (type == PacketType::kPong) return 10;
+  return std::nullopt;
+}
+
+bool IsExactlyOneMessage(ByteView payload) {
+  if (IsEncrypted(payload)) return true;
+  Arena arena;
+  const Message message = GetCodec().Decode({kReferenceVersion}, payload, arena);
+  return message.outcome == Outcome::kOk && message.tail.empty();
+}
+
+// Whether the bytes are one datagram of a running connection, with nothing left over.
+bool IsExactlyOneDatagram(ByteView bytes) {
+  bool is_exact = true;
+  int packets = 0;
+  const bool whole = ForEachPacket(bytes, /*cut=*/false, [&](const LitePacket& packet) {
+    ++packets;
+    if (packet.type != PacketType::kChanneled) {
+      is_exact &= FixedPayloadSize(packet.type) == packet.payload.size();
+    } else if (packet.channel == kReliableChannel) {
+      is_exact = is_exact && (packet.part || IsExactlyOneMessage(packet.payload));
+    } else {
+      is_exact = is_exact && packet.channel == kSequencedChannel && !packet.part &&
+                 IsExactlyOneMessage(packet.payload);
+    }
+  });
+  return whole && is_exact && packets > 0 && bytes.size() <= kLargestMtu;
+}
+
+// Where the packet after this channeled one starts, if the bytes have it too.
+std::optional<size_t> FindSequel(ByteView bytes, const LitePacket& first) {
+  std::array<uint8_t, kChanneledHeaderSize - 1> numbers{0, 0, first.channel};
+  Store<uint16_t>(numbers.data(), (first.sequence + 1) % kSequenceCount);
+  const std::string_view text = AsText(bytes).substr(0, kLargestMtu + kChanneledHeaderSize);
+  size_t found = kChanneledHeaderSize;
+  while ((found = text.find(AsText(numbers), found + 1)) != std::string_view::npos) {
+    const size_t size = found - 1;  // The type comes before the numbers.
+    if (TypeInFirstByte(bytes[size]) != PacketType::kChanneled) continue;
+    if (first.part) {
+      // A fragment is any bytes, so only the next fragment's whole header can show its end.
+      std::optional<Part> next;
+      ForEachPacket(bytes.subspan(size), false, [&](const LitePacket& p) { next = p.part; });
+      if (!next || next->message != first.part->message || next->count != first.part->count)
+        continue;
+    } else if (IsExactlyOneDatagram(bytes)) {
+      return std::nullopt;
+    }
+    if (IsRunOfDatagrams(bytes, size, [](ByteView one) { return IsExactlyOneDatagram(one); }))
+      return size;
+  }
+  return std::nullopt;
+}
+
+// Where any other datagram starts behind a message. A ping or a pong does not count, since a few
+// trailing bytes of a message may look like one.
+std::optional<size_t> FindDatagramBehindMessage(ByteView bytes) {
+  if (IsExactlyOneDatagram(bytes)) return std::nullopt;
+  const size_t end = std::min(bytes.size(), kLargestMtu + 1);
+  for (size_t size = kChanneledHeaderSize + 1; size < end; ++size) {
+    const PacketType type = TypeInFirstByte(bytes[size]);
+    if (type != PacketType::kChanneled && type != PacketType::kAck && type != PacketType::kMerged)
+      continue;
+    if (IsRunOfDatagrams(bytes, size, [](ByteView one) { return IsExactlyOneDatagram(one); }))
+      return size;
+  }
+  return std::nullopt;
+}
+
+size_t SizeOfOneDatagram(ByteView bytes) {
+  std::optional<LitePacket> first;
+  const bool whole = ForEachPacket(bytes, /*cut=*/false, [&](const LitePacket& packet) {
+    if (!first) first = packet;
+  });
+  if (!first) return bytes.size();
+  const PacketType type = TypeInFirstByte(bytes[0]);
+  if (type == PacketType::kChanneled) {
+    if (const std::optional<size_t> size = FindSequel(bytes, *first)) return *size;
+    if (!first->part) {
+      if (const std::optional<size_t> size = FindDatagramBehindMessage(bytes)) return *size;
+    }
+  }
+  const bool is_too_long = first->payload.size() > FixedPayloadSize(type).value_or(SIZE_MAX);
+  if (whole && !is_too_long && bytes.size() <= kLargestMtu) return bytes.size();
+  return SizeOfJoinedDatagrams(bytes, [](ByteView one) { return IsExactlyOneDatagram(one); });
+}
+
+}  // namespace
+
+bool ForEachPacketIn(const Piece& piece, FunctionRef<void(const LitePacket&)> visit) {
+  if (piece.missing > 0 || piece.bytes.empty())
+    return ForEachPacket(piece.bytes, piece.missing > 0, visit);
+  bool whole = true;
+  ForEachDatagramOfSize(piece.bytes, SizeOfOneDatagram(piece.bytes), [&](ByteView datagram) {
+    whole &= ForEachPacket(datagram, /*cut=*/false, visit);
+  });
+  return whole;
+}
+
+}  // namespace wiretape::nebula

@@ -1,0 +1,15 @@
+// Finds LiteNetLib's packets in a captured datagram that offload may have made of several.
+#pragma once
+
+#include "core/base/function_ref.h"
+#include "recorder/flows/deframer.h"
+#include "recorder/nebula/litenetlib.h"
+
+namespace wiretape::nebula {
+
+// As ForEachPacket. A packet with a message states no length, so the piece is cut up only if it is
+// not exactly one datagram, or if it holds the next fragment's header. Every part must then be
+// exactly what Nebula sends.
+bool ForEachPacketIn(const Piece& piece, FunctionRef<void(const LitePacket&)> visit);
+
+}  // namespace wiretape::nebula
