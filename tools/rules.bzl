@@ -15,10 +15,39 @@ COPTS = [
     "-Wno-maybe-uninitialized",
 ]
 
-def wiretape_library(name, deps = [], **kwargs):
+def _join_sources(name, srcs, apart):
+    """Makes one translation unit of the sources, so that their headers are parsed only once.
+
+    That takes a third of the time. In return, the files of a target share their anonymous namespace.
+
+    Args:
+      name: The target's name.
+      srcs: Its sources and private headers.
+      apart: Those of the sources that are compiled by themselves all the same.
+
+    Returns:
+      The `srcs` to use in their place, and the files that the unit includes.
+    """
+    sources = [file for file in srcs if file.endswith(".cc") and file not in apart]
+    if len(sources) < 2:
+        return srcs, []
+    paths = [native.package_name() + "/" + file for file in sources]
+    unit = name + "_unit.cc"
+    native.genrule(
+        name = name + "_unit",
+        outs = [unit],
+        cmd = """printf '#include "%s"\\n' {} > $@""".format(" ".join(paths)),
+        visibility = ["//visibility:private"],
+    )
+    return [unit] + [file for file in srcs if file not in sources], sources
+
+def wiretape_library(name, srcs = [], deps = [], apart = [], **kwargs):
     """A cc_library that may use fmt."""
+    srcs, included = _join_sources(name, srcs, apart)
     cc_library(
         name = name,
+        srcs = srcs,
+        additional_compiler_inputs = included,
         deps = deps + [Label("//third_party:fmt")],
         copts = COPTS,
         linkstatic = True,
@@ -29,16 +58,17 @@ def wiretape_binary(name, deps = [], **kwargs):
     """A cc_binary that may use fmt."""
     cc_binary(name = name, deps = deps + [Label("//third_party:fmt")], copts = COPTS, **kwargs)
 
-def wiretape_test(name, deps = [], size = "small", **kwargs):
+def wiretape_test(name, srcs, deps = [], size = "small", **kwargs):
     """A GoogleTest program. Each package has one, of all its *_test.cc files."""
-    cc_test(
-        name = name,
-        deps = deps + [Label("//third_party:fmt"), Label("//third_party:gtest")],
-        copts = COPTS,
-        linkstatic = True,
-        size = size,
-        **kwargs
+    wiretape_library(
+        name = name + "_cases",
+        testonly = True,
+        srcs = srcs,
+        deps = deps + [Label("//third_party:gtest")],
+        alwayslink = True,
+        visibility = ["//visibility:private"],
     )
+    cc_test(name = name, deps = [name + "_cases"], linkstatic = True, size = size, **kwargs)
 
 def wiretape_cli_test(name, data = [], size = "medium", **kwargs):
     """Runs the unittest module NAME.py, which drives the built binary as a user would."""

@@ -17,6 +17,7 @@ wiretape_library(
         "progress.h",
         "stop_signal.h",
     ],
+    apart = ["command_line.cc"],  # It has flags of its own, in .bazelrc.
     deps = [
         "//core/base",
         "//core/io",

@@ -10,7 +10,7 @@
 namespace wiretape::nebula {
 namespace {
 
-constexpr size_t kRememberedEpochs = 8;  // For each entity at a gateway.
+constexpr size_t kEpochsKeptAtAGateway = 8;  // For each entity.
 
 // An epoch, and where the gateway first showed it to the client.
 struct Shown {
@@ -90,7 +90,7 @@ class RelayRules : public RuleGroup {
       std::rotate(found, found + 1, epochs.end());
       return;
     }
-    if (epochs.size() == kRememberedEpochs) {
+    if (epochs.size() == kEpochsKeptAtAGateway) {
       epochs.erase(epochs.begin());
       known.has_forgotten_epochs = true;
     }
@@ -217,7 +217,7 @@ class RelayRules : public RuleGroup {
     if (below != nullptr) return below;
     if (!known.has_forgotten_epochs && !received_.MayHaveDropped(key)) return &known.epochs.front();
     findings_.NoteForgotten(
-        fmt::format("epochs that a gateway was sent, over the limit of {}", kRememberedEpochs));
+        fmt::format("epochs that a gateway was sent, over the limit of {}", kEpochsKeptAtAGateway));
     return nullptr;
   }
 

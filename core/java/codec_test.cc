@@ -16,7 +16,7 @@ const MessageType* TypeOf(Context context, std::string_view name) {
 }
 
 // The fields of a packet whose body is `hex`, which must be used up exactly.
-Value FieldsOf(Context context, std::string_view name, const std::string& hex) {
+Value DecodedFields(Context context, std::string_view name, const std::string& hex) {
   ByteWriter packet;
   packet.WriteVarint(TypeOf(context, name)->id);
   packet.Append(FromHex(hex).value());
@@ -28,7 +28,7 @@ Value FieldsOf(Context context, std::string_view name, const std::string& hex) {
 Value ComponentValue(int version, std::string_view name, const std::string& hex) {
   const int64_t id = *GetCodec().TypeNamed(version, "SlotComponentType")->names->NumberOf(name);
   const Value fields =
-      FieldsOf({version}, "set_slot", fmt::format("00000000 01010100 {:02x} {}", id, hex));
+      DecodedFields({version}, "set_slot", fmt::format("00000000 01010100 {:02x} {}", id, hex));
   return fields["item"]["patch"]["added"].items()[0]["value"];
 }
 
@@ -45,16 +45,17 @@ TEST(JavaCodecTest, APacketHasOneNameInEveryVersion) {
          {"entity_destroy", "teams", "entity_update_attributes", "add_resource_pack"})
       EXPECT_NE(TypeOf({version}, name), nullptr) << version << " " << name;
   }
-  EXPECT_EQ(FieldsOf({755}, "entity_destroy", "05")["entity_ids"], Json("[5]"));
+  EXPECT_EQ(DecodedFields({755}, "entity_destroy", "05")["entity_ids"], Json("[5]"));
 }
 
 TEST(JavaCodecTest, PacketsAreCorrected) {
   const std::string point(48, '0');
-  EXPECT_EQ(FieldsOf({404}, "face_player", "00" + point + "010501")["entity_feet_eyes"], Value(1));
-  EXPECT_EQ(FieldsOf({768}, "move_minecart", "0501" + point + point + "0102 3f800000")["steps"]
+  EXPECT_EQ(DecodedFields({404}, "face_player", "00" + point + "010501")["entity_feet_eyes"],
+            Value(1));
+  EXPECT_EQ(DecodedFields({768}, "move_minecart", "0501" + point + point + "0102 3f800000")["steps"]
                 .items()[0]["pitch"],
             Value(2));
-  EXPECT_EQ(FieldsOf({771, true}, "custom_click_action", "0161 0100")["nbt"],
+  EXPECT_EQ(DecodedFields({771, true}, "custom_click_action", "0161 0100")["nbt"],
             Json(R"({"value":null})"));
   EXPECT_EQ(TypeOf({770, true}, "spectate")->id, 0x3c);
   EXPECT_EQ(TypeOf({769, true, Phase::kConfiguration}, "server_links"), nullptr);
@@ -74,7 +75,7 @@ TEST(JavaCodecTest, ComponentsAreCorrected) {
 }
 
 TEST(JavaCodecTest, AWolfVariantOfZeroIsInlineOnlyFrom767) {
-  EXPECT_EQ(FieldsOf({766}, "entity_metadata", "01 161700 ff")["metadata"].items()[0]["value"],
+  EXPECT_EQ(DecodedFields({766}, "entity_metadata", "01 161700 ff")["metadata"].items()[0]["value"],
             Value(0));
 }
 

@@ -18,7 +18,7 @@
 namespace wiretape::schema {
 namespace {
 
-using Kind = TypeSyntax::Kind;
+using TypeKind = TypeSyntax::Kind;
 using TypePointer = std::unique_ptr<TypeSyntax>;
 
 constexpr auto kRelations = std::to_array<std::pair<std::string_view, Relation>>({
@@ -192,7 +192,7 @@ class Parser {
     if (statement.action == Statement::Action::kMark) {
       if (statement.marks.empty()) tokens_.ReportExpected("a mark, such as @entity");
     } else if (statement.subject == Statement::Subject::kIds) {
-      statement.type = New(Kind::kEnum);
+      statement.type = New(TypeKind::kEnum);
       statement.type->members = Block(&Parser::Entry);
     } else if (tokens_.IsAt("{") || tokens_.Accept("=")) {
       statement.type = Type();
@@ -275,7 +275,7 @@ class Parser {
     return field;
   }
 
-  TypePointer New(Kind kind) {
+  TypePointer New(TypeKind kind) {
     return std::make_unique<TypeSyntax>(
         TypeSyntax{.kind = kind, .word = tokens_.Peek().word, .byte_order = byte_order_});
   }
@@ -283,9 +283,9 @@ class Parser {
   // A plain type, then any `?`, `or` and marks.
   TypePointer Type() {
     const int outer_depth = depth_;
-    TypePointer type = GoDeeper() ? PlainType() : New(Kind::kName);
+    TypePointer type = GoDeeper() ? PlainType() : New(TypeKind::kName);
     while ((tokens_.IsAt("?") || tokens_.IsAt("or")) && GoDeeper()) {
-      TypePointer optional = New(Kind::kOptional);
+      TypePointer optional = New(TypeKind::kOptional);
       optional->inner = std::move(type);
       if (tokens_.Take().word == "or") ReadAlternative(*optional);
       type = std::move(optional);
@@ -305,8 +305,8 @@ class Parser {
   }
 
   void ReadAlternative(TypeSyntax& type) {
-    type.kind = tokens_.Accept("end") ? Kind::kOrEnd : Kind::kOrBytes;
-    if (type.kind == Kind::kOrEnd) return;
+    type.kind = tokens_.Accept("end") ? TypeKind::kOrEnd : TypeKind::kOrBytes;
+    if (type.kind == TypeKind::kOrEnd) return;
     const Word word = Expect(Token::Kind::kNumber, "end, or bytes such as 0xffff");
     type.sentinel = FromHex(word).value_or(Buffer());
     if (!word.starts_with("0x") || type.sentinel.empty())
@@ -314,17 +314,17 @@ class Parser {
   }
 
   TypePointer PlainType() {
-    TypePointer type = New(Kind::kName);
+    TypePointer type = New(TypeKind::kName);
     if (tokens_.IsAt("{")) {
-      type->kind = Kind::kRecord;
+      type->kind = TypeKind::kRecord;
       type->members = Block(&Parser::Field);
     } else if (tokens_.Accept("(")) {
-      type->kind = Kind::kTuple;
+      type->kind = TypeKind::kTuple;
       do type->members.push_back({.keys = {{}}, .type = Type()});
       while (tokens_.Accept(","));
       tokens_.Expect(")", "after the last type");
     } else if (tokens_.Accept("[")) {
-      type->kind = Kind::kList;
+      type->kind = TypeKind::kList;
       type->inner = Type();
       tokens_.Expect(";", "and a length after the items' type, as in [u8; varint]");
       type->length = ListLength();
@@ -337,29 +337,29 @@ class Parser {
 
   void ReadAfterWord(Word word, TypeSyntax& type) {
     if (word == "text" || word == "bytes" || word == "sized") {
-      type.kind = word == "text" ? Kind::kText : Kind::kBytes;
+      type.kind = word == "text" ? TypeKind::kText : TypeKind::kBytes;
       tokens_.Expect("(", fmt::format("and a length, as in {}(varint)", word));
       type.length = Length();
       if (word == "sized") {
-        type.kind = Kind::kSized;
+        type.kind = TypeKind::kSized;
         tokens_.Expect(",", "and the fields after the length");
         type.inner = Type();
       }
       tokens_.Expect(")", "to close the \"(\"");
     } else if (word == "enum" || word == "flags") {
-      type.kind = word == "enum" ? Kind::kEnum : Kind::kFlags;
+      type.kind = word == "enum" ? TypeKind::kEnum : TypeKind::kFlags;
       type.integer = Name("an integer type");
       type.members = Block(&Parser::Entry);
     } else if (word == "bits") {
-      type.kind = Kind::kBits;
+      type.kind = TypeKind::kBits;
       type.integer = Name("an integer type");
       type.members = Block(&Parser::BitField);
     } else if (word == "match") {
-      type.kind = Kind::kMatch;
+      type.kind = TypeKind::kMatch;
       type.subject = FieldPath();
       type.members = Block(&Parser::Case);
     } else if (word == "opaque" || word == "invalid") {
-      type.kind = word == "opaque" ? Kind::kOpaque : Kind::kInvalid;
+      type.kind = word == "opaque" ? TypeKind::kOpaque : TypeKind::kInvalid;
       type.word = Expect(Token::Kind::kText, "a cause in quotes");
     } else if (tokens_.Accept("(")) {
       type.subject = FieldPath();

@@ -12,7 +12,7 @@ namespace {
 constexpr size_t kMostItems = 6;
 constexpr int kMostDepth = 4;
 
-std::string Members(const Value& object, int depth);
+std::string MembersText(const Value& object, int depth);
 
 std::string Describe(const Value& value, int depth) {
   switch (value.kind()) {
@@ -24,7 +24,7 @@ std::string Describe(const Value& value, int depth) {
       }
       return value.style() == Value::Style::kNumber ? value.text() : Quoted(value.text());
     case Value::Kind::kObject:
-      return "{" + (depth < kMostDepth ? Members(value, depth + 1) : "...") + "}";
+      return "{" + (depth < kMostDepth ? MembersText(value, depth + 1) : "...") + "}";
     case Value::Kind::kArray: {
       std::vector<std::string> items;
       for (const Value& item : value.items().first(std::min(value.size(), kMostItems))) {
@@ -38,7 +38,7 @@ std::string Describe(const Value& value, int depth) {
   }
 }
 
-std::string Members(const Value& object, int depth) {
+std::string MembersText(const Value& object, int depth) {
   std::vector<std::string> members;
   for (size_t i = 0; i < object.size(); ++i) {
     const Value& value = object.items()[i];
@@ -50,7 +50,7 @@ std::string Members(const Value& object, int depth) {
 
 }  // namespace
 
-std::string Summarize(const Value& fields) { return Members(fields, 0); }
+std::string Summarize(const Value& fields) { return MembersText(fields, 0); }
 std::string SummarizeValue(const Value& value) { return Describe(value, 0); }
 
 }  // namespace wiretape

@@ -10,6 +10,7 @@ wiretape_library(
         "deframer.cc",
         "frame.cc",
         "framer.cc",
+        "packet_ids.h",
         "replay_mod.cc",
     ],
     hdrs = [

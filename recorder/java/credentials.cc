@@ -3,13 +3,12 @@
 #include "recorder/redact/credentials.h"
 
 #include "core/java/codec.h"
+#include "recorder/java/packet_ids.h"
 #include "recorder/java/recorder.h"
 
 namespace wiretape::java {
 namespace {
 
-constexpr uint32_t kHandshakeId = 0;
-constexpr int kWithCookies = 766;
 constexpr int kWithDialogs = 771;
 
 // From the client: the encrypted shared secret, the response to a proxy's plugin, and a cookie.

@@ -15,6 +15,7 @@
 #include "core/record/record.h"
 #include "core/wire/byte_reader.h"
 #include "recorder/java/framer.h"
+#include "recorder/java/packet_ids.h"
 #include "recorder/java/recorder.h"
 #include "recorder/keys/cipher.h"
 
@@ -24,15 +25,6 @@ namespace {
 // The keys are tried once the server has sent this many encrypted bytes, or this many records wait.
 constexpr size_t kBytesToJudgeKey = 64;
 constexpr size_t kMostHeldRecords = 64;
-
-// The server's packets in the login phase.
-enum LoginId : uint8_t {
-  kDisconnect = 0,
-  kSuccess = 2,
-  kCompress = 3,
-  kPluginRequest = 4,
-  kCookieRequest = 5
-};
 
 constexpr size_t kUuidSize = 16;
 

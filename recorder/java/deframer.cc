@@ -10,6 +10,7 @@
 #include "core/record/record.h"
 #include "core/wire/byte_reader.h"
 #include "recorder/java/framer.h"
+#include "recorder/java/packet_ids.h"
 #include "recorder/java/recorder.h"
 
 namespace wiretape::java {
@@ -122,8 +123,7 @@ class JavaDeframer : public Deframer {
 Recognition JudgeHandshake(ByteView bytes) {
   constexpr size_t kShortestHandshake = 6;
   constexpr size_t kLongestHandshake = 32 * kKiB;  // A proxy may forward much in the host.
-  constexpr uint8_t kHandshakeId = 0;
-  constexpr uint32_t kLastIntent = 3;  // Status, login, or login after a transfer.
+  constexpr uint32_t kLastIntent = 3;              // Status, login, or login after a transfer.
   constexpr std::string_view kLegacyPing = "\xfe\x01\xfa";  // Server lists still send it.
   if (AsText(bytes).starts_with(kLegacyPing)) return Recognition::kQuery;
   ByteReader frame(bytes);

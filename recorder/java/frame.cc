@@ -9,6 +9,7 @@
 #include "core/java/codec.h"
 #include "core/wire/byte_reader.h"
 #include "recorder/flows/inflate.h"
+#include "recorder/java/packet_ids.h"
 
 namespace wiretape::java {
 
@@ -59,12 +60,11 @@ bool IsAligned(ByteView bytes, bool compressed, Context context) {
 }
 
 Recognition StartsPlainKick(ByteView bytes) {
-  constexpr uint8_t kDisconnectId = 0;
   constexpr std::string_view kStartsOfJson = "{[\"";
   ByteReader in(bytes);
   const size_t size = in.ReadVarint<uint32_t>();
   const size_t end = in.offset() + size;
-  if (size > kMaxFrameBytes || in.Read<uint8_t>() != kDisconnectId) return Recognition::kNo;
+  if (size > kMaxFrameBytes || in.Read<uint8_t>() != kDisconnect) return Recognition::kNo;
   const size_t text_size = in.ReadVarint<uint32_t>();
   if (!in.failed() && in.offset() + text_size != end) return Recognition::kNo;
   const auto first = in.Read<char>();

@@ -12,19 +12,14 @@
 #include "core/base/result.h"
 #include "core/java/codec.h"
 #include "core/wire/byte_reader.h"
+#include "recorder/java/packet_ids.h"
 
 namespace wiretape::java {
 namespace {
 
-// These ids have held since 1.8, so a version without layouts can be followed too.
-enum LoginId : uint8_t { kEncryption = 1, kSuccess = 2, kCompressOrAcknowledge = 3 };
-
 constexpr uint32_t kStatusRequested = 1;
 
-uint32_t FinishConfigurationId(int version) {
-  constexpr int kWithCookies = 766;  // Their request took id 0, and moved the others up.
-  return version < kWithCookies ? 2 : 3;
-}
+uint32_t FinishConfigurationId(int version) { return version < kWithCookies ? 2 : 3; }
 
 }  // namespace
 
@@ -191,8 +186,8 @@ void Framer::FollowLogin(bool from_client, uint32_t id, ByteView body) {
     StreamOf(from_client).output = RecordKind::kEncrypted;
     if (!from_client) server.may_be_kicked = true;
   } else if (from_client) {
-    if (id == kCompressOrAcknowledge && configures) client.phase = Phase::kConfiguration;
-  } else if (id == kCompressOrAcknowledge) {
+    if (id == kAcknowledge && configures) client.phase = Phase::kConfiguration;
+  } else if (id == kCompress) {
     SetCompression(body);
   } else if (id == kSuccess && configures) {
     server.phase = Phase::kConfiguration;

@@ -7,7 +7,7 @@
 namespace wiretape::nebula {
 namespace {
 
-constexpr std::string_view kPawn = "'owner_client_id':501";
+constexpr std::string_view kOwnedByAClient = "'owner_client_id':501";
 
 // Worker 2 is the one under test.
 class WorkerTest : public MeshFixture {
@@ -39,7 +39,7 @@ class WorkerTest : public MeshFixture {
   }
   std::string PawnArrives(int generation, int orphan = 0) {
     return SendTransfer(
-        kW1, kW2, 2, kPawn,
+        kW1, kW2, 2, kOwnedByAClient,
         fmt::format("'session_generation':{},'session_gateway':'g#1','session_orphan':{}",
                     generation, orphan));
   }
@@ -128,7 +128,7 @@ TEST_F(WorkerTest, ARestartForgetsEverything) {
 }
 
 TEST_F(WorkerTest, ARequestIsAppliedOnlyForTheOwnerOrTheDriver) {
-  SendTransfer(kW1, kW2, 5, kPawn);
+  SendTransfer(kW1, kW2, 5, kOwnedByAClient);
   EXPECT_EQ(About(kGateway, kW2, "ServerRpc", 1, "'client_id':501"), "7 applied");
   EXPECT_EQ(About(kGateway, kW2, "ServerRpc", 5, "'client_id':502"),
             "7 dropped: the client is not the owner");
@@ -143,11 +143,11 @@ TEST_F(WorkerTest, ARequestIsAppliedOnlyForTheOwnerOrTheDriver) {
 }
 
 TEST_F(WorkerTest, ARequestIsPassedOnOnlyAfterAHandoverAndNeverBack) {
-  SendSpawn(kW1, kW2, 5, kPawn);
+  SendSpawn(kW1, kW2, 5, kOwnedByAClient);
   EXPECT_EQ(Send(kGateway, kW2, "ClientInput", "'client_id':501"),
             "7 dropped: this worker has only a ghost");
-  SendTransfer(kW1, kW2, 6, kPawn);
-  SendTransfer(kW2, kW3, 7, kPawn);
+  SendTransfer(kW1, kW2, 6, kOwnedByAClient);
+  SendTransfer(kW2, kW3, 7, kOwnedByAClient);
   EXPECT_EQ(Send(kGateway, kW2, "ClientInput", "'client_id':501"),
             "7 forwarded: to the worker that it was handed to");
   EXPECT_EQ(Send(kW3, kW2, "ForwardInput", "'client_id':501"),
@@ -191,7 +191,7 @@ TEST_F(WorkerTest, ALowerGenerationIsIgnored) {
 }
 
 TEST_F(WorkerTest, OnlyTheLatestGatewaySpeaksForASession) {
-  SendTransfer(kW1, kW2, 5, kPawn);
+  SendTransfer(kW1, kW2, 5, kOwnedByAClient);
   Join(4);
   EXPECT_EQ(Join(4, "gateway:other"), "7 applied: the player is connected");
   EXPECT_EQ(Send("gateway:other", kW2, "ClientInput", "'client_id':501"), "7 applied");

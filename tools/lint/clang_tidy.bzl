@@ -6,7 +6,9 @@ def _clang_tidy_impl(target, ctx):
     if CcInfo not in target:
         return []
     context = target[CcInfo].compilation_context
-    sources = ctx.rule.files.srcs
+
+    # Each file is checked by itself, though the build joins them, so none can lean on another.
+    sources = ctx.rule.files.srcs + getattr(ctx.rule.files, "additional_compiler_inputs", [])
     stamps = []
     for source in sources:
         if source.extension != "cc" or not source.is_source:
