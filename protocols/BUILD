@@ -63,6 +63,7 @@ wiretape_test(
     size = "medium",
     srcs = ["captures_test.cc"],
     data = ["//corpora:all_files"],
+    shard_count = 2,
     deps = [
         ":protocols",
         "//core/base",

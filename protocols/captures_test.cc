@@ -55,10 +55,10 @@ std::vector<Sent> PacketsOf(const std::string& path) {
   NetworkStack stack;
   std::vector<Sent> packets;
   while (const std::optional<Packet> packet = file->Next()) {
-    if (const std::optional<Segment> segment = stack.Add(*packet)) {
-      packets.push_back({*segment, ToHex(segment->payload)});
+    stack.Add(*packet, [&](const Segment& segment) {
+      packets.push_back({segment, ToHex(segment.payload)});
       packets.back().header.ip_id = packets.size();
-    }
+    });
   }
   std::map<FlowKey, size_t> later;
   for (auto packet = packets.rbegin(); packet != packets.rend(); ++packet) {

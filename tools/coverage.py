@@ -2,7 +2,7 @@
 
 Usage, from the repository's root: python3 tools/coverage.py [--files] [PATTERN...]
 
-The patterns are Bazel's, and choose the tests; the default is all of them. With --files it lists
+The patterns are Bazel's, and choose the tests; the default is all but the long ones. With --files it lists
 each file. When it runs all tests, it fails if a layer is below LEAST_PERCENT.
 """
 
@@ -70,7 +70,8 @@ def main() -> int:
     args = parser.parse_args()
 
     chosen = " + ".join(args.patterns or ["//..."])
-    tests = bazel("query", f"kind(cc_test, {chosen}) except attr(tags, manual, {chosen})").split()
+    query = f"kind(cc_test, {chosen}) except attr(tags, 'manual|long', {chosen})"
+    tests = bazel("query", query).split()
     programs = [] if args.patterns else [WHOLE_PROGRAM]
     if programs:
         bazel("build", "--config=coverage", *programs)

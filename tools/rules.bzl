@@ -58,7 +58,7 @@ def wiretape_binary(name, deps = [], **kwargs):
     """A cc_binary that may use fmt."""
     cc_binary(name = name, deps = deps + [Label("//third_party:fmt")], copts = COPTS, **kwargs)
 
-def wiretape_test(name, srcs, deps = [], size = "small", **kwargs):
+def wiretape_test(name, srcs, deps = [], size = "small", tags = [], **kwargs):
     """A GoogleTest program. Each package has one, of all its *_test.cc files."""
     wiretape_library(
         name = name + "_cases",
@@ -66,9 +66,10 @@ def wiretape_test(name, srcs, deps = [], size = "small", **kwargs):
         srcs = srcs,
         deps = deps + [Label("//third_party:gtest")],
         alwayslink = True,
+        tags = ["manual"] if "manual" in tags else [],
         visibility = ["//visibility:private"],
     )
-    cc_test(name = name, deps = [name + "_cases"], linkstatic = True, size = size, **kwargs)
+    cc_test(name = name, deps = [name + "_cases"], linkstatic = True, size = size, tags = tags, **kwargs)
 
 def wiretape_cli_test(name, data = [], size = "medium", **kwargs):
     """Runs the unittest module NAME.py, which drives the built binary as a user would."""

@@ -102,16 +102,18 @@ class RuleMemory {
   // It frees at least a quarter of the room, so its cost for each added key is constant.
   [[gnu::noinline]] void MakeRoom() {
     Sweep(/*ended_kept=*/0);
-    const auto sorted = std::ssize(forgotten_);
+    std::vector<size_t> added;
     entries_.KeepMostRecent(capacity_ + capacity_ / 2, [&](const Key& key) {
-      if (forgotten_.size() < kMaxHashes) {
-        forgotten_.push_back(std::hash<Key>()(key));
+      if (forgotten_.size() + added.size() < kMaxHashes) {
+        added.push_back(std::hash<Key>()(key));
       } else {
         has_lost_hashes_ = true;
       }
     });
-    std::sort(forgotten_.begin() + sorted, forgotten_.end());
-    std::inplace_merge(forgotten_.begin(), forgotten_.begin() + sorted, forgotten_.end());
+    std::ranges::sort(added);
+    std::vector<size_t> merged(forgotten_.size() + added.size());
+    std::ranges::merge(forgotten_, added, merged.begin());
+    forgotten_ = std::move(merged);
   }
 
   Findings& findings_;

@@ -22,6 +22,10 @@ PartPlace PlaceOf(Input& input) {
   return place;
 }
 
+std::string DescribeStartAtPart(uint32_t part) {
+  return fmt::format("this is a recording from its part {} on", part);
+}
+
 TraceFile::TraceFile(Input input) : name_(input.name()), reader_(std::in_place, std::move(input)) {}
 
 Result<const Record*> TraceFile::Next() {
@@ -62,8 +66,7 @@ Status TraceFile::StartNext(Input rest) {
   if (next.recording != 0 && recordings_.contains(next.recording)) {
     return Fail(
         "{}: byte {}: part {} of a recording is out of order; join the parts in order, or give "
-        "each "
-        "as an input of its own",
+        "each as an input of its own",
         name_, offset, next.part);
   }
   reader_.emplace(std::move(rest));
@@ -91,10 +94,7 @@ void TraceFile::Announce(uint64_t offset, const PartPlace& next) {
   };
   announce(RecordKind::kOpen, fmt::format("{} at byte {}", kAnotherTrace, offset));
   ++next_number_;
-  if (next.part > 0) {
-    announce(RecordKind::kMidConnection,
-             fmt::format("this is a recording from its part {} on", next.part));
-  }
+  if (next.part > 0) announce(RecordKind::kMidConnection, DescribeStartAtPart(next.part));
 }
 
 const Record* TraceFile::Renumbered(const Record& record) {

@@ -111,7 +111,7 @@ class Parts : public RecordSource {
 
   const Record* StandIn(uint32_t first_missing, uint32_t last_missing) {
     const bool is_start = parts_.size() == count_;
-    text_ = is_start ? fmt::format("this is a recording from its part {} on", last_missing + 1)
+    text_ = is_start ? DescribeStartAtPart(last_missing + 1)
                      : fmt::format("parts {} to {} of the recording are missing", first_missing,
                                    last_missing);
     made_ = {.number = held_ != nullptr ? held_->number : 0,

@@ -50,17 +50,17 @@ std::string Measure(const std::string& path) {
     ++packets;
     cut += packet->bytes.size() < packet->wire_size ? 1 : 0;
     if (!first_time) first_time = packet->time_ns;
-    const std::optional<Segment> segment = stack.Add(*packet);
-    if (!segment) continue;
-    if (segment->transport == Transport::kUdp) {
-      ++datagrams;
-      Append(udp, segment->payload);
-      continue;
-    }
-    segments += segment->payload.empty() ? 0 : 1;
-    segment_bytes += segment->payload.size();
-    Direction& direction = directions[segment->from.ToString() + segment->to.ToString()];
-    direction.stream.Add(*segment, direction);
+    stack.Add(*packet, [&](const Segment& segment) {
+      if (segment.transport == Transport::kUdp) {
+        ++datagrams;
+        Append(udp, segment.payload);
+        return;
+      }
+      segments += segment.payload.empty() ? 0 : 1;
+      segment_bytes += segment.payload.size();
+      Direction& direction = directions[segment.from.ToString() + segment.to.ToString()];
+      direction.stream.Add(segment, direction);
+    });
   }
   EXPECT_EQ(file->damage(), "");
 

@@ -30,13 +30,11 @@ PacketPipeline::~PacketPipeline() = default;
 
 void PacketPipeline::Add(const Packet& packet) {
   ++packets_;
-  std::optional<Segment> segment = stack_.Add(packet);
-  if (!segment) segment = stack_.NextOfSameFrame();
-  for (; segment; segment = stack_.NextOfSameFrame()) {
-    nat_filter_.Add(*segment, [&](const Segment& original) { Route(original); });
-    queue_.SetTime(segment->time_ns);
+  stack_.Add(packet, [&](const Segment& segment) {
+    nat_filter_.Add(segment, [&](const Segment& original) { Route(original); });
+    queue_.SetTime(segment.time_ns);
     budget_.Enforce();
-  }
+  });
 }
 
 void PacketPipeline::Route(const Segment& segment) {

@@ -50,8 +50,13 @@ bool IsExactlyOneDatagram(ByteView bytes) {
   return whole && is_exact && packets > 0 && bytes.size() <= kLargestMtu;
 }
 
-// Where the packet after this channeled one starts, if the bytes have it too.
-std::optional<size_t> FindSequel(ByteView bytes, const LitePacket& first) {
+bool IsRunOfExactDatagrams(ByteView bytes, size_t size) {
+  return IsRunOfDatagrams(bytes, size, [](ByteView one) { return IsExactlyOneDatagram(one); });
+}
+
+// Where the next fragment starts behind this one. A fragment is any bytes, so only that whole
+// header can show its end.
+std::optional<size_t> FindNextFragment(ByteView bytes, const LitePacket& first, const Part& part) {
   std::array<uint8_t, kChanneledHeaderSize - 1> numbers{0, 0, first.channel};
   Store<uint16_t>(numbers.data(), (first.sequence + 1) % kSequenceCount);
   const std::string_view text = AsText(bytes).substr(0, kLargestMtu + kChanneledHeaderSize);
@@ -59,23 +64,17 @@ std::optional<size_t> FindSequel(ByteView bytes, const LitePacket& first) {
   while ((found = text.find(AsText(numbers), found + 1)) != std::string_view::npos) {
     const size_t size = found - 1;  // The type comes before the numbers.
     if (TypeInFirstByte(bytes[size]) != PacketType::kChanneled) continue;
-    if (first.part) {
-      // A fragment is any bytes, so only the next fragment's whole header can show its end.
-      std::optional<Part> next;
-      ForEachPacket(bytes.subspan(size), false, [&](const LitePacket& p) { next = p.part; });
-      if (!next || next->message != first.part->message || next->count != first.part->count)
-        continue;
-    } else if (IsExactlyOneDatagram(bytes)) {
-      return std::nullopt;
-    }
-    if (IsRunOfDatagrams(bytes, size, [](ByteView one) { return IsExactlyOneDatagram(one); }))
-      return size;
+    std::optional<Part> next;
+    ForEachPacket(bytes.subspan(size), /*cut=*/false,
+                  [&](const LitePacket& packet) { next = packet.part; });
+    const bool is_same_message = next && next->message == part.message && next->count == part.count;
+    if (is_same_message && IsRunOfExactDatagrams(bytes, size)) return size;
   }
   return std::nullopt;
 }
 
-// Where any other datagram starts behind a message. A ping or a pong does not count, since a few
-// trailing bytes of a message may look like one.
+// Where another datagram starts behind a whole message. A ping or a pong does not count, since a
+// few trailing bytes of a message may look like one.
 std::optional<size_t> FindDatagramBehindMessage(ByteView bytes) {
   if (IsExactlyOneDatagram(bytes)) return std::nullopt;
   const size_t end = std::min(bytes.size(), kLargestMtu + 1);
@@ -83,8 +82,7 @@ std::optional<size_t> FindDatagramBehindMessage(ByteView bytes) {
     const PacketType type = TypeInFirstByte(bytes[size]);
     if (type != PacketType::kChanneled && type != PacketType::kAck && type != PacketType::kMerged)
       continue;
-    if (IsRunOfDatagrams(bytes, size, [](ByteView one) { return IsExactlyOneDatagram(one); }))
-      return size;
+    if (IsRunOfExactDatagrams(bytes, size)) return size;
   }
   return std::nullopt;
 }
@@ -97,10 +95,9 @@ size_t SizeOfOneDatagram(ByteView bytes) {
   if (!first) return bytes.size();
   const PacketType type = TypeInFirstByte(bytes[0]);
   if (type == PacketType::kChanneled) {
-    if (const std::optional<size_t> size = FindSequel(bytes, *first)) return *size;
-    if (!first->part) {
-      if (const std::optional<size_t> size = FindDatagramBehindMessage(bytes)) return *size;
-    }
+    const std::optional<size_t> size = first->part ? FindNextFragment(bytes, *first, *first->part)
+                                                   : FindDatagramBehindMessage(bytes);
+    if (size) return *size;
   }
   const bool is_too_long = first->payload.size() > FixedPayloadSize(type).value_or(SIZE_MAX);
   if (whole && !is_too_long && bytes.size() <= kLargestMtu) return bytes.size();

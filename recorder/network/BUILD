@@ -41,10 +41,14 @@ wiretape_library(
         "test_wrappers.cc",
     ],
     hdrs = [
+        "test_frames.h",
         "test_packets.h",
         "test_wrappers.h",
     ],
-    deps = ["//core/base"],
+    deps = [
+        ":network",
+        "//core/base",
+    ],
 )
 
 wiretape_test(

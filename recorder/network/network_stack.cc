@@ -99,66 +99,59 @@ std::optional<Layer> IpTunnelPayload(uint8_t protocol, ByteView bytes) {
 
 }  // namespace
 
-std::optional<Segment> NetworkStack::Add(const Packet& packet) {
+void NetworkStack::Add(const Packet& packet, Visitor visit) {
   if (packet.time_ns) time_ns_ = *packet.time_ns;
-  joined_.reset();
   const std::optional<Layer> layer = FirstLayer(packet.link_type, packet.bytes);
   if (!layer) {
-    return Skip(fmt::format(
+    Skip(fmt::format(
         "of link type {}, which is not supported; capture on an Ethernet, loopback, raw IP or "
         "\"any\" interface",
         packet.link_type));
+    return;
   }
-  return Unwrap(*layer, packet.wire_size - std::min(packet.wire_size, packet.bytes.size()));
+  const size_t cut = packet.wire_size - std::min(packet.wire_size, packet.bytes.size());
+  Unwrap(*layer, cut, /*tunnels=*/0, visit);
 }
 
-std::optional<Segment> NetworkStack::NextOfSameFrame() {
-  while (joined_) {
-    Segment datagram = joined_->view();
-    const ByteView rest = datagram.payload.subspan(joined_offset_);
-    if (rest.empty()) break;
+void NetworkStack::Unwrap(Layer layer, size_t cut, int tunnels, Visitor visit) {
+  if (tunnels > kMaxTunnels) {
+    Skip(fmt::format("inside more than {} tunnels", kMaxTunnels));
+    return;
+  }
+  Segment segment{.time_ns = time_ns_};
+  const std::optional<IpPayload> ip = ReadIp(layer, cut, segment);
+  if (!ip) return;
+  segment.uncaptured = ip->uncaptured;
+  if (const std::optional<Layer> inner = IpTunnelPayload(ip->protocol, ip->bytes)) {
+    Unwrap(*inner, ip->uncaptured, tunnels + 1, visit);
+  } else if (ip->protocol != kUdp && ip->protocol != kTcp) {
+    Skip("of " + NameOfIpProtocol(ip->protocol));
+  } else if (!ReadTransport(ip->protocol, ip->bytes, segment)) {
+    SkipUnreadable();
+  } else if (ip->protocol == kTcp) {
+    visit(segment);
+  } else if (SizeOfFirstTunnelDatagram(segment.payload) < segment.payload.size()) {
+    UnwrapJoinedDatagrams(OwnedSegment(segment), tunnels, visit);
+  } else if (const std::optional<Layer> carried = UdpTunnelPayload(segment)) {
+    Unwrap(*carried, segment.uncaptured, tunnels + 1, visit);
+  } else {
+    visit(segment);
+  }
+}
+
+void NetworkStack::UnwrapJoinedDatagrams(const OwnedSegment& joined, int tunnels, Visitor visit) {
+  ByteView rest = joined.view().payload;
+  while (!rest.empty()) {
+    Segment datagram = joined.view();
     datagram.payload = rest.first(SizeOfFirstTunnelDatagram(rest));
-    joined_offset_ += datagram.payload.size();
-    if (datagram.payload.size() < rest.size()) datagram.uncaptured = 0;
-    const std::optional<Layer> layer = UdpTunnelPayload(datagram);
-    std::optional<Segment> segment = layer ? Unwrap(*layer, datagram.uncaptured) : SkipUnreadable();
-    if (segment) return segment;
-  }
-  joined_.reset();
-  return std::nullopt;
-}
-
-std::optional<Segment> NetworkStack::Unwrap(Layer layer, size_t cut) {
-  for (int tunnels = 0; tunnels <= kMaxTunnels; ++tunnels) {
-    Segment segment{.time_ns = time_ns_};
-    const std::optional<IpPayload> ip = ReadIp(layer, cut, segment);
-    if (!ip) return std::nullopt;
-    segment.uncaptured = ip->uncaptured;
-    std::optional<Layer> inner;
-    if (ip->protocol == kUdp || ip->protocol == kTcp) {
-      if (!ReadTransport(ip->protocol, ip->bytes, segment)) return SkipUnreadable();
-      if (ip->protocol == kTcp) return segment;
-      PutAsideJoinedDatagrams(segment);
-      inner = UdpTunnelPayload(segment);
-      if (!inner) return segment;
+    rest = rest.subspan(datagram.payload.size());
+    if (!rest.empty()) datagram.uncaptured = 0;
+    if (const std::optional<Layer> inner = UdpTunnelPayload(datagram)) {
+      Unwrap(*inner, datagram.uncaptured, tunnels + 1, visit);
     } else {
-      inner = IpTunnelPayload(ip->protocol, ip->bytes);
-      if (!inner) return Skip("of " + NameOfIpProtocol(ip->protocol));
+      SkipUnreadable();
     }
-    layer = *inner;
-    cut = segment.uncaptured;
   }
-  return Skip(fmt::format("inside more than {} tunnels", kMaxTunnels));
-}
-
-void NetworkStack::PutAsideJoinedDatagrams(Segment& datagram) {
-  if (joined_) return;  // Offload joins only the outermost.
-  const size_t size = SizeOfFirstTunnelDatagram(datagram.payload);
-  if (size == datagram.payload.size()) return;
-  joined_.emplace(datagram);
-  joined_offset_ = size;
-  datagram.payload = datagram.payload.first(size);
-  datagram.uncaptured = 0;
 }
 
 std::optional<NetworkStack::IpPayload> NetworkStack::ReadIp(Layer layer, size_t cut,

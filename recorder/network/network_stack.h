@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/base/bytes.h"
+#include "core/base/function_ref.h"
 #include "core/wire/byte_reader.h"
 #include "recorder/network/defragmenter.h"
 #include "recorder/network/link_layer.h"
@@ -22,14 +23,12 @@ class NetworkStack {
   // A packet inside more tunnels than this is skipped.
   static constexpr int kMaxTunnels = 8;
 
-  // Returns nothing if the frame holds neither UDP nor TCP, or only a fragment. A frame without a
-  // time gets that of the one before. The payload points into the packet or into this object, and
-  // lasts until the next call.
-  std::optional<Segment> Add(const Packet& packet);
+  // A segment's payload lasts only as long as the call.
+  using Visitor = FunctionRef<void(const Segment&)>;
 
-  // A frame holds more than one if offload has joined a tunnel's datagrams. Call this after Add
-  // until it returns nothing.
-  std::optional<Segment> NextOfSameFrame();
+  // Visits nothing if the frame holds neither UDP nor TCP, or only a fragment, and several segments
+  // if offload has joined a tunnel's datagrams. A frame without a time gets that of the one before.
+  void Add(const Packet& packet, Visitor visit);
 
   // One phrase for each reason why frames were skipped.
   std::vector<std::string> Skipped() const;
@@ -47,11 +46,11 @@ class NetworkStack {
     bool more;
   };
 
-  // Goes through any tunnels to the innermost segment.
-  std::optional<Segment> Unwrap(Layer layer, size_t cut);
+  // Goes through any tunnels to the innermost segments. `tunnels` counts those around the layer.
+  void Unwrap(Layer layer, size_t cut, int tunnels, Visitor visit);
 
-  // Shortens the datagram to the first of a tunnel's, and keeps the others for NextOfSameFrame.
-  void PutAsideJoinedDatagrams(Segment& datagram);
+  // It needs a copy, since reassembling an inner packet may overwrite a reassembled outer one.
+  void UnwrapJoinedDatagrams(const OwnedSegment& joined, int tunnels, Visitor visit);
 
   // Reads the link headers of a layer, and the IP header behind them.
   std::optional<IpPayload> ReadIp(Layer layer, size_t cut, Segment& segment);
@@ -65,8 +64,6 @@ class NetworkStack {
   std::nullopt_t SkipUnreadable();
 
   Defragmenter defragmenter_;
-  std::optional<OwnedSegment> joined_;
-  size_t joined_offset_ = 0;  // Of the first datagram in it that has not been read.
   int64_t time_ns_ = 0;
   SkipCounts skipped_;
 };

@@ -8,6 +8,7 @@
 
 #include "core/base/bytes.h"
 #include "core/base/random.h"
+#include "recorder/network/test_frames.h"
 #include "recorder/network/test_packets.h"
 
 namespace wiretape {
@@ -54,18 +55,17 @@ std::vector<std::string> Fragments(bool ipv6, const std::string& payload, Random
 
 class NetworkStackTest : public testing::Test {
  protected:
-  // "FROM > TO PAYLOAD", with "+N" if N bytes were not captured; or "" for no segment.
   std::string Add(const std::string& hex, uint32_t link_type = kRawIpLink, size_t cut = 0) {
-    const Buffer bytes = BytesOf(hex);
-    const auto segment = stack_.Add({.link_type = link_type,
-                                     .bytes = ByteView(bytes).first(bytes.size() - cut),
-                                     .wire_size = bytes.size()});
-    if (!segment) return "";
-    return fmt::format("{} > {} {}{}", segment->from.ToString(), segment->to.ToString(),
-                       ToHex(segment->payload),
-                       segment->uncaptured > 0 ? fmt::format("+{}", segment->uncaptured) : "");
+    return DescribeFrame(stack_, BytesOf(hex), link_type, cut);
   }
 
+  // The payload lasts until the next call.
+  Segment SegmentOf(const Packet& packet) {
+    segments_ = SegmentsOf(stack_, packet);
+    return segments_.at(0).view();
+  }
+
+  std::vector<OwnedSegment> segments_;
   NetworkStack stack_;
 };
 
@@ -87,7 +87,7 @@ TEST_F(NetworkStackTest, EthernetPaddingIsNoPayload) {
 
 TEST_F(NetworkStackTest, ATcpSegmentHasItsSequenceNumberAndFlags) {
   const Buffer bytes = BytesOf(TcpPacket(kClientHost, kServerHost, 0xfedcba98, "", kTcpSyn));
-  const Segment segment = stack_.Add({.link_type = kRawIpLink, .bytes = bytes}).value();
+  const Segment segment = SegmentOf({.link_type = kRawIpLink, .bytes = bytes});
   EXPECT_EQ(segment.transport, Transport::kTcp);
   EXPECT_EQ(segment.sequence, 0xfedcba98);
   EXPECT_EQ(segment.flags, Segment::kSyn);
@@ -95,8 +95,8 @@ TEST_F(NetworkStackTest, ATcpSegmentHasItsSequenceNumberAndFlags) {
 
 TEST_F(NetworkStackTest, AFrameWithoutATimeGetsThatOfTheOneBefore) {
   const Buffer bytes = BytesOf(SamplePacket());
-  stack_.Add({.time_ns = 77, .link_type = kRawIpLink, .bytes = bytes});
-  EXPECT_EQ(stack_.Add({.link_type = kRawIpLink, .bytes = bytes}).value().time_ns, 77);
+  SegmentOf({.time_ns = 77, .link_type = kRawIpLink, .bytes = bytes});
+  EXPECT_EQ(SegmentOf({.link_type = kRawIpLink, .bytes = bytes}).time_ns, 77);
 }
 
 TEST_F(NetworkStackTest, Ipv6ExtensionHeadersAreSkipped) {
@@ -165,7 +165,7 @@ TEST_F(NetworkStackTest, ASynHasItsWindowAndScale) {
   const Buffer bytes = BytesOf(Ipv4Packet(kClientHost, kServerHost, 6,
                                           "0001 0002 00000003 00000004 7012 0500 00000000"
                                           "020405b4 01 030307"));
-  const Segment segment = stack_.Add({.link_type = kRawIpLink, .bytes = bytes}).value();
+  const Segment segment = SegmentOf({.link_type = kRawIpLink, .bytes = bytes});
   EXPECT_EQ(segment.acknowledgement, 4);
   EXPECT_EQ(segment.window, 0x500);
   EXPECT_EQ(segment.window_scale, 7);

@@ -3,10 +3,10 @@
 #include <gmock/gmock.h>
 
 #include <string>
-#include <vector>
 
 #include "core/base/bytes.h"
 #include "recorder/network/network_stack.h"
+#include "recorder/network/test_frames.h"
 #include "recorder/network/test_wrappers.h"
 #include "recorder/network/traffic_names.h"
 
@@ -18,16 +18,14 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::SizeIs;
 
+std::string ToServer(const std::string& payload) {
+  return "10.0.0.2:50000 > 10.0.0.1:9999 " + payload;
+}
+
 class TunnelsTest : public testing::Test {
  protected:
-  // "PORT PAYLOAD+UNCAPTURED" of the innermost datagram, or "" if there is none.
   std::string Add(const std::string& hex, uint32_t link_type = kRawIpLink, size_t cut = 0) {
-    const Buffer bytes = BytesOf(hex);
-    const auto segment = stack_.Add({.link_type = link_type,
-                                     .bytes = ByteView(bytes).first(bytes.size() - cut),
-                                     .wire_size = bytes.size()});
-    if (!segment) return "";
-    return fmt::format("{} {}+{}", segment->to.port, ToHex(segment->payload), segment->uncaptured);
+    return DescribeFrame(stack_, BytesOf(hex), link_type, cut);
   }
 
   const std::string sample_ = UdpPacket(kClientHost, kServerHost, "aabb");
@@ -38,8 +36,8 @@ TEST_F(TunnelsTest, EachTunnelUnderEachLinkHeaderLeadsToThePacketInside) {
   for (const Tunnel& link : AllLinkHeaders()) {
     for (const Tunnel& tunnel : AllTunnels()) {
       const std::string frame = link.wrap(tunnel.wrap(sample_));
-      EXPECT_EQ(Add(frame, kEthernetLink), "9999 aabb+0") << link.name << ", " << tunnel.name;
-      EXPECT_EQ(Add(frame, kEthernetLink, 1), "9999 aa+1") << link.name << ", " << tunnel.name;
+      EXPECT_EQ(Add(frame, kEthernetLink), ToServer("aabb")) << link.name << ", " << tunnel.name;
+      EXPECT_EQ(Add(frame, kEthernetLink, 1), ToServer("aa+1")) << link.name << ", " << tunnel.name;
     }
   }
 }
@@ -47,7 +45,7 @@ TEST_F(TunnelsTest, EachTunnelUnderEachLinkHeaderLeadsToThePacketInside) {
 TEST_F(TunnelsTest, TunnelsNestUpToTheLimit) {
   std::string packet = sample_;
   for (int depth = 0; depth < 8; ++depth) packet = AllTunnels()[depth].wrap(packet);
-  EXPECT_EQ(Add(packet), "9999 aabb+0");
+  EXPECT_EQ(Add(packet), ToServer("aabb"));
   EXPECT_EQ(Add(AllTunnels().back().wrap(packet)), "");
   EXPECT_THAT(stack_.Skipped(), ElementsAre("1 packet inside more than 8 tunnels"));
 }
@@ -58,16 +56,14 @@ TEST_F(TunnelsTest, DatagramsOfATunnelThatOffloadJoinedAreEachRead) {
   };
   EXPECT_EQ(
       Add(UdpPacket(kClientHost, {"0a000001", 1234}, vxlan("aa01") + vxlan("aa02") + vxlan("bb"))),
-      "9999 aa01+0");
-  std::vector<std::string> others;
-  while (const auto segment = stack_.NextOfSameFrame()) others.push_back(ToHex(segment->payload));
-  EXPECT_THAT(others, ElementsAre("aa02", "bb"));
+      ToServer("aa01") + ", " + ToServer("aa02") + ", " + ToServer("bb"));
 }
 
 TEST_F(TunnelsTest, AGameOnATunnelsPortIsLeftAlone) {
   // A sequenced packet of LiteNetLib starts as TZSP does.
   const std::string payload = "0100000101" + ZeroHex(40);
-  EXPECT_EQ(Add(UdpPacket(kServerHost, {"0a000002", 37008}, payload)), "37008 " + payload + "+0");
+  EXPECT_EQ(Add(UdpPacket(kServerHost, {"0a000002", 37008}, payload)),
+            "10.0.0.1:9999 > 10.0.0.2:37008 " + payload);
 }
 
 TEST_F(TunnelsTest, WhatATunnelCarriesBesidesIpIsNamed) {
@@ -78,7 +74,7 @@ TEST_F(TunnelsTest, WhatATunnelCarriesBesidesIpIsNamed) {
 }
 
 TEST_F(TunnelsTest, RadiotapLeadsTo80211) {
-  EXPECT_EQ(Add("00000800 00000000" + AllLinkHeaders()[3].wrap(sample_), 127), "9999 aabb+0");
+  EXPECT_EQ(Add("00000800 00000000" + AllLinkHeaders()[3].wrap(sample_), 127), ToServer("aabb"));
 }
 
 TEST(TrafficNamesTest, AFlowIsNamedByItsContentOrItsPorts) {
