@@ -101,6 +101,16 @@ TEST_F(NeighboursTest, AConnectionThatStartsAsSomethingElseIsAGap) {
   EXPECT_THAT(capture_.so_far().notes, IsEmpty());
 }
 
+TEST_F(NeighboursTest, AWebRequestThroughTheSameSocksProxyIsNoLoss) {
+  const std::string to_a_host_by_name = "050100" + ("0501000302" + TextHex("ww")) + "0050";
+  capture_.Add(TcpPacket(kEarlyClient, kServerHost, 0, "", kTcpSyn));
+  capture_.Add(TcpPacket(kEarlyClient, kServerHost, 1,
+                         to_a_host_by_name + TextHex("GET / HTTP/1.1\r\n"), kTcpAck));
+  JavaLogin();
+  EXPECT_THAT(OfEarlyClient(), IsEmpty());
+  EXPECT_THAT(capture_.so_far().notes, ElementsAre(HasSubstr("HTTP")));
+}
+
 TEST_F(NeighboursTest, AServerListPingAndAnotherPortAreNoLoss) {
   capture_.Add(TcpPacket(kEarlyClient, kServerHost, 0, "", kTcpSyn));
   capture_.Add(TcpPacket(kEarlyClient, kServerHost, 1, "fe01fa000b", kTcpAck));

@@ -10,15 +10,39 @@
 
 namespace wiretape {
 
+namespace {
+
+// Far enough to reach the second block of a file whose start is damaged.
+constexpr size_t kSearchedBytes = 2 * kMiB;
+
+// The number of a record of the first block that has an intact header.
+std::optional<uint64_t> FindRecordNumber(ByteView bytes) {
+  size_t mark = AsText(bytes).find(kSyncMark);
+  while (mark != std::string_view::npos) {
+    if (const std::optional<BlockHeader> block = BlockHeader::Decode(bytes.subspan(mark))) {
+      // An index has the number that comes after the last record.
+      const bool follows_records = block->type == BlockType::kIndex && mark > FileHeader::kSize;
+      return block->first_record - (follows_records && block->first_record > 0 ? 1 : 0);
+    }
+    mark = AsText(bytes).find(kSyncMark, mark + 1);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
 PartPlace PlaceOf(Input& input) {
-  const ByteView start = input.Peek(FileHeader::kSize + BlockHeader::kSize);
-  PartPlace place;
-  if (const std::optional<FileHeader> header = FileHeader::Decode(start))
-    place = {.recording = header->recording, .part = header->part, .has_header = true};
-  const size_t mark = AsText(start).find(kSyncMark);
-  if (mark == std::string_view::npos) return place;
-  if (const std::optional<BlockHeader> block = BlockHeader::Decode(start.subspan(mark)))
-    place.first_record = block->first_record;
+  constexpr size_t kHeaderBytes = FileHeader::kSize + BlockHeader::kSize;
+  const ByteView start = input.Peek(kHeaderBytes);
+  PartPlace place{.first_record =
+                      FindRecordNumber(start.first(std::min(start.size(), kHeaderBytes)))};
+  if (const std::optional<FileHeader> header = FileHeader::Decode(start)) {
+    place.recording = header->recording;
+    place.part = header->part;
+    place.has_header = true;
+  }
+  if (!place.first_record && !place.has_header)
+    place.first_record = FindRecordNumber(input.Peek(kSearchedBytes));
   return place;
 }
 

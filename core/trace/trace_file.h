@@ -20,7 +20,7 @@ struct PartPlace {
   uint64_t recording = 0;  // The id that the parts share; 0 if the file is no part.
   uint32_t part = 0;
   bool has_header = false;               // Else the two above are not known yet.
-  std::optional<uint64_t> first_record;  // Of the block that follows the header.
+  std::optional<uint64_t> first_record;  // Of the first block that is intact.
 };
 
 // It takes any file, and consumes nothing.

@@ -30,8 +30,8 @@ std::optional<uint32_t> FreePartAt(uint64_t first_record,
   const auto next = parts.lower_bound(first_record);
   if (next != parts.end() && next->first == first_record) return std::nullopt;
   if (next == parts.begin()) {
-    // Only the first part starts at record 0.
-    const bool fits = first_record == 0 ? next->second == 1 : next->second > 1;
+    // Only the first part has record 0.
+    const bool fits = first_record == 0 ? next->second == 1 : next->second > 0;
     return fits ? std::optional(next->second - 1) : std::nullopt;
   }
   const uint32_t part = std::prev(next)->second + 1;

@@ -14,7 +14,7 @@ using ::testing::HasSubstr;
 constexpr uint64_t kRecording = 77;
 
 // A part holds one record, whose number is that of the part.
-Input Part(uint32_t number, size_t bytes_cut = 0) {
+Input Part(uint32_t number, size_t bytes_cut = 0, size_t bytes_wiped = 0) {
   const auto link = std::make_shared<Link>();
   MemorySink sink;
   TraceWriter writer(sink,
@@ -22,6 +22,7 @@ Input Part(uint32_t number, size_t bytes_cut = 0) {
   EXPECT_TRUE(writer.Write({.link = link.get(), .payload = AsBytes("m")}));
   EXPECT_TRUE(writer.Finish());
   sink.bytes.resize(sink.bytes.size() - bytes_cut);
+  std::fill_n(sink.bytes.begin(), bytes_wiped, 0);
   return Input::FromBytes(fmt::format("part{}", number), sink.bytes);
 }
 
@@ -73,6 +74,14 @@ TEST(TracePartsTest, AWindowReachesEveryPart) {
   const auto source = Open(Part(0), Part(1), Part(2)).value();
   source->Prefer({.first_record = 0, .last_record = 1});
   EXPECT_THAT(Read(*source), ElementsAre("0 message m", "1 message m"));
+}
+
+TEST(TracePartsTest, APartWhoseFirstBlockIsWipedKeepsItsPlace) {
+  Input wiped = Part(1, /*bytes_cut=*/0, /*bytes_wiped=*/FileHeader::kSize + BlockHeader::kSize);
+  const std::vector<std::string> lines = Read(*Open(Part(2), std::move(wiped), Part(0)).value());
+  EXPECT_EQ(lines.front(), "0 message m");
+  EXPECT_THAT(lines[1], HasSubstr("damage part1: "));
+  EXPECT_EQ(lines.back(), "2 message m");
 }
 
 TEST(TracePartsTest, AFileWithoutAHeaderTakesOnlyAPlaceThatIsFree) {

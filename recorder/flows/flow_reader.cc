@@ -230,7 +230,9 @@ void FlowReader::Conclude() {
   const uint64_t unread = skipped_.unread_bytes();
   // A RakNet server tests its socket by sending itself a few bytes.
   const bool has_two_ends = flow_.address(0) != flow_.address(1);
-  if (unread == 0 || !has_two_ends) return;
+  const bool goes_to_another_host =
+      proxy_headers_.has_named_a_host() && !flow_.known_as.empty() && !lacks_first_bytes_;
+  if (unread == 0 || !has_two_ends || goes_to_another_host) return;
   if (const std::optional<ServerSide> found = FindServer()) {
     const std::string_view protocol = found->server->protocol->name();
     flow_.EmitUnreadLink(protocol,

@@ -175,6 +175,7 @@ ProxyHeaders::Step ProxyHeaders::ReadStep(int side, ByteReader& in, Flow& flow) 
   in.Take(2);  // The command or its outcome, and a reserved byte.
   const std::optional<Address> address = ReadSocksAddress(in);
   if (address && from_client) flow.SetAddress(1 - client_, *address);
+  if (from_client) has_named_a_host_ = !address && !in.failed();
   return Step::kGame;
 }
 

@@ -24,6 +24,10 @@ class ProxyHeaders {
   // Passes on what is left. That is several pieces if offload joined datagrams that had headers.
   void StripFromDatagram(const Piece& piece, Flow& flow, FunctionRef<void(const Piece&)> pass);
 
+  // Whether the client asked a SOCKS server for a host by name. The flow then keeps the address of
+  // the proxy, which it shares with flows to other hosts.
+  bool has_named_a_host() const { return has_named_a_host_; }
+
   // Stops waiting for the rest of a header.
   void GiveUp();
   size_t held_bytes() const { return sides_[0].pending.size() + sides_[1].pending.size(); }
@@ -54,6 +58,7 @@ class ProxyHeaders {
   Buffer joined_;
   int client_ = 0;  // The side that asks a SOCKS server.
   bool is_socks_ = false;
+  bool has_named_a_host_ = false;
   bool has_seen_a_piece_ = false;
 };
 

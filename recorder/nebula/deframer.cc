@@ -45,8 +45,10 @@ class NebulaDeframer : public Deframer {
 
   void Receive(const Piece& piece) override {
     const bool cut = piece.missing > 0;
-    const bool whole =
-        ForEachPacketIn(piece, [&](const LitePacket& packet) { OnPacket(piece.side, packet); });
+    const int stated = connection_ ? flow_.link().link().version : 0;
+    const int version = stated != 0 ? stated : flow_.expected_version();
+    const bool whole = ForEachPacketIn(
+        piece, version, [&](const LitePacket& packet) { OnPacket(piece.side, packet); });
     if (!is_open()) return;
     if (!whole && cut)
       flow_.EmitEvent(RecordKind::kCut, piece.side, "a datagram was captured in part");

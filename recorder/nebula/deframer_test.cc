@@ -80,6 +80,25 @@ TEST_F(NebulaDeframerTest, DatagramsThatOffloadJoinedAreTakenApart) {
   EXPECT_THAT(capture_.Finish().Messages(), ElementsAre(PingAt(1), PingAt(2), "f0aabb"));
 }
 
+TEST_F(NebulaDeframerTest, AMessageThatOffloadJoinedToALastFragmentIsNoPartOfIt) {
+  Connect();
+  capture_.SendUdp(kClientHost, FragmentPacket(0, 7, 0, 2, "f0" + ZeroHex(9)));
+  capture_.SendUdp(kClientHost,
+                   FragmentPacket(1, 7, 1, 2, ZeroHex(8)) + ChanneledPacket(2, PingAt(1)));
+  EXPECT_THAT(capture_.Finish().Messages(), ElementsAre("f0" + ZeroHex(17), PingAt(1)));
+}
+
+TEST_F(NebulaDeframerTest, JoinedDatagramsAreTakenApartByTheLayoutsOfTheirLink) {
+  const std::string hello_of_22 = "0116" + HelloFrom().substr(4);
+  const std::string despawn_player = "1f" + ZeroHex(16);  // From 23 on, it has one more byte.
+  Connect();
+  Send(0, hello_of_22);
+  capture_.SendUdp(kClientHost,
+                   ChanneledPacket(1, despawn_player) + ChanneledPacket(2, despawn_player));
+  EXPECT_THAT(capture_.Finish().Messages(),
+              ElementsAre(hello_of_22, despawn_player, despawn_player));
+}
+
 TEST_F(NebulaDeframerTest, AnAcknowledgementThatOffloadJoinedToAMessageIsNoPartOfIt) {
   Connect();
   capture_.SendUdp(kClientHost, ChanneledPacket(0, PingAt(1)) + "02000002" + ZeroHex(9));

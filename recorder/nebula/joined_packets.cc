@@ -25,92 +25,110 @@ std::optional<size_t> FixedPayloadSize(PacketType type) {
   return std::nullopt;
 }
 
-bool IsExactlyOneMessage(ByteView payload) {
-  if (IsEncrypted(payload)) return true;
-  Arena arena;
-  const Message message = GetCodec().Decode({kReferenceVersion}, payload, arena);
-  return message.outcome == Outcome::kOk && message.tail.empty();
+// `next` is nothing for a packet that holds a whole message.
+bool MayFollow(const Part& part, const std::optional<Part>& next) {
+  const bool is_last = part.index + 1 == part.count;
+  if (is_last) return !next || next->index == 0;
+  return next && next->message == part.message && next->count == part.count;
 }
 
-// Whether the bytes are one datagram of a running connection, with nothing left over.
-bool IsExactlyOneDatagram(ByteView bytes) {
-  bool is_exact = true;
-  int packets = 0;
-  const bool whole = ForEachPacket(bytes, /*cut=*/false, [&](const LitePacket& packet) {
-    ++packets;
-    if (packet.type != PacketType::kChanneled) {
-      is_exact &= FixedPayloadSize(packet.type) == packet.payload.size();
-    } else if (packet.channel == kReliableChannel) {
-      is_exact = is_exact && (packet.part || IsExactlyOneMessage(packet.payload));
-    } else {
-      is_exact = is_exact && packet.channel == kSequencedChannel && !packet.part &&
-                 IsExactlyOneMessage(packet.payload);
+// Judges bytes by the layouts of one version.
+class DatagramSplitter {
+ public:
+  explicit DatagramSplitter(int version)
+      : context_{GetCodec().Knows(version) ? version : kReferenceVersion} {}
+
+  // That of all the bytes, unless they are several datagrams.
+  size_t SizeOfOneDatagram(ByteView bytes) const {
+    std::optional<LitePacket> first;
+    const bool whole = ForEachPacket(bytes, /*cut=*/false, [&](const LitePacket& packet) {
+      if (!first) first = packet;
+    });
+    if (!first) return bytes.size();
+    const PacketType type = TypeInFirstByte(bytes[0]);
+    if (type == PacketType::kChanneled) {
+      const std::optional<size_t> size =
+          first->part ? FindPacketBehindFragment(bytes, *first) : FindDatagramBehindMessage(bytes);
+      if (size) return *size;
     }
-  });
-  return whole && is_exact && packets > 0 && bytes.size() <= kLargestMtu;
-}
-
-bool IsRunOfExactDatagrams(ByteView bytes, size_t size) {
-  return IsRunOfDatagrams(bytes, size, [](ByteView one) { return IsExactlyOneDatagram(one); });
-}
-
-// Where the next fragment starts behind this one. A fragment is any bytes, so only that whole
-// header can show its end.
-std::optional<size_t> FindNextFragment(ByteView bytes, const LitePacket& first, const Part& part) {
-  std::array<uint8_t, kChanneledHeaderSize - 1> numbers{0, 0, first.channel};
-  Store<uint16_t>(numbers.data(), (first.sequence + 1) % kSequenceCount);
-  const std::string_view text = AsText(bytes).substr(0, kLargestMtu + kChanneledHeaderSize);
-  size_t found = kChanneledHeaderSize;
-  while ((found = text.find(AsText(numbers), found + 1)) != std::string_view::npos) {
-    const size_t size = found - 1;  // The type comes before the numbers.
-    if (TypeInFirstByte(bytes[size]) != PacketType::kChanneled) continue;
-    std::optional<Part> next;
-    ForEachPacket(bytes.subspan(size), /*cut=*/false,
-                  [&](const LitePacket& packet) { next = packet.part; });
-    const bool is_same_message = next && next->message == part.message && next->count == part.count;
-    if (is_same_message && IsRunOfExactDatagrams(bytes, size)) return size;
+    const bool is_too_long = first->payload.size() > FixedPayloadSize(type).value_or(SIZE_MAX);
+    if (whole && !is_too_long && bytes.size() <= kLargestMtu) return bytes.size();
+    return SizeOfJoinedDatagrams(bytes, [&](ByteView one) { return IsExactlyOneDatagram(one); });
   }
-  return std::nullopt;
-}
 
-// Where another datagram starts behind a whole message. A ping or a pong does not count, since a
-// few trailing bytes of a message may look like one.
-std::optional<size_t> FindDatagramBehindMessage(ByteView bytes) {
-  if (IsExactlyOneDatagram(bytes)) return std::nullopt;
-  const size_t end = std::min(bytes.size(), kLargestMtu + 1);
-  for (size_t size = kChanneledHeaderSize + 1; size < end; ++size) {
-    const PacketType type = TypeInFirstByte(bytes[size]);
-    if (type != PacketType::kChanneled && type != PacketType::kAck && type != PacketType::kMerged)
-      continue;
-    if (IsRunOfExactDatagrams(bytes, size)) return size;
+ private:
+  bool IsExactlyOneMessage(ByteView payload) const {
+    if (IsEncrypted(payload)) return true;
+    Arena arena;
+    const Message message = GetCodec().Decode(context_, payload, arena);
+    return message.decoded() && message.tail.empty();
   }
-  return std::nullopt;
-}
 
-size_t SizeOfOneDatagram(ByteView bytes) {
-  std::optional<LitePacket> first;
-  const bool whole = ForEachPacket(bytes, /*cut=*/false, [&](const LitePacket& packet) {
-    if (!first) first = packet;
-  });
-  if (!first) return bytes.size();
-  const PacketType type = TypeInFirstByte(bytes[0]);
-  if (type == PacketType::kChanneled) {
-    const std::optional<size_t> size = first->part ? FindNextFragment(bytes, *first, *first->part)
-                                                   : FindDatagramBehindMessage(bytes);
-    if (size) return *size;
+  // Whether the bytes are one datagram of a running connection, with nothing left over.
+  bool IsExactlyOneDatagram(ByteView bytes) const {
+    bool is_exact = true;
+    int packets = 0;
+    const bool whole = ForEachPacket(bytes, /*cut=*/false, [&](const LitePacket& packet) {
+      ++packets;
+      if (packet.type != PacketType::kChanneled) {
+        is_exact &= FixedPayloadSize(packet.type) == packet.payload.size();
+      } else if (packet.channel == kReliableChannel) {
+        is_exact = is_exact && (packet.part || IsExactlyOneMessage(packet.payload));
+      } else {
+        is_exact = is_exact && packet.channel == kSequencedChannel && !packet.part &&
+                   IsExactlyOneMessage(packet.payload);
+      }
+    });
+    return whole && is_exact && packets > 0 && bytes.size() <= kLargestMtu;
   }
-  const bool is_too_long = first->payload.size() > FixedPayloadSize(type).value_or(SIZE_MAX);
-  if (whole && !is_too_long && bytes.size() <= kLargestMtu) return bytes.size();
-  return SizeOfJoinedDatagrams(bytes, [](ByteView one) { return IsExactlyOneDatagram(one); });
-}
+
+  bool IsRunOfExactDatagrams(ByteView bytes, size_t size) const {
+    return IsRunOfDatagrams(bytes, size, [&](ByteView one) { return IsExactlyOneDatagram(one); });
+  }
+
+  // A fragment is any bytes, so only the whole header of the channel's next packet can show its
+  // end.
+  std::optional<size_t> FindPacketBehindFragment(ByteView bytes, const LitePacket& fragment) const {
+    std::array<uint8_t, kChanneledHeaderSize - 1> numbers{0, 0, fragment.channel};
+    Store<uint16_t>(numbers.data(), (fragment.sequence + 1) % kSequenceCount);
+    const std::string_view text = AsText(bytes).substr(0, kLargestMtu + kChanneledHeaderSize);
+    size_t found = kChanneledHeaderSize;
+    while ((found = text.find(AsText(numbers), found + 1)) != std::string_view::npos) {
+      const size_t size = found - 1;  // The type comes before the numbers.
+      if (TypeInFirstByte(bytes[size]) != PacketType::kChanneled) continue;
+      std::optional<Part> next;
+      ForEachPacket(bytes.subspan(size), /*cut=*/false,
+                    [&](const LitePacket& packet) { next = packet.part; });
+      if (MayFollow(*fragment.part, next) && IsRunOfExactDatagrams(bytes, size)) return size;
+    }
+    return std::nullopt;
+  }
+
+  // Where another datagram starts behind a whole message. A ping or a pong does not count, since a
+  // few trailing bytes of a message may look like one.
+  std::optional<size_t> FindDatagramBehindMessage(ByteView bytes) const {
+    if (IsExactlyOneDatagram(bytes)) return std::nullopt;
+    const size_t end = std::min(bytes.size(), kLargestMtu + 1);
+    for (size_t size = kChanneledHeaderSize + 1; size < end; ++size) {
+      const PacketType type = TypeInFirstByte(bytes[size]);
+      if (type != PacketType::kChanneled && type != PacketType::kAck && type != PacketType::kMerged)
+        continue;
+      if (IsRunOfExactDatagrams(bytes, size)) return size;
+    }
+    return std::nullopt;
+  }
+
+  Context context_;
+};
 
 }  // namespace
 
-bool ForEachPacketIn(const Piece& piece, FunctionRef<void(const LitePacket&)> visit) {
+bool ForEachPacketIn(const Piece& piece, int version, FunctionRef<void(const LitePacket&)> visit) {
   if (piece.missing > 0 || piece.bytes.empty())
     return ForEachPacket(piece.bytes, piece.missing > 0, visit);
   bool whole = true;
-  ForEachDatagramOfSize(piece.bytes, SizeOfOneDatagram(piece.bytes), [&](ByteView datagram) {
+  const size_t size = DatagramSplitter(version).SizeOfOneDatagram(piece.bytes);
+  ForEachDatagramOfSize(piece.bytes, size, [&](ByteView datagram) {
     whole &= ForEachPacket(datagram, /*cut=*/false, visit);
   });
   return whole;

@@ -8,8 +8,8 @@
 namespace wiretape::nebula {
 
 // As ForEachPacket. A packet with a message states no length, so the piece is cut up only if it is
-// not exactly one datagram, or if it holds the next fragment's header. Every part must then be
-// exactly what Nebula sends.
-bool ForEachPacketIn(const Piece& piece, FunctionRef<void(const LitePacket&)> visit);
+// not exactly one datagram, or if a fragment holds the next packet's header. Every part must
+// then decode in the link's `version`, which is 0 if unknown.
+bool ForEachPacketIn(const Piece& piece, int version, FunctionRef<void(const LitePacket&)> visit);
 
 }  // namespace wiretape::nebula

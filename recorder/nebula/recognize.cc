@@ -71,15 +71,16 @@ Recognition Recognize(std::span<const Piece> pieces, Flow& flow) {
   bool plausible = true;
   std::optional<bool> dials_nebula;
   for (const Piece& piece : pieces) {
-    const bool whole = ForEachPacketIn(piece, [&](const LitePacket& packet) {
-      if (packet.type == PacketType::kConnectRequest) {
-        const std::string_view data = AsText(packet.payload);
-        dials_nebula = packet.cut ? kConnectData.starts_with(data) : data == kConnectData;
-      }
-      const std::optional<int> found = EvidenceIn(packet);
-      plausible = plausible && found;
-      evidence += found.value_or(0);
-    });
+    const bool whole =
+        ForEachPacketIn(piece, flow.expected_version(), [&](const LitePacket& packet) {
+          if (packet.type == PacketType::kConnectRequest) {
+            const std::string_view data = AsText(packet.payload);
+            dials_nebula = packet.cut ? kConnectData.starts_with(data) : data == kConnectData;
+          }
+          const std::optional<int> found = EvidenceIn(packet);
+          plausible = plausible && found;
+          evidence += found.value_or(0);
+        });
     plausible = plausible && (whole || (piece.missing > 0 && evidence > 0));
   }
   const bool hinted = flow.expected_protocol() == kProtocol;

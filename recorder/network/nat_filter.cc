@@ -124,6 +124,16 @@ void NatFilter::Suspect::Compare(const Sighting& other) {
   }
 }
 
+size_t NatFilter::Suspect::SinglesAllowedIn(std::span<const Held> round) const {
+  if (!was_a_copy) return round.size() / 4;
+  // Offload may cut the two views of a stream at different places, and a TcpStream drops repeats.
+  const auto is_of_same_stream = [](const Held& each) {
+    const Segment segment = each.segment.view();
+    return segment.transport == Transport::kTcp && (each.has_twin || !segment.has(Segment::kSyn));
+  };
+  return std::ranges::all_of(round, is_of_same_stream) ? round.size() : kSegmentsInARound / 2;
+}
+
 Segment NatFilter::Suspect::AsOriginal(Segment segment) const {
   const bool is_same_way = segment.from == own.from;
   segment.from = is_same_way ? original.from : original.to;
@@ -136,9 +146,8 @@ void NatFilter::Judge(Suspects::iterator entry, size_t count, Pass pass) {
   const std::span<const Held> round = std::span(suspect.held).first(count);
   // The capture or a firewall may drop one of two twins.
   const size_t singles = std::ranges::count(round, false, &Held::has_twin);
-  const size_t allowed = suspect.was_a_copy ? kSegmentsInARound / 2 : count / 4;
   const auto differs = [](const Held& held) { return held.has_rival && !held.has_twin; };
-  if (singles > allowed || std::ranges::any_of(round, differs)) {
+  if (singles > suspect.SinglesAllowedIn(round) || std::ranges::any_of(round, differs)) {
     for (const Held& held : suspect.held) {
       held_bytes_ -= held.segment.cost();
       pass(held.segment.view());

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <span>
 #include <vector>
 
 #include "core/base/function_ref.h"
@@ -22,7 +23,8 @@ namespace wiretape {
 // that starts with the twin of an older flow's segment is only a suspect. Its segments are held
 // back, and judged in rounds. If nearly all have twins, those are dropped, and the few others are
 // passed on as the older flow's, which lacks them. If not, or if one has only a rival, the round
-// and the rest of the flow are passed on as they are.
+// and the rest of the flow are passed on as they are. A TCP connection that was a copy for a round
+// stays one.
 class NatFilter {
  public:
   static constexpr int64_t kMaxTimeBetweenTwins = 100 * kMillisecond;
@@ -71,6 +73,9 @@ class NatFilter {
   struct Suspect {
     // Notes how a segment of another flow relates to those that are held.
     void Compare(const Sighting& other);
+
+    // How many of these may lack a twin if it is a copy.
+    size_t SinglesAllowedIn(std::span<const Held> round) const;
 
     // Its segment, with the addresses that the older flow has.
     Segment AsOriginal(Segment segment) const;

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <string>
+#include <string_view>
 
 #include "core/base/bytes.h"
 
@@ -94,6 +95,22 @@ TEST_F(NatFilterTest, ABroadcastIsNoCopyIfItsIpIdsDifferOrItComesLater) {
   now_ns_ += NatFilter::kMaxTimeBetweenTwins + 1;
   Add(3, 0, /*ip_id=*/7);
   EXPECT_THAT(Flush(), ElementsAre(Pair(1, 1), Pair(2, 1), Pair(3, 1)));
+}
+
+TEST_F(NatFilterTest, ATcpConnectionStaysACopyWhenItsViewsAreCutDifferently) {
+  const auto add = [&](uint16_t port, uint32_t sequence, std::string_view payload) {
+    filter_.Add({.transport = Transport::kTcp,
+                 .from = {.port = port},
+                 .payload = AsBytes(payload),
+                 .sequence = sequence},
+                [&](const Segment& segment) { ++passed_[segment.from.port]; });
+  };
+  for (uint32_t i = 0; i < 60; ++i) {
+    add(1, 2 * i, "ab");
+    add(2, 2 * i, i < 20 ? "ab" : "a");
+    if (i >= 20) add(2, 2 * i + 1, "b");
+  }
+  EXPECT_THAT(Flush(), ElementsAre(Pair(1, 60 + 2 * 40)));
 }
 
 }  // namespace

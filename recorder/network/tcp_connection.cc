@@ -51,7 +51,10 @@ bool TcpConnection::IsSupersededBy(int side, const Segment& segment) const {
            stream.OffsetOf(segment.sequence) != stream.sent();
   }
   if (IsForeignSyn(side, segment)) return true;
-  const bool is_of_another = segment.has(Segment::kSyn) || !IsInWindow(side, segment.sequence);
+  // A server with SYN cookies may answer a repeated SYN with another number than before.
+  const bool may_be_second_answer = directions_[1 - side].stream.sent() == 0;
+  const bool is_of_another =
+      segment.has(Segment::kSyn) || !IsInWindow(side, segment.sequence) || may_be_second_answer;
   return segment.acknowledgement == syn.sequence + 1 && is_of_another;
 }
 
@@ -148,7 +151,9 @@ void TcpConnection::AddReset(int side, const Segment& segment) {
   // peer asks again. The reset may also have been stored before the last bytes.
   const int64_t sent = sender.stream.sent();
   const bool is_exact = !offset || offset == sent || (sender.stream.fin() && offset == sent + 1);
-  if (!is_exact || sender.stream.next() < sent) {
+  // One number more than the peer has sent may stand for its FIN.
+  const int64_t acknowledged = TakeAcknowledgement(side, segment);
+  if (!is_exact || sender.stream.next() < sent || !HasReached(1 - side, acknowledged - 1)) {
     doubtful_reset_ = {side, std::max(sent, offset.value_or(0))};
     return;
   }
@@ -174,8 +179,10 @@ int64_t TcpConnection::TakeAcknowledgement(int side, const Segment& segment) {
     // The second or third segment of the handshake shows where the peer's stream starts.
     const bool is_in_handshake =
         sender.window_scale && (syn || sender.stream.OffsetOf(segment.sequence) == 0);
-    if (is_in_handshake) sender.has_answered = true;
-    if (syn) peer.stream.StartAt(segment.acknowledgement);
+    if (is_in_handshake) {
+      sender.has_answered = true;
+      peer.stream.StartAt(segment.acknowledgement);
+    }
   }
   if (segment.acknowledgement != sender.first_acknowledgement) sender.has_answered = true;
 

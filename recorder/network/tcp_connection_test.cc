@@ -170,5 +170,46 @@ TEST_F(TcpConnectionTest, AnotherSynCountsOnlyOnceItIsAccepted) {
   EXPECT_TRUE(connection_.IsSupersededBy(kClient, SegmentOf(kClient, 90'001, 8, "new")));
 }
 
+TEST_F(TcpConnectionTest, WhatAResetAcknowledgesIsAHoleIfTheCaptureLacksIt) {
+  Add(kClient, 100, 517, "", kTcpReset | kTcpAck);
+  EXPECT_THAT(Flush(), ElementsAre("17 lost of side 1 at 2"));
+}
+
+TEST_F(TcpConnectionTest, WhatAResetAcknowledgesMayBeStoredAfterIt) {
+  Add(kClient, 100, 503, "", kTcpReset | kTcpAck);
+  Add(kServer, 500, 100, "abc");
+  EXPECT_THAT(Flush(), ElementsAre("abc at 3"));
+  EXPECT_EQ(connection_.closed_by(), kClient);
+}
+
+TEST_F(TcpConnectionTest, WithoutTheSecondSegmentTheThirdShowsWhereTheServerStarts) {
+  TcpConnection connection(*this);
+  connection.Add(kClient, SegmentOf(kClient, 99, 0, "", kTcpSyn));
+  connection.Add(kClient, SegmentOf(kClient, 100, 500));
+  connection.Add(kServer, SegmentOf(kServer, 504, 100, "b"));
+  connection.Flush();
+  EXPECT_THAT(lines_, ElementsAre("4 lost of side 1 at 2", "b at 2"));
+}
+
+TEST_F(TcpConnectionTest, AFinOfAnEarlierConnectionHidesNoLoss) {
+  Add(kServer, 100, 77, "", kTcpAck | kTcpFin);
+  Add(kServer, 510, 100, "b");
+  EXPECT_THAT(Flush(), ElementsAre("10 lost of side 1 at 3", "b at 3"));
+  EXPECT_EQ(connection_.closed_by(), std::nullopt);
+}
+
+TEST_F(TcpConnectionTest, AFinIsForgottenIfItsSenderGoesBeyondIt) {
+  Add(kServer, 502, 100, "", kTcpAck | kTcpFin);
+  Add(kServer, 500, 100, "abcd");
+  Add(kServer, 510, 100, "b");
+  EXPECT_THAT(Flush(), ElementsAre("abcd at 3", "6 lost of side 1 at 4", "b at 4"));
+}
+
+TEST_F(TcpConnectionTest, ASecondAnswerToTheSynCountsIfTheClientTakesIt) {
+  Add(kServer, 90'000, 100, "", kTcpSyn | kTcpAck);
+  EXPECT_FALSE(connection_.IsSupersededBy(kClient, SegmentOf(kClient, 100, 500)));
+  EXPECT_TRUE(connection_.IsSupersededBy(kClient, SegmentOf(kClient, 100, 90'001)));
+}
+
 }  // namespace
 }  // namespace wiretape

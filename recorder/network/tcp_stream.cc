@@ -24,10 +24,13 @@ void TcpStream::Add(const Segment& segment, Receiver& receiver) {
   const std::optional<int64_t> offset = OffsetOf(sequence);
   if (!offset || (size == 0 && !fin)) return;
 
-  NoteSent(*offset + size, segment.time_ns);
-  // A FIN takes a sequence number but is no byte, so its acknowledgement may have overstated sent_.
-  if (fin && !fin_) {
-    fin_ = *offset + size;
+  // A FIN that has bytes beyond it is a stray, such as one of an earlier connection. It takes a
+  // sequence number but is no byte, so an acknowledgement or a keep-alive may go one further.
+  const int64_t end = *offset + size;
+  if (fin_ && end > *fin_ + 1) fin_.reset();
+  NoteSent(end, segment.time_ns);
+  if (fin && !fin_ && sent_ <= end + 1) {
+    fin_ = end;
     if (sent_ == *fin_ + 1) sent_ = *fin_;
   }
   if (*offset <= next_) {
