@@ -74,9 +74,26 @@ StateEntry Actor::Entry(uint16_t more_fields) const {
           .epoch = spawn.epoch,
           .container = spawn.container,
           .fields = static_cast<uint16_t>((flies ? kFlying : kWalking) | more_fields),
+          .ext = static_cast<uint8_t>(flies ? StateEntry::kSpins | StateEntry::kPackedFinely : 0),
           .local_position = spawn.local_position,
           .rotation_euler = {0, yaw, 0},
           .rotation_packed = flies ? PackRotation(FromEulerDegrees({0, yaw, 0})) : 0,
+          .rotation_packed48 = flies ? PackRotation48(FromEulerDegrees({0, yaw, 0})) : 0,
+          .velocity = spawn.velocity,
+          .angular_velocity = {0, 0.5, 0}};
+}
+
+FarEntry Actor::Marker() const {
+  const auto [x, y, z] = spawn.local_position;
+  return {.net_id = spawn.net_id,
+          .epoch = spawn.epoch,
+          .prefab_id = spawn.prefab_id,
+          .radius = 10 * kZoneWidth,
+          .update_rate = 2,
+          .owner_client_id = spawn.owner_client_id,
+          .far_class = static_cast<uint8_t>(spawn.prefab_id / 3),
+          .position = {x, y, z},
+          .rotation_packed = PackRotation(FromEulerDegrees({0, yaw, 0})),
           .velocity = spawn.velocity};
 }
 

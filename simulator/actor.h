@@ -39,6 +39,10 @@ struct Actor {
 
   // Its pose, with these bits of StateEntry::fields set as well.
   StateEntry Entry(uint16_t more_fields = 0) const;
+
+  // Whether it is seen from far away.
+  bool is_large() const { return spawn.prefab_id % 3 == 0; }
+  FarEntry Marker() const;
 };
 
 }  // namespace wiretape::nebula

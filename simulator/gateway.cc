@@ -2,13 +2,13 @@
 
 #include "core/nebula/blobs.h"
 #include "core/nebula/entity_epoch.h"
+#include "simulator/connected_client.h"
 #include "simulator/world.h"
 
 namespace wiretape::nebula {
 namespace {
 
 constexpr float kViewRadius = 30;
-constexpr size_t kBatchBytes = 1100;
 constexpr uint32_t kTicksPerViewUpdate = 15;
 
 struct CachedEntity {
@@ -23,17 +23,6 @@ struct CachedEntity {
   std::set<int> viewers;
 };
 
-struct ConnectedClient {
-  Port port;
-  uint64_t client_id = 0;  // 0 until its Hello.
-  uint64_t generation = 0;
-  bool joined = false;                       // A worker has announced its pawn.
-  std::map<EntityId, uint16_t> view_counts;  // How often each entity has come into its view.
-  std::vector<Buffer> batch;                 // Reliable messages that wait for the end of the tick.
-  size_t batch_bytes = 0;
-  std::vector<StateEntry> entries;
-};
-
 class SimulatedGateway : public Server {
  public:
   SimulatedGateway(World& world, int number)
@@ -43,11 +32,11 @@ class SimulatedGateway : public Server {
 
   void Link(Node& peer, Port port) override {
     if (peer.endpoint.role == Name(Role::kClient)) {
-      clients_[peer.index] = {std::move(port)};
+      clients_[peer.index] = {.port = port, .markers = FarView(port.version())};
       return;
     }
     network().Send(port, Id::kHello,
-                   Hello{.version = kReferenceVersion,
+                   Hello{.version = static_cast<uint16_t>(world_.options.version),
                          .role = static_cast<uint8_t>(Role::kGateway),
                          .id = endpoint.name,
                          .incarnation = incarnation_});
@@ -69,17 +58,29 @@ class SimulatedGateway : public Server {
                      DespawnPlayer{client.client_id, client.generation});
   }
 
-  void Receive(Node& from, const Message& message) override {
+  void Receive(Node& from, const Message& message, Delivery delivery) override {
     arena_.Reset();
     if (from.endpoint.role == Name(Role::kClient)) {
       FromClient(from.index, message);
       return;
     }
-    if (IdOf(message) == Id::kWorldState) {
-      OnStates(from.index, message.As<StateBatch>());
+    switch (IdOf(message)) {
+      case Id::kWorldState:
+        OnStates(from.index, message.As<StateBatch>());
+        return;
+      case Id::kFarEntities:
+        markers_.Receive(from.index, message.As<FarEntities>(), world_.tick);
+        return;
+      case Id::kEntityDespawn:
+        markers_.OnDespawn(from.index, message.As<Despawn>());
+        break;
+      default:
+        break;
+    }
+    if (message.entities.empty()) {
+      OnNewsForClients(from.index, message);
       return;
     }
-    if (message.entities.empty()) return;
 
     const EntityId id = *message.subject();
     const std::optional<EntityEpoch> about = EntityEpochOf(message);
@@ -93,15 +94,16 @@ class SimulatedGateway : public Server {
     if (IdOf(message) == Id::kEntityDespawn) {
       Remove(entity);
     } else {
-      OnUpdate(entity->second, message);
+      OnUpdate(entity->second, message, delivery);
     }
   }
 
   void Tick() override {
+    markers_.Expire(world_.tick);
     for (auto& [number, client] : clients_) {
       if (client.client_id != 0 && (world_.tick + number) % kTicksPerViewUpdate == 0)
         UpdateView(number, client);
-      FlushBatch(client);
+      client.FlushBatch(network());
     }
   }
 
@@ -123,13 +125,67 @@ class SimulatedGateway : public Server {
       const std::string identity = IdentityOf(client.client_id);
       network().Send(client.port, Id::kWelcome,
                      Welcome{client.client_id, kTicksPerSecond, world_.tick, identity, "", "",
-                             false, kReferenceVersion});
+                             false, static_cast<uint16_t>(client.port.version())});
+      if (world_.Has(kWithInstancePoses)) client.EnqueueContainers(network());
     } else if (IdOf(message) == Id::kPing) {
       network().Send(client.port, Id::kPong, Pong{message.As<Ping>().client_time, world_.tick},
                      Delivery::kSequenced);
     } else if (IdOf(message) == Id::kClientInput && client.joined) {
       network().Send(WorkerOf(client), Id::kClientInput,
                      Input{client.client_id, message.As<Input>().frames}, Delivery::kSequenced);
+    } else if (IdOf(message) == Id::kInstanceReady) {
+      network().Send(WorkerOf(client), Id::kInstanceReady, message.As<Instance>());
+    } else if (IdOf(message) == Id::kPortalWarm) {
+      PortalWarm warm = message.As<PortalWarm>();
+      warm.client_id = client.client_id;
+      network().Send(PortTo(link_owners_[warm.link_id]), Id::kPortalWarm, warm);
+    } else if (IdOf(message) == Id::kClientRequest) {
+      OnRequest(number, client, message.As<ClientRequest>());
+    }
+  }
+
+  Port PortTo(int worker) const {
+    const auto found = workers_.find(worker);
+    return found != workers_.end() ? found->second : Port();
+  }
+
+  void OnRequest(int number, ConnectedClient& client, const ClientRequest& request) {
+    const auto entity = entities_.find(request.net_id);
+    if (entity == entities_.end() || !entity->second.viewers.contains(number)) {
+      const auto outcome =
+          entity == entities_.end() ? RequestReply::kUnknownEntity : RequestReply::kNotInView;
+      Enqueue(client, Id::kClientRequestReply,
+              RequestReply{client.client_id, request.call_id, outcome});
+      return;
+    }
+    const std::string identity = IdentityOf(client.client_id);
+    TokenClaim claim{"role", "player"};
+    RoutedRequest routed{.client_id = client.client_id,
+                         .identity = identity,
+                         .claims = {&claim, 1},
+                         .request = request};
+    if (const auto pawn = entities_.find(world_.pawn_of[client.client_id]);
+        pawn != entities_.end()) {
+      routed.pawn_net_id = pawn->first;
+      routed.has_pawn_position = true;
+      routed.pawn_position = pawn->second.position;
+    }
+    network().Send(PortTo(entity->second.owner), Id::kClientRequestRouted, routed);
+  }
+
+  // A worker's message that is about no entity.
+  void OnNewsForClients(int worker, const Message& message) {
+    const Id id = IdOf(message);
+    if (id == Id::kPortalLinks) {
+      for (const PortalLink& link : message.As<PortalLinks>().upserts)
+        link_owners_[link.link_id] = worker;
+    }
+    for (auto& [number, client] : clients_) {
+      if (client.client_id == 0) continue;
+      if (id == Id::kPortals) Enqueue(client, id, message.As<Portals>());
+      if (id == Id::kPortalLinks) client.EnqueueLinks(network(), message.As<PortalLinks>());
+      if (id == Id::kClientRequestReply && message.As<RequestReply>().client_id == client.client_id)
+        Enqueue(client, id, message.As<RequestReply>());
     }
   }
 
@@ -153,7 +209,7 @@ class SimulatedGateway : public Server {
   }
 
   void OnStates(int worker, const StateBatch& batch) {
-    for (const StateEntry& entry : batch.entries) {
+    for (StateEntry entry : batch.entries) {
       const auto found = entities_.find(entry.net_id);
       if (found == entities_.end()) continue;
       CachedEntity& entity = found->second;
@@ -163,6 +219,9 @@ class SimulatedGateway : public Server {
       entity.epoch = entry.epoch;
       entity.last_tick = batch.tick;
       entity.position = entry.local_position;
+      // A client of an older version gets the rotation in 32 bits.
+      if ((entry.ext & StateEntry::kPackedFinely) != 0)
+        entry.rotation_packed = PackRotation(entry.Rotation());
       for (const int viewer : entity.viewers) clients_.at(viewer).entries.push_back(entry);
     }
     for (auto& [number, client] : clients_) {
@@ -177,15 +236,19 @@ class SimulatedGateway : public Server {
     }
   }
 
-  void OnUpdate(CachedEntity& entity, const Message& message) {
+  void OnUpdate(CachedEntity& entity, const Message& message, Delivery delivery) {
     const Id id = IdOf(message);
     if (id == Id::kEntityRedirect) entity.owner = message.As<Redirect>().new_worker_index;
     if (id == Id::kSyncAudience) entity.audience = ToBuffer(message.As<Audience>().sets);
     if (id == Id::kEntityVars) entity.vars = ToBuffer(message.As<Vars>().vars);
     for (const int viewer : entity.viewers) {
       ConnectedClient& client = clients_.at(viewer);
-      if (id == Id::kEntityRpc) {
+      if (id == Id::kEntityRpc && delivery == Delivery::kSequenced) {
+        network().Send(client.port, id, message.As<Rpc>(), delivery);
+      } else if (id == Id::kEntityRpc) {
         Enqueue(client, id, message.As<Rpc>());
+      } else if (id == Id::kInstancePrepare && client.client_id == entity.owner_client_id) {
+        Enqueue(client, id, message.As<Instance>());
       } else if (id == Id::kEntityVars) {
         Vars vars = message.As<Vars>();
         if (world_.InjectsBug(Bug::kStaleRelay)) vars.epoch = 0;
@@ -197,7 +260,7 @@ class SimulatedGateway : public Server {
           sync.audience_generation = 0;
         Enqueue(client, id, sync);
       } else if (id == Id::kOwnerState && client.client_id == entity.owner_client_id) {
-        network().SendBytes(client.port, message.bytes, Delivery::kSequenced);
+        network().Send(client.port, id, message.As<OwnerState>(), Delivery::kSequenced);
       }
     }
     for (auto& [number, client] : clients_) {
@@ -223,7 +286,7 @@ class SimulatedGateway : public Server {
 
   void SendSpawn(ConnectedClient& client, const CachedEntity& entity, uint16_t view_seq) {
     Spawn spawn =
-        ForClient(GetCodec().Decode({kReferenceVersion}, entity.spawn, arena_).As<Spawn>());
+        ForClient(GetCodec().Decode({world_.options.version}, entity.spawn, arena_).As<Spawn>());
     spawn.epoch = entity.epoch;
     spawn.owner_worker_index = entity.owner;
     spawn.local_position = entity.position;
@@ -254,12 +317,22 @@ class SimulatedGateway : public Server {
       if (near) {
         entity.viewers.insert(number);
         ++view_count;
+        client.markers.Forget(id);
         SendSpawn(client, entity, view_count);
       } else {
         entity.viewers.erase(number);
+        if (const std::optional<FarEntry> marker =
+                markers_.StandInFor(client.markers, id, entity.epoch))
+          client.EnqueueMarkers(network(), {.entries = {*marker}});
         Enqueue(client, Id::kEntityDespawn, Despawn{id, entity.epoch, view_count});
       }
     }
+    const auto is_far = [&](const FarEntry& marker) {
+      const auto entity = entities_.find(marker.net_id);
+      const bool is_in_view = entity != entities_.end() && entity->second.viewers.contains(number);
+      return !is_in_view && marker.owner_client_id != client.client_id;
+    };
+    client.EnqueueMarkers(network(), markers_.UpdateOf(client.markers, is_far));
   }
 
   std::map<EntityId, CachedEntity>::iterator Remove(
@@ -273,16 +346,7 @@ class SimulatedGateway : public Server {
   }
 
   void Enqueue(ConnectedClient& client, Id id, const auto& body) {
-    client.batch.push_back(ToBuffer(network().Encoded(id, body)));
-    client.batch_bytes += client.batch.back().size();
-    if (client.batch_bytes >= kBatchBytes) FlushBatch(client);
-  }
-
-  void FlushBatch(ConnectedClient& client) {
-    std::vector<ByteView> items(client.batch.begin(), client.batch.end());
-    if (!items.empty()) network().Send(client.port, Id::kBatch, Batch{items});
-    client.batch.clear();
-    client.batch_bytes = 0;
+    client.Enqueue(network(), id, body);
   }
 
   World& world_;
@@ -290,6 +354,8 @@ class SimulatedGateway : public Server {
   std::map<int, Port> workers_;
   std::map<int, ConnectedClient> clients_;
   std::map<EntityId, CachedEntity> entities_;
+  FarRelay markers_;
+  std::map<uint64_t, int> link_owners_;  // The worker of each portal link.
   Arena arena_;
 };
 

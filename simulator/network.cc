@@ -8,14 +8,15 @@ constexpr uint64_t kOneLostIn = 100;
 
 }  // namespace
 
-std::array<Port, 2> Network::Connect(Node& dialer, Node& listener, int64_t latency_ns) {
+std::array<Port, 2> Network::Connect(Node& dialer, Node& listener, int64_t latency_ns,
+                                     int version) {
   auto wire = std::make_shared<Wire>(Wire{
       .link = std::make_shared<Link>(), .nodes = {&dialer, &listener}, .latency_ns = latency_ns});
   Link& link = *wire->link;
   link.id = next_link_++;
   link.key = std::to_string(link.id);
   link.protocol = kProtocol;
-  link.version = kReferenceVersion;
+  link.version = version;
   link.ends = {dialer.endpoint, listener.endpoint};
   link.captured_at = vantage_.node;
   Capture({wire, 0}, RecordKind::kOpen);
@@ -61,8 +62,9 @@ void Network::RunUntil(int64_t time_ns) {
     if (vantage_.node.empty() || IsVantage(receiver))
       Capture(sent.from, RecordKind::kMessage, sent.delivery, sent.bytes);
     arena_.Reset();
-    const Message message = GetCodec().Decode({kReferenceVersion}, sent.bytes, arena_);
-    if (message.decoded()) receiver.Receive(*sent.from.wire->nodes[sent.from.side], message);
+    const Message message = GetCodec().Decode({sent.from.version()}, sent.bytes, arena_);
+    if (message.decoded())
+      receiver.Receive(*sent.from.wire->nodes[sent.from.side], message, sent.delivery);
   }
   now_ns_ = std::max(now_ns_, time_ns);
 }

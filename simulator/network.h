@@ -24,6 +24,7 @@ struct Port {
   uint8_t side = 0;
 
   bool is_open() const;
+  int version() const;  // It must have a wire.
 };
 
 // A worker, a gateway or a client.
@@ -34,7 +35,7 @@ class Node {
   virtual ~Node() = default;
 
   // Gets each message that arrives and decodes. The message lasts only for the call.
-  virtual void Receive(Node& from, const Message& message) = 0;
+  virtual void Receive(Node& from, const Message& message, Delivery delivery) = 0;
 
   // Called 60 times in each simulated second.
   virtual void Tick() = 0;
@@ -60,6 +61,7 @@ struct Wire {
 };
 
 inline bool Port::is_open() const { return wire != nullptr && wire->open; }
+inline int Port::version() const { return wire->link->version; }
 
 // Delays every message, loses 1% of the sequenced ones and holds up 1% of the reliable ones. It
 // keeps the simulation's clock. The nodes must outlive it, or at least its last RunUntil.
@@ -69,7 +71,7 @@ class Network {
       : random_(seed), capture_random_(~seed), vantage_(std::move(vantage)) {}
 
   // The dialer's port, then the listener's.
-  std::array<Port, 2> Connect(Node& dialer, Node& listener, int64_t latency_ns);
+  std::array<Port, 2> Connect(Node& dialer, Node& listener, int64_t latency_ns, int version);
 
   // What is still on its way is lost.
   void Close(const Port& port);
@@ -77,13 +79,14 @@ class Network {
   // Each does nothing on a port that is not open.
   void SendBytes(const Port& port, ByteView bytes, Delivery delivery);
   void Send(const Port& port, Id id, const auto& body, Delivery delivery = Delivery::kReliable) {
-    SendBytes(port, Encoded(id, body), delivery);
+    if (port.is_open()) SendBytes(port, Encoded(port, id, body), delivery);
   }
 
-  // The message's bytes, which last until the next call of this or Send.
-  ByteView Encoded(Id id, const auto& body) {
+  // The message in the port's version, which must have it. It lasts until the next call of this or
+  // Send.
+  ByteView Encoded(const Port& port, Id id, const auto& body) {
     encoded_.Clear();
-    Encode(id, body, encoded_);
+    Encode(id, body, encoded_, port.version());
     return encoded_.bytes();
   }
 

@@ -13,10 +13,10 @@ constexpr auto kBugs = std::to_array<BugInfo>({
     {Bug::kKeepsPublishing, "keeps-publishing", "epoch/sent-after-transfer"},
     {Bug::kTransferMismatch, "transfer-mismatch", "epoch/transfer-mismatch"},
     {Bug::kWrongReceiver, "wrong-receiver", "authority/wrong-receiver"},
-    {Bug::kLeakClaims, "leak-claims", "privacy/claims"},
+    {Bug::kLeakClaims, "leak-claims", "privacy/claims", kWithClaims},
     {Bug::kTruncatedMessage, "truncated-message", "wire/malformed"},
     {Bug::kStaleRelay, "stale-relay", "epoch/stale-relayed"},
-    {Bug::kLeakAudience, "leak-audience", "privacy/audience"},
+    {Bug::kLeakAudience, "leak-audience", "privacy/audience", kWithAudiences},
     {Bug::kLeakOwnerState, "leak-owner-state", "privacy/other-client"},
 });
 
@@ -68,7 +68,8 @@ class Simulation : public RecordSource {
       for (const auto& other : *servers) {
         if (other.get() == &worker) continue;
         const int64_t latency_ns = world_.random.Between(200, 2000) * kMicrosecond;
-        const auto ports = world_.network.Connect(*other, worker, latency_ns);
+        const auto ports =
+            world_.network.Connect(*other, worker, latency_ns, world_.options.version);
         other->Link(worker, ports[0]);
         worker.Link(*other, ports[1]);
         own.push_back({other.get(), ports[1]});
@@ -124,6 +125,13 @@ class Simulation : public RecordSource {
 std::span<const BugInfo> AllBugs() { return kBugs; }
 
 Result<std::unique_ptr<RecordSource>> Simulate(SimulationOptions options) {
+  if (!GetCodec().Knows(options.version)) {
+    return Fail("version {} is not one of Nebula's, which are {} to {}", options.version,
+                kOldestVersion, kNewestVersion);
+  }
+  const auto bug = std::ranges::find(kBugs, options.bug, &BugInfo::bug);
+  if (bug != kBugs.end() && options.version < bug->since)
+    return Fail("the bug {} needs version {} or later", bug->name, bug->since);
   // Only the culprit's own capture can show this one.
   if (options.bug == Bug::kKeepsPublishing && options.vantage.node.empty())
     options.vantage.node = fmt::format("worker:{}", options.culprit);

@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/nebula/protocol.h"
 #include "core/record/record_source.h"
 
 namespace wiretape::nebula {
@@ -32,8 +33,9 @@ enum class Bug : uint8_t {
 // One row of the table in docs/nebula.md.
 struct BugInfo {
   Bug bug;
-  std::string_view name;  // As --bug takes it.
-  std::string_view rule;  // The one that should catch it.
+  std::string_view name;       // As --bug takes it.
+  std::string_view rule;       // The one that should catch it.
+  int since = kOldestVersion;  // Earlier versions lack what it gets wrong.
 };
 
 // Every bug but kNone.
@@ -51,6 +53,8 @@ struct Vantage {
 // runs out first.
 struct SimulationOptions {
   uint64_t seed = 1;
+  // Of the servers. From 26 on, every third client is one version behind, if gateways accept that.
+  int version = kReferenceVersion;
   int workers = 3;
   int gateways = 2;
   int clients = 6;
@@ -65,7 +69,8 @@ struct SimulationOptions {
 };
 
 // The same options always give the same records, in constant memory. It fails if the vantage or the
-// culprit is no node of the mesh. The source ends with an error if the bug had no chance to strike.
+// culprit is no node of the mesh, or if the version is unknown or cannot have the bug. The source
+// ends with an error if the bug had no chance to strike.
 Result<std::unique_ptr<RecordSource>> Simulate(SimulationOptions options);
 
 }  // namespace wiretape::nebula

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "simulator/actor.h"
+#include "simulator/portal_keeper.h"
 
 namespace wiretape::nebula {
 namespace {
@@ -10,6 +11,7 @@ namespace {
 constexpr float kGhostMargin = 15;  // So near the edge, the neighbour gets a ghost.
 constexpr uint32_t kGraceTicks = 30 * kTicksPerSecond;  // How long a pawn outlasts its player.
 constexpr uint32_t kTicksPerUpdate = 3;
+constexpr uint32_t kTicksPerMarker = kTicksPerSecond / 2;
 
 class SimulatedWorker : public Server {
  public:
@@ -28,12 +30,13 @@ class SimulatedWorker : public Server {
     incarnation_ = world_.random.Next();
     counter_ = 0;
     is_populated_ = false;
+    portals_.emplace(world_, index);
   }
 
   void Link(Node& peer, Port port) override {
     const bool gateway = peer.endpoint.role == Name(Role::kGateway);
     network().Send(port, Id::kHello,
-                   Hello{.version = kReferenceVersion,
+                   Hello{.version = static_cast<uint16_t>(world_.options.version),
                          .role = static_cast<uint8_t>(Role::kWorker),
                          .id = id_,
                          .index = static_cast<uint32_t>(index),
@@ -50,7 +53,7 @@ class SimulatedWorker : public Server {
     for (auto& [id, actor] : actors_) actor.ghosts.erase(peer.index);
   }
 
-  void Receive(Node& from, const Message& message) override {
+  void Receive(Node& from, const Message& message, Delivery /*delivery*/) override {
     switch (IdOf(message)) {
       case Id::kHello:
         if (from.endpoint.role == Name(Role::kGateway)) {
@@ -70,6 +73,12 @@ class SimulatedWorker : public Server {
       case Id::kClientInput:
         PawnOrPassOn(from, message.As<Input>(), Id::kForwardInput, Delivery::kSequenced);
         return;
+      case Id::kPortalHandoff:
+        portals_->Adopt(message.As<PortalHandoff>(), Surroundings());
+        return;
+      case Id::kClientRequestRouted:
+        OnRequest(message.As<RoutedRequest>());
+        return;
       default:
         return;
     }
@@ -87,6 +96,7 @@ class SimulatedWorker : public Server {
       world_.SendStates(peer.port, Id::kWorldState, index, peer.entries, Delivery::kSequenced);
     for (auto& [number, peer] : workers_)
       world_.SendStates(peer.port, Id::kGhostState, index, peer.entries, Delivery::kSequenced);
+    if (world_.Has(kWithPortals) && world_.AboutEverySeconds(2)) portals_->Step(Surroundings());
   }
 
  private:
@@ -100,6 +110,37 @@ class SimulatedWorker : public Server {
   float left_edge() const { return kZoneWidth * static_cast<float>(index - 1); }
 
   bool InjectsBug(Bug bug) { return index == world_.options.culprit && world_.InjectsBug(bug); }
+
+  PortalKeeper::Surroundings Surroundings() const {
+    PortalKeeper::Surroundings around;
+    for (const auto& [number, gateway] : gateways_) around.gateways.push_back(gateway.port);
+    for (const auto& [number, worker] : workers_) around.workers.push_back(worker.port);
+    for (const auto& [id, actor] : actors_) {
+      if (actor.spawn.owner_client_id != 0) around.pawns[actor.spawn.owner_client_id] = id;
+    }
+    return around;
+  }
+
+  void SendToGateways(Id id, const auto& body, Delivery delivery = Delivery::kReliable) {
+    for (const auto& [number, gateway] : gateways_)
+      network().Send(gateway.port, id, body, delivery);
+  }
+
+  // It does not know the sessions of other workers' pawns, so every gateway gets the reply.
+  void OnRequest(RoutedRequest routed) {
+    constexpr uint8_t kMostHops = 3;
+    const EntityId id = routed.request.net_id;
+    const auto holder = world_.holder.find(id);
+    const bool has_route = holder != world_.holder.end() && workers_.contains(holder->second);
+    if (!actors_.contains(id) && has_route && routed.hops < kMostHops) {
+      ++routed.hops;
+      network().Send(workers_[holder->second].port, Id::kClientRequestRouted, routed);
+      return;
+    }
+    const auto outcome = actors_.contains(id) ? RequestReply::kHandled : RequestReply::kUnreachable;
+    SendToGateways(Id::kClientRequestReply,
+                   RequestReply{routed.client_id, routed.request.call_id, outcome});
+  }
 
   // A worker that has just started fills its zone at once. Later it slowly replaces what despawns.
   void Populate() {
@@ -147,7 +188,7 @@ class SimulatedWorker : public Server {
   void SpawnUnowned() {
     Actor& actor = Create();
     actor.dormant = world_.random.OneIn(5);
-    actor.spawn.audience_generation = world_.random.OneIn(6) ? 1 : 0;
+    actor.spawn.audience_generation = world_.Has(kWithAudiences) && world_.random.OneIn(6) ? 1 : 0;
     if (world_.random.OneIn(15)) {
       Actor& partner = Create();
       actor.dormant = false;
@@ -213,7 +254,7 @@ class SimulatedWorker : public Server {
   }
 
   void Publish(const Actor& actor, Id to_gateways, Id to_ghosts, const auto& body) {
-    for (const auto& [number, gateway] : gateways_) network().Send(gateway.port, to_gateways, body);
+    SendToGateways(to_gateways, body);
     for (const int ghost : actor.ghosts) network().Send(workers_[ghost].port, to_ghosts, body);
   }
 
@@ -230,6 +271,11 @@ class SimulatedWorker : public Server {
       world_.holder.erase(spawn.net_id);
       world_.pawn_of.erase(spawn.owner_client_id);
       return false;
+    }
+    if (world_.Has(kWithMarkers) && actor.is_large() &&
+        (world_.tick + spawn.net_id) % kTicksPerMarker == 0) {
+      FarEntry marker = actor.Marker();
+      SendToGateways(Id::kFarEntities, FarEntities{{&marker, 1}});
     }
     if (actor.dormant) return true;
     Move(actor);
@@ -248,12 +294,25 @@ class SimulatedWorker : public Server {
     if (spawn.owner_client_id == 0 || actor.orphan_until) return true;
     for (const auto& [number, gateway] : gateways_) {
       if (gateway.key != actor.session_gateway) continue;
-      network().Send(gateway.port, Id::kOwnerState,
-                     OwnerState{spawn.net_id, spawn.epoch, world_.tick, world_.tick - 4, 2,
-                                spawn.owner_client_id, spawn.container, actor.vars},
-                     Delivery::kSequenced);
+      network().Send(gateway.port, Id::kOwnerState, OwnerStateOf(actor), Delivery::kSequenced);
     }
     return true;
+  }
+
+  // Now and then it has an event, or ticks that were skipped. Older versions leave those out.
+  OwnerState OwnerStateOf(const Actor& pawn) const {
+    static constexpr std::array<uint8_t, 12> kOneEvent = {1, 0, 0, 0, 0, 0, 7};
+    const Spawn& spawn = pawn.spawn;
+    const uint32_t tick = world_.tick;
+    OwnerState state{spawn.net_id,          spawn.epoch,     tick,     tick - 4, 2,
+                     spawn.owner_client_id, spawn.container, pawn.vars};
+    const uint32_t second = tick / kTicksPerSecond;
+    if (second % 3 == 0) state.events = kOneEvent;
+    if (second % 4 == 0) {
+      state.dropped_from = second * kTicksPerSecond - 2;
+      state.dropped_to = state.dropped_from + 1;
+    }
+    return state;
   }
 
   void Move(Actor& actor) {
@@ -286,8 +345,9 @@ class SimulatedWorker : public Server {
                     0,
                     0,
                     ByteView(actor.vars).first(4)};
-      for (const auto& [number, gateway] : gateways_)
-        network().Send(gateway.port, Id::kEntityRpc, rpc);
+      const bool is_sequenced = world_.Has(kWithEvents) && choice % 2 == 0;
+      SendToGateways(Id::kEntityRpc, rpc,
+                     is_sequenced ? Delivery::kSequenced : Delivery::kReliable);
     } else if (choice == 36 && world_.random.OneIn(4)) {
       spawn.epoch += world_.random.Between(1, 5);  // The game applies a saved record.
       PublishLocation(actor);
@@ -298,8 +358,7 @@ class SimulatedWorker : public Server {
       ++spawn.audience_generation;
       const Audience audience{spawn.net_id, spawn.epoch, spawn.audience_generation,
                               actor.AudienceSets(arena_)};
-      for (const auto& [number, gateway] : gateways_)
-        network().Send(gateway.port, Id::kSyncAudience, audience);
+      SendToGateways(Id::kSyncAudience, audience);
     }
 
     const Port& gateway = gateways_.begin()->second.port;
@@ -309,7 +368,7 @@ class SimulatedWorker : public Server {
       network().Send(gateway, Id::kEntitySpawn, actor.Body(arena_));
     }
     if (InjectsBug(Bug::kTruncatedMessage)) {
-      network().SendBytes(gateway, network().Encoded(Id::kEntitySpawn, spawn).first(40),
+      network().SendBytes(gateway, network().Encoded(gateway, Id::kEntitySpawn, spawn).first(40),
                           Delivery::kReliable);
     }
   }
@@ -392,6 +451,7 @@ class SimulatedWorker : public Server {
   std::map<EntityId, Actor> actors_;
   std::map<int, Peer> workers_;
   std::map<int, Peer> gateways_;
+  std::optional<PortalKeeper> portals_;  // Made anew at each start.
   Arena arena_;
 };
 

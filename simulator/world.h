@@ -48,6 +48,9 @@ struct World {
            std::max(options.duration_ns / 2, start_ns + (options.duration_ns - start_ns) / 4);
   }
 
+  // Whether the servers have what came with this version. Nothing is drawn for what they lack.
+  bool Has(int since) const { return options.version >= since; }
+
   // A random number from `low` up to `high`.
   float Uniform(float low, float high) {
     return low + (high - low) * static_cast<float>(random.Fraction());

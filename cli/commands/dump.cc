@@ -17,6 +17,7 @@ class Dump : public Command {
   Help Declare(Flags& flags) override {
     traffic_.Declare(flags);
     DeclareSelection(flags, selection_);
+    player_.Declare(flags, "Messages about this player or their entities");
     DeclareMessageFilter(protocols_, flags, selection_);
     flags.Switch("--hex", "Show which bytes belong to which field", hex_);
     flags.Switch("--json", "Print JSON Lines, which import reads back", json_);
@@ -25,6 +26,7 @@ class Dump : public Command {
   }
 
   Result<Exit> Run() override {
+    if (Status found = player_.AddTo(selection_, traffic_); !found) return Forward(found);
     const auto traffic = traffic_.Open();
     if (!traffic) return Forward(traffic);
     if (const std::optional<Window> window = selection_.window()) (*traffic)->Prefer(*window);
@@ -47,7 +49,7 @@ class Dump : public Command {
     if (!selection_.MatchesPlace(record)) return false;
     if (!selection_.looks_at_content()) return true;
     return record.is_message() &&
-           selection_.MatchesContent(decoder.CodecOf(record), decoder.Decode(record));
+           selection_.MatchesContent(decoder.CodecOf(record), record, decoder.Decode(record));
   }
 
   void Show(const Record& record) const {
@@ -60,6 +62,7 @@ class Dump : public Command {
 
   TrafficFlags traffic_{protocols_};
   Selection selection_;
+  PlayerFlag player_{protocols_};
   bool hex_ = false;
   bool json_ = false;
 };

@@ -38,6 +38,7 @@ class ListMessages : public Command {
     flags.Text("--protocol", "NAME", "Only this protocol", protocol_);
     flags.Number("--protocol-version", "This version in place of the reference version", version_,
                  1, INT32_MAX);
+    flags.Switch("--bytes", "Spell out the bytes of each field; for Nebula", bytes_);
     flags.Switch("--json", "Print one JSON object", json_);
     return {"messages", "List the messages that have a layout, with their fields",
             "wiretape messages --protocol java --protocol-version 767 set_slot"};
@@ -59,6 +60,8 @@ class ListMessages : public Command {
       for (const Context context : contexts) List(codec, context, contexts.size() > 1, messages);
     }
     if (!is_version_known) return Fail("version {} has no layouts", version_);
+    if (messages.size() == 0 && lacks_bytes_)
+      return Fail("--bytes is for Nebula; the other protocols' layouts are in their .wire files");
     if (messages.size() == 0) {
       return Fail("no message is called {}{}; leave out the name to list them all", Quoted(name_),
                   version_ != 0 ? fmt::format(" in version {}", version_) : "");
@@ -67,33 +70,46 @@ class ListMessages : public Command {
     return Exit::kDone;
   }
 
-  void List(const Codec& codec, Context context, bool context_matters, Value& messages) const {
+  void List(const Codec& codec, Context context, bool context_matters, Value& messages) {
     const std::string_view sender =
         context.from_client ? kClientRole : codec.traits().default_sender;
     for (const MessageType* type : codec.CatalogFor(context)->types()) {
       if (type->layout == nullptr || (!name_.empty() && type->name != name_)) continue;
+      const std::optional<std::string> bytes =
+          bytes_ ? codec.SpellLayout(context, *type) : std::nullopt;
+      if (bytes_ && !bytes) {
+        lacks_bytes_ = true;
+        continue;
+      }
       const std::string fields = Outline(*type->layout, context);
-      messages.Push(Value::Object({{"protocol", codec.name()},
-                                   {"version", context.version},
-                                   {"id", type->id},
-                                   {"message", type->name},
-                                   {"from", context_matters ? Value(sender) : Value()},
-                                   {"phase", Name(context.phase)},
-                                   {"fields", fields},
-                                   {"checked", !type->is_on_trust},
-                                   {"peripheral", type->is_peripheral}}));
+      Value& listed =
+          messages.Push(Value::Object({{"protocol", codec.name()},
+                                       {"version", context.version},
+                                       {"id", type->id},
+                                       {"message", type->name},
+                                       {"from", context_matters ? Value(sender) : Value()},
+                                       {"phase", Name(context.phase)},
+                                       {"fields", fields},
+                                       {"checked", !type->is_on_trust && !type->is_unconfirmed},
+                                       {"peripheral", type->is_peripheral}}));
+      if (bytes) listed.Add("bytes", *bytes);
       if (json_) continue;
       const std::string place =
           context_matters ? fmt::format(", {}, from the {}", Name(context.phase), sender) : "";
-      Print(fmt::format("{} {} {} (id {}{}{})\n  {}\n", codec.name(), context.version, type->name,
-                        type->id, place, type->is_on_trust ? ", on trust" : "", fields));
+      std::string_view doubt;
+      if (type->is_on_trust) doubt = ", on trust";
+      if (type->is_unconfirmed) doubt = ", unconfirmed";
+      Print(fmt::format("{} {} {} (id {}{}{})\n{}", codec.name(), context.version, type->name,
+                        type->id, place, doubt, bytes.value_or(fmt::format("  {}\n", fields))));
     }
   }
 
   std::string name_;
   std::string protocol_;
   int version_ = 0;
+  bool bytes_ = false;
   bool json_ = false;
+  bool lacks_bytes_ = false;  // A message was left out, as its protocol cannot spell it out.
 };
 
 }  // namespace

@@ -1,3 +1,5 @@
+#include <set>
+
 #include "cli/commands/commands.h"
 #include "cli/flags/lock_step_flags.h"
 #include "cli/flags/selection_flags.h"
@@ -20,7 +22,7 @@ void PrintNode(const NodeReport& node, size_t count) {
   Print(fmt::format("{} holds {} {}\n", Printable(node.label), count,
                     count == 1 ? "entity" : "entities"));
   for (const Value& entity : node.kept["entities"].items()) Print("  " + Summarize(entity) + "\n");
-  if (count > kMostEntitiesShown) Print("  and more; --json has them all\n");
+  if (count > node.kept["entities"].size()) Print("  and more; --json has them all\n");
 }
 
 class Replay : public Command {
@@ -33,6 +35,7 @@ class Replay : public Command {
     flags.Number("--until", "Stop after this record", until_, 0, UINT64_MAX);
     DeclareEntity(flags, "Tell this entity's story: each message, and what its receiver did",
                   entity_);
+    player_.Declare(flags, "The same for all the entities of this player");
     lock_step_.Declare(flags);
     flags.Switch("--json", "Print one JSON object", json_);
     return {"replay", "Feed traffic to each node's reference state, and print the states",
@@ -42,6 +45,7 @@ class Replay : public Command {
   Result<Exit> Run() override {
     if (lock_step_.has_testee()) return RunTestee();
     if (lock_step_.has_seeds()) return Fail("--seeds needs --testee");
+    if (Status chosen = ChooseEntities(); !chosen) return Forward(chosen);
     const auto traffic = LockStepFlags::Open(traffic_, lock_step_.first_seed());
     if (!traffic) return Forward(traffic);
     Replayer replayer(protocols_);
@@ -53,11 +57,14 @@ class Replay : public Command {
       const Record& record = **next;
       const std::span<const NodeDecision> decisions = replayer.Apply(record);
       ++records;
-      if (entity_) PrintSteps(record, StorySteps(*entity_, record, replayer.message(), decisions));
+      for (const EntityId entity : followed_)
+        PrintSteps(record, entity, StorySteps(entity, record, replayer.message(), decisions));
       // Reading one more could report a loss that lies beyond what the user asked for.
       if (record.number == until_) break;
     }
-    if (entity_ && steps_ == 0) Warn("no record concerns that entity");
+    if (tells_a_story() && steps_ == 0)
+      Warn(entity_ ? "no record concerns that entity"
+                   : "no record concerns an entity of that player");
 
     const Omissions omissions = replayer.omissions();
     PrintStates(replayer, records, omissions);
@@ -67,10 +74,20 @@ class Replay : public Command {
     return Exit::kIncomplete;
   }
 
+  bool tells_a_story() const { return entity_ || player_.is_given(); }
+
+  Status ChooseEntities() {
+    Selection selection;
+    if (Status found = player_.AddTo(selection, traffic_); !found) return found;
+    followed_.insert(selection.entities.begin(), selection.entities.end());
+    if (entity_) followed_.insert(*entity_);
+    return {};
+  }
+
   // The story and the states can be of any size, so they are printed piece by piece.
   void PrintStates(const Replayer& replayer, uint64_t records, const Omissions& omissions) const {
     if (json_) {
-      Print(entity_ ? fmt::format("{}],", steps_ == 0 ? kStoryStart : "") : "{");
+      Print(tells_a_story() ? fmt::format("{}],", steps_ == 0 ? kStoryStart : "") : "{");
       Print(R"("nodes":{)");
     } else if (steps_ > 0) {
       Print("\n");
@@ -79,17 +96,18 @@ class Replay : public Command {
     size_t seen = 0;
     const auto is_shown = [&](const Value& entity) {
       ++seen;
-      if (entity_) return ParseEntity(entity["id"].text()).value_or(~*entity_) == *entity_;
-      return !json_ && seen <= kMostEntitiesShown;
+      if (!tells_a_story()) return !json_ && seen <= kMostEntitiesShown;
+      const Result<EntityId> id = ParseEntity(entity["id"].text());
+      return id && followed_.contains(*id);
     };
     const std::string digest = replayer.Report(is_shown, [&](const NodeReport& node) {
       seen = 0;
-      const size_t count = entity_ ? node.kept["entities"].size() : node.entity_count;
+      const size_t count = tells_a_story() ? node.kept["entities"].size() : node.entity_count;
       if (json_) {
         Print(fmt::format("{}{}:", separator, ToJson(node.label)));
-        Print(entity_ ? std::string_view(ToJson(node.kept)) : node.json);
+        Print(tells_a_story() ? std::string_view(ToJson(node.kept)) : node.json);
         separator = ",";
-      } else if (count > 0 || !entity_) {
+      } else if (count > 0 || !tells_a_story()) {
         PrintNode(node, count);
       }
     });
@@ -107,6 +125,8 @@ class Replay : public Command {
   }
 
   Result<Exit> RunTestee() {
+    if (player_.is_given())
+      return Fail("--testee does not go with --player; slice the input first");
     if (entity_ || until_ != UINT64_MAX)
       return Fail("--testee goes with neither --entity nor --until; slice the input first");
     const Result<LockStepFlags::Found> found = lock_step_.Search(traffic_);
@@ -139,8 +159,11 @@ class Replay : public Command {
     return compared == 0 ? Exit::kIncomplete : traffic_.exit();
   }
 
-  void PrintSteps(const Record& record, const std::vector<Value>& steps) {
-    for (const Value& step : steps) {
+  void PrintSteps(const Record& record, EntityId entity, std::vector<Value> steps) {
+    for (Value& step : steps) {
+      // A player's story is of several entities.
+      const Codec* codec = protocols_.FindCodec(record.link->protocol);
+      if (player_.is_given() && codec != nullptr) step.Add("entity", codec->EntityName(entity));
       Print(json_ ? fmt::format("{}{}", steps_ == 0 ? kStoryStart : ",", ToJson(step))
                   : StoryLine(record, step));
       ++steps_;
@@ -153,6 +176,8 @@ class Replay : public Command {
   LockStepFlags lock_step_{protocols_};
   uint64_t until_ = UINT64_MAX;
   std::optional<EntityId> entity_;
+  PlayerFlag player_{protocols_};
+  std::set<EntityId> followed_;  // Of both flags.
   bool json_ = false;
   uint64_t steps_ = 0;
 };

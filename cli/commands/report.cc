@@ -1,5 +1,6 @@
 #include "cli/commands/commands.h"
 #include "cli/flags/policy_flags.h"
+#include "cli/flags/selection_flags.h"
 #include "cli/flags/traffic_flags.h"
 #include "cli/program/console.h"
 #include "conformance/report/incident.h"
@@ -34,6 +35,7 @@ class Report : public Command {
                   return {};
                 })
         .repeatable = true;
+    player_.Declare(flags, "The same for each entity of this player");
     policy_.Declare(flags);
     flags.Switch("--json", "Report as JSON", json_);
     return {"report", "Write one HTML page with the verdict, the findings and their timelines",
@@ -44,6 +46,7 @@ class Report : public Command {
     const Result<RulePolicy> policy = policy_.Policy();
     if (!policy) return Forward(policy);
     if (Status ready = traffic_.MakeRereadable(); !ready) return Forward(ready);
+    if (Status found = AddEntitiesOfPlayers(); !found) return Forward(found);
 
     // The page holds the traffic's bytes, so it is as private as a trace.
     const auto output = OutputFile::Create(path_, traffic_.files(), OutputFile::Access::kOwner);
@@ -63,6 +66,22 @@ class Report : public Command {
     return incident->verdict == Verdict::kInconclusive ? Exit::kIncomplete : traffic_.exit();
   }
 
+  Status AddEntitiesOfPlayers() {
+    Selection selection;
+    if (Status found = player_.AddTo(selection, traffic_); !found) return found;
+    if (player_.is_given() && selection.entities.empty()) Warn("that player has no entity here");
+    for (const EntityId entity : selection.entities) {
+      if (std::ranges::count(entities_, entity) > 0) continue;
+      if (entities_.size() == kMostEntities) {
+        Warn(fmt::format("a page holds at most {} entities, so it has only the player's first",
+                         kMostEntities));
+        break;
+      }
+      entities_.push_back(entity);
+    }
+    return {};
+  }
+
   void Summarize(const Incident& incident) const {
     if (json_) {
       PrintJson(Value::Object({{"output", path_},
@@ -75,6 +94,7 @@ class Report : public Command {
   }
 
   TrafficFlags traffic_{protocols_};
+  PlayerFlag player_{protocols_};
   PolicyFlags policy_{protocols_};
   std::string path_;
   std::vector<EntityId> entities_;

@@ -27,6 +27,8 @@ class SimulateMesh : public Command {
     output_.Declare(flags);
     flags.Number("--seed", "The same seed gives the same trace (default: 1)", options_.seed, 0,
                  UINT64_MAX);
+    flags.Number("--protocol-version", "From 18 to 33 (default: 25)", options_.version,
+                 nebula::kOldestVersion, nebula::kNewestVersion);
     flags.Number("--workers", "Default: 3", options_.workers, 1, 256);
     flags.Number("--gateways", "Default: 2", options_.gateways, 1, 256);
     flags.Number("--clients", "Default: 6", options_.clients, 0, 10'000);

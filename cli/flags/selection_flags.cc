@@ -1,5 +1,6 @@
 #include "cli/flags/selection_flags.h"
 
+#include "cli/program/console.h"
 #include "cli/text/times.h"
 #include "core/base/text.h"
 #include "core/codec/entity_id.h"
@@ -67,6 +68,23 @@ Result<std::string_view> KnownMessage(const ProtocolList& protocols, std::string
 }
 
 }  // namespace
+
+void PlayerFlag::Declare(Flags& flags, std::string_view help) {
+  flags.Texts("--player", "PLAYER", fmt::format("{}: a name, client id, identity or UUID", help),
+              wanted_);
+}
+
+Status PlayerFlag::AddTo(Selection& selection, TrafficFlags& traffic) const {
+  if (!is_given()) return {};
+  if (Status ready = traffic.MakeRereadable(); !ready) return ready;
+  Result<Players> found =
+      Players::Find(protocols_, [&] { return traffic.OpenQuietly(traffic.paths); }, wanted_);
+  if (!found) return Forward(found, "--player");
+  if (found->count() > wanted_.size())
+    Warn(fmt::format("--player selects {} players, who share a name", found->count()));
+  selection.Add(std::move(*found));
+  return {};
+}
 
 Flag& DeclareEntity(Flags& flags, std::string help, std::optional<EntityId>& entity) {
   return flags.Parsed("--entity", "ID", std::move(help), [&](const std::string& text) -> Status {

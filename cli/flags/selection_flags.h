@@ -1,10 +1,29 @@
 // The flags that pick records.
 #pragma once
 
+#include "cli/flags/traffic_flags.h"
 #include "cli/program/command.h"
 #include "core/protocol/selection.h"
 
 namespace wiretape::cli {
+
+// --player, which selects wherever --entity does.
+class PlayerFlag {
+ public:
+  explicit PlayerFlag(const ProtocolList& protocols) : protocols_(protocols) {}
+
+  // `help` is completed by what a player may be named by.
+  void Declare(Flags& flags, std::string_view help);
+
+  bool is_given() const { return !wanted_.empty(); }
+
+  // Reads the inputs, if the flag was given, and adds the players that it names to the selection.
+  Status AddTo(Selection& selection, TrafficFlags& traffic) const;
+
+ private:
+  const ProtocolList& protocols_;
+  std::vector<std::string> wanted_;
+};
 
 // --records, --time, --link and --entity.
 void DeclareSelection(Flags& flags, Selection& selection);

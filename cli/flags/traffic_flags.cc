@@ -155,7 +155,7 @@ std::vector<std::vector<std::string>> TrafficFlags::Groups() const {
     // Looking into a pipe would consume it.
     std::error_code ignored;
     if (paths[i] == "-" || !std::filesystem::is_regular_file(paths[i], ignored)) continue;
-    if (Result<Input> input = Input::Open(paths[i])) places[i] = PlaceOf(*input);
+    if (Result<Input> input = Input::Open(paths[i])) places[i] = PlaceInRecording(*input);
   }
   PlaceDamagedParts(places);
 

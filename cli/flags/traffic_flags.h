@@ -30,6 +30,9 @@ class TrafficFlags {
   Result<std::unique_ptr<ReportedTraffic>> Open() { return Open(paths); }
   Result<std::unique_ptr<ReportedTraffic>> Open(std::span<const std::string> some);
 
+  // The same, with no diagnostics.
+  Result<std::unique_ptr<RecordSource>> OpenQuietly(std::span<const std::string> some) const;
+
   // Every file that these flags name, which no output may replace.
   std::vector<std::string> files() const;
 
@@ -54,7 +57,6 @@ class TrafficFlags {
  private:
   void DeclareReadAs(Flags& flags);
   void DeclareKeys(Flags& flags);
-  Result<std::unique_ptr<RecordSource>> OpenQuietly(std::span<const std::string> some) const;
 
   const ProtocolList& protocols_;
   bool incomplete_ = false;

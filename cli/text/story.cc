@@ -35,6 +35,7 @@ std::vector<Value> StorySteps(EntityId entity, const Record& record, const Messa
 std::string StoryLine(const Record& record, const Value& step) {
   std::string what = step["message"].is_null() ? "(link ends), at " + Printable(step["node"].text())
                                                : step["message"].text();
+  if (!step["entity"].is_null()) what += " of " + step["entity"].text();
   if (!step["epoch"].is_null()) what += fmt::format(" epoch {}", step["epoch"].integer());
   const std::string& reason = step["reason"].text();
   if (step["effect"].is_null())

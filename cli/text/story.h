@@ -10,7 +10,7 @@ namespace wiretape::cli {
 std::vector<Value> StorySteps(EntityId entity, const Record& record, const Message* message,
                               std::span<const NodeDecision> decisions);
 
-// One line, safe to print.
+// One line, safe to print. It names the entity if the step has been given an "entity".
 std::string StoryLine(const Record& record, const Value& step);
 
 }  // namespace wiretape::cli

@@ -15,8 +15,19 @@ std::string NameAndSender(const Record& record, const Message& message) {
                      sender.empty() ? "" : " from ", sender);
 }
 
+// Of a message that is malformed: whether the fault may be in our layouts alone.
+bool BreaksOnlyUnconfirmedLayouts(const Message& message) {
+  const auto is_excused = [](const Message& unit) {
+    return unit.outcome != Outcome::kMalformed ||
+           (unit.type != nullptr && unit.type->is_unconfirmed);
+  };
+  const bool is_broken_batch = !message.parts.empty() && !message.decoded();
+  return !is_broken_batch && std::ranges::all_of(message.units(), is_excused);
+}
+
 const Rule* RuleBrokenBy(const Message& message) {
-  if (message.outcome == Outcome::kMalformed) return &kMalformed;
+  if (message.outcome == Outcome::kMalformed)
+    return BreaksOnlyUnconfirmedLayouts(message) ? &kLayoutMismatch : &kMalformed;
   if (message.outcome == Outcome::kNonCanonical) return &kNonCanonical;
   return message.opacity == Opacity::kMisfit ? &kLayoutMismatch : nullptr;
 }

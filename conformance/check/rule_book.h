@@ -40,9 +40,9 @@ inline constexpr Rule kMalformed{"wire/malformed", Severity::kError,
                                  "A message does not fit a layout that has been checked."};
 
 // The harm would be the same, but the layout may be at fault, so the sender is not failed for it.
-inline constexpr Rule kLayoutMismatch{
-    "wire/layout-mismatch", Severity::kWarning,
-    "A message does not fit a layout that is taken on trust, so one of the two is wrong."};
+inline constexpr Rule kLayoutMismatch{"wire/layout-mismatch", Severity::kWarning,
+                                      "A message does not fit a layout that is unconfirmed or "
+                                      "taken on trust, so one of the two is wrong."};
 
 // The receiver cannot find where the next message starts, so all that follows is lost too.
 inline constexpr Rule kBadFraming{"wire/bad-framing", Severity::kError,

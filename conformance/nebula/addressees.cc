@@ -1,4 +1,5 @@
-// Messages that are meant for one client: an OwnerState, and an EntityRpc that names a client.
+// Messages that are meant for one client: an OwnerState, a reply, and an EntityRpc that names a
+// client.
 //
 // A link's Welcome says which client it serves. A late recording lacks that, but still shows when
 // one link serves two clients, or two links serve one.
@@ -47,6 +48,8 @@ class AddresseeRules : public RuleGroup {
   void On(const SentMessage& sent) override {
     if (sent.to.role != Role::kClient) return;
     if (sent.id == Id::kEntityRpc) CheckAddressee(sent, sent.message.As<Rpc>().client_id);
+    if (sent.id == Id::kClientRequestReply)
+      CheckAddressee(sent, sent.message.As<RequestReply>().client_id);
     if (sent.id != Id::kOwnerState) return;
     const auto& state = sent.message.As<OwnerState>();
     const bool was_reported = CheckAddressee(sent, state.owner_client_id);
@@ -59,7 +62,7 @@ class AddresseeRules : public RuleGroup {
     const bool is_for_everyone = named == 0;
     if (is_for_everyone || sent.link.client_id == named) return false;
     if (!sent.link.client_id) return CheckSameAddressee(sent, named);
-    Report(kOtherClient, sent.entity->net_id, {sent.link.welcome_record, sent.number()},
+    Report(kOtherClient, sent.message.subject(), {sent.link.welcome_record, sent.number()},
            "{} sends {} {} with client id {}, but this is client {}", sent.sender(),
            sent.receiver(), sent.message.name(), named, *sent.link.client_id);
     return true;
@@ -72,7 +75,7 @@ class AddresseeRules : public RuleGroup {
     const bool may_be_welcomed_anew =
         before.connection != known.connection || before.record < sent.from.gapless_since;
     if (may_be_welcomed_anew || before.client_id == named) return false;
-    Report(kOtherClient, sent.entity->net_id, {before.record, sent.number()},
+    Report(kOtherClient, sent.message.subject(), {before.record, sent.number()},
            "{} sends {} {} with client id {}, after client id {} on the same link", sent.sender(),
            sent.receiver(), sent.message.name(), named, before.client_id);
     known = {};

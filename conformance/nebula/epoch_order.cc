@@ -68,6 +68,9 @@ class EpochOrderRules : public RuleGroup {
     const bool is_removal = IsRemoval(sent.id);
     const bool is_sequenced_update = !sent.is_reliable() && !is_spawn && !is_removal;
     if (is_sequenced_update && MayBeOfEndedLife(history, stated.epoch)) return;
+    // It must be below both classes to have fallen, and says nothing of where either stands.
+    const uint32_t lower = std::min(history.reliable.value, history.sequenced.value);
+    if (sent.may_be_in_either_class() && stated.epoch >= lower) return;
 
     // A removal at epoch 0 states no epoch, and has a rule of its own.
     LastSeen& last = sent.is_reliable() ? history.reliable : history.sequenced;

@@ -39,6 +39,13 @@ class MessageRules : public RuleGroup {
   void CheckPath(const SentMessage& sent) {
     if (sent.from.role == Role::kUnknown || sent.to.role == Role::kUnknown) return;
     const bool to_client = sent.to.role == Role::kClient;
+    if (sent.id == Id::kFarPoses && sent.from.role == Role::kClient &&
+        sent.record.link->version == kWithFarClasses) {
+      Report(kUnknownMessage, std::nullopt, {sent.number()},
+             "{} sends id 53, which only early builds of version 32 used for a client's request",
+             sent.sender());
+      return;
+    }
     if (!MayTravel(sent.id, sent.from.role, sent.to.role)) [[unlikely]] {
       // A message that no client should ever get is a leak, and not only misrouted.
       const bool leaks = to_client && !MayTravel(sent.id, Role::kGateway, Role::kClient);

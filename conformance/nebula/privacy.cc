@@ -48,6 +48,7 @@ class PrivacyRules : public RuleGroup {
   using RuleGroup::RuleGroup;
 
   void On(const SentMessage& sent) override {
+    if (sent.id == Id::kPortalLinks && sent.to.role == Role::kClient) CheckPortalLinks(sent);
     if (!sent.entity) return;
     arena_.Reset();
     if (sent.to.role == Role::kClient) ToClient(sent);
@@ -60,6 +61,15 @@ class PrivacyRules : public RuleGroup {
                   std::optional<uint64_t> proof = std::nullopt) {
     Report(rule, sent.entity->net_id, {proof.value_or(sent.number()), sent.number()},
            "{} sends {} {} with {}", sent.sender(), sent.receiver(), sent.message.name(), what);
+  }
+
+  void CheckPortalLinks(const SentMessage& sent) {
+    for (const PortalLink& link : sent.message.As<PortalLinks>().upserts) {
+      if (link.members.empty() && link.observers.empty()) continue;
+      Report(kPortalMembersLeak, std::nullopt, {sent.number()},
+             "{} sends {} the {} of portal link {}", sent.sender(), sent.receiver(),
+             link.members.empty() ? "observers" : "members", link.link_id);
+    }
   }
 
   List<Chunk> ChunksOf(const SentMessage& sent) {

@@ -8,13 +8,6 @@
 namespace wiretape::nebula {
 namespace {
 
-// The ids that versions 26 to 33 added, for portals, far entities and client requests. There are no
-// layouts for them.
-bool IsLaterId(Id id) {
-  const auto number = static_cast<int>(id);
-  return (number >= 26 && number <= 29) || (number >= 51 && number <= 56);
-}
-
 // Gives each message to the mesh, and then to every group.
 class NebulaRules : public Rules {
  public:
@@ -22,7 +15,7 @@ class NebulaRules : public Rules {
     for (const auto make :
          {MakeMessageRules, MakeEpochOrderRules, MakeRelayRules, MakeAuthorityRules,
           MakeSuccessionRules, MakePrivacyRules, MakeAddresseeRules, MakePlayerRules,
-          MakePlacementRules, MakeClientViewRules}) {
+          MakePlacementRules, MakeClientViewRules, MakeMarkerRules, MakePawnRules}) {
       groups_.push_back(make({mesh_, lives_, deferred_, findings}));
     }
   }
@@ -50,13 +43,21 @@ class NebulaRules : public Rules {
 
  private:
   void CheckUnknownId(const Record& record, Id id, const LinkEnd& to) {
-    // A gateway may be one version ahead of its client, and later versions have ids that we lack.
     const int version = record.link->version;
-    const int newest =
-        to.role == Role::kClient && GatewayAccepts(version + 1, version) ? version + 1 : version;
     const std::optional<int> since = FirstVersionWith(id);
-    const bool may_exist = since ? *since <= newest : newest > kReferenceVersion && IsLaterId(id);
-    if (may_exist) return;
+    // A gateway may be one version ahead of its client.
+    const bool is_of_the_gateway =
+        to.role == Role::kClient && since == version + 1 && GatewayAccepts(version + 1, version);
+    if (is_of_the_gateway && !MayTravel(id, Role::kGateway, Role::kClient)) {
+      findings_.Report(GetCodec(), kServerOnly, std::nullopt, {record.number},
+                       "{} sends {} {} of version {}, which is only for servers",
+                       record.from().Label(), record.to().Label(),
+                       GetCodec().CatalogFor({*since})->Find(static_cast<uint8_t>(id))->name,
+                       *since);
+      return;
+    }
+    // Only since it has markers is a gateway known to hold back what a client's version lacks.
+    if (since && (*since <= version || (is_of_the_gateway && *since < kWithMarkers))) return;
     findings_.Report(GetCodec(), kUnknownMessage, std::nullopt, {record.number},
                      "version {} has no message with id {}", version, static_cast<int>(id));
   }

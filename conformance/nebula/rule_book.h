@@ -205,7 +205,7 @@ inline constexpr Rule kChunkLeak{
 // It shows one player what was meant for another, and the one that it names may go without.
 inline constexpr Rule kOtherClient{
     "privacy/other-client", Severity::kError,
-    "A client is sent OwnerState, or a targeted RPC, that names another client."};
+    "A client is sent OwnerState, a targeted RPC or a reply that names another client."};
 
 // It shows a client how the servers divide the world, or what they tell each other about players.
 inline constexpr Rule kServerOnly{
@@ -239,21 +239,73 @@ inline constexpr Rule kRiderFlicker{
     "entity/rider-flicker", Severity::kWarning,
     "A rider leaves a client's view and returns while its carrier stays in view."};
 
-inline constexpr std::array kRules = {
-    &kWrongDirection,      &kBeforeHello,       &kUnknownMessage,
-    &kVersionMismatch,     &kBackwards,         &kStaleRelayed,
-    &kSplitBrain,          &kDuplicateTransfer, &kTransferWithoutAuthority,
-    &kSentAfterTransfer,   &kTransferMismatch,  &kEpochTooLow,
-    &kPossibleReuse,       &kLateSpawn,         &kDespawnAtZero,
-    &kAuthorityTaken,      &kZeroNetId,         &kWrongReceiver,
-    &kSenderNotGhost,      &kViewFromWorker,    &kOwnerAndDriver,
-    &kSessionWithoutOwner, &kCohesionSplit,     &kUnannounced,
-    &kAudienceFell,        &kOrphanForgotten,   &kReclaimGrew,
-    &kAudienceLeak,        &kClaimsLeak,        &kChunkLeak,
-    &kOtherClient,         &kServerOnly,        &kSceneObjectTwice,
-    &kVariablesLost,       &kRidersOutlive,     &kIdentityMissing,
-    &kRiderFlicker,        &kInventedEpoch,     &kFormerHolder,
-    &kDespawnByStranger,   &kWrongSender,       &kWrongRedirect};
+// Two workers each simulate a copy of the player. The client predicts one and is corrected by both,
+// and both are saved. It is a warning because the wire does not say which entity is the pawn.
+inline constexpr Rule kTwoPawns{
+    "entity/two-pawns", Severity::kWarning,
+    "Two entities that one player owns are both sent an OwnerState, for over a second."};
+
+// A gateway takes any marker whose epoch is not lower, so far away the entity jumps between two
+// places, or freezes.
+inline constexpr Rule kMarkerConflict{
+    "epoch/marker-conflict", Severity::kWarning,
+    "A far marker's epoch falls on one link, or is one that another worker holds."};
+
+// The client drops the pose, so the marker that it was meant for stands still.
+inline constexpr Rule kUnknownSlot{"entity/unknown-slot", Severity::kWarning,
+                                   "A client is sent a far pose for a slot that names no marker."};
+
+// It shows a client who is in a party, and who is watching it.
+inline constexpr Rule kPortalMembersLeak{
+    "privacy/portal-members", Severity::kError,
+    "A client is sent the members or the observers of a portal's link."};
+
+inline constexpr std::array kRules = {&kWrongDirection,
+                                      &kBeforeHello,
+                                      &kUnknownMessage,
+                                      &kVersionMismatch,
+                                      &kBackwards,
+                                      &kStaleRelayed,
+                                      &kSplitBrain,
+                                      &kDuplicateTransfer,
+                                      &kTransferWithoutAuthority,
+                                      &kSentAfterTransfer,
+                                      &kTransferMismatch,
+                                      &kEpochTooLow,
+                                      &kPossibleReuse,
+                                      &kLateSpawn,
+                                      &kDespawnAtZero,
+                                      &kAuthorityTaken,
+                                      &kZeroNetId,
+                                      &kWrongReceiver,
+                                      &kSenderNotGhost,
+                                      &kViewFromWorker,
+                                      &kOwnerAndDriver,
+                                      &kSessionWithoutOwner,
+                                      &kCohesionSplit,
+                                      &kUnannounced,
+                                      &kAudienceFell,
+                                      &kOrphanForgotten,
+                                      &kReclaimGrew,
+                                      &kAudienceLeak,
+                                      &kClaimsLeak,
+                                      &kChunkLeak,
+                                      &kOtherClient,
+                                      &kServerOnly,
+                                      &kSceneObjectTwice,
+                                      &kVariablesLost,
+                                      &kRidersOutlive,
+                                      &kIdentityMissing,
+                                      &kRiderFlicker,
+                                      &kInventedEpoch,
+                                      &kFormerHolder,
+                                      &kDespawnByStranger,
+                                      &kWrongSender,
+                                      &kWrongRedirect,
+                                      &kTwoPawns,
+                                      &kMarkerConflict,
+                                      &kUnknownSlot,
+                                      &kPortalMembersLeak};
 
 // Nebula's part in checking: the rules above, and the code that applies them.
 extern const RuleBook kRuleBook;

@@ -16,6 +16,7 @@
 #include "conformance/nebula/mesh.h"
 #include "conformance/nebula/rule_book.h"
 #include "core/nebula/codec.h"
+#include "core/nebula/delivery.h"
 
 namespace wiretape::nebula {
 
@@ -40,8 +41,19 @@ struct SentMessage {
 
   uint64_t number() const { return record.number; }
   Moment moment() const { return {record.time_ns, record.number}; }
-  bool is_reliable() const { return record.delivery == Delivery::kReliable; }
+  bool is_reliable() const {
+    return record.delivery == Delivery::kReliable && !may_be_in_either_class();
+  }
   bool is_despawn() const { return id == Id::kEntityDespawn || id == Id::kGhostDespawn; }
+
+  // A hook at the receiver calls a message reliable whenever its transport cannot tell.
+  bool may_be_in_either_class() const {
+    if (!MayTravelInEitherClass(id, record.link->version)) return false;
+    const bool is_in_a_batch = message.bytes.size() != record.payload.size();
+    const bool is_from_packets = !record.from().address.empty();
+    return record.delivery == Delivery::kReliable && !is_in_a_batch && !is_from_packets &&
+           !from.captured_at_sender;
+  }
 
   // The labels of the ends, for a finding's message.
   std::string sender() const { return record.from().Label(); }
@@ -147,6 +159,8 @@ std::unique_ptr<RuleGroup> MakeAddresseeRules(RuleContext context);   // address
 std::unique_ptr<RuleGroup> MakePlayerRules(RuleContext context);      // players.cc
 std::unique_ptr<RuleGroup> MakePlacementRules(RuleContext context);   // placement.cc
 std::unique_ptr<RuleGroup> MakeClientViewRules(RuleContext context);  // client_views.cc
+std::unique_ptr<RuleGroup> MakeMarkerRules(RuleContext context);      // marker_rules.cc
+std::unique_ptr<RuleGroup> MakePawnRules(RuleContext context);        // pawns.cc
 
 }  // namespace wiretape::nebula
 

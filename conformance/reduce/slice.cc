@@ -106,7 +106,7 @@ class Slicer {
   Match Matches(Selection& selection, const Record& record, const Message* message) {
     Match match{.place = selection.MatchesPlace(record), .content = !selection.looks_at_content()};
     if (!match.content && message != nullptr) {
-      match.content = selection.MatchesContent(decoder_.CodecOf(record), *message);
+      match.content = selection.MatchesContent(decoder_.CodecOf(record), record, *message);
     }
     return match;
   }

@@ -86,6 +86,7 @@ void AllowAltered(const Codec& codec, Context context, ByteView altered, Expect&
 }
 
 constexpr Grade kOnTrust = Recommended(OwnResult::kUnknown, "its layout is taken on trust");
+constexpr Grade kUnconfirmedType = Recommended(OwnResult::kUnknown, "its layout is unconfirmed");
 
 }  // namespace
 
@@ -132,6 +133,7 @@ void CaseBuilder::AddBytesIn(Context context, std::string_view family, std::stri
   const Message message = codec_.Decode(context, bytes, arena);
   if (message.type == nullptr || !IsInScope(*message.type) || message.outcome == Outcome::kOpaque)
     return;
+  if (message.type->is_unconfirmed) grade = Weaker(grade, kUnconfirmedType);
   if (message.on_trust) grade = Weaker(grade, kOnTrust);
   const bool refused = message.outcome == Outcome::kMalformed;
   if (refused && message.decoded()) return;  // A batch's reader need not look at its parts.

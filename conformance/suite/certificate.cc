@@ -179,6 +179,7 @@ Value Certificate::Summary() const {
                         {"verdict", Verdict()},
                         {"testee", terms_.scope.name},
                         {"scope", GreetingOf(terms_.scope)["protocols"]},
+                        {"left_out", Value::ArrayOf(terms_.scope.left_out)},
                         {"suite", Value::Object({{"version", kSuiteVersion},
                                                  {"digest", terms_.digest},
                                                  {"wiretape", kVersion}})},

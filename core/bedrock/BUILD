@@ -14,6 +14,7 @@ wiretape_library(
         "codec.cc",
         "key_types.cc",
         "names.cc",
+        "players.cc",
     ],
     hdrs = [
         "actor_data.h",
@@ -21,6 +22,7 @@ wiretape_library(
         "codings.h",
         "key_types.h",
         "names.h",
+        "players.h",
         "spawn_packets.h",
         "structures.h",
         "update_packets.h",
@@ -28,6 +30,7 @@ wiretape_library(
     deps = [
         ":layout_files",
         "//core/base",
+        "//core/codec",
         "//core/minecraft",
         "//core/schema",
         "//core/value",

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/base/embedded_file.h"
+#include "core/bedrock/players.h"
 #include "core/bedrock/spawn_packets.h"
 #include "core/bedrock/update_packets.h"
 #include "core/minecraft/traits.h"
@@ -124,6 +125,10 @@ class BedrockCodec : public schema::SchemaCodec {
       default:
         return std::nullopt;
     }
+  }
+
+  void ForEachPlayer(Context context, const Message& unit, PlayerVisitor visit) const override {
+    ForEachPlayerIn(*this, context, unit, visit);
   }
 
  private:

@@ -60,6 +60,15 @@ class BetaCodec : public schema::SchemaCodec {
                      .title_fields = minecraft::kTitleFields},
                     {BetaLayouts(), "beta.wire", minecraft::JavaAndBetaNatives()}) {}
 
+  void ForEachPlayer(Context context, const Message& unit, PlayerVisitor visit) const override {
+    const bool is_about_client = unit.name() == "handshake" || unit.name() == "login";
+    if (!is_about_client && unit.name() != "spawn_player") return;
+    PlayerMention player{.ids = {Inspect(context, unit.bytes).fields["username"].text()},
+                         .entity = unit.subject()};
+    if (is_about_client) player.id_on_link = PlayerMention::kClient;
+    visit(player);
+  }
+
  private:
   void Describe(Context context, schema::Binder& fields, MessageType& type) const override {
     type.kind = static_cast<int>(type.id);

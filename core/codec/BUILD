@@ -17,6 +17,7 @@ wiretape_library(
         "entity_id.h",
         "inspection.h",
         "message.h",
+        "player_mention.h",
     ],
     deps = [
         "//core/base",

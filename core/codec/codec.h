@@ -21,6 +21,7 @@
 #include "core/codec/catalog.h"
 #include "core/codec/inspection.h"
 #include "core/codec/message.h"
+#include "core/codec/player_mention.h"
 #include "core/value/value.h"
 #include "core/wire/byte_writer.h"
 
@@ -116,6 +117,17 @@ class Codec {
 
   // Both ids of an entity, if this decoded message ties them together.
   virtual std::optional<EntityAlias> AliasIn(const Message& /*message*/) const {
+    return std::nullopt;
+  }
+
+  // Visits what a decoded message, or one part of a batch, says about players.
+  virtual void ForEachPlayer(Context /*context*/, const Message& /*unit*/,
+                             PlayerVisitor /*visit*/) const {}
+
+  // The bytes of a message, field by field, as lines for people. Nothing unless the protocol can
+  // spell them out.
+  virtual std::optional<std::string> SpellLayout(Context /*context*/,
+                                                 const MessageType& /*type*/) const {
     return std::nullopt;
   }
 

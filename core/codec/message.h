@@ -42,6 +42,10 @@ struct MessageType {
   // that does not fit it is opaque, not malformed, since the layout may be what is wrong.
   bool is_on_trust = false;
 
+  // Its layout was inferred from its makers' code. A message that does not fit it is malformed, but
+  // that is only a warning, and no case about it is required.
+  bool is_unconfirmed = false;
+
   // A field of it is marked as secret. If such a message does not decode, that field cannot be
   // found, so the message is blanked whole: all becomes zero but its id and `bytes_never_blanked`
   // after that.

@@ -9,6 +9,7 @@
 #include "core/base/embedded_file.h"
 #include "core/java/labels.h"
 #include "core/java/packet_fields.h"
+#include "core/java/players.h"
 #include "core/minecraft/natives.h"
 #include "core/minecraft/nbt.h"
 #include "core/minecraft/traits.h"
@@ -103,6 +104,10 @@ class JavaCodec : public schema::SchemaCodec {
       if (!info.AddsPlayers(schema::ViewOf(unit))) return MessageMark::kNone;
     }
     return Codec::MessageMarkOf(unit);
+  }
+
+  void ForEachPlayer(Context context, const Message& unit, PlayerVisitor visit) const override {
+    ForEachPlayerIn(*this, context, unit, visit);
   }
 
  private:

@@ -7,10 +7,12 @@ wiretape_library(
     srcs = [
         "json_lines_reader.cc",
         "json_lines_writer.cc",
+        "line_parts.cc",
     ],
     hdrs = [
         "json_lines_reader.h",
         "json_lines_writer.h",
+        "line_parts.h",
     ],
     deps = [
         "//core/base",

@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "core/protocol/endpoint_label.h"
 #include "core/protocol/protocol_list.h"
+#include "core/record/part_words.h"
 #include "core/value/json.h"
 #include "core/value/spelling.h"
 
@@ -43,6 +44,8 @@ class Keys {
   // "role:name"; an empty role stands for one that a capture did not reveal.
   Endpoint End(std::string_view key, const Codec& codec) {
     const std::string label = Text(key);
+    const Endpoint peer{.name = label};
+    if (IsNumberedPeer(peer) && codec.traits().default_sender.empty()) return peer;
     Endpoint end = Endpoint::Labelled(label);
     if (end.role.empty()) return end;
     if (const Result<Endpoint> checked = ParseEndpoint(codec, label); !checked) {
@@ -72,6 +75,10 @@ void SupplyRoles(const Codec& codec, Endpoint& from, Endpoint& to) {
 
 }  // namespace
 
+bool IsNumberedPeer(const Endpoint& end) {
+  return end.role.empty() && ParseNumber<uint32_t>(end.name).has_value();
+}
+
 Status LineParser::ParseLink(const Value& line, const Codec& codec) {
   Keys keys(line);
   Endpoint from = keys.End("from", codec);
@@ -79,19 +86,27 @@ Status LineParser::ParseLink(const Value& line, const Codec& codec) {
   SupplyRoles(codec, from, to);
   const std::string key = keys.Text("link");
   const std::string captured_at = keys.End("captured_at", codec).Label();
-  const bool defaults_apply = defaults_.protocol.empty() || defaults_.protocol == codec.name();
-  const int version = keys.Parsed("version", defaults_apply ? defaults_.version : 0,
-                                  [](const Value& value) { return IntegerFromValue<int>(value); });
+  const int stated_version =
+      keys.Parsed("version", 0, [](const Value& value) { return IntegerFromValue<int>(value); });
   from.address = keys.Text("from_address");
   to.address = keys.Text("to_address");
   if (!keys.status()) return keys.status();
 
   const std::string from_label = from.Label();
   const std::string to_label = to.Label();
-  auto& by_sender =
+  KnownLink& known =
       links_[fmt::format("{}\n{}\n{}\n{}", codec.name(), std::min(from_label, to_label),
                          std::max(from_label, to_label), key)];
-  if (by_sender[0] == nullptr) {
+  last_link_ = &known;
+  // A transport gives a peer's number to another peer once it is free.
+  const bool has_a_number = IsNumberedPeer(from) || IsNumberedPeer(to);
+  if (has_a_number && record_.kind == RecordKind::kOpen) known = {};
+  auto& by_sender = known.by_sender;
+  facts_.starts_link = by_sender[0] == nullptr;
+  const bool defaults_apply = defaults_.protocol.empty() || defaults_.protocol == codec.name();
+  if (facts_.starts_link && defaults_apply) known.version = defaults_.version;
+  const int version = facts_.states_version ? stated_version : known.version;
+  if (facts_.starts_link) {
     auto link = std::make_shared<Link>();
     link->id = next_link_id_;
     ++next_link_id_;
@@ -144,8 +159,37 @@ Status LineParser::ParsePayload(const Value& line, const Codec* codec) {
   return {};
 }
 
+Result<const Record*> LineParser::StartPart(const Value& line) {
+  const Result<PartLine> next = PartLine::Parse(line);
+  if (!next) return Forward(next);
+  const std::optional<PartLine> last = part_;
+  const bool goes_on = last && last->recording == next->recording;
+  if (goes_on && next->part <= last->part) {
+    return Fail(
+        "part {} of the recording comes after part {}; give each once, and join them in order",
+        next->part, last->part);
+  }
+  part_ = *next;
+  const auto event = [&](RecordKind kind, const std::string& detail) {
+    return Parse(Value::Object({{"event", Name(kind)}, {"detail", detail}}));
+  };
+  if (goes_on && next->part > last->part + 1)
+    return event(RecordKind::kDamage, DescribeMissingParts(last->part + 1, next->part - 1));
+  if (!goes_on && (last || next_number_ > 0)) {
+    for (const std::string& key : links_.Keys()) links_.Erase(key);
+    return event(RecordKind::kOpen, std::string(kAnotherTrace));
+  }
+  if (!last && next->part > 0)
+    return event(RecordKind::kMidConnection, DescribeStartAtPart(next->part));
+  return nullptr;
+}
+
 Result<const Record*> LineParser::Parse(const Value& line) {
   if (!line.is_object()) return Expected("a JSON object", line);
+  if (PartLine::Is(line)) return StartPart(line);
+  facts_ = {.states_version = !line["version"].is_null(),
+            .states_delivery = !line["delivery"].is_null(),
+            .is_repeated = line["repeated"].flag()};
   if (line["protocol"].is_number()) {
     return Fail(R"("protocol" must be a name, and is {0}; a number belongs in "version": {0})",
                 Brief(line["protocol"]));
@@ -183,27 +227,59 @@ Result<const Record*> LineParser::Parse(const Value& line) {
 }
 
 JsonLinesReader::JsonLinesReader(const ProtocolList& protocols, Input input, LineDefaults defaults)
-    : lines_(std::move(input)), parser_(protocols, std::move(defaults)) {}
+    : parser_(protocols, std::move(defaults)) {
+  parts_.push_back(std::move(input));
+}
+
+JsonLinesReader::JsonLinesReader(const ProtocolList& protocols, std::vector<Input> parts,
+                                 LineDefaults defaults)
+    : parts_(std::move(parts)), parser_(protocols, std::move(defaults)) {}
 
 Result<const Record*> JsonLinesReader::Next() {
-  const Result<std::optional<std::string_view>> text = lines_.Next();
-  if (!text) return Forward(text);
-  if (!*text || lines_.unterminated()) {
-    const std::string damage = lines_.input().damage();
-    if (!damage.empty() && !reported_damage_) {
-      // The damage takes the place of the line that it cut.
-      reported_damage_ = true;
-      return parser_.Parse(
-          Value::Object({{"event", Name(RecordKind::kDamage)}, {"detail", damage}}));
+  while (lines_ || next_part_ < parts_.size()) {
+    if (!lines_) {
+      lines_.emplace(std::move(parts_[next_part_]));
+      ++next_part_;
+      reported_damage_ = false;
     }
+    Result<const Record*> record = NextOfPart();
+    if (!record || *record != nullptr) return record;
+    lines_.reset();
   }
-  if (!*text) return nullptr;
+  return nullptr;
+}
 
-  const Result<Value> line = ParseJson(**text);
-  if (!line) return Forward(line, lines_.place());
-  Result<const Record*> record = parser_.Parse(*line);
-  if (!record) return Forward(record, lines_.place());
-  return record;
+std::optional<double> JsonLinesReader::Progress() const {
+  const std::optional<double> within = lines_ ? lines_->input().progress() : 1;
+  if (!within) return std::nullopt;
+  return (static_cast<double>(next_part_) - 1 + *within) / static_cast<double>(parts_.size());
+}
+
+Result<const Record*> JsonLinesReader::NextOfPart() {
+  while (true) {
+    const Result<std::optional<std::string_view>> text = lines_->Next();
+    if (!text) return Forward(text);
+    if (!*text || lines_->unterminated()) {
+      // The damage takes the place of the line that it cut.
+      const std::string damage = lines_->input().damage();
+      if (!damage.empty() && !reported_damage_) return Damage(damage);
+    }
+    if (!*text) return nullptr;
+
+    const Result<Value> line = ParseJson(**text);
+    // A hook's process may end in the middle of a line.
+    if (!line && lines_->unterminated() && parser_.is_in_a_recording())
+      return Damage(lines_->place() + " is cut short");
+    if (!line) return Forward(line, lines_->place());
+    Result<const Record*> record = parser_.Parse(*line);
+    if (!record) return Forward(record, lines_->place());
+    if (*record != nullptr) return record;
+  }
+}
+
+Result<const Record*> JsonLinesReader::Damage(const std::string& detail) {
+  reported_damage_ = true;
+  return parser_.Parse(Value::Object({{"event", Name(RecordKind::kDamage)}, {"detail", detail}}));
 }
 
 }  // namespace wiretape

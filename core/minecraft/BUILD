@@ -15,10 +15,12 @@ wiretape_library(
         "java_codings.h",
         "natives.h",
         "nbt.h",
+        "players.h",
         "traits.h",
     ],
     deps = [
         "//core/base",
+        "//core/codec",
         "//core/schema",
         "//core/value",
         "//core/wire",

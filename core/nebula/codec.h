@@ -15,7 +15,7 @@ const Codec& GetCodec();
 // Whether a real peer ever sends this message from one role to the other.
 bool MayTravel(Id id, Role from, Role to);
 
-// The version that introduced the message; nothing for an id that version 25 lacks.
+// The version that introduced the message; nothing for an id that no version has.
 std::optional<int> FirstVersionWith(Id id);
 
 // Appends a message whose struct is `body`. The id must have that layout in that version.

@@ -1,6 +1,7 @@
 // Nebula's primitives. Everything is little-endian and byte-aligned.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -8,6 +9,7 @@
 #include "core/base/arena.h"
 #include "core/base/bytes.h"
 #include "core/base/result.h"
+#include "core/nebula/conditions.h"
 #include "core/value/value.h"
 #include "core/wire/codings.h"
 #include "core/wire/half.h"
@@ -15,6 +17,7 @@
 namespace wiretape::nebula {
 
 using NullableString = std::optional<std::string_view>;
+using Vec3d = std::array<double, 3>;
 
 // The coordinate frame of a pose: a fixed part of the world, one that was registered while running,
 // or the inside of a carrier entity such as a ship.
@@ -33,6 +36,7 @@ struct Container {
 // The index, and then the id if it has one. JSON has an object with a "kind".
 struct ContainerCoding {
   using Type = Container;
+  static constexpr std::string_view kSpelling = "container";
   [[gnu::always_inline]] Container Read(ByteReader& in) const {
     Container container{in.Read<uint16_t>()};
     if (container.has_id()) container.id = in.Read<uint64_t>();
@@ -49,6 +53,7 @@ struct ContainerCoding {
 // A float of 16 bits.
 struct HalfCoding {
   using Type = float;
+  static constexpr std::string_view kSpelling = "f16";
   [[gnu::always_inline]] float Read(ByteReader& in) const {
     return HalfToFloat(in.Read<uint16_t>());
   }
@@ -60,6 +65,7 @@ struct HalfCoding {
 // The length plus one, so that 0 can mean null.
 struct NullableStringCoding {
   using Type = NullableString;
+  static constexpr std::string_view kSpelling = "string or null";
   Type Read(ByteReader& in) const {
     const auto size = in.Read<uint16_t>();
     return size == 0 ? Type() : AsText(in.Take(size - 1));
@@ -73,6 +79,7 @@ struct NullableStringCoding {
 // The same bytes, where writers turn null into empty.
 struct StringCoding {
   using Type = std::string_view;
+  static constexpr std::string_view kSpelling = "string";
   Type Read(ByteReader& in) const {
     const NullableString text = NullableStringCoding().Read(in);
     if (!text) in.NoteNonCanonical("a string is null where writers send an empty one");
@@ -105,6 +112,8 @@ constexpr HalfCoding kF16;
 constexpr Fixed<float> kF32;
 constexpr Fixed<double> kF64;
 constexpr Repeat<Fixed<float>, 3> kVec3;
+constexpr Repeat<Fixed<double>, 3> kVec3d;
+constexpr Repeat<HalfCoding, 3> kHalfVec3;
 constexpr Repeat<Fixed<float>, 4> kQuaternion;
 constexpr Blob<Fixed<uint16_t>> kBlob;
 constexpr Blob<Fixed<int32_t>> kBlob32;

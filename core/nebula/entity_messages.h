@@ -30,8 +30,8 @@ void Describe(Io& io, Despawn& m) {
   io.Field("view_seq", kU16, m.view_seq);
   io.Section(1, [&] {
     io.Field("takes_riders", kBool, m.takes_riders);
-    io.When(m.takes_riders,
-            [&] { io.Lenient([&] { io.Field("carrier_key", kString, m.carrier_key); }); });
+    When(io, m.takes_riders, "takes_riders",
+         [&] { io.Lenient([&] { io.Field("carrier_key", kString, m.carrier_key); }); });
     return m.takes_riders;
   });
 }
@@ -90,7 +90,7 @@ void Describe(Io& io, Rpc& m) {
 struct Sync {
   EntityId net_id = 0;
   uint32_t epoch = 0;
-  uint32_t tick = 0;      // When the state was taken. There are 60 ticks a second.
+  uint32_t tick = 0;      // When the state was taken. Welcome gives the rate.
   Container container;    // The entity's coordinate frame.
   bool reliable = false;  // Whether the message travels reliably, or sequenced.
   ByteView chunks;        // For ReadEnvelope.
@@ -139,6 +139,10 @@ struct OwnerState {
   uint64_t owner_client_id = 0;  // The client that it is for: the driver, if the entity has one.
   Container container;           // The entity's coordinate frame.
   ByteView state;                // In the game's own format.
+  ByteView events;               // Predicted events, each repeated for about 30 ticks.
+  // The ticks that the worker skipped for this entity, both ends included.
+  uint32_t dropped_from = 0;
+  uint32_t dropped_to = 0;
 };
 
 template <typename Io>
@@ -151,6 +155,17 @@ void Describe(Io& io, OwnerState& m) {
   io.Field("owner_client_id", kU64, m.owner_client_id);
   io.Field("container", kContainer, m.container);
   io.Field("state", kBlob, m.state);
+  if (!io.Since(kWithEvents)) return;
+  io.Section(1, [&] {
+    io.Field("events", NullIfEmpty{kBlob}, m.events);
+    return !m.events.empty();
+  });
+  if (!io.Since(kWithDroppedTicks)) return;
+  io.Section(sizeof m.dropped_from + sizeof m.dropped_to, [&] {
+    io.Field("dropped_from", kU32, m.dropped_from);
+    io.Field("dropped_to", kU32, m.dropped_to);
+    return m.dropped_to != 0 && m.dropped_to >= m.dropped_from;
+  });
 }
 
 // EntityRedirect. The old owner tells a gateway that it has handed the entity over.

@@ -3,6 +3,9 @@
 
 // IWYU pragma: begin_exports
 #include "core/nebula/entity_messages.h"
+#include "core/nebula/far_messages.h"
+#include "core/nebula/portal_messages.h"
+#include "core/nebula/request_messages.h"
 #include "core/nebula/session_messages.h"
 #include "core/nebula/spawn.h"
 #include "core/nebula/state_batch.h"

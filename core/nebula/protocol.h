@@ -12,7 +12,7 @@ namespace wiretape::nebula {
 constexpr std::string_view kProtocol = "nebula";
 
 constexpr int kOldestVersion = 18;
-constexpr int kReferenceVersion = 25;  // The newest with a layout for every message.
+constexpr int kReferenceVersion = 25;  // For where the user names none.
 constexpr int kNewestVersion = 33;
 
 // The versions that changed a layout.
@@ -23,6 +23,14 @@ constexpr int kWithClaims = 22;
 constexpr int kWithKicks = 23;
 constexpr int kWithDormancy = 24;
 constexpr int kWithDrivers = 25;
+constexpr int kWithMarkers = 26;
+constexpr int kWithInstancePoses = 27;
+constexpr int kWithPortals = 28;
+constexpr int kWithEvents = 29;
+constexpr int kWithSpin = 30;
+constexpr int kWithDroppedTicks = 31;
+constexpr int kWithFarClasses = 32;
+constexpr int kWithRequests = 33;
 
 // The first byte of each message.
 enum class Id : uint8_t {
@@ -51,7 +59,11 @@ enum class Id : uint8_t {
   kClientFocusHint,
   kGoodbye,
   kDriveInput,
-  kSpawnPlayer = 30,
+  kFarEntities,
+  kPortals,
+  kPortalLinks,
+  kPortalWarm,
+  kSpawnPlayer,
   kDespawnPlayer,
   kEndSession,
   kInterestSubscribe,
@@ -72,6 +84,12 @@ enum class Id : uint8_t {
   kWorkerMessage,
   kAuthorityRpcReply,
   kGhostMaps,
+  kPortalAdjacency,
+  kPortalHandoff,
+  kFarPoses,
+  kClientRequest,
+  kClientRequestRouted,
+  kClientRequestReply,
 };
 
 inline Id IdOf(const Message& message) { return static_cast<Id>(message.header); }

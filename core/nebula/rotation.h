@@ -18,5 +18,16 @@ Quaternion FromEulerDegrees(Vec3 degrees);
 // Two bits name the largest component, which is left out; the other three take ten bits each.
 uint32_t PackRotation(Quaternion rotation);
 Quaternion UnpackRotation(uint32_t packed);
+constexpr uint32_t kPackedIdentity = 0xe0080200;
+
+// The same with fifteen bits each. Bit 47 is unused.
+uint64_t PackRotation48(Quaternion rotation);
+Quaternion UnpackRotation48(uint64_t packed);
+
+// Where the rotation turns the z axis.
+Vec3 ForwardOf(Quaternion rotation);
+
+// A direction as a point on an octahedron, with x in the high byte and y in the low one.
+Vec3 UnpackDirection(uint16_t packed);
 
 }  // namespace wiretape::nebula

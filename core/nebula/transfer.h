@@ -45,6 +45,7 @@ struct Transfer {
 // `carries_extent` has no byte of its own: the section is there, and does not start with a marker.
 struct ExtentSourceCoding {
   using Type = uint8_t;
+  static constexpr std::string_view kSpelling = "u8";
   static constexpr uint8_t kNoExtent = 0xff;
 
   bool& carries_extent;
@@ -63,6 +64,7 @@ struct ExtentSourceCoding {
 // A vector of the extent, which is zero and ignored after the marker.
 struct ExtentVectorCoding {
   using Type = Vec3;
+  static constexpr std::string_view kSpelling = "3 x f32";
 
   bool carries_extent;
 
@@ -81,6 +83,7 @@ struct ExtentVectorCoding {
 // Writers send 0 seconds for a player who is connected, whatever they hold.
 struct ReclaimSecondsCoding {
   using Type = float;
+  static constexpr std::string_view kSpelling = "f32, written as 0 if session_orphan is 0";
 
   bool orphaned;
 
@@ -95,6 +98,7 @@ struct ReclaimSecondsCoding {
 // A writer that needs this section only to reach a later one sends 1, meaning "every tick".
 struct UpdateIntervalCoding {
   using Type = uint8_t;
+  static constexpr std::string_view kSpelling = "u8, written as at least 1";
 
   uint8_t Read(ByteReader& in) const {
     const auto interval = in.Read<uint8_t>();

@@ -65,6 +65,7 @@ void Describe(Io& io, Resync& m) {
 // A byte of which the reader looks only at bit 0.
 struct LowBitCoding {
   using Type = bool;
+  static constexpr std::string_view kSpelling = "u8, of which bit 0 counts";
   bool Read(ByteReader& in) const {
     const auto byte = in.Read<uint8_t>();
     if (byte > 1) in.NoteNonCanonical("a bool is above 1");
@@ -87,7 +88,7 @@ template <typename Io>
 void Describe(Io& io, FocusHint& m) {
   io.Field("generation", kU8, m.generation);
   io.Field("clear", LowBitCoding(), m.clear);
-  io.When(!m.clear, [&] {
+  When(io, !m.clear, "not clear", [&] {
     io.Field("x", kF64, m.x);
     io.Field("y", kF64, m.y);
     io.Field("z", kF64, m.z);
@@ -103,6 +104,19 @@ struct Instance {
   uint16_t source_worker = 0;
   uint64_t lease_epoch = 0;  // A container's counter, as in Lease.
   bool success = false;
+  uint64_t link_id = 0;      // The portal link that is prepared for; 0 for one entity's crossing.
+  std::optional<bool> held;  // If true, the answer is interim, and a final one follows.
+};
+
+// It is unconfirmed whether a writer sends false, so a byte that is there is kept apart from none.
+struct OptionalBoolCoding {
+  using Type = std::optional<bool>;
+  static constexpr std::string_view kSpelling = "bool, null if absent";
+
+  Type Read(ByteReader& in) const { return kBool.Read(in); }
+  void Write(ByteWriter& out, Type flag) const {
+    if (flag) kBool.Write(out, *flag);
+  }
 };
 
 template <typename Io>
@@ -113,6 +127,14 @@ void Describe(Io& io, Instance& m) {
   io.Field("source_worker", kU16, m.source_worker);
   io.Field("lease_epoch", kU64, m.lease_epoch);
   io.Field("success", kBool, m.success);
+  if (!io.Since(kWithPortals)) return;
+  io.Lenient(sizeof m.link_id, [&] {
+    io.Field("link_id", kU64, m.link_id);
+    io.Section(1, [&] {
+      io.Field("held", OptionalBoolCoding(), m.held);
+      return m.held.has_value();
+    });
+  });
 }
 
 // A message of the game's own, from one worker to another.
@@ -142,9 +164,11 @@ template <typename Io>
 void Describe(Io& io, InstanceInfo& m) {
   io.Field("instance_id", kU64, m.instance_id);
   io.Field("content_resource", kNullableString, m.content_resource);
-  io.Field("observe_public", kBool, m.observe_public);
-  io.Field("observation_center", kVec3, m.observation_center);
-  io.Field("observation_size", kVec3, m.observation_size);
+  if (!io.Since(kWithPortals)) {
+    io.Field("observe_public", kBool, m.observe_public);
+    io.Field("observation_center", kVec3, m.observation_center);
+    io.Field("observation_size", kVec3, m.observation_size);
+  }
   io.Field("scope_key", kString, m.scope_key);
   io.Field("part_id", kString, m.part_id);
 }
@@ -177,7 +201,7 @@ void Describe(Io& io, Lease& m) {
   io.Field("has_instance", kBool, m.has_instance);
   io.Maybe("instance", kStruct, m.instance, m.has_instance);
   io.Field("flags", kU8, m.flags);
-  io.When((m.flags & Lease::kHasBounds) != 0, [&] {
+  When(io, (m.flags & Lease::kHasBounds) != 0, "flags & 1", [&] {
     io.Field("bounds_center", kVec3, m.bounds_center);
     io.Field("bounds_size", kVec3, m.bounds_size);
   });
@@ -205,6 +229,20 @@ void Describe(Io& io, Placement& m) {
   io.Field("flags", kU8, m.flags);
 }
 
+// How an instance is turned against the scope that hosts it.
+struct InstancePose {
+  uint16_t entry_index = 0;  // Of an upsert that has an instance.
+  Vec3d pose_origin{};
+  Quaternion pose_rotation{};
+};
+
+template <typename Io>
+void Describe(Io& io, InstancePose& m) {
+  io.Field("entry_index", kU16, m.entry_index);
+  io.Field("pose_origin", kVec3d, m.pose_origin);
+  io.Field("pose_rotation", kQuaternion, m.pose_rotation);
+}
+
 // ContainerOwnership. It tells a client which containers there are, and which workers have them.
 struct Ownership {
   static constexpr uint8_t kComplete = 1;  // In `flags`: the upserts are all there is.
@@ -214,6 +252,7 @@ struct Ownership {
   // Containers that are withdrawn. The client drops the entities in them.
   List<std::string_view> removes;
   List<Placement> placements;
+  List<InstancePose> poses;
 };
 
 template <typename Io>
@@ -225,6 +264,11 @@ void Describe(Io& io, Ownership& m) {
   io.Section(sizeof(uint16_t), [&] {
     io.Field("placements", ListOf{kU16, kStruct}, m.placements);
     return !m.placements.empty();
+  });
+  if (!io.Since(kWithInstancePoses)) return;
+  io.Section(sizeof(uint16_t), [&] {
+    io.Field("poses", ListOf{kU16, kStruct}, m.poses);
+    return !m.poses.empty();
   });
 }
 

@@ -7,12 +7,14 @@ wiretape_library(
     srcs = [
         "endpoint_label.cc",
         "ledger.cc",
+        "players.cc",
         "protocol_list.cc",
         "selection.cc",
     ],
     hdrs = [
         "endpoint_label.h",
         "ledger.h",
+        "players.h",
         "protocol_list.h",
         "record_decoder.h",
         "selection.h",

@@ -110,11 +110,11 @@ void Ledger::AddUndecoded(const Codec& codec, const Record& record, const Messag
   ++opaque_[{unit.opacity, IsInPlay(record) && !is_about_no_entity}];
 }
 
-// Whoever writes lines without ends asks only about their bytes. A capture had ends, and hides
-// them.
+// Whoever writes lines without ends asks only about their bytes. A capture or a hook had ends,
+// and hides them.
 void Ledger::AddWithoutEnds(const Record& record, const Message& message) {
   ++without_ends_.count;
-  const bool is_captured = !record.from().address.empty();
+  const bool is_captured = !record.from().address.empty() || !record.from().name.empty();
   const auto names_entity = [](const Message& unit) { return !unit.entities.empty(); };
   if (is_captured && std::ranges::any_of(message.units(), names_entity))
     without_ends_.is_loss = true;

@@ -80,7 +80,7 @@ class TrafficTest : public testing::Test {
     for (const OwnedRecord& owned : script_.records()) {
       const Record record = owned.view();
       if (!selection_.MatchesPlace(record)) continue;
-      if (record.is_message() && !selection_.MatchesContent(codec, decoder_.Decode(record)))
+      if (record.is_message() && !selection_.MatchesContent(codec, record, decoder_.Decode(record)))
         continue;
       numbers.push_back(record.number);
     }

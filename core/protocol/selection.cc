@@ -42,17 +42,35 @@ void Selection::LearnAlias(EntityAlias ids) {
   if (wants_alias && !wants_id) entities.push_back(ids.id);
 }
 
-bool Selection::MatchesContent(const Codec* codec, const Message& message) {
+void Selection::Add(Players found) {
+  entities.insert(entities.end(), found.entities().begin(), found.entities().end());
+  players = std::move(found);
+}
+
+bool Selection::MentionsAPlayer(const Codec* codec, const Record& record,
+                                const Message& unit) const {
+  if (!players || codec == nullptr || !unit.decoded()) return false;
+  bool mentions = false;
+  codec->ForEachPlayer(record.context(), unit, [&](const PlayerMention& mention) {
+    if (players->Has(record, mention)) mentions = true;
+  });
+  return mentions;
+}
+
+bool Selection::MatchesContent(const Codec* codec, const Record& record, const Message& message) {
   if (!entities.empty() && codec != nullptr && message.decoded()) {
     if (const std::optional<EntityAlias> ids = codec->AliasIn(message)) LearnAlias(*ids);
   }
   const auto is_named = [&](const Message& unit) {
     return messages.empty() || std::ranges::count(messages, unit.name()) > 0;
   };
+  const auto is_about_the_wanted = [&](const Message& unit) {
+    if (entities.empty() && !players) return true;
+    return std::ranges::find_first_of(unit.entities, entities) != unit.entities.end() ||
+           MentionsAPlayer(codec, record, unit);
+  };
   return std::ranges::any_of(message.units(), [&](const Message& unit) {
-    return (is_named(unit) || is_named(message)) &&
-           (entities.empty() ||
-            std::ranges::find_first_of(unit.entities, entities) != unit.entities.end());
+    return (is_named(unit) || is_named(message)) && is_about_the_wanted(unit);
   });
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/codec/codec.h"
+#include "core/protocol/players.h"
 #include "core/record/record_source.h"
 
 namespace wiretape {
@@ -28,12 +29,16 @@ class Selection {
   std::vector<std::string> links;     // A link's key, or the label or address of one of its ends.
   std::vector<std::string> messages;  // Names. That of a batch selects it with all its parts.
   std::vector<EntityId> entities;
+  std::optional<Players> players;  // A message that mentions one counts as naming a wanted entity.
+
+  // Selects the players, and their entities.
+  void Add(Players found);
 
   // Bounds that a source may use to skip ahead; nothing if all records must be seen.
   std::optional<Window> window() const;
 
   // Whether messages need decoding for MatchesContent.
-  bool looks_at_content() const { return !messages.empty() || !entities.empty(); }
+  bool looks_at_content() const { return !messages.empty() || !entities.empty() || players; }
 
   // Judges the number, the time and the link. It must see every record that the source yields, from
   // the first. An event that concerns every link matches any link.
@@ -42,10 +47,11 @@ class Selection {
   // Judges the name and the entities, which must match in the same part of a batch. It learns the
   // other id of a wanted entity from a message that ties the two together. The codec is null for an
   // unknown protocol.
-  bool MatchesContent(const Codec* codec, const Message& message);
+  bool MatchesContent(const Codec* codec, const Record& record, const Message& message);
 
  private:
   void LearnAlias(EntityAlias ids);
+  bool MentionsAPlayer(const Codec* codec, const Record& record, const Message& unit) const;
 
   std::optional<int64_t> first_time_ns_;
 };

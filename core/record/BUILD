@@ -12,6 +12,7 @@ wiretape_library(
     hdrs = [
         "filters.h",
         "link_editor.h",
+        "part_words.h",
         "record.h",
         "record_source.h",
         "reopen.h",

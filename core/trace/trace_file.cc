@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/base/bytes.h"
+#include "core/record/part_words.h"
 
 namespace wiretape {
 
@@ -44,10 +45,6 @@ PartPlace PlaceOf(Input& input) {
   if (!place.first_record && !place.has_header)
     place.first_record = FindRecordNumber(input.Peek(kSearchedBytes));
   return place;
-}
-
-std::string DescribeStartAtPart(uint32_t part) {
-  return fmt::format("this is a recording from its part {} on", part);
 }
 
 TraceFile::TraceFile(Input input) : name_(input.name()), reader_(std::in_place, std::move(input)) {}

@@ -26,9 +26,6 @@ struct PartPlace {
 // It takes any file, and consumes nothing.
 PartPlace PlaceOf(Input& input);
 
-// The text of the kMidConnection that stands for the parts before this one.
-std::string DescribeStartAtPart(uint32_t part);
-
 // A later part of the same recording simply goes on. Any other trace is announced by a record for
 // which starts_another_trace() holds, its records are numbered on from there, and its links are
 // kept apart as Concatenate does. Reading fails at a part that should have come earlier.

@@ -10,6 +10,7 @@
 
 #include "core/base/bytes.h"
 #include "core/base/text.h"
+#include "core/record/part_words.h"
 #include "core/trace/trace_file.h"
 
 namespace wiretape {
@@ -112,8 +113,7 @@ class Parts : public RecordSource {
   const Record* StandIn(uint32_t first_missing, uint32_t last_missing) {
     const bool is_start = parts_.size() == count_;
     text_ = is_start ? DescribeStartAtPart(last_missing + 1)
-                     : fmt::format("parts {} to {} of the recording are missing", first_missing,
-                                   last_missing);
+                     : DescribeMissingParts(first_missing, last_missing);
     made_ = {.number = held_ != nullptr ? held_->number : 0,
              .time_ns = held_ != nullptr ? held_->time_ns : 0,
              .kind = is_start ? RecordKind::kMidConnection : RecordKind::kDamage,

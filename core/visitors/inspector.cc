@@ -136,9 +136,9 @@ void Inspector::When(bool present, Action describe) {
   on_wire_ = was_on_wire;
 }
 
-void Inspector::Lenient(Action describe) {
+void Inspector::VisitLenient(size_t least, Action describe) {
   bool present = false;
-  if (on_wire_) reader_.Lenient([&] { present = true; });
+  if (on_wire_) reader_.Lenient(least, [&] { present = true; });
   NoticeProblem();
   When(present, describe);
 }

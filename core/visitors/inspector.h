@@ -56,7 +56,6 @@ class Inspector final : public Visitor {
   void Object(std::string_view name, Action describe) override;
   void Tuple(std::string_view name, Action describe) override;
   void When(bool present, Action describe) override;
-  void Lenient(Action describe) override;
   void Section(size_t least, FunctionRef<bool()> describe) override;
   void Recurse(Action describe) override;
   void Computed(std::string_view name, FunctionRef<Value()> show) override;
@@ -77,6 +76,7 @@ class Inspector final : public Visitor {
   void VisitLeaf(std::string_view name, const AnyLeaf& leaf) override;
   void VisitFraming(std::string_view name, FunctionRef<void(ByteReader&)> read) override;
   void VisitItems(std::string_view name, const AnyList& list, Extent extent) override;
+  void VisitLenient(size_t least, Action describe) override;
   void VisitWithin(size_t size, Action describe) override;
   bool VisitMaybe(std::string_view name, bool present) override;
   void OnAllocate(size_t count) override;

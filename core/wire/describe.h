@@ -22,6 +22,7 @@
 //   Sized(name, coding, describe)  a length in bytes, then fields that must use it up
 //   When(present, describe)        fields that read as their defaults if not present
 //   Lenient(describe)              last fields that writers always send and readers can do without
+//   Lenient(least, describe)       the same, if they are read only when `least` bytes remain
 //   Section(least, describe)       last fields that are read if `least` bytes remain. `describe`
 //                                  returns whether they have content; a writer stops after the last
 //                                  section that has

@@ -98,9 +98,10 @@ class Reader : public IoBase<Reader> {
     if (present) describe();
   }
 
-  void Lenient(auto describe) {
-    ExpectCanonical(in_.remaining() > 0, "a field that every writer sends is missing");
-    When(in_.remaining() > 0, describe);
+  void Lenient(auto describe) { Lenient(1, describe); }
+  void Lenient(size_t least, auto describe) {
+    ExpectCanonical(in_.remaining() >= least, "a field that every writer sends is missing");
+    When(in_.remaining() >= least, describe);
   }
 
   void Absent(auto& value, auto fallback) {

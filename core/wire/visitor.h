@@ -68,6 +68,9 @@ class Visitor : public IoBase<Visitor> {
     When(false, [&] { Field(name, coding, value); });
   }
 
+  void Lenient(Action describe) { VisitLenient(1, describe); }
+  void Lenient(size_t least, Action describe) { VisitLenient(least, describe); }
+
   void Absent(auto& value, auto fallback) {
     if (HasReadAll()) value = fallback;
   }
@@ -130,7 +133,6 @@ class Visitor : public IoBase<Visitor> {
   virtual void Object(std::string_view /*name*/, Action describe) { describe(); }
   virtual void Tuple(std::string_view /*name*/, Action describe) { describe(); }
   virtual void When(bool /*present*/, Action describe) { describe(); }
-  virtual void Lenient(Action describe) { describe(); }
   virtual void Section(size_t /*least*/, FunctionRef<bool()> describe) { describe(); }
   virtual void Recurse(Action describe) { describe(); }
   virtual void Computed(std::string_view /*name*/, FunctionRef<Value()> /*show*/) {}
@@ -155,6 +157,7 @@ class Visitor : public IoBase<Visitor> {
   virtual void VisitFraming(std::string_view /*name*/, FunctionRef<void(ByteReader&)> /*read*/) {}
   virtual void VisitItems(std::string_view name, const AnyList& list, Extent extent) = 0;
 
+  virtual void VisitLenient(size_t /*least*/, Action describe) { describe(); }
   virtual void VisitWithin(size_t /*size*/, Action describe) { describe(); }
 
   // Whether the job reads bytes, and none remain.

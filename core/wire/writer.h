@@ -85,6 +85,7 @@ class Writer : public IoBase<Writer> {
   }
 
   void Lenient(auto describe) { describe(); }
+  void Lenient(size_t /*least*/, auto describe) { describe(); }
   void Absent(auto& /*value*/, auto /*fallback*/) {}
 
   // Every section is written, and Finish takes back those that nothing needed.

@@ -18,6 +18,10 @@
 
 namespace wiretape {
 
+// How long the records of a file wait for their link's handshake, by the file's own times. It is
+// long enough for a poor network, and for a gateway to dial its first worker.
+constexpr int64_t kNamingPatience = 10 * kSecond;
+
 // A link while its deframer is learning about it.
 class LinkDraft {
  public:

@@ -38,6 +38,15 @@ struct Decryption {
   std::unique_ptr<Decryptor> (*make_decryptor)(std::span<const Buffer> keys);
 };
 
+// Learns a link's version, and the roles and names of its ends, from the messages on it.
+class LinkNamer {
+ public:
+  virtual ~LinkNamer() = default;
+
+  // Takes each message that `side` sends, in order. It takes any bytes.
+  virtual void Observe(int side, ByteView payload) = 0;
+};
+
 // A kind of file in which some other program records the protocol.
 struct FileFormat {
   // What to call such a file in a message, as in "a ReplayMod recording".
@@ -56,6 +65,13 @@ struct Recorder {
   std::optional<Framing> framing;
   std::optional<Decryption> decryption;
   std::span<const FileFormat> file_formats;
+
+  // For JSON Lines that name an end by a number, or state no version. Both arguments outlive the
+  // result.
+  std::unique_ptr<LinkNamer> (*make_namer)(LinkDraft& link, RecordQueue& queue) = nullptr;
+
+  // For a line that states no delivery. Without it, such a message is reliable.
+  Delivery (*usual_delivery)(ByteView message) = nullptr;
 
   // What to tell a user whose traffic stayed encrypted.
   std::string_view advice_if_encrypted = "some traffic is encrypted";

@@ -22,6 +22,7 @@ wiretape_library(
         "//recorder/capture",
         "//recorder/flows",
         "//recorder/keys",
+        "//recorder/lines",
     ],
 )
 

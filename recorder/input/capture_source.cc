@@ -12,12 +12,6 @@
 #include "core/record/record.h"
 
 namespace wiretape {
-namespace {
-
-// Long enough for a handshake on a poor network, and for a gateway to dial its first worker.
-constexpr int64_t kNamingPatience = 10 * kSecond;
-
-}  // namespace
 
 CaptureSource::CaptureSource(const ProtocolList& protocols, std::vector<Input> files,
                              TrafficHints hints)

@@ -11,7 +11,7 @@
 #include "core/base/bytes.h"
 #include "core/base/result.h"
 #include "core/base/text.h"
-#include "core/json_lines/json_lines_reader.h"
+#include "core/json_lines/line_parts.h"
 #include "core/protocol/protocol_list.h"
 #include "core/record/filters.h"
 #include "core/record/record.h"
@@ -21,6 +21,7 @@
 #include "recorder/flows/recorder.h"
 #include "recorder/input/capture_source.h"
 #include "recorder/keys/decrypt.h"
+#include "recorder/lines/line_completer.h"
 
 namespace wiretape {
 namespace {
@@ -126,8 +127,7 @@ class SourceList {
   SourceList(const ProtocolList& protocols, const TrafficHints& hints)
       : protocols_(protocols), hints_(hints) {}
 
-  // `recording` is the id of the one that the input is a part of, or 0.
-  Status Add(Input input, uint64_t recording, bool is_one_of_many) {
+  Status Add(Input input, const PartPlace& place, bool is_one_of_many) {
     const Result<Format> format = Recognize(protocols_, input);
     if (!format) return Forward(format);
     if (is_one_of_many) input.Park();
@@ -137,10 +137,9 @@ class SourceList {
     }
     EndRunOfCaptures();
     if (format->kind == Format::kTrace) {
-      AddTrace(std::move(input), recording);
+      AddTrace(std::move(input), place.recording);
     } else if (format->kind == Format::kJsonLines) {
-      sources_.push_back(std::make_unique<JsonLinesReader>(
-          protocols_, std::move(input), LineDefaults{hints_.protocol, hints_.version}));
+      AddLines(std::move(input), place);
     } else {
       Result<std::unique_ptr<RecordSource>> source =
           format->of_protocol->open(std::move(input), hints_);
@@ -158,6 +157,11 @@ class SourceList {
       if (!source) return source;
       sources_[recording.place] = std::move(*source);
     }
+    for (auto& [id, recording] : recordings_of_lines_) {
+      std::vector<Input> parts;
+      for (auto& [number, part] : recording.parts) parts.push_back(std::move(part));
+      sources_[recording.place] = OpenLines(std::move(parts));
+    }
     return Concatenate(std::move(sources_));
   }
 
@@ -166,6 +170,30 @@ class SourceList {
     size_t place = 0;  // In sources_: where the first of its parts was named.
     std::vector<Input> parts;
   };
+
+  struct RotatedLines {
+    size_t place = 0;
+    std::multimap<uint32_t, Input> parts;  // By their numbers.
+  };
+
+  std::unique_ptr<RecordSource> OpenLines(std::vector<Input> parts) const {
+    return OpenJsonLines(protocols_, std::move(parts), {hints_.protocol, hints_.version});
+  }
+
+  void AddLines(Input input, const PartPlace& place) {
+    if (place.recording == 0) {
+      std::vector<Input> whole;
+      whole.push_back(std::move(input));
+      sources_.push_back(OpenLines(std::move(whole)));
+      return;
+    }
+    RotatedLines& recording = recordings_of_lines_[place.recording];
+    if (recording.parts.empty()) {
+      recording.place = sources_.size();
+      sources_.emplace_back();
+    }
+    recording.parts.emplace(place.part, std::move(input));
+  }
 
   void AddTrace(Input input, uint64_t id) {
     if (id == 0) {
@@ -191,6 +219,7 @@ class SourceList {
   std::vector<std::unique_ptr<RecordSource>> sources_;
   std::vector<Input> captures_;
   std::map<uint64_t, RotatedRecording> recordings_;
+  std::map<uint64_t, RotatedLines> recordings_of_lines_;
 };
 
 }  // namespace
@@ -198,6 +227,12 @@ class SourceList {
 bool IsTrace(const ProtocolList& protocols, Input& input) {
   const Result<Format> format = Recognize(protocols, input);
   return format && format->kind == Format::kTrace;
+}
+
+PartPlace PlaceInRecording(Input& input) {
+  const std::optional<PartLine> line = PartLine::AtStartOf(input);
+  if (!line) return PlaceOf(input);
+  return {.recording = line->recording, .part = line->part, .has_header = true};
 }
 
 Result<std::unique_ptr<RecordSource>> OpenTraffic(const ProtocolList& protocols,
@@ -211,7 +246,7 @@ Result<std::unique_ptr<RecordSource>> OpenTraffic(const ProtocolList& protocols,
   for (Input& input : inputs) {
     // Looking far into a live pipe of JSON Lines would wait for lines that are yet to come.
     const bool may_be_trace = are_many || LooksLikeTrace(input.Peek(1));
-    places.push_back(may_be_trace ? PlaceOf(input) : PartPlace());
+    places.push_back(may_be_trace ? PlaceInRecording(input) : PartPlace());
     if (are_many) input.Park();
   }
   PlaceDamagedParts(places);
@@ -220,7 +255,7 @@ Result<std::unique_ptr<RecordSource>> OpenTraffic(const ProtocolList& protocols,
       notes.push_back(inputs[i].name() + ": is empty");
       continue;
     }
-    const Status added = list.Add(std::move(inputs[i]), places[i].recording, are_many);
+    const Status added = list.Add(std::move(inputs[i]), places[i], are_many);
     if (!added) return Forward(added);
   }
   Result<std::unique_ptr<RecordSource>> joined = list.Finish();

@@ -12,6 +12,7 @@
 #include "core/io/input.h"
 #include "core/protocol/protocol_list.h"
 #include "core/record/record_source.h"
+#include "core/trace/trace_file.h"
 #include "recorder/flows/deframer.h"
 
 namespace wiretape {
@@ -25,6 +26,9 @@ struct TrafficOptions {
 
 // Whether OpenTraffic would read the input as a trace. It consumes nothing.
 bool IsTrace(const ProtocolList& protocols, Input& input);
+
+// PlaceOf, for a trace or for a hook's JSON Lines. It takes any file, and consumes nothing.
+PartPlace PlaceInRecording(Input& input);
 
 // Reads the inputs as one, in the order given. Captures that follow each other are parts of one
 // capture. Those, and the files of one recording, are put in order. An empty file among several,

@@ -45,6 +45,7 @@ wiretape_library(
         "//core/record",
         "//core/value",
         "//recorder/flows",
+        "//recorder/lines",
         "//third_party:pcap",
     ],
 )

@@ -26,16 +26,17 @@ struct Direction {
   std::optional<int> last_sequenced;
 };
 
+// It is made once the flow has opened its link.
 struct Connection {
   Connection(Flow& flow, std::optional<int64_t> time)
       : connect_time(time),
         directions{Direction(time.has_value()), Direction(time.has_value())},
-        namer(flow) {}
+        namer(flow.link(), flow.queue()) {}
 
   std::optional<int64_t> connect_time;  // Unknown if it began before the capture.
   std::optional<uint8_t> number;  // From 0 to 3. It tells its packets from those of the one before.
   std::array<Direction, 2> directions;
-  LinkNamer namer;
+  HelloNamer namer;
   bool closed = false;
 };
 
@@ -173,9 +174,9 @@ class NebulaDeframer : public Deframer {
   void Open(int dialer, std::optional<int64_t> connect_time) {
     if (is_open()) Close(dialer, "replaced by a new connection");
     previous_number_ = connection_ ? connection_->number : std::nullopt;
-    connection_.emplace(flow_, connect_time);
     flow_.OpenLink(kProtocol, connect_time ? RecordKind::kOpen : RecordKind::kMidConnection,
                    dialer);
+    connection_.emplace(flow_, connect_time);
   }
 
   void Close(int side, std::string_view why) {

@@ -8,7 +8,7 @@
 #include "core/base/arena.h"
 #include "core/base/bytes.h"
 #include "core/nebula/protocol.h"
-#include "recorder/flows/deframer.h"
+#include "recorder/flows/recorder.h"
 
 namespace wiretape::nebula {
 
@@ -21,14 +21,13 @@ constexpr bool IsEncrypted(ByteView payload) {
   return !payload.empty() && payload[0] >= kClientKeyFrame && payload[0] <= kSealedFrame;
 }
 
-// Describes the flow's present link, so each connection needs its own. A worker is named by its
-// index and a gateway by its id. The link is settled once every Hello that it will carry is seen.
-class LinkNamer {
+// Describes one connection, whose link and queue must outlive it. A worker is named by its index
+// and a gateway by its id. The link is settled once every Hello that it will carry is seen.
+class HelloNamer final : public LinkNamer {
  public:
-  explicit LinkNamer(Flow& flow) : flow_(flow) {}
+  HelloNamer(LinkDraft& draft, RecordQueue& queue) : draft_(draft), queue_(queue) {}
 
-  // Takes each message that `side` sends, in order. It takes any bytes.
-  void Observe(int side, ByteView payload);
+  void Observe(int side, ByteView payload) override;
 
  private:
   void ObserveHello(int side, ByteView payload);
@@ -39,10 +38,14 @@ class LinkNamer {
   // A worker's state batches carry its index.
   void InferWorkerIndex(int side, ByteView payload);
 
+  // As Flow::NoteServer.
+  void NoteServer(int side, int version);
+
   // An empty name sets only the role.
   void Name(int side, Role role, std::string_view name);
 
-  Flow& flow_;
+  LinkDraft& draft_;
+  RecordQueue& queue_;
   std::array<bool, 2> greeted_{};
   bool version_stated_ = false;
 

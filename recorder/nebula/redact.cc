@@ -58,7 +58,8 @@ void RedactAudienceSets(ByteView blob, Scrubber& scrubber) {
 void Redact(const Inspection& message, Scrubber& scrubber) {
   for (const FieldSpan& span : message.spans) {
     const bool is_blanked = IsNamed(span, {"token", "session", "session_token"});
-    if (is_blanked || span.content.empty() || DescribesAContainer(message, span)) continue;
+    const bool says_nothing = span.content.empty() && span.mark != Mark::kPersonal;
+    if (is_blanked || says_nothing || DescribesAContainer(message, span)) continue;
     if (NamesAServer(message, span)) {
       // A gateway's key is "ID#INCARNATION".
       const std::string_view name = AsText(span.content);

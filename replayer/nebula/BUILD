@@ -7,13 +7,17 @@ wiretape_library(
     srcs = [
         "client.cc",
         "gateway.cc",
+        "markers.cc",
         "node_state.cc",
+        "portals.cc",
         "replica.cc",
         "sessions.cc",
         "worker.cc",
     ],
     hdrs = [
+        "markers.h",
         "node_state.h",
+        "portals.h",
         "replica.h",
         "sessions.h",
         "states.h",

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/base/text.h"
+#include "replayer/nebula/markers.h"
 #include "replayer/nebula/node_state.h"
 #include "replayer/nebula/replica.h"
 #include "replayer/nebula/states.h"
@@ -34,7 +35,9 @@ class Client : public NodeState {
       report.Add("view_seq", view != nullptr ? *view : 0);
       if (keeps(report)) entities.Push(std::move(report));
     }
-    return ReportOf(std::move(entities), "client_id", ToValue(client_id_));
+    Value report = ReportOf(std::move(entities), "client_id", ToValue(client_id_));
+    markers_.AddTo(report);
+    return report;
   }
 
  private:
@@ -71,6 +74,13 @@ class Client : public NodeState {
       case Id::kContainerOwnership:
         OnOwnership(arrival, arrival.message.As<Ownership>());
         return;
+      case Id::kFarEntities:
+        markers_.Receive(arrival, arrival.message.As<FarEntities>(),
+                         [&](EntityId entity) { return entities_.contains(entity); });
+        return;
+      case Id::kFarPoses:
+        markers_.Receive(arrival, arrival.message.As<FarPoses>());
+        return;
       default:
         if (arrival.entity_epoch) {
           OnUpdate(arrival);
@@ -89,6 +99,7 @@ class Client : public NodeState {
       }
       if (spawn.epoch > known->epoch) known->last_tick.reset();
       known->Update(spawn);
+      markers_.OnSpawn(spawn.net_id);
       arrival.Apply("updated");
       return;
     }
@@ -96,6 +107,7 @@ class Client : public NodeState {
       Remove(arrival, *user, "removed: another entity took its scene object");
     if (spawn.scene_id != 0) scene_users_[spawn.scene_id] = spawn.net_id;
     entities_[spawn.net_id].Overwrite(spawn);
+    markers_.OnSpawn(spawn.net_id);
     arrival.Apply("created");
   }
 
@@ -111,6 +123,7 @@ class Client : public NodeState {
     scene_users_.erase(entity->scene_id);
     entities_.erase(despawn.net_id);
     arrival.Apply("removed");
+    markers_.OnDespawn(arrival);
   }
 
   void OnState(const Arrival& arrival, const StateBatch& batch) {
@@ -190,7 +203,7 @@ class Client : public NodeState {
     entities_.erase(id);
   }
 
-  void OnSend(const Endpoint& /*peer*/, const Message& message) override {
+  void OnSend(const Endpoint& /*peer*/, const Message& message, int /*version*/) override {
     if (IdOf(message) == Id::kHello) Forget();
   }
 
@@ -204,6 +217,7 @@ class Client : public NodeState {
     entities_.clear();
     scene_users_.clear();
     views_.clear();
+    markers_ = {};
     runtime_containers_.clear();
     client_id_.reset();
     dismissed_ = false;
@@ -212,6 +226,7 @@ class Client : public NodeState {
   std::map<EntityId, Replica> entities_;
   std::map<EntityId, uint16_t> views_;  // The highest view_seq: how often it has come into view.
   std::map<uint32_t, EntityId> scene_users_;  // By scene_id, which is never 0.
+  ClientMarkers markers_;
   std::set<uint64_t> runtime_containers_;
   std::optional<uint64_t> client_id_;  // Its own, from the Welcome.
   bool dismissed_ = false;  // The gateway has told it to go, and the link has yet to close.

@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 
+#include "replayer/nebula/markers.h"
 #include "replayer/nebula/node_state.h"
+#include "replayer/nebula/portals.h"
 #include "replayer/nebula/replica.h"
 #include "replayer/nebula/states.h"
 
@@ -45,11 +48,15 @@ class Gateway : public NodeState {
       sessions.Push(
           Value::Object({{"id", Value::Wide(id)}, {"generation", Value::Wide(player.generation)}}));
     }
-    return ReportOf(std::move(entities), "sessions", std::move(sessions));
+    Value report = ReportOf(std::move(entities), "sessions", std::move(sessions));
+    markers_.AddTo(report);
+    portals_.AddTo(report);
+    return report;
   }
 
  private:
   void OnReceive(const Arrival& arrival) override {
+    markers_.Expire(arrival.time_ns);
     const Message& message = arrival.message;
     switch (IdOf(message)) {
       case Id::kEntitySpawn:
@@ -75,6 +82,31 @@ class Gateway : public NodeState {
         return;
       case Id::kClientInput:
         OnInput(arrival);
+        return;
+      case Id::kEntityDespawn:
+        markers_.OnDespawn(arrival, message.As<Despawn>());
+        OnUpdate(arrival);
+        return;
+      case Id::kFarEntities:
+        markers_.Receive(arrival, message.As<FarEntities>());
+        return;
+      case Id::kPortals:
+        portals_.Receive(arrival, message.As<Portals>());
+        return;
+      case Id::kPortalLinks:
+        portals_.Receive(arrival, message.As<PortalLinks>());
+        return;
+      case Id::kPortalWarm:
+        portals_.Receive(arrival, message.As<PortalWarm>(), ClientIdOf(arrival.peer));
+        return;
+      case Id::kInstanceReady:
+        OnInstanceReady(arrival, message.As<Instance>());
+        return;
+      case Id::kClientRequest:
+        OnClientRequest(arrival, message.As<ClientRequest>());
+        return;
+      case Id::kClientRequestReply:
+        OnRequestReply(arrival, message.As<RequestReply>());
         return;
       default:
         if (arrival.entity_epoch) {
@@ -205,6 +237,55 @@ class Gateway : public NodeState {
     arrival.Forward("to the owning worker");
   }
 
+  void OnInstanceReady(const Arrival& arrival, const Instance& ready) {
+    // What a gateway checks is known only from the version with portals on.
+    if (arrival.version < kWithPortals) {
+      arrival.Apply();
+      return;
+    }
+    const std::optional<uint64_t> client_id = ClientIdOf(arrival.peer);
+    const Player* player = client_id ? FindIn(players_, *client_id) : nullptr;
+    if (!client_id) {
+      arrival.Forward(kUnchecked);
+    } else if (player == nullptr || !HasPawn(*player) || player->pawn != ready.entity_id) {
+      arrival.Drop("the entity is not the client's pawn");
+    } else if (entities_.at(player->pawn).owner_worker.value_or(ready.source_worker) !=
+               ready.source_worker) {
+      arrival.Drop("it answers another worker than the pawn's owner");
+    } else {
+      arrival.Forward("to the owning worker");
+    }
+  }
+
+  // The limits on a client's and an entity's rate are the game's, so they are not applied.
+  void OnClientRequest(const Arrival& arrival, const ClientRequest& request) {
+    const std::set<EntityId>* view = FindIn(views_, arrival.peer.name);
+    if (request.args.size() > kLargestArguments) {
+      arrival.Drop(kTooLarge);
+    } else if (!entities_.contains(request.net_id)) {
+      arrival.Drop(kUnknownEntity);
+    } else if (view == nullptr) {
+      arrival.Forward(kUnchecked);
+    } else if (!view->contains(request.net_id)) {
+      arrival.Drop("the entity is not in the client's view");
+    } else {
+      arrival.Forward("to the owning worker");
+    }
+  }
+
+  void OnRequestReply(const Arrival& arrival, const RequestReply& reply) {
+    if (players_.contains(reply.client_id)) {
+      arrival.Forward("to the client");
+    } else {
+      arrival.Drop("the client is not connected here");
+    }
+  }
+
+  std::optional<uint64_t> ClientIdOf(const Endpoint& client) const {
+    const uint64_t* id = FindIn(client_ids_, client.name);
+    return id != nullptr ? std::optional(*id) : std::nullopt;
+  }
+
   // The entity, unless the message is dropped. A higher epoch does not excuse a wrong sender.
   CachedEntity* FindOwnedOrDrop(const Arrival& arrival) {
     CachedEntity* entity = FindIn(entities_, *arrival.entity);
@@ -224,7 +305,8 @@ class Gateway : public NodeState {
   bool HasPawn(const Player& player) const { return entities_.contains(player.pawn); }
 
   // A capture of the worker links alone still shows who is connected.
-  void OnSend(const Endpoint& peer, const Message& message) override {
+  void OnSend(const Endpoint& peer, const Message& message, int version) override {
+    if (version >= kWithRequests) FollowView(peer, message);
     if (IdOf(message) == Id::kWelcome) {
       const uint64_t client_id = message.As<Welcome>().client_id;
       client_ids_[peer.name] = client_id;
@@ -238,6 +320,14 @@ class Gateway : public NodeState {
       if (player != nullptr && despawn.generation >= player->generation)
         players_.erase(despawn.client_id);
     }
+  }
+
+  void FollowView(const Endpoint& client, const Message& sent) {
+    if (IdOf(sent) == Id::kWelcome) views_[client.name] = {};
+    std::set<EntityId>* view = FindIn(views_, client.name);
+    if (view == nullptr || RoleNamed(client.role) != Role::kClient) return;
+    if (IdOf(sent) == Id::kEntitySpawn) view->insert(sent.As<Spawn>().net_id);
+    if (IdOf(sent) == Id::kEntityDespawn) view->erase(sent.As<Despawn>().net_id);
   }
 
   // A player who comes back may have a pawn in the cache already.
@@ -254,12 +344,14 @@ class Gateway : public NodeState {
 
   void OnDisconnect(const Endpoint& peer, Decisions& decisions) override {
     if (RoleNamed(peer.role) == Role::kClient) {
+      views_.erase(peer.name);
       const auto gone = client_ids_.extract(peer.name);
       // The player may have connected again before the old link timed out.
       const auto is_back = [&](const auto& entry) { return entry.second == gone.mapped(); };
       if (gone && std::ranges::none_of(client_ids_, is_back)) players_.erase(gone.mapped());
       return;
     }
+    portals_.OnDisconnect(peer);
     RemoveWhere(
         entities_, "removed: the link to its owner ended", decisions,
         [&](const CachedEntity& entity) { return entity.owner_worker == WorkerIndex(peer.name); });
@@ -269,11 +361,18 @@ class Gateway : public NodeState {
     entities_.clear();
     players_.clear();
     client_ids_.clear();
+    views_.clear();
+    markers_ = {};
+    portals_ = {};
   }
 
   std::map<EntityId, CachedEntity> entities_;
   std::map<uint64_t, Player> players_;
   std::map<std::string, uint64_t> client_ids_;  // By the name of the client's end.
+  // Likewise: the replicas of each client that can send requests, and whose Welcome was recorded.
+  std::map<std::string, std::set<EntityId>> views_;
+  GatewayMarkers markers_;
+  GatewayPortals portals_;
 };
 
 }  // namespace

@@ -43,7 +43,7 @@ void NodeState::Send(const Exchange& exchange) {
       if (has_restarted) Forget();
       incarnation_ = incarnation;
     }
-    OnSend(exchange.peer, unit);
+    OnSend(exchange.peer, unit, exchange.context.version);
   }
 }
 

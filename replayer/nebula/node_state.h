@@ -16,6 +16,10 @@ namespace wiretape::nebula {
 // The reasons for a drop that every role gives.
 constexpr std::string_view kUnknownEntity = "the entity is unknown";
 constexpr std::string_view kLowerEpoch = "the epoch is lower than the one held";
+constexpr std::string_view kTooLarge = "its arguments are over the usual limit of 1024 bytes";
+
+// Of a client's request, unless the game sets another limit.
+constexpr size_t kLargestArguments = 1024;
 
 // One received message, never a batch, and the place for what is decided about it. It refers to its
 // arguments, and lasts only while the message is handled.
@@ -24,6 +28,7 @@ class Arrival {
   Arrival(const Exchange& exchange, const Message& unit, Decisions& decisions)
       : peer(exchange.peer),
         message(unit),
+        version(exchange.context.version),
         time_ns(exchange.time_ns),
         entity_epoch(EntityEpochOf(unit)),
         entity(unit.subject()),
@@ -44,6 +49,7 @@ class Arrival {
 
   const Endpoint& peer;
   const Message& message;
+  int version;
   int64_t time_ns;
   std::optional<EntityEpoch> entity_epoch;  // Nothing if the message has no epoch.
   std::optional<EntityId> entity;           // Nothing if it is about no entity.
@@ -73,7 +79,7 @@ class NodeState : public AuthorityState {
  protected:
   // Each gets only decoded messages that may travel that way.
   virtual void OnReceive(const Arrival& arrival) = 0;
-  virtual void OnSend(const Endpoint& peer, const Message& message) = 0;
+  virtual void OnSend(const Endpoint& peer, const Message& message, int version) = 0;
 
   // The link has closed, or the peer has said Hello as a new process.
   virtual void OnDisconnect(const Endpoint& peer, Decisions& decisions) = 0;

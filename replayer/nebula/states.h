@@ -34,4 +34,9 @@ inline constexpr StateModel kStateModel = {
 inline constexpr auto kSessionKeys = std::to_array<ComparedKey>({{"generation"}, {"orphan"}});
 inline constexpr ComparedList kSessions = {"sessions", kSessionKeys};
 
+// Likewise the far markers of a gateway or a client.
+inline constexpr auto kMarkerKeys =
+    std::to_array<ComparedKey>({{"epoch"}, {.name = "position", .tolerance = 1e-5}});
+inline constexpr ComparedList kMarkers = {"markers", kMarkerKeys};
+
 }  // namespace wiretape::nebula

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "replayer/nebula/node_state.h"
+#include "replayer/nebula/portals.h"
 #include "replayer/nebula/replica.h"
 #include "replayer/nebula/sessions.h"
 #include "replayer/nebula/states.h"
@@ -19,7 +20,7 @@ constexpr std::string_view kLowerGeneration = "the session generation is lower";
 
 constexpr uint32_t kMaxHops = 3;  // Also how many epochs old a call may be.
 constexpr size_t kRememberedCalls = 4096;
-constexpr int64_t kCallMemory = 10 * kSecond;  // 600 ticks.
+constexpr int64_t kCallMemory = 10 * kSecond;  // 600 ticks, at the usual rate.
 
 // An AuthorityRpc that has run, and must not run again if a copy arrives.
 struct PastCall {
@@ -87,7 +88,9 @@ class Worker : public NodeState {
       report.Add("sleep_when_unobserved", ToValue(entity.sleep_when_unobserved));
       if (keeps(report)) entities.Push(std::move(report));
     }
-    return ReportOf(std::move(entities), "sessions", sessions_.Report());
+    Value report = ReportOf(std::move(entities), "sessions", sessions_.Report());
+    portals_.AddTo(report);
+    return report;
   }
 
  private:
@@ -126,6 +129,15 @@ class Worker : public NodeState {
         return;
       case Id::kDespawnPlayer:
         OnDespawnPlayer(arrival, message.As<DespawnPlayer>());
+        return;
+      case Id::kPortalWarm:
+        portals_.Receive(arrival, message.As<PortalWarm>());
+        return;
+      case Id::kPortalAdjacency:
+        portals_.Receive(arrival, message.As<PortalAdjacency>());
+        return;
+      case Id::kClientRequestRouted:
+        OnRoutedRequest(arrival, message.As<RoutedRequest>());
         return;
       default:
         if (arrival.entity_epoch) {
@@ -301,6 +313,23 @@ class Worker : public NodeState {
     }
   }
 
+  void OnRoutedRequest(const Arrival& arrival, const RoutedRequest& routed) {
+    const WorkerEntity* entity = FindIn(entities_, routed.request.net_id);
+    if (routed.request.args.size() > kLargestArguments) {
+      arrival.Drop(kTooLarge);
+    } else if (entity == nullptr) {
+      arrival.Drop(kUnknownEntity);
+    } else if (entity->authority) {
+      arrival.Apply();
+    } else if (routed.hops >= kMaxHops) {
+      arrival.Drop("the request has reached the hop limit");
+    } else if (WasSentByOwner(arrival, *entity)) {
+      arrival.Drop("there is no route");
+    } else {
+      arrival.Forward("to the owning worker");
+    }
+  }
+
   void RunOnce(const Arrival& arrival, uint64_t call_id) {
     while (!calls_.empty() && Elapsed(calls_.front().time_ns, arrival.time_ns) > kCallMemory) {
       calls_.pop_front();
@@ -329,7 +358,8 @@ class Worker : public NodeState {
   }
 
   // Only the worker with authority sends about an entity, so its messages show what it holds.
-  void OnSend(const Endpoint& peer, const Message& message) override {
+  void OnSend(const Endpoint& peer, const Message& message, int /*version*/) override {
+    if (IdOf(message) == Id::kPortalLinks) portals_.OnSend(message.As<PortalLinks>());
     if (IsStateBatch(IdOf(message))) {
       OnSendStates(message.As<StateBatch>());
       return;
@@ -407,12 +437,14 @@ class Worker : public NodeState {
     pawns_.clear();
     calls_.clear();
     sessions_ = {};
+    portals_ = {};
   }
 
   std::optional<uint16_t> index_;
   std::map<EntityId, WorkerEntity> entities_;
   std::map<uint64_t, EntityId> pawns_;  // By client id.
   Sessions sessions_;
+  WorkerPortals portals_;
   std::deque<PastCall> calls_;  // The oldest comes first.
 };
 

@@ -28,6 +28,9 @@ struct Capability {
 struct Scope {
   std::string name;
   std::vector<Capability> capabilities;
+
+  // Set by wiretape: a sentence for each claimed message that it does not know, and so leaves out.
+  std::vector<std::string> left_out;
 };
 
 // What a message is to be read as.

@@ -22,8 +22,8 @@ bool HasLayout(const Codec& codec, int version, std::string_view message) {
   });
 }
 
-// Reads one entry of a greeting's "protocols".
-Result<Capability> CapabilityOf(const ProtocolList& protocols, const Value& entry) {
+// Reads one entry of a greeting's "protocols", and adds to the scope what can be tested of it.
+Status AddCapability(const ProtocolList& protocols, const Value& entry, Scope& scope) {
   const Result<const Protocol*> named = protocols.Named(entry["protocol"].text());
   if (!named) return Forward(named);
   const Codec& codec = (*named)->codec;
@@ -45,9 +45,12 @@ Result<Capability> CapabilityOf(const ProtocolList& protocols, const Value& entr
   }
   for (const Value& message : entry["messages"].items()) {
     const auto has_layout = [&](int version) { return HasLayout(codec, version, message.text()); };
-    if (message.text() != kEveryMessage && std::ranges::none_of(capability.versions, has_layout))
-      return Fail("{} has no message {} to test in those versions", codec.name(), Brief(message));
-    capability.messages.push_back(message.text());
+    if (message.text() == kEveryMessage || std::ranges::any_of(capability.versions, has_layout)) {
+      capability.messages.push_back(message.text());
+    } else {
+      scope.left_out.push_back(fmt::format("{} has no message {} to test in those versions",
+                                           codec.name(), Brief(message)));
+    }
   }
   for (const Value& role : entry["roles"].items()) {
     if (!HasTestableState(**named, role.text()))
@@ -56,11 +59,14 @@ Result<Capability> CapabilityOf(const ProtocolList& protocols, const Value& entr
   }
   // An empty list claims no message, whereas leaving the key out claims every message that is not
   // peripheral.
-  if (entry["messages"].is_array() && capability.messages.empty()) capability.operations.clear();
-  if (capability.versions.empty() || (capability.operations.empty() && capability.roles.empty())) {
+  const bool claims_an_operation = !capability.operations.empty() &&
+                                   (entry["messages"].is_null() || entry["messages"].size() > 0);
+  if (capability.versions.empty() || (!claims_an_operation && capability.roles.empty()))
     return Fail("{} needs a version, and an operation on a message or a role", codec.name());
-  }
-  return capability;
+  if (entry["messages"].is_array() && capability.messages.empty()) capability.operations.clear();
+  if (!capability.operations.empty() || !capability.roles.empty())
+    scope.capabilities.push_back(std::move(capability));
+  return {};
 }
 
 std::string MessagesInWords(const ProtocolList& protocols, const Capability& capability) {
@@ -100,10 +106,11 @@ Result<Scope> ScopeOf(const ProtocolList& protocols, const Value& greeting) {
   }
   Scope scope{Printable(greeting["name"].text())};
   for (const Value& entry : greeting["protocols"].items()) {
-    const Result<Capability> capability = CapabilityOf(protocols, entry);
-    if (!capability) return Forward(capability, "its greeting");
-    scope.capabilities.push_back(*capability);
+    if (Status added = AddCapability(protocols, entry, scope); !added)
+      return Forward(added, "its greeting");
   }
+  if (scope.capabilities.empty() && !scope.left_out.empty())
+    return Fail("its greeting: {}, and it claims nothing else", scope.left_out.front());
   if (scope.name.empty() || scope.capabilities.empty())
     return Fail(R"(its greeting needs a "name", and at least one of "protocols")");
   return scope;
@@ -126,6 +133,7 @@ std::vector<std::string> ScopeInWords(const ProtocolList& protocols, const Scope
     lines.push_back(fmt::format("{} {}: {}", capability.protocol,
                                 fmt::join(capability.versions, ", "), Join(parts, "; ")));
   }
+  for (const std::string& sentence : scope.left_out) lines.push_back("left out: " + sentence);
   return lines;
 }
 

@@ -23,10 +23,11 @@ std::string_view Name(Operation operation);
 // The first line that a testee with this scope sends.
 Value GreetingOf(const Scope& scope);
 
-// Reads a greeting. It refuses a scope that claims nothing, or anything that could not be tested.
+// Reads a greeting. It leaves out a message that it does not know. It refuses a scope that claims
+// nothing else, or anything else that could not be tested.
 Result<Scope> ScopeOf(const ProtocolList& protocols, const Value& greeting);
 
-// In words, one line for each protocol.
+// In words, one line for each protocol, and one for each message that was left out.
 std::vector<std::string> ScopeInWords(const ProtocolList& protocols, const Scope& scope);
 
 // Whether the range holds the item. Our oldest compiler lacks std::ranges::contains.

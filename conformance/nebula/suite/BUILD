@@ -6,6 +6,7 @@ wiretape_library(
     name = "suite",
     srcs = [
         "edge_cases.cc",
+        "marker_cases.cc",
         "state_cases.cc",
         "suite_part.cc",
     ],

@@ -9,6 +9,7 @@
 
 #include "conformance/suite/generator.h"
 #include "core/nebula/codec.h"
+#include "core/nebula/entity_epoch.h"
 #include "core/nebula/messages.h"
 #include "core/value/json.h"
 #include "replayer/testee/compare.h"
@@ -40,22 +41,34 @@ Buffer AsAltered(const Value& vector) {
   return FromHex(vector["reencoded_hex"].text()).value();
 }
 
-// A ContainerOwnership as upstream keeps it: only the flags that it knows, and each placement
-// attached to its upsert.
+// Upstream attaches each item of the list to the upsert that it names, if `fits` that upsert.
+void KeepAttached(Value& ownership, std::string_view list, bool (*fits)(const Value& upsert)) {
+  if (ownership.Find(list) == nullptr) return;
+  const std::span<const Value> upserts = ownership["upserts"].items();
+  std::map<int64_t, Value> by_upsert;
+  for (const Value& item : ownership[list].items()) {
+    const int64_t index = item["entry_index"].integer();
+    if (index < std::ssize(upserts) && fits(upserts[index])) by_upsert[index] = item;
+  }
+  ownership.Set(list, Value::ArrayOf(std::views::values(by_upsert)));
+}
+
+// A ContainerOwnership as upstream keeps it: only the flags that it knows, no null in an instance,
+// and each placement and pose attached to its upsert.
 Value KeptOwnership(Value fields) {
   constexpr int kPlacementFlags = 3;
   fields.Set("flags", fields["flags"].integer() & Ownership::kComplete);
-  for (Value& lease : fields.Find("upserts")->items())
+  for (Value& lease : fields.Find("upserts")->items()) {
     lease.Set("flags", lease["flags"].integer() & Lease::kHasBounds);
-  if (fields.Find("placements") == nullptr) return fields;
-
-  std::map<int64_t, Value> by_upsert;
-  for (Value placement : fields["placements"].items()) {
-    placement.Set("flags", placement["flags"].integer() & kPlacementFlags);
-    const int64_t index = placement["entry_index"].integer();
-    if (index < std::ssize(fields["upserts"])) by_upsert[index] = placement;
+    if (lease["instance"].is_object() && lease["instance"]["content_resource"].is_null())
+      lease.Find("instance")->Set("content_resource", "");
   }
-  fields.Set("placements", Value::ArrayOf(std::views::values(by_upsert)));
+  if (Value* placements = fields.Find("placements")) {
+    for (Value& placement : placements->items())
+      placement.Set("flags", placement["flags"].integer() & kPlacementFlags);
+  }
+  KeepAttached(fields, "placements", [](const Value& /*upsert*/) { return true; });
+  KeepAttached(fields, "poses", [](const Value& upsert) { return upsert["has_instance"].flag(); });
   return fields;
 }
 
@@ -67,10 +80,11 @@ bool IsAlteredByUpstream(Id id, Operation operation, const Value& fields) {
   return operation == Operation::kEncode && fields["owner_identity"].is_object();
 }
 
+constexpr double kTolerance = 1e-5;
+
 // Upstream keeps only the quaternion that it computes from an entry's rotation, so that alone is
 // compared, and only roughly.
 void LoosenRotation(Value& entry) {
-  constexpr double kTolerance = 1e-5;
   constexpr double kLargestPrecisePart = 720;  // Beyond two turns, rounding errors exceed that.
   const Value& sent =
       entry["rotation_euler"].is_null() ? entry["rotation_quaternion"] : entry["rotation_euler"];
@@ -79,34 +93,56 @@ void LoosenRotation(Value& entry) {
   });
   entry.Set("local_rotation", Near(entry["local_rotation"], kTolerance));
   if (imprecise) entry.Erase("local_rotation");
-  for (const char* key : {"rotation_euler", "rotation_packed", "rotation_quaternion"})
+  for (const char* key :
+       {"rotation_euler", "rotation_packed", "rotation_packed48", "rotation_quaternion"})
     entry.Erase(key);
 }
 
-bool HasUnconfirmedLayout(const Inspection& message, int version) {
+// The same for a marker or a far pose, whose distances are computed too.
+void LoosenMarker(Value& marker) {
+  for (const char* key : {"rotation", "forward", "dx", "dy", "dz", "age"}) {
+    if (marker.Find(key) != nullptr) marker.Set(key, Near(marker[key], kTolerance));
+  }
+  marker.Erase("rotation_packed");
+  marker.Erase("facing");
+}
+
+// Returns whether the message has a rotation.
+bool LoosenRotations(Id id, Value& fields) {
+  Value* items = fields.Find(id == Id::kFarPoses ? "poses" : "entries");
+  if (items == nullptr) return false;
+  bool rotates = false;
+  for (Value& item : items->items()) {
+    if (IsStateBatch(id)) {
+      if ((item["fields"].integer() & StateEntry::kRotation) != 0) rotates = true;
+      LoosenRotation(item);
+    } else {
+      if (item.Find("rotation") != nullptr) rotates = true;
+      LoosenMarker(item);
+    }
+  }
+  return rotates;
+}
+
+bool HasUnconfirmedLayout(Id id, int version, const Value& fields) {
   // The transfers of 18 and 22 come from release notes alone, and 19 had two layouts.
-  const bool is_transfer = static_cast<Id>(message.type->id) == Id::kAuthorityTransfer;
-  return is_transfer && (version <= 19 || version == 22);
+  if (id == Id::kAuthorityTransfer) return version <= 19 || version == 22;
+  if (id == Id::kInstancePrepare || id == Id::kInstanceReady) return !fields["held"].is_null();
+  const auto has_instance = [](const Value& lease) { return lease["has_instance"].flag(); };
+  return version < kWithInstancePoses &&
+         std::ranges::any_of(fields["upserts"].items(), has_instance);
 }
 
 Grade GradeCase(const Inspection& message, Context context, Operation operation, Value& fields) {
+  const auto id = static_cast<Id>(message.type->id);
   const bool is_valid = message.outcome != Outcome::kMalformed;
-  if (is_valid && IsAlteredByUpstream(static_cast<Id>(message.type->id), operation, message.fields))
-    return kAlteredByUpstream;
-  // A container lease's instance record is unconfirmed too.
-  const bool has_instance = std::ranges::any_of(
-      fields["upserts"].items(), [](const Value& lease) { return lease["has_instance"].flag(); });
-  bool rotates = false;
-  if (Value* entries = fields.Find("entries")) {
-    for (Value& entry : entries->items()) {
-      if ((entry["fields"].integer() & StateEntry::kRotation) != 0) rotates = true;
-      LoosenRotation(entry);
-    }
-  }
-  // Writing a rotation from that quaternion changes some of them.
+  if (is_valid && IsAlteredByUpstream(id, operation, message.fields)) return kAlteredByUpstream;
+  const bool is_unconfirmed = HasUnconfirmedLayout(id, context.version, message.fields);
+  if (fields["held"].is_null()) fields.Erase("held");
+  // Writing a rotation from the quaternion that it keeps changes some of them.
+  const bool rotates = LoosenRotations(id, fields);
   if (rotates && operation != Operation::kDecode) return kRotationRewritten;
-  return HasUnconfirmedLayout(message, context.version) || has_instance ? kUnconfirmedLayout
-                                                                        : kRequired;
+  return is_unconfirmed ? kUnconfirmedLayout : kRequired;
 }
 
 // An optional section at the end of a message: the version that added it, and fields that make a
@@ -243,17 +279,43 @@ void AddKeptOwnerships(CaseBuilder& builder) {
         Generate(GetCodec(), context, type, kHints, Variation::kRandom, random).value();
     Value fields = GetCodec().Inspect(context, drawn).fields;
     for (Value& lease : fields.Find("upserts")->items()) {
+      if (context.version >= kWithInstancePoses) break;
       lease.Set("has_instance", false);
       lease.Erase("instance");
     }
-    if (Value* placements = fields.Find("placements")) {
-      for (size_t place = 0; place < placements->size(); ++place)
-        placements->items()[place].Set("entry_index", place);
+    for (const char* list : {"placements", "poses"}) {
+      for (size_t place = 0; place < fields[list].size(); ++place)
+        fields.Find(list)->items()[place].Set("entry_index", place);
     }
     const Value content =
         Value::Object({{"message", type.name}, {"fields", KeptOwnership(fields)}});
     builder.AddBytes("generated", name, /*from_client=*/false,
                      GetCodec().EncodeFields(context, content).value(), kRequired);
+  }
+}
+
+// The messages that changed after 25, as the versions on either side write them. Where a gateway
+// rewrites one for each client, no reader is promised another version's.
+void AddNeighbours(CaseBuilder& builder) {
+  constexpr int kCount = 4;
+  const int reader = builder.version();
+  for (const int writer : {reader - 1, reader + 1}) {
+    if (std::min(writer, reader) < kReferenceVersion || !GetCodec().Knows(writer)) continue;
+    for (const MessageType* type : GetCodec().CatalogFor({writer})->types()) {
+      const bool has_changed =
+          GetCodec().CatalogFor({reader})->Find(type->id) != nullptr &&
+          GetCodec().SpellLayout({writer}, *type) != GetCodec().SpellLayout({reader}, *type);
+      if (!has_changed || !builder.IsInScope(*type)) continue;
+      const bool promised = GetCodec().PromisesTolerance(*type, writer, reader);
+      for (int i = 0; i < kCount; ++i) {
+        const std::string name = fmt::format("from-{}/random-{}", writer, i);
+        Random random = builder.RandomFor(fmt::format("{}/{}", type->name, name));
+        const Buffer bytes =
+            Generate(GetCodec(), {writer}, *type, kHints, Variation::kRandom, random).value();
+        builder.AddBytes("compat", name, /*from_client=*/false, bytes,
+                         promised ? kRequired : kNotPromised);
+      }
+    }
   }
 }
 
@@ -264,10 +326,12 @@ void AddCases(CaseBuilder& builder) {
   if (builder.IsInScope("EntitySpawn")) AddMatrix(builder, "EntitySpawn", spawn, kSpawnSections);
   if (builder.IsInScope("AuthorityTransfer"))
     AddMatrix(builder, "AuthorityTransfer", transfer, kTransferSections);
+  AddNeighbours(builder);
   AddEdgeCases(builder, spawn, transfer);
   AddKeptOwnerships(builder);
   AddTails(builder);
   AddStateCases(builder);
+  AddMarkerCases(builder);
 }
 
 }  // namespace

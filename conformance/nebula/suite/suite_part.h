@@ -17,4 +17,7 @@ void AddEdgeCases(CaseBuilder& builder, const Value& spawn, const Value& transfe
 // drops, and one for each bug that Nebula's own receivers have had.
 void AddStateCases(CaseBuilder& builder);
 
+// The same for the far markers of a gateway and a client, in the versions that have them.
+void AddMarkerCases(CaseBuilder& builder);
+
 }  // namespace wiretape::nebula
