@@ -46,13 +46,16 @@ wiretape_test(
     srcs = [
         "codecs_test.cc",
         "neighbours_test.cc",
+        "players_test.cc",
         "redaction_test.cc",
     ],
     data = ["//corpora:vectors"],
     deps = [
         ":protocols",
         "//conformance/suite",
+        "//core/protocol",
         "//core/testing",
+        "//core/value",
         "//recorder/flows:test_capture",
         "//recorder/redact",
     ],

@@ -6,6 +6,8 @@
 #include <set>
 
 #include "conformance/suite/generator.h"
+#include "core/testing/script.h"
+#include "core/value/json.h"
 #include "protocols/built_in.h"
 #include "recorder/redact/redactor.h"
 
@@ -72,6 +74,33 @@ TEST(RedactionTest, NoPlantedValueSurvivesInAnyLayout) {
   EXPECT_THAT(public_fields, testing::IsSubsetOf({"actor_type", "motif", "name", "inventory_type",
                                                   "kind", "parser", "type", "position_type",
                                                   "descriptor_type", "destination_identifier"}));
+}
+
+TEST(RedactionTest, NebulasLaterMessagesLoseWhatIsPersonal) {
+  const Codec& codec = *BuiltInProtocols().FindCodec("nebula");
+  const auto link = std::make_shared<Link>();
+  link->protocol = codec.name();
+  link->version = 33;
+  const auto redacted = [&](std::string_view content) {
+    const Buffer bytes = codec.EncodeFields({33}, QuotedJson(content)).value();
+    Redactor redactor(BuiltInProtocols(), /*keep_opaque=*/false);
+    return codec.Inspect({33}, redactor.Redact({.link = link.get(), .payload = bytes}).payload)
+        .fields;
+  };
+  const Value request = redacted(R"({'message':'ClientRequestRouted','fields':{'client_id':5,
+      'identity':'~~~~','claims':[['~~~','~~~']],'has_pawn_position':true,'pawn_position':[1,2,3],
+      'args':'7e7e'}})");
+  EXPECT_FALSE(ToJson(request).contains('~'));
+  EXPECT_EQ(request["pawn_position"], QuotedJson("[0,0,0]"));
+  EXPECT_EQ(request["args"], "0000");
+  EXPECT_EQ(request["client_id"], "5");
+
+  const Value handoff =
+      redacted("{'message':'PortalHandoff','fields':{'links':[{'party':'~~~~'}]}}");
+  EXPECT_FALSE(ToJson(handoff).contains('~'));
+  const Value links = redacted("{'message':'PortalLinks','fields':{'upserts':[{'party_hash':9}]}}");
+  EXPECT_EQ(links["upserts"].items()[0]["party_hash"], "0");
+  EXPECT_EQ(redacted("{'message':'OwnerState','fields':{'events':'7e'}}")["events"], "00");
 }
 
 }  // namespace

@@ -35,6 +35,23 @@ std::vector<std::string> Messages(const SimulationOptions& options) {
   return messages;
 }
 
+// The names of the messages of a run, also inside batches. Each must decode with nothing left over.
+std::set<std::string_view> NamesIn(const SimulationOptions& options) {
+  std::set<std::string_view> names;
+  Arena arena;
+  for (const OwnedRecord& owned : Records(options)) {
+    const Record record = owned.view();
+    if (!record.is_message()) continue;
+    arena.Reset();
+    const Message message = GetCodec().Decode(record.context(), record.payload, arena);
+    for (const Message& unit : message.units()) {
+      EXPECT_TRUE(unit.outcome == Outcome::kOk && unit.tail.empty()) << record.number;
+      names.insert(unit.name());
+    }
+  }
+  return names;
+}
+
 TEST(SimulatorTest, TheSeedDecidesTheTraffic) {
   SimulationOptions other = Short();
   other.seed = 2;
@@ -43,20 +60,9 @@ TEST(SimulatorTest, TheSeedDecidesTheTraffic) {
 }
 
 TEST(SimulatorTest, ARunHasHandoversAndPlayersAndEveryMessageDecodes) {
-  std::set<std::string_view> names;
-  Arena arena;
-  for (const OwnedRecord& owned : Records({.entities = 30, .duration_ns = 30 * kSecond})) {
-    const Record record = owned.view();
-    if (!record.is_message()) continue;
-    arena.Reset();
-    const Message message = GetCodec().Decode(record.context(), record.payload, arena);
-    ASSERT_EQ(message.outcome, Outcome::kOk) << record.number;
-    names.insert(message.name());
-  }
-  for (const std::string_view name :
-       {"AuthorityTransfer", "GhostSpawn", "SpawnPlayer", "DespawnPlayer", "Batch"}) {
-    EXPECT_TRUE(names.contains(name)) << name;
-  }
+  EXPECT_THAT(
+      NamesIn({.entities = 30, .duration_ns = 30 * kSecond}),
+      testing::IsSupersetOf({"AuthorityTransfer", "GhostSpawn", "SpawnPlayer", "DespawnPlayer"}));
 }
 
 TEST(SimulatorTest, ItStopsAtTheNumberOfRecords) {
@@ -122,6 +128,27 @@ TEST(SimulatorTest, ABugWaitsForALateRecording) {
 
 TEST(SimulatorTest, TheCulpritMustBeAWorkerOfTheMesh) {
   EXPECT_THAT(Simulate({.culprit = 4}).error().message, HasSubstr("only 3 workers"));
+}
+
+TEST(SimulatorTest, EveryVersionIsWrittenInItsOwnLayouts) {
+  for (int version = kOldestVersion; version <= kNewestVersion; ++version) {
+    const auto names = NamesIn({.version = version, .entities = 12, .duration_ns = 2 * kSecond});
+    EXPECT_EQ(names.contains("FarEntities"), version >= kWithMarkers) << version;
+  }
+}
+
+TEST(SimulatorTest, TheNewestVersionHasEveryMessageThatCameAfter25) {
+  EXPECT_THAT(
+      NamesIn({.version = kNewestVersion, .entities = 15, .duration_ns = 20 * kSecond}),
+      testing::IsSupersetOf({"FarEntities", "Portals", "PortalLinks", "PortalWarm",
+                             "PortalAdjacency", "PortalHandoff", "FarPoses", "ClientRequest",
+                             "ClientRequestRouted", "ClientRequestReply"}));
+}
+
+TEST(SimulatorTest, AVersionMustBeKnownAndHaveWhatTheBugLeaks) {
+  EXPECT_THAT(Simulate({.version = 34}).error().message, HasSubstr("18 to 33"));
+  EXPECT_THAT(Simulate({.version = 21, .bug = Bug::kLeakClaims}).error().message,
+              HasSubstr("needs version 22"));
 }
 
 }  // namespace

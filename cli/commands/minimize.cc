@@ -22,6 +22,7 @@ class MinimizeInput : public Command {
     lock_step_.Declare(flags);
     DeclareEntity(flags, "The entity that must go on breaking it (default: the first that does)",
                   entity_);
+    player_.Declare(flags, "The same for any entity of this player");
     output_.Declare(flags);
     return {"minimize", "Shrink a failing trace to the few records that still fail",
             "wiretape minimize incident.wtape --rule epoch/split-brain -o split-brain.jsonl"};
@@ -34,11 +35,12 @@ class MinimizeInput : public Command {
     const Result<const Rule*> rule = RuleNamed(protocols_, rule_);
     if (!rule) return Forward(rule, "--rule");
     if (Status ready = Prepare(traffic_, output_); !ready) return Forward(ready);
-    const auto minimized =
-        Minimize(protocols_, [&] { return traffic_.OpenPass(traffic_.paths); }, **rule, entity_);
+    const Result<std::optional<Minimized>> minimized = MinimizeForTheChosen(**rule);
     if (!minimized) return Forward(minimized);
-    if (!*minimized)
-      return Fail("the input does not break {}{}", rule_, entity_ ? " for that entity" : "");
+    if (!*minimized) {
+      const std::string_view for_whom = player_.is_given() ? " for that player" : "";
+      return Fail("the input does not break {}{}", rule_, entity_ ? " for that entity" : for_whom);
+    }
 
     const Finding& finding = (*minimized)->finding;
     VectorSource records((*minimized)->records);
@@ -51,7 +53,21 @@ class MinimizeInput : public Command {
     return Exit::kDone;
   }
 
+  Result<std::optional<Minimized>> MinimizeForTheChosen(const Rule& rule) {
+    const auto reopen = [&] { return traffic_.OpenPass(traffic_.paths); };
+    if (!player_.is_given()) return Minimize(protocols_, reopen, rule, entity_);
+    Selection selection;
+    if (entity_) selection.entities.push_back(*entity_);
+    if (Status found = player_.AddTo(selection, traffic_); !found) return Forward(found);
+    for (const EntityId entity : selection.entities) {
+      Result<std::optional<Minimized>> minimized = Minimize(protocols_, reopen, rule, entity);
+      if (!minimized || *minimized) return minimized;
+    }
+    return std::nullopt;
+  }
+
   Result<Exit> ShrinkDivergence() {
+    if (player_.is_given()) return Fail("--player needs --rule");
     if (Status opened = output_.Open(traffic_.files()); !opened) return Forward(opened);
     const Result<LockStepFlags::Found> found = lock_step_.Search(traffic_);
     if (!found) return Forward(found);
@@ -74,6 +90,7 @@ class MinimizeInput : public Command {
   LockStepFlags lock_step_{protocols_};
   std::string rule_;
   std::optional<EntityId> entity_;
+  PlayerFlag player_{protocols_};
   TraceOutput output_{protocols_};
 };
 

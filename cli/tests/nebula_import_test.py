@@ -85,7 +85,7 @@ class NebulaImportTest(Case):
         )
 
     def test_upstreams_recordings_pass(self):
-        for version in (18, 25):
+        for version in (18, 25, 28, 30, 33):
             lines = []
             for line in json_lines(
                 external(f"nebula/upstream-recording-{version}.jsonl").read_text()
@@ -100,5 +100,19 @@ class NebulaImportTest(Case):
                         "hex": line["hex"],
                     }
                 )
+            result = self.check(lines, "--deny", "warnings", code=0)
+            self.assertEqual(result["coverage"]["ok"], len(lines))
+
+    def test_upstreams_recordings_pass_as_a_hook_writes_them(self):
+        for version in (28, 33):
+            text = external(f"nebula/upstream-recording-{version}.jsonl").read_text()
+            lines = [
+                {
+                    "protocol": "nebula",
+                    "from" if line["dir"] == "c2g" else "to": 3,
+                    "hex": line["hex"],
+                }
+                for line in json_lines(text)
+            ]
             result = self.check(lines, "--deny", "warnings", code=0)
             self.assertEqual(result["coverage"]["ok"], len(lines))

@@ -166,5 +166,19 @@ TEST(LegalTrafficTest, ATransferThatAnOlderVersionCannotRead) {
   EXPECT_EQ(row->count(Reading::kMisreads) + row->count(Reading::kFails), 1);
 }
 
+TEST(LegalTrafficTest, TheByteThatVersion30InsertsIsABreakThatNoClientMeets) {
+  for (const auto& [writer, reader] : {std::pair{30, 29}, {29, 30}}) {
+    const Line state = State(kGateway, kClient, 1)
+                           .With("fields", 1)
+                           .With("local_position", Value::Array({1.1, 0, 0}));
+    const CheckResult result = CheckLines({state.Set("version", writer)});
+    EXPECT_EQ(Join(FindingsOf(result)), "");
+    const auto row = std::ranges::find(result.compatibility, reader, &Compatibility::reader);
+    ASSERT_NE(row, result.compatibility.end());
+    EXPECT_FALSE(row->promised);
+    EXPECT_EQ(row->count(Reading::kMisreads) + row->count(Reading::kFails), 1);
+  }
+}
+
 }  // namespace
 }  // namespace wiretape::scenario

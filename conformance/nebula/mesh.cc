@@ -55,6 +55,7 @@ void Mesh::NoteCapturePoint(const Record& record, LinkState& state) {
   // Two capture points may show the same messages twice, or miss some between them.
   if (before != nullptr) sender.gapless_since = record.number;
   sender.captured_at_sender = !captured_at.empty() && captured_at == record.from().Label();
+  sender.captured_at_receiver = !captured_at.empty() && captured_at == record.to().Label();
   if (!capture_point_) capture_point_ = captured_at;
   has_several_clocks_ = has_several_clocks_ || capture_point_ != captured_at;
 }

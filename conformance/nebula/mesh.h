@@ -41,6 +41,7 @@ struct LinkEnd {
   // Its messages are captured at the node itself, so their order across links is the order in
   // which it sent them.
   bool captured_at_sender = false;
+  bool captured_at_receiver = false;
 };
 
 // What is known about one link.

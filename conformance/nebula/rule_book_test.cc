@@ -365,6 +365,111 @@ std::vector<Example> EntityExamples() {
   };
 }
 
+// Every line at that version.
+Lines In(int version, Lines lines) {
+  for (Line& line : lines) line = line.Set("version", version);
+  return lines;
+}
+
+Line Marker(Node from, Node to, uint32_t epoch) {
+  const Value entry = Value::Object({{"net_id", kShip}, {"epoch", epoch}});
+  return Send(from, to, "FarEntities", {{"entries", Value::Array({entry})}});
+}
+
+std::vector<Example> MarkerExamples() {
+  const Line gone = Marker(kGateway, kClient, 0).With("kind", 1);
+  const Line slotted = Marker(kGateway, kClient, 1).With("slot", 3);
+  const Line pose = Send(kGateway, kClient, "FarPoses",
+                         {{"poses", Value::Array({Value::Object({{"slot", 3}})})}});
+  return {
+      {"epoch/marker-conflict", "0,1",
+       In(28, {Marker(kW1, kGateway, 3), Marker(kW1, kGateway, 2)})},
+      {"epoch/marker-conflict", "0,1", In(28, {Spawn(kW1, kGateway, 3), Marker(kW2, kGateway, 3)})},
+      {"epoch/marker-conflict", "0,1",
+       In(28, {Marker(kW1, kGateway, 3), Marker(kW2, kGateway, 3)})},
+      {"epoch/marker-conflict", kLegal,
+       In(28, {Transfer(kW1, kW2, 4), Marker(kW2, kGateway, 4), Marker(kW1, kGateway, 3)})},
+      {"epoch/marker-conflict", kLegal,
+       In(28, {Marker(kGateway, kClient, 3), gone, Marker(kGateway, kClient, 1)})},
+
+      {"entity/unknown-slot", "0,1", In(33, {Welcome(), pose})},
+      {"entity/unknown-slot", "0,3", In(33, {Welcome(), slotted, gone, pose})},
+      {"entity/unknown-slot", kLegal, In(33, {Welcome(), slotted, pose})},
+      {"entity/unknown-slot", kLegal, In(33, {pose})},
+  };
+}
+
+std::vector<Example> PawnExamples() {
+  const auto state = [](Node worker, EntityId pawn, double seconds) {
+    return Send(worker, kGateway, "OwnerState",
+                {{"net_id", pawn}, {"epoch", 1}, {"owner_client_id", kMe}})
+        .Sequenced()
+        .At(seconds);
+  };
+  const auto ship = [&](double seconds) { return state(kW1, kShip, seconds); };
+  const auto crew = [&](double seconds) { return state(kW2, kCrew, seconds); };
+  const Line first = Spawn(kW1, kGateway, 1).AsMyPawn();
+  const Line second = Spawn(kW2, kGateway, 1).Of(kCrew);
+  const Line driven = second.With("driver_client_id", kMe);
+  return {
+      {"entity/two-pawns",
+       "4,5",
+       {first, second.AsMyPawn(), ship(0), crew(0), ship(2), crew(2), ship(3), crew(3)}},
+      {"entity/two-pawns", kLegal, {first, driven, ship(0), crew(0), ship(2), crew(2)}},
+      {"entity/two-pawns",
+       kLegal,
+       {first, second.AsMyPawn(), ship(0), crew(0), ship(0.5), crew(0.5), crew(9)}},
+      {"entity/two-pawns",
+       kLegal,
+       {first, second.AsMyPawn(), ship(0), crew(0), crew(5), ship(5), ship(9), crew(9)}},
+  };
+}
+
+// Of the rules above, as the later versions and their hooks meet them.
+std::vector<Example> LaterExamples() {
+  const auto link = [](Fields fields) {
+    return Send(kGateway, kClient, "PortalLinks",
+                {{"upserts", Value::Array({Value::Object(fields)})}});
+  };
+  const Line members = link({{"members", Value::Array({kOther})}});
+  const auto reply = [](int client) {
+    return Send(kGateway, kClient, "ClientRequestReply", {{"client_id", client}});
+  };
+  const auto to_client = [](std::string_view hex) {
+    return Bytes(hex).Set("from", kGateway).Set("to", kClient);
+  };
+  const Line call = Send(kW1, kGateway, "EntityRpc", {{"net_id", kShip}, {"epoch", 1}});
+  const Line opening = Event(kW1, kW2, "open");
+  const Line state = State(kW1, kW2, 1).Set("delivery", "reliable");
+  return {
+      {"privacy/portal-members", "0", In(28, {InBatch(members)})},
+      {"privacy/portal-members", "0", In(28, {link({{"observers", Value::Array({kOther})}})})},
+      {"privacy/portal-members", kLegal,
+       In(28, {members.Set("from", kW1).Set("to", kGateway), link({{"wait_client", kOther}})})},
+
+      {"privacy/other-client", "0,1", In(33, {Welcome(), reply(kOther)})},
+      {"privacy/other-client", kLegal, In(33, {Welcome(), reply(kMe)})},
+      {"privacy/server-only", "0", In(28, {Send(kGateway, kClient, "PortalAdjacency")})},
+      {"privacy/server-only", "0", In(28, {Send(kGateway, kClient, "PortalHandoff")})},
+      {"privacy/server-only", "0", In(33, {Send(kGateway, kClient, "ClientRequestRouted")})},
+      {"privacy/server-only", "0", In(32, {to_client("37")})},
+      {"wire/unknown-message", "0", In(31, {to_client("35 0000")})},
+      {"wire/unknown-message", "0", In(32, {Send(kClient, kGateway, "FarPoses")})},
+
+      {"wire/layout-mismatch", "0", In(33, {to_client("38 01")})},
+      {"wire/layout-mismatch", kLegal, In(33, {reply(kMe)})},
+      {"wire/malformed", "0", In(33, {to_client("12 0200 0200 3801 0200 1b01")})},
+
+      {"epoch/backwards", "0,1", In(27, {Spawn(kW1, kGateway, 2), call})},
+      {"epoch/backwards", "0,1",
+       In(29, {Spawn(kW1, kGateway, 2).CapturedAt(kW1), call.CapturedAt(kW1)})},
+      {"epoch/backwards", kLegal, In(29, {Spawn(kW1, kGateway, 2), call})},
+      {"wire/before-hello", "0,1", {opening, state}},
+      {"wire/before-hello", kLegal, {opening.CapturedAt(kW2), state.CapturedAt(kW2)}},
+      {"wire/before-hello", kLegal, {opening, Send(kW1, kW2, "WorkerMessage")}},
+  };
+}
+
 void ExpectEachAsItSays(const std::vector<Example>& examples) {
   for (size_t i = 0; i < examples.size(); ++i) {
     const Example& example = examples[i];
@@ -385,19 +490,21 @@ TEST(NebulaRulesTest, RulesAboutEpochs) { ExpectEachAsItSays(EpochExamples()); }
 TEST(NebulaRulesTest, RulesAboutAuthority) { ExpectEachAsItSays(AuthorityExamples()); }
 TEST(NebulaRulesTest, RulesAboutPrivacy) { ExpectEachAsItSays(PrivacyExamples()); }
 TEST(NebulaRulesTest, RulesAboutEntities) { ExpectEachAsItSays(EntityExamples()); }
+TEST(NebulaRulesTest, RulesAboutMarkers) { ExpectEachAsItSays(MarkerExamples()); }
+TEST(NebulaRulesTest, RulesAboutPawns) { ExpectEachAsItSays(PawnExamples()); }
+TEST(NebulaRulesTest, RulesInLaterVersions) { ExpectEachAsItSays(LaterExamples()); }
 
 TEST(NebulaRulesTest, EveryRuleHasAnExampleThatBreaksItAndOneThatDoesNot) {
   std::set<std::string_view> rules;
   for (const Rule* rule : RulesOf({.codec = nebula::GetCodec(), .rules = &nebula::kRuleBook}))
     rules.insert(rule->name);
-  // Only a faulty codec, or a layout on trust, breaks these. check/codec_rules_test.cc has both.
-  for (const Rule* rule : {&kBytesDiffer, &kReaderDisagrees, &kLayoutMismatch})
-    rules.erase(rule->name);
+  // Only a faulty codec breaks these. check/codec_rules_test.cc has one.
+  for (const Rule* rule : {&kBytesDiffer, &kReaderDisagrees}) rules.erase(rule->name);
 
   std::set<std::string_view> broken;
   std::set<std::string_view> kept;
-  for (const auto examples :
-       {WireExamples, EpochExamples, AuthorityExamples, PrivacyExamples, EntityExamples}) {
+  for (const auto examples : {WireExamples, EpochExamples, AuthorityExamples, PrivacyExamples,
+                              EntityExamples, MarkerExamples, PawnExamples, LaterExamples}) {
     for (const Example& example : examples()) {
       std::set<std::string_view>& side = example.cited == kLegal ? kept : broken;
       side.insert(example.rule);

@@ -42,17 +42,25 @@ struct SentMessage {
   uint64_t number() const { return record.number; }
   Moment moment() const { return {record.time_ns, record.number}; }
   bool is_reliable() const {
-    return record.delivery == Delivery::kReliable && !may_be_in_either_class();
+    if (record.delivery != Delivery::kReliable) return false;
+    if (!has_doubtful_class()) return true;
+    // Only for a hook at the receiver is it known that "reliable" may mean "cannot tell".
+    const bool was_sequenced =
+        from.captured_at_receiver && UsualDeliveryOf(message.bytes) == Delivery::kSequenced;
+    return !was_sequenced && !MayTravelInEitherClass(id, record.link->version);
   }
   bool is_despawn() const { return id == Id::kEntityDespawn || id == Id::kGhostDespawn; }
 
   // A hook at the receiver calls a message reliable whenever its transport cannot tell.
-  bool may_be_in_either_class() const {
-    if (!MayTravelInEitherClass(id, record.link->version)) return false;
+  bool has_doubtful_class() const {
     const bool is_in_a_batch = message.bytes.size() != record.payload.size();
     const bool is_from_packets = !record.from().address.empty();
     return record.delivery == Delivery::kReliable && !is_in_a_batch && !is_from_packets &&
            !from.captured_at_sender;
+  }
+
+  bool may_be_in_either_class() const {
+    return has_doubtful_class() && MayTravelInEitherClass(id, record.link->version);
   }
 
   // The labels of the ends, for a finding's message.

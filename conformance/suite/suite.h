@@ -13,7 +13,7 @@
 namespace wiretape {
 
 // It rises whenever a case is added or changed.
-constexpr int kSuiteVersion = 3;
+constexpr int kSuiteVersion = 2;
 
 // 16 hex digits that depend on each case's name, level, requests and right answers. Two
 // certificates with one digest were earned on the same cases.

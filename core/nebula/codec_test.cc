@@ -2,8 +2,6 @@
 
 #include <gmock/gmock.h>
 
-#include <set>
-
 #include "core/nebula/messages.h"
 #include "core/testing/vectors.h"
 
@@ -34,17 +32,29 @@ void ExpectNear(const Value& expected, const Value& actual) {
   }
 }
 
+// The list of a message whose items have rotations, if it has one.
+std::string_view ListOfPoses(const Value& fields) {
+  return fields.Find("poses") != nullptr && fields.size() == 1 ? "poses" : "entries";
+}
+
 // Compares the computed rotations, then leaves in `actual` only what the vectors list.
 void ReconcileRotations(const Value& expected, Value& actual) {
-  for (size_t i = 0; i < expected["entries"].size(); ++i) {
-    Value& entry = actual.Find("entries")->items()[i];
-    const Value& rotation = expected["entries"].items()[i]["local_rotation"];
-    ExpectNear(rotation, entry["local_rotation"]);
-    entry.Set("local_rotation", rotation);
-    for (const char* sent : {"rotation_euler", "rotation_packed", "rotation_quaternion"}) {
-      entry.Erase(sent);
+  const std::string_view list = ListOfPoses(expected);
+  for (size_t i = 0; i < expected[list].size(); ++i) {
+    Value& item = actual.Find(list)->items()[i];
+    for (const char* computed : {"local_rotation", "rotation", "forward"}) {
+      const Value* theirs = expected[list].items()[i].Find(computed);
+      if (theirs == nullptr) continue;
+      ExpectNear(*theirs, item[computed]);
+      item.Set(computed, *theirs);
+    }
+    for (const char* sent : {"rotation_euler", "rotation_packed", "rotation_packed48",
+                             "rotation_quaternion", "facing"}) {
+      item.Erase(sent);
     }
   }
+  // The vectors' reader is from before this field.
+  if (actual["held"].is_null()) actual.Erase("held");
 }
 
 // The vectors' reader of 19 is from alpha.31, and ours is from alpha.32, which added a section.
@@ -105,7 +115,7 @@ TEST_P(MessageVectorsTest, SurviveTheRoundTripUnlessNoWriterSpellsThemSo) {
 
 TEST_P(MessageVectorsTest, EncodeFromTheirFieldsAsUpstreamDoes) {
   ForEach([](const Value& vector, const Buffer& bytes) {
-    const bool lists_less = vector["fields"]["entries"].size() > 0 ||
+    const bool lists_less = vector["fields"][ListOfPoses(vector["fields"])].size() > 0 ||
                             vector["name"].text() == "spawn/f16-signalling-nan";
     if (!vector["error"].is_null() || lists_less) return;
     const Value& reencoded = vector["reencoded_hex"];
@@ -165,7 +175,8 @@ TEST_P(MessageVectorsTest, KeepTheirPromisesWhenCutOrAltered) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Nebula, MessageVectorsTest,
-                         testing::Values("spawn", "transfer", "other-messages", "reader-edges"));
+                         testing::Values("spawn", "transfer", "other-messages", "reader-edges",
+                                         "messages-26-33", "reader-edges-26-33"));
 
 TEST(SpawnTest, ForClientMatchesUpstream) {
   int compared = 0;
@@ -208,21 +219,67 @@ TEST(CatalogTest, HasAll46MessagesAndTheShortestFormsHaveTheirKnownSizes) {
   EXPECT_EQ(Encoded(18, R"({"message":"AuthorityTransfer"})").size(), 2 * (143 - 19));
 }
 
-TEST(CatalogTest, LaterVersionsAreOpaqueWhereTheirLayoutChanged) {
-  const auto opaque_at = [](int version) {
-    std::set<uint32_t> ids;
-    for (const MessageType* type : GetCodec().CatalogFor({version})->types()) {
-      if (type->layout == nullptr) ids.insert(type->id);
-    }
-    return ids;
-  };
-  EXPECT_EQ(opaque_at(26), (std::set<uint32_t>{}));
-  EXPECT_EQ(opaque_at(27), (std::set<uint32_t>{16}));
-  EXPECT_EQ(opaque_at(28), (std::set<uint32_t>{16, 19, 22}));
-  EXPECT_EQ(opaque_at(29), (std::set<uint32_t>{15, 16, 19, 22}));
-  EXPECT_EQ(opaque_at(33), (std::set<uint32_t>{14, 15, 16, 19, 22, 41}));
+TEST(CatalogTest, LaterVersionsAddTheirMessages) {
+  for (const auto& [version, count] : {std::pair{26, 47}, {27, 47}, {28, 52}, {32, 53}, {33, 56}})
+    EXPECT_EQ(GetCodec().CatalogFor({version})->types().size(), count) << version;
   EXPECT_EQ(GetCodec().CatalogFor({17}), nullptr);
   EXPECT_EQ(GetCodec().CatalogFor({34}), nullptr);
+}
+
+TEST(CatalogTest, WhatAGatewayRewritesForEachClientIsNotPromised) {
+  const auto is_promised = [](std::string_view message, int writer) {
+    return GetCodec().PromisesTolerance(*GetCodec().CatalogFor({writer})->Find(message), writer,
+                                        writer - 1);
+  };
+  EXPECT_FALSE(is_promised("WorldState", 30));
+  EXPECT_TRUE(is_promised("WorldState", 31));
+  EXPECT_FALSE(is_promised("FarEntities", 32));
+  EXPECT_TRUE(is_promised("OwnerState", 29));
+  EXPECT_TRUE(is_promised("ContainerOwnership", 27));
+  EXPECT_FALSE(is_promised("ContainerOwnership", 28));
+}
+
+TEST(CatalogTest, WhatTheFirstReleasesRedactionLeftOfALaterMessageIsOpaque) {
+  const auto outcome = [](int version) {
+    return GetCodec().Inspect({.version = version, .is_redacted = true}, Buffer{14}).outcome;
+  };
+  EXPECT_EQ(outcome(29), Outcome::kMalformed);
+  EXPECT_EQ(outcome(30), Outcome::kOpaque);
+}
+
+TEST(FarEntryTest, ItsFlagsFollowFromItsFields) {
+  const std::string bytes = Encoded(33, R"({"message":"FarEntities",
+      "fields":{"entries":[{"slot":3,"age":0.25,"from_replica":true}]}})");
+  EXPECT_EQ(bytes.substr(32, 2), "38");
+  EXPECT_EQ(bytes.substr(56, 8), "0300fa00");
+  const std::string with_unknown_flag = bytes.substr(0, 32) + "78" + bytes.substr(34);
+  EXPECT_EQ(GetCodec().Inspect({33}, FromHex(with_unknown_flag).value()).outcome,
+            Outcome::kNonCanonical);
+}
+
+TEST(InstanceTest, HeldIsKeptWhetherItIsTrueFalseOrAbsent) {
+  const std::string absent = Encoded(28, R"({"message":"InstanceReady"})");
+  for (const auto& [byte, held] : {std::pair{"", "null"}, {"00", "false"}, {"01", "true"}}) {
+    const Buffer bytes = FromHex(absent + byte).value();
+    EXPECT_EQ(CheckRoundTrip(GetCodec(), {28}, bytes), Outcome::kOk);
+    EXPECT_EQ(GetCodec().Inspect({28}, bytes).fields["held"], Json(held));
+  }
+}
+
+TEST(LayoutPrinterTest, ItShowsEveryBranchOfTheVersion) {
+  const auto spelt = [](int version, std::string_view message) {
+    return GetCodec()
+        .SpellLayout({version}, *GetCodec().CatalogFor({version})->Find(message))
+        .value();
+  };
+  EXPECT_EQ(spelt(25, "ClientFocusHint"),
+            "  generation: u8\n  clear: u8, of which bit 0 counts\n  if not clear:\n"
+            "    x: f64\n    y: f64\n    z: f64\n");
+  EXPECT_THAT(spelt(30, "WorldState"), HasSubstr("    fields: u16\n    ext: u8\n"));
+  EXPECT_THAT(spelt(30, "WorldState"), HasSubstr("rotation_packed48: u16 of bits 47-32"));
+  EXPECT_THAT(spelt(29, "WorldState"), testing::Not(HasSubstr("ext")));
+  EXPECT_THAT(spelt(25, "EntitySpawn"),
+              HasSubstr("  section, read with 8 bytes left:\n    driver_client_id: u64\n"));
 }
 
 TEST(CatalogTest, TheByteThatVersion23AddedIsMandatory) {

@@ -4,6 +4,7 @@
 
 #include "core/nebula/blobs.h"
 #include "core/nebula/codec.h"
+#include "core/nebula/delivery.h"
 #include "core/nebula/entity_epoch.h"
 
 namespace wiretape::nebula {
@@ -83,12 +84,29 @@ TEST_F(MessagesTest, AnAudienceListsItsClients) {
   EXPECT_EQ(WriteAudienceSets(sets), blob);
 }
 
+TEST_F(MessagesTest, TheBytesOfMostMessagesSettleTheirClass) {
+  const auto is_sequenced = [&](Id id, const auto& body) {
+    return UsualDeliveryOf(Send(id, body).bytes) == Delivery::kSequenced;
+  };
+  StateEntry entry{.container = {Container::kDynamic, 9}};
+  EXPECT_TRUE(is_sequenced(Id::kGhostState, StateBatch{.entries = {&entry, 1}}));
+  entry.fields = StateEntry::kReliable;
+  EXPECT_FALSE(is_sequenced(Id::kGhostState, StateBatch{.entries = {&entry, 1}}));
+  EXPECT_TRUE(is_sequenced(Id::kEntityState, Sync{.reliable = false}));
+  EXPECT_FALSE(is_sequenced(Id::kEntityState, Sync{.reliable = true}));
+  EXPECT_TRUE(is_sequenced(Id::kClientFocusHint, FocusHint{.clear = false}));
+  EXPECT_FALSE(is_sequenced(Id::kClientFocusHint, FocusHint{.clear = true}));
+  EXPECT_TRUE(is_sequenced(Id::kOwnerState, OwnerState{}));
+  EXPECT_FALSE(is_sequenced(Id::kEntityRpc, Rpc{}));
+  EXPECT_EQ(UsualDeliveryOf({}), Delivery::kReliable);
+}
+
 TEST(ProtocolTest, AMessageTravelsOnlyAlongItsPaths) {
   EXPECT_TRUE(MayTravel(Id::kEntityForget, RoleNamed("worker"), RoleNamed("gateway")));
   EXPECT_FALSE(MayTravel(Id::kEntityForget, Role::kGateway, Role::kClient));
   EXPECT_EQ(RoleNamed("boss"), Role::kUnknown);
   EXPECT_EQ(FirstVersionWith(Id::kKicked), 23);
-  EXPECT_EQ(FirstVersionWith(static_cast<Id>(26)), std::nullopt);
+  EXPECT_EQ(FirstVersionWith(static_cast<Id>(57)), std::nullopt);
 }
 
 TEST(ProtocolTest, AGatewayTakesTheVersionBeforeItsOwnUnlessItBrokeWithIt) {

@@ -21,8 +21,10 @@ std::string OneSpellingOf(std::string_view id) {
   return key;
 }
 
+}  // namespace
+
 // Sorts keys into sets, one for each player.
-class KeySets {
+class Players::KeySets {
  public:
   // Makes one set of the keys' sets. There must be a key.
   void Join(std::span<const std::string> keys) {
@@ -60,8 +62,6 @@ class KeySets {
   std::unordered_map<std::string, size_t> numbers_;
   std::vector<size_t> parents_;
 };
-
-}  // namespace
 
 // Call TieIds, and then CollectEntities. Each reads the input once.
 class Players::Finder {

@@ -38,6 +38,7 @@ class Players {
 
  private:
   class Finder;
+  class KeySets;
 
   // The mention's ids, in one spelling.
   std::vector<std::string> KeysOf(const Record& record, const PlayerMention& mention) const;

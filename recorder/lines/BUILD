@@ -1,4 +1,4 @@
-load("//tools:rules.bzl", "wiretape_library")
+load("//tools:rules.bzl", "wiretape_library", "wiretape_test")
 
 package(default_visibility = ["//recorder:users"])
 
@@ -13,5 +13,16 @@ wiretape_library(
         "//core/protocol",
         "//core/record",
         "//recorder/flows",
+    ],
+)
+
+wiretape_test(
+    name = "lines_test",
+    srcs = ["line_completer_test.cc"],
+    deps = [
+        ":lines",
+        "//core/nebula",
+        "//recorder/input:test_traffic",
+        "//recorder/nebula",
     ],
 )

@@ -35,7 +35,9 @@ wiretape_test(
     srcs = [
         "client_test.cc",
         "gateway_test.cc",
+        "markers_test.cc",
         "mesh_fixture.h",
+        "portals_test.cc",
         "worker_test.cc",
     ],
     deps = [

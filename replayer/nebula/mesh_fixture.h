@@ -29,9 +29,13 @@ class MeshFixture : public testing::Test {
  protected:
   using Text = std::string_view;
 
-  MeshFixture() { StartAfresh(); }
+  MeshFixture() { StartAfresh(kReferenceVersion); }
 
-  void StartAfresh() { replay_.emplace(Protocol{.codec = GetCodec(), .states = &kStateModel}, 25); }
+  void StartAfresh() { StartAfresh(version_); }
+  void StartAfresh(int version) {
+    version_ = version;
+    replay_.emplace(Protocol{.codec = GetCodec(), .states = &kStateModel}, version);
+  }
 
   std::string Send(Text from, Text to, Text message, Text fields = "") {
     return replay_->Send(from, to, message, fmt::format("{{{}}}", fields));
@@ -99,6 +103,8 @@ class MeshFixture : public testing::Test {
   static std::string Fields(int epoch, Text more) {
     return Joined(fmt::format("'net_id':{},'epoch':{}", kShip, epoch), more);
   }
+
+  int version_ = 0;
 };
 
 }  // namespace wiretape::nebula

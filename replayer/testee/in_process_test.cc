@@ -49,14 +49,26 @@ TEST(ScopeTest, IsPutIntoWords) {
             "toy 1: decode only, of all messages");
 }
 
+TEST(ScopeTest, AnUnknownMessageIsLeftOutAndNamed) {
+  const Scope scope = ScopeOf(toy::Protocols(), QuotedJson(R"({'wiretape':1,'name':'t','protocols':[
+      {'protocol':'toy','versions':[1],'operations':['decode'],'messages':['Jump','Move']},
+      {'protocol':'toy','versions':[1],'operations':['encode'],'messages':['Fly']}]})"))
+                          .value();
+  EXPECT_THAT(ScopeInWords(toy::Protocols(), scope),
+              testing::ElementsAre("toy 1: decode only, of Move",
+                                   HasSubstr(R"(left out: toy has no message "Jump")"),
+                                   HasSubstr(R"(left out: toy has no message "Fly")")));
+}
+
 TEST(ScopeTest, WhatCouldNotBeTestedIsRefused) {
   EXPECT_THAT(Claiming("{'protocol':'chess'}"), HasSubstr("unknown protocol"));
   EXPECT_THAT(Claiming("{'protocol':'toy','versions':1}"), HasSubstr("versions: expected a list"));
   EXPECT_THAT(Claiming("{'protocol':'toy','versions':[2]}"), HasSubstr("no version 2"));
   EXPECT_THAT(Claiming("{'protocol':'toy','versions':[1],'operations':['fly']}"),
               HasSubstr("is not one of"));
-  EXPECT_THAT(Claiming("{'protocol':'toy','versions':[1],'messages':['Jump']}"),
-              HasSubstr("no message"));
+  EXPECT_THAT(
+      Claiming("{'protocol':'toy','versions':[1],'operations':['decode'],'messages':['Jump']}"),
+      HasSubstr("no message"));
   EXPECT_THAT(Claiming("{'protocol':'toy','versions':[1],'roles':['server']}"),
               HasSubstr("no role"));
 }

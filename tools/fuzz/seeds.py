@@ -138,6 +138,27 @@ def scenarios(wiretape: str) -> Seeds:
         yield "trace", blocks
 
 
+def lines_of_a_hook(wiretape: str) -> Seeds:
+    """Runs of what a gateway's hook writes of the newest version, by the kinds of message."""
+    flags = "--protocol-version 33 --entities 6 --duration 12 --captured-at gateway:g0 -o -"
+    trace = run(wiretape, "simulate", *flags.split())
+    records = map(json.loads, run(wiretape, "dump", "--json", "-", stdin=trace).splitlines())
+    greetings, by_message = [], {}
+    for record in records:
+        end = "to" if record["from"] == "gateway:g0" else "from"
+        line = {"protocol": "nebula", end: int(record["link"])}
+        line |= {key: record[key] for key in ("event", "hex", "time_ns") if key in record}
+        if record.get("message") in (None, "Hello", "Welcome"):
+            greetings.append(line)
+        else:
+            parts = record.get("parts", [record])
+            by_message[parts[-1]["message"]] = line
+    for part, line in enumerate(by_message.values()):
+        start = {"recording": "0123456789abcdef", "part": part}
+        repeated = [greeting | {"repeated": part % 2 == 1} for greeting in greetings[:20]]
+        yield "json_lines", "\n".join(map(json.dumps, [start, *repeated, line, line])).encode()
+
+
 def replies(wiretape: str) -> Seeds:
     greeting = run(wiretape, "testee").splitlines()[0]
     incident = CORPORA / "nebula/incidents/split-brain.jsonl"
@@ -188,6 +209,7 @@ def schemas() -> Seeds:
 def main(wiretape: str, folder: Path) -> None:
     from_files = [*messages(), *captures(), *wrapped_packets(), *schemas()]
     from_runs = [*captured_messages(wiretape), *scenarios(wiretape), *replies(wiretape)]
+    from_runs += lines_of_a_hook(wiretape)
     for target, seed in from_files + from_runs:
         (folder / target).mkdir(parents=True, exist_ok=True)
         (folder / target / hashlib.sha1(seed).hexdigest()).write_bytes(seed[:MOST_BYTES])

@@ -3,7 +3,9 @@
 
 #include <gmock/gmock.h>
 
+#include <array>
 #include <map>
+#include <utility>
 
 #include "conformance/check/checker.h"
 #include "conformance/check/rule_catalog.h"
@@ -24,6 +26,15 @@ using ::testing::IsEmpty;
 uint64_t SeedCount() {
   const char* count = std::getenv("WIRETAPE_SEEDS");
   return count != nullptr ? std::stoull(count) : 4;
+}
+
+// Most meshes have the default version, the newest release's or the newest. A seventh have any.
+SimulationOptions MeshInSomeVersion(uint64_t seed, Vantage vantage = {}) {
+  constexpr int kVersions = nebula::kNewestVersion - nebula::kOldestVersion + 1;
+  const int any = nebula::kOldestVersion + static_cast<int>(seed / 7 % kVersions);
+  SimulationOptions mesh = MeshOf(seed, std::move(vantage));
+  mesh.version = std::array{25, 28, 33, 25, any, 28, 33}[seed % 7];
+  return mesh;
 }
 
 class HealthyMeshTest : public testing::TestWithParam<uint64_t> {
@@ -65,13 +76,13 @@ TEST_P(HealthyMeshTest, RaisesNoErrorHoweverItIsCaptured) {
         Vantage{.node = node, .start_ns = start_ns, .gap_every = 500}}) {
     SCOPED_TRACE(fmt::format("at '{}', from {} s, gaps every {}", vantage.node,
                              vantage.start_ns / kSecond, vantage.gap_every));
-    ExpectNoError(*Simulate(MeshOf(GetParam(), vantage)).value());
+    ExpectNoError(*Simulate(MeshInSomeVersion(GetParam(), vantage)).value());
   }
 }
 
 TEST_P(HealthyMeshTest, RaisesNoErrorWhenMergedFromSkewedCaptures) {
   const SimulationOptions mesh =
-      MeshOf(GetParam(), {.start_ns = GetParam() % 4 == 0 ? 15 * kSecond : 0});
+      MeshInSomeVersion(GetParam(), {.start_ns = GetParam() % 4 == 0 ? 15 * kSecond : 0});
   std::vector<std::vector<OwnedRecord>> captures;
   for (const auto& capture : ServerCaptures(mesh)) captures.push_back(ReadAll(*capture).value());
   const std::vector<OwnedRecord> merged = Merged([&] {
@@ -111,6 +122,7 @@ class BuggyMeshTest : public testing::TestWithParam<uint64_t> {
     constexpr int kMostTries = 10;
     for (const BugInfo& bug : nebula::AllBugs()) {
       mesh.bug = bug.bug;
+      mesh.version = std::max(mesh.version, bug.since);
       Result<CheckResult> result = Fail("not tried");
       for (int tries = 0; tries < kMostTries && !result; ++tries) {
         mesh.seed = GetParam() + tries * kSeedStride;
@@ -123,14 +135,14 @@ class BuggyMeshTest : public testing::TestWithParam<uint64_t> {
 };
 
 TEST_P(BuggyMeshTest, EveryBugIsAnErrorAfterALateStart) {
-  ExpectEveryBugToBeAnError(
-      MeshOf(GetParam(), {.start_ns = static_cast<int64_t>(1 + GetParam() % 30) * kSecond}));
+  ExpectEveryBugToBeAnError(MeshInSomeVersion(
+      GetParam(), {.start_ns = static_cast<int64_t>(1 + GetParam() % 30) * kSecond}));
 }
 
 // A worker restarts about every 20 s, and the bug strikes after 40 s. The culprit may be one of
 // them.
 TEST_P(BuggyMeshTest, EveryBugIsAnErrorAfterRestarts) {
-  SimulationOptions mesh = MeshOf(GetParam());
+  SimulationOptions mesh = MeshInSomeVersion(GetParam());
   mesh.duration_ns = 80 * kSecond;
   mesh.culprit = GetParam() % 4 < 2 ? 1 : 2;
   ExpectEveryBugToBeAnError(mesh);

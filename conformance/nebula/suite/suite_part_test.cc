@@ -99,5 +99,29 @@ TEST(NebulaSuiteTest, EveryRecommendedCaseHasAReason) {
     EXPECT_EQ(test.grade.reason.empty(), test.grade.level == Level::kRequired) << test.name;
 }
 
+TEST(NebulaSuiteTest, OfTheLaterVersionsOnlyWhatIsConfirmedAndPromisedIsRequired) {
+  const BuiltSuite suite = SuiteFor(
+      {.protocol = "nebula",
+       .versions = {28, 29, 33},
+       .operations = {Operation::kDecode, Operation::kRoundTrip, Operation::kEncode},
+       .messages = {"WorldState", "OwnerState", "ContainerOwnership", "InstanceReady",
+                    "FarEntities", "Portals", "PortalAdjacency", "FarPoses", "ClientRequestRouted"},
+       .roles = {"client"}});
+  EXPECT_THAT(suite.OurOwnFailures(), testing::IsEmpty());
+  for (const char* name : {"vector/nebula/28/Portals/Portals/1/encode",
+                           "vector/nebula/28/FarEntities/FarEntities/28/mixed/decode",
+                           "vector/nebula/28/InstanceReady/InstanceReady/28/1/decode",
+                           "compat/nebula/28/OwnerState/from-29/random-0/decode"}) {
+    EXPECT_EQ(suite.LevelOf(name), "required") << name;
+  }
+  for (const char* name : {"vector/nebula/33/FarPoses/FarPoses/limits/decode",
+                           "vector/nebula/33/ClientRequestRouted/ClientRequestRouted/1/decode",
+                           "compat/nebula/28/InstanceReady/unknown-tail/decode",
+                           "compat/nebula/29/WorldState/from-30/random-0/decode",
+                           "state/nebula/33/client/marker/offsets-do-not-add-up"}) {
+    EXPECT_EQ(suite.LevelOf(name), "recommended") << name;
+  }
+}
+
 }  // namespace
 }  // namespace wiretape::nebula
