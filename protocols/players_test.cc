@@ -79,6 +79,8 @@ TEST_F(PlayersTest, ASelectionHasThePlayersSessionAsWellAsTheirEntities) {
   Join("client:1", "Bo", 502, "b2", 8);
   script_->Send("worker:1", "gateway:g", "EntityVars", "{'net_id':8}");
   script_->Send("gateway:g", "worker:1", "DespawnPlayer", "{'client_id':502}");
+  script_->Send("worker:1", "gateway:g", "PortalLinks", "{'upserts':[{'members':[501]}]}");
+  script_->Send("worker:1", "gateway:g", "PortalLinks", "{'upserts':[{'observers':[502]}]}");
   Selection selection;
   selection.Add(Find("Bo").value());
   RecordDecoder decoder(BuiltInProtocols());
@@ -88,7 +90,7 @@ TEST_F(PlayersTest, ASelectionHasThePlayersSessionAsWellAsTheirEntities) {
         selection.MatchesContent(decoder.CodecOf(record), record, decoder.Decode(record)))
       selected.push_back(record.number);
   }));
-  EXPECT_THAT(selected, ElementsAre(6, 7, 8, 9, 10, 11));
+  EXPECT_THAT(selected, ElementsAre(6, 7, 8, 9, 10, 11, 13));
 }
 
 TEST_F(PlayersTest, AJavaPlayerIsTheirOwnEntityAndTheOneThatOthersSee) {

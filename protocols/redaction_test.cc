@@ -95,9 +95,11 @@ TEST(RedactionTest, NebulasLaterMessagesLoseWhatIsPersonal) {
   EXPECT_EQ(request["args"], "0000");
   EXPECT_EQ(request["client_id"], "5");
 
-  const Value handoff =
-      redacted("{'message':'PortalHandoff','fields':{'links':[{'party':'~~~~'}]}}");
+  const Value handoff = redacted(
+      "{'message':'PortalHandoff','fields':{'near_container_id':'rt_7','links':[{'party':'~~~~'}]}"
+      "}");
   EXPECT_FALSE(ToJson(handoff).contains('~'));
+  EXPECT_EQ(handoff["near_container_id"], "rt_7");
   const Value links = redacted("{'message':'PortalLinks','fields':{'upserts':[{'party_hash':9}]}}");
   EXPECT_EQ(links["upserts"].items()[0]["party_hash"], "0");
   EXPECT_EQ(redacted("{'message':'OwnerState','fields':{'events':'7e'}}")["events"], "00");

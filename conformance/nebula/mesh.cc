@@ -75,11 +75,13 @@ const LinkState& Mesh::OnMessage(const Record& record, const Message& message) {
   link.is_closed = false;
   link.last_sent_ns = record.time_ns;
   link.last_record = record.number;
-  if (message.outcome == Outcome::kMalformed) {
+  // The messages with unconfirmed layouts say nothing of an entity's life, or of a link.
+  const bool is_unconfirmed = message.type != nullptr && message.type->is_unconfirmed;
+  if (message.outcome == Outcome::kMalformed && !is_unconfirmed) {
     // What it said is unknown, and it may have been a despawn or the Hello.
     NoteMissing(link, record.sender, record.number + 1);
   } else if (!message.decoded()) {
-    NoteUnreadInto(link.ends[1 - record.sender], record.number + 1);
+    if (!is_unconfirmed) NoteUnreadInto(link.ends[1 - record.sender], record.number + 1);
   } else if (IdOf(message) == Id::kHello) {
     OnHello(record, message.As<Hello>(), link);
   } else if (IdOf(message) == Id::kWelcome) {

@@ -30,6 +30,8 @@ class MessageRules : public RuleGroup {
     }
   }
 
+  void OnMisfit(const SentMessage& sent) override { CheckPath(sent); }
+
  private:
   static std::string Subject(const SentMessage& sent) {
     return fmt::format("{}{}{}", sent.message.name(), sent.sender().empty() ? "" : " from ",

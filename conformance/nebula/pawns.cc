@@ -5,12 +5,21 @@
 // player drives without owning it, are sent an OwnerState.
 
 #include "conformance/nebula/rule_group.h"
+#include "core/base/hash.h"
 
 namespace wiretape::nebula {
 namespace {
 
 // A, B, A and B again. Fewer turns are what a late message of a former pawn causes.
 constexpr int kTurnsOfTwoPawns = 3;
+
+// Whose an entity is. A player who has come back may have another client id, and an entity that
+// was made after a handover may lack the identity, so a player is followed by each.
+struct Owner {
+  uint64_t client_id = 0;
+  uint64_t identity = 0;  // A hash of it, or 0.
+  bool was_reported = false;
+};
 
 // OwnerStates in a row that were all about one entity.
 struct Run {
@@ -27,7 +36,6 @@ struct PawnHistory {
   // How often the two entities have taken turns, with no long run between, and since when.
   int turns = 0;
   Moment first_turn;
-  bool was_reported = false;
 };
 
 class PawnRules : public RuleGroup {
@@ -39,19 +47,23 @@ class PawnRules : public RuleGroup {
       if (spawn->owner_client_id == 0) {
         owners_.Erase(spawn->net_id);
       } else {
-        owners_[spawn->net_id] = spawn->owner_client_id;
+        Owner& owner = owners_[spawn->net_id];
+        owner.client_id = spawn->owner_client_id;
+        owner.identity = spawn->owner_identity.empty() ? 0 : Hash(AsBytes(spawn->owner_identity));
       }
     } else if (sent.id == Id::kOwnerState) {
       const auto& state = sent.message.As<OwnerState>();
-      const uint64_t* owner = owners_.Find(state.net_id);
-      if (owner != nullptr && *owner == state.owner_client_id) OnPawn(sent, state);
+      const Owner* owner = owners_.Find(state.net_id);
+      if (owner == nullptr || owner->client_id != state.owner_client_id) return;
+      for (const uint64_t player : {owner->client_id, owner->identity}) {
+        if (player != 0) OnPawn(sent, state, player);
+      }
     }
   }
 
  private:
-  void OnPawn(const SentMessage& sent, const OwnerState& state) {
-    PawnHistory& history =
-        histories_[{state.owner_client_id, static_cast<uint64_t>(sent.from.role)}];
+  void OnPawn(const SentMessage& sent, const OwnerState& state, uint64_t player) {
+    PawnHistory& history = histories_[{player, static_cast<uint64_t>(sent.from.role)}];
     const Run ended = history.current;
     if (ended.entity == state.net_id) {
       history.current.last = sent.moment();
@@ -71,22 +83,22 @@ class PawnRules : public RuleGroup {
         Elapsed(history.first_turn.time_ns, sent.record.time_ns) > mesh_.slack_ns();
     const bool are_both_live = Elapsed(ended.last.time_ns, sent.record.time_ns) <= mesh_.slack_ns();
     if (history.turns < kTurnsOfTwoPawns || !has_lasted || !are_both_live) return;
-    // What a gateway relays of the same two is no second finding.
-    PawnHistory& of_workers =
-        histories_[{state.owner_client_id, static_cast<uint64_t>(Role::kWorker)}];
-    if (of_workers.was_reported) return;
-    of_workers.was_reported = true;
+    Owner* one = owners_.Find(state.net_id);
+    Owner* other = owners_.Find(ended.entity);
+    if (other == nullptr || (one->was_reported && other->was_reported)) return;
+    one->was_reported = true;
+    other->was_reported = true;
     Report(kTwoPawns, state.net_id, {ended.last.record, sent.number()},
            "client {} has two pawns: {} sends the OwnerState of this one, and {} is still sent its "
            "own",
            state.owner_client_id, sent.sender(), ended.entity);
   }
 
-  // The client ids of the entities that have an owner.
-  RuleMemory<EntityId, uint64_t> owners_{
+  // Only of the entities that have one.
+  RuleMemory<EntityId, Owner> owners_{
       findings_, "live entities", kRememberedEntities,
-      [this](EntityId entity, uint64_t /*owner*/) { return lives_.IsOver(entity); }};
-  // By client id and the sender's role.
+      [this](EntityId entity, const Owner& /*owner*/) { return lives_.IsOver(entity); }};
+  // By client id or identity, and the sender's role.
   RuleMemory<ViewKey, PawnHistory> histories_{
       findings_, "players", kRememberedEntities,
       [this](const ViewKey& /*key*/, const PawnHistory& history) {

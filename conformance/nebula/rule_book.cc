@@ -26,7 +26,12 @@ class NebulaRules : public Rules {
     const LinkEnd& to = link.ends[1 - record.sender];
     if (message.type == nullptr && !message.bytes.empty())
       CheckUnknownId(record, IdOf(message), to);
-    if (!message.decoded()) return;
+    if (!message.decoded()) {
+      if (message.type == nullptr || !message.type->is_unconfirmed) return;
+      const SentMessage misfit{record, message, IdOf(message), link, from, to, std::nullopt};
+      for (const auto& group : groups_) group->OnMisfit(misfit);
+      return;
+    }
     const SentMessage sent{record, message, IdOf(message), link, from, to, EntityEpochOf(message)};
     for (const auto& group : groups_) group->On(sent);
     deferred_.RunDue(mesh_.now_ns());

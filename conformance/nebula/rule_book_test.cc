@@ -408,6 +408,7 @@ std::vector<Example> PawnExamples() {
   };
   const auto ship = [&](double seconds) { return state(kW1, kShip, seconds); };
   const auto crew = [&](double seconds) { return state(kW2, kCrew, seconds); };
+  const auto others = [&](double seconds) { return crew(seconds).With("owner_client_id", kOther); };
   const Line first = Spawn(kW1, kGateway, 1).AsMyPawn();
   const Line second = Spawn(kW2, kGateway, 1).Of(kCrew);
   const Line driven = second.With("driver_client_id", kMe);
@@ -415,6 +416,14 @@ std::vector<Example> PawnExamples() {
       {"entity/two-pawns",
        "4,5",
        {first, second.AsMyPawn(), ship(0), crew(0), ship(2), crew(2), ship(3), crew(3)}},
+      {"entity/two-pawns",
+       "4,5",
+       {first, second.AsMyPawn().With("owner_client_id", kOther), ship(0), others(0), ship(2),
+        others(2)}},
+      {"entity/two-pawns",
+       kLegal,
+       {first, second.With("owner_client_id", kOther).With("owner_identity", "cd"), ship(0),
+        others(0), ship(2), others(2)}},
       {"entity/two-pawns", kLegal, {first, driven, ship(0), crew(0), ship(2), crew(2)}},
       {"entity/two-pawns",
        kLegal,
@@ -454,7 +463,9 @@ std::vector<Example> LaterExamples() {
       {"privacy/server-only", "0", In(33, {Send(kGateway, kClient, "ClientRequestRouted")})},
       {"privacy/server-only", "0", In(32, {to_client("37")})},
       {"wire/unknown-message", "0", In(31, {to_client("35 0000")})},
-      {"wire/unknown-message", "0", In(32, {Send(kClient, kGateway, "FarPoses")})},
+      {"wire/unknown-message", "0", In(32, {Bytes("35 0000").Set("from", kClient)})},
+
+      {"wire/wrong-direction", "0", In(33, {Bytes("35 0000").Set("from", kClient)})},
 
       {"wire/layout-mismatch", "0", In(33, {to_client("38 01")})},
       {"wire/layout-mismatch", kLegal, In(33, {reply(kMe)})},
@@ -493,6 +504,14 @@ TEST(NebulaRulesTest, RulesAboutEntities) { ExpectEachAsItSays(EntityExamples())
 TEST(NebulaRulesTest, RulesAboutMarkers) { ExpectEachAsItSays(MarkerExamples()); }
 TEST(NebulaRulesTest, RulesAboutPawns) { ExpectEachAsItSays(PawnExamples()); }
 TEST(NebulaRulesTest, RulesInLaterVersions) { ExpectEachAsItSays(LaterExamples()); }
+
+TEST(NebulaRulesTest, AMisfitWithAnUnconfirmedLayoutHidesNoLeakAndIsListed) {
+  const CheckResult result =
+      CheckLines(In(33, {Bytes("37 01").Set("from", kGateway).Set("to", kClient)}));
+  EXPECT_THAT(FindingsOf(result),
+              testing::UnorderedElementsAre("wire/layout-mismatch 0", "privacy/server-only 0"));
+  EXPECT_THAT(result.Unchecked(), testing::Contains(testing::HasSubstr("did not fit")));
+}
 
 TEST(NebulaRulesTest, EveryRuleHasAnExampleThatBreaksItAndOneThatDoesNot) {
   std::set<std::string_view> rules;

@@ -113,6 +113,10 @@ class RuleGroup {
   // Called for each message that decodes, in order, after the mesh has taken it in.
   virtual void On(const SentMessage& sent) = 0;
 
+  // Called in its place for a message that does not fit an unconfirmed layout. Only its id is
+  // known.
+  virtual void OnMisfit(const SentMessage& /*sent*/) {}
+
  protected:
   // As Findings::Report.
   template <typename... Args>

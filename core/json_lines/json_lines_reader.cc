@@ -268,7 +268,7 @@ Result<const Record*> JsonLinesReader::NextOfPart() {
 
     const Result<Value> line = ParseJson(**text);
     // A hook's process may end in the middle of a line.
-    if (!line && lines_->unterminated() && parser_.is_in_a_recording())
+    if (!line && lines_->unterminated() && parser_.recording())
       return Damage(lines_->place() + " is cut short");
     if (!line) return Forward(line, lines_->place());
     Result<const Record*> record = parser_.Parse(*line);

@@ -54,7 +54,10 @@ class LineParser {
   // Gives the last line's link this version from now on, where a line states none.
   void SetVersionOfLastLink(int version) { last_link_->version = version; }
 
-  bool is_in_a_recording() const { return part_.has_value(); }
+  // The id in the last PartLine, if there was one.
+  std::optional<uint64_t> recording() const {
+    return part_ ? std::optional(part_->recording) : std::nullopt;
+  }
 
  private:
   struct KnownLink {

@@ -212,6 +212,10 @@ struct FarPoses {
 
 template <typename Io>
 void Describe(Io& io, FarPoses& m) {
+  if (io.from_client()) {
+    io.TreatRestAsOpaque("from a client, this id is a request of an early build of version 32");
+    return;
+  }
   io.Field("poses", ListOf{kU16, kStruct}, m.poses);
 }
 

@@ -101,6 +101,8 @@ class LayoutPrinter {
   void Absent(auto& /*value*/, auto /*fallback*/) {}
   void Require(bool /*holds*/, std::string_view /*cause*/) {}
   void ExpectCanonical(bool /*holds*/, std::string_view /*cause*/) {}
+  void TreatRestAsOpaque(std::string_view /*cause*/) {}
+  bool from_client() const { return false; }
   bool Since(int version) const { return version_ >= version; }
 
   void Object(std::string_view name, Action describe);

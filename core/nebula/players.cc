@@ -73,6 +73,27 @@ std::optional<PlayerMention> PlayerInRequest(const Message& unit) {
   }
 }
 
+void ForEachPlayerAtAPortal(const Message& unit, PlayerVisitor visit) {
+  const auto visit_each = [&](List<uint64_t> client_ids) {
+    for (const uint64_t id : client_ids) {
+      if (id != 0) visit(Client(id));
+    }
+  };
+  if (IdOf(unit) == Id::kPortalLinks) {
+    for (const PortalLink& link : unit.As<PortalLinks>().upserts) {
+      visit_each(link.members);
+      visit_each(link.observers);
+      if (link.wait_client != 0) visit(Client(link.wait_client));
+      if ((link.flags & PortalLink::kIsMember) != 0 && link.members.empty()) visit(Client(0));
+    }
+  } else if (IdOf(unit) == Id::kPortalHandoff) {
+    for (const HandoffLink& link : unit.As<PortalHandoff>().links) {
+      visit_each(link.members);
+      visit_each(link.observers);
+    }
+  }
+}
+
 }  // namespace
 
 void ForEachPlayerIn(const Message& unit, PlayerVisitor visit) {
@@ -87,10 +108,15 @@ void ForEachPlayerIn(const Message& unit, PlayerVisitor visit) {
   } else if (IdOf(unit) == Id::kOwnerState) {
     // It goes to the owner or the driver, and is all that a late recording may show of either.
     visit_owner(unit.As<OwnerState>().net_id, unit.As<OwnerState>().owner_client_id, {});
+  } else if (IdOf(unit) == Id::kFarEntities) {
+    for (const FarEntry& entry : unit.As<FarEntities>().entries)
+      visit_owner(entry.net_id, entry.owner_client_id, {});
   } else if (const std::optional<PlayerMention> in_session = PlayerInSession(unit)) {
     visit(*in_session);
   } else if (const std::optional<PlayerMention> in_request = PlayerInRequest(unit)) {
     visit(*in_request);
+  } else {
+    ForEachPlayerAtAPortal(unit, visit);
   }
 }
 

@@ -94,6 +94,8 @@ void Ledger::AddOfUnknownVersion(const Record& record) {
 void Ledger::AddUndecoded(const Codec& codec, const Record& record, const Message& unit) {
   ++undecoded_;
   if (unit.outcome == Outcome::kMalformed) {
+    // It raises only a warning, so a pass must say that it was not checked.
+    if (unit.type != nullptr && unit.type->is_unconfirmed) ++opaque_[{Opacity::kMisfit, false}];
     if (malformed_.count == 0) malformed_.first_record = record.number;
     ++malformed_.count;
     return;

@@ -15,6 +15,7 @@ inline std::string DescribeStartAtPart(uint32_t part) {
 
 // For the kDamage that stands for these parts, both included.
 inline std::string DescribeMissingParts(uint32_t first, uint32_t last) {
+  if (first == last) return fmt::format("part {} of the recording is missing", first);
   return fmt::format("parts {} to {} of the recording are missing", first, last);
 }
 

@@ -8,7 +8,6 @@ wiretape_library(
     hdrs = ["line_completer.h"],
     deps = [
         "//core/base",
-        "//core/codec",
         "//core/json_lines",
         "//core/protocol",
         "//core/record",

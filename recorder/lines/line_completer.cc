@@ -5,14 +5,19 @@
 #include <utility>
 #include <vector>
 
+#include "core/base/random.h"
 #include "core/base/text.h"
-#include "core/codec/codec.h"
 
 namespace wiretape {
 namespace {
 
-// The name of the node that records, if no message gives one.
-constexpr std::string_view kLocal = "local";
+// A name for the node that records. Two recordings get different ones, so that `merge` never takes
+// their nodes for one, and the parts of one recording get the same.
+std::string LocalName(std::optional<uint64_t> recording, int64_t first_time_ns) {
+  if (!recording && first_time_ns == 0) return "local";
+  constexpr uint64_t kSixDigits = 0xffffff;
+  return fmt::format("local-{:06x}", Random(recording.value_or(first_time_ns)).Next() & kSixDigits);
+}
 
 // Whether this end is the node that records: it is left out, and the other is a peer's number.
 bool IsLocal(const Link& link, int side) {
@@ -65,7 +70,7 @@ void LineCompleter::Add(Record record, LineParser& parser) {
   const LineFacts facts = parser.facts();
   const Link& link = *record.link;
   const Recorder& recorder = RecorderOf(protocols_.Find(link.protocol));
-  if (record.starts_another_trace()) ++recordings_;
+  if (record.starts_another_trace()) local_name_.clear();
   if (record.is_message() && !facts.states_delivery && recorder.usual_delivery != nullptr)
     record.delivery = recorder.usual_delivery(record.payload);
   queue_.SetTime(record.time_ns);
@@ -73,6 +78,7 @@ void LineCompleter::Add(Record record, LineParser& parser) {
   std::shared_ptr<Learning> learning;
   const bool lacks_something = HasNumberedPeer(link) || (HasAnEnd(link) && !facts.states_version);
   if (recorder.make_namer != nullptr && lacks_something) {
+    if (local_name_.empty()) local_name_ = LocalName(parser.recording(), record.time_ns);
     std::shared_ptr<Learning>& known = learning_[link.id];
     if (known == nullptr) known = StartLearning(record, recorder);
     learning = known;
@@ -110,7 +116,7 @@ std::shared_ptr<LineCompleter::Learning> LineCompleter::StartLearning(const Reco
 }
 
 std::string LineCompleter::AddressFor(const Link& link, int side) const {
-  if (IsLocal(link, side)) return fmt::format("{} {}", kLocal, recordings_);
+  if (IsLocal(link, side)) return local_name_;
   // A transport gives a peer's number to another peer once it is free.
   if (IsNumberedPeer(link.ends[side])) return fmt::format("{} of link {}", side, link.id);
   return link.ends[side].Label();
@@ -143,21 +149,18 @@ const Link& LineCompleter::Complete(const Waiting& waiting, const Link& learnt) 
   auto link = std::make_shared<Link>(stated);
   link->version = version;
   for (const int side : {0, 1}) {
-    if (!IsLocal(stated, side) && !IsNumberedPeer(stated.ends[side])) continue;
-    const Endpoint& found = learnt.ends[side];
-    link->ends[side].role = found.role;
-    if (found.name != found.address) {
-      link->ends[side].name = found.name;
-    } else if (IsLocal(stated, side)) {
-      link->ends[side].name = kLocal;
-    }
+    if (!IsLocal(stated, side)) continue;
+    link->ends[side] = {.role = learnt.ends[side].role, .name = learnt.ends[side].name};
+    if (link->captured_at.empty()) link->captured_at = link->ends[side].Label();
   }
   for (const int side : {0, 1}) {
-    if (!IsLocal(stated, side)) continue;
-    if (link->captured_at.empty()) link->captured_at = link->ends[side].Label();
-    // Every gateway has a peer 3, and a merged trace must keep those clients apart.
-    Endpoint& peer = link->ends[1 - side];
-    if (peer.role == kClientRole) peer.name += "@" + link->ends[side].name;
+    if (!IsNumberedPeer(stated.ends[side])) continue;
+    const Endpoint& found = learnt.ends[side];
+    // Every node has a peer 3, and a number alone would also pass for a worker's index.
+    const std::string by_number =
+        fmt::format("{}@{}", stated.ends[side].name, link->ends[1 - side].name);
+    link->ends[side].role = found.role;
+    link->ends[side].name = found.name != found.address ? found.name : by_number;
   }
   learning.stated = waiting.stated;
   learning.complete = std::move(link);

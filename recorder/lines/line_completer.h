@@ -75,7 +75,7 @@ class LineCompleter {
   RecordQueue queue_;
   std::deque<Waiting> waiting_;
   RecentMap<uint32_t, std::shared_ptr<Learning>> learning_{kRememberedLinks};  // By link id.
-  uint32_t recordings_ = 0;  // How many have gone before, each with a node of its own.
+  std::string local_name_;  // Of the present recording. Empty before its first link.
   Waiting popped_;
   Record record_;
 };

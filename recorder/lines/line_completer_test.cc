@@ -98,9 +98,17 @@ TEST(LineCompleterTest, AClientHasItsOwnVersionAndItsGatewayIsNamedByAnotherLink
   EXPECT_EQ(read.back(), "message worker:7 > gateway:g0 28");
 }
 
-TEST(LineCompleterTest, AClientsOwnRecordingHasNoNames) {
-  EXPECT_THAT(Read({Hello("'to':'0'", kAsClient)}),
-              ElementsAre("message client:local > gateway:0 28"));
+TEST(LineCompleterTest, TwoClientsOwnRecordingsShareNoName) {
+  const std::string hello = Hello("'to':'0'", kAsClient);
+  EXPECT_THAT(Read({hello}), ElementsAre("message client:local > gateway:0@local 28"));
+  EXPECT_NE(Read({hello + ",'time_ns':1"}), Read({hello + ",'time_ns':2"}));
+  EXPECT_NE(Read({Part(0, '1'), hello}), Read({Part(0, '2'), hello}));
+  EXPECT_EQ(Read({Part(0), hello + ",'time_ns':1"}), Read({Part(0), hello + ",'time_ns':2"}));
+}
+
+TEST(LineCompleterTest, APeersNumberIsNoWorkersIndex) {
+  const std::string resync = "'from':0,'to':'gateway:g','hex':'22 01000000'";
+  EXPECT_THAT(Read({resync}, 28), ElementsAre("message worker:0@g > gateway:g 28"));
 }
 
 TEST(LineCompleterTest, ANumberThatIsUsedAgainIsAnotherPeer) {
@@ -114,8 +122,8 @@ TEST(LineCompleterTest, ANumberThatIsUsedAgainIsAnotherPeer) {
 TEST(LineCompleterTest, ALinkWithoutAHelloHoldsNothingUpForLong) {
   const Lines read = Read(Lines{Open("'from':9"), Ping("'from':9,'time_ns':'11000000000'")} +
                           Lines{Hello("'from':9", kAsClient)});
-  EXPECT_THAT(read,
-              ElementsAre("open :9 > :local 0", "message :9 > :local 0", "message :9 > :local 28"));
+  EXPECT_THAT(read, ElementsAre("open :9@local > :local 0", "message :9@local > :local 0",
+                                "message :9@local > :local 28"));
 }
 
 TEST(LineCompleterTest, AHelloOutranksTheFlagButNotTheLine) {
@@ -157,7 +165,7 @@ TEST(LinePartsTest, ALaterPartAloneIsNamedByWhatItRepeats) {
 
 TEST(LinePartsTest, AMissingPartIsDamageAndARepeatedOneAnError) {
   EXPECT_THAT(ReadFiles({FileOf(Restating(1)), FileOf(Restating(3))}).Lines(),
-              testing::Contains("all damage parts 2 to 2 of the recording are missing"));
+              testing::Contains("all damage part 2 of the recording is missing"));
   EXPECT_THAT(ReadFiles({FileOf(Restating(1)), FileOf(Restating(1))}).notes,
               ElementsAre(HasSubstr("part 1 of the recording comes after part 1")));
 }
@@ -166,7 +174,7 @@ TEST(LinePartsTest, AnotherRecordingHasItsOwnNodeAndLinks) {
   const Lines read =
       Read(Lines{Part(0)} + Dialling() + Lines{Part(0, '2'), Hello("'to':0", kAsClient)});
   EXPECT_EQ(read[3], "open  >  0");
-  EXPECT_EQ(read[4], "message client:local > gateway:0 28");
+  EXPECT_THAT(read[4], testing::StartsWith("message client:local-"));
 }
 
 TEST(LinePartsTest, ALastLineThatACrashCutIsDamage) {

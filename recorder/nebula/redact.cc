@@ -31,8 +31,8 @@ bool NamesAServer(const Inspection& message, const FieldSpan& span) {
 }
 
 bool DescribesAContainer(const Inspection& message, const FieldSpan& span) {
-  return IsId(message, Id::kContainerOwnership) &&
-         IsNamed(span, {"container_id", "state", "removes", "parent_id"});
+  if (IsNamed(span, {"container_id", "near_container_id", "far_entry_id"})) return true;
+  return IsId(message, Id::kContainerOwnership) && IsNamed(span, {"state", "removes", "parent_id"});
 }
 
 // Keeps each chunk's header, which says who may see it.
