@@ -19,7 +19,7 @@ install -D -m 644 LICENSE "$prefix/share/doc/wiretape/copyright"
 for file in README.md docs/* corpora/README.md core/java/entity_data/{README.md,LICENSE-azalea.txt}; do
   install -D -m 644 "$file" "$prefix/share/doc/wiretape/$file"
 done
-for file in hooks/* testees/python/*.py; do
+for file in hooks/*.js hooks/csharp/* testees/python/*.py testees/csharp/*.{cs,targets}; do
   install -D -m 644 "$file" "$prefix/share/wiretape/$file"
 done
 

@@ -147,7 +147,7 @@ class RotationTest(LiveCase):
     def test_a_missing_or_repeated_file_is_noticed(self):
         files = self.rotate(lines(1000), "--rotate-size", "8K")
         done = self.run_tool("check", files[0], *files[2:], code=3)
-        self.assertIn("parts 1 to 1 of the recording are missing", done.stderr)
+        self.assertIn("part 1 of the recording is missing", done.stderr)
         self.assertIn("same part", self.run_tool("info", *files, files[0], code=2).stderr)
 
     def test_a_later_file_does_not_blame_entities_that_an_earlier_one_spawned(self):
