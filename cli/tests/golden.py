@@ -27,6 +27,8 @@ def vector_lines(path):
         if not isinstance(vector.get("message"), str):
             continue
         line = {"protocol": protocol, "version": vector["protocol"], "hex": vector["hex"]}
+        # The release assumed this. Today it would be inferred from a Nebula message.
+        line["delivery"] = "reliable"
         if vector.get("dir") == "c2s":
             line["from"] = "client:"
         lines.append(json.dumps(line) + "\n")

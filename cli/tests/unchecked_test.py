@@ -41,7 +41,7 @@ class Forgetting(Case):
 
 class Outputs(Case):
     def test_a_loss_is_in_the_text_the_json_the_junit_and_the_page(self):
-        opaque = {**spawn(W1, G, 1), "version": 33, "hex": "0e00"}
+        opaque = {**spawn(W1, G, 1), "version": 34, "hex": "0e00"}
         trace = self.file([{**spawn(W1, G, 1), "version": 33}, opaque])
         (line,) = self.check(trace, code=3)["inputs"][0]["unchecked"]
         self.assertIn(line, self.run_tool("check", trace, "--junit", "out.xml", code=3).stdout)

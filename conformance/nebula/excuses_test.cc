@@ -257,22 +257,18 @@ TEST(UncheckedTest, AWorkerWithoutAnIndexPreventsAPass) {
   EXPECT_THAT(result.Unchecked(), ElementsAre(HasSubstr("whose index is not known")));
 }
 
-TEST(UncheckedTest, SoDoesACapturedMessageAboutAnEntityWhoseEndsAreUnknown) {
-  const Line line = Vars(kW1, kGateway, 3).Set("from", ":a").Set("to", ":b");
-  EXPECT_EQ(CheckLines({line}).verdict(), Verdict::kPass);
-  EXPECT_EQ(CheckLines({line.Set("from_address", "10.0.0.1:1")}).verdict(), Verdict::kInconclusive);
+TEST(UncheckedTest, SoDoesARecordedMessageAboutAnEntityWhoseEndsHaveNoRoles) {
+  const Line bytes_only = Vars(kW1, kGateway, 3).Set("from", ":").Set("to", ":");
+  EXPECT_EQ(CheckLines({bytes_only}).verdict(), Verdict::kPass);
+  const Line captured = bytes_only.Set("from_address", "10.0.0.1:1");
+  EXPECT_EQ(CheckLines({captured}).verdict(), Verdict::kInconclusive);
+  const Line hooked = bytes_only.Set("from", ":a").Set("to", ":b");
+  EXPECT_EQ(CheckLines({hooked}).verdict(), Verdict::kInconclusive);
 }
 
-TEST(UncheckedTest, SoDoesAStateBatchOfAVersionInWhichItIsOpaque) {
-  EXPECT_EQ(
-      CheckLines({Spawn(kW1, kGateway, 1).Set("version", 33), Bytes("0e00").Set("version", 33)})
-          .verdict(),
-      Verdict::kInconclusive);
-}
-
-TEST(UncheckedTest, SoDoesALaterVersionsMessageWhichIsNoFinding) {
+TEST(UncheckedTest, SoDoesAStateBatchOfAnUnknownVersionWhichIsNoFinding) {
   const CheckResult result =
-      CheckLines({Spawn(kW1, kGateway, 1).Set("version", 26), Bytes("1a").Set("version", 26)});
+      CheckLines({Spawn(kW1, kGateway, 1).Set("version", 33), Bytes("0e00").Set("version", 34)});
   EXPECT_THAT(FindingsOf(result), IsEmpty());
   EXPECT_EQ(result.verdict(), Verdict::kInconclusive);
 }

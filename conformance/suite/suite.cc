@@ -45,19 +45,23 @@ bool ReadsTheSame(const Codec& codec, const Value& vector, int version) {
 }
 
 // A version without vectors of its own for a message borrows those that it would read the same.
-std::vector<const Value*> VectorsFor(const CaseBuilder& builder) {
+std::vector<const Value*> VectorsFor(const CaseBuilder& builder, const SuitePart& part) {
   const std::vector<Value>& all = VectorsOf(builder.codec().name());
   std::set<std::string> has_own;
   for (const Value& vector : all) {
     if (WriterOf(vector) == builder.version()) has_own.insert(vector["message"].text());
   }
+  const int reference = builder.codec().traits().reference_version;
+  const bool borrows_from_reference =
+      part.always_lends_reference_vectors && builder.version() > reference;
   std::vector<const Value*> chosen;
   for (const Value& vector : all) {
     const std::string& message = vector["message"].text();
     if (!builder.IsInScope(message)) continue;
     const bool is_own = WriterOf(vector) == builder.version();
-    if (is_own ||
-        (!has_own.contains(message) && ReadsTheSame(builder.codec(), vector, builder.version()))) {
+    const bool may_borrow =
+        !has_own.contains(message) || (borrows_from_reference && WriterOf(vector) == reference);
+    if (is_own || (may_borrow && ReadsTheSame(builder.codec(), vector, builder.version()))) {
       chosen.push_back(&vector);
     }
   }
@@ -144,7 +148,7 @@ void AddRewritten(CaseBuilder& builder, const SuitePart& part, Models& models) {
 void AddVersion(CaseBuilder& builder, const SuitePart& part) {
   const Codec& codec = builder.codec();
   Models models;
-  for (const Value* vector : VectorsFor(builder)) {
+  for (const Value* vector : VectorsFor(builder, part)) {
     const Context context{builder.version(), IsFromClient(*vector)};
     const Buffer bytes = BytesOf(*vector);
     const Grade grade = part.grade_vector(*vector);

@@ -33,6 +33,10 @@ struct SuitePart {
   // hinted quantities are varied in required cases.
   bool reads_any_value = true;
 
+  // Whether later versions borrow the reference version's vectors even beside their own, because
+  // those are few.
+  bool always_lends_reference_vectors = false;
+
   GeneratorHints hints;
   std::string_view partly_laid_out;  // A message that cannot be generated.
   // Checked messages that have parts which are taken on trust.

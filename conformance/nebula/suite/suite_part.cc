@@ -340,6 +340,7 @@ constinit const SuitePart kSuitePart = {.grade = GradeCase,
                                         .grade_vector = GradeVector,
                                         .as_altered = AsAltered,
                                         .add_cases = AddCases,
+                                        .always_lends_reference_vectors = true,
                                         .hints = kHints};
 
 }  // namespace wiretape::nebula
