@@ -43,7 +43,7 @@ namespace Wiretape
         public string? Detail;
         public long TimeNs;
 
-        /// <summary>How many polls had begun.</summary>
+        /// <summary>How many polls had begun. A stop that closes links counts as one.</summary>
         public long Poll;
 
         /// <summary>The bytes of a message, or the records that were dropped.</summary>

@@ -76,6 +76,9 @@ namespace Wiretape
         {
             lock (_lock)
             {
+                // The node never polled these closes. Were they part of its last poll, a replay
+                // would end the links before the node had sent its answers to that poll.
+                if (_open.Count > 0) _polls++;
                 foreach (Link link in _open.Values.OrderBy(open => open.Serial).ToList())
                 {
                     Close(link, TransportEvents.ClosedHere);

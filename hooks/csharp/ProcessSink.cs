@@ -26,14 +26,13 @@ namespace Wiretape
         {
             _command = new ProcessStartInfo(wiretape)
             {
-                ArgumentList = { "record", "--stdin" },
+                Arguments = "record --stdin " + CommandLine.Join(flags),
                 UseShellExecute = false,
                 CreateNoWindow = true,
                 RedirectStandardInput = true,
                 RedirectStandardOutput = true,
                 StandardInputEncoding = new UTF8Encoding(encoderShouldEmitUTF8Identifier: false),
             };
-            foreach (string flag in flags) _command.ArgumentList.Add(flag);
         }
 
         public override void Write(ReadOnlySpan<byte> lines)

@@ -40,6 +40,10 @@ namespace Wiretape
             _inner = inner ?? throw new ArgumentNullException(nameof(inner));
             if (sink == null) throw new ArgumentNullException(nameof(sink));
             options ??= new RecordingOptions();
+            if (options.CloseTimeout.TotalMilliseconds is < Timeout.Infinite or > int.MaxValue)
+            {
+                throw new ArgumentException("CloseTimeout must be infinite, or from 0 to 24 days.");
+            }
 
             var replay = inner as ReplayTransport;
             _backlog = new Backlog(
@@ -61,6 +65,7 @@ namespace Wiretape
             // The messages before a crash are the ones that matter.
             AppDomain.CurrentDomain.ProcessExit += OnProcessEnding;
             AppDomain.CurrentDomain.UnhandledException += OnProcessEnding;
+            AppDomain.CurrentDomain.DomainUnload += OnDomainUnload;
         }
 
         /// <summary>How many records were lost to a full backlog or a failing sink.</summary>
@@ -75,7 +80,8 @@ namespace Wiretape
 
         public int LocalPort => _inner.LocalPort;
 
-        public string SecurityError => (_inner as ISecureTransport)?.SecurityError ?? "";
+        public string SecurityError =>
+            _inner is ISecureTransport secure ? secure.SecurityError : "";
 
         public bool IsEncrypted(int peerId) =>
             _inner is ISecureTransport secure && secure.IsEncrypted(peerId);
@@ -148,15 +154,24 @@ namespace Wiretape
             }
             finally
             {
-                AppDomain.CurrentDomain.ProcessExit -= OnProcessEnding;
-                AppDomain.CurrentDomain.UnhandledException -= OnProcessEnding;
-                _log.Stopped();
-                _backlog.Close();
-                _writer.Join(_closeTimeout);
+                EndRecording();
             }
         }
 
         private static long WallClockNs() => 100 * (DateTime.UtcNow - DateTime.UnixEpoch).Ticks;
+
+        private void EndRecording()
+        {
+            AppDomain.CurrentDomain.ProcessExit -= OnProcessEnding;
+            AppDomain.CurrentDomain.UnhandledException -= OnProcessEnding;
+            AppDomain.CurrentDomain.DomainUnload -= OnDomainUnload;
+            _log.Stopped();
+            _backlog.Close();
+            _writer.Join(_closeTimeout);
+        }
+
+        // Unity's editor unloads the domain to reload scripts, which aborts the writer's thread.
+        private void OnDomainUnload(object? sender, EventArgs e) => EndRecording();
 
         private void OnProcessEnding(object? sender, EventArgs e) =>
             WaitUntilWritten(_closeTimeout);

@@ -133,8 +133,10 @@ namespace Wiretape
             while (_next != null && PollOf(_next) <= _poll)
             {
                 ReplayStep step = _next;
-                if (WaitsForDial(step)) return;
+
+                // The time comes first, since the node may dial on a timer that follows it.
                 TimeNs = Math.Max(TimeNs, step.TimeNs ?? 0);
+                if (WaitsForDial(step)) return;
                 Advance(); // If the handler throws, the step is not delivered again.
                 Deliver(step, handler);
             }

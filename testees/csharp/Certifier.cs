@@ -31,12 +31,11 @@ namespace Wiretape
         {
             var command = new ProcessStartInfo(wiretape)
             {
-                ArgumentList = { "certify", "--json", "--testee", testee },
+                Arguments = "certify --json --testee " + CommandLine.Join(flags.Prepend(testee)),
                 UseShellExecute = false,
                 RedirectStandardOutput = true,
                 RedirectStandardError = true,
             };
-            foreach (string flag in flags) command.ArgumentList.Add(flag);
 
             // Both pipes are read at once, or the program could block on the one that is not.
             using Process process = Process.Start(command)!;

@@ -15,6 +15,12 @@ export DOTNET_ROOT=$cache/dotnet-$version/lib/dotnet
   fail "the .NET SDK is installed with micromamba, mamba or conda; put one of them on PATH"
 PATH=$DOTNET_ROOT:$PATH
 
+mono_version=6.12.0.199
+export WIRETAPE_MONO=$cache/mono-$mono_version/bin/mono
+[[ -x $WIRETAPE_MONO ]] ||
+  install_conda_packages "$cache/mono-$mono_version" "mono=$mono_version" ||
+  fail "Mono is installed with micromamba, mamba or conda; put one of them on PATH"
+
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 here=cli/tests/dotnet

@@ -1,3 +1,4 @@
+using System.Diagnostics;
 using static Wiretape.Tests.Messages;
 
 namespace Wiretape.Tests;
@@ -148,6 +149,27 @@ internal sealed class BacklogTests : RecorderCase
     {
         Options.BacklogBytes = 1023;
         Assert.Throws<ArgumentException>(Poll);
+    }
+
+    public void ATimeoutThatDisposeCouldNotUseIsRefusedAtTheStart()
+    {
+        foreach (TimeSpan timeout in new[] { TimeSpan.MaxValue, TimeSpan.FromSeconds(-1) })
+        {
+            Options.CloseTimeout = timeout;
+            Assert.Contains("CloseTimeout", Assert.Throws<ArgumentException>(Poll));
+        }
+    }
+
+    public void FlagsReachTheProgramAsTheyAre()
+    {
+        string[] flags = ["", "a b", "\"a\"", @"C:\my games\", "a\\\"b", "it's $0"];
+        var command = new ProcessStartInfo("printf")
+        {
+            Arguments = CommandLine.Join(["%s|", .. flags]),
+            RedirectStandardOutput = true,
+        };
+        using var printf = Process.Start(command)!;
+        Assert.Sequence(flags, printf.StandardOutput.ReadToEnd().Split('|')[..^1]);
     }
 
     private void StallAfterOpening(int peer)

@@ -81,6 +81,13 @@ internal sealed class RecordingTests : RecorderCase
         Assert.Equal("bad certificate", secure.SecurityError);
     }
 
+    public void ANullSecurityErrorStaysNull()
+    {
+        var inner = new SecureTransport { SecurityError = null! };
+        using var recorder = new RecordingTransport(inner, Sink);
+        Assert.That(recorder.SecurityError == null);
+    }
+
     public void APlainTransportIsNotEncrypted()
     {
         Accept(3);
@@ -212,7 +219,7 @@ internal sealed class RecordingTests : RecorderCase
 
     private sealed class SecureTransport : FakeTransport, ISecureTransport
     {
-        public string SecurityError => "bad certificate";
+        public string SecurityError { get; init; } = "bad certificate";
 
         public bool IsEncrypted(int peerId) => peerId == 3;
     }

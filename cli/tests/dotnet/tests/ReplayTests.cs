@@ -88,6 +88,30 @@ internal sealed class ReplayTests : ReplayCase
         ExpectPolls("+5, 3:1e");
     }
 
+    public void ANodeThatDialsOnATimerIsGivenTheTime()
+    {
+        Load(
+            "{'from':3,'link':1,'poll':1,'time_ns':'1000','event':'open'}",
+            "{'to':5,'link':2,'poll':3,'time_ns':'2000','event':'open'}");
+        Assert.Sequence(["+3", "", ""], [Poll(), Poll(), Poll()]);
+        Assert.Equal(2000, Replay.TimeNs);
+        Replay.Connect("a", 1);
+        ExpectPolls("+5");
+    }
+
+    public void TheEndOfARecordingLeavesTheLastPollItsLinks()
+    {
+        var live = new FakeTransport();
+        using (var recorder = new RecordingTransport(live, new RotatingFileSink(PathOf("game"))))
+        {
+            live.Accept(3);
+            live.Arrive(3, [30]);
+            recorder.Poll(_ => { });
+        }
+        LoadFiles(PartsOf("game"));
+        ExpectPolls("+3, 3:1e", "-3 ClosedHere");
+    }
+
     public void ALinkThatTheNodeNeverDialsIsAGap()
     {
         Options.PollsToWaitForDial = 2;
