@@ -21,6 +21,9 @@ namespace Wiretape
     /// </summary>
     public sealed class ReplayTransport : ITransport, ISecureTransport
     {
+        // At 60 polls a second, this is a silence of 19 days.
+        private const long MaxIdlePolls = 100_000_000;
+
         private readonly bool _encrypted;
         private readonly int _pollsToWaitForDial;
         private readonly Action<ReplayedHello>? _supplyTokens;
@@ -59,12 +62,15 @@ namespace Wiretape
             IEnumerable<ReplayStep> script = ReplayScript.Read(files, options.Node);
             long? firstPoll = null;
             long? startNs = null;
+            ReplayStep? previous = null;
             int count = 0;
             foreach (ReplayStep step in script)
             {
                 firstPoll ??= step.Poll;
                 startNs ??= step.TimeNs;
                 if (step.Kind is StepKind.Open or StepKind.FailedDial) _peers.Expect(step.Link!);
+                if (previous != null) RefuseEndlessSilence(previous, step);
+                previous = step;
                 count++;
             }
             _hasPolls = firstPoll != null;
@@ -154,6 +160,17 @@ namespace Wiretape
         }
 
         public void Dispose() => Stop();
+
+        // The node is polled through every silence, so a damaged number would stall the replay.
+        private void RefuseEndlessSilence(ReplayStep previous, ReplayStep step)
+        {
+            long? idlePolls = step.Poll - previous.Poll;
+            idlePolls ??= (step.TimeNs - previous.TimeNs) / _tickNs;
+            if (idlePolls > MaxIdlePolls)
+            {
+                throw step.Line.Refuse($"it follows a silence of more than {MaxIdlePolls} polls");
+            }
+        }
 
         private void Advance() => _next = _steps.MoveNext() ? _steps.Current : null;
 

@@ -149,7 +149,7 @@ namespace Wiretape
                 {
                     // It has gone with its folder.
                 }
-                catch (IOException)
+                catch (Exception error) when (error is IOException or UnauthorizedAccessException)
                 {
                     return; // Windows keeps a file that someone is reading. We try again later.
                 }

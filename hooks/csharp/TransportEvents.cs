@@ -7,7 +7,7 @@ namespace Wiretape
 {
     /// <summary>
     /// All that depends on which Nebula this is compiled against. Up to 0.1.0-beta.2,
-    /// <see cref="TransportEvent"/> has no <c>Sequenced</c> field and no constructor that sets it.
+    /// <see cref="TransportEvent"/> has no <c>Sequenced</c> field.
     /// </summary>
     internal static class TransportEvents
     {
@@ -22,11 +22,8 @@ namespace Wiretape
 
         private static readonly bool HasSequencedField = IsField(default(TransportEvent).Sequenced);
 
-        private static readonly ConstructorInfo? SequencedConstructor =
-            typeof(TransportEvent).GetConstructor(new[]
-            {
-                typeof(TransportEvent.Kind), typeof(int), typeof(ArraySegment<byte>), typeof(bool),
-            });
+        private static readonly FieldInfo? SequencedField =
+            typeof(TransportEvent).GetField("Sequenced");
 
         /// <summary>False means reliable, or that the transport cannot tell.</summary>
         public static bool IsSequenced(in TransportEvent received) =>
@@ -41,12 +38,9 @@ namespace Wiretape
         public static TransportEvent Data(int peer, byte[] message, bool sequenced)
         {
             var data = new ArraySegment<byte>(message);
-            if (!sequenced || SequencedConstructor == null)
-            {
-                return new TransportEvent(TransportEvent.Kind.Data, peer, data);
-            }
-            object[] arguments = { TransportEvent.Kind.Data, peer, data, true };
-            return (TransportEvent)SequencedConstructor.Invoke(arguments);
+            object received = new TransportEvent(TransportEvent.Kind.Data, peer, data);
+            SequencedField?.SetValue(received, sequenced);
+            return (TransportEvent)received;
         }
 
         public static string Describe(TransportDisconnectReason reason) =>

@@ -23,6 +23,7 @@ internal sealed class BadReplayInputTests : ReplayCase
             ("{'from':3,'hex':'1e','time_ns':'noon'}", "\"time_ns\": expected an integer"),
             ("{'from':3,'hex':'1e','time_ns':-1}", "\"time_ns\" is negative"),
             ("{'from':3,'hex':'1e','poll':4}", "\"poll\" falls from 5 to 4"),
+            ("{'from':3,'hex':'1e','poll':100000006}", "it follows a silence of more than"),
             ("{'event':'open','detail':'another trace starts'}", "another recording starts here"),
             ("{'recording':'ab'}", "\"part\": expected an integer, found null"),
         ];
@@ -31,6 +32,13 @@ internal sealed class BadReplayInputTests : ReplayCase
             Assert.Contains($"in.jsonl:3: {cause}", Refusal(Write("in.jsonl", Good, "", line)));
         }
     }
+
+    public void ATimeThatJumpsByYearsIsRefused() => Assert.Contains(
+        "a:2: it follows a silence of more than 100000000 polls",
+        Refusal(Write(
+            "a",
+            "{'from':3,'hex':'1e','time_ns':1}",
+            "{'from':3,'hex':'1e','time_ns':1700000000000000000}")));
 
     public void PartsOfTwoRecordingsAreRefused() => Assert.Contains(
         "b:1: this is not a part of recording ab",
