@@ -2,8 +2,8 @@
 
 Usage, from the repository's root: python3 tools/coverage.py [--files] [PATTERN...]
 
-The patterns are Bazel's, and choose the tests; the default is all but the long ones. With --files it lists
-each file. When it runs all tests, it fails if a layer is below LEAST_PERCENT.
+The patterns are Bazel's, and choose the tests; the default is all but the long ones. With --files
+it lists each file. When it runs all tests, it fails if a layer is below LEAST_PERCENT.
 """
 
 import argparse
