@@ -44,7 +44,7 @@ class Keys {
   // "role:name"; an empty role stands for one that a capture did not reveal.
   Endpoint End(std::string_view key, const Codec& codec) {
     const std::string label = Text(key);
-    const Endpoint peer{.name = label};
+    Endpoint peer{.name = label};
     if (IsNumberedPeer(peer) && codec.traits().default_sender.empty()) return peer;
     Endpoint end = Endpoint::Labelled(label);
     if (end.role.empty()) return end;

@@ -130,7 +130,13 @@ void NetworkStack::Unwrap(Layer layer, size_t cut, int tunnels, Visitor visit) {
     SkipUnreadable();
   } else if (ip->protocol == kTcp) {
     visit(segment);
-  } else if (SizeOfFirstTunnelDatagram(segment.payload) < segment.payload.size()) {
+  } else {
+    UnwrapDatagram(segment, tunnels, visit);
+  }
+}
+
+void NetworkStack::UnwrapDatagram(const Segment& segment, int tunnels, Visitor visit) {
+  if (SizeOfFirstTunnelDatagram(segment.payload) < segment.payload.size()) {
     UnwrapJoinedDatagrams(OwnedSegment(segment), tunnels, visit);
   } else if (const std::optional<Layer> carried = UdpTunnelPayload(segment)) {
     Unwrap(*carried, segment.uncaptured, tunnels + 1, visit);

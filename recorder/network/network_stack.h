@@ -49,6 +49,9 @@ class NetworkStack {
   // Goes through any tunnels to the innermost segments. `tunnels` counts those around the layer.
   void Unwrap(Layer layer, size_t cut, int tunnels, Visitor visit);
 
+  // A UDP datagram may be a tunnel's, or several of those that were joined.
+  void UnwrapDatagram(const Segment& segment, int tunnels, Visitor visit);
+
   // It needs a copy, since reassembling an inner packet may overwrite a reassembled outer one.
   void UnwrapJoinedDatagrams(const OwnedSegment& joined, int tunnels, Visitor visit);
 
