@@ -89,6 +89,12 @@ TEST(RestartTest, ASilenceOnALinkThatGoesOnHidesNone) {
               Only("epoch/split-brain"));
 }
 
+TEST(RestartTest, AStateThatOvertakesTheSpawnOfANewLifeIsNotOfTheOldOne) {
+  EXPECT_THAT(Found({Start(), Restart(), Spawn(kW3, kGateway, 2), Despawn(kW3, kGateway, 2),
+                     State(kW1, kW2, 1).At(30), Spawn(kW1, kW2, 1), Transfer(kW1, kW2, 2)}),
+              IsEmpty());
+}
+
 // Two entities have the ship's id: the old one at worker 2, and the new one at worker 1.
 Lines WithANamesake(const Lines& more) {
   Lines lines = {Start(), Spawn(kW2, kGateway, 3), Restart(), Spawn(kW1, kGateway, 1)};

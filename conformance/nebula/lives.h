@@ -116,6 +116,8 @@ class Lives {
   // Call it once the evidence has been judged.
   void NoteSeen(Life& life, const Evidence& evidence) const {
     life.last_seen_ns = evidence.moment.time_ns;
+    // A state may overtake the spawn of the next life, and then says nothing of this one.
+    if (MayBeSucceeded(life, evidence.stated.net_id)) return;
     life.sightings.Add(mesh_.workers(), evidence.stated.net_id, mesh_.now_ns());
   }
 
