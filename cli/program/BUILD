@@ -17,7 +17,7 @@ wiretape_library(
         "progress.h",
         "stop_signal.h",
     ],
-    apart = ["command_line.cc"],  # It has flags of its own, in .bazelrc.
+    apart = ["command_line.cc"],  # Only it needs CLI11, which is slow to compile.
     deps = [
         "//core/base",
         "//core/io",

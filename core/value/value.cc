@@ -31,6 +31,8 @@ Value Value::Array(std::initializer_list<Value> items) {
 
 Value Value::Object(std::initializer_list<std::pair<std::string_view, Value>> members) {
   Value object(Kind::kObject, 0);
+  object.keys_.reserve(members.size());
+  object.items_.reserve(members.size());
   for (const auto& [key, value] : members) object.Add(key, value);
   return object;
 }
