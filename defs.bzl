@@ -5,7 +5,10 @@ load("@rules_cc//cc:defs.bzl", "cc_binary")
 def _quoted(word):
     return "'%s'" % word.replace("'", "'\\''").replace("$", "$$")
 
-def wiretape_trace_test(name, traces, expected = None, expect_inconclusive = False, key_file = None, flags = [], data = [], **kwargs):
+def _distinct_labels(files):
+    return depset([native.package_relative_label(file) for file in files if file]).to_list()
+
+def wiretape_trace_test(name, traces, expected = None, expect_inconclusive = False, key_file = None, flags = [], data = [], matches = None, diff_flags = [], **kwargs):
     """Runs `wiretape check` on each trace. Shards share out the traces.
 
     Args:
@@ -16,10 +19,16 @@ def wiretape_trace_test(name, traces, expected = None, expect_inconclusive = Fal
       key_file: A file of keys for encrypted traffic.
       flags: More flags for `wiretape check`.
       data: More files that those flags name.
+      matches: A recording that each trace must also match, by `wiretape diff`.
+      diff_flags: More flags for `wiretape diff`.
       **kwargs: Attributes of any test, such as `shard_count`.
     """
     if not traces:
         fail("%s: `traces` is empty, and a test of nothing would pass" % name)
+    if diff_flags and not matches:
+        fail("%s: `diff_flags` needs `matches`" % name)
+    key_args = ["--key-file $(rootpath %s)" % key_file] if key_file else []
+    diff_args = ["$(rootpath %s)" % matches] + key_args + [_quoted(flag) for flag in diff_flags] if matches else []
     files = {flag: file for flag, file in [("--expect", expected), ("--key-file", key_file)] if file}
     native.sh_test(
         name = name,
@@ -27,8 +36,8 @@ def wiretape_trace_test(name, traces, expected = None, expect_inconclusive = Fal
         args = ["$(rootpath %s)" % Label("//cli:wiretape"), "3" if expect_inconclusive else "0"] +
                ["%s $(rootpath %s)" % entry for entry in files.items()] +
                [_quoted(flag) for flag in flags] +
-               ["--"] + ["$(rootpaths %s)" % trace for trace in traces],
-        data = traces + files.values() + data + [Label("//cli:wiretape")],
+               ["--"] + diff_args + ["--"] + ["$(rootpaths %s)" % trace for trace in traces],
+        data = _distinct_labels(traces + files.values() + data + [matches, Label("//cli:wiretape")]),
         **kwargs
     )
 
@@ -60,6 +69,6 @@ def wiretape_conformance_test(name, testee = None, testee_args = [], library = N
         name = name,
         srcs = [Label("//tools:run_conformance_test.sh")],
         args = ["$(rootpath %s)" % runner] + args,
-        data = depset([native.package_relative_label(file) for file in data + [runner, testee, known_failures] if file]).to_list(),
+        data = _distinct_labels(data + [runner, testee, known_failures]),
         **kwargs
     )

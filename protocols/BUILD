@@ -35,7 +35,10 @@ wiretape_library(
         "//recorder/nebula",
         "//replayer/bedrock",
         "//replayer/beta",
+        "//replayer/beta/live",
         "//replayer/java",
+        "//replayer/java/live",
+        "//replayer/live",
         "//replayer/nebula",
     ],
 )

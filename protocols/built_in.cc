@@ -15,11 +15,24 @@
 #include "recorder/java/recorder.h"
 #include "recorder/nebula/recorder.h"
 #include "replayer/bedrock/state.h"
+#include "replayer/beta/live/live_part.h"
 #include "replayer/beta/state.h"
+#include "replayer/java/live/live_part.h"
 #include "replayer/java/state.h"
+#include "replayer/live/live_part.h"
 #include "replayer/nebula/states.h"
 
 namespace wiretape {
+namespace {
+
+// Their sessions rest on keys and tokens that a recording does not hold.
+constexpr LivePart kNebulaLivePart = {
+    .instead = "its hook in hooks/csharp records a game, and replays into one: see docs/csharp.md"};
+constexpr LivePart kBedrockLivePart = {
+    .instead =
+        "record the program with its hook, hooks/bedrock-protocol.js, and use check or diff"};
+
+}  // namespace
 
 const ProtocolList& BuiltInProtocols() {
   static const ProtocolList kProtocols = {
@@ -27,22 +40,26 @@ const ProtocolList& BuiltInProtocols() {
        .recorder = &nebula::kRecorder,
        .states = &nebula::kStateModel,
        .rules = &nebula::kRuleBook,
-       .suite = &nebula::kSuitePart},
+       .suite = &nebula::kSuitePart,
+       .live = &kNebulaLivePart},
       {.codec = bedrock::GetCodec(),
        .recorder = &bedrock::kRecorder,
        .states = &bedrock::kStateModel,
        .rules = &bedrock::kRuleBook,
-       .suite = &minecraft::kBedrockSuitePart},
+       .suite = &minecraft::kBedrockSuitePart,
+       .live = &kBedrockLivePart},
       {.codec = java::GetCodec(),
        .recorder = &java::kRecorder,
        .states = &java::kStateModel,
        .rules = &java::kRuleBook,
-       .suite = &minecraft::kJavaSuitePart},
+       .suite = &minecraft::kJavaSuitePart,
+       .live = &java::kLivePart},
       {.codec = beta::GetCodec(),
        .recorder = &beta::kRecorder,
        .states = &beta::kStateModel,
        .rules = &beta::kRuleBook,
-       .suite = &minecraft::kBetaSuitePart},
+       .suite = &minecraft::kBetaSuitePart,
+       .live = &beta::kLivePart},
   };
   return kProtocols;
 }

@@ -93,6 +93,9 @@ class AuthorityState {
   // so be reported without all of its entities' values in memory at once.
   virtual Value ReportSome(EntityFilter keeps) const = 0;
 
+  // What Report lists for one entity, or null if it is not held.
+  virtual Value ReportEntity(EntityId id) const = 0;
+
   // Far cheaper than Report, so that a timeline can ask after every record.
   virtual EntitySnapshot SnapshotOf(EntityId /*id*/) const { return {}; }
 

@@ -31,10 +31,15 @@ class MarkedState : public AuthorityState {
   Value ReportSome(EntityFilter keeps) const override {
     Value entities = Value::Array();
     for (const EntityId id : held_) {
-      Value report = Value::Object({{"id", Value(codec_.EntityName(id), Value::Style::kNumber)}});
+      Value report = ReportEntity(id);
       if (keeps(report)) entities.Push(std::move(report));
     }
     return Value::Object({{"entities", entities}});
+  }
+
+  Value ReportEntity(EntityId id) const override {
+    if (!held_.contains(id)) return {};
+    return Value::Object({{"id", Value(codec_.EntityName(id), Value::Style::kNumber)}});
   }
 
   EntitySnapshot SnapshotOf(EntityId id) const override { return {.held = held_.contains(id)}; }

@@ -28,6 +28,7 @@ class LoggingState : public AuthorityState {
   void Disconnect(const Endpoint& peer, Decisions& /*decisions*/) override {
     log_.push_back(fmt::format("{} loses {}", self_, peer.name));
   }
+  Value ReportEntity(EntityId /*id*/) const override { return {}; }
   Value ReportSome(EntityFilter /*keeps*/) const override {
     return Value::Object({{"entities", Value::Array()}});
   }

@@ -5,6 +5,7 @@ package_group(
     name = "users",
     packages = [
         "//cli/...",
+        "//conformance/diff",
         "//simulator/...",
         "//tools/...",
     ],

@@ -17,6 +17,8 @@ std::unique_ptr<Command> InfoCommand(const ProtocolList& protocols);
 std::unique_ptr<Command> DumpCommand(const ProtocolList& protocols);
 std::unique_ptr<Command> ReplayCommand(const ProtocolList& protocols);
 std::unique_ptr<Command> CheckCommand(const ProtocolList& protocols);
+std::unique_ptr<Command> ProbeCommand(const ProtocolList& protocols);
+std::unique_ptr<Command> DiffCommand(const ProtocolList& protocols);
 std::unique_ptr<Command> ReportCommand(const ProtocolList& protocols);
 std::unique_ptr<Command> TesteeCommand(const ProtocolList& protocols);
 std::unique_ptr<Command> MergeCommand(const ProtocolList& protocols);

@@ -143,6 +143,18 @@ TEST_F(ToyCommandsTest, ReplayFollowsTheMarks) {
   EXPECT_THAT(Wiretape("replay good.jsonl --entity 8"), HasSubstr("Remove: applied (removed)"));
 }
 
+TEST_F(ToyCommandsTest, DiffFindsAnExtraMessage) {
+  EXPECT_EQ(Json("diff good.jsonl good.jsonl")["verdict"], Value("same"));
+  EXPECT_THAT(Wiretape("diff good.jsonl bad.jsonl", Exit::kFailed),
+              HasSubstr("extra message: Move"));
+}
+
+TEST_F(ToyCommandsTest, ProbeRefusesAProtocolThatItCannotSpeak) {
+  testing::internal::CaptureStderr();
+  Wiretape("probe 1 --protocol toy", Exit::kUnable);
+  EXPECT_THAT(testing::internal::GetCapturedStderr(), HasSubstr("cannot speak toy"));
+}
+
 TEST_F(ToyCommandsTest, CheckPassesGoodTrafficAndFailsBad) {
   EXPECT_EQ(Json("check good.jsonl")["verdict"].text(), "pass");
   const Value result = Json("check bad.jsonl --junit out.xml", Exit::kFailed);

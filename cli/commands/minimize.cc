@@ -32,6 +32,7 @@ class MinimizeInput : public Command {
     if (lock_step_.has_testee() == !rule_.empty()) return Fail("give either --rule or --testee");
     if (lock_step_.has_testee()) return ShrinkDivergence();
     if (lock_step_.first_seed()) return Fail("--faults and --seeds need --testee");
+    if (Status refused = lock_step_.RefuseWithoutTestee(); !refused) return Forward(refused);
     const Result<const Rule*> rule = RuleNamed(protocols_, rule_);
     if (!rule) return Forward(rule, "--rule");
     if (Status ready = Prepare(traffic_, output_); !ready) return Forward(ready);
@@ -71,11 +72,11 @@ class MinimizeInput : public Command {
     if (Status opened = output_.Open(traffic_.files()); !opened) return Forward(opened);
     const Result<LockStepFlags::Found> found = lock_step_.Search(traffic_);
     if (!found) return Forward(found);
-    if (!found->result.divergence) return Fail("the testee does not diverge on this input");
-    const Divergence& divergence = *found->result.divergence;
+    if (found->result.divergences.empty()) return Fail("the testee does not diverge on this input");
+    const Divergence& divergence = found->result.divergences.front();
     const auto records = MinimizeDivergence(
         protocols_, [&] { return LockStepFlags::Open(traffic_, found->seed); }, lock_step_.testee(),
-        divergence);
+        divergence, lock_step_.options().tolerance);
     if (!records) return Forward(records);
     VectorSource source(*records);
     if (Status written = output_.WriteAll(source); !written) return Forward(written);

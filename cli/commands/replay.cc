@@ -1,11 +1,12 @@
 #include <set>
 
 #include "cli/commands/commands.h"
+#include "cli/commands/live_replay.h"
+#include "cli/commands/testee_replay.h"
 #include "cli/flags/lock_step_flags.h"
 #include "cli/flags/selection_flags.h"
 #include "cli/flags/traffic_flags.h"
 #include "cli/program/console.h"
-#include "cli/text/record_text.h"
 #include "cli/text/story.h"
 #include "core/base/text.h"
 #include "core/codec/entity_id.h"
@@ -37,12 +38,18 @@ class Replay : public Command {
                   entity_);
     player_.Declare(flags, "The same for all the entities of this player");
     lock_step_.Declare(flags);
+    lock_step_.DeclareKeepGoing(flags);
+    live_.Declare(flags);
     flags.Switch("--json", "Print one JSON object", json_);
-    return {"replay", "Feed traffic to each node's reference state, and print the states",
+    return {"replay",
+            "Feed traffic to each node's reference state, to a testee, or to a live program",
             "wiretape replay incident.wtape --entity 281474976710657 --until 5000"};
   }
 
   Result<Exit> Run() override {
+    if (Status refused = lock_step_.RefuseWithoutTestee(); !refused) return Forward(refused);
+    if (Status refused = live_.RefuseUnlessAskedFor(); !refused) return Forward(refused);
+    if (live_.is_asked_for()) return RunLive();
     if (lock_step_.has_testee()) return RunTestee();
     if (lock_step_.has_seeds()) return Fail("--seeds needs --testee");
     if (Status chosen = ChooseEntities(); !chosen) return Forward(chosen);
@@ -129,34 +136,15 @@ class Replay : public Command {
       return Fail("--testee does not go with --player; slice the input first");
     if (entity_ || until_ != UINT64_MAX)
       return Fail("--testee goes with neither --entity nor --until; slice the input first");
-    const Result<LockStepFlags::Found> found = lock_step_.Search(traffic_);
-    if (!found) return Forward(found);
-    const auto& [compared, divergence] = found->result;
-    Value json = Value::Object({{"compared", compared}, {"divergence", Value()}});
-    std::string text =
-        fmt::format("the testee agrees with the reference on {}\n", Count(compared, "message"));
-    if (divergence) {
-      const Record record = divergence->record.view();
-      json.Set("divergence", Value::Object({{"record", record.number},
-                                            {"node", divergence->node},
-                                            {"field", divergence->path},
-                                            {"expected", divergence->expected},
-                                            {"actual", divergence->actual},
-                                            {"message", divergence->message},
-                                            {"faults", ToValue(found->seed)}}));
-      text = fmt::format("{} diverges at record {}{}: {}\n  {}", Printable(divergence->node),
-                         record.number,
-                         found->seed ? fmt::format(" with --faults {}", *found->seed) : "",
-                         divergence->message, RecordText(protocols_, record));
-    }
-    if (json_) {
-      PrintJson(json);
-    } else {
-      Print(text);
-    }
-    if (divergence) return Exit::kFailed;
-    if (compared == 0) Warn("no message goes to a role and version that the testee claims");
-    return compared == 0 ? Exit::kIncomplete : traffic_.exit();
+    return ReplayIntoTestee(protocols_, traffic_, lock_step_, json_);
+  }
+
+  Result<Exit> RunLive() {
+    if (lock_step_.has_testee() || lock_step_.first_seed())
+      return Fail("--to and --listen go with neither --testee nor --faults");
+    if (tells_a_story() || until_ != UINT64_MAX)
+      return Fail("--to and --listen go with none of --entity, --player and --until");
+    return live_.Run(traffic_, lock_step_.timeout_seconds(), json_);
   }
 
   void PrintSteps(const Record& record, EntityId entity, std::vector<Value> steps) {
@@ -174,6 +162,7 @@ class Replay : public Command {
 
   TrafficFlags traffic_{protocols_};
   LockStepFlags lock_step_{protocols_};
+  LiveReplay live_{protocols_};
   uint64_t until_ = UINT64_MAX;
   std::optional<EntityId> entity_;
   PlayerFlag player_{protocols_};

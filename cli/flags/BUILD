@@ -10,6 +10,7 @@ wiretape_library(
         "quantity_flags.cc",
         "reported_traffic.cc",
         "selection_flags.cc",
+        "session_output.cc",
         "trace_output.cc",
         "traffic_flags.cc",
     ],
@@ -19,6 +20,7 @@ wiretape_library(
         "quantity_flags.h",
         "reported_traffic.h",
         "selection_flags.h",
+        "session_output.h",
         "testee_flags.h",
         "trace_output.h",
         "traffic_flags.h",
@@ -41,6 +43,20 @@ wiretape_library(
         "//recorder/redact",
         "//replayer",
         "//replayer/testee",
+    ],
+)
+
+# Apart, since a wiretape_conformance_test with a `library` has no use for the reports.
+wiretape_library(
+    name = "verdict",
+    srcs = ["verdict_flags.cc"],
+    hdrs = ["verdict_flags.h"],
+    deps = [
+        ":flags",
+        "//cli/program",
+        "//conformance/check",
+        "//conformance/report",
+        "//core/io",
     ],
 )
 

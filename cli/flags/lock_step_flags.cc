@@ -1,5 +1,6 @@
 #include "cli/flags/lock_step_flags.h"
 
+#include "cli/flags/quantity_flags.h"
 #include "core/base/text.h"
 #include "replayer/faults.h"
 
@@ -15,6 +16,20 @@ void LockStepFlags::Declare(Flags& flags) {
                });
   flags.Number("--seeds", "With --testee: try this many seeds of faults, from --faults or 1 on",
                seeds_, 1, UINT32_MAX);
+  flags.Number("--tolerance", "With --testee: how far off a position may be", options_.tolerance, 0,
+               kLargestTolerance);
+}
+
+void LockStepFlags::DeclareKeepGoing(Flags& flags) {
+  flags.Switch("--keep-going", "With --testee: list every divergence, not only the first",
+               options_.keeps_going);
+}
+
+Status LockStepFlags::RefuseWithoutTestee() const {
+  if (has_testee()) return {};
+  if (options_.tolerance > 0) return Fail("--tolerance needs --testee");
+  if (options_.keeps_going) return Fail("--keep-going needs --testee");
+  return {};
 }
 
 std::optional<uint64_t> LockStepFlags::first_seed() const {
@@ -36,13 +51,13 @@ Result<LockStepFlags::Found> LockStepFlags::Search(TrafficFlags& traffic) {
 
   Found found{.seed = first_seed()};
   const uint64_t tries = std::max<uint64_t>(seeds_, 1);
-  for (uint64_t tried = 0; tried < tries && !found.result.divergence; ++tried) {
+  for (uint64_t tried = 0; tried < tries && found.result.divergences.empty(); ++tried) {
     if (tried > 0) ++*found.seed;
-    const auto source = Open(traffic, found.seed);
-    if (!source) return Forward(source);
-    Result<LockStepResult> result = ReplayInLockStep(protocols_, **source, *running_);
+    const auto reopen = [&] { return Open(traffic, found.seed); };
+    Result<LockStepResult> result = ReplayInLockStep(protocols_, reopen, *running_, options_);
     if (!result) return Forward(result);
-    found.result = {found.result.compared + result->compared, std::move(result->divergence)};
+    result->compared += found.result.compared;
+    found.result = std::move(*result);
   }
   return found;
 }

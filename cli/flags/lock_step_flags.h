@@ -18,10 +18,19 @@ class LockStepFlags {
   };
 
   void Declare(Flags& flags);
+  // --keep-going, which only some commands have a use for.
+  void DeclareKeepGoing(Flags& flags);
 
   bool has_testee() const { return !testee_.command.empty(); }
   // Whether the user asked for several seeds.
   bool has_seeds() const { return seeds_ > 0; }
+
+  const LockStepOptions& options() const { return options_; }
+  // Nothing unless the user gave --timeout.
+  std::optional<double> timeout_seconds() const { return testee_.given_timeout(); }
+
+  // Fails if a flag was given that means nothing without a testee.
+  Status RefuseWithoutTestee() const;
 
   // The inputs under the faults of one seed, or of none.
   static Result<std::unique_ptr<RecordSource>> Open(TrafficFlags& traffic,
@@ -38,6 +47,7 @@ class LockStepFlags {
  private:
   const ProtocolList& protocols_;
   TesteeFlags testee_;
+  LockStepOptions options_;
   std::optional<uint64_t> faults_;
   uint64_t seeds_ = 0;
   std::unique_ptr<Testee> running_;

@@ -5,6 +5,8 @@
 
 namespace wiretape::cli {
 
+constexpr double kLargestTolerance = 1e9;
+
 // Bytes, or a number with K, M, G or T, which count in 1024s.
 void DeclareSize(Flags& flags, std::string name, std::string help, uint64_t& bytes);
 

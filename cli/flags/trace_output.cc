@@ -7,11 +7,12 @@
 
 namespace wiretape::cli {
 
+Flag& TraceOutput::DeclarePath(Flags& flags, std::string help) {
+  return flags.Text("-o,--output", "TRACE", std::move(help), path_);
+}
+
 void TraceOutput::Declare(Flags& flags) {
-  flags
-      .Text("-o,--output", "TRACE", "Where to write; a name that ends in .jsonl gets JSON Lines",
-            path_)
-      .required = true;
+  DeclarePath(flags, "Where to write; a name that ends in .jsonl gets JSON Lines").required = true;
   flags.Number("--chunk-size",
                "Payload bytes in each chunk, which is what damage can cost (default: 1 MiB)",
                options_.chunk_bytes, 1, kMaxRecordBytes);

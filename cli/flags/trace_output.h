@@ -16,6 +16,8 @@ class TraceOutput {
   explicit TraceOutput(const ProtocolList& protocols) : protocols_(protocols) {}
 
   void Declare(Flags& flags);
+  // Only -o, which may then be left out.
+  Flag& DeclarePath(Flags& flags, std::string help);
 
   // Fails if the output is one of the inputs. Call it before any long work.
   Status Open(std::span<const std::string> inputs);

@@ -10,6 +10,7 @@ filegroup(
 )
 
 DATA = {
+    "diff_test.py": ["//tools:run_trace_test.sh"],
     "docs_test.py": [
         "//:manual",
         "//testees/python:files",

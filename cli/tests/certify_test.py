@@ -8,11 +8,20 @@ import xml.etree.ElementTree as xml
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from harness import WIRETAPE, Case, json_lines
+from harness import CORPORA, WIRETAPE, Case, json_lines
 from nebula import W1, W2, G, spawn, state
 from wrong_testees import MISTAKES
 
 BUILT_IN = shlex.join([WIRETAPE, "testee"])
+
+# A filter for a testee's replies.
+DRIFTING_TESTEE = """
+import json, sys
+for reply in map(json.loads, sys.stdin):
+    for entity in reply.get("state", {}).get("entities", []):
+        entity["position"][1] += 0.00008
+    print(json.dumps(reply))
+"""
 ONE_CASE = "generated/beta/14/destroy_entity/varied-2/decode"
 
 
@@ -182,3 +191,19 @@ class LockStep(Case):
         self.run_tool("minimize", trace, *testee, "--seeds", 20, "-o", "small.jsonl")
         self.assertLessEqual(len(json_lines((self.folder / "small.jsonl").read_text())), 4)
         self.run_tool("replay", "small.jsonl", *testee, code=1)
+
+    def test_a_small_drift_is_tolerated_on_request_and_keeping_going_lists_each_entity(self):
+        drifting = self.file(DRIFTING_TESTEE, "drifting.py")
+        testee = ("--testee", f"{BUILT_IN} | python3 -u {drifting}")
+        trace = CORPORA / "beta/captures/betrock-lo.pcap"
+        first = self.replay(trace, *testee, code=1)
+        self.assertIn("position", first["divergence"]["field"])
+        self.assertNotIn("divergences", first)
+        every = self.replay(trace, *testee, "--keep-going", code=1)
+        self.assertEqual(every["divergences"][0], first["divergence"])
+        self.assertGreater(len(every["divergences"]), 1)
+        tolerant = self.replay(trace, *testee, "--tolerance", 0.0001)
+        self.assertEqual(tolerant["compared"], every["compared"])
+        self.assertIn(
+            "needs --testee", self.run_tool("replay", trace, "--keep-going", code=2).stderr
+        )

@@ -13,6 +13,7 @@ from harness import CORPORA, WIRETAPE
 from live import LiveCase
 
 PAGES = [Path("README.md"), *sorted(Path("docs").glob("*.md"))]
+JAVA_CAPTURE = CORPORA / "java/captures/scripted-1.21.4-ipv6.pcapng"
 
 
 def commands_in(page):
@@ -29,6 +30,7 @@ class DocsTest(LiveCase):
         super().setUp()
         for name in "corpora", "testees":
             (self.folder / name).symlink_to(Path(name).resolve())
+        self.run_tool("import", JAVA_CAPTURE, "-o", "known-good.wtape")
 
     def shell(self, command):
         path = f"{Path(WIRETAPE).parent}:{os.environ['PATH']}"
@@ -54,7 +56,21 @@ class DocsTest(LiveCase):
         code = recorder.stop() if recorder.place else recorder.stop(None)
         self.assertTrue(code == 3 or "CAP_NET_RAW" in recorder.errors, recorder.errors)
 
+    def talk(self, command):
+        """Runs a command that needs a live peer, with a recorded one on a port of the test's own."""
+        if " --listen " in command:
+            server = self.recorded_server(*shlex.split(command.split(" --listen ")[0])[2:])
+            return self.run_tool("probe", server.port, "--duration", 0.1)
+        server = self.recorded_server(JAVA_CAPTURE, "--speed", 1000, "--stay", 60)
+        command = re.sub(r"(localhost:)?25565", str(server.port), command)
+        if command.startswith("wiretape probe"):
+            command = re.sub(r" --duration \d+", "", command) + " --duration 1"
+        done = self.shell(command)
+        self.assertEqual(done.returncode, 0, done.stdout)
+
     def run_shown(self, command, shown=()):
+        if re.match(r"wiretape (probe|replay .* --(to|listen)) ", command):
+            return self.talk(command)
         if command.startswith("wiretape record"):
             return self.record(command)
         done = self.shell(command)
@@ -79,7 +95,7 @@ class DocsTest(LiveCase):
         self.assertGreater(ran, 20)
 
     def test_every_command_has_an_example_that_runs(self):
-        for name in "incident", "crashed", "worker1", "worker2", "gateway":
+        for name in "incident", "crashed", "worker1", "worker2", "gateway", "before", "after":
             incident = CORPORA / "nebula/incidents/split-brain.jsonl"
             self.run_tool("import", incident, "-o", f"{name}.wtape")
         shutil.copy(CORPORA / "beta/captures/betrock-lo.pcap", self.folder / "worker1.pcap")

@@ -93,6 +93,14 @@ class LiveCase(Case):
         self.addCleanup(recorder.kill)
         return recorder
 
+    def recorded_server(self, *arguments):
+        """A running `replay --listen`, whose `port` is set."""
+        words = [WIRETAPE, "replay", "--json", *map(str, arguments), "--listen", "0"]
+        server = self.enterContext(subprocess.Popen(words, cwd=self.folder, stdout=subprocess.PIPE))
+        self.addCleanup(server.kill)
+        server.port = int(json.loads(server.stdout.readline())["listening"].split(":")[1])
+        return server
+
     def proxy(self, server, *arguments, output="live.wtape", **options):
         port = server.getsockname()[1]
         return self.start("--listen", 0, "--upstream", port, "-o", output, *arguments, **options)

@@ -117,7 +117,8 @@ Result<std::optional<Minimized>> Minimize(const ProtocolList& protocols, Reopen 
 }
 
 Result<std::vector<OwnedRecord>> MinimizeDivergence(const ProtocolList& protocols, Reopen reopen,
-                                                    Testee& testee, const Divergence& divergence) {
+                                                    Testee& testee, const Divergence& divergence,
+                                                    double tolerance) {
   // A node's state depends only on its own links.
   std::deque<OwnedRecord> own;
   bool reached = false;
@@ -130,10 +131,13 @@ Result<std::vector<OwnedRecord>> MinimizeDivergence(const ProtocolList& protocol
   });
   if (!read) return Forward(read);
   const auto still_diverges = [&](std::span<const OwnedRecord> records) {
-    VectorSource candidate(records);
-    const std::optional<Divergence> again =
-        ReplayInLockStep(protocols, candidate, testee)->divergence;
-    return again && again->node == divergence.node && again->path == divergence.path;
+    const auto open = [&]() -> Result<std::unique_ptr<RecordSource>> {
+      return std::make_unique<VectorSource>(records);
+    };
+    const Result<LockStepResult> again = ReplayInLockStep(protocols, open, testee, {tolerance});
+    if (!again || again->divergences.empty()) return false;
+    const Divergence& first = again->divergences.front();
+    return first.node == divergence.node && first.path == divergence.path;
   };
   std::vector<OwnedRecord> records(own.begin(), own.end());
   if (!still_diverges(records))

@@ -31,6 +31,7 @@ Result<std::optional<Minimized>> Minimize(const ProtocolList& protocols, Reopen 
 // The few records on which the testee still diverges at that node and field. It fails if the
 // divergence does not come back, as with a testee that is not deterministic.
 Result<std::vector<OwnedRecord>> MinimizeDivergence(const ProtocolList& protocols, Reopen reopen,
-                                                    Testee& testee, const Divergence& divergence);
+                                                    Testee& testee, const Divergence& divergence,
+                                                    double tolerance = 0);
 
 }  // namespace wiretape

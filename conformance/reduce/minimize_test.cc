@@ -138,7 +138,7 @@ TEST_F(MinimizeTest, ADivergenceShrinksToItsNodesFewRecordsIfItComesBack) {
   Spawn(8);
   KeepsRemovedEntities testee(protocols);
   const Divergence divergence =
-      ReplayInLockStep(protocols, *script_.Open(), testee).value().divergence.value();
+      ReplayInLockStep(protocols, reopen_, testee).value().divergences.at(0);
   EXPECT_THAT(Numbers(MinimizeDivergence(protocols, reopen_, testee, divergence).value()),
               ElementsAre(2, 4));
 

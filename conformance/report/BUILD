@@ -15,6 +15,7 @@ wiretape_library(
     name = "report",
     srcs = [
         "check_report.cc",
+        "diff_report.cc",
         "incident.cc",
         "record_details.cc",
         "timeline.cc",
@@ -23,6 +24,7 @@ wiretape_library(
     ],
     hdrs = [
         "check_report.h",
+        "diff_report.h",
         "incident.h",
         "record_details.h",
         "timeline.h",
@@ -33,6 +35,7 @@ wiretape_library(
         ":junit",
         ":page",
         "//conformance/check",
+        "//conformance/diff",
         "//core/base",
         "//core/codec",
         "//core/protocol",
@@ -63,6 +66,7 @@ wiretape_test(
     name = "report_test",
     srcs = [
         "check_report_test.cc",
+        "diff_report_test.cc",
         "incident_test.cc",
         "timeline_test.cc",
     ],
@@ -72,6 +76,7 @@ wiretape_test(
         "//conformance/check:testing",
         "//core/bedrock",
         "//core/nebula",
+        "//core/testing",
         "//core/value",
         "//replayer/bedrock",
         "//replayer/nebula",

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "conformance/suite/grade.h"
+#include "conformance/suite/sought.h"
 #include "core/codec/codec.h"
 #include "replayer/state_model.h"
 #include "replayer/testee/implementation.h"
@@ -26,6 +27,7 @@ struct Expect {
   Value state;                  // The reference state's report, which its "state" must agree with.
   std::span<const ComparedKey> entity_keys;     // What is compared of each entity in `state`.
   const ComparedList* also_compared = nullptr;  // Another list of `state` that is compared.
+  std::optional<Sought> sought;                 // Its "value" must hold this somewhere.
 };
 
 // A case about a codec has one step. A case about state resets a node, and then has two steps for

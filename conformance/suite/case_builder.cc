@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "conformance/suite/distinctive_values.h"
 #include "core/base/hash.h"
 #include "core/protocol/protocol_list.h"
 #include "core/value/json.h"
@@ -88,6 +89,11 @@ void AllowAltered(const Codec& codec, Context context, ByteView altered, Expect&
 constexpr Grade kOnTrust = Recommended(OwnResult::kUnknown, "its layout is taken on trust");
 constexpr Grade kUnconfirmedType = Recommended(OwnResult::kUnknown, "its layout is unconfirmed");
 
+Grade GradeOfLayout(const Message& message) {
+  const Grade grade = message.type->is_unconfirmed ? kUnconfirmedType : kRequired;
+  return message.on_trust ? Weaker(grade, kOnTrust) : grade;
+}
+
 }  // namespace
 
 Value JsonLiteral(std::string json) {
@@ -133,14 +139,14 @@ void CaseBuilder::AddBytesIn(Context context, std::string_view family, std::stri
   const Message message = codec_.Decode(context, bytes, arena);
   if (message.type == nullptr || !IsInScope(*message.type) || message.outcome == Outcome::kOpaque)
     return;
-  if (message.type->is_unconfirmed) grade = Weaker(grade, kUnconfirmedType);
-  if (message.on_trust) grade = Weaker(grade, kOnTrust);
+  grade = Weaker(grade, GradeOfLayout(message));
   const bool refused = message.outcome == Outcome::kMalformed;
   if (refused && message.decoded()) return;  // A batch's reader need not look at its parts.
   if (refused && family != "compat") family = "refuse";
   const Inspection inspection = codec_.Inspect(context, bytes);
 
   for (const Operation operation : capability_.operations) {
+    if (operation == Operation::kDescribe) continue;
     if (operation == Operation::kEncode && !CanBeEncodedFromFields(inspection)) continue;
     Value fields = inspection.fields;
     for (const std::string& key : inspection.fields.keys()) {
@@ -181,6 +187,35 @@ void CaseBuilder::AddEncoding(std::string_view name, std::string_view message,
   cases_.erase(std::remove_if(cases_.begin() + first_new, cases_.end(), is_other), cases_.end());
   for (Case& test : std::span(cases_).subspan(first_new))
     test.steps[0].request.Set("fields", fields);
+}
+
+bool CaseBuilder::Claims(Operation operation) const {
+  return Has(capability_.operations, operation);
+}
+
+void CaseBuilder::AddDescriptions(Context context, const MessageType& type,
+                                  std::span<const Buffer> models) {
+  const std::string side = context.from_client ? "client-" : "";
+  const std::string phase =
+      context.phase != Phase::kPlay ? fmt::format("{}-", Name(context.phase)) : "";
+  const std::string prefix = fmt::format("{}/{}{}", type.name, phase, side);
+  const auto random_for = [&](std::string_view field) {
+    return RandomFor(prefix + std::string(field));
+  };
+  for (DistinctiveVariant& variant :
+       DistinctiveVariants(codec_, context, SuitePartOf(protocol_), models, random_for)) {
+    Arena arena;
+    const Message message = codec_.Decode(context, variant.bytes, arena);
+    const Operation operation = Operation::kDescribe;
+    Value request = CodecRequest(codec_, context, operation, {.type = &type}, variant.bytes);
+    cases_.push_back(
+        {.name = NameOf("generated", fmt::format("{}{}/{}", prefix, variant.name, Name(operation))),
+         .grade = Weaker(variant.grade, GradeOfLayout(message)),
+         .codec = &codec_,
+         .context = context,
+         .operation = operation,
+         .steps = {{std::move(request), {.sought = std::move(variant.sought)}}}});
+  }
 }
 
 void CaseBuilder::AddStateCase(std::string_view name, const std::string& node,

@@ -76,6 +76,11 @@ class CaseBuilder {
   // be rounded. They must be complete, since the testee gets them as they are.
   void AddEncoding(std::string_view name, std::string_view message, const Value& fields);
 
+  // Adds the cases of the operation "describe", if that is claimed. The models are messages of the
+  // type, whose fields get distinctive values in turn.
+  void AddDescriptions(Context context, const MessageType& type, std::span<const Buffer> models);
+  bool Claims(Operation operation) const;
+
   // Adds a case in which the node's state is compared after every event: its entities, and
   // `also_compared`. It adds nothing if the role is not claimed, or the version lacks one of the
   // messages. Fields that cannot be encoded are a bug in the caller, and end the program.

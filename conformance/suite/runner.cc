@@ -58,6 +58,10 @@ std::string WhyWrong(const Case& test, const Expect& expect, const Value& reply,
       return "";
     return FirstWrongByte(test, expect.bytes.front(), reply["hex"]);
   }
+  if (expect.sought && !expect.sought->IsIn(reply["value"])) {
+    return fmt::format("field {} is {}, and the reply's \"value\" has that nowhere",
+                       expect.sought->path, Brief(expect.sought->value));
+  }
   if (!expect.content.is_null()) difference = CompareValues(expect.content, reply);
   if (!expect.other_content.is_null() && !CompareValues(expect.other_content, reply))
     difference.reset();
@@ -76,6 +80,8 @@ Value Shown(const Expect& expect) {
   if (expect.refusal) return "an error";
   if (expect.ignored) return "an error, or that it is dropped";
   if (!expect.bytes.empty()) return Value::Object({{"hex", Value::Hex(expect.bytes.front())}});
+  if (expect.sought)
+    return Value::Object({{"value", Value::Object({{expect.sought->path, expect.sought->value}})}});
   if (expect.dropped) return Value::Object({{"dropped", *expect.dropped}});
   return expect.state.is_null() ? expect.content : Value::Object({{"state", expect.state}});
 }

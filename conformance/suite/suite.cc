@@ -68,6 +68,16 @@ std::vector<const Value*> VectorsFor(const CaseBuilder& builder, const SuitePart
   return chosen;
 }
 
+// The models, and the message with every field at its default, which has whichever fields they
+// lack.
+std::vector<Buffer> WithBlank(const Codec& codec, Context context, const MessageType& type,
+                              std::span<const Buffer> models) {
+  std::vector<Buffer> bases(models.begin(), models.end());
+  const Result<Buffer> blank = codec.EncodeFields(context, Value::Object({{"message", type.name}}));
+  if (blank) bases.push_back(*blank);
+  return bases;
+}
+
 void AddGenerated(CaseBuilder& builder, const SuitePart& part, Context context,
                   const MessageType& type, std::span<const Buffer> models) {
   const std::string side = context.from_client ? "client-" : "";
@@ -98,11 +108,7 @@ void AddGenerated(CaseBuilder& builder, const SuitePart& part, Context context,
   if (part.reads_any_value) return;
   add("varied", Variation::kQuantitiesOnly, kRequired);
 
-  // The message with every field at its default has whichever fields the vectors lack.
-  std::vector<Buffer> bases(models.begin(), models.end());
-  const Result<Buffer> blank =
-      builder.codec().EncodeFields(context, Value::Object({{"message", type.name}}));
-  if (blank) bases.push_back(*blank);
+  const std::vector<Buffer> bases = WithBlank(builder.codec(), context, type, models);
   for (const WideVariant& variant : WideVariants(builder.codec(), context, bases))
     builder.AddSpelling(context, side + variant.name, variant.bytes);
 }
@@ -169,6 +175,8 @@ void AddVersion(CaseBuilder& builder, const SuitePart& part) {
           type->name == part.partly_laid_out)
         continue;
       if (!type->is_on_trust) AddGenerated(builder, part, context, *type, models[type]);
+      if (builder.Claims(Operation::kDescribe))
+        builder.AddDescriptions(context, *type, WithBlank(codec, context, *type, models[type]));
       const bool claims_parts_on_trust =
           builder.HasEveryMessageInScope() && Has(part.partly_on_trust, type->name);
       if (type->is_on_trust || claims_parts_on_trust) AddEveryBranch(builder, part, context, *type);
@@ -184,6 +192,7 @@ uint64_t Digest(const Expect& expect, uint64_t digest) {
     digest = Hash(AsBytes(ToJson(*part)), digest);
   for (const Buffer& bytes : expect.bytes) digest = Hash(bytes, digest);
   for (const ComparedKey& key : expect.entity_keys) digest = Hash(AsBytes(key.name), digest);
+  if (expect.sought) digest = Hash(AsBytes(ToJson(expect.sought->value)), digest);
   return digest;
 }
 

@@ -38,6 +38,8 @@ struct SuitePart {
   bool always_lends_reference_vectors = false;
 
   GeneratorHints hints;
+  // What an implementation may multiply an integer by, to hold it in blocks or degrees.
+  std::span<const double> units;
   std::string_view partly_laid_out;  // A message that cannot be generated.
   // Checked messages that have parts which are taken on trust.
   std::span<const std::string_view> partly_on_trust;

@@ -13,6 +13,7 @@ wiretape_library(
     srcs = [
         "codec.cc",
         "key_types.cc",
+        "meanings.h",
         "names.cc",
         "players.cc",
     ],

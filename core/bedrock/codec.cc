@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/base/embedded_file.h"
+#include "core/bedrock/meanings.h"
 #include "core/bedrock/players.h"
 #include "core/bedrock/spawn_packets.h"
 #include "core/bedrock/update_packets.h"
@@ -107,7 +108,8 @@ class BedrockCodec : public schema::SchemaCodec {
                      .signed_entity_ids = true,
                      .default_sender = minecraft::kServerRole,
                      .no_entity = minecraft::kNoEntity,
-                     .title_fields = minecraft::kTitleFields},
+                     .title_fields = minecraft::kTitleFields,
+                     .meanings = kMeanings},
                     {BedrockLayouts(), "bedrock.wire", kNatives}) {}
 
   std::optional<EntityAlias> AliasIn(const Message& message) const override {

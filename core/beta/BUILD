@@ -12,6 +12,7 @@ wiretape_library(
     name = "beta",
     srcs = [
         "codec.cc",
+        "meanings.h",
         "packet_fields.cc",
     ],
     hdrs = [
@@ -21,6 +22,7 @@ wiretape_library(
     deps = [
         ":layout_files",
         "//core/base",
+        "//core/codec",
         "//core/minecraft",
         "//core/schema",
         "//core/value",

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "core/base/embedded_file.h"
+#include "core/beta/meanings.h"
 #include "core/beta/packet_fields.h"
 #include "core/minecraft/flag_names.h"
 #include "core/minecraft/natives.h"
@@ -57,7 +58,8 @@ class BetaCodec : public schema::SchemaCodec {
                      .signed_entity_ids = true,
                      .default_sender = minecraft::kServerRole,
                      .no_entity = minecraft::kNoEntity,
-                     .title_fields = minecraft::kTitleFields},
+                     .title_fields = minecraft::kTitleFields,
+                     .meanings = kMeanings},
                     {BetaLayouts(), "beta.wire", minecraft::JavaAndBetaNatives()}) {}
 
   void ForEachPlayer(Context context, const Message& unit, PlayerVisitor visit) const override {

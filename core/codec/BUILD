@@ -16,6 +16,7 @@ wiretape_library(
         "codec.h",
         "entity_id.h",
         "inspection.h",
+        "meaning.h",
         "message.h",
         "player_mention.h",
     ],

@@ -20,6 +20,7 @@
 #include "core/base/result.h"
 #include "core/codec/catalog.h"
 #include "core/codec/inspection.h"
+#include "core/codec/meaning.h"
 #include "core/codec/message.h"
 #include "core/codec/player_mention.h"
 #include "core/value/value.h"
@@ -62,6 +63,7 @@ class Codec {
     std::optional<EntityId> no_entity;  // The id that a field holds to say "none".
     // The fields of a spawn that tell people what the entity is, the best first.
     std::span<const std::string_view> title_fields;
+    std::span<const MeaningRow> meanings;
   };
 
   // Each includes the one before. Labels name keys and flags, for people.

@@ -9,14 +9,17 @@ wiretape_library(
         "input.cc",
         "line_reader.cc",
         "output.cc",
+        "socket.cc",
     ],
     hdrs = [
         "byte_source.h",
+        "clock.h",
         "decompress.h",
         "descriptor.h",
         "input.h",
         "line_reader.h",
         "output.h",
+        "socket.h",
     ],
     deps = [
         "//core/base",
@@ -41,6 +44,7 @@ wiretape_test(
     srcs = [
         "input_test.cc",
         "output_test.cc",
+        "socket_test.cc",
     ],
     deps = [
         ":io",

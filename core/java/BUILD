@@ -20,6 +20,7 @@ wiretape_library(
         "codec.cc",
         "entity_kinds.cc",
         "labels.cc",
+        "meanings.h",
         "packet_fields.cc",
         "players.cc",
     ],

@@ -8,6 +8,7 @@
 
 #include "core/base/embedded_file.h"
 #include "core/java/labels.h"
+#include "core/java/meanings.h"
 #include "core/java/packet_fields.h"
 #include "core/java/players.h"
 #include "core/minecraft/natives.h"
@@ -94,7 +95,8 @@ class JavaCodec : public schema::SchemaCodec {
                      .signed_entity_ids = true,
                      .default_sender = minecraft::kServerRole,
                      .no_entity = minecraft::kNoEntity,
-                     .title_fields = minecraft::kTitleFields},
+                     .title_fields = minecraft::kTitleFields,
+                     .meanings = kMeanings},
                     {JavaLayouts(), "java.wire", minecraft::JavaAndBetaNatives()}) {}
 
   // Most player_info packets only update a latency, and no later packet depends on those.

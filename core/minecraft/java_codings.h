@@ -11,6 +11,7 @@
 #include "core/value/spelling.h"
 #include "core/value/value.h"
 #include "core/wire/codings.h"
+#include "core/wire/leaf_numbers.h"
 
 namespace wiretape::minecraft {
 
@@ -73,6 +74,7 @@ struct PackedVelocity {
       out.Append(AsBytes(bytes));
     }
   }
+  LeafNumbers Numbers(Type bytes) const { return NumbersOf(Unpack(bytes)); }
   Value Show(Type bytes) const;
   Status Load(const Value& value, Type& bytes, Arena& arena) const;
 };

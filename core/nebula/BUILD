@@ -11,6 +11,7 @@ wiretape_library(
         "delivery.cc",
         "far_messages.cc",
         "layout_printer.cc",
+        "meanings.h",
         "players.cc",
         "protocol.cc",
         "rotation.cc",

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "core/nebula/layout_printer.h"
+#include "core/nebula/meanings.h"
 #include "core/nebula/messages.h"
 #include "core/nebula/players.h"
 #include "core/wire/layout_of.h"
@@ -166,7 +167,8 @@ Codec::Traits MakeTraits() {
   Codec::Traits traits{.name = kProtocol,
                        .roles = {Name(Role::kWorker), Name(Role::kGateway), Name(Role::kClient)},
                        .reference_version = kReferenceVersion,
-                       .keeps_tail = true};
+                       .keeps_tail = true,
+                       .meanings = kMeanings};
   for (int version = kOldestVersion; version <= kNewestVersion; ++version) {
     traits.versions.push_back(version);
   }

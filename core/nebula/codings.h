@@ -13,6 +13,7 @@
 #include "core/value/value.h"
 #include "core/wire/codings.h"
 #include "core/wire/half.h"
+#include "core/wire/leaf_numbers.h"
 
 namespace wiretape::nebula {
 
@@ -45,6 +46,10 @@ struct ContainerCoding {
   [[gnu::always_inline]] void Write(ByteWriter& out, Container container) const {
     out.Write(container.index);
     if (container.has_id()) out.Write(container.id);
+  }
+  LeafNumbers Numbers(Container container) const {
+    if (container.index != Container::kDynamic) return {};
+    return {.kind = LeafNumbers::Kind::kEntity, .integer = static_cast<int64_t>(container.id)};
   }
   Value Show(Container container) const;
   Status Load(const Value& value, Container& container, Arena& arena) const;

@@ -16,6 +16,7 @@ namespace wiretape {
 // Each layer defines its own part, and what it does for a protocol that lacks one.
 struct Recorder;    // recorder/flows/recorder.h
 struct StateModel;  // replayer/state_model.h
+struct LivePart;    // replayer/live/live_part.h
 struct RuleBook;    // conformance/check/rule_book.h
 struct SuitePart;   // conformance/suite/suite_part.h
 
@@ -26,6 +27,7 @@ struct Protocol {
   const StateModel* states = nullptr;
   const RuleBook* rules = nullptr;
   const SuitePart* suite = nullptr;
+  const LivePart* live = nullptr;
 
   std::string_view name() const { return codec.name(); }
 };

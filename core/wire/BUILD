@@ -13,6 +13,7 @@ wiretape_library(
         "half.h",
         "layout.h",
         "layout_of.h",
+        "leaf_numbers.h",
         "reader.h",
         "visitor.h",
         "writer.h",

@@ -16,7 +16,9 @@
 #include "core/value/spelling.h"
 #include "core/value/value.h"
 #include "core/wire/byte_reader.h"
+#include "core/wire/byte_writer.h"
 #include "core/wire/describe.h"
+#include "core/wire/leaf_numbers.h"
 
 namespace wiretape {
 
@@ -27,8 +29,11 @@ class AnyLeaf {
   virtual ContentKind content_kind() const = 0;
   // The text or the blob, without its length. Empty for numbers.
   virtual ByteView content() const = 0;
-  // Read and Load set the field, from the wire and from JSON. Show gives it as JSON has it.
+  virtual LeafNumbers numbers() const = 0;
+  // Read and Load set the field, from the wire and from JSON. Write and Show give it in those
+  // forms.
   virtual void Read(ByteReader& in) const = 0;
+  virtual void Write(ByteWriter& out) const = 0;
   virtual Value Show() const = 0;
   virtual Status Load(const Value& value, Arena& arena) const = 0;
 
@@ -203,7 +208,16 @@ class Visitor : public IoBase<Visitor> {
       }
     }
 
+    LeafNumbers numbers() const override {
+      if constexpr (requires { &Coding::Numbers; }) {
+        return coding_.Numbers(static_cast<Type>(value_));
+      } else {
+        return NumbersOf(static_cast<Type>(value_));
+      }
+    }
+
     void Read(ByteReader& in) const override { Assign(coding_.Read(in)); }
+    void Write(ByteWriter& out) const override { coding_.Write(out, static_cast<Type>(value_)); }
 
     Value Show() const override {
       if constexpr (requires { &Coding::Show; }) {

@@ -40,3 +40,11 @@ wiretape_trace_test(
     size = "small",
     traces = ["recorded.wtape"],
 )
+
+wiretape_trace_test(
+    name = "regression_test",
+    size = "small",
+    diff_flags = ["--from=worker"],
+    matches = "traces/known-good.jsonl",
+    traces = ["recorded.wtape"],
+)

@@ -19,6 +19,10 @@ wiretape_library(
         "recorder.h",
         "replay_mod.h",
     ],
+    visibility = [
+        "//recorder:users",
+        "//replayer/java/live:__pkg__",
+    ],
     deps = [
         "//core/base",
         "//core/io",

@@ -176,6 +176,7 @@ void Framer::FollowByKind(bool from_client, uint32_t id, ByteView body) {
 void Framer::SetCompression(ByteView body) {
   const auto threshold = static_cast<int32_t>(ByteReader(body).ReadVarint<uint32_t>());
   threshold_ = std::max(threshold, 0);
+  threshold_for_senders_ = threshold >= 0 ? std::optional(threshold_) : std::nullopt;
   for (Stream& stream : streams_) stream.compressed = threshold >= 0;
 }
 

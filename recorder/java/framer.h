@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include "core/base/bytes.h"
 #include "core/base/function_ref.h"
@@ -41,6 +42,9 @@ class Framer {
   void Stop(bool from_client, Emit emit);
 
   int version() const { return version_; }
+  Phase phase(bool from_client) const { return streams_[from_client ? 1 : 0].phase; }
+  // The size from which a sender must now deflate a packet. Nothing while compression is off.
+  std::optional<size_t> threshold_for_senders() const { return threshold_for_senders_; }
   size_t held_bytes() const { return streams_[0].pending.size() + streams_[1].pending.size(); }
 
  private:
@@ -78,6 +82,7 @@ class Framer {
   int version_;
   int read_as_;
   size_t threshold_ = 0;  // No smaller packet may be compressed.
+  std::optional<size_t> threshold_for_senders_;
   bool awaits_login_start_ = false;
   std::array<Stream, 2> streams_;  // The server's, then the client's.
 };

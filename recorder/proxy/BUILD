@@ -17,6 +17,7 @@ wiretape_library(
     ],
     deps = [
         "//core/base",
+        "//core/io",
         "//core/protocol",
         "//core/record",
         "//recorder/flows",

@@ -3,6 +3,7 @@
 #include <asio/io_context.hpp>
 #include <asio/posix/stream_descriptor.hpp>
 
+#include <cstring>
 #include <optional>
 #include <string_view>
 #include <tuple>
@@ -10,6 +11,7 @@
 
 #include "core/base/result.h"
 #include "core/base/text.h"
+#include "core/io/socket.h"
 #include "recorder/flows/recorder.h"
 #include "recorder/proxy/relays.h"
 
@@ -19,30 +21,12 @@ namespace {
 using asio::ip::tcp;
 using asio::ip::udp;
 
-// "PORT", "HOST:PORT" or "[IPV6]:PORT". Of a name's addresses it prefers IPv4, as game servers do.
-Result<tcp::endpoint> Resolve(asio::io_context& io, std::string_view text) {
-  std::string_view host = "127.0.0.1";
-  std::string_view port_text = text;
-  if (const size_t colon = text.rfind(':'); colon != text.npos) {
-    host = text.substr(0, colon);
-    port_text = text.substr(colon + 1);
-  }
-  const std::optional<uint16_t> port = ParseNumber<uint16_t>(port_text);
-  const bool bracketed = host.starts_with('[') && host.ends_with(']');
-  if (bracketed) host = host.substr(1, host.size() - 2);
-  if (!port || host.empty() || (!bracketed && host.contains(':')))
-    return Fail("{} is not PORT, HOST:PORT or [IPV6]:PORT", Quoted(text));
-
-  asio::error_code error;
-  const auto found =
-      tcp::resolver(io).resolve(std::string(host), "0", tcp::resolver::numeric_service, error);
-  if (error) return Fail("{}: {}", Quoted(host), error.message());
-  asio::ip::address address = found.begin()->endpoint().address();
-  for (const auto& entry : found) {
-    if (!address.is_v4() && entry.endpoint().address().is_v4())
-      address = entry.endpoint().address();
-  }
-  return tcp::endpoint(address, *port);
+Result<tcp::endpoint> Resolve(std::string_view text) {
+  const Result<SocketAddress> address = SocketAddress::Resolve(text);
+  if (!address) return Forward(address);
+  tcp::endpoint endpoint;
+  std::memcpy(endpoint.data(), address->get(), address->size);
+  return endpoint;
 }
 
 std::string ToString(const tcp::endpoint& endpoint) {
@@ -68,9 +52,9 @@ class Proxy : public Feed {
       : protocols_(protocols), options_(std::move(options)), hints_(std::move(hints)) {}
 
   Status Open() {
-    const Result<tcp::endpoint> listen = Resolve(io_, options_.listen);
+    const Result<tcp::endpoint> listen = Resolve(options_.listen);
     if (!listen) return Forward(listen, "--listen");
-    const Result<tcp::endpoint> upstream = Resolve(io_, options_.upstream);
+    const Result<tcp::endpoint> upstream = Resolve(options_.upstream);
     if (!upstream) return Forward(upstream, "--upstream");
     upstream_ = *upstream;
     if (upstream_.port() == 0) return Fail("--upstream: 0 is no server's port");

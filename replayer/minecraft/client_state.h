@@ -27,6 +27,7 @@ class ClientState : public AuthorityState {
     disconnected_ = true;
   }
   Value ReportSome(EntityFilter keeps) const final { return world_.ReportSome(keeps); }
+  Value ReportEntity(EntityId id) const final { return world_.ReportEntity(id); }
   EntitySnapshot SnapshotOf(EntityId id) const final { return world_.SnapshotOf(id); }
   bool HasDroppedAtLimit() const final { return world_.has_dropped_at_limit(); }
 

@@ -287,6 +287,11 @@ Value World::ReportOf(const Entity& entity) const {
   return report;
 }
 
+Value World::ReportEntity(EntityId id) const {
+  const auto entity = entities_.find(id);
+  return entity != entities_.end() ? ReportOf(entity->second) : Value();
+}
+
 Value World::ReportSome(EntityFilter keeps) const {
   Value report = Value::Object({{"player", player_ ? ShowId(*player_) : Value()}});
 

@@ -27,14 +27,17 @@ class Client : public NodeState {
     return nebula::SnapshotOf(FindIn(entities_, id));
   }
 
+  Value ReportEntity(EntityId id) const override {
+    const auto* entity = FindIn(entities_, id);
+    if (entity == nullptr) return {};
+    const uint16_t* view = FindIn(views_, id);
+    Value report = entity->Report(id);
+    report.Add("view_seq", view != nullptr ? *view : 0);
+    return report;
+  }
+
   Value ReportSome(EntityFilter keeps) const override {
-    Value entities = Value::Array();
-    for (const auto& [id, entity] : entities_) {
-      const uint16_t* view = FindIn(views_, id);
-      Value report = entity.Report(id);
-      report.Add("view_seq", view != nullptr ? *view : 0);
-      if (keeps(report)) entities.Push(std::move(report));
-    }
+    Value entities = ReportEntities(entities_, keeps);
     Value report = ReportOf(std::move(entities), "client_id", ToValue(client_id_));
     markers_.AddTo(report);
     return report;

@@ -36,13 +36,16 @@ class Gateway : public NodeState {
     return nebula::SnapshotOf(FindIn(entities_, id));
   }
 
+  Value ReportEntity(EntityId id) const override {
+    const auto* entity = FindIn(entities_, id);
+    if (entity == nullptr) return {};
+    Value report = entity->Report(id);
+    report.Add("audience_generation", entity->audience_generation);
+    return report;
+  }
+
   Value ReportSome(EntityFilter keeps) const override {
-    Value entities = Value::Array();
-    for (const auto& [id, entity] : entities_) {
-      Value report = entity.Report(id);
-      report.Add("audience_generation", entity.audience_generation);
-      if (keeps(report)) entities.Push(std::move(report));
-    }
+    Value entities = ReportEntities(entities_, keeps);
     Value sessions = Value::Array();
     for (const auto& [id, player] : players_) {
       sessions.Push(

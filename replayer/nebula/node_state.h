@@ -87,6 +87,17 @@ class NodeState : public AuthorityState {
   // The node's process has started again.
   virtual void Forget() = 0;
 
+  // The "entities" of a report.
+  template <typename Entity>
+  Value ReportEntities(const std::map<EntityId, Entity>& entities, EntityFilter keeps) const {
+    Value reports = Value::Array();
+    for (const auto& [id, entity] : entities) {
+      Value report = ReportEntity(id);
+      if (keeps(report)) reports.Push(std::move(report));
+    }
+    return reports;
+  }
+
   // A report of the entities and one more member. An initializer list would copy the entities
   // twice.
   static Value ReportOf(Value entities, std::string_view key, Value more) {

@@ -74,20 +74,23 @@ class Worker : public NodeState {
     return snapshot;
   }
 
+  Value ReportEntity(EntityId id) const override {
+    const auto* entity = FindIn(entities_, id);
+    if (entity == nullptr) return {};
+    Value report = entity->Report(id);
+    report.Add("authority", entity->authority);
+    report.Add("audience_generation", entity->audience_generation);
+    report.Add("cohesion_group", entity->cohesion_group);
+    report.Add("cost_weight", ToValue(entity->cost_weight));
+    report.Add("extent", entity->extent);
+    report.Add("update_interval", entity->update_interval);
+    report.Add("dormancy", entity->dormancy);
+    report.Add("sleep_when_unobserved", ToValue(entity->sleep_when_unobserved));
+    return report;
+  }
+
   Value ReportSome(EntityFilter keeps) const override {
-    Value entities = Value::Array();
-    for (const auto& [id, entity] : entities_) {
-      Value report = entity.Report(id);
-      report.Add("authority", entity.authority);
-      report.Add("audience_generation", entity.audience_generation);
-      report.Add("cohesion_group", entity.cohesion_group);
-      report.Add("cost_weight", ToValue(entity.cost_weight));
-      report.Add("extent", entity.extent);
-      report.Add("update_interval", entity.update_interval);
-      report.Add("dormancy", entity.dormancy);
-      report.Add("sleep_when_unobserved", ToValue(entity.sleep_when_unobserved));
-      if (keeps(report)) entities.Push(std::move(report));
-    }
+    Value entities = ReportEntities(entities_, keeps);
     Value report = ReportOf(std::move(entities), "sessions", sessions_.Report());
     portals_.AddTo(report);
     return report;

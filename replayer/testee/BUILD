@@ -14,12 +14,14 @@ wiretape_library(
         "lock_step.cc",
         "process.cc",
         "scope.cc",
+        "step_judge.cc",
     ],
     hdrs = [
         "child_process.h",
         "compare.h",
         "lock_step.h",
         "scope.h",
+        "step_judge.h",
         "testee.h",
     ],
     deps = [
@@ -49,8 +51,10 @@ wiretape_test(
     srcs = [
         "compare_test.cc",
         "in_process_test.cc",
+        "lock_step_test.cc",
         "process_test.cc",
     ],
+    tags = ["threads"],
     deps = [
         ":testee",
         "//core/testing",

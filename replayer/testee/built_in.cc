@@ -1,6 +1,7 @@
 // wiretape's own codecs and reference states, behind the interface of an implementation under test.
 
 #include "core/base/version.h"
+#include "core/codec/entity_id.h"
 #include "core/protocol/protocol_list.h"
 #include "replayer/state_model.h"
 #include "replayer/testee/testee.h"
@@ -48,6 +49,17 @@ class ReferenceNode : public NodeUnderTest {
 
   Value Report() override { return state_->Report(); }
 
+  Value ReportEntities(const std::vector<std::string>& ids) override {
+    Value report = Value::Object();
+    Value& entities = report.Add("entities", Value::Array());
+    for (const std::string& id : ids) {
+      const Result<EntityId> parsed = ParseEntity(id);
+      Value entity = parsed ? state_->ReportEntity(*parsed) : Value();
+      if (!entity.is_null()) entities.Push(std::move(entity));
+    }
+    return report;
+  }
+
  private:
   const Codec& codec_;
   int version_;
@@ -71,7 +83,7 @@ class BuiltIn : public Implementation {
   }
 
   Scope scope() const override {
-    Scope scope{fmt::format("wiretape {}", kVersion)};
+    Scope scope{.name = fmt::format("wiretape {}", kVersion), .reports_named_entities = true};
     for (const Protocol& protocol : protocols_) {
       const Codec::Traits& traits = protocol.codec.traits();
       Capability& capability = scope.capabilities.emplace_back(
@@ -104,6 +116,10 @@ class BuiltIn : public Implementation {
     if (!message) return Forward(message);
     return Value::Object({{"message", message->name()},
                           {"fields", (*codec)->Inspect(ContextOf(dialect), bytes).fields}});
+  }
+
+  Result<Value> Describe(const Dialect& dialect, ByteView bytes) override {
+    return Decode(dialect, bytes);
   }
 
   Result<Buffer> Encode(const Dialect& dialect, const Value& content) override {

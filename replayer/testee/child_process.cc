@@ -104,6 +104,13 @@ ChildProcess::~ChildProcess() {
   if (lifeline_.get() == running_lifeline) EndKeeper();
 }
 
+// The command can start on the first requests while the rest are being made.
+void ChildProcess::Queue(std::string_view text) {
+  constexpr size_t kWorthWriting = 4096;
+  unsent_ += text;
+  if (unsent_.size() >= kWorthWriting) WriteQueued();
+}
+
 void ChildProcess::WriteQueued() {
   const ssize_t written = write(input_.get(), unsent_.data(), unsent_.size());
   if (written >= 0) {

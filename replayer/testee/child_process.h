@@ -36,9 +36,9 @@ class ChildProcess {
   static Result<std::unique_ptr<ChildProcess>> Start(const std::string& command);
   ~ChildProcess();
 
-  // Adds to the command's input. It is written while ReadLine waits, so that neither side can block
-  // the other.
-  void Queue(std::string_view text) { unsent_ += text; }
+  // Adds to the command's input. What the pipe cannot take at once is written while ReadLine waits,
+  // so that neither side can block the other.
+  void Queue(std::string_view text);
 
   // Ends the command's input. What is still queued is never written.
   void CloseInput() { input_ = Descriptor(); }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 
+#include "core/value/field_path.h"
 #include "core/value/json.h"
 
 namespace wiretape {
@@ -41,39 +42,64 @@ bool MeansTheSame(const Value& expected, const Value& actual) {
          std::ranges::equal(expected.text(), actual.text(), {}, lower, lower);
 }
 
-std::string IdOf(const Value& item) {
-  return item["id"].is_string() ? item["id"].text() : ToJson(item["id"]);
+std::optional<Difference> CompareKey(const Value& expected, const Value& actual,
+                                     const ComparedKey& key, double tolerance) {
+  const Value* value = expected.Find(key.name);
+  const Value* theirs = actual.Find(key.name);
+  if (value == nullptr || (theirs != nullptr && *value == *theirs)) return std::nullopt;
+
+  const Value wanted = Value::Object(
+      {{key.name, key.tolerance > 0 ? Near(*value, key.tolerance, tolerance) : *value}});
+  if (std::optional<Difference> difference = CompareValues(wanted, actual)) return difference;
+  if (key.allows_extra_members || actual[key.name].size() <= value->size()) return std::nullopt;
+  return Difference{std::string(key.name), *value, actual[key.name]};
 }
 
-std::optional<Difference> CompareItems(const Value& expected, const Value& actual,
-                                       std::span<const ComparedKey> keys) {
-  Value wanted = Value::Object();
-  for (const ComparedKey& key : keys) {
-    const Value* value = expected.Find(key.name);
-    if (value == nullptr) continue;
-    wanted.Add(key.name, key.tolerance > 0 ? Near(*value, key.tolerance) : *value);
+std::vector<EntityDifference> ListDifferences(const Value& expected, const Value& actual,
+                                              const ComparedList& list, double tolerance) {
+  std::vector<EntityDifference> differences;
+  const auto add = [&](const std::string& id, std::string_view key, Difference difference) {
+    difference.path = MemberPath(fmt::format("{}[id {}]", list.name, id), difference.path);
+    differences.push_back({id, key, std::move(difference)});
+  };
+  std::map<std::string, const Value*> unmatched;
+  for (const Value& item : actual[list.name].items()) {
+    const bool is_new = unmatched.emplace(IdOf(item), &item).second;
+    if (!is_new) add(IdOf(item), "", {"", "one of it", "two"});
   }
-  if (std::optional<Difference> difference = CompareValues(wanted, actual)) return difference;
-
-  for (const ComparedKey& key : keys) {
-    const Value* value = wanted.Find(key.name);
-    if (value == nullptr || key.allows_extra_members) continue;
-    if (actual[key.name].size() > value->size()) {
-      return Difference{std::string(key.name), *value, actual[key.name]};
+  for (const Value& item : expected[list.name].items()) {
+    const auto match = unmatched.extract(IdOf(item));
+    if (!match) {
+      add(IdOf(item), "", {"", "that it is held", std::nullopt});
+      continue;
+    }
+    for (const ComparedKey& key : list.keys) {
+      if (std::optional<Difference> found = CompareKey(item, *match.mapped(), key, tolerance))
+        add(match.key(), key.name, std::move(*found));
     }
   }
-  return std::nullopt;
+  for (const auto& [id, extra] : unmatched) add(id, "", {"", std::nullopt, *extra});
+  return differences;
+}
+
+std::optional<Difference> FirstOf(std::vector<EntityDifference> differences) {
+  if (differences.empty()) return std::nullopt;
+  return std::move(differences.front().difference);
 }
 
 }  // namespace
 
-Value Near(const Value& numbers, double within) {
+std::string IdOf(const Value& item) {
+  return item["id"].is_string() ? item["id"].text() : ToJson(item["id"]);
+}
+
+Value Near(const Value& numbers, double within, double at_least) {
   if (numbers.is_number()) {
     const double scale = std::max(1.0, std::abs(numbers.real()) / kLargestAbsolute);
-    return Value::Object({{"near", numbers}, {"within", within * scale}});
+    return Value::Object({{"near", numbers}, {"within", std::max(within * scale, at_least)}});
   }
   Value all = numbers;
-  for (Value& number : all.items()) number = Near(number, within);
+  for (Value& number : all.items()) number = Near(number, within, at_least);
   return all;
 }
 
@@ -83,31 +109,20 @@ std::optional<Difference> CompareValues(const Value& expected, const Value& actu
 
 std::optional<Difference> CompareLists(const Value& expected, const Value& actual,
                                        const ComparedList& list) {
-  const auto path_of = [&](const std::string& id) {
-    return fmt::format("{}[id {}]", list.name, id);
-  };
-  std::map<std::string, const Value*> unmatched;
-  for (const Value& item : actual[list.name].items()) {
-    const bool is_new = unmatched.emplace(IdOf(item), &item).second;
-    if (!is_new) return Difference{path_of(IdOf(item)), "one of it", "two"};
-  }
-  for (const Value& item : expected[list.name].items()) {
-    const auto match = unmatched.extract(IdOf(item));
-    if (!match) return Difference{path_of(IdOf(item)), "that it is held", std::nullopt};
-    std::optional<Difference> difference = CompareItems(item, *match.mapped(), list.keys);
-    if (!difference) continue;
-    difference->path = path_of(IdOf(item)) + "." + difference->path;
-    return difference;
-  }
-  if (unmatched.empty()) return std::nullopt;
-  const auto& [id, extra] = *unmatched.begin();
-  return Difference{path_of(id), std::nullopt, *extra};
+  return FirstOf(ListDifferences(expected, actual, list, /*tolerance=*/0));
+}
+
+std::vector<EntityDifference> EntityDifferences(const Value& expected, const Value& actual,
+                                                std::span<const ComparedKey> entity_keys,
+                                                double tolerance) {
+  if (!actual["entities"].is_array())
+    return {{.difference = {"entities", "a list", actual["entities"]}}};
+  return ListDifferences(expected, actual, {"entities", entity_keys}, tolerance);
 }
 
 std::optional<Difference> CompareStates(const Value& expected, const Value& actual,
                                         std::span<const ComparedKey> entity_keys) {
-  if (!actual["entities"].is_array()) return Difference{"entities", "a list", actual["entities"]};
-  return CompareLists(expected, actual, {"entities", entity_keys});
+  return FirstOf(EntityDifferences(expected, actual, entity_keys, /*tolerance=*/0));
 }
 
 }  // namespace wiretape

@@ -10,7 +10,7 @@
 
 namespace wiretape {
 
-enum class Operation : uint8_t { kDecode, kRoundTrip, kEncode };
+enum class Operation : uint8_t { kDecode, kRoundTrip, kEncode, kDescribe };
 
 // What an implementation claims to do in one protocol.
 struct Capability {
@@ -31,6 +31,9 @@ struct Scope {
 
   // Set by wiretape: a sentence for each claimed message that it does not know, and so leaves out.
   std::vector<std::string> left_out;
+
+  // Whether its nodes override ReportEntities, which makes a long replay much faster.
+  bool reports_named_entities = false;
 };
 
 // What a message is to be read as.
@@ -51,6 +54,9 @@ class NodeUnderTest {
   virtual Status Send(const std::string& peer, ByteView message) = 0;
   virtual void Disconnect(const std::string& peer) = 0;
   virtual Value Report() = 0;
+
+  // As Report, but it need list only those of its entities that have one of these ids.
+  virtual Value ReportEntities(const std::vector<std::string>& /*ids*/) { return Report(); }
 };
 
 // Override what the scope claims. An error is a refusal.
@@ -69,6 +75,11 @@ class Implementation {
     return Fail("not implemented");
   }
   virtual Result<Buffer> Encode(const Dialect& /*dialect*/, const Value& /*content*/) {
+    return Fail("not implemented");
+  }
+
+  // The decoded message in any form, under any names.
+  virtual Result<Value> Describe(const Dialect& /*dialect*/, ByteView /*message*/) {
     return Fail("not implemented");
   }
 

@@ -34,6 +34,11 @@ class InProcess : public Testee {
     return Value::Object({{"hex", Value::Hex(*bytes)}});
   }
 
+  static Result<Value> ValueReply(const Result<Value>& value) {
+    if (!value) return value;
+    return Value::Object({{"value", *value}});
+  }
+
   Result<Value> Answer(const Value& request) {
     const std::string& op = request["op"].text();
     Dialect dialect{.protocol = request["protocol"].text(),
@@ -50,6 +55,8 @@ class InProcess : public Testee {
       return HexReply(implementation_->RoundTrip(dialect, *bytes));
     if (op == Name(Operation::kDecode)) return implementation_->Decode(dialect, *bytes);
     if (op == Name(Operation::kEncode)) return HexReply(implementation_->Encode(dialect, request));
+    if (op == Name(Operation::kDescribe))
+      return ValueReply(implementation_->Describe(dialect, *bytes));
 
     std::unique_ptr<NodeUnderTest>& node = nodes_[request["node"].text()];
     if (op == "reset") node = implementation_->MakeNode(dialect, request["node"].text());
@@ -57,7 +64,16 @@ class InProcess : public Testee {
       return Fail("there is no state for node {}, or no operation {}", Brief(request["node"]),
                   Brief(request["op"]));
     }
-    return AnswerForNode(*node, request, *bytes);
+    Result<Value> reply = AnswerForNode(*node, request, *bytes);
+    if (reply && op != "state" && request["entities"].is_array())
+      reply->Add("state", ReportNamed(*node, request["entities"]));
+    return reply;
+  }
+
+  static Value ReportNamed(NodeUnderTest& node, const Value& entities) {
+    std::vector<std::string> ids;
+    for (const Value& id : entities.items()) ids.push_back(id.text());
+    return node.ReportEntities(ids);
   }
 
   static Result<Value> AnswerForNode(NodeUnderTest& node, const Value& request, ByteView bytes) {

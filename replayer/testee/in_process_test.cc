@@ -1,17 +1,13 @@
-// The scope, the in-process testee and lock step, with the built-in implementation of the toy
-// protocol.
+// The scope and the in-process testee, with the built-in implementation of the toy protocol.
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
-
-#include <functional>
 
 #include "core/testing/script.h"
 #include "core/testing/toy_protocol.h"
 #include "core/value/json.h"
 #include "replayer/marked_state.h"
 #include "replayer/state_model.h"
-#include "replayer/testee/lock_step.h"
 #include "replayer/testee/scope.h"
 #include "replayer/testee/testee.h"
 
@@ -150,122 +146,28 @@ TEST_F(InProcessTest, ANodeKeepsItsStateUntilItIsReset) {
   EXPECT_EQ(Ask("'op':'state','node':'client:c'"), QuotedJson("{'state':{'entities':[]}}"));
 }
 
+TEST_F(InProcessTest, ARequestThatNamesEntitiesGetsTheirStateInItsReply) {
+  Ask("'op':'reset','node':'client:c'");
+  Ask("'op':'receive','node':'client:c','peer':'server:s','hex':'020700000000'");
+  EXPECT_EQ(Ask("'op':'receive','node':'client:c','peer':'server:s','hex':'020800000000',"
+                "'entities':['8','9']"),
+            QuotedJson("{'dropped':false,'state':{'entities':[{'id':'8'}]}}"));
+}
+
+TEST(ScopeTest, DescribeIsWordedAsWeakerThanDecode) {
+  EXPECT_THAT(Claiming("{'protocol':'toy','versions':[1],'operations':['describe']}"),
+              HasSubstr("describe (weaker than decode"));
+}
+
 TEST(ImplementationTest, WhatIsClaimedButNotOverriddenIsRefused) {
   struct Boastful : Implementation {
     Scope scope() const override { return {"t", {{"toy", {1}, {Operation::kDecode}}}}; }
   };
   const auto testee = InProcessTestee(Protocols(), std::make_unique<Boastful>()).value();
-  for (const char* op : {"decode", "encode", "round_trip"}) {
+  for (const char* op : {"decode", "encode", "round_trip", "describe"}) {
     const Value request = Value::Object({{"op", op}});
     EXPECT_EQ(testee->Ask({&request, 1}).replies.at(0)["error"].text(), "not implemented");
   }
-}
-
-// The built-in testee, with its answers passed through `spoil`.
-struct SpoiltTestee : Testee {
-  const Scope& scope() const override { return claimed; }
-  Answers Ask(std::span<const Value> requests) override {
-    for (const Value& request : requests) operations.push_back(request["op"].text());
-    Answers answers = honest->Ask(requests);
-    spoil(answers);
-    return answers;
-  }
-
-  std::unique_ptr<Testee> honest = BuiltInTestee();
-  Scope claimed = honest->scope();
-  std::function<void(Answers&)> spoil = [](Answers& /*answers*/) {};
-  std::vector<std::string> operations;
-};
-
-class LockStepTest : public testing::Test {
- protected:
-  LockStepTest() {
-    script_.Send("server:s", "client:c", "Spawn", "{'id':7}");
-    script_.Send("client:c", "server:s", "Login");
-    script_.Send("server:s", "client:c", "Spawn", "{'id':8}");
-    script_.Send("server:s", "client:c", "Move", "{'id':9}");
-  }
-
-  Result<LockStepResult> Replay() {
-    return ReplayInLockStep(Protocols(), *script_.Open(), testee_);
-  }
-
-  // Makes the testee list one entity too many, once it holds `count`.
-  void InventEntityAt(size_t count) {
-    testee_.spoil = [count](Testee::Answers& answers) {
-      Value& entities = *answers.replies.back().Find("state")->Find("entities");
-      if (entities.size() == count) entities.Push(QuotedJson("{'id':'99'}"));
-    };
-  }
-
-  Script script_{Protocols(), {.protocol = "toy", .version = 1}};
-  SpoiltTestee testee_;
-};
-
-TEST_F(LockStepTest, TheStateIsComparedAfterEveryStep) {
-  script_.Event("server:s", "client:c", "close");
-  const LockStepResult result = Replay().value();
-  EXPECT_FALSE(result.divergence);
-  EXPECT_EQ(result.compared, 3U);
-  EXPECT_THAT(testee_.operations,
-              ElementsAre("reset", "receive", "state", "send", "state", "receive", "state",
-                          "receive", "state", "disconnect", "state"));
-}
-
-TEST_F(LockStepTest, ItStopsAtTheFirstDifference) {
-  InventEntityAt(2);
-  const LockStepResult result = Replay().value();
-  ASSERT_TRUE(result.divergence);
-  EXPECT_EQ(result.compared, 2U);
-  EXPECT_EQ(result.divergence->record.view().number, 2U);
-  EXPECT_EQ(result.divergence->node, "client:c");
-  EXPECT_EQ(result.divergence->path, "entities[id 99]");
-  EXPECT_FALSE(result.divergence->expected);
-}
-
-TEST_F(LockStepTest, ATesteeMustDropWhatTheReferenceDrops) {
-  testee_.spoil = [](Testee::Answers& answers) { answers.replies.front().Set("dropped", false); };
-  const LockStepResult result = Replay().value();
-  ASSERT_TRUE(result.divergence);
-  EXPECT_EQ(result.divergence->record.view().number, 3U);
-  EXPECT_EQ(result.divergence->message, "dropped: expected true, got false");
-}
-
-TEST_F(LockStepTest, TroubleAndRefusalsAreDivergences) {
-  testee_.spoil = [](Testee::Answers& answers) { answers = {.trouble = "it crashed"}; };
-  EXPECT_EQ(Replay().value().divergence.value().message, "it crashed");
-  testee_.spoil = [](Testee::Answers& answers) { answers.replies.front().Set("error", "no"); };
-  EXPECT_EQ(Replay().value().divergence.value().message, R"(it refused: "no")");
-}
-
-TEST_F(LockStepTest, ANodeOutsideTheScopeIsNotAskedAbout) {
-  testee_.claimed.capabilities[0].roles.clear();
-  EXPECT_EQ(Replay().value().compared, 0U);
-  EXPECT_THAT(testee_.operations, ElementsAre());
-}
-
-TEST(LockStepLimitTest, ATesteeIsNotBlamedOnceTheReferenceHasReachedALimit) {
-  // It is at its limit from the start, and so holds nothing.
-  struct FullState : AuthorityState {
-    void Receive(const Exchange& /*exchange*/, Decisions& /*decisions*/) override {}
-    void Send(const Exchange& /*exchange*/) override {}
-    void Disconnect(const Endpoint& /*peer*/, Decisions& /*decisions*/) override {}
-    Value ReportSome(EntityFilter /*keeps*/) const override {
-      return QuotedJson("{'entities':[]}");
-    }
-    bool HasDroppedAtLimit() const override { return true; }
-  };
-  const StateModel model{
-      .make_state = [](const Endpoint& /*node*/) -> std::unique_ptr<AuthorityState> {
-        return std::make_unique<FullState>();
-      }};
-  const ProtocolList protocols = {{.codec = toy::GetCodec(), .states = &model}};
-  Script script(protocols, {.protocol = "toy", .version = 1});
-  script.Send("server:s", "client:c", "Spawn", "{'id':7}");
-  const Result<LockStepResult> result =
-      ReplayInLockStep(protocols, *script.Open(), *BuiltInTestee());
-  ASSERT_FALSE(result);
-  EXPECT_THAT(result.error().message, HasSubstr("client:c has reached one of wiretape's limits"));
 }
 
 }  // namespace

@@ -1,26 +1,26 @@
 #include "replayer/testee/lock_step.h"
 
 #include <algorithm>
+#include <map>
 #include <memory>
+#include <set>
 #include <utility>
-#include <vector>
 
 #include "core/base/text.h"
-#include "core/value/json.h"
+#include "core/codec/entity_id.h"
 #include "replayer/replayer.h"
-#include "replayer/testee/compare.h"
 #include "replayer/testee/scope.h"
 
 namespace wiretape {
 namespace {
 
-// What the states of all nodes share during one replay.
-struct Session {
-  Testee& testee;
-  const Record* record = nullptr;  // The one that is being applied.
-  LockStepResult result;
-  bool diverged_at_limit = false;
-};
+// The whole states are compared after so many steps, or after as many as they last held entities.
+constexpr size_t kLeastStepsBetweenWholeStates = 4096;
+
+// How many of the entities that went wrong are followed through every step of a second replay.
+constexpr size_t kMostWatched = 20;
+
+using Watched = std::map<std::string, std::set<EntityId>>;  // By node.
 
 bool IsInScope(const Scope& scope, const Link& link, const Endpoint& node) {
   return std::ranges::any_of(scope.capabilities, [&](const Capability& capability) {
@@ -29,124 +29,256 @@ bool IsInScope(const Scope& scope, const Link& link, const Endpoint& node) {
   });
 }
 
-// The reference state, with the testee's beside it.
+// A node that both the reference and the testee keep.
+struct PairedNode {
+  std::string label;
+  const Protocol& protocol;
+  std::unique_ptr<AuthorityState> reference;
+  std::vector<Value> unsent;  // The reset waits here for the first step.
+  std::shared_ptr<const OwnedRecord> last_record;
+};
+
+// What the reference has just been given, and what it made of that.
+struct NodeEvent {
+  std::string_view op;
+  const Endpoint& peer;
+  const Exchange* exchange = nullptr;  // Null for the end of a link.
+  std::span<const Decision> decisions;
+};
+
+// One replay of the input.
+class LockStepPass {
+ public:
+  LockStepPass(const ProtocolList& protocols, Testee& testee, LockStepOptions options,
+               Watched watched)
+      : protocols_(protocols),
+        testee_(testee),
+        options_(options),
+        watched_(std::move(watched)),
+        judge_(testee, options.tolerance) {}
+
+  // The divergences are in the order in which they were noticed.
+  Result<LockStepResult> Run(Reopen reopen);
+
+  // Gives the testee what the reference has just had, and has the two compared.
+  void Step(const std::shared_ptr<PairedNode>& node, const NodeEvent& event);
+
+ private:
+  bool is_over() {
+    if (judge_.has_lost_testee() || judge_.has_more()) return true;
+    return !options_.keeps_going && !judge_.divergences().empty();
+  }
+
+  std::unique_ptr<AuthorityState> MakeState(const Protocol& protocol, const Endpoint& end);
+  ReplayStep BeginStep(PairedNode& node) const;
+  void AskForWholeState(const PairedNode& node, ReplayStep& step);
+  void AskForNamedEntities(const PairedNode& node, const NodeEvent& event, ReplayStep& step) const;
+  void CompareWholeStates();
+
+  const ProtocolList& protocols_;
+  Testee& testee_;
+  LockStepOptions options_;
+  Watched watched_;
+  StepJudge judge_;
+  const Record* record_ = nullptr;  // The one that is being applied.
+  uint64_t compared_ = 0;
+
+  // Since the whole states were last compared.
+  std::map<std::string, std::shared_ptr<PairedNode>> nodes_that_stepped_;
+  size_t steps_ = 0;
+  size_t entities_then_ = 0;
+};
+
+// Stands in for a node's reference state, and tells the pass of all that happens to it.
 class PairedState : public AuthorityState {
  public:
-  PairedState(std::unique_ptr<AuthorityState> reference, const StateModel& model, const Link& link,
-              std::string node, Session& session)
-      : reference_(std::move(reference)), model_(model), node_(std::move(node)), session_(session) {
-    unsent_.push_back(Value::Object({{"op", "reset"},
-                                     {"node", node_},
-                                     {"protocol", link.protocol},
-                                     {"version", link.layout_version()}}));
-  }
+  PairedState(std::shared_ptr<PairedNode> node, LockStepPass& pass)
+      : node_(std::move(node)), pass_(pass) {}
 
   void Receive(const Exchange& exchange, Decisions& decisions) override {
     const size_t before = decisions.size();
-    reference_->Receive(exchange, decisions);
-    std::optional<bool> dropped;
-    if (model_.compares_drops && !exchange.message.entities.empty()) {
-      dropped = DroppedAll(std::span(decisions).subspan(before));
-    }
-    Step("receive", exchange.peer, &exchange, dropped);
-    ++session_.result.compared;
+    node_->reference->Receive(exchange, decisions);
+    pass_.Step(node_, {"receive", exchange.peer, &exchange, std::span(decisions).subspan(before)});
   }
 
   void Send(const Exchange& exchange) override {
-    reference_->Send(exchange);
-    Step("send", exchange.peer, &exchange, std::nullopt);
+    node_->reference->Send(exchange);
+    pass_.Step(node_, {"send", exchange.peer, &exchange});
   }
 
   void Disconnect(const Endpoint& peer, Decisions& decisions) override {
-    reference_->Disconnect(peer, decisions);
-    Step("disconnect", peer, nullptr, std::nullopt);
+    const size_t before = decisions.size();
+    node_->reference->Disconnect(peer, decisions);
+    pass_.Step(node_, {"disconnect", peer, nullptr, std::span(decisions).subspan(before)});
   }
 
-  Value ReportSome(EntityFilter keeps) const override { return reference_->ReportSome(keeps); }
+  Value ReportSome(EntityFilter keeps) const override {
+    return node_->reference->ReportSome(keeps);
+  }
+  Value ReportEntity(EntityId id) const override { return node_->reference->ReportEntity(id); }
 
  private:
-  // Gives the testee what the reference has just had, and compares the two. If there is a
-  // `dropped`, the testee's reply must agree with it.
-  void Step(std::string_view op, const Endpoint& peer, const Exchange* exchange,
-            std::optional<bool> dropped) {
-    if (session_.result.divergence) return;
-    Value& request =
-        unsent_.emplace_back(Value::Object({{"op", op}, {"node", node_}, {"peer", peer.Label()}}));
-    if (exchange != nullptr) {
-      request.Add("hex", Value::Hex(exchange->message.bytes));
-      request.Add("time_ns", Value::Wide(exchange->time_ns));
-    }
-    unsent_.push_back(Value::Object({{"op", "state"}, {"node", node_}}));
-    const Testee::Answers answers = session_.testee.Ask(unsent_);
-    unsent_.clear();
-    Judge(answers, dropped);
-  }
-
-  // The last two replies are to the step and to the request for the state.
-  void Judge(const Testee::Answers& answers, std::optional<bool> dropped) {
-    if (!answers.trouble.empty()) {
-      Diverge({}, answers.trouble);
-      return;
-    }
-    for (const Value& reply : answers.replies) {
-      if (reply["error"].is_null()) continue;
-      Diverge({}, "it refused: " + Brief(reply["error"]));
-      return;
-    }
-    std::optional<Difference> difference =
-        CompareStates(Report(), answers.replies.back()["state"], model_.entity_keys);
-    const Value& said = answers.replies[answers.replies.size() - 2]["dropped"];
-    if (!difference && dropped && said != Value(*dropped)) difference = {"dropped", *dropped, said};
-    if (!difference) return;
-    session_.diverged_at_limit = reference_->HasDroppedAtLimit();
-    Diverge(*difference, Printable(difference->ToString()));
-  }
-
-  void Diverge(const Difference& difference, std::string message) {
-    session_.result.divergence = Divergence{.record = OwnedRecord(*session_.record),
-                                            .node = node_,
-                                            .path = difference.path,
-                                            .expected = difference.expected,
-                                            .actual = difference.actual,
-                                            .message = std::move(message)};
-  }
-
-  std::unique_ptr<AuthorityState> reference_;
-  const StateModel& model_;
-  std::string node_;
-  Session& session_;
-  std::vector<Value> unsent_;  // The reset waits here for the first step.
+  std::shared_ptr<PairedNode> node_;
+  LockStepPass& pass_;
 };
+
+Result<LockStepResult> LockStepPass::Run(Reopen reopen) {
+  const Result<std::unique_ptr<RecordSource>> source = reopen();
+  if (!source) return Forward(source);
+  Replayer replayer(protocols_, [this](const Protocol& protocol, const Endpoint& end) {
+    return MakeState(protocol, end);
+  });
+  while (!is_over()) {
+    const Result<const Record*> next = (*source)->Next();
+    if (!next) return Forward(next);
+    record_ = *next;
+    if (record_ == nullptr) break;
+    replayer.Apply(*record_);
+  }
+  // After a divergence too, since another may have come before it and gone unnoticed.
+  CompareWholeStates();
+  judge_.Flush();
+  return LockStepResult{compared_, std::move(judge_.divergences()), judge_.has_more()};
+}
+
+std::unique_ptr<AuthorityState> LockStepPass::MakeState(const Protocol& protocol,
+                                                        const Endpoint& end) {
+  const Link& link = *record_->link;
+  std::unique_ptr<AuthorityState> reference = MakeReferenceState(protocol, end);
+  if (!IsInScope(testee_.scope(), link, end) || !HasTestableState(protocol, end.role))
+    return reference;
+
+  // The reset is about to wipe out what an earlier node of this name held.
+  if (nodes_that_stepped_.contains(end.Label())) CompareWholeStates();
+  auto node = std::make_shared<PairedNode>(PairedNode{end.Label(), protocol, std::move(reference)});
+  node->unsent.push_back(Value::Object({{"op", "reset"},
+                                        {"node", node->label},
+                                        {"protocol", link.protocol},
+                                        {"version", link.layout_version()}}));
+  return std::make_unique<PairedState>(std::move(node), *this);
+}
+
+void LockStepPass::Step(const std::shared_ptr<PairedNode>& node, const NodeEvent& event) {
+  const bool receives = event.op == "receive";
+  if (receives) ++compared_;
+  node->last_record = std::make_shared<OwnedRecord>(*record_);
+  ReplayStep step = BeginStep(*node);
+  Value& request = step.requests.emplace_back(
+      Value::Object({{"op", event.op}, {"node", node->label}, {"peer", event.peer.Label()}}));
+  if (event.exchange != nullptr) {
+    request.Add("hex", Value::Hex(event.exchange->message.bytes));
+    request.Add("time_ns", Value::Wide(event.exchange->time_ns));
+  }
+  if (receives && node->protocol.states->compares_drops &&
+      !event.exchange->message.entities.empty()) {
+    step.dropped = DroppedAll(event.decisions);
+  }
+
+  if (!testee_.scope().reports_named_entities) {
+    AskForWholeState(*node, step);
+    judge_.Add(std::move(step));
+    return;
+  }
+  AskForNamedEntities(*node, event, step);
+  judge_.Add(std::move(step));
+  nodes_that_stepped_[node->label] = node;
+  ++steps_;
+  if (steps_ >= std::max(kLeastStepsBetweenWholeStates, entities_then_)) CompareWholeStates();
+}
+
+ReplayStep LockStepPass::BeginStep(PairedNode& node) const {
+  return {.record = node.last_record,
+          .compared = compared_,
+          .node = node.label,
+          .requests = std::exchange(node.unsent, {}),
+          .entity_keys = node.protocol.states->entity_keys,
+          .is_at_limit = node.reference->HasDroppedAtLimit()};
+}
+
+void LockStepPass::AskForWholeState(const PairedNode& node, ReplayStep& step) {
+  step.requests.push_back(Value::Object({{"op", "state"}, {"node", node.label}}));
+  step.state = node.reference->Report();
+  entities_then_ += step.state["entities"].size();
+}
+
+void LockStepPass::AskForNamedEntities(const PairedNode& node, const NodeEvent& event,
+                                       ReplayStep& step) const {
+  const auto watched = watched_.find(node.label);
+  std::set<EntityId> ids = watched != watched_.end() ? watched->second : std::set<EntityId>();
+  for (const Decision& decision : event.decisions) {
+    if (decision.entity) ids.insert(*decision.entity);
+  }
+  if (event.exchange != nullptr) {
+    for (const Message& unit : event.exchange->message.units())
+      ids.insert(unit.entities.begin(), unit.entities.end());
+  }
+
+  step.state = Value::Object();
+  Value& entities = step.state.Add("entities", Value::Array());
+  std::vector<std::string>& names = step.only_entities.emplace();
+  for (const EntityId id : ids) {
+    names.push_back(node.protocol.codec.EntityName(id));
+    Value entity = node.reference->ReportEntity(id);
+    if (!entity.is_null()) entities.Push(std::move(entity));
+  }
+  step.requests.back().Add("entities", Value::ArrayOf(names));
+  std::ranges::sort(names);
+}
+
+void LockStepPass::CompareWholeStates() {
+  steps_ = 0;
+  entities_then_ = 0;
+  for (const auto& [label, node] : std::exchange(nodes_that_stepped_, {})) {
+    ReplayStep step = BeginStep(*node);
+    AskForWholeState(*node, step);
+    judge_.Add(std::move(step));
+  }
+}
+
+Watched EntitiesToWatch(std::span<const Divergence> divergences) {
+  Watched watched;
+  size_t count = 0;
+  for (const Divergence& divergence : divergences) {
+    const Result<EntityId> id = ParseEntity(divergence.entity);
+    if (!id || count == kMostWatched) continue;
+    const bool is_new = watched[divergence.node].insert(*id).second;
+    if (is_new) ++count;
+  }
+  return watched;
+}
 
 }  // namespace
 
-Result<LockStepResult> ReplayInLockStep(const ProtocolList& protocols, RecordSource& source,
-                                        Testee& testee) {
-  Session session{testee};
-  Replayer replayer(
-      protocols,
-      [&](const Protocol& protocol, const Endpoint& node) -> std::unique_ptr<AuthorityState> {
-        const Link& link = *session.record->link;
-        std::unique_ptr<AuthorityState> reference = MakeReferenceState(protocol, node);
-        const bool in_scope = IsInScope(testee.scope(), link, node);
-        if (!in_scope || !HasTestableState(protocol, node.role)) return reference;
-        return std::make_unique<PairedState>(std::move(reference), *protocol.states, link,
-                                             node.Label(), session);
-      });
-  while (!session.result.divergence) {
-    const Result<const Record*> next = source.Next();
-    if (!next) return Forward(next);
-    session.record = *next;
-    if (session.record == nullptr) break;
-    replayer.Apply(**next);
+Result<LockStepResult> ReplayInLockStep(const ProtocolList& protocols, Reopen reopen,
+                                        Testee& testee, LockStepOptions options) {
+  Result<LockStepResult> result = LockStepPass(protocols, testee, options, {}).Run(reopen);
+  if (!result || result->divergences.empty()) return result;
+
+  Watched watched = EntitiesToWatch(result->divergences);
+  if (testee.scope().reports_named_entities && !watched.empty()) {
+    Result<LockStepResult> again =
+        LockStepPass(protocols, testee, options, std::move(watched)).Run(reopen);
+    if (!again) return again;
+    // A testee that is not deterministic may get it right the second time.
+    if (!again->divergences.empty()) result = std::move(again);
   }
-  if (session.diverged_at_limit) {
+
+  std::vector<Divergence>& divergences = result->divergences;
+  std::ranges::stable_sort(divergences, {},
+                           [](const Divergence& each) { return each.record.view().number; });
+  if (!options.keeps_going) {
+    divergences.erase(divergences.begin() + 1, divergences.end());
+    result->compared = divergences.front().compared;
+    result->has_more = false;
+  }
+  if (const Divergence& first = divergences.front(); first.is_at_limit) {
     return Fail(
         "record {}: the reference state of {} has reached one of wiretape's limits, so the testee "
         "cannot be judged",
-        session.record->number, Printable(session.result.divergence->node));
+        first.record.view().number, Printable(first.node));
   }
-  return std::move(session.result);
+  std::erase_if(divergences, [](const Divergence& each) { return each.is_at_limit; });
+  return result;
 }
 
 }  // namespace wiretape

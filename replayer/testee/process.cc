@@ -24,8 +24,8 @@ constexpr int kStartingPatience = 4;  // Times that for a reply.
 constexpr milliseconds kFinishingPatience(500);
 
 // The keys of a reply that mean something. Others are dropped as soon as they are read.
-constexpr std::array<std::string_view, 7> kReplyKeys = {"hex",   "message", "fields", "dropped",
-                                                        "state", "error",   "skip"};
+constexpr std::array<std::string_view, 8> kReplyKeys = {"hex",     "message", "fields", "value",
+                                                        "dropped", "state",   "error",  "skip"};
 
 // What the replies to one batch may take, before the last of them.
 constexpr size_t kMaxHeldReplyBytes = 64 * kMiB;

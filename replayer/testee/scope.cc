@@ -13,7 +13,8 @@ namespace wiretape {
 namespace {
 
 // In the order of Operation.
-constexpr std::array<std::string_view, 3> kOperationNames = {"decode", "round_trip", "encode"};
+constexpr std::array<std::string_view, 4> kOperationNames = {"decode", "round_trip", "encode",
+                                                             "describe"};
 
 bool HasLayout(const Codec& codec, int version, std::string_view message) {
   return std::ranges::any_of(codec.ContextsOf(version), [&](Context context) {
@@ -69,6 +70,12 @@ Status AddCapability(const ProtocolList& protocols, const Value& entry, Scope& s
   return {};
 }
 
+std::string_view OperationInWords(Operation operation) {
+  if (operation == Operation::kRoundTrip) return "round trip";
+  if (operation != Operation::kDescribe) return Name(operation);
+  return "describe (weaker than decode: the values were found, under any names)";
+}
+
 std::string MessagesInWords(const ProtocolList& protocols, const Capability& capability) {
   if (Has(capability.messages, kEveryMessage)) return "all messages";
   if (!capability.messages.empty()) return Join(capability.messages);
@@ -95,8 +102,10 @@ Value GreetingOf(const Scope& scope) {
     for (const Operation operation : capability.operations) operations.Push(Name(operation));
     if (!capability.messages.empty()) entry.Add("messages", Value::ArrayOf(capability.messages));
   }
-  return Value::Object(
+  Value greeting = Value::Object(
       {{"wiretape", kTesteeProtocol}, {"name", scope.name}, {"protocols", protocols}});
+  if (scope.reports_named_entities) greeting.Add("named_entities", true);
+  return greeting;
 }
 
 Result<Scope> ScopeOf(const ProtocolList& protocols, const Value& greeting) {
@@ -104,7 +113,8 @@ Result<Scope> ScopeOf(const ProtocolList& protocols, const Value& greeting) {
     return Fail("its first line must be a greeting with \"wiretape\": {}, and is {}",
                 kTesteeProtocol, Brief(greeting));
   }
-  Scope scope{Printable(greeting["name"].text())};
+  Scope scope{.name = Printable(greeting["name"].text()),
+              .reports_named_entities = greeting["named_entities"].flag()};
   for (const Value& entry : greeting["protocols"].items()) {
     if (Status added = AddCapability(protocols, entry, scope); !added)
       return Forward(added, "its greeting");
@@ -123,7 +133,7 @@ std::vector<std::string> ScopeInWords(const ProtocolList& protocols, const Scope
     std::vector<std::string_view> operations;
     operations.reserve(capability.operations.size());
     for (const Operation operation : capability.operations)
-      operations.push_back(operation == Operation::kRoundTrip ? "round trip" : Name(operation));
+      operations.push_back(OperationInWords(operation));
     if (!operations.empty()) {
       parts.push_back(fmt::format("{}{} of {}", Join(operations),
                                   operations.size() == 1 ? " only," : "",

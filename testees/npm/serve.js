@@ -25,8 +25,9 @@ Object.assign(console, new Console(process.stderr));
  * @typedef {object} Testee
  * @property {string} name
  * @property {Scope[]} protocols
- * @property {(request: Request, bytes: Buffer) => Buffer} roundTrip
- * @property {(request: Request, bytes: Buffer) => {message: string, fields: object}} decode
+ * @property {(request: Request, bytes: Buffer) => Buffer} [roundTrip]
+ * @property {(request: Request, bytes: Buffer) => {message: string, fields: object}} [decode]
+ * @property {(request: Request, bytes: Buffer) => unknown} [describe]
  */
 
 /**
@@ -39,6 +40,7 @@ function spell(key, value) {
   // By now toJSON has turned `value` from a Buffer into an object.
   const original = this[key];
   if (Buffer.isBuffer(original)) return original.toString('hex');
+  if (value instanceof Map || value instanceof Set) return [...value];
   if (typeof value === 'bigint') return String(value);
   if (typeof value === 'number' && !Number.isFinite(value)) return String(value);
   return value;
@@ -49,13 +51,13 @@ function spell(key, value) {
  * @param {Request} request
  */
 function answer(testee, request) {
-  if (request.op !== 'round_trip' && request.op !== 'decode') {
-    return { skip: `no such operation: ${request.op}` };
-  }
-  const bytes = Buffer.from(request.hex, 'hex');
+  const bytes = Buffer.from(request.hex ?? '', 'hex');
+  const { roundTrip, decode, describe } = testee;
   try {
-    if (request.op === 'decode') return testee.decode(request, bytes);
-    return { hex: testee.roundTrip(request, bytes) };
+    if (request.op === 'round_trip' && roundTrip) return { hex: roundTrip(request, bytes) };
+    if (request.op === 'decode' && decode) return decode(request, bytes);
+    if (request.op === 'describe' && describe) return { value: describe(request, bytes) };
+    return { skip: `no such operation: ${request.op}` };
   } catch (error) {
     return { error: error instanceof Error ? error.message : String(error) };
   }

@@ -1,5 +1,6 @@
 """A gateway's entity cache, and its decisions to accept or drop a message."""
 
+import struct
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -58,12 +59,14 @@ FROM_CLIENT: dict[int, Struct] = {
     Message.SERVER_RPC: RPC,
     Message.DRIVE_INPUT: Struct(client_id=U64, net_id=U64, frames=FRAMES),
 }
-WORLD_STATE_HEADER = Struct(tick=U32, worker_index=U16, count=U16)
-ENTRY_HEADER = Struct(net_id=U64, epoch=U32, container=CONTAINER, fields=U16)
+WORLD_STATE_HEADER = struct.Struct("<IHH")  # The tick, the worker's index and a count.
+ENTRY_HEADER = struct.Struct("<QI")  # A net id and its epoch.
+ENTRY_MASK = struct.Struct("<H")
 
-# Bits of a state entry's `fields`. The lowest three are the position's axes.
-ROTATION, SCALE, VELOCITY = 0x0038, 0x01C0, 0x0200
+# Bits of a state entry's `fields`. The position has one for each axis.
+POSITION, ROTATION, SCALE, VELOCITY = 0x0007, 0x0038, 0x01C0, 0x0200
 HALF_PRECISION, QUATERNION, PACKED = 0x0800, 0x1000, 0x2000
+AXES = [[axis for axis in range(3) if bits >> axis & 1] for bits in range(POSITION + 1)]
 
 NOBODY = "0"
 
@@ -114,7 +117,8 @@ class Gateway:
             net_id: entity for net_id, entity in self._entities.items() if entity.worker != worker
         }
 
-    def state(self) -> Fields:
+    def state(self, net_ids: list[str] | None = None) -> Fields:
+        """Lists those of the named entities that it holds, or else all."""
         return {
             "entities": [
                 {
@@ -124,7 +128,8 @@ class Gateway:
                     "position": entity.position,
                     "vars": entity.vars,
                 }
-                for net_id, entity in self._entities.items()
+                for net_id in (self._entities if net_ids is None else net_ids)
+                if (entity := self._entities.get(net_id))
             ]
         }
 
@@ -145,15 +150,18 @@ class Gateway:
         return True
 
     def _world_state(self, worker: int, reader: Reader) -> bool:
-        header = WORLD_STATE_HEADER.read(reader)
+        tick, _, count = reader.unpack(WORLD_STATE_HEADER)
         accepted = False
-        for _ in range(header["count"]):
-            entry = ENTRY_HEADER.read(reader)
-            axes = _read_position(reader, entry["fields"])
-            entity = self._owned_by(worker, entry["net_id"])
-            if entity and (entry["epoch"], header["tick"]) > (entity.epoch, entity.last_tick):
-                entity.epoch, entity.last_tick = entry["epoch"], header["tick"]
-                entity.position = [axes.get(i, old) for i, old in enumerate(entity.position)]
+        for _ in range(count):
+            net_id, epoch = reader.unpack(ENTRY_HEADER)
+            CONTAINER.read(reader)
+            (mask,) = reader.unpack(ENTRY_MASK)
+            axes = _read_position(reader, mask)
+            entity = self._owned_by(worker, str(net_id))
+            if entity and (epoch, tick) > (entity.epoch, entity.last_tick):
+                entity.epoch, entity.last_tick = epoch, tick
+                for axis, value in axes.items():
+                    entity.position[axis] = value
                 accepted = True
         return accepted
 
@@ -211,12 +219,11 @@ def _worker_index(peer: str) -> int | None:
 def _read_position(reader: Reader, mask: int) -> dict[int, float | str]:
     """Consumes a state entry's whole pose, and returns the axes of the position that it has."""
     number, width = (F16, 2) if mask & HALF_PRECISION else (F32, 4)
-    axes = {axis: number.read(reader) for axis in range(3) if mask & (1 << axis)}
-    if mask & ROTATION and mask & QUATERNION:
-        reader.take(4 if mask & PACKED else 4 * width)
-    else:
-        reader.take((mask & ROTATION).bit_count() * width)
-    reader.take((mask & SCALE).bit_count() * width)
-    if mask & VELOCITY:
-        reader.take(6)
+    axes = {axis: number.read(reader) for axis in AXES[mask & POSITION]}
+    rotation = (mask & ROTATION).bit_count() * width
+    if rotation and mask & QUATERNION:
+        rotation = 4 if mask & PACKED else 4 * width
+    scale = (mask & SCALE).bit_count() * width
+    velocity = 6 if mask & VELOCITY else 0
+    reader.take(rotation + scale + velocity)
     return axes

@@ -2,7 +2,9 @@
 """A Nebula testee that needs only the standard library. See docs/testees.md for the protocol."""
 
 import json
+import os
 import sys
+from collections.abc import Iterator
 
 import codec
 from gateway import Gateway
@@ -11,6 +13,7 @@ from wire import Fields
 GREETING = {
     "wiretape": 1,
     "name": "python-example",
+    "named_entities": True,
     "protocols": [
         {
             "protocol": "nebula",
@@ -50,17 +53,36 @@ def answer(request: Fields, nodes: dict[str, Gateway]) -> Fields:
     return {}
 
 
+def batches() -> Iterator[list[bytes]]:
+    """The lines that have arrived so far, each time. Their replies can be flushed together."""
+    unfinished = b""
+    while chunk := os.read(sys.stdin.fileno(), 1 << 14):
+        *lines, unfinished = (unfinished + chunk).split(b"\n")
+        yield lines
+    if unfinished:
+        yield [unfinished]
+
+
+def reply_to(request: Fields, nodes: dict[str, Gateway]) -> Fields:
+    try:
+        reply = answer(request, nodes)
+    # Only bad input is refused. A bug should crash, or it could pass for a correct refusal.
+    except (ValueError, OverflowError) as error:
+        return {"id": request["id"], "error": str(error)}
+    if "entities" in request:
+        reply["state"] = nodes[request["node"]].state(request["entities"])
+    return {"id": request["id"]} | reply
+
+
 def main() -> None:
     nodes: dict[str, Gateway] = {}
-    print(json.dumps(GREETING), flush=True)
-    for line in sys.stdin.buffer:
-        request = json.loads(line)
-        try:
-            reply = answer(request, nodes)
-        # Only bad input is refused. A bug should crash, or it could pass for a correct refusal.
-        except (ValueError, OverflowError) as error:
-            reply = {"error": str(error)}
-        print(json.dumps({"id": request["id"]} | reply), flush=True)
+    encode = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
+    with open(sys.stdout.fileno(), "w", closefd=False) as output:
+        print(encode(GREETING), file=output, flush=True)
+        for lines in batches():
+            for line in lines:
+                output.write(encode(reply_to(json.loads(line.decode()), nodes)) + "\n")
+            output.flush()
 
 
 if __name__ == "__main__":

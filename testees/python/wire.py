@@ -24,10 +24,15 @@ class Reader:
         return len(self._data) - self._offset
 
     def take(self, count: int) -> bytes:
-        if not 0 <= count <= self.remaining:
-            raise Malformed(f"cannot read {count} bytes at byte {self._offset}")
-        self._offset += count
-        return self._data[self._offset - count : self._offset]
+        start, end = self._offset, self._offset + count
+        if not start <= end <= len(self._data):
+            raise Malformed(f"cannot read {count} bytes at byte {start}")
+        self._offset = end
+        return self._data[start:end]
+
+    def unpack(self, layout: struct.Struct) -> tuple[Any, ...]:
+        """Several numbers at once, which is much faster than one by one."""
+        return layout.unpack(self.take(layout.size))
 
 
 class Type(Protocol):
@@ -55,7 +60,7 @@ class Id:
     """A u64, as a string: many JSON parsers round numbers above 2**53."""
 
     def read(self, reader: Reader) -> str:
-        return str(Integer(8).read(reader))
+        return str(int.from_bytes(reader.take(8), "little"))
 
     def write(self, value: int | str) -> bytes:
         return Integer(8).write(value)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import struct
 import sys
 import tempfile
@@ -12,6 +13,7 @@ from proxy import measure_proxy
 
 COMPARISON = ("Work", "wiretape", "Baseline", "Ratio")
 MESH = ("--workers", 4, "--clients", 50, "--entities", 400)
+LARGE_MESH = ("--workers", 8, "--clients", 100, "--entities", 10_000)
 
 
 def in_memory(pattern: str) -> dict[str, dict[str, float]]:
@@ -121,8 +123,7 @@ def measure_seeking(folder: Path) -> None:
 def measure_scaling(folder: Path) -> None:
     traces = [folder / "short.wtape", folder / "ten-times.wtape"]
     for trace, records in zip(traces, (500_000, 5_000_000), strict=True):
-        mesh = ("--workers", 8, "--clients", 100, "--entities", 10_000)
-        cost_of(WIRETAPE, "simulate", *mesh, "--records", records, "-o", trace)
+        cost_of(WIRETAPE, "simulate", *LARGE_MESH, "--records", records, "-o", trace)
     out = ("-o", folder / "output")
     commands: dict[str, tuple[Word, ...]] = {
         "check": (),
@@ -142,6 +143,40 @@ def measure_scaling(folder: Path) -> None:
         row(f"`{name}`", *shown, f"{long.cpu_seconds / short.cpu_seconds:.1f}")
 
 
+def measure_diff(folder: Path) -> None:
+    """The second trace is the first as another machine's clock has it."""
+    heading("Mesh", "`diff`", "`check` of both", "Ratio of CPU times", "Of wall times")
+    for name, mesh in ("400 entities", MESH), ("10,000 entities", LARGE_MESH):
+        traces = [folder / "a.wtape", folder / "b.wtape"]
+        for trace, offset in zip(traces, (0, 3600), strict=True):
+            flags = ("--records", 5_000_000, "--clock-offset", offset, "-o", trace)
+            cost_of(WIRETAPE, "simulate", *mesh, *flags)
+        ours, check = (cost_of(WIRETAPE, command, *traces) for command in ("diff", "check"))
+        shown = (f"{cost.cpu_seconds:.1f} s, {cost.megabytes:.0f} MB" for cost in (ours, check))
+        ratios = ours.cpu_seconds / check.cpu_seconds, ours.seconds / check.seconds
+        row(name, *shown, *(f"{ratio:.1f}" for ratio in ratios))
+
+
+def measure_lock_step(folder: Path) -> None:
+    """WIRETAPE_BENCH_BASELINE names a built checkout of another version, with its own testee."""
+    baseline = os.environ.get("WIRETAPE_BENCH_BASELINE")
+    heading(*COMPARISON)
+    for name, mesh in ("60 entities", ()), ("400 entities", MESH):
+        trace = folder / "short.wtape"
+        cost_of(WIRETAPE, "simulate", *mesh, "--records", 8000, "-o", trace)
+        ours = lock_step_seconds(Path(), trace, runs=9)
+        if baseline:
+            theirs = lock_step_seconds(Path(baseline), trace, runs=3)
+            compare(name, f"{ours:.2f} s", f"{theirs:.1f} s", theirs / ours)
+        else:
+            row(name, f"{ours:.2f} s", "", "")
+
+
+def lock_step_seconds(checkout: Path, trace: Path, runs: int) -> float:
+    testee = shlex.join([sys.executable, str(checkout / "testees/python/testee.py")])
+    return cost_of(checkout / WIRETAPE, "replay", trace, "--testee", testee, runs=runs).seconds
+
+
 GROUPS = {
     "traces": measure_traces,
     "codecs": measure_codecs,
@@ -150,6 +185,8 @@ GROUPS = {
     "seeking": measure_seeking,
     "proxy": measure_proxy,
     "scaling": measure_scaling,
+    "diff": measure_diff,
+    "lock-step": measure_lock_step,
 }
 
 if __name__ == "__main__":

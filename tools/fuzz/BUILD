@@ -4,6 +4,8 @@ wiretape_library(
     name = "targets",
     srcs = [
         "codec.cc",
+        "diff.cc",
+        "live.cc",
         "schema.cc",
         "targets.cc",
         "testee.cc",
@@ -12,6 +14,8 @@ wiretape_library(
     hdrs = ["targets.h"],
     deps = [
         "//conformance/check",
+        "//conformance/diff",
+        "//conformance/report",
         "//conformance/suite",
         "//core/base",
         "//core/json_lines",
@@ -27,6 +31,7 @@ wiretape_library(
         "//recorder/keys",
         "//recorder/redact",
         "//replayer",
+        "//replayer/live",
         "//replayer/testee",
     ],
 )

@@ -11,6 +11,7 @@ import sys
 import zipfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 MOST_BYTES = 8192
 CORPORA = Path("corpora")
@@ -187,6 +188,33 @@ def captured_messages(wiretape: str) -> Seeds:
                 yield "replay_mod", mcpr(recording, line["version"])
 
 
+def sessions(wiretape: str) -> Seeds:
+    """Pairs of short sessions for diff, and what a live peer might send."""
+    for path in [*CORPORA.glob("*/incidents/*.jsonl"), *CORPORA.glob("*/scenarios/*.jsonl")]:
+        lines = run(wiretape, "dump", "--json", path).splitlines()
+        keys = ("protocol", "version", "from", "to", "hex", "event")
+        records = [json.loads(line) for line in lines]
+        short = [json.dumps({key: r[key] for key in keys if key in r}).encode() for r in records]
+        for flags, pattern in enumerate([b"x", b"metadata[0]", b"*.epoch", b"entries[1].fields"]):
+            yield "diff", b"\n".join([bytes([flags]) + pattern, *short[:12], b"", *short[1:12]])
+    for path in CORPORA.glob("*/captures/*.pcap*"):
+        if path.parts[-3] not in ("java", "beta"):
+            continue
+        dumped = run(wiretape, "dump", "--json", "--key-file", CORPORA / "keys.txt", path)
+        for role in "server", "client":
+            sent: dict[tuple[str, str], dict[str, Any]] = {}
+            for line in map(json.loads, dumped.splitlines()):
+                is_plain = line.get("message") not in (None, "compress", "encryption_begin")
+                if is_plain and line["from"].startswith(role) and len(line["hex"]) < 250:
+                    sent.setdefault((line.get("phase", ""), line["message"]), line)
+            last = list(sent.values())[-1]
+            packets = [bytes.fromhex(line["hex"]) for line in sent.values()]
+            is_framed = last["protocol"] == "java"
+            stream = b"".join(bytes([len(p)]) * is_framed + p for p in packets)
+            header = struct.pack("<HB", last["version"], role == "server")
+            yield f"live_{last['protocol']}", header + stream
+
+
 def mcpr(recording: bytes, version: int) -> bytes:
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as members:
@@ -209,7 +237,7 @@ def schemas() -> Seeds:
 def main(wiretape: str, folder: Path) -> None:
     from_files = [*messages(), *captures(), *wrapped_packets(), *schemas()]
     from_runs = [*captured_messages(wiretape), *scenarios(wiretape), *replies(wiretape)]
-    from_runs += lines_of_a_hook(wiretape)
+    from_runs += [*lines_of_a_hook(wiretape), *sessions(wiretape)]
     for target, seed in from_files + from_runs:
         (folder / target).mkdir(parents=True, exist_ok=True)
         (folder / target / hashlib.sha1(seed).hexdigest()).write_bytes(seed[:MOST_BYTES])

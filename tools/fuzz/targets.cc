@@ -1,6 +1,7 @@
 #include "tools/fuzz/targets.h"
 
 #include "conformance/check/checker.h"
+#include "conformance/diff/diff.h"
 #include "core/trace/trace_reader.h"
 #include "core/trace/trace_writer.h"
 #include "protocols/built_in.h"
@@ -18,6 +19,9 @@ std::span<const Target> AllTargets() {
       {"replay_mod", FuzzFile},
       {"schema", FuzzSchema},
       {"testee", FuzzTestee},
+      {"diff", FuzzDiff},
+      {"live_java", FuzzLive, "java"},
+      {"live_beta", FuzzLive, "beta"},
       {"deframer_nebula", FuzzDeframer, "nebula"},
       {"deframer_bedrock", FuzzDeframer, "bedrock"},
       {"deframer_java", FuzzDeframer, "java"},
@@ -57,6 +61,12 @@ void Exercise(RecordSource& source) {
   Insist(std::move(checker).Finish().findings.CountOf(kBytesDiffer) == 0, "bytes round-trip");
   replayer.Report([](const Value& /*entity*/) { return true; },
                   [](const NodeReport& /*report*/) {});
+
+  VectorSource once(records);
+  VectorSource again(records);
+  const diff::Differences differences =
+      diff::Compare(BuiltInProtocols(), once, again).value().differences;
+  Insist(differences.certain() + differences.doubtful() == 0, "a recording is the same as itself");
 
   Insist(writer.Finish().has_value(), "a trace can be finished");
   TraceReader reader(Input::FromBytes("trace", std::move(sink.bytes)));

@@ -24,12 +24,14 @@ void FuzzFile(std::string_view protocol, ByteView input);
 void FuzzPackets(std::string_view protocol, ByteView input);
 void FuzzDeframer(std::string_view protocol, ByteView input);
 void FuzzCodec(std::string_view protocol, ByteView input);
+void FuzzDiff(std::string_view protocol, ByteView input);
+void FuzzLive(std::string_view protocol, ByteView input);
 void FuzzSchema(std::string_view protocol, ByteView input);
 void FuzzTestee(std::string_view protocol, ByteView input);
 
 void Insist(bool holds, std::string_view property);
 
-// Gives the records to the rules, the states and the redactor, and through a trace and back.
+// Gives the records to the rules, the states, the redactor and diff, and through a trace and back.
 void Exercise(RecordSource& source);
 
 }  // namespace wiretape::fuzz

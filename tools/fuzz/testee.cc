@@ -34,7 +34,8 @@ class ScriptedTestee : public Testee {
 
 const std::vector<Case>& Cases() {
   static const std::vector<Case> kCases = [] {
-    const std::vector operations = {Operation::kDecode, Operation::kRoundTrip, Operation::kEncode};
+    const std::vector operations = {Operation::kDecode, Operation::kRoundTrip, Operation::kEncode,
+                                    Operation::kDescribe};
     return BuildSuite(BuiltInProtocols(),
                       {"fuzz",
                        {{"nebula", {25}, operations, {"EntityForget"}, {"worker"}},

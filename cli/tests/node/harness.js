@@ -25,6 +25,21 @@ function run(args, code = 0) {
   return done.stdout;
 }
 
+/** The same, for a command that talks to a program in this process. `onLine` gets each line. */
+async function runLive(args, code = 0, onLine = () => {}) {
+  const child = spawn(WIRETAPE, args.map(String), { cwd: ROOT, timeout: 50000 });
+  let output = '';
+  let errors = '';
+  child.stderr.on('data', (text) => (errors += text));
+  readline.createInterface({ input: child.stdout }).on('line', (line) => {
+    output += `${line}\n`;
+    onLine(line);
+  });
+  const [status] = await once(child, 'close');
+  assert.ok([code].flat().includes(status), `exit ${status}: ${errors}${output}`);
+  return { output, errors };
+}
+
 /** The hex of the messages that a role sent, in order. */
 function sentBy(role, trace, ...flags) {
   const lines = run(['dump', '--json', trace, ...flags])
@@ -53,4 +68,4 @@ async function startProxy(t, upstream, trace, ...flags) {
   };
 }
 
-module.exports = { ROOT, WIRETAPE, run, scratch, sentBy, startProxy };
+module.exports = { ROOT, WIRETAPE, run, runLive, scratch, sentBy, startProxy };

@@ -8,6 +8,7 @@ const { test } = require('node:test');
 const minecraftData = require('minecraft-data');
 const minecraft = require('minecraft-protocol');
 const { run, scratch, startProxy } = require('./harness');
+const { loginPacket, spawnMob } = require('./java_server');
 
 // The index of a living entity's health. From 1.20.4 on, the library gives metadata types by name.
 const RELEASES = [
@@ -26,36 +27,6 @@ const HEALTH = 17;
 const UUID = '00000000-0000-4000-8000-000000000007';
 const PLAYERS_WORDS = 'my password is swordfish';
 const SERVERS_WORDS = 'Welcome';
-
-// minecraft-data has a login packet to copy only from 1.16 on.
-const OLD_LOGIN = {
-  gameMode: 0,
-  dimension: 0,
-  difficulty: 1,
-  maxPlayers: 20,
-  levelType: 'default',
-  reducedDebugInfo: false,
-};
-
-/** The library leaves out the fields that a release does not have. */
-function spawnZombie(player, data) {
-  const message = data.isOlderThan('1.19') ? 'spawn_entity_living' : 'spawn_entity';
-  player.write(message, {
-    entityId: ZOMBIE_ID,
-    entityUUID: UUID,
-    objectUUID: UUID,
-    type: data.entitiesByName.zombie.id,
-    x: 1.5,
-    y: 64,
-    z: -2.5,
-    yaw: 0,
-    pitch: 0,
-    headPitch: 0,
-    objectData: 0,
-    velocity: { x: 0, y: 0, z: 0 },
-    metadata: [],
-  });
-}
 
 /** The server speaks, and then the player does. */
 async function chat(player, client, data) {
@@ -86,8 +57,8 @@ async function recordSession(t, version, entry) {
   const account = { username: 'Alex', auth: 'offline' };
   const client = minecraft.createClient({ ...options, ...account, port: proxy.port });
   const [player] = await once(server, 'playerJoin');
-  player.write('login', { ...(data.loginPacket ?? OLD_LOGIN), entityId: PLAYER_ID });
-  spawnZombie(player, data);
+  player.write('login', loginPacket(data, PLAYER_ID));
+  spawnMob(player, data, 'zombie', ZOMBIE_ID);
   player.write('entity_metadata', { entityId: ZOMBIE_ID, metadata: [entry] });
   await chat(player, client, data);
   client.end();

@@ -7,4 +7,5 @@ source tools/setup.sh
 install_npm_packages
 command -v "${CHROMIUM:-chromium}" >/dev/null || install_debian_packages chromium
 ./bazelw build //cli:wiretape
-node --test --test-reporter=spec cli/tests/node/*.test.js
+# mineflayer leaves timers running for half a minute.
+node --test --test-force-exit --test-reporter=spec cli/tests/node/*.test.js

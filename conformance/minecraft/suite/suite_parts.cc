@@ -19,6 +19,9 @@ constexpr auto kQuantities =
     std::to_array<std::string_view>({"x", "y", "z", "dx", "dy", "dz", "d_x", "d_y", "d_z", "vx",
                                      "vy", "vz", "pitch", "yaw", "head_pitch", "head_yaw"});
 
+// Those of old positions, of new deltas, of two sorts of velocity, and of angles.
+constexpr std::array kUnits = {1.0 / 32, 1.0 / 4096, 1.0 / 8000, 1.0 / 128, 360.0 / 256};
+
 // What the converter adds to keep bytes that its source does not describe, and a shield's one
 // number.
 constexpr auto kCatchAlls = std::to_array<std::string_view>({"unread", "partial", "blocking_tick"});
@@ -250,6 +253,7 @@ constinit const SuitePart kBedrockSuitePart = {
     .add_cases = AddBedrock,
     .reads_any_value = false,
     .hints = kHints,
+    .units = kUnits,
     .partly_laid_out = "StartGame",
 };
 
@@ -259,6 +263,7 @@ constinit const SuitePart kJavaSuitePart = {
     .add_cases = AddJava,
     .reads_any_value = false,
     .hints = kHints,
+    .units = kUnits,
     .partly_on_trust = kJavaPartlyOnTrust,
 };
 
@@ -268,6 +273,7 @@ constinit const SuitePart kBetaSuitePart = {
     .add_cases = AddBeta,
     .reads_any_value = false,
     .hints = kHints,
+    .units = kUnits,
 };
 
 }  // namespace wiretape::minecraft

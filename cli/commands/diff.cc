@@ -1,0 +1,112 @@
+#include "conformance/diff/diff.h"
+
+#include "cli/commands/commands.h"
+#include "cli/flags/quantity_flags.h"
+#include "cli/flags/traffic_flags.h"
+#include "cli/flags/verdict_flags.h"
+#include "cli/program/console.h"
+#include "conformance/report/diff_report.h"
+
+namespace wiretape::cli {
+namespace {
+
+class DiffRecordings : public Command {
+ public:
+  using Command::Command;
+
+ private:
+  Help Declare(Flags& flags) override {
+    constexpr size_t kLeastLookAhead = 1000;
+    constexpr size_t kMostLookAhead = 1'000'000'000;
+    traffic_.Declare(flags);
+    flags
+        .Parsed("--ignore", "NAME",
+                "Leave out a message or a field: map_chunk, yaw, spawn_entity.x, metadata[1]",
+                [this](const std::string& text) -> Status {
+                  Result<diff::PathPattern> pattern = diff::PathPattern::Parse(text);
+                  if (!pattern) return Forward(pattern);
+                  options_.ignored.push_back(std::move(*pattern));
+                  return {};
+                })
+        .repeatable = true;
+    flags.Text("--from", "ROLE", "Compare only what this role sent, such as server",
+               options_.only_sender);
+    flags.Number("--tolerance", "How far apart floats, coordinates, speeds and angles may be",
+                 options_.tolerance, 0, kLargestTolerance);
+    flags.Switch("--final", "Compare only what each entity ends as",
+                 options_.compares_final_states);
+    flags.Number("--look-ahead", "How far apart counterparts may be, in messages (default: 200000)",
+                 options_.look_ahead, kLeastLookAhead, kMostLookAhead);
+    flags.Text("--junit", "FILE", "Also write JUnit XML", junit_path_);
+    flags.Switch("--json", "Print one JSON object", json_);
+    return {"diff", "Compare two recordings by meaning, whatever their ids and times",
+            "wiretape diff before.wtape after.wtape --ignore map_chunk --tolerance 0.001"};
+  }
+
+  Result<Exit> Run() override {
+    if (Status usable = CheckUsage(); !usable) return Forward(usable);
+    const std::vector<std::vector<std::string>> inputs = Inputs();
+    if (inputs.size() != 2) return Fail("give two recordings, not {}", inputs.size());
+    const auto first = traffic_.Open(inputs[0]);
+    if (!first) return Forward(first);
+    const auto second = traffic_.Open(inputs[1]);
+    if (!second) return Forward(second);
+    Result<diff::Comparison> result = diff::Compare(protocols_, **first, **second, options_);
+    if (!result) return Forward(result);
+
+    for (const std::string& pattern : result->unmatched_patterns)
+      Warn(fmt::format("--ignore {} matches nothing in these recordings", Quoted(pattern)));
+    if (result->compared[0] + result->compared[1] == 0) Warn("there was nothing to compare");
+    return Report({.names = {(*first)->name(), (*second)->name()},
+                   .dump_commands = {traffic_.CommandFor("dump", inputs[0]),
+                                     traffic_.CommandFor("dump", inputs[1])},
+                   .are_final_states = options_.compares_final_states,
+                   .result = std::move(*result)});
+  }
+
+  Status CheckUsage() const {
+    if (std::ranges::count(traffic_.paths, "-") > 1)
+      return Fail("only one recording can come from standard input");
+    const std::string& role = options_.only_sender;
+    if (role.empty()) return {};
+    if (options_.compares_final_states) return Fail("--from does not go with --final");
+    const auto has_role = [&](const Protocol& protocol) {
+      return std::ranges::count(protocol.codec.traits().roles, role) > 0;
+    };
+    if (std::ranges::any_of(protocols_, has_role)) return {};
+    return Fail("--from: {} is not a role, such as server, client or worker", Quoted(role));
+  }
+
+  // Two paths are two recordings, even if they are parts of one. More are grouped by recording.
+  std::vector<std::vector<std::string>> Inputs() const {
+    if (traffic_.paths.size() != 2) return traffic_.Groups();
+    return {{traffic_.paths[0]}, {traffic_.paths[1]}};
+  }
+
+  Result<Exit> Report(const ComparedInputs& compared) const {
+    if (json_) {
+      PrintJson(DiffJson(compared));
+    } else {
+      Print(DiffText(compared));
+    }
+    const JunitSuite suite = DiffJunit(compared);
+    if (Status written = WriteJunit(junit_path_, traffic_.files(), {&suite, 1}); !written)
+      return Forward(written);
+    const diff::Verdict verdict = compared.result.verdict();
+    if (verdict == diff::Verdict::kDifferent) return Exit::kFailed;
+    return verdict == diff::Verdict::kSame ? Exit::kDone : Exit::kIncomplete;
+  }
+
+  TrafficFlags traffic_{protocols_};
+  diff::Options options_;
+  std::string junit_path_;
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> DiffCommand(const ProtocolList& protocols) {
+  return std::make_unique<DiffRecordings>(protocols);
+}
+
+}  // namespace wiretape::cli

@@ -1,0 +1,44 @@
+// What a protocol's messages and fields mean to a comparison of two runs.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace wiretape {
+
+// Whatever has no meaning here, and no Mark, must be equal in both runs.
+enum class Meaning : uint8_t {
+  kPlain,
+
+  // Of a message: a timer or the network decides when it is sent, as with a keep-alive.
+  kKeepAlive,
+
+  // Of a field.
+  kIncidental,  // It differs from run to run, as a time, a port or a token does.
+  kLabel,       // An id of something other than an entity. Only which are equal matters.
+  kKind,        // What sort of entity a spawn creates.
+  kPlace,       // Messages that differ in it are unrelated, as are those of two chunks.
+  kQuantity,    // An integer that measures something, and so may be within a tolerance.
+
+  // Of a field that refers to an entity, in a way that its Mark does not say.
+  kEntityOrZero,    // Its id, or 0 for none.
+  kEntityPlusOne,   // One more than its id, or 0 for none.
+  kEntityOrNumber,  // Its id in some messages, and something else in others.
+  kSecondId,        // Its other id, in a protocol that gives it two.
+
+  // Of a list.
+  kKeyedList,     // Its items are told apart by a key, and their order means nothing.
+  kSeparateItems  // Each item could as well have been sent in a message of its own.
+};
+
+// A pattern is names with dots between them, such as "entity_metadata.metadata". It matches each
+// message or field whose path from the message's name ends so. "*" stands for any one name, and a
+// list's name may be followed by a key or an index in brackets. The entities of a reference state
+// count as messages called "state". Of several rows that match, the first holds.
+struct MeaningRow {
+  std::string_view pattern;
+  Meaning meaning;
+  std::string_view key;  // For kKeyedList, the name of the items' key.
+};
+
+}  // namespace wiretape

@@ -1,0 +1,170 @@
+#include "replayer/live/channel.h"
+
+#include <sys/socket.h>
+
+#include <array>
+#include <utility>
+
+#include "core/io/clock.h"
+#include "core/io/socket.h"
+
+namespace wiretape {
+namespace {
+
+constexpr size_t kReadBytes = 16 * kKiB;
+
+// A peer that lets this much pile up has stopped reading.
+constexpr size_t kMaxUnsentBytes = 64 * kMiB;
+
+// How long a peer gets to take our last bytes, and close its own end.
+constexpr int64_t kClosingPatience = kSecond;
+
+Endpoint EndAt(std::string_view role, const SocketAddress& address) {
+  return {.role = std::string(role), .name = address.ToString(), .address = address.ToString()};
+}
+
+std::shared_ptr<const Link> WithEnds(Link link, const Codec& codec, const Descriptor& socket,
+                                     bool is_client) {
+  const SocketAddress own = SocketAddress::LocalOf(socket);
+  const SocketAddress peer = SocketAddress::PeerOf(socket);
+  link.id = 1;
+  link.key = "1";
+  link.ends = {EndAt(kClientRole, is_client ? own : peer),
+               EndAt(codec.traits().default_sender, is_client ? peer : own)};
+  return std::make_shared<Link>(std::move(link));
+}
+
+int MillisecondsIn(int64_t duration_ns) {
+  return static_cast<int>((std::max<int64_t>(duration_ns, 0) + kMillisecond - 1) / kMillisecond);
+}
+
+}  // namespace
+
+Channel::Channel(const Codec& codec, const LivePart& part, Link link, Descriptor socket,
+                 bool is_client)
+    : codec_(codec),
+      link_(WithEnds(std::move(link), codec, socket, is_client)),
+      framing_(part.make_framing(*link_)),
+      socket_(std::move(socket)),
+      is_client_(is_client) {
+  AddRecord(/*from_client=*/true, RecordKind::kOpen, Phase::kPlay, {});
+}
+
+void Channel::AddRecord(bool from_client, RecordKind kind, Phase phase, ByteView payload) {
+  records_.emplace_back(Record{.number = next_number_,
+                               .time_ns = WallClockNs(),
+                               .link = link_.get(),
+                               .kind = kind,
+                               .sender = static_cast<uint8_t>(from_client ? 0 : 1),
+                               .phase = phase,
+                               .payload = payload});
+  ++next_number_;
+}
+
+Value Channel::FieldsOf(const Record& record) const {
+  return codec_.Inspect(record.context(), record.payload).fields;
+}
+
+bool Channel::CanSend(std::string_view message) const {
+  return codec_.CatalogFor(own_context())->Find(message) != nullptr;
+}
+
+void Channel::Send(std::string_view message, const Value& fields) {
+  Value content = Value::Object({{"message", message}});
+  Result<Buffer> bytes = codec_.EncodeFields(own_context(), content);
+  if (bytes && fields.size() > 0) {
+    const Value defaults = codec_.Inspect(own_context(), *bytes).fields;
+    Value& known = content.Add("fields", Value::Object());
+    for (const std::string& key : fields.keys()) {
+      if (defaults.Find(key) != nullptr) known.Add(key, fields[key]);
+    }
+    bytes = codec_.EncodeFields(own_context(), content);
+  }
+  if (!bytes) {
+    End({Ending::kUnable,
+         fmt::format("{} cannot be sent {}: {}", peer(), message, bytes.error().message)});
+    return;
+  }
+  SendBytes(*bytes);
+}
+
+void Channel::SendBytes(ByteView message) {
+  if (ending_) return;
+  const Buffer frame = framing_->Frame(message);
+  Append(unsent_, frame);
+  framing_->Split(is_client_, frame, [&](RecordKind kind, Phase phase, ByteView payload) {
+    AddRecord(is_client_, kind, phase, payload);
+  });
+  if (unsent_.size() > kMaxUnsentBytes)
+    End({Ending::kUnable, fmt::format("{} has stopped reading", peer())});
+}
+
+void Channel::End(Ending ending) {
+  if (!ending_) ending_ = std::move(ending);
+}
+
+void Channel::Exchange(int64_t patience_ns, int stop, FunctionRef<void(const Record&)> receive) {
+  Write();
+  const short events = unsent_.empty() ? POLLIN : POLLIN | POLLOUT;
+  std::array<pollfd, 2> waits = {
+      {{.fd = socket_.get(), .events = events}, {.fd = stop, .events = POLLIN}}};
+  poll(waits.data(), waits.size(), MillisecondsIn(patience_ns));
+  if (waits[1].revents != 0) {
+    End({Ending::kStopped, "it was stopped by a signal"});
+  } else if ((waits[0].revents & ~POLLOUT) != 0) {
+    Read(receive);
+  }
+}
+
+// After a failed write there may still be a kick to read, and reading then finds the end.
+void Channel::Write() {
+  if (unsent_.empty()) return;
+  const ssize_t sent = send(socket_.get(), unsent_.data(), unsent_.size(), MSG_NOSIGNAL);
+  if (sent >= 0) {
+    unsent_.erase(unsent_.begin(), unsent_.begin() + sent);
+  } else if (errno != EAGAIN && errno != EINTR) {
+    unsent_.clear();
+  }
+}
+
+// The records are all made before any is answered, since an answer goes through the framing too.
+void Channel::Read(FunctionRef<void(const Record&)> receive) {
+  std::array<uint8_t, kReadBytes> bytes;
+  const ssize_t size = read(socket_.get(), bytes.data(), bytes.size());
+  if (size < 0 && (errno == EAGAIN || errno == EINTR)) return;
+  const std::string how = size < 0 ? ": " + SystemError() : "";
+
+  const size_t first_new = records_.size();
+  const auto add = [&](RecordKind kind, Phase phase, ByteView payload) {
+    AddRecord(!is_client_, kind, phase, payload);
+  };
+  if (size > 0) {
+    framing_->Split(!is_client_, ByteView(bytes).first(size), add);
+  } else {
+    framing_->Finish(!is_client_, add);
+  }
+  const size_t end = records_.size();
+  for (size_t i = first_new; i < end && !ending_; ++i) receive(records_[i].view());
+  if (size <= 0)
+    End({Ending::kDisconnected, fmt::format("{} closed the connection{}", peer(), how)});
+}
+
+// To close with unread bytes would reset the connection, and the peer might lose our last ones.
+void Channel::Close() {
+  const bool is_by_peer = ending_->cause == Ending::kDisconnected;
+  AddRecord(is_client_ != is_by_peer, RecordKind::kClose, Phase::kPlay, {});
+  const int64_t deadline = SteadyClockNs() + kClosingPatience;
+  while (!is_by_peer && SteadyClockNs() < deadline) {
+    Write();
+    if (unsent_.empty()) shutdown(socket_.get(), SHUT_WR);
+    const short events = unsent_.empty() ? POLLIN : POLLIN | POLLOUT;
+    pollfd wait{.fd = socket_.get(), .events = events};
+    poll(&wait, 1, MillisecondsIn(deadline - SteadyClockNs()));
+    std::array<uint8_t, kReadBytes> ignored;
+    const ssize_t size = read(socket_.get(), ignored.data(), ignored.size());
+    if (size == 0 || (size < 0 && errno != EAGAIN)) break;
+  }
+  socket_ = Descriptor();
+}
+
+}  // namespace wiretape

@@ -1,0 +1,169 @@
+#include "replayer/live/playback.h"
+
+#include <algorithm>
+
+namespace wiretape {
+namespace {
+
+// A message waits this long for a teleport or an entity that came before it in the recording. So
+// does the end, for what the recorded server had yet to send. The live one may never send them.
+constexpr int64_t kCuePatience = 2 * kSecond;
+
+// The connection stays this long after the last message, to see how the peer takes it.
+constexpr int64_t kGrace = 500 * kMillisecond;
+
+constexpr int64_t kLongestPause = 24 * 3600 * kSecond;
+constexpr size_t kMostUnsentBytes = kMiB;
+constexpr size_t kMostSentAtOnce = 1024;
+constexpr size_t kLastSentKept = 5;
+
+bool IsKeepAlive(const Codec& codec, std::string_view message) {
+  return std::ranges::any_of(codec.traits().meanings, [&](const MeaningRow& row) {
+    return row.meaning == Meaning::kKeepAlive && row.pattern == message;
+  });
+}
+
+}  // namespace
+
+Playback::Playback(RecordSource& recording, const RecordedEnd& end, double speed,
+                   int64_t patience_ns)
+    : recording_(recording),
+      end_(end),
+      codec_(end.protocol->codec),
+      speed_(speed),
+      patience_ns_(patience_ns),
+      ids_(codec_) {}
+
+Result<int64_t> Playback::Advance(Channel& channel, Manners& manners, int64_t now_ns) {
+  // The peer's bytes must be read in between, however much is due.
+  for (size_t i = 0; i < kMostSentAtOnce && !channel.ending(); ++i) {
+    if (Status read = ReadOn(manners); !read) return Forward(read);
+    if (!next_) {
+      const int64_t finish_ns = FinishingTime(now_ns);
+      is_finished_ = now_ns >= finish_ns && channel.unsent_bytes() == 0;
+      if (now_ns >= finish_ns + patience_ns_)
+        channel.End({Ending::kUnable, fmt::format("{} has stopped reading", channel.peer())});
+      return now_ns < finish_ns ? finish_ns : now_ns + kGrace;
+    }
+    const int64_t due_ns = DueTimeOf(next_->view().time_ns, now_ns);
+    if (now_ns < due_ns) return due_ns;
+    const Manners::Turn turn = manners.TurnOf(next_->view(), next_message_);
+    if (Waits(channel, turn, now_ns)) return now_ns + (kCuePatience / 20);
+    if (turn == Manners::Turn::kSend) SendNext(manners, now_ns);
+    next_.reset();
+  }
+  return now_ns;
+}
+
+Status Playback::ReadOn(const Manners& manners) {
+  while (!next_ && !has_read_all_) {
+    const Result<const Record*> read = recording_.Next();
+    if (!read) return Forward(read);
+    has_read_all_ = *read == nullptr;
+    if (has_read_all_ || (*read)->link->id != end_.link->id) continue;
+
+    const Record& record = **read;
+    if (record.kind == RecordKind::kClose && !end_.Sent(record)) is_ended_by_peer_ = true;
+    last_recorded_ns_ = record.time_ns;
+    if (!record.is_message() || record.link->protocol != end_.link->protocol) continue;
+    arena_.Reset();
+    if (end_.Sent(record)) {
+      const Record kept = next_.emplace(record).view();
+      next_message_ = codec_.Decode(kept.context(), kept.payload, arena_);
+      continue;
+    }
+    const Message message = codec_.Decode(record.context(), record.payload, arena_);
+    if (manners.IsKick(message)) is_ended_by_peer_ = true;
+    Note(manners, message, recorded_);
+    if (end_.is_client) ids_.Note(IdTranslator::kRecorded, record.context(), message);
+  }
+  return {};
+}
+
+void Playback::NoteReceived(const Manners& manners, const Record& record, const Message& message,
+                            int64_t now_ns) {
+  if (!end_.is_client) return;
+  const uint64_t before = live_.messages;
+  Note(manners, message, live_);
+  ids_.Note(IdTranslator::kLive, record.context(), message);
+  if (live_.messages == before) return;
+  last_heard_ns_ = now_ns;
+  if (!has_read_all_ || before < recorded_.messages) caught_up_ns_ = now_ns;
+}
+
+void Playback::Note(const Manners& manners, const Message& message, Heard& heard) const {
+  if (!IsKeepAlive(codec_, message.name())) ++heard.messages;
+  if (manners.IsCue(message)) ++heard.cues;
+}
+
+int64_t Playback::DueTimeOf(int64_t recorded_ns, int64_t now_ns) {
+  if (!recorded_origin_ns_) {
+    recorded_origin_ns_ = recorded_ns;
+    live_origin_ns_ = now_ns;
+  }
+  const double after_ns = static_cast<double>(Elapsed(*recorded_origin_ns_, recorded_ns)) / speed_;
+  const auto most_ns = static_cast<double>(now_ns - live_origin_ns_ + kLongestPause);
+  return live_origin_ns_ + static_cast<int64_t>(std::clamp(after_ns, 0.0, most_ns));
+}
+
+bool Playback::Waits(Channel& channel, Manners::Turn turn, int64_t now_ns) {
+  const int64_t waited_ns = now_ns - waiting_since_ns_.value_or(now_ns);
+  const bool is_blocked = turn == Manners::Turn::kWait || channel.unsent_bytes() > kMostUnsentBytes;
+  const bool lacks_cue = turn == Manners::Turn::kSend &&
+                         (live_.cues < recorded_.cues || ids_.LacksEntity(next_message_));
+  if (is_blocked || (lacks_cue && waited_ns < kCuePatience)) {
+    if (!waiting_since_ns_) waiting_since_ns_ = now_ns;
+    if (is_blocked && waited_ns >= patience_ns_) {
+      channel.End({Ending::kUnable,
+                   fmt::format("timed out: {} did not get ready for record {} within {:g} s",
+                               channel.peer(), next_->view().number,
+                               static_cast<double>(patience_ns_) / kSecond)});
+    }
+    return true;
+  }
+  if (lacks_cue) {
+    recorded_.cues = std::min(recorded_.cues, live_.cues);
+    ids_.GiveUpOn(next_message_);
+  }
+  live_origin_ns_ += waited_ns;
+  waiting_since_ns_.reset();
+  return false;
+}
+
+void Playback::SendNext(Manners& manners, int64_t now_ns) {
+  const Record record = next_->view();
+  if (end_.is_client) {
+    manners.Play(record, ids_.Translate(record.context(), next_message_));
+  } else {
+    manners.Play(record, record.payload);
+  }
+  ++sent_;
+  last_sent_ns_ = now_ns;
+  if (last_sent_.size() == kLastSentKept) last_sent_.pop_front();
+  last_sent_.push_back(*next_);
+}
+
+// A server does not go faster for --speed, so it gets time to send as much as the recorded one did.
+int64_t Playback::FinishingTime(int64_t now_ns) {
+  const int64_t end_ns = std::max(DueTimeOf(last_recorded_ns_, now_ns), last_sent_ns_);
+  if (!end_.is_client) return end_ns + kGrace;
+  if (live_.messages >= recorded_.messages)
+    return std::max(end_ns, std::max(last_sent_ns_, caught_up_ns_) + kGrace);
+  return std::min(std::max(end_ns, last_heard_ns_) + kCuePatience, end_ns + patience_ns_);
+}
+
+Result<bool> Playback::EndsByPeerHere(Manners& manners) {
+  while (end_.is_client) {
+    if (Status read = ReadOn(manners); !read) return Forward(read);
+    if (!next_) return is_ended_by_peer_;
+    // What a client sends after its kick was under way when that came.
+    if (is_ended_by_peer_) return true;
+    const bool matters = manners.TurnOf(next_->view(), next_message_) != Manners::Turn::kSkip &&
+                         !IsKeepAlive(codec_, next_message_.name());
+    if (matters) break;
+    next_.reset();
+  }
+  return false;
+}
+
+}  // namespace wiretape
