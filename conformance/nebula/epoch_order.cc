@@ -116,9 +116,12 @@ class EpochOrderRules : public RuleGroup {
     if (spans_a_restart && (history.removed || after_gap)) return;
 
     // After a restart two entities with one id can both be alive, and pass through any worker. The
-    // creator too may be handed the old one before it makes the new one.
+    // creator too may be handed the old one before it makes the new one, whose epoch may rise
+    // unseen.
     const bool from_creator = sent.from.worker == CreatorOf(entity);
-    const bool is_newly_made = stated.epoch == kFirstEpoch && !history.first_spawn_had_epoch_one;
+    const bool is_newly_made =
+        (stated.epoch == kFirstEpoch && !history.first_spawn_had_epoch_one) ||
+        lives_.HasLeft(entity, CreatorOf(entity));
     std::string_view doubt;
     if (history.removed) {
       doubt = "; it had removed the entity, so this may be a new life";

@@ -95,6 +95,30 @@ TEST(RestartTest, AStateThatOvertakesTheSpawnOfANewLifeIsNotOfTheOldOne) {
               IsEmpty());
 }
 
+TEST(RestartTest, ACreatorThatPassedTheOldEntityOnMayShowANamesakeAtAnyEpoch) {
+  const auto lower_spawn_after = [](const Line& line) {
+    return Found({Start(), Restart(), Transfer(kW2, kW1, 9), Spawn(kW1, kGateway, 9), line,
+                  Spawn(kW1, kGateway, 4).At(10)});
+  };
+  EXPECT_THAT(
+      lower_spawn_after(Transfer(kW1, kW2, 10)),
+      testing::AllOf(testing::Not(IsEmpty()), testing::Each(StartsWith("epoch/possible-reuse"))));
+  EXPECT_THAT(lower_spawn_after(Vars(kW1, kGateway, 9)), Only("epoch/backwards"));
+}
+
+TEST(RestartTest, AGatewayKeepsItsEpochThroughAnyNumberOfLowerNamesakes) {
+  Lines lines = {Spawn(kW2, kGateway, 7)};
+  for (int incarnation = 1; incarnation <= 12; ++incarnation) {
+    lines.insert(lines.end(), {Event(kW1, kGateway, "open").At(incarnation * 5),
+                               Hello(kW1, kGateway, incarnation), Spawn(kW1, kGateway, 1),
+                               Event(kW1, kGateway, "close")});
+  }
+  lines.push_back(Despawn(kGateway, kClient, 7).At(700));
+  const CheckResult result = CheckLines(lines);
+  EXPECT_THAT(FindingsOf(result), testing::Not(testing::Contains(StartsWith("epoch/invented"))));
+  EXPECT_FALSE(result.ledger.has_losses());
+}
+
 // Two entities have the ship's id: the old one at worker 2, and the new one at worker 1.
 Lines WithANamesake(const Lines& more) {
   Lines lines = {Start(), Spawn(kW2, kGateway, 3), Restart(), Spawn(kW1, kGateway, 1)};

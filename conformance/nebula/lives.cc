@@ -153,6 +153,14 @@ AuthorityClaim& Lives::Claim(Life& life, EntityEpoch stated, uint16_t worker, Mo
                                 .last_record = moment.record});
 }
 
+bool Lives::HasLeft(EntityId entity, uint16_t worker) const {
+  const Life* life = lives_.Peek(entity);
+  if (life == nullptr || life->claims.empty()) return false;
+  const AuthorityClaim& newest = life->claims.back();
+  return newest.worker != worker &&
+         Elapsed(newest.first_seen.time_ns, mesh_.now_ns()) >= kShortestRebirth;
+}
+
 bool Lives::MayBeYoungerThan(EntityId entity, uint64_t record) {
   const Life* life = lives_.Find(entity);
   return life != nullptr && (life->first_record > record || life->may_be_shared);

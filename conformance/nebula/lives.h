@@ -132,6 +132,9 @@ class Lives {
   // Whether that worker's present process has had an epoch of this life.
   bool HasHeld(const Life& life, uint16_t worker) const;
 
+  // Whether another worker has had the entity for so long that this one may have made a namesake.
+  bool HasLeft(EntityId entity, uint16_t worker) const;
+
   // Whether the id may now mean another entity than it did at that record.
   bool MayBeYoungerThan(EntityId entity, uint64_t record);
 

@@ -43,8 +43,8 @@ struct WorkerLink {
 
 // What one gateway has been sent about an entity.
 struct ReceivedByGateway {
-  std::vector<Received> epochs;  // The one that came last is at the back.
-  bool has_forgotten_epochs = false;
+  std::vector<Received> epochs;    // The one that came last is at the back.
+  uint32_t highest_forgotten = 0;  // Of those that had to make room.
 
   // The latest message to a client that named as the owner a worker of which we have heard nothing
   // about the entity. That worker's link is not in the recording.
@@ -53,6 +53,19 @@ struct ReceivedByGateway {
   std::optional<uint32_t> suspect_epoch;  // It is checked once, and not for every client.
 
   bool Has(uint32_t epoch) const { return std::ranges::count(epochs, epoch, &Received::epoch) > 0; }
+
+  // A gateway may hold an old epoch for long, while it drops those of namesakes. So an epoch that
+  // came over several connections is the first to lose an entry.
+  void MakeRoom() {
+    auto spare = std::ranges::find_if(epochs, [&](const Received& received) {
+      return std::ranges::count(epochs, received.epoch, &Received::epoch) > 1;
+    });
+    if (spare == epochs.end()) {
+      spare = epochs.begin();
+      highest_forgotten = std::max(highest_forgotten, spare->epoch);
+    }
+    epochs.erase(spare);
+  }
 };
 
 // The worker that a gateway's message gives as the entity's owner, or 0 if it gives none.
@@ -90,10 +103,7 @@ class RelayRules : public RuleGroup {
       std::rotate(found, found + 1, epochs.end());
       return;
     }
-    if (epochs.size() == kEpochsKeptAtAGateway) {
-      epochs.erase(epochs.begin());
-      known.has_forgotten_epochs = true;
-    }
+    if (epochs.size() == kEpochsKeptAtAGateway) known.MakeRoom();
     epochs.push_back({.epoch = stated.epoch,
                       .worker = *sent.from.worker,
                       .link = sent.record.link->id,
@@ -214,8 +224,9 @@ class RelayRules : public RuleGroup {
     };
     if (mesh_.has_several_clocks() && !std::ranges::all_of(known.epochs, is_still_recorded))
       return nullptr;
-    if (below != nullptr) return below;
-    if (!known.has_forgotten_epochs && !received_.MayHaveDropped(key)) return &known.epochs.front();
+    const bool may_be_forgotten = epoch <= known.highest_forgotten;
+    if (below != nullptr && !may_be_forgotten) return below;
+    if (!may_be_forgotten && !received_.MayHaveDropped(key)) return &known.epochs.front();
     findings_.NoteForgotten(
         fmt::format("epochs that a gateway was sent, over the limit of {}", kEpochsKeptAtAGateway));
     return nullptr;
