@@ -96,6 +96,10 @@ class AuthorityState {
   // What Report lists for one entity, or null if it is not held.
   virtual Value ReportEntity(EntityId id) const = 0;
 
+  // An object of how it is tied to other entities, as far as ReportEntity does not say that
+  // plainly.
+  virtual Value ReportTies(EntityId /*id*/) const { return Value::Object(); }
+
   // Far cheaper than Report, so that a timeline can ask after every record.
   virtual EntitySnapshot SnapshotOf(EntityId /*id*/) const { return {}; }
 

@@ -175,6 +175,12 @@ std::string Replayer::Report(EntityFilter keeps, FunctionRef<void(const NodeRepo
   return fmt::format("{:016x}", digest);
 }
 
+Value Replayer::TiesAt(const std::string& label, EntityId entity) const {
+  const auto node = nodes_.find(label);
+  if (node == nodes_.end() || node->second.state == nullptr) return Value::Object();
+  return node->second.state->ReportTies(entity);
+}
+
 EntitySnapshot Replayer::SnapshotAt(const std::string& label, EntityId entity) const {
   const auto node = nodes_.find(label);
   if (node == nodes_.end() || node->second.state == nullptr) return {};

@@ -84,6 +84,9 @@ class Replayer {
   // How the entity stands at that node. An unknown node holds nothing.
   EntitySnapshot SnapshotAt(const std::string& label, EntityId entity) const;
 
+  // As AuthorityState::ReportTies, at that node.
+  Value TiesAt(const std::string& label, EntityId entity) const;
+
  private:
   // A message that trails the close of one of these links must not connect its nodes again.
   static constexpr size_t kRememberedEndedLinks = 10'000;

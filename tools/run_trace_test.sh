@@ -35,11 +35,15 @@ fi
 # The report of a comparison that fails takes the place of that of the check, which passed.
 failed=0
 for trace in "${traces[@]}"; do
+  rm -f "$TEST_TMPDIR/diff.xml"
   "$wiretape" diff --junit "$TEST_TMPDIR/diff.xml" "${diff_args[@]:1}" -- "${diff_args[0]}" "$trace"
   status=$?
   ((status != 0 && status != expected)) || continue
   echo "wiretape diff exited with $status for $trace"
-  ((failed)) || { rm -f "$XML_OUTPUT_FILE" && cp "$TEST_TMPDIR/diff.xml" "$XML_OUTPUT_FILE"; }
+  if ((!failed)); then
+    rm -f "$XML_OUTPUT_FILE"
+    [[ ! -e $TEST_TMPDIR/diff.xml ]] || cp "$TEST_TMPDIR/diff.xml" "$XML_OUTPUT_FILE"
+  fi
   failed=1
 done
 exit "$failed"

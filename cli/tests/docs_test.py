@@ -57,7 +57,7 @@ class DocsTest(LiveCase):
         self.assertTrue(code == 3 or "CAP_NET_RAW" in recorder.errors, recorder.errors)
 
     def talk(self, command):
-        """Runs a command that needs a live peer, with a recorded one on a port of the test's own."""
+        """Runs a command that needs a live peer, with a recorded one on a port of its own."""
         if " --listen " in command:
             server = self.recorded_server(*shlex.split(command.split(" --listen ")[0])[2:])
             return self.run_tool("probe", server.port, "--duration", 0.1)

@@ -20,6 +20,7 @@ wiretape_library(
         "path_pattern.cc",
         "side.cc",
         "splitter.cc",
+        "subjects.cc",
         "witness.cc",
     ],
     hdrs = [
@@ -39,6 +40,7 @@ wiretape_library(
         "path_pattern.h",
         "side.h",
         "splitter.h",
+        "subjects.h",
         "witness.h",
     ],
     deps = [
@@ -64,6 +66,7 @@ wiretape_test(
         "path_pattern_test.cc",
         "property_test.cc",
     ],
+    tags = ["threads"],
     deps = [
         ":diff",
         "//core/base",
@@ -72,6 +75,7 @@ wiretape_test(
         "//core/java",
         "//core/nebula",
         "//core/testing",
+        "//core/value",
         "//core/wire",
         "//replayer/java",
         "//replayer/nebula",

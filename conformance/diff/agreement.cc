@@ -13,11 +13,12 @@ uint64_t KeyOfLabel(const Connection& connection, int side, uint64_t label) {
   return Mix(Mix(connection.link->id, side), label);
 }
 
-// The entity may have been spawned only after the number was read.
-const Entity* EntityBehind(const Connection& connection, const Variable& number) {
-  if (number.entity != nullptr) return number.entity;
-  const auto found = connection.by_id.find(number.bits);
-  return found != connection.by_id.end() ? found->second : nullptr;
+// The entity that had the id when it was read, and the one that has it now. An entity may be named
+// just before its spawn, when its id is still unknown or that of an ended life.
+Both<const Entity*> EntitiesBehind(const Connection& connection, const Variable& reference) {
+  const Entity* then = reference.entity;
+  if (then != nullptr && !then->has_ended) return {then, nullptr};
+  return {then, connection.Find(SpaceOf(reference.sort), reference.bits)};
 }
 
 bool MayCorrespond(const Entity& first, const Entity& second) {
@@ -25,6 +26,15 @@ bool MayCorrespond(const Entity& first, const Entity& second) {
   // That one of them is missing is reported by itself.
   if (first.is_alone || second.is_alone) return true;
   return first.kind == second.kind || first.kind == 0 || second.kind == 0;
+}
+
+bool MayReferToOne(const Connection& connection, Both<const Variable*> references) {
+  for (const Entity* first : EntitiesBehind(connection, *references[0])) {
+    for (const Entity* second : EntitiesBehind(*connection.partner, *references[1])) {
+      if (first != nullptr && second != nullptr && MayCorrespond(*first, *second)) return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace
@@ -79,13 +89,9 @@ bool Agreement::MayAgree(const Connection& connection, Both<const Variable*> var
       return true;
     case Field::Sort::kEntity:
     case Field::Sort::kSecondId:
-      return MayCorrespond(*first->entity, *second->entity);
-    case Field::Sort::kEntityOrNumber: {
-      if (first->bits == second->bits) return true;
-      const Entity* one = EntityBehind(connection, *first);
-      const Entity* other = EntityBehind(*connection.partner, *second);
-      return one != nullptr && other != nullptr && MayCorrespond(*one, *other);
-    }
+      return MayReferToOne(connection, variables);
+    case Field::Sort::kEntityOrNumber:
+      return first->bits == second->bits || MayReferToOne(connection, variables);
     default:
       return first->bits == second->bits;
   }
@@ -98,7 +104,8 @@ bool Agreement::Accept(const Connection& connection, Both<const Variable*> varia
     for (const int side : {0, 1})
       labels_[KeyOfLabel(connection, side, variables[side]->bits)] = variables[1 - side]->bits;
   } else if (first->sort == Field::Sort::kEntity || first->sort == Field::Sort::kSecondId) {
-    if (first->entity->is_open() && second->entity->is_open())
+    if (first->entity->is_open() && second->entity->is_open() &&
+        MayCorrespond(*first->entity, *second->entity))
       Pair({first->entity, second->entity});
   }
   return true;

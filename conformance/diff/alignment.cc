@@ -23,7 +23,7 @@ int CountAgreeing(const Agreement& agreement, Both<Statement*> statements) {
 Alignment Align(const Agreement& agreement, Both<Statement*> firsts, int own_side, size_t reach) {
   Alignment best{.side = own_side, .surplus = 1};
   int best_score = 0;
-  if (firsts[0]->message == firsts[1]->message) {
+  if (firsts[0]->message->name_hash == firsts[1]->message->name_hash) {
     best.surplus = 0;
     best_score = CountAgreeing(agreement, {firsts[0]->next, firsts[1]->next});
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <future>
 #include <memory>
 #include <utility>
 
@@ -34,9 +35,7 @@ class Comparer {
 
   Status Run() {
     for (uint64_t turn = 1;; ++turn) {
-      for (Side* side : sides_) {
-        if (Status filled = side->Fill(); !filled) return filled;
-      }
+      if (Status filled = Fill(); !filled) return filled;
       if (sides_[0]->oldest() == nullptr && sides_[1]->oldest() == nullptr) return {};
       if (turn % options_.sweep_interval == 0)
         forgotten_ += ForgetIdle(sides_, options_.max_entities);
@@ -48,6 +47,27 @@ class Comparer {
   uint64_t forgotten() const { return forgotten_; }
 
  private:
+  // When one side needs more, the other reads a little early, so that the two can work at once.
+  Status Fill() {
+    constexpr size_t kFull = 100;
+    constexpr size_t kOverfull = 110;
+    constexpr size_t kWorthAThread = 256;
+    for (Side* side : sides_) side->DropSettled();
+    while (sides_[0]->HasRoom(kFull) || sides_[1]->HasRoom(kFull)) {
+      size_t fewest = SIZE_MAX;
+      for (Side* side : sides_) {
+        const Result<size_t> read = side->HasRoom(kOverfull) ? side->ReadBatch() : 0;
+        if (!read) return Forward(read);
+        fewest = std::min(fewest, *read);
+      }
+      const auto policy = fewest >= kWorthAThread ? std::launch::async : std::launch::deferred;
+      std::future<void> second = std::async(policy, &Side::SplitBatch, sides_[1]);
+      sides_[0]->SplitBatch();
+      second.get();
+    }
+    return {};
+  }
+
   // That which lags more behind its furthest counterpart, so that both look ahead from about the
   // same place even if one has many more messages. They take turns if neither lags.
   int SideToAdvance(uint64_t turn) {
@@ -90,11 +110,24 @@ class Comparer {
       const Lane empty{.connection = connection.partner, .key = lane.key};
       return &connection.partner->lanes.try_emplace(lane.key, empty).first->second;
     }
-    if (lane.entity->is_open()) {
-      FindPartner(agreement_, side, *lane.entity);
-      if (lane.entity->is_alone) witness_.NoteLoneEntity(side, statement);
+    Entity& entity = *lane.entity;
+    if (entity.is_open()) PairEntity(side, statement);
+    if (!entity.is_alone) return &entity.partner->lanes[lane.key];
+    if (!entity.is_reported && !statement.is_context) {
+      witness_.NoteLoneEntity(side, statement);
+      // A topic is no entity to people, so each of its messages is reported.
+      entity.is_reported = !entity.ids[kTopics];
     }
-    return lane.entity->is_alone ? nullptr : &lane.entity->partner->lanes[lane.key];
+    return nullptr;
+  }
+
+  // A join may wipe out all entities, so the side of it on which one is spawned counts.
+  void PairEntity(int side, const Statement& statement) {
+    Entity& entity = *statement.lane->entity;
+    FindPartner(agreement_, side, entity);
+    const bool is_spawned = entity.kind != 0 && !entity.ids[kTopics] && !statement.is_context;
+    if (is_spawned && !entity.is_alone && entity.joins != entity.partner->joins)
+      witness_.NoteJoins(side, statement);
   }
 
   void PairLink(int side, const Statement& statement) {
@@ -159,17 +192,18 @@ using MakeSplitter = std::unique_ptr<Splitter> (*)(const ProtocolList&, FieldTre
 
 Result<Comparison> CompareRecords(const ProtocolList& protocols, Both<RecordSource*> sources,
                                   const Options& options, MakeSplitter make_splitter) {
-  FieldTree tree(options.ignored);
+  Both<FieldTree> trees = {FieldTree(options.ignored), FieldTree(options.ignored)};
   const bool has_tolerance = options.tolerance > 0;
-  const Both<std::unique_ptr<Splitter>> splitters = {make_splitter(protocols, tree, has_tolerance),
-                                                     make_splitter(protocols, tree, has_tolerance)};
+  const Both<std::unique_ptr<Splitter>> splitters = {
+      make_splitter(protocols, trees[0], has_tolerance),
+      make_splitter(protocols, trees[1], has_tolerance)};
   const Side::LookAhead look_ahead{options.look_ahead,
                                    options.look_ahead * options.bytes_per_statement};
   Side first(*sources[0], *splitters[0], look_ahead, options.only_sender);
   Side second(*sources[1], *splitters[1], look_ahead, options.only_sender);
   const Both<Side*> sides = {&first, &second};
   Comparison comparison;
-  Comparer comparer(sides, tree, options, comparison.differences);
+  Comparer comparer(sides, trees[0], options, comparison.differences);
   if (Status compared = comparer.Run(); !compared) return Forward(compared);
 
   for (const int side : {0, 1}) {
@@ -187,7 +221,10 @@ Result<Comparison> CompareRecords(const ProtocolList& protocols, Both<RecordSour
     comparison.not_compared[0].push_back(fmt::format(
         "which entity is which, beyond the limit of {} live ones", options.max_entities));
   }
-  comparison.unmatched_patterns = tree.UnmatchedPatterns();
+  for (const PathPattern& pattern : options.ignored) {
+    if (!trees[0].HasMet(pattern) && !trees[1].HasMet(pattern))
+      comparison.unmatched_patterns.push_back(pattern.text());
+  }
   return comparison;
 }
 

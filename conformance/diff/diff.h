@@ -54,7 +54,7 @@ struct Comparison {
   Verdict verdict() const;
 };
 
-// Reads each source once. It fails only if a source does.
+// Reads each source once, from the caller's thread. It fails only if a source does.
 Result<Comparison> Compare(const ProtocolList& protocols, RecordSource& first, RecordSource& second,
                            const Options& options = {});
 

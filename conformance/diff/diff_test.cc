@@ -93,7 +93,7 @@ TEST_F(DiffTest, AUuidMustStandForTheSameEachTime) {
   for (JavaRun* run : {&a_, &b_}) run->Spawn(run == &a_ ? 1 : 2);
   a_.Add("player_remove", fmt::format("{{'players':['{:032x}']}}", 1));
   b_.Add("player_remove", fmt::format("{{'players':['{:032x}']}}", 3));
-  EXPECT_THAT(Found(), ElementsAre("field player_remove.players[] x1 at 1/1"));
+  EXPECT_THAT(Found(), ElementsAre("field player_remove.players x1 at 1/1"));
 }
 
 TEST_F(DiffTest, AnArrowsOwnerIsAnEntityAndABlocksStateIsANumber) {
@@ -285,6 +285,91 @@ TEST_F(DiffTest, EndedEntitiesAreForgottenFreelyAndLiveOnesAtACost) {
   }
   EXPECT_THAT(Found(), IsEmpty());
   EXPECT_EQ(Result().verdict(), Verdict::kInconclusive);
+}
+
+TEST_F(DiffTest, ALargeHerdIsPairedInAnyOrderWithAToleranceAndWithManyMissing) {
+  options_.tolerance = 0.001;
+  for (int i = 1; i <= 200; ++i) a_.Spawn(i, JavaRun::kZombie, i);
+  for (int i = 200; i > 60; --i) b_.Spawn(1000 + i, JavaRun::kZombie, i + 0.0005);
+  EXPECT_THAT(Found(), ElementsAre("missing-entity spawn_entity x60 at 0/-"));
+}
+
+TEST_F(DiffTest, OneOfManyTwinsMayChange) {
+  for (int i = 1; i <= 50; ++i) {
+    for (JavaRun* run : {&a_, &b_}) run->Spawn(i);
+    a_.Move(i, 1);
+    b_.Move(i, i == 20 ? 2 : 1);
+  }
+  EXPECT_THAT(Found(), ElementsAre(testing::StartsWith("field rel_entity_move.d_x x1 ")));
+}
+
+TEST_F(DiffTest, TheSideOfARespawnOnWhichAnEntityAppearsCounts) {
+  a_.Spawn(1);
+  a_.Add("respawn");
+  b_.Add("respawn");
+  b_.Spawn(1);
+  EXPECT_THAT(Found(), ElementsAre("field spawn_entity.joins_before x1 at 0/1"));
+}
+
+TEST_F(DiffTest, TheOrderOfOneChunksMessagesCounts) {
+  for (const char* message : {"update_light", "unload_chunk"}) a_.Add(message, "{'chunk_x':3}");
+  for (const char* message : {"unload_chunk", "update_light"}) b_.Add(message, "{'chunk_x':3}");
+  EXPECT_EQ(Result().verdict(), Verdict::kDifferent);
+}
+
+TEST_F(DiffTest, AReusedIdMayBeNamedJustBeforeItsSpawn) {
+  for (JavaRun* run : {&a_, &b_}) {
+    const int rider = run == &a_ ? 1 : 3;
+    run->Spawn(1);
+    run->Remove("1");
+    run->Spawn(2, JavaRun::kPig);
+    run->Seat(2, rider);
+    run->Add("spawn_entity", fmt::format("{{'entity_id':{},'type':150}}", rider));
+  }
+  EXPECT_THAT(Found(), IsEmpty());
+}
+
+TEST_F(DiffTest, TheOtherEndsSpawnsStillSayWhichEntityAClientMeans) {
+  options_.only_sender = "client";
+  for (JavaRun* run : {&a_, &b_}) {
+    run->Spawn(1, JavaRun::kZombie, run == &a_ ? 1 : 2);
+    run->Spawn(2, JavaRun::kPig);
+  }
+  a_.Spawn(3);
+  for (JavaRun* run : {&a_, &b_}) run->Send("client:c", "server:s", "attack", "{'entity_id':1}");
+  EXPECT_THAT(Found(), IsEmpty());
+  a_.Send("client:c", "server:s", "attack", "{'entity_id':1}");
+  b_.Send("client:c", "server:s", "attack", "{'entity_id':2}");
+  EXPECT_EQ(Found().size(), 2U);
+}
+
+TEST_F(DiffTest, AKeyThatNoMessageHasIsAnUnmatchedPattern) {
+  for (JavaRun* run : {&a_, &b_}) run->Set(1, kHealth);
+  Ignore("metadata[health]");
+  Ignore("metadata[9].value");
+  EXPECT_THAT(Result().unmatched_patterns, ElementsAre("metadata[health]"));
+}
+
+TEST(NebulaDiffTest, OrderCountsForOnePlayerAndNotBetweenTwo) {
+  const auto verdict = [](std::initializer_list<std::pair<const char*, int>> second) {
+    JavaRun a("nebula", 25);
+    JavaRun b("nebula", 25);
+    const auto send = [](JavaRun& run, const char* message, int client) {
+      run.Send("gateway:g", "worker:1", message, fmt::format("{{'client_id':{}}}", client));
+    };
+    send(a, "SpawnPlayer", 1);
+    send(a, "ClientInput", 1);
+    send(a, "SpawnPlayer", 2);
+    send(a, "DespawnPlayer", 2);
+    for (const auto& [message, client] : second) send(b, message, client);
+    return Compare(TestedProtocols(), *a.Open(), *b.Open()).value().verdict();
+  };
+  EXPECT_EQ(
+      verdict({{"SpawnPlayer", 8}, {"SpawnPlayer", 7}, {"DespawnPlayer", 8}, {"ClientInput", 7}}),
+      Verdict::kSame);
+  EXPECT_EQ(
+      verdict({{"SpawnPlayer", 7}, {"ClientInput", 7}, {"DespawnPlayer", 8}, {"SpawnPlayer", 8}}),
+      Verdict::kDifferent);
 }
 
 TEST(BedrockDiffTest, TheTwoIdsOfAnEntityAreKeptApartAndTiedTogether) {

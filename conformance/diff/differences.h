@@ -43,6 +43,8 @@ struct Sighting {
 struct Example {
   std::string field;  // The whole path, with every index.
   std::array<Sighting, 2> sides;
+  // The values are ids, and stand for different things. They may well be the same number.
+  bool is_reference = false;
 };
 
 // What differences are grouped by.

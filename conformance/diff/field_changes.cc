@@ -79,6 +79,11 @@ bool Agree(Agreement& agreement, const Connection& connection, const ShownStatem
   return agreement.Accept(connection, {first.variable, second.variable});
 }
 
+bool IsReference(const Field& field) {
+  return field.sort == Field::Sort::kLabel || field.sort == Field::Sort::kEntity ||
+         field.sort == Field::Sort::kSecondId;
+}
+
 void AddLacking(int side, const ShownField& field, std::string_view lacking,
                 std::vector<FieldChange>& changes) {
   const bool continues = !changes.empty() && changes.back().path == lacking;
@@ -114,7 +119,10 @@ std::vector<FieldChange> ChangesBetween(Both<Side*> sides, Agreement& agreement,
       const Connection& connection = *statements[0]->lane->connection;
       const bool agrees = Agree(agreement, connection, *shown[0].Find(field.path), *theirs);
       if (!agrees && changes.size() < kMaxChanges)
-        changes.push_back({field.path, {field.value, *theirs->value}});
+        changes.push_back(
+            {field.path,
+             {field.value, *theirs->value},
+             IsReference(*theirs->field) && IsReference(*shown[0].Find(field.path)->field)});
     }
   }
   return changes;

@@ -13,6 +13,7 @@ namespace wiretape::diff {
 struct FieldChange {
   std::string path;
   Both<std::optional<Value>> values;  // Nothing for a side that lacks the field.
+  bool is_reference = false;          // As in Example.
 };
 
 // In wire order. If only one of the two decodes, the change is in "outcome". A group of fields that

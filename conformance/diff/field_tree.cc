@@ -14,8 +14,7 @@ constexpr size_t kMaxNodes = 20'000;
 
 }  // namespace
 
-FieldTree::FieldTree(std::vector<PathPattern> ignored)
-    : ignored_(std::move(ignored)), has_matched_(ignored_.size()) {}
+FieldTree::FieldTree(std::vector<PathPattern> ignored) : ignored_(std::move(ignored)) {}
 
 FieldTree::Root& FieldTree::RootOf(const Codec* codec) {
   const auto [entry, is_new] = roots_.try_emplace(codec);
@@ -72,14 +71,13 @@ FieldNode& FieldTree::AddNode(const Codec* codec, std::vector<PathStep> path) {
     if ((row->meaning == Meaning::kKeepAlive) != is_message || !pattern.Matches(node.path))
       continue;
     node.meaning = row->meaning;
-    node.item_key = row->key;
+    if (row->meaning == Meaning::kKeyedList) node.item_key = row->key;
+    if (row->meaning == Meaning::kPlace) node.axis_hash = Hash(AsBytes(row->key));
     break;
   }
   node.is_ignored = node.meaning == Meaning::kKeepAlive || node.meaning == Meaning::kIncidental;
-  for (size_t i = 0; i < ignored_.size(); ++i) {
-    if (!ignored_[i].Matches(node.path)) continue;
-    node.is_ignored = true;
-    has_matched_[i] = true;
+  for (const PathPattern& pattern : ignored_) {
+    if (pattern.Matches(node.path)) node.is_ignored = true;
   }
   return node;
 }
@@ -90,7 +88,9 @@ void FieldTree::AddNamedItems(FieldNode& list) {
       if (list.named_items.contains(key)) continue;
       std::vector<PathStep> path = list.path;
       path.back().key = key;
-      list.named_items[key] = &AddNode(list.codec, std::move(path));
+      FieldNode& item = AddNode(list.codec, std::move(path));
+      item.is_met = false;
+      list.named_items[key] = &item;
     }
   };
   for (const Row& row : RootOf(list.codec).rows) add_keys_of(row.pattern);
@@ -102,12 +102,9 @@ bool FieldTree::IgnoresVersions() {
   return link.is_ignored || Child(link, "version").is_ignored;
 }
 
-std::vector<std::string> FieldTree::UnmatchedPatterns() const {
-  std::vector<std::string> unmatched;
-  for (size_t i = 0; i < ignored_.size(); ++i) {
-    if (!has_matched_[i]) unmatched.push_back(ignored_[i].text());
-  }
-  return unmatched;
+bool FieldTree::HasMet(const PathPattern& pattern) const {
+  return std::ranges::any_of(
+      nodes_, [&](const FieldNode& node) { return node.is_met && pattern.Matches(node.path); });
 }
 
 }  // namespace wiretape::diff

@@ -22,11 +22,22 @@ struct FieldNode {
     FieldNode* node;
   };
 
+  // The node of a list's item, which is this one unless a pattern names the item.
+  FieldNode& ItemAt(std::string_view key) {
+    const auto named = named_items.find(key);
+    if (named == named_items.end()) return *this;
+    named->second->is_met = true;
+    return *named->second;
+  }
+
   std::vector<PathStep> path;
   uint64_t name_hash = 0;
+  uint64_t axis_hash =
+      0;  // Of a place, which has that in every message whatever it is called there.
   const Codec* codec = nullptr;
   Meaning meaning = Meaning::kPlain;
   bool is_ignored = false;
+  bool is_met = true;         // That of a named item is made before any message has had the item.
   std::string_view item_key;  // Of a keyed list, the name of its items' key.
 
   // The nodes that stand in for this one, for the items that some pattern names by their key.
@@ -58,8 +69,8 @@ class FieldTree {
   // Whether the user ignores "link.version", which stands for the version that a link speaks.
   bool IgnoresVersions();
 
-  // The user's patterns that nothing has matched so far.
-  std::vector<std::string> UnmatchedPatterns() const;
+  // Whether any message or field so far has matched it.
+  bool HasMet(const PathPattern& pattern) const;
 
  private:
   struct Row {
@@ -84,7 +95,6 @@ class FieldTree {
   void AddNamedItems(FieldNode& list);
 
   std::vector<PathPattern> ignored_;
-  std::vector<bool> has_matched_;  // For each of `ignored_`.
   std::map<const Codec*, Root> roots_;
   std::deque<FieldNode> nodes_;
   std::set<std::string> kept_names_;

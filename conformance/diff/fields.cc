@@ -19,6 +19,8 @@ uint64_t BitsOfReal(double real) {
   return real == 0 ? 0 : std::bit_cast<uint64_t>(real);
 }
 
+bool IsLabel(Meaning meaning) { return meaning == Meaning::kLabel || meaning == Meaning::kTopic; }
+
 }  // namespace
 
 void FieldList::Clear(bool shows) {
@@ -35,7 +37,9 @@ void FieldList::Truncate(size_t size) {
 
 void FieldList::AddNumbers(const Leaf& leaf, const LeafNumbers& numbers,
                            FunctionRef<Value()> show) {
-  if (numbers.kind == LeafNumbers::Kind::kReals) {
+  if (leaf.node.meaning == Meaning::kPresence) {
+    Add(leaf, Field::Sort::kExact, 0, [] { return Value("present"); });
+  } else if (numbers.kind == LeafNumbers::Kind::kReals) {
     AddReals(leaf, numbers);
   } else if (numbers.kind == LeafNumbers::Kind::kEntity) {
     Add(leaf, Field::Sort::kEntity, numbers.integer, show);
@@ -72,29 +76,31 @@ void FieldList::AddInteger(const Leaf& leaf, int64_t integer, FunctionRef<Value(
   } else if (meaning == Meaning::kEntityPlusOne) {
     Add(leaf, Sort::kEntity, bits - 1, show);
   } else {
-    Add(leaf, meaning == Meaning::kLabel ? Sort::kLabel : Sort::kExact, bits, show);
+    Add(leaf, IsLabel(meaning) ? Sort::kLabel : Sort::kExact, bits, show);
   }
 }
 
 void FieldList::AddReals(const Leaf& leaf, const LeafNumbers& numbers) {
   const std::span reals = std::span(numbers.reals).first(numbers.real_count);
-  if (!has_tolerance_ && !shows_) {
-    uint64_t hash = 0;
-    for (const double real : reals) hash = Mix(hash, BitsOfReal(real));
-    Add(leaf, Field::Sort::kExact, hash, [] { return Value(); });
-    return;
-  }
+  const bool is_tolerated = has_tolerance_ && leaf.node.meaning != Meaning::kPlace;
+  uint64_t hash = 0;
   for (size_t i = 0; i < reals.size(); ++i) {
+    if (!leaf.node.named_items.empty() && leaf.node.ItemAt(std::to_string(i)).is_ignored) continue;
+    if (!is_tolerated && !shows_) {
+      hash = Mix(hash, BitsOfReal(reals[i]));
+      continue;
+    }
     Add({leaf.node, Mix(leaf.place, i)}, Field::Sort::kNumber, BitsOfReal(reals[i]),
         [&] { return ToValue(reals[i]); });
     if (shows_ && reals.size() > 1) shown.back().path = ItemPath(path, i);
   }
+  if (!is_tolerated && !shows_) Add(leaf, Field::Sort::kExact, hash, [] { return Value(); });
 }
 
 void FieldList::AddBytes(const Leaf& leaf, ByteView bytes, bool is_uuid,
                          FunctionRef<Value()> show) {
   // An empty label, or a UUID of zeros, stands for none.
-  const bool is_label = (is_uuid || leaf.node.meaning == Meaning::kLabel) &&
+  const bool is_label = (is_uuid || IsLabel(leaf.node.meaning)) &&
                         std::ranges::any_of(bytes, [](uint8_t byte) { return byte != 0; });
   Add(leaf, is_label ? Field::Sort::kLabel : Field::Sort::kExact, Hash(bytes), show);
 }
@@ -103,7 +109,7 @@ void FieldList::Add(const Leaf& leaf, Field::Sort sort, uint64_t bits, FunctionR
   const bool is_id = sort == Field::Sort::kEntity || sort == Field::Sort::kSecondId;
   // Built in place, since copying what was just written stalls the processor.
   Field& field = fields.emplace_back();
-  field.place = leaf.place;
+  field.place = leaf.node.meaning == Meaning::kPlace ? leaf.node.axis_hash : leaf.place;
   field.bits = bits;
   field.sort = sort;
   field.meaning = leaf.node.meaning;

@@ -42,7 +42,7 @@ class FieldList {
  public:
   // What is known of a leaf before its value is looked at.
   struct Leaf {
-    const FieldNode& node;
+    FieldNode& node;
     uint64_t place;
     Mark mark = Mark::kNone;
   };

@@ -1,7 +1,6 @@
 #include "conformance/diff/final_states.h"
 
 #include <algorithm>
-#include <deque>
 #include <map>
 #include <utility>
 
@@ -16,8 +15,8 @@
 namespace wiretape::diff {
 namespace {
 
-// Earlier closes are applied, so that the states of a long recording's nodes can be let go.
-constexpr size_t kClosesHeldBack = 1000;
+// A close waits for the next message, unless this many are waiting.
+constexpr size_t kClosesHeldBack = 100'000;
 
 // Beyond these, an entity or a node is taken to have appeared at the start.
 constexpr size_t kRememberedEntities = 250'000;
@@ -102,6 +101,10 @@ std::vector<OwnedRecord> RecordsOf(const Replayer& replayer, const Appearances& 
     return false;
   };
   replayer.Report(take, [&](const NodeReport& node) {
+    for (auto& [id, json] : reports) {
+      const Value ties = replayer.TiesAt(node.label, id);
+      if (ties.size() > 0) json.replace(json.size() - 1, 1, "," + ToJson(ties).substr(1));
+    }
     nodes.push_back(RecordsOf(node.label, nodes.size() + 1, appearances, reports));
     reports.clear();
   });
@@ -118,6 +121,7 @@ class StateSplitter : public Splitter {
 
   void Split(const Record& record, FunctionRef<void(const StatementFields&)> visit) override {
     const FieldNode& state = Flatten(record, /*shows=*/false);
+    if (state.is_ignored) return;
     visit({.message = state,
            .mark = MessageMark::kSpawn,
            .outcome = Outcome::kOk,
@@ -158,9 +162,7 @@ class StateSplitter : public Splitter {
     for (size_t i = 0; i < value.size(); ++i) {
       const std::string key = value.is_array() ? std::to_string(i) : value.keys()[i];
       const bool is_item = value.is_array() || (&node != keyed_ && !node.item_key.empty());
-      const auto named = node.named_items.find(key);
-      FieldNode* inner = named != node.named_items.end() ? named->second : &node;
-      if (!is_item) inner = &tree_.ChildNamedBy(node, key);
+      FieldNode* inner = is_item ? &node.ItemAt(key) : &tree_.ChildNamedBy(node, key);
       list_.path += is_item ? fmt::format("[{}]", key) : (path_size > 0 ? "." : "") + key;
       const FieldNode* outer = std::exchange(keyed_, is_item ? inner : nullptr);
       Add(*inner, Mix(place, Hash(AsBytes(key))), value.items()[i]);
@@ -174,6 +176,8 @@ class StateSplitter : public Splitter {
     const Meaning meaning = leaf.node.meaning;
     // A report has null for none, so 0 is an id like any other.
     if (meaning == Meaning::kEntityOrZero) leaf.mark = Mark::kRelatedEntity;
+    // A second id is the entity's own, unless it lies in a list.
+    if (meaning == Meaning::kSecondId && keyed_ == nullptr) leaf.mark = Mark::kEntity;
     const bool may_be_id = meaning != Meaning::kPlain && meaning != Meaning::kKind &&
                            meaning != Meaning::kKeyedList && value.is_string();
     const Result<EntityId> id = may_be_id ? ParseEntity(value.text()) : Fail("it is no id");
@@ -198,15 +202,18 @@ Result<FinalStates> ReplayToEnd(const ProtocolList& protocols, RecordSource& sou
   Replayer replayer(protocols);
   RecordDecoder codecs(protocols);
   Appearances appearances;
-  std::deque<OwnedRecord> closes;
+  std::vector<OwnedRecord> closes;
+  const auto apply_closes = [&] {
+    for (const OwnedRecord& close : closes) replayer.Apply(close.view());
+    closes.clear();
+  };
   const Status read = ForEachRecord(source, [&](const Record& record) {
     if (record.kind == RecordKind::kClose) {
+      if (closes.size() == kClosesHeldBack) apply_closes();
       closes.emplace_back(record);
-      if (closes.size() <= kClosesHeldBack) return;
-      replayer.Apply(closes.front().view());
-      closes.pop_front();
       return;
     }
+    if (record.is_message()) apply_closes();
     replayer.Apply(record);
     const Message* message = replayer.message();
     if (message != nullptr && message->decoded())

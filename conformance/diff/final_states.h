@@ -20,8 +20,9 @@ struct FinalStates {
   std::vector<std::string> not_applied;
 };
 
-// Replays the whole source into the reference states. The closes of the last links are left out, so
-// that it does not matter whether a recording stopped just before its links did, or just after.
+// Replays the whole source into the reference states. The closes after the last message are left
+// out, so that it does not matter whether a recording stopped just before its links did, or just
+// after.
 Result<FinalStates> ReplayToEnd(const ProtocolList& protocols, RecordSource& source);
 
 // For those records. Both arguments must outlive it.

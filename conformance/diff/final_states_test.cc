@@ -41,6 +41,15 @@ TEST_F(FinalStatesTest, WhatAnEntityEndsAsDoes) {
   EXPECT_THAT(Found(), testing::ElementsAre("missing-entity state x1 at 2/-"));
 }
 
+TEST_F(FinalStatesTest, TheDriversSeatIsNotThePassengers) {
+  for (JavaRun* run : {&a_, &b_}) {
+    for (const int id : {1, 2, 3}) run->Spawn(id, JavaRun::kZombie, id);
+  }
+  a_.Add("set_passengers", "{'entity_id':1,'passengers':[2,3]}");
+  b_.Add("set_passengers", "{'entity_id':1,'passengers':[3,2]}");
+  EXPECT_THAT(Found(), testing::ElementsAre("field state.seat x2 at 3/3"));
+}
+
 TEST_F(FinalStatesTest, AStateThatMissedMessagesProvesNothing) {
   a_.Spawn(1, JavaRun::kZombie, 1);
   b_.Spawn(1, JavaRun::kZombie, 2);
@@ -58,6 +67,10 @@ TEST_F(FinalStatesTest, AGatewayKeepsItsEntitiesIfTheRecordingCaughtTheLastClose
   b.Event("worker:1", "gateway:g", "close");
   const Comparison result = Compare(TestedProtocols(), *a.Open(), *b.Open(), options_).value();
   EXPECT_EQ(result.verdict(), Verdict::kSame);
+
+  for (JavaRun* run : {&a, &b}) run->Send("worker:2", "gateway:g", "Pong");
+  EXPECT_EQ(Compare(TestedProtocols(), *a.Open(), *b.Open(), options_).value().verdict(),
+            Verdict::kDifferent);
 }
 
 }  // namespace

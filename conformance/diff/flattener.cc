@@ -12,11 +12,6 @@ namespace {
 // A longer list is compared in order, since looking for repeated keys would take too long.
 constexpr size_t kLongestKeyedList = 1024;
 
-FieldNode* NodeOfItem(FieldNode* list, std::string_view key) {
-  const auto named = list->named_items.find(key);
-  return named != list->named_items.end() ? named->second : list;
-}
-
 }  // namespace
 
 Flattener::Flattener(Context context, Arena& arena, FieldTree& tree, FieldNode& message,
@@ -41,7 +36,7 @@ Flattener::Flattener(Context context, Arena& arena, FieldTree& tree, FieldNode& 
     has_unnumbered_item_ = false;
   } else {
     if (!outer_node->named_items.empty())
-      at_.node = NodeOfItem(outer_node, std::to_string(next_index));
+      at_.node = &outer_node->ItemAt(std::to_string(next_index));
     at_.place = Mix(outer_place, next_index);
     if (list_.shows()) list_.path += fmt::format("[{}]", next_index);
     ++next_index;
@@ -91,7 +86,7 @@ void Flattener::TakeKey(const AnyLeaf& leaf) {
 
   const Value key = leaf.Show();
   key_->text = key.is_string() ? key.text() : std::to_string(numbers.integer);
-  at_.node = NodeOfItem(at_.node, key_->text);
+  at_.node = &at_.node->ItemAt(key_->text);
 }
 
 void Flattener::VisitItems(std::string_view name, const AnyList& list, Extent /*extent*/) {
@@ -136,7 +131,7 @@ void Flattener::VisitKeyedItems(const AnyList& list) {
     has_unnumbered_item_ = false;
     if (!key.hash) key = {i, std::to_string(i)};
     keys[i] = *key.hash;
-    if (NodeOfItem(at_.node, key.text)->is_ignored) {
+    if (at_.node->ItemAt(key.text).is_ignored) {
       list_.Truncate(before);
       continue;
     }

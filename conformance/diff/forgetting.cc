@@ -19,11 +19,6 @@ bool HoldsForPair(Both<Side*> sides, int side, const T& item, auto holds) {
          (item.partner == nullptr || holds(*sides[1 - side], *item.partner));
 }
 
-void EraseId(auto& entities, std::optional<EntityId> id, const Entity* entity) {
-  const auto found = id ? entities.find(*id) : entities.end();
-  if (found != entities.end() && found->second == entity) entities.erase(found);
-}
-
 class Sweep {
  public:
   Sweep(Both<Side*> sides, bool takes_live) : sides_(sides), takes_live_(takes_live) {}
@@ -35,8 +30,10 @@ class Sweep {
     }
     for (Entity* entity : entities_) {
       Connection& connection = *entity->lanes[0].connection;
-      EraseId(connection.by_id, entity->id, entity);
-      EraseId(connection.by_second_id, entity->second_id, entity);
+      for (const IdSpace space : {kFirstIds, kSecondIds, kTopics}) {
+        const std::optional<uint64_t> id = entity->ids[space];
+        if (id && connection.Find(space, *id) == entity) connection.by_id[space].erase(*id);
+      }
       connection.StopWaiting(*entity);
       entity->lanes[0].connection = nullptr;
     }

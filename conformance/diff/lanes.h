@@ -1,7 +1,8 @@
 // What a comparison holds of one recording: its statements, sorted into lanes.
 //
-// Order counts only within a lane. An entity has a lane in each direction of each link. What names
-// no entity has a lane for each sort of message, and for each place if the message has one.
+// Order counts only within a lane. An entity has a lane in each direction of each link, and so has
+// a topic, such as a player. What names neither has the lane of its place, or else that of its
+// name.
 #pragma once
 
 #include <tsl/robin_map.h>
@@ -45,6 +46,7 @@ struct Statement {
   uint64_t first_variable = 0;  // Likewise.
   uint32_t variable_count = 0;
   Outcome outcome = Outcome::kOk;
+  bool is_context = false;  // It serves only to pair entities, and its differences do not count.
   PlaceInRecord place;
 
   bool is_opaque() const { return outcome == Outcome::kOpaque; }
@@ -70,18 +72,29 @@ struct Pairing {
   uint64_t kind = 0;      // A hash of what its partner must be too.
   uint64_t ordinal = 0;   // Of its first statement.
 
+  // What a search found for it that is in no way unlike it: none, or the one with this ordinal.
+  bool lacks_double = false;
+  std::optional<uint64_t> double_at;
+
   bool is_open() const { return partner == nullptr && !is_alone; }
 };
+
+// What an entity is known by.
+enum IdSpace : uint8_t { kFirstIds, kSecondIds, kTopics, kIdSpaces };
+
+constexpr IdSpace SpaceOf(Field::Sort sort) {
+  return sort == Field::Sort::kSecondId ? kSecondIds : kFirstIds;
+}
 
 // One life of one entity, as one link tells of it. A spawn after its removal begins another.
 struct Entity : Pairing<Entity> {
   std::array<Lane, 2> lanes;
-  std::optional<EntityId> id;
-  std::optional<EntityId> second_id;
+  std::array<std::optional<uint64_t>, kIdSpaces> ids;
   std::optional<uint64_t> opening;  // The fingerprint of its first statement.
   uint64_t last_use = 0;            // The ordinal of the last statement that names it.
   uint32_t joins = 0;               // Those of its connection, when it appeared.
   bool has_ended = false;
+  bool is_reported = false;  // As being alone.
 };
 
 // Items that still need a partner, in order of appearance within each group.
@@ -115,14 +128,19 @@ struct Connection : Pairing<Connection> {
 
   std::unordered_map<uint64_t, Lane> lanes;
   std::vector<std::unique_ptr<Entity>> entities;
-  tsl::robin_map<EntityId, Entity*, IdHash> by_id;
-  tsl::robin_map<EntityId, Entity*, IdHash> by_second_id;
+  std::array<tsl::robin_map<uint64_t, Entity*, IdHash>, kIdSpaces> by_id;
   Waiting<Entity> waiting_by_kind;
   Waiting<Entity> waiting_by_opening;
 
   // Until it has a partner, the fingerprints of its first statements, and the same sorted.
   std::vector<uint64_t> openings;
   std::vector<uint64_t> sorted_openings;
+
+  // The latest entity with that id, or null.
+  Entity* Find(IdSpace space, uint64_t id) const {
+    const auto found = by_id[space].find(id);
+    return found != by_id[space].end() ? found->second : nullptr;
+  }
 
   // An entity waits for a partner from its first statement on.
   void StartWaiting(Entity& entity);

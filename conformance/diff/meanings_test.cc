@@ -59,7 +59,7 @@ std::vector<std::string> UnknownNames(const Codec& codec, std::initializer_list<
   for (const MeaningRow& row : codec.traits().meanings) {
     if (row.pattern.starts_with("state.")) continue;
     std::vector<std::string_view> steps = Split(row.pattern, '.');
-    if (!row.key.empty()) steps.push_back(row.key);
+    if (row.meaning == Meaning::kKeyedList) steps.push_back(row.key);
     for (const std::string_view step : steps) {
       const std::string name(step.substr(0, step.find('[')));
       if (!names.contains(name)) unknown.push_back(name);

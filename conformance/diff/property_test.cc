@@ -11,6 +11,7 @@
 
 #include "conformance/diff/java_runs.h"
 #include "core/base/random.h"
+#include "core/value/json.h"
 #include "simulator/simulator.h"
 
 namespace wiretape::diff {
@@ -129,6 +130,11 @@ class Disguise {
     });
     if (message.topics.empty())
       message.topics.insert(fmt::format("{} {}", link, message.content["message"].text()));
+    for (const char* key : {"client_id", "call_id"}) {
+      const Value& player_or_call = message.content["fields"][key];
+      if (!player_or_call.is_null())
+        message.topics.insert(fmt::format("{} {} {}", link, key, ToJson(player_or_call)));
+    }
   }
 
   // Each message is put off by up to 200 places, but never overtakes one of a topic of its own.

@@ -1,10 +1,10 @@
 #include "conformance/diff/side.h"
 
 #include <algorithm>
-#include <tuple>
 #include <utility>
 
 #include "conformance/diff/mix.h"
+#include "conformance/diff/subjects.h"
 #include "core/base/hash.h"
 
 namespace wiretape::diff {
@@ -12,6 +12,9 @@ namespace {
 
 // How many of a link's first statements are kept to pair it by.
 constexpr size_t kMaxOpenings = 4096;
+
+constexpr size_t kBatchRecords = 2048;
+constexpr size_t kBatchBytes = kMiB;
 
 size_t BytesOf(const OwnedRecord& record) { return sizeof record + record.view().payload.size(); }
 
@@ -25,29 +28,6 @@ bool IsReversed(const Link& link) {
 uint64_t KindOf(const Link& link) {
   const auto [first, second] = std::minmax(link.ends[0].role, link.ends[1].role);
   return Hash(AsBytes(second), Hash(AsBytes(first), Hash(AsBytes(link.protocol))));
-}
-
-bool BeginsLife(MessageMark mark) {
-  return mark == MessageMark::kSpawn || mark == MessageMark::kTransfer ||
-         mark == MessageMark::kJoin;
-}
-
-// The sum of the fields of one meaning, which does not depend on their order.
-uint64_t SumOf(const StatementFields& fields, Meaning meaning) {
-  uint64_t sum = 0;
-  for (const std::span<const Field> some : {fields.shared, fields.own}) {
-    for (const Field& field : some) {
-      if (field.meaning == meaning) sum += Mix(field.place, field.bits);
-    }
-  }
-  return sum;
-}
-
-const Field* FirstSubject(std::span<const Field> fields, std::optional<Field::Sort> sort = {}) {
-  const auto found = std::ranges::find_if(fields, [&](const Field& field) {
-    return field.is_subject && sort.value_or(field.sort) == field.sort;
-  });
-  return found != fields.end() ? &*found : nullptr;
 }
 
 void Append(Lane& lane, Statement& statement) {
@@ -68,7 +48,7 @@ Side::Side(RecordSource& source, Splitter& splitter, LookAhead look_ahead, std::
       look_ahead_(look_ahead),
       only_sender_(std::move(only_sender)) {}
 
-Status Side::Fill() {
+void Side::DropSettled() {
   while (!statements_.empty() && statements_.front().lane == nullptr) {
     const uint32_t variables = statements_.front().variable_count;
     for (uint32_t i = 0; i < variables; ++i) variables_.pop_front();
@@ -79,20 +59,46 @@ Status Side::Fill() {
     held_bytes_ -= BytesOf(records_.front());
     records_.pop_front();
   }
+}
 
-  while (!has_read_all_ && HasRoom()) {
+bool Side::HasRoom(size_t percent) const {
+  if (has_read_all_ || statements_.empty()) return !has_read_all_;
+  return held_bytes_ * 100 < look_ahead_.bytes * percent &&
+         (next_ordinal_ - statements_.front().ordinal) * 100 < look_ahead_.statements * percent;
+}
+
+Result<size_t> Side::ReadBatch() {
+  const size_t most_records = std::clamp<size_t>(look_ahead_.statements / 100, 1, kBatchRecords);
+  size_t bytes = 0;
+  while (!has_read_all_ && batch_.size() < most_records && bytes < kBatchBytes) {
     const Result<const Record*> next = source_.Next();
     if (!next) return Forward(next);
     has_read_all_ = *next == nullptr;
-    if (!has_read_all_) Add(**next);
+    if (!has_read_all_) bytes += BytesOf(batch_.emplace_back(**next));
   }
-  return {};
+  return batch_.size();
 }
 
-bool Side::HasRoom() const {
-  if (statements_.empty()) return true;
-  return held_bytes_ < look_ahead_.bytes &&
-         next_ordinal_ - statements_.front().ordinal < look_ahead_.statements;
+void Side::SplitBatch() {
+  for (OwnedRecord& owned : batch_) {
+    const Record record = owned.view();
+    if (!record.is_message()) {
+      AddEvent(record);
+      continue;
+    }
+    const bool is_wanted = only_sender_.empty() || record.from().role == only_sender_;
+    bool is_kept = false;
+    splitter_.Split(record, [&](const StatementFields& fields) {
+      // The other end's spawns still say which entity is which.
+      if (!is_wanted && (fields.mark == MessageMark::kNone || FirstSubject(fields.own) == nullptr))
+        return;
+      if (!is_kept) held_bytes_ += BytesOf(records_.emplace_back(std::move(owned)));
+      is_kept = true;
+      AddStatement(record, fields).is_context = !is_wanted;
+    });
+    if (is_kept && is_wanted) ++messages_;
+  }
+  batch_.clear();
 }
 
 void Side::Settle(Statement& statement) {
@@ -108,14 +114,13 @@ bool Side::HasLoss(const Connection* connection, uint64_t first_record,
          (connection != nullptr && connection->losses.HasBetween(first_record, last_record));
 }
 
-void Side::Add(const Record& record) {
-  if (!record.is_message()) {
-    AddEvent(record);
-    return;
+bool Side::MayHaveLostALink() {
+  while (!links_with_losses_.empty()) {
+    const auto found = connections.find(*links_with_losses_.begin());
+    if (found != connections.end() && found->second.is_open()) return true;
+    links_with_losses_.erase(links_with_losses_.begin());
   }
-  if (!only_sender_.empty() && record.from().role != only_sender_) return;
-  has_kept_record_ = false;
-  splitter_.Split(record, [&](const StatementFields& fields) { AddStatement(record, fields); });
+  return HasLoss(nullptr, 0, UINT64_MAX);
 }
 
 void Side::AddEvent(const Record& record) {
@@ -125,7 +130,11 @@ void Side::AddEvent(const Record& record) {
     if (hides_messages) losses_of_every_link_.Add(record.number);
     return;
   }
-  if (hides_messages) ConnectionOf(*record.link).losses.Add(record.number);
+  if (hides_messages) {
+    Connection& connection = ConnectionOf(*record.link);
+    connection.losses.Add(record.number);
+    if (connection.is_open()) links_with_losses_.insert(record.link->id);
+  }
   if (record.kind == RecordKind::kClose) ConnectionOf(*record.link).is_closed = true;
 }
 
@@ -142,37 +151,22 @@ Connection& Side::ConnectionOf(const Link& link) {
   return connection;
 }
 
-void Side::AddStatement(const Record& record, const StatementFields& fields) {
-  if (!has_kept_record_) {
-    held_bytes_ += BytesOf(records_.emplace_back(record));
-    has_kept_record_ = true;
-    ++messages_;
-  }
+Statement& Side::AddStatement(const Record& record, const StatementFields& fields) {
   Connection& connection = ConnectionOf(*record.link);
   connection.last_use = next_ordinal_;
-  if (fields.mark == MessageMark::kJoin) ++connection.joins;
-  Statement& statement = statements_.emplace_back(Statement{.fingerprint = fields.message.name_hash,
-                                                            .message = &fields.message,
-                                                            .record = &records_.back(),
-                                                            .ordinal = next_ordinal_,
-                                                            .outcome = fields.outcome,
-                                                            .place = fields.place});
-  subject_ = FirstSubject(fields.own);
-  Entity* entity = subject_ != nullptr ? &SubjectOf(connection, fields) : nullptr;
-
-  variable_fields_.clear();
-  for (const std::span<const Field> some : {fields.shared, fields.own}) {
-    for (const Field& field : some) {
-      const bool is_exact = field.sort == Field::Sort::kExact;
-      statement.fingerprint +=
-          Mix(field.place, is_exact ? field.bits : ~static_cast<uint64_t>(field.sort));
-      if (!is_exact && &field != subject_) variable_fields_.push_back(field);
-    }
-  }
-  AddVariables(connection, statement);
+  if (fields.mark == MessageMark::kJoin && record.from().role != kClientRole) ++connection.joins;
+  Statement& statement = statements_.emplace_back();
+  statement.message = &fields.message;
+  statement.record = &records_.back();
+  statement.ordinal = next_ordinal_;
+  statement.outcome = fields.outcome;
+  statement.place = fields.place;
+  Entity* entity = SubjectOf(connection, fields);
+  AddFields(connection, fields, statement);
 
   const uint64_t direction = (record.sender == 1) != connection.is_reversed ? 1 : 0;
   if (entity != nullptr) {
+    entity->last_use = next_ordinal_;
     Append(entity->lanes[direction], statement);
     if (!entity->opening) {
       entity->opening = statement.fingerprint;
@@ -181,7 +175,7 @@ void Side::AddStatement(const Record& record, const StatementFields& fields) {
     }
   } else {
     const uint64_t key =
-        Mix(Mix(fields.message.name_hash, direction), SumOf(fields, Meaning::kPlace));
+        Mix(SumOf(fields, Meaning::kPlace).value_or(fields.message.name_hash), direction);
     Append(connection.lanes.try_emplace(key, Lane{.connection = &connection, .key = key})
                .first->second,
            statement);
@@ -195,81 +189,32 @@ void Side::AddStatement(const Record& record, const StatementFields& fields) {
     connection.openings.push_back(Mix(statement.fingerprint, direction));
   }
   ++next_ordinal_;
+  return statement;
 }
 
-// In order of place, so that those of two statements with one fingerprint correspond.
-void Side::AddVariables(Connection& connection, Statement& statement) {
+void Side::AddFields(Connection& connection, const StatementFields& fields, Statement& statement) {
+  const Field* subject = FirstSubject(fields.own);
+  statement.fingerprint = fields.message.name_hash;
+  variable_fields_.clear();
+  for (const std::span<const Field> some : {fields.shared, fields.own}) {
+    for (const Field& field : some) {
+      const bool is_exact = field.sort == Field::Sort::kExact;
+      statement.fingerprint +=
+          Mix(field.place, is_exact ? field.bits : ~static_cast<uint64_t>(field.sort));
+      if (!is_exact && &field != subject) variable_fields_.push_back(field);
+    }
+  }
+
+  // In order of place, so that those of two statements with one fingerprint correspond.
+  std::ranges::sort(variable_fields_, {}, &Field::place);
   statement.first_variable = first_variable_ + variables_.size();
   statement.variable_count = variable_fields_.size();
   held_bytes_ += variable_fields_.size() * sizeof(Variable);
-  std::ranges::sort(variable_fields_, {}, &Field::place);
   for (const Field& field : variable_fields_) {
-    Entity* entity = nullptr;
-    if (field.sort == Field::Sort::kEntity || field.sort == Field::Sort::kSecondId) {
-      entity = &EntityWith(connection, field);
-    } else if (field.sort == Field::Sort::kEntityOrNumber) {
-      const auto found = connection.by_id.find(field.bits);
-      if (found != connection.by_id.end()) entity = found->second;
-    }
+    Entity* entity = EntityNamedBy(connection, field);
     if (entity != nullptr) entity->last_use = next_ordinal_;
     variables_.push_back({field.place, field.bits, entity, field.sort});
   }
-}
-
-Entity& Side::SubjectOf(Connection& connection, const StatementFields& fields) {
-  if (!BeginsLife(fields.mark)) {
-    Entity& entity = EntityWith(connection, *subject_);
-    entity.last_use = next_ordinal_;
-    if (fields.mark == MessageMark::kRemove) entity.has_ended = true;
-    return entity;
-  }
-
-  // Other messages may have named it before its spawn, by either of its ids.
-  const Field* id = FirstSubject(fields.own, Field::Sort::kEntity);
-  const Field* second_id = FirstSubject(fields.own, Field::Sort::kSecondId);
-  const auto live = [&](const Field* field, auto& entities) -> Entity* {
-    const auto found = field != nullptr ? entities.find(field->bits) : entities.end();
-    if (found == entities.end()) return nullptr;
-    Entity* known = found->second;
-    if (known->joins != connection.joins) known->has_ended = true;
-    return known->has_ended ? nullptr : known;
-  };
-  Entity* entity = live(id, connection.by_id);
-  if (entity == nullptr) entity = live(second_id, connection.by_second_id);
-  if (entity == nullptr) entity = &NewEntity(connection);
-  if (id != nullptr) {
-    entity->id = id->bits;
-    connection.by_id[id->bits] = entity;
-  }
-  if (second_id != nullptr) {
-    entity->second_id = second_id->bits;
-    connection.by_second_id[second_id->bits] = entity;
-  }
-  entity->last_use = next_ordinal_;
-  if (entity->kind == 0) {
-    connection.StopWaiting(*entity);
-    entity->kind = Mix(fields.message.name_hash, SumOf(fields, Meaning::kKind));
-    connection.StartWaiting(*entity);
-  }
-  return *entity;
-}
-
-Entity& Side::EntityWith(Connection& connection, const Field& id) {
-  const bool is_second = id.sort == Field::Sort::kSecondId;
-  Entity*& entity = (is_second ? connection.by_second_id : connection.by_id)[id.bits];
-  if (entity != nullptr) return *entity;
-  entity = &NewEntity(connection);
-  (is_second ? entity->second_id : entity->id) = id.bits;
-  return *entity;
-}
-
-Entity& Side::NewEntity(Connection& connection) const {
-  Entity& entity = *connection.entities.emplace_back(std::make_unique<Entity>());
-  for (const uint64_t direction : {0, 1})
-    entity.lanes[direction] = {.connection = &connection, .entity = &entity, .key = direction};
-  entity.joins = connection.joins;
-  entity.last_use = next_ordinal_;
-  return entity;
 }
 
 }  // namespace wiretape::diff

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <memory>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -28,10 +29,18 @@ class Side {
   // sent.
   Side(RecordSource& source, Splitter& splitter, LookAhead look_ahead, std::string only_sender);
 
-  // Lets go of what is settled, and reads as far ahead as it may.
-  Status Fill();
+  // Lets go of the statements before the first that is not settled.
+  void DropSettled();
 
-  // The first statement that is not settled, after Fill. Null at the end.
+  // Whether it has more to read, and holds less than this share of its look-ahead.
+  bool HasRoom(size_t percent) const;
+
+  // Reads a few records, and returns how many. SplitBatch then makes them statements. That touches
+  // nothing of the other side, so the two may do it at once.
+  Result<size_t> ReadBatch();
+  void SplitBatch();
+
+  // The first statement that is not settled, after DropSettled. Null at the end.
   Statement* oldest() { return statements_.empty() ? nullptr : &statements_.front(); }
 
   // Takes the first statement off its lane.
@@ -54,6 +63,9 @@ class Side {
   // Whether messages of the connection may be missing between those records, both included.
   bool HasLoss(const Connection* connection, uint64_t first_record, uint64_t last_record) const;
 
+  // Whether a loss may have taken all of a link, so that nothing is left to pair it by.
+  bool MayHaveLostALink();
+
   uint64_t messages() const { return messages_; }
   const Ledger& events() const { return events_; }
 
@@ -61,15 +73,10 @@ class Side {
   Waiting<Connection> waiting;                           // By kind.
 
  private:
-  bool HasRoom() const;
-  void Add(const Record& record);
   void AddEvent(const Record& record);
-  void AddStatement(const Record& record, const StatementFields& fields);
-  void AddVariables(Connection& connection, Statement& statement);
+  Statement& AddStatement(const Record& record, const StatementFields& fields);
+  void AddFields(Connection& connection, const StatementFields& fields, Statement& statement);
   Connection& ConnectionOf(const Link& link);
-  Entity& SubjectOf(Connection& connection, const StatementFields& fields);
-  Entity& EntityWith(Connection& connection, const Field& id);
-  Entity& NewEntity(Connection& connection) const;
 
   RecordSource& source_;
   Splitter& splitter_;
@@ -84,13 +91,12 @@ class Side {
   uint64_t next_ordinal_ = 0;
   uint64_t first_variable_ = 0;
   uint64_t messages_ = 0;
-  bool has_kept_record_ = false;  // The one that is being split.
   Ledger events_;
   Losses losses_of_every_link_;
+  std::set<uint32_t> links_with_losses_;  // Each had no partner when it lost something.
 
-  // Of the statement that is being added.
-  std::vector<Field> variable_fields_;
-  const Field* subject_ = nullptr;
+  std::vector<OwnedRecord> batch_;
+  std::vector<Field> variable_fields_;  // Of the statement that is being added.
 };
 
 }  // namespace wiretape::diff

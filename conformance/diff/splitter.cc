@@ -69,7 +69,7 @@ class MessageSplitter : public Splitter {
 
   // They may hold a credential, so only their size and a hash are shown.
   void AddBytes(FieldNode& message, std::string_view name, ByteView bytes) {
-    const FieldNode& node = tree_.Child(message, name);
+    FieldNode& node = tree_.Child(message, name);
     if (node.is_ignored) return;
     flat_.list.path = name;
     flat_.list.AddBytes({node, node.name_hash}, bytes, /*is_uuid=*/false, [&] {
@@ -79,7 +79,7 @@ class MessageSplitter : public Splitter {
 
   // Messages with different ids are unrelated, even if neither has a name.
   void AddId(FieldNode& message, uint32_t header) {
-    const FieldNode& node = tree_.Child(message, "header");
+    FieldNode& node = tree_.Child(message, "header");
     if (node.is_ignored) return;
     flat_.list.path = "header";
     flat_.list.AddNumbers({node, node.name_hash}, NumbersOf(header), [&] { return Value(header); });

@@ -12,8 +12,8 @@ namespace {
 const std::string& NameOf(const Statement& statement) { return statement.message->path[0].name; }
 
 std::string IdOf(const Entity* entity, const Statement& statement) {
-  if (entity == nullptr) return "";
-  const EntityId id = entity->id.value_or(entity->second_id.value_or(0));
+  if (entity == nullptr || entity->ids[kTopics]) return "";
+  const EntityId id = entity->ids[kFirstIds].value_or(entity->ids[kSecondIds].value_or(0));
   return statement.message->codec->EntityName(id);
 }
 
@@ -98,23 +98,19 @@ Example Witness::ExampleOfLone(int side, const Statement& statement,
 void Witness::NoteLoneLink(int side, const Statement& statement) {
   const Link& link = *statement.lane->connection->link;
   const auto [first, second] = std::minmax(link.ends[0].role, link.ends[1].role);
-  // The other recording may have lost all of its link, which then has no statement to pair it by.
-  const Side& other = *sides_[1 - side];
-  const bool may_be_lost =
-      other.HasLoss(nullptr, 0, UINT64_MAX) ||
-      std::ranges::any_of(other.connections, [&](const auto& entry) {
-        const Connection& connection = entry.second;
-        return connection.is_open() && connection.losses.HasBetween(0, UINT64_MAX);
-      });
   differences_.Add({.change = side == 0 ? Change::kMissingLink : Change::kExtraLink,
                     .message = link.protocol,
                     .detail = first == second ? first : first + " and " + second,
-                    .is_doubtful = may_be_lost},
+                    .is_doubtful = sides_[1 - side]->MayHaveLostALink()},
                    PositionOf(side, statement),
                    [&] { return ExampleOfLone(side, statement, last_paired_[1 - side]); });
 }
 
 void Witness::NoteLoneEntity(int side, const Statement& statement) {
+  if (statement.lane->entity->ids[kTopics]) {
+    NoteLoneMessage(side, statement, {.connection = statement.lane->connection->partner});
+    return;
+  }
   // An entity whose spawn was lost has no kind, and so neither it nor its counterpart finds a
   // partner.
   const Connection& connection = *statement.lane->connection;
@@ -130,6 +126,7 @@ void Witness::NoteLoneEntity(int side, const Statement& statement) {
 }
 
 void Witness::NoteLoneMessage(int side, const Statement& statement, const Lane& other) {
+  if (statement.is_context) return;
   const std::optional<uint64_t> last_agreed =
       other.after_agreement > 0 ? other.after_agreement - 1 : last_paired_[1 - side];
   const bool is_unknown = statement.is_opaque() && NameOf(statement) == kUnknownMessage;
@@ -142,6 +139,7 @@ void Witness::NoteLoneMessage(int side, const Statement& statement, const Lane& 
 
 void Witness::NoteChange(Both<Statement*> statements, const FieldChange& change) {
   const auto [first, second] = statements;
+  if (first->is_context) return;
   const bool is_doubtful = (first->is_opaque() && second->is_opaque()) ||
                            FollowsLoss(0, *first->lane) || FollowsLoss(1, *second->lane);
   differences_.Add({.change = Change::kField,
@@ -151,20 +149,44 @@ void Witness::NoteChange(Both<Statement*> statements, const FieldChange& change)
                    first->record_number(), [&] {
                      return Example{change.path,
                                     {SightingOf(*statements[0], change.values[0]),
-                                     SightingOf(*statements[1], change.values[1])}};
+                                     SightingOf(*statements[1], change.values[1])},
+                                    change.is_reference};
                    });
+}
+
+Example Witness::ExampleOfFact(int side, const Statement& statement, std::string field, int64_t own,
+                               int64_t other) {
+  Example example = ExampleOfLone(side, statement, std::nullopt);
+  example.field = std::move(field);
+  example.sides[side].value = own;
+  example.sides[1 - side].value = other;
+  example.sides[1 - side].is_present = true;
+  return example;
 }
 
 void Witness::NoteVersions(int side, const Statement& statement) {
   const Connection& connection = *statement.lane->connection;
   differences_.Add({.change = Change::kField, .message = "link", .detail = "version"},
                    PositionOf(side, statement), [&] {
-                     Example example = ExampleOfLone(side, statement, std::nullopt);
-                     example.field = "version";
-                     example.sides[side].value = connection.link->version;
-                     example.sides[1 - side].value = connection.partner->link->version;
-                     example.sides[1 - side].is_present = true;
-                     for (Sighting& sighting : example.sides) sighting.entity.clear();
+                     return ExampleOfFact(side, statement, "version", connection.link->version,
+                                          connection.partner->link->version);
+                   });
+}
+
+void Witness::NoteJoins(int side, const Statement& statement) {
+  const Entity& entity = *statement.lane->entity;
+  const Connection& connection = *statement.lane->connection;
+  const bool may_have_lost_one = sides_[side]->HasLoss(&connection, 0, statement.record_number()) ||
+                                 sides_[1 - side]->HasLoss(connection.partner, 0, UINT64_MAX);
+  differences_.Add({.change = Change::kField,
+                    .message = NameOf(statement),
+                    .detail = "joins_before",
+                    .is_doubtful = may_have_lost_one},
+                   PositionOf(side, statement), [&] {
+                     Example example = ExampleOfFact(side, statement, "joins_before", entity.joins,
+                                                     entity.partner->joins);
+                     if (const Statement* theirs = entity.partner->lanes[statement.lane->key].first)
+                       example.sides[1 - side].record = theirs->record_number();
                      return example;
                    });
 }

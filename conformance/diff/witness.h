@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 
 #include "conformance/diff/agreement.h"
 #include "conformance/diff/differences.h"
@@ -31,7 +32,13 @@ class Witness {
   // The statement is the first of a link whose partner has another version.
   void NoteVersions(int side, const Statement& statement);
 
+  // The statement is the first of an entity whose partner came after more or fewer joins.
+  void NoteJoins(int side, const Statement& statement);
+
  private:
+  // An example of something that is no field of the statement, and is shown as one.
+  Example ExampleOfFact(int side, const Statement& statement, std::string field, int64_t own,
+                        int64_t other);
   // An example of something that only one side has. `last_agreed` is of the other side.
   Example ExampleOfLone(int side, const Statement& statement, std::optional<uint64_t> last_agreed);
   uint64_t PositionOf(int side, const Statement& statement) const;

@@ -45,7 +45,7 @@ std::string PlaceText(const diff::Sighting& sighting) {
   std::vector<std::string> about;
   if (!sighting.link.empty()) about.push_back(Printable(sighting.link));
   if (!sighting.entity.empty()) about.push_back("entity " + sighting.entity);
-  std::string place = "at the start";
+  std::string place = sighting.is_present ? "throughout" : "at the start";
   if (sighting.record)
     place = fmt::format("{}record {}", sighting.is_present ? "" : "after ", *sighting.record);
   return about.empty() ? place : fmt::format("{} ({})", place, Join(about));
@@ -73,6 +73,7 @@ std::string GroupText(const ComparedInputs& inputs, const diff::Group& group) {
       text += fmt::format("  {}  {}: {}\n", kSideNames[side], PlaceText(sighting),
                           ValueText(example, sighting));
     }
+    if (example.is_reference) text += "     these ids do not stand for the same thing\n";
   }
   for (const int side : {0, 1}) {
     const diff::Sighting& first = group.examples.begin()->second.sides[side];

@@ -18,14 +18,15 @@ inline constexpr auto kMeanings = std::to_array<MeaningRow>({
     {"Transfer.port", Meaning::kIncidental},
     // It is not laid out, and holds the world's tick.
     {"StartGame.rest", Meaning::kIncidental},
-    {"state.unique_id", Meaning::kIncidental},
 
     {"AddActor.actor_type", Meaning::kKind},
     {"state.type", Meaning::kKind},
 
-    {"LevelChunk.x", Meaning::kPlace},
-    {"LevelChunk.z", Meaning::kPlace},
-    {"UpdateBlock.position.*", Meaning::kPlace},
+    {"LevelChunk.x", Meaning::kPlace, "chunk x"},
+    {"LevelChunk.z", Meaning::kPlace, "chunk z"},
+    {"UpdateBlock.position.x", Meaning::kPlace, "block x"},
+    {"UpdateBlock.position.y", Meaning::kPlace, "block y"},
+    {"UpdateBlock.position.z", Meaning::kPlace, "block z"},
 
     {"pitch", Meaning::kQuantity},
     {"yaw", Meaning::kQuantity},
@@ -49,9 +50,9 @@ inline constexpr auto kMeanings = std::to_array<MeaningRow>({
     {"data[5].value", Meaning::kSecondId},
     {"data[6].value", Meaning::kSecondId},
     {"data[37].value", Meaning::kSecondId},
-    {"state.metadata[5]", Meaning::kLabel},
-    {"state.metadata[6]", Meaning::kLabel},
-    {"state.metadata[37]", Meaning::kLabel},
+    {"state.metadata[5]", Meaning::kSecondId},
+    {"state.metadata[6]", Meaning::kSecondId},
+    {"state.metadata[37]", Meaning::kSecondId},
 
     {"AddActor.data", Meaning::kKeyedList, "key"},
     {"AddItemActor.data", Meaning::kKeyedList, "key"},

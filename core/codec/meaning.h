@@ -15,9 +15,11 @@ enum class Meaning : uint8_t {
 
   // Of a field.
   kIncidental,  // It differs from run to run, as a time, a port or a token does.
+  kPresence,    // The same, but whether it is there at all counts.
   kLabel,       // An id of something other than an entity. Only which are equal matters.
+  kTopic,       // A label that a message is about, if it is about no entity. A player's id is one.
   kKind,        // What sort of entity a spawn creates.
-  kPlace,       // Messages that differ in it are unrelated, as are those of two chunks.
+  kPlace,       // Messages are related if they agree in these, as those of one chunk do.
   kQuantity,    // An integer that measures something, and so may be within a tolerance.
 
   // Of a field that refers to an entity, in a way that its Mark does not say.
@@ -38,7 +40,7 @@ enum class Meaning : uint8_t {
 struct MeaningRow {
   std::string_view pattern;
   Meaning meaning;
-  std::string_view key;  // For kKeyedList, the name of the items' key.
+  std::string_view key;  // For kKeyedList, the name of the items' key. For kPlace, what it places.
 };
 
 }  // namespace wiretape

@@ -31,22 +31,38 @@ inline constexpr auto kMeanings = std::to_array<MeaningRow>({
     {"sound_effect.seed", Meaning::kIncidental},
     {"entity_sound_effect.seed", Meaning::kIncidental},
     {"named_sound_effect.seed", Meaning::kIncidental},
+    {"criterion_progress", Meaning::kPresence},
     {"state.unique_id", Meaning::kIncidental},
 
     // Every field of the type uuid is a label too. This one is text in older versions.
     {"success.uuid", Meaning::kLabel},
     {"message_id", Meaning::kLabel},
+    {"player_info.data.uuid", Meaning::kTopic},
 
     {"spawn_entity.type", Meaning::kKind},
     {"spawn_entity_living.type", Meaning::kKind},
     {"state.type", Meaning::kKind},
 
-    {"map_chunk.x", Meaning::kPlace},
-    {"map_chunk.z", Meaning::kPlace},
-    {"chunk_x", Meaning::kPlace},
-    {"chunk_z", Meaning::kPlace},
-    {"block_change.location", Meaning::kPlace},
-    {"tile_entity_data.location", Meaning::kPlace},
+    {"map_chunk.x", Meaning::kPlace, "chunk x"},
+    {"map_chunk.z", Meaning::kPlace, "chunk z"},
+    {"unload_chunk.chunk_x", Meaning::kPlace, "chunk x"},
+    {"unload_chunk.chunk_z", Meaning::kPlace, "chunk z"},
+    {"update_light.chunk_x", Meaning::kPlace, "chunk x"},
+    {"update_light.chunk_z", Meaning::kPlace, "chunk z"},
+    {"multi_block_change.chunk_x", Meaning::kPlace, "chunk x"},
+    {"multi_block_change.chunk_z", Meaning::kPlace, "chunk z"},
+    {"block_change.location", Meaning::kPlace, "block"},
+    {"tile_entity_data.location", Meaning::kPlace, "block"},
+    {"world_event.location", Meaning::kPlace, "block"},
+    {"sound_effect.x", Meaning::kPlace, "effect x"},
+    {"sound_effect.y", Meaning::kPlace, "effect y"},
+    {"sound_effect.z", Meaning::kPlace, "effect z"},
+    {"named_sound_effect.x", Meaning::kPlace, "effect x"},
+    {"named_sound_effect.y", Meaning::kPlace, "effect y"},
+    {"named_sound_effect.z", Meaning::kPlace, "effect z"},
+    {"world_particles.x", Meaning::kPlace, "effect x"},
+    {"world_particles.y", Meaning::kPlace, "effect y"},
+    {"world_particles.z", Meaning::kPlace, "effect z"},
 
     {"x", Meaning::kQuantity},
     {"y", Meaning::kQuantity},
@@ -69,6 +85,8 @@ inline constexpr auto kMeanings = std::to_array<MeaningRow>({
     {"metadata", Meaning::kKeyedList, "index"},
     {"entity_update_attributes.properties", Meaning::kKeyedList, "key"},
     {"entity_destroy.entity_ids", Meaning::kSeparateItems},
+    {"player_info.data", Meaning::kSeparateItems},
+    {"player_remove.players", Meaning::kSeparateItems},
 });
 
 }  // namespace wiretape::java

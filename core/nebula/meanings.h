@@ -21,6 +21,7 @@ inline constexpr auto kMeanings = std::to_array<MeaningRow>({
     {"dropped_from", Meaning::kIncidental},
     {"dropped_to", Meaning::kIncidental},
     {"FarEntities.entries.age", Meaning::kIncidental},
+    {"session_reclaim_remaining", Meaning::kIncidental},
     {"Hello.incarnation", Meaning::kIncidental},
     {"Hello.token", Meaning::kIncidental},
     {"Hello.session", Meaning::kIncidental},
@@ -28,7 +29,7 @@ inline constexpr auto kMeanings = std::to_array<MeaningRow>({
     {"Welcome.session_token", Meaning::kIncidental},
 
     // Players, sessions and calls.
-    {"client_id", Meaning::kLabel},
+    {"client_id", Meaning::kTopic},
     {"owner_client_id", Meaning::kLabel},
     {"driver_client_id", Meaning::kLabel},
     {"wait_client", Meaning::kLabel},
@@ -42,17 +43,18 @@ inline constexpr auto kMeanings = std::to_array<MeaningRow>({
     {"EndSession.generation", Meaning::kLabel},
     {"KickPlayer.generation", Meaning::kLabel},
     {"session_generation", Meaning::kLabel},
-    {"call_id", Meaning::kLabel},
+    {"call_id", Meaning::kTopic},
     {"request_id", Meaning::kLabel},
 
     {"prefab_id", Meaning::kKind},
+    {"state.vehicle", Meaning::kEntityOrZero},
     {"state.container.id", Meaning::kEntityOrNumber},
 
     {"WorldState.entries", Meaning::kSeparateItems},
     {"GhostState.entries", Meaning::kSeparateItems},
     {"FarEntities.entries", Meaning::kSeparateItems},
     {"FarPoses.poses", Meaning::kSeparateItems},
-    {"FarPoses.poses.slot", Meaning::kPlace},
+    {"FarPoses.poses.slot", Meaning::kPlace, "slot"},
 });
 
 }  // namespace wiretape::nebula

@@ -28,6 +28,7 @@ class ClientState : public AuthorityState {
   }
   Value ReportSome(EntityFilter keeps) const final { return world_.ReportSome(keeps); }
   Value ReportEntity(EntityId id) const final { return world_.ReportEntity(id); }
+  Value ReportTies(EntityId id) const final { return world_.ReportTies(id); }
   EntitySnapshot SnapshotOf(EntityId id) const final { return world_.SnapshotOf(id); }
   bool HasDroppedAtLimit() const final { return world_.has_dropped_at_limit(); }
 

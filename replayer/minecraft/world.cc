@@ -292,6 +292,21 @@ Value World::ReportEntity(EntityId id) const {
   return entity != entities_.end() ? ReportOf(entity->second) : Value();
 }
 
+Value World::ReportTies(EntityId id) const {
+  const auto entity = entities_.find(id);
+  const auto seat = entity != entities_.end() ? seats_.find(entity->second.handle) : seats_.end();
+  if (seat == seats_.end()) return Value::Object();
+  const auto is_seated_earlier = [&](int64_t rider) {
+    return seats_.at(rider).order < seat->second.order;
+  };
+  // No vehicle has more seats, and counting them all for each rider would take too long.
+  constexpr size_t kMostSeats = 256;
+  const std::set<int64_t>& riders = riders_.at(seat->second.vehicle);
+  const auto place =
+      riders.size() <= kMostSeats ? std::ranges::count_if(riders, is_seated_earlier) : 0;
+  return Value::Object({{"seat", place}, {"seat_type", seat->second.type}});
+}
+
 Value World::ReportSome(EntityFilter keeps) const {
   Value report = Value::Object({{"player", player_ ? ShowId(*player_) : Value()}});
 

@@ -155,6 +155,7 @@ class World {
   // As in AuthorityState. docs/minecraft.md lists the members of the report.
   Value ReportSome(EntityFilter keeps) const;
   Value ReportEntity(EntityId id) const;
+  Value ReportTies(EntityId id) const;
   EntitySnapshot SnapshotOf(EntityId id) const;
 
  private:

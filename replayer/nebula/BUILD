@@ -26,6 +26,7 @@ wiretape_library(
         "//core/base",
         "//core/nebula",
         "//core/record",
+        "//core/value",
         "//replayer",
     ],
 )

@@ -1,6 +1,7 @@
 #include "replayer/nebula/node_state.h"
 
 #include "core/nebula/codec.h"
+#include "core/value/spelling.h"
 #include "replayer/nebula/states.h"
 
 namespace wiretape::nebula {
@@ -50,6 +51,10 @@ void NodeState::Send(const Exchange& exchange) {
 void NodeState::Disconnect(const Endpoint& peer, Decisions& decisions) {
   peer_incarnations_.erase(peer.Label());
   OnDisconnect(peer, decisions);
+}
+
+Value NodeState::ReportTies(EntityId id) const {
+  return Value::Object({{"vehicle", ToValue(SnapshotOf(id).vehicle)}});
 }
 
 std::unique_ptr<AuthorityState> MakeState(const Endpoint& node) {

@@ -76,6 +76,8 @@ class NodeState : public AuthorityState {
   void Send(const Exchange& exchange) final;
   void Disconnect(const Endpoint& peer, Decisions& decisions) final;
 
+  Value ReportTies(EntityId id) const final;
+
  protected:
   // Each gets only decoded messages that may travel that way.
   virtual void OnReceive(const Arrival& arrival) = 0;
