@@ -49,6 +49,25 @@ struct Stream {
   }
 };
 
+// How far in time the stream's first message with the same bytes is from this one. It must have
+// one.
+int64_t DistanceToCopy(const Pending& message, const Stream& stream) {
+  const Pending* copy = *std::ranges::find(stream.messages, message.hash, &Pending::hash);
+  const auto [earlier, later] =
+      std::minmax({message.record.view().time_ns, copy->record.view().time_ns});
+  return Elapsed(earlier, later);
+}
+
+// Whether our stream has a copy of a message that precedes, in theirs, the bytes of our first. It
+// may instead have lost that message, and hold a later one with the same bytes.
+bool IsStillToCome(const Pending& message, const Stream& theirs, const Stream& ours) {
+  const auto held = ours.counts.find(message.hash);
+  if (held == ours.counts.end()) return false;
+  const bool lacks_one = held->second < theirs.counts.at(message.hash);
+  return !lacks_one ||
+         DistanceToCopy(message, ours) <= DistanceToCopy(*ours.messages.front(), theirs);
+}
+
 uint64_t StreamKey(uint32_t link, int sender, Delivery delivery) {
   return uint64_t{link} << 2 | sender << 1 | static_cast<int>(delivery);
 }
@@ -242,7 +261,7 @@ class Merger {
     // If what precedes their copy is still to come here, it is a later message with the same bytes.
     const Stream& ours = *feed.Find(key);
     const auto copy = std::ranges::find_if(theirs->messages, [&](const Pending* message) {
-      return ours.counts.contains(message->hash);
+      return message->hash == head.hash || IsStillToCome(*message, *theirs, ours);
     });
     if ((*copy)->hash != head.hash) return;
 

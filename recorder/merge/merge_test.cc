@@ -97,6 +97,13 @@ TEST_F(MergeTest, AMessageThatBothHoldIsWrittenOnceAsItsSenderHasIt) {
   EXPECT_THAT(survey_.links, SizeIs(1));
 }
 
+TEST_F(MergeTest, ALostMessageThatIsLaterRepeatedDoublesNoOther) {
+  a_.Connect("worker:a", "worker:b").Add(10, 0, "beep").Add(11, 0, "state").Add(500, 0, "beep");
+  b_.Connect("worker:a", "worker:b").Add(9, 0, "state").Add(498, 0, "beep");
+  for (Machine* machine : {&a_, &b_}) machine->Add(600, 0, "bye");
+  EXPECT_THAT(Merged(), ElementsAre("10 a beep", "11 a state", "500 a beep", "600 a bye"));
+}
+
 TEST_F(MergeTest, NothingIsReceivedBeforeItIsSent) {
   a_.Connect("worker:a", "worker:b").Add(50, 0, "spawn");
   b_.Connect("worker:a", "worker:b").Add(10, 0, "spawn");
