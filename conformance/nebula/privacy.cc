@@ -38,6 +38,8 @@ struct Audiences {
   uint32_t epoch = 0;   // Of the latest sets,
   uint64_t record = 0;  // and their record.
   uint64_t first_record = 0;
+  // When the sets took the place of others that the recording lacks, whose members may be anyone.
+  std::optional<int64_t> unknown_until_ns;
 
   // When each member left the audience, by behaviour and client.
   std::map<std::pair<uint8_t, uint64_t>, int64_t> member_until_ns;
@@ -102,9 +104,11 @@ class PrivacyRules : public RuleGroup {
     const bool is_new = audiences_.Find(key) == nullptr;
     Audiences* known = &audiences_[key];
     // Each message has the whole sets, so it makes up for any that a gap has hidden.
-    if (is_new || known->first_record < mesh_.GaplessInto(key.place))
-      known->first_record = sent.number();
     const int64_t now_ns = mesh_.now_ns();
+    if (is_new || known->first_record < mesh_.GaplessInto(key.place)) {
+      known->first_record = sent.number();
+      if (!is_new || sent.id == Id::kSyncAudience) known->unknown_until_ns = now_ns;
+    }
     std::erase_if(known->member_until_ns, [&](const auto& entry) {
       return entry.second != Audiences::kStillMember &&
              Elapsed(entry.second, now_ns) > kDelaysRemembered * (kLongestDelay + mesh_.slack_ns());
@@ -204,9 +208,10 @@ class PrivacyRules : public RuleGroup {
     // We cannot tell who the members are, or the client was one not long before the chunk was sent.
     const auto is_excused = [=, this, sent_ns = mesh_.now_ns()](const Audiences* known) {
       if (known == nullptr || known->first_record < mesh_.GaplessInto(key.place)) return true;
+      const int64_t decided_ns = Shifted(sent_ns, -kLongestDelay - mesh_.slack_ns());
+      if (known->unknown_until_ns >= decided_ns) return true;
       const auto found = known->member_until_ns.find(member);
-      return found != known->member_until_ns.end() &&
-             found->second >= Shifted(sent_ns, -kLongestDelay - mesh_.slack_ns());
+      return found != known->member_until_ns.end() && found->second >= decided_ns;
     };
     const Audiences* known = audiences_.Find(key);
     const ClientView* view = ViewOf(sent);

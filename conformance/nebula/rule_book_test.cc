@@ -271,6 +271,8 @@ std::vector<Example> PrivacyExamples() {
   const Line sync = Sync(kGateway, kClient, 1);
   const Line for_owner = sync.With("chunks", Chunk(kForOwner));
   const Line for_members = to_client.With("state", Chunk(kForMembers));
+  const Line new_sets = Send(kW1, kGateway, "SyncAudience",
+                             {{"net_id", kShip}, {"epoch", 1}, {"sets", Members(kOther)}});
   const Value claims = Value::Array({Value::Array({"a", "b"})});
   const Line owner_state = Send(kGateway, kClient, "OwnerState", {{"net_id", kShip}});
   const Line rpc = Send(kGateway, kClient, "EntityRpc", {{"net_id", kShip}});
@@ -298,6 +300,9 @@ std::vector<Example> PrivacyExamples() {
        "0,1,2",
        {Welcome(), to_gateway.With("audience", Members(kOther)), for_members}},
       {"privacy/restricted-chunk", kLegal, {Sync(kW1, kW2, 1).With("chunks", Chunk(kForWorkers))}},
+      // The recording lacks the sets before these, and the gateway may have acted on those.
+      {"privacy/restricted-chunk", kLegal, {Welcome(), new_sets, for_members}},
+      {"privacy/restricted-chunk", "0,1,2", {Welcome(), new_sets, for_members.At(60)}},
       // The chunk overtakes the spawn that makes this client the owner.
       {"privacy/restricted-chunk",
        kLegal,
