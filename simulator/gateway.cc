@@ -251,14 +251,16 @@ class SimulatedGateway : public Server {
         Enqueue(client, id, message.As<Instance>());
       } else if (id == Id::kEntityVars) {
         Vars vars = message.As<Vars>();
-        if (world_.InjectsBug(Bug::kStaleRelay)) vars.epoch = 0;
-        Enqueue(client, id, vars);
+        const bool is_faulty = world_.InjectsBug(Bug::kStaleRelay);
+        if (is_faulty) vars.epoch = 0;
+        Relay(client, id, vars, is_faulty);
       } else if (id == Id::kEntityState) {
         Sync sync = message.As<Sync>();
         sync.chunks = ChunksFor(client, entity, sync.chunks);
-        if (sync.audience_generation == 0 || !world_.InjectsBug(Bug::kLeakAudience))
-          sync.audience_generation = 0;
-        Enqueue(client, id, sync);
+        const bool is_faulty =
+            sync.audience_generation != 0 && world_.InjectsBug(Bug::kLeakAudience);
+        if (!is_faulty) sync.audience_generation = 0;
+        Relay(client, id, sync, is_faulty);
       } else if (id == Id::kOwnerState && client.client_id == entity.owner_client_id) {
         network().Send(client.port, id, message.As<OwnerState>(), Delivery::kSequenced);
       }
@@ -266,7 +268,7 @@ class SimulatedGateway : public Server {
     for (auto& [number, client] : clients_) {
       if (id == Id::kOwnerState && client.joined && client.client_id != entity.owner_client_id &&
           world_.InjectsBug(Bug::kLeakOwnerState)) {
-        Enqueue(client, id, message.As<OwnerState>());
+        Relay(client, id, message.As<OwnerState>(), /*is_faulty=*/true);
       }
     }
   }
@@ -347,6 +349,12 @@ class SimulatedGateway : public Server {
 
   void Enqueue(ConnectedClient& client, Id id, const auto& body) {
     client.Enqueue(network(), id, body);
+  }
+
+  // A bug must reach the wire, even if the client leaves before the end of the tick.
+  void Relay(ConnectedClient& client, Id id, const auto& body, bool is_faulty) {
+    Enqueue(client, id, body);
+    if (is_faulty) client.FlushBatch(network());
   }
 
   World& world_;
