@@ -123,13 +123,7 @@ class Runner {
       if (answers.trouble.empty()) continue;
       // Trouble after the last reply is put down to the last case.
       next_ = std::min(next_, end - 1);
-      // A testee that replied before it hung does not buffer, so the first unanswered case is at
-      // fault.
-      if (answers.hung && !answers.replies.empty()) {
-        FailNextCase(answers);
-      } else {
-        FindCulprit(answers, end);
-      }
+      FindCulprit(answers, end);
     }
     if (run_.trouble.empty()) run_.trouble = testee_.Finish();
     return std::move(run_);
@@ -155,7 +149,7 @@ class Runner {
     return answers;
   }
 
-  // Replies that a dying testee had buffered are lost, so the first unanswered case may be
+  // Replies that a dying or hung testee had buffered are lost, so the first unanswered case may be
   // innocent. The cases up to `end` are asked again, one by one.
   void FindCulprit(const Testee::Answers& first, size_t end) {
     const size_t suspect = next_;

@@ -133,9 +133,12 @@ class ScriptedTestee : public Testee {
       Value reply = correct_->Ask({&request, 1}).replies[0];
       const Buffer bytes = FromHex(request["hex"].text()).value();
       const Action action = script(bytes.size() > 1 ? bytes[1] : 0, reply);
-      // The replies of a process that dies are lost in its buffer.
+      // The replies of a process that dies are lost in its buffer. One that hangs has sent some.
       if (action == kDie) return {.trouble = "it died"};
-      if (action == kHang) return {.replies = answers.replies, .trouble = "it hung", .hung = true};
+      if (action == kHang) {
+        answers.replies.resize(answers.replies.size() / 2);
+        return {.replies = answers.replies, .trouble = "it hung", .hung = true};
+      }
       answers.replies.push_back(reply);
     }
     return answers;

@@ -20,7 +20,14 @@ constexpr size_t kLeastStepsBetweenWholeStates = 4096;
 // How many of the entities that went wrong are followed through every step of a second replay.
 constexpr size_t kMostWatched = 20;
 
-using Watched = std::map<std::string, std::set<EntityId>>;  // By node.
+// What a replay must look at closely, since an earlier one went wrong there.
+struct Suspects {
+  std::map<std::string, std::set<EntityId>> entities;  // By node.
+
+  // The first record without a reply, when the testee crashed or hung. Replies that it had buffered
+  // were lost, so the fault may lie in any step of that batch.
+  std::optional<uint64_t> unanswered_record;
+};
 
 bool IsInScope(const Scope& scope, const Link& link, const Endpoint& node) {
   return std::ranges::any_of(scope.capabilities, [&](const Capability& capability) {
@@ -50,11 +57,11 @@ struct NodeEvent {
 class LockStepPass {
  public:
   LockStepPass(const ProtocolList& protocols, Testee& testee, LockStepOptions options,
-               Watched watched)
+               Suspects suspects)
       : protocols_(protocols),
         testee_(testee),
         options_(options),
-        watched_(std::move(watched)),
+        suspects_(std::move(suspects)),
         judge_(testee, options.tolerance) {}
 
   // The divergences are in the order in which they were noticed.
@@ -78,7 +85,8 @@ class LockStepPass {
   const ProtocolList& protocols_;
   Testee& testee_;
   LockStepOptions options_;
-  Watched watched_;
+  Suspects suspects_;
+  size_t single_steps_ = 0;
   StepJudge judge_;
   const Record* record_ = nullptr;  // The one that is being applied.
   uint64_t compared_ = 0;
@@ -159,6 +167,16 @@ std::unique_ptr<AuthorityState> LockStepPass::MakeState(const Protocol& protocol
 }
 
 void LockStepPass::Step(const std::shared_ptr<PairedNode>& node, const NodeEvent& event) {
+  const bool goes_alone = suspects_.unanswered_record &&
+                          record_->number >= *suspects_.unanswered_record &&
+                          single_steps_ <= StepJudge::kStepsInFlight;
+  if (goes_alone) {
+    ++single_steps_;
+    nodes_that_stepped_.erase(node->label);
+    CompareWholeStates();
+    judge_.Flush();
+  }
+
   const bool receives = event.op == "receive";
   if (receives) ++compared_;
   node->last_record = std::make_shared<OwnedRecord>(*record_);
@@ -174,9 +192,10 @@ void LockStepPass::Step(const std::shared_ptr<PairedNode>& node, const NodeEvent
     step.dropped = DroppedAll(event.decisions);
   }
 
-  if (!testee_.scope().reports_named_entities) {
+  if (goes_alone || !testee_.scope().reports_named_entities) {
     AskForWholeState(*node, step);
     judge_.Add(std::move(step));
+    if (goes_alone) judge_.Flush();
     return;
   }
   AskForNamedEntities(*node, event, step);
@@ -203,8 +222,9 @@ void LockStepPass::AskForWholeState(const PairedNode& node, ReplayStep& step) {
 
 void LockStepPass::AskForNamedEntities(const PairedNode& node, const NodeEvent& event,
                                        ReplayStep& step) const {
-  const auto watched = watched_.find(node.label);
-  std::set<EntityId> ids = watched != watched_.end() ? watched->second : std::set<EntityId>();
+  const auto suspected = suspects_.entities.find(node.label);
+  std::set<EntityId> ids;
+  if (suspected != suspects_.entities.end()) ids = suspected->second;
   for (const Decision& decision : event.decisions) {
     if (decision.entity) ids.insert(*decision.entity);
   }
@@ -235,16 +255,23 @@ void LockStepPass::CompareWholeStates() {
   }
 }
 
-Watched EntitiesToWatch(std::span<const Divergence> divergences) {
-  Watched watched;
+// Returns whether it found any.
+bool SuspectEntities(std::span<const Divergence> divergences, Suspects& suspects) {
   size_t count = 0;
   for (const Divergence& divergence : divergences) {
     const Result<EntityId> id = ParseEntity(divergence.entity);
     if (!id || count == kMostWatched) continue;
-    const bool is_new = watched[divergence.node].insert(*id).second;
+    const bool is_new = suspects.entities[divergence.node].insert(*id).second;
     if (is_new) ++count;
   }
-  return watched;
+  return count > 0;
+}
+
+// Returns whether the testee was lost.
+bool SuspectBatch(std::span<const Divergence> divergences, Suspects& suspects) {
+  const auto lost = std::ranges::find_if(divergences, &Divergence::has_lost_testee);
+  if (lost != divergences.end()) suspects.unanswered_record = lost->record.view().number;
+  return lost != divergences.end();
 }
 
 }  // namespace
@@ -254,14 +281,17 @@ Result<LockStepResult> ReplayInLockStep(const ProtocolList& protocols, Reopen re
   Result<LockStepResult> result = LockStepPass(protocols, testee, options, {}).Run(reopen);
   if (!result || result->divergences.empty()) return result;
 
-  Watched watched = EntitiesToWatch(result->divergences);
-  if (testee.scope().reports_named_entities && !watched.empty()) {
-    Result<LockStepResult> again =
-        LockStepPass(protocols, testee, options, std::move(watched)).Run(reopen);
-    if (!again) return again;
+  Suspects suspects;
+  const auto replay_again = [&] {
+    Result<LockStepResult> again = LockStepPass(protocols, testee, options, suspects).Run(reopen);
     // A testee that is not deterministic may get it right the second time.
-    if (!again->divergences.empty()) result = std::move(again);
-  }
+    if (!again || !again->divergences.empty()) result = std::move(again);
+  };
+  if (SuspectBatch(result->divergences, suspects)) replay_again();
+  if (!result) return result;
+  if (testee.scope().reports_named_entities && SuspectEntities(result->divergences, suspects))
+    replay_again();
+  if (!result) return result;
 
   std::vector<Divergence>& divergences = result->divergences;
   std::ranges::stable_sort(divergences, {},

@@ -60,7 +60,8 @@ const ProtocolList& MovingProtocols() {
   return kProtocols;
 }
 
-// The built-in testee, whose requests pass through `mishear`, and its replies through `spoil`.
+// The built-in testee, whose requests pass through `mishear`, and its replies through `spoil`. A
+// crash loses the replies to its batch.
 struct SpoiltTestee : Testee {
   const Scope& scope() const override { return claimed; }
 
@@ -69,7 +70,7 @@ struct SpoiltTestee : Testee {
     Answers answers;
     for (Value request : requests) {
       asked.push_back(request);
-      if (request["hex"].text() == crashes_on) return {answers.replies, "it crashed"};
+      if (request["hex"].text() == crashes_on) return {.trouble = "it crashed"};
       mishear(request);
       answers.replies.push_back(honest->Ask({&request, 1}).replies.at(0));
       spoil(answers.replies.back());
@@ -200,12 +201,20 @@ TEST_P(LockStepTest, ACrashIsPutDownToItsRecordAndEndsEvenAReplayThatKeepsGoing)
   testee_.crashes_on = HexOf(2);
   for (int i = 0; i < 600; ++i) Receive("Move", "{'id':8}");
   EXPECT_THAT(Divergences({.keeps_going = true}), ElementsAre("2 it crashed"));
-  EXPECT_EQ(testee_.batches, 1);
+  EXPECT_EQ(testee_.asked.back()["hex"].text(), HexOf(2));
+}
+
+TEST_P(LockStepTest, ACrashHidesNoEarlierDivergence) {
+  Mishear(Receive("Move", "{'id':8,'x':1}"), "{'message':'Move','fields':{'id':8,'x':2}}");
+  testee_.crashes_on = HexOf(Receive("Remove", "{'id':7}"));
+  EXPECT_THAT(Divergences(), ElementsAre(testing::StartsWith("4 ")));
 }
 
 TEST_P(LockStepTest, ARefusalOrAMissingStateIsADivergence) {
   testee_.spoil = [](Value& reply) { reply.Set("error", "no"); };
   EXPECT_THAT(Divergences(), ElementsAre(R"(0 it refused: "no")"));
+  testee_.spoil = [](Value& reply) { reply.Set("skip", "later"); };
+  EXPECT_THAT(Divergences(), ElementsAre(R"(0 it skipped: "later")"));
   testee_.spoil = [](Value& reply) { reply.Erase("state"); };
   EXPECT_THAT(Divergences(), ElementsAre(R"(0 entities: expected "a list", got null)"));
 }

@@ -10,8 +10,7 @@
 namespace wiretape {
 namespace {
 
-// A batch is sent at either of these sizes. Its replies then take a few megabytes.
-constexpr size_t kStepsInFlight = 512;
+// A batch is also sent at this size. Its replies then take a few megabytes.
 constexpr size_t kEntitiesInFlight = 2000;
 
 // A testee may list more entities than it was asked for.
@@ -60,8 +59,8 @@ void StepJudge::JudgeBatch(std::span<const ReplayStep> steps, Testee::Answers an
     // Trouble after the last reply is put down to the last step.
     const bool is_last_in_trouble = !answers.trouble.empty() && &step == &steps.back();
     if (replies.size() < step.requests.size() || is_last_in_trouble) {
-      Diverge(step, {.key = "trouble"}, answers.trouble);
       has_lost_testee_ = true;
+      Diverge(step, {.key = "trouble"}, answers.trouble);
       return;
     }
     Judge(step, replies.first(step.requests.size()));
@@ -71,8 +70,10 @@ void StepJudge::JudgeBatch(std::span<const ReplayStep> steps, Testee::Answers an
 
 void StepJudge::Judge(const ReplayStep& step, std::span<Value> replies) {
   for (const Value& reply : replies) {
-    if (reply["error"].is_null()) continue;
-    const std::string message = "it refused: " + Brief(reply["error"]);
+    const bool refuses = !reply["error"].is_null();
+    if (!refuses && reply["skip"].is_null()) continue;
+    const std::string message =
+        refuses ? "it refused: " + Brief(reply["error"]) : "it skipped: " + Brief(reply["skip"]);
     Diverge(step, {.key = message}, message);
     return;
   }
@@ -111,7 +112,8 @@ void StepJudge::Diverge(const ReplayStep& step, const EntityDifference& found,
                           .expected = found.difference.expected,
                           .actual = found.difference.actual,
                           .message = std::move(message),
-                          .is_at_limit = step.is_at_limit});
+                          .is_at_limit = step.is_at_limit,
+                          .has_lost_testee = has_lost_testee_});
 }
 
 }  // namespace wiretape

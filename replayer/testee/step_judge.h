@@ -27,8 +27,9 @@ struct Divergence {
   std::string path;               // Of the field; empty if the testee gave no answer.
   std::optional<Value> expected;  // Each is nothing if that side lacks the field.
   std::optional<Value> actual;
-  std::string message;       // All of that in words. Safe to print.
-  bool is_at_limit = false;  // The reference had dropped something because of a limit.
+  std::string message;           // All of that in words. Safe to print.
+  bool is_at_limit = false;      // The reference had dropped something because of a limit.
+  bool has_lost_testee = false;  // It crashed or hung.
 };
 
 // What one node of the testee is told, and what it must then report.
@@ -51,6 +52,7 @@ struct ReplayStep {
 class StepJudge {
  public:
   static constexpr size_t kMaxDivergences = 1000;
+  static constexpr size_t kStepsInFlight = 512;  // The most of one batch.
 
   // The testee must outlive it.
   StepJudge(Testee& testee, double tolerance) : testee_(testee), tolerance_(tolerance) {}
