@@ -33,6 +33,9 @@ class DiffRecordings : public Command {
                options_.only_sender);
     flags.Number("--tolerance", "How far apart floats, coordinates, speeds and angles may be",
                  options_.tolerance, 0, kLargestTolerance);
+    DeclareDuration(flags, "--end-margin",
+                    "Let a recording have more than the other this near its end",
+                    options_.end_margin_ns);
     flags.Switch("--final", "Compare only what each entity ends as",
                  options_.compares_final_states);
     flags.Number("--look-ahead", "How far apart counterparts may be, in messages (default: 200000)",
@@ -67,6 +70,8 @@ class DiffRecordings : public Command {
   Status CheckUsage() const {
     if (std::ranges::count(traffic_.paths, "-") > 1)
       return Fail("only one recording can come from standard input");
+    if (options_.compares_final_states && options_.end_margin_ns > 0)
+      return Fail("--end-margin does not go with --final");
     const std::string& role = options_.only_sender;
     if (role.empty()) return {};
     if (options_.compares_final_states) return Fail("--from does not go with --final");

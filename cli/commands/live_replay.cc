@@ -102,6 +102,15 @@ Result<Exit> LiveReplay::Conclude(Session& session, Playback& playback, bool jso
   std::string text = fmt::format("played {}", Count(playback.sent(), "message"));
   text += is_complete ? ", to the end of the recording" : "";
   text += ending.words.empty() ? "\n" : fmt::format("; then {}\n", ending.words);
+  if (is_disconnected && !is_complete && playback.recorded_kick()) {
+    text += "the recorded server's kick:\n  ";
+    text += RecordText(protocols_, playback.recorded_kick()->view());
+  }
+  if (is_complete && playback.heard_live() < playback.heard_in_recording() &&
+      !playback.is_server()) {
+    text += fmt::format("the server sent {}, and the recorded one {}\n",
+                        Count(playback.heard_live(), "message"), playback.heard_in_recording());
+  }
   const bool shows_records = is_disconnected || !is_complete;
   if (shows_records && playback.sent() > 0) text += "the records last sent:\n";
   for (const OwnedRecord& record : playback.last_sent()) {

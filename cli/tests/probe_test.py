@@ -55,7 +55,14 @@ class ProbeTest(LiveCase):
         self.run_tool(
             "replay", JAVA_CAPTURE, "--to", server.port, "--speed", 1000, "-o", "new.wtape"
         )
-        self.run_tool("diff", JAVA_CAPTURE, "new.wtape")
+        # At this speed the server may begin its second configuration before the client's turn
+        # comes. The settings of that phase then overtake those that were recorded in play.
+        self.run_tool("diff", JAVA_CAPTURE, "new.wtape", "--ignore", "settings")
+        sent = [
+            sorted(r["hex"] for r in self.records(trace) if r.get("message") == "settings")
+            for trace in (JAVA_CAPTURE, "new.wtape")
+        ]
+        self.assertEqual(sent[0], sent[1])
 
     def test_checks_flags_apply(self):
         def move_a_stranger(player):
@@ -76,7 +83,7 @@ class ProbeTest(LiveCase):
         silent_port = self.listener().getsockname()[1]
         for arguments, cause in [
             ((closed_port,), "Connection refused"),
-            ((silent_port, "--timeout", 0.2), "gave no status: timed out"),
+            ((silent_port, "--timeout", 0.2), "gave no status: it timed out"),
             ((silent_port, "--timeout", 0.2, "--protocol-version", 775), "in the phase login"),
             ((silent_port, "--protocol-version", 9999), "has no layouts"),
             (("localhost",), "is not PORT, HOST:PORT"),
@@ -109,11 +116,50 @@ class ProbeTest(LiveCase):
         recording = [beta_line("server", "login"), beta_line("client", "chat", text="heck")]
         for ending, code in [
             (beta_line("client", "chat", time=30, text="more"), 1),
+            (beta_line("server", "disconnect", time=30, reason="Server closed"), 1),
             (beta_line("server", "disconnect", time=30, reason="Language!"), 0),
         ]:
             port = self.beta_server(kick_after_chat)
             done = self.run_tool("replay", self.file([*recording, ending]), "--to", port, code=code)
-            self.assertRegex(done.stdout, r'kicked the player: "Language!"\n.*last sent:\n.*heck')
+            self.assertRegex(
+                done.stdout, r'(?s)kicked the player: "Language!"\n.*last sent:\n.*heck'
+            )
+
+    def test_a_message_that_never_ends_is_no_pass(self):
+        def promise_more_than_comes(player):
+            player.sendall(bytes.fromhex("03 0040 0041"))
+            while player.recv(1000):
+                pass
+
+        port = self.beta_server(promise_more_than_comes)
+        words = ("probe", port, "--protocol", "beta", "--duration", 0.3, "-o", "cut.wtape")
+        self.assertIn("did not finish", self.run_tool(*words, code=3).stdout)
+        self.assertEqual(self.records("cut.wtape", code=3)[-2]["data"], "0300400041")
+
+    def test_what_a_server_says_to_a_leaving_player_is_kept(self):
+        def say_farewell(player):
+            while player.recv(1000):
+                pass
+            player.sendall(beta_text(3, "Bye"))
+
+        port = self.beta_server(say_farewell)
+        self.run_tool("probe", port, "--protocol", "beta", "--duration", 0.1, "-o", "bye.wtape")
+        self.assertEqual(self.records("bye.wtape")[-2]["message"], "chat")
+
+    def test_a_server_that_falls_silent_fails_a_replay(self):
+        def say_nothing(player):
+            while player.recv(1000):
+                pass
+
+        recording = [
+            beta_line("server", "handshake"),
+            beta_line("server", "login"),
+            beta_line("client", "chat", text="hi"),
+            beta_line("server", "chat", time=2, text="hello"),
+        ]
+        port = self.beta_server(say_nothing)
+        done = self.run_tool("replay", self.file(recording), "--to", port, "--timeout", 1, code=1)
+        self.assertIn("the server fell silent for over 1 s", done.stdout)
 
     def test_bedrock_and_nebula_are_refused_with_their_hooks(self):
         for capture, hook in [

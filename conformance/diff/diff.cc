@@ -45,6 +45,7 @@ class Comparer {
 
   // How many links and entities were forgotten while they were live.
   uint64_t forgotten() const { return forgotten_; }
+  uint64_t in_margin(int side) const { return in_margin_[side]; }
 
  private:
   // When one side needs more, the other reads a little early, so that the two can work at once.
@@ -89,7 +90,8 @@ class Comparer {
       return;
     }
     if (other->first == nullptr) {
-      SettleSurplus(side, statement, *other);
+      if (!ExcuseAtEnd(side, statement)) witness_.NoteLoneMessage(side, statement, *other);
+      Side::Settle(statement);
       return;
     }
     const Both<Statement*> firsts = InOrder(side, &statement, other->first);
@@ -113,7 +115,7 @@ class Comparer {
     Entity& entity = *lane.entity;
     if (entity.is_open()) PairEntity(side, statement);
     if (!entity.is_alone) return &entity.partner->lanes[lane.key];
-    if (!entity.is_reported && !statement.is_context) {
+    if (!entity.is_reported && !statement.is_context && !ExcuseAtEnd(side, statement)) {
       witness_.NoteLoneEntity(side, statement);
       // A topic is no entity to people, so each of its messages is reported.
       entity.is_reported = !entity.ids[kTopics];
@@ -157,13 +159,18 @@ class Comparer {
     }
     const Lane& longer = *firsts[alignment.side]->lane;
     const Lane& shorter = *firsts[1 - alignment.side]->lane;
-    for (size_t i = 0; i < alignment.surplus; ++i)
-      SettleSurplus(alignment.side, *longer.first, shorter);
+    for (size_t i = 0; i < alignment.surplus; ++i) {
+      witness_.NoteLoneMessage(alignment.side, *longer.first, shorter);
+      Side::Settle(*longer.first);
+    }
   }
 
-  void SettleSurplus(int side, Statement& statement, const Lane& other) {
-    witness_.NoteLoneMessage(side, statement, other);
-    Side::Settle(statement);
+  // For a statement that is left over. Returns whether it is within the margin, and counts it if
+  // so.
+  bool ExcuseAtEnd(int side, const Statement& statement) {
+    if (!sides_[side]->EndsWithin(options_.end_margin_ns, statement)) return false;
+    if (!statement.is_context) ++in_margin_[side];
+    return true;
   }
 
   void SettleCounterparts(Both<Statement*> statements, bool agree) {
@@ -186,6 +193,7 @@ class Comparer {
   Witness witness_;
   Both<uint64_t> furthest_{};  // The ordinal of the furthest statement that has a counterpart.
   uint64_t forgotten_ = 0;
+  Both<uint64_t> in_margin_{};
 };
 
 using MakeSplitter = std::unique_ptr<Splitter> (*)(const ProtocolList&, FieldTree&, bool);
@@ -215,6 +223,8 @@ Result<Comparison> CompareRecords(const ProtocolList& protocols, Both<RecordSour
     }
     if (const uint64_t secrets = splitters[side]->messages_with_secrets(); secrets > 0)
       not_compared.push_back("what may be credentials, in " + Count(secrets, "message"));
+    if (const uint64_t left_over = comparer.in_margin(side); left_over > 0)
+      not_compared.push_back(Count(left_over, "message") + " left over within the end margin");
   }
   if (comparer.forgotten() > 0) {
     comparison.is_complete = false;

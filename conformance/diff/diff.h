@@ -24,6 +24,8 @@ struct Options {
   double tolerance = 0;     // How far apart floats and quantities may be.
   std::string only_sender;  // If it is not empty, only what this role sent is compared.
   bool compares_final_states = false;
+  // What one recording has left over is no difference if it came this near to that one's end.
+  int64_t end_margin_ns = 0;
 
   // How many statements of each recording are held. A message must have its counterpart within that
   // distance of the place where the other recording has got to.

@@ -294,6 +294,23 @@ TEST_F(DiffTest, ALargeHerdIsPairedInAnyOrderWithAToleranceAndWithManyMissing) {
   EXPECT_THAT(Found(), ElementsAre("missing-entity spawn_entity x60 at 0/-"));
 }
 
+TEST_F(DiffTest, TheEndMarginExcusesOnlyWhatIsLeftOverNearTheEnd) {
+  const auto add_at = [](JavaRun& run, int second, std::string_view message, int id) {
+    run.Send(
+        "server:s", run.client, message,
+        fmt::format("{{'entity_id':{0},'{1}':{0}}}", id, message == "spawn_entity" ? "x" : "d_x"),
+        fmt::format("{{'time_ns':'{}'}}", second * kSecond));
+  };
+  for (JavaRun* run : {&a_, &b_}) add_at(*run, 1, "spawn_entity", 1);
+  add_at(b_, 2, "spawn_entity", 2);
+  add_at(b_, 9, "rel_entity_move", 1);
+  add_at(b_, 10, "spawn_entity", 3);
+  EXPECT_EQ(Result().differences.certain(), 3U);
+  options_.end_margin_ns = 2 * kSecond;
+  EXPECT_THAT(Found(), ElementsAre("extra-entity spawn_entity x1 at -/1"));
+  EXPECT_THAT(Result().not_compared[1], ElementsAre("2 messages left over within the end margin"));
+}
+
 TEST_F(DiffTest, OneOfManyTwinsMayChange) {
   for (int i = 1; i <= 50; ++i) {
     for (JavaRun* run : {&a_, &b_}) run->Spawn(i);

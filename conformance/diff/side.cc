@@ -82,6 +82,7 @@ Result<size_t> Side::ReadBatch() {
 void Side::SplitBatch() {
   for (OwnedRecord& owned : batch_) {
     const Record record = owned.view();
+    last_time_ns_ = std::max(last_time_ns_, record.time_ns);
     if (!record.is_message()) {
       AddEvent(record);
       continue;

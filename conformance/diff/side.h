@@ -60,6 +60,12 @@ class Side {
     return !statements_.empty() && ordinal >= statements_.front().ordinal;
   }
 
+  // Whether the recording ends less than so long after the statement.
+  bool EndsWithin(int64_t margin_ns, const Statement& statement) const {
+    if (margin_ns == 0 || !has_read_all_) return false;
+    return Elapsed(statement.record->view().time_ns, last_time_ns_) < margin_ns;
+  }
+
   // Whether messages of the connection may be missing between those records, both included.
   bool HasLoss(const Connection* connection, uint64_t first_record, uint64_t last_record) const;
 
@@ -83,6 +89,7 @@ class Side {
   LookAhead look_ahead_;
   std::string only_sender_;
   bool has_read_all_ = false;
+  int64_t last_time_ns_ = INT64_MIN;
 
   std::deque<Statement> statements_;
   std::deque<OwnedRecord> records_;

@@ -45,6 +45,7 @@ class Framer {
   Phase phase(bool from_client) const { return streams_[from_client ? 1 : 0].phase; }
   // The size from which a sender must now deflate a packet. Nothing while compression is off.
   std::optional<size_t> threshold_for_senders() const { return threshold_for_senders_; }
+  bool holds_part(bool from_client) const { return !streams_[from_client ? 1 : 0].pending.empty(); }
   size_t held_bytes() const { return streams_[0].pending.size() + streams_[1].pending.size(); }
 
  private:

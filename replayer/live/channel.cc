@@ -19,6 +19,12 @@ constexpr size_t kMaxUnsentBytes = 64 * kMiB;
 // How long a peer gets to take our last bytes, and close its own end.
 constexpr int64_t kClosingPatience = kSecond;
 
+// What it sends meanwhile is held in memory, up to this.
+constexpr size_t kMaxClosingBytes = 32 * kMiB;
+
+// How long it gets to finish a message that it has begun.
+constexpr int64_t kMessagePatience = 3 * kSecond;
+
 Endpoint EndAt(std::string_view role, const SocketAddress& address) {
   return {.role = std::string(role), .name = address.ToString(), .address = address.ToString()};
 }
@@ -152,19 +158,51 @@ void Channel::Read(FunctionRef<void(const Record&)> receive) {
 // To close with unread bytes would reset the connection, and the peer might lose our last ones.
 void Channel::Close() {
   const bool is_by_peer = ending_->cause == Ending::kDisconnected;
-  AddRecord(is_client_ != is_by_peer, RecordKind::kClose, Phase::kPlay, {});
-  const int64_t deadline = SteadyClockNs() + kClosingPatience;
-  while (!is_by_peer && SteadyClockNs() < deadline) {
+  if (ending_->cause == Ending::kFinished) AwaitMessageEnd();
+  const int64_t deadline_ns = SteadyClockNs() + kClosingPatience;
+  for (bool is_open = !is_by_peer; is_open;) {
     Write();
     if (unsent_.empty()) shutdown(socket_.get(), SHUT_WR);
-    const short events = unsent_.empty() ? POLLIN : POLLIN | POLLOUT;
-    pollfd wait{.fd = socket_.get(), .events = events};
-    poll(&wait, 1, MillisecondsIn(deadline - SteadyClockNs()));
-    std::array<uint8_t, kReadBytes> ignored;
-    const ssize_t size = read(socket_.get(), ignored.data(), ignored.size());
-    if (size == 0 || (size < 0 && errno != EAGAIN)) break;
+    is_open = ReadUnanswered(deadline_ns);
   }
+  AddRecord(is_client_ != is_by_peer, RecordKind::kClose, Phase::kPlay, {});
   socket_ = Descriptor();
+}
+
+// A length that is too great looks like a message that is still on its way. Once we have closed our
+// end, the peer is free to stop in the middle of one, so this is the last chance to tell.
+void Channel::AwaitMessageEnd() {
+  if (!framing_->holds_part(!is_client_)) return;
+  const uint64_t awaited = next_number_;
+  const int64_t deadline_ns = SteadyClockNs() + kMessagePatience;
+  for (bool is_open = true; is_open && next_number_ == awaited;) {
+    Write();
+    is_open = ReadUnanswered(deadline_ns);
+  }
+  if (next_number_ > awaited) return;
+  framing_->Finish(!is_client_, [&](RecordKind kind, Phase phase, ByteView payload) {
+    AddRecord(!is_client_, kind, phase, payload);
+  });
+  ending_ = Ending{Ending::kUnable, fmt::format("{} began a message that it did not finish, so the "
+                                                "length of one may be wrong",
+                                                peer())};
+}
+
+bool Channel::ReadUnanswered(int64_t deadline_ns) {
+  const int64_t patience_ns = deadline_ns - SteadyClockNs();
+  if (patience_ns <= 0) return false;
+  const short events = unsent_.empty() ? POLLIN : POLLIN | POLLOUT;
+  pollfd wait{.fd = socket_.get(), .events = events};
+  poll(&wait, 1, MillisecondsIn(patience_ns));
+  std::array<uint8_t, kReadBytes> bytes;
+  const ssize_t size = read(socket_.get(), bytes.data(), bytes.size());
+  if (size <= 0) return size < 0 && (errno == EAGAIN || errno == EINTR);
+  framing_->Split(!is_client_, ByteView(bytes).first(size),
+                  [&](RecordKind kind, Phase phase, ByteView payload) {
+                    AddRecord(!is_client_, kind, phase, payload);
+                    closing_bytes_ += sizeof(OwnedRecord) + payload.size();
+                  });
+  return closing_bytes_ < kMaxClosingBytes;
 }
 
 }  // namespace wiretape

@@ -51,7 +51,8 @@ class Channel {
   // each record of the peer. It ends if `stop` becomes readable.
   void Exchange(int64_t patience_ns, int stop, FunctionRef<void(const Record&)> receive);
 
-  // After the ending: lets the peer have what is still unsent, and records the close.
+  // After the ending: lets the peer have what is still unsent, and records its last words and the
+  // close. A message that the peer had begun and does not finish in time changes the ending.
   void Close();
 
   // The records so far, of both ends. The caller takes them from the front.
@@ -71,6 +72,9 @@ class Channel {
   void AddRecord(bool from_client, RecordKind kind, Phase phase, ByteView payload);
   void Write();
   void Read(FunctionRef<void(const Record&)> receive);
+  void AwaitMessageEnd();
+  // Returns false if the peer has closed its end, or the time is over.
+  bool ReadUnanswered(int64_t deadline_ns);
 
   const Codec& codec_;
   std::shared_ptr<const Link> link_;  // Its first end is the client.
@@ -80,6 +84,7 @@ class Channel {
   Buffer unsent_;
   std::deque<OwnedRecord> records_;
   uint64_t next_number_ = 0;
+  size_t closing_bytes_ = 0;
   std::optional<Ending> ending_;
 };
 

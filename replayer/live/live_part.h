@@ -25,6 +25,8 @@ class LiveFraming {
 
   // Emits the records that these bytes complete. It is given both streams, our own too.
   virtual void Split(bool from_client, ByteView bytes, Emit emit) = 0;
+  // Whether the stream stands in the middle of a message.
+  virtual bool holds_part(bool from_client) const = 0;
   // The stream has ended. Emits what is left of it.
   virtual void Finish(bool from_client, Emit emit) = 0;
 

@@ -40,6 +40,12 @@ Result<int64_t> Playback::Advance(Channel& channel, Manners& manners, int64_t no
     if (Status read = ReadOn(manners); !read) return Forward(read);
     if (!next_) {
       const int64_t finish_ns = FinishingTime(now_ns);
+      if (now_ns >= finish_ns && HasServerStalled(now_ns)) {
+        channel.End({Ending::kUnable,
+                     fmt::format("the server fell silent for over {:g} s, unlike the recorded one",
+                                 static_cast<double>(patience_ns_) / kSecond)});
+        return now_ns;
+      }
       is_finished_ = now_ns >= finish_ns && channel.unsent_bytes() == 0;
       if (now_ns >= finish_ns + patience_ns_)
         channel.End({Ending::kUnable, fmt::format("{} has stopped reading", channel.peer())});
@@ -74,7 +80,8 @@ Status Playback::ReadOn(const Manners& manners) {
     }
     const Message message = codec_.Decode(record.context(), record.payload, arena_);
     if (manners.IsKick(message)) is_ended_by_peer_ = true;
-    Note(manners, message, recorded_);
+    Note(manners, record, message, recorded_);
+    recorded_.last_ns = record.time_ns;
     if (end_.is_client) ids_.Note(IdTranslator::kRecorded, record.context(), message);
   }
   return {};
@@ -84,14 +91,17 @@ void Playback::NoteReceived(const Manners& manners, const Record& record, const 
                             int64_t now_ns) {
   if (!end_.is_client) return;
   const uint64_t before = live_.messages;
-  Note(manners, message, live_);
+  Note(manners, record, message, live_);
+  live_.last_ns = now_ns;
   ids_.Note(IdTranslator::kLive, record.context(), message);
   if (live_.messages == before) return;
   last_heard_ns_ = now_ns;
   if (!has_read_all_ || before < recorded_.messages) caught_up_ns_ = now_ns;
 }
 
-void Playback::Note(const Manners& manners, const Message& message, Heard& heard) const {
+void Playback::Note(const Manners& manners, const Record& record, const Message& message,
+                    Heard& heard) const {
+  if (manners.IsKick(message)) heard.kick.emplace(record);
   if (!IsKeepAlive(codec_, message.name())) ++heard.messages;
   if (manners.IsCue(message)) ++heard.cues;
 }
@@ -149,15 +159,30 @@ int64_t Playback::FinishingTime(int64_t now_ns) {
   if (!end_.is_client) return end_ns + kGrace;
   if (live_.messages >= recorded_.messages)
     return std::max(end_ns, std::max(last_sent_ns_, caught_up_ns_) + kGrace);
-  return std::min(std::max(end_ns, last_heard_ns_) + kCuePatience, end_ns + patience_ns_);
+  const int64_t length_ns = Elapsed(*recorded_origin_ns_, last_recorded_ns_);
+  const int64_t unhurried_end_ns =
+      std::max(end_ns, live_origin_ns_ + std::min(length_ns, kLongestPause));
+  return std::min(std::max(end_ns, last_heard_ns_) + kCuePatience, unhurried_end_ns + patience_ns_);
+}
+
+bool Playback::HasServerStalled(int64_t now_ns) {
+  return end_.is_client && live_.messages < recorded_.messages &&
+         DueTimeOf(recorded_.last_ns, now_ns) - live_.last_ns > patience_ns_;
+}
+
+bool Playback::AreKicksAlike() const {
+  if (!recorded_.kick || !live_.kick) return !recorded_.kick && !live_.kick;
+  const Record recorded = recorded_.kick->view();
+  return recorded.context().is_redacted ||
+         std::ranges::equal(recorded.payload, live_.kick->view().payload);
 }
 
 Result<bool> Playback::EndsByPeerHere(Manners& manners) {
   while (end_.is_client) {
     if (Status read = ReadOn(manners); !read) return Forward(read);
-    if (!next_) return is_ended_by_peer_;
     // What a client sends after its kick was under way when that came.
-    if (is_ended_by_peer_) return true;
+    if (is_ended_by_peer_) return AreKicksAlike();
+    if (!next_) break;
     const bool matters = manners.TurnOf(next_->view(), next_message_) != Manners::Turn::kSkip &&
                          !IsKeepAlive(codec_, next_message_.name());
     if (matters) break;

@@ -32,11 +32,16 @@ class Playback {
   bool is_finished() const { return is_finished_; }
 
   // For a connection that has ended: reads the rest of the recording, and returns whether it ends
-  // in the same way, with nothing more sent and the server disconnecting the client.
+  // in the same way, with nothing more sent and the same kick, or a close without one.
   Result<bool> EndsByPeerHere(Manners& manners);
 
   bool is_server() const { return !end_.is_client; }
   uint64_t sent() const { return sent_; }
+  // How many messages each server has sent so far, other than keep-alives.
+  uint64_t heard_live() const { return live_.messages; }
+  uint64_t heard_in_recording() const { return recorded_.messages; }
+  // The recorded server's kick, once it has been read.
+  const std::optional<OwnedRecord>& recorded_kick() const { return recorded_.kick; }
   // The last few recorded messages that were sent, in order.
   const std::deque<OwnedRecord>& last_sent() const { return last_sent_; }
 
@@ -45,16 +50,24 @@ class Playback {
   struct Heard {
     uint64_t messages = 0;  // Other than keep-alives.
     uint64_t cues = 0;
+    int64_t last_ns =
+        0;  // The time of its last message, by the recording's clock or the steady one.
+    std::optional<OwnedRecord> kick;
   };
 
   // Reads up to the next message of our end, which becomes `next_`, or to the end.
   Status ReadOn(const Manners& manners);
-  void Note(const Manners& manners, const Message& message, Heard& heard) const;
+  void Note(const Manners& manners, const Record& record, const Message& message,
+            Heard& heard) const;
   int64_t DueTimeOf(int64_t recorded_ns, int64_t now_ns);
   // Whether `next_` must wait for the peer, which it does only so long.
   bool Waits(Channel& channel, Manners::Turn turn, int64_t now_ns);
   void SendNext(Manners& manners, int64_t now_ns);
   int64_t FinishingTime(int64_t now_ns);
+  // Whether the live server has been silent for too much of the time in which the recorded one
+  // sent.
+  bool HasServerStalled(int64_t now_ns);
+  bool AreKicksAlike() const;
 
   RecordSource& recording_;
   const RecordedEnd& end_;

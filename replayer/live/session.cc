@@ -20,6 +20,12 @@ Result<Descriptor> Dial(const SocketAddress& server, const SessionOptions& optio
                    options.stop);
 }
 
+Ending TimedOut(const Channel& channel, int64_t patience_ns) {
+  return {Ending::kUnable, fmt::format("it timed out after {:g} s in the phase {}, waiting for {}",
+                                       static_cast<double>(patience_ns) / kSecond,
+                                       Name(channel.peer_phase()), channel.peer())};
+}
+
 }  // namespace
 
 Session::Session(const Protocol& protocol, const Link& link, Descriptor socket, bool is_client,
@@ -133,14 +139,10 @@ Result<int64_t> Session::Act(int64_t now_ns) {
   const bool is_hosting = playback_ != nullptr && playback_->is_server() && manners_->is_wanted();
   if (!joined_ns_ && !is_hosting) {
     const int64_t deadline_ns = began_ns_ + options_.patience_ns;
-    if (now_ns >= deadline_ns) {
-      channel_.End(
-          {Ending::kUnable, fmt::format("timed out after {:g} s in the phase {}, waiting for {}",
-                                        static_cast<double>(options_.patience_ns) / kSecond,
-                                        Name(channel_.peer_phase()), channel_.peer())});
-    }
+    if (now_ns >= deadline_ns) channel_.End(TimedOut(channel_, options_.patience_ns));
     return std::min(wake_ns, deadline_ns);
   }
+  if (!is_hosting) WatchServer(now_ns);
 
   if (!leaving_ns_ && (playback_ == nullptr || playback_->is_finished()))
     leaving_ns_ = now_ns + options_.stay_ns;
@@ -149,7 +151,17 @@ Result<int64_t> Session::Act(int64_t now_ns) {
   return std::min(wake_ns, *leaving_ns_);
 }
 
+// With a playback, the recording says how long the server may be silent.
+void Session::WatchServer(int64_t now_ns) {
+  if (channel_.peer_phase() == Phase::kPlay) last_in_play_ns_ = now_ns;
+  if (now_ns - std::max(last_in_play_ns_, *joined_ns_) >= options_.patience_ns)
+    channel_.End(TimedOut(channel_, options_.patience_ns));
+  if (playback_ == nullptr && now_ns - last_heard_ns_ >= options_.longest_silence_ns)
+    channel_.End(TimedOut(channel_, options_.longest_silence_ns));
+}
+
 void Session::Receive(const Record& record) {
+  last_heard_ns_ = SteadyClockNs();
   if (record.kind == RecordKind::kRaw || record.kind == RecordKind::kEncrypted) {
     channel_.End({Ending::kUnable, fmt::format("{} sent bytes that are no {} packets",
                                                channel_.peer(), channel_.codec().name())});

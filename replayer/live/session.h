@@ -15,7 +15,8 @@ namespace wiretape {
 struct SessionOptions {
   int64_t patience_ns = 20 * kSecond;  // For connecting, and again for the whole login.
   int64_t stay_ns = 0;  // How long it stays after the join, or after the end of the playback.
-  int stop = -1;        // A descriptor that ends it by becoming readable.
+  int64_t longest_silence_ns = 30 * kSecond;  // Of a server, after which the game's client leaves.
+  int stop = -1;                              // A descriptor that ends it by becoming readable.
 };
 
 // Reading it is what drives the connection. It yields all that both ends send, and ends with a
@@ -55,6 +56,8 @@ class Session : public RecordSource {
   Status Step(bool may_wait);
   // Returns when it next has something to do.
   Result<int64_t> Act(int64_t now_ns);
+  // Ends the session if a server that we have joined has hung.
+  void WatchServer(int64_t now_ns);
   void Receive(const Record& record);
 
   Channel channel_;
@@ -64,6 +67,8 @@ class Session : public RecordSource {
   Arena arena_;
   int64_t began_ns_;
   int64_t next_tick_ns_;
+  int64_t last_heard_ns_ = 0;
+  int64_t last_in_play_ns_ = 0;
   std::optional<int64_t> joined_ns_;
   std::optional<int64_t> leaving_ns_;
   bool is_closed_ = false;

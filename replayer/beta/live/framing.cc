@@ -33,6 +33,10 @@ class BetaFraming : public LiveFraming {
     stream.pending.erase(stream.pending.begin(), stream.pending.end() - std::ssize(rest));
   }
 
+  bool holds_part(bool from_client) const override {
+    return !streams_[from_client ? 1 : 0].pending.empty();
+  }
+
   void Finish(bool from_client, Emit emit) override {
     const Buffer rest = std::exchange(streams_[from_client ? 1 : 0].pending, {});
     if (!rest.empty()) emit(RecordKind::kRaw, Phase::kPlay, rest);

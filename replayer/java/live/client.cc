@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/base/recent_map.h"
 #include "core/base/text.h"
 #include "core/java/codec.h"
 #include "core/java/labels.h"
@@ -68,6 +69,8 @@ class JavaClient : public Manners {
           {Ending::kUnable,
            "the server is in online mode, or asks for encryption; wiretape has no account, "
            "so set online-mode=false"});
+    } else if (name == "login") {
+      EnterWorld();
     } else if (const Answerer answer = AnswerTo(name); answer != nullptr && message.decoded()) {
       (this->*answer)(channel_.FieldsOf(record));
     }
@@ -109,13 +112,13 @@ class JavaClient : public Manners {
   static Answerer AnswerTo(std::string_view message) {
     static constexpr auto kAnswers = std::to_array<std::pair<std::string_view, Answerer>>({
         {"login_plugin_request", &JavaClient::DeclinePlugin},
-        {"cookie_request", &JavaClient::DeclineCookie},
+        {"store_cookie", &JavaClient::StoreCookie},
+        {"cookie_request", &JavaClient::ReturnCookie},
         {"success", &JavaClient::AcknowledgeLogin},
         {"select_known_packs", &JavaClient::SelectKnownPacks},
         {"code_of_conduct", &JavaClient::AcceptCodeOfConduct},
         {"add_resource_pack", &JavaClient::AcceptResourcePack},
         {"finish_configuration", &JavaClient::FinishConfiguration},
-        {"login", &JavaClient::EnterWorld},
         {"keep_alive", &JavaClient::KeepAlive},
         {"ping", &JavaClient::Pong},
         {"transaction", &JavaClient::ConfirmTransaction},
@@ -173,8 +176,12 @@ class JavaClient : public Manners {
     channel_.Send("login_plugin_response", Value::Object({{"message_id", request["message_id"]}}));
   }
 
-  void DeclineCookie(const Value& request) {
-    channel_.Send("cookie_response", Value::Object({{"key", request["cookie"]}}));
+  void StoreCookie(const Value& cookie) { cookies_[cookie["key"].text()] = cookie["value"]; }
+
+  void ReturnCookie(const Value& request) {
+    const Value* kept = cookies_.Find(request["cookie"].text());
+    channel_.Send("cookie_response", Value::Object({{"key", request["cookie"]},
+                                                    {"value", kept != nullptr ? *kept : Value()}}));
   }
 
   void AcknowledgeLogin(const Value& /*success*/) {
@@ -212,7 +219,7 @@ class JavaClient : public Manners {
 
   void FinishConfiguration(const Value& /*fields*/) { channel_.Send("finish_configuration"); }
 
-  void EnterWorld(const Value& /*login*/) {
+  void EnterWorld() {
     const bool has_had_configuration = channel_.version() >= kWithConfiguration;
     if (!player_.is_recorded && !has_joined_ && !has_had_configuration) Introduce();
     has_joined_ = true;
@@ -263,7 +270,10 @@ class JavaClient : public Manners {
                      Printable(transfer["host"].text()), transfer["port"].integer())});
   }
 
+  static constexpr size_t kMostCookies = 64;
+
   Player player_;
+  RecentMap<std::string, Value> cookies_{kMostCookies};
   size_t next_of_opening_ = 0;
   bool has_joined_ = false;
   bool is_in_world_ = false;

@@ -21,6 +21,7 @@ class JavaFraming : public LiveFraming {
   void Split(bool from_client, ByteView bytes, Emit emit) override {
     framer_.Feed(from_client, bytes, emit);
   }
+  bool holds_part(bool from_client) const override { return framer_.holds_part(from_client); }
   void Finish(bool from_client, Emit emit) override { framer_.Stop(from_client, emit); }
   Phase phase(bool from_client) const override { return framer_.phase(from_client); }
 

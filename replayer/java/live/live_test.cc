@@ -100,6 +100,30 @@ TEST(JavaLiveTest, AProbeAnswersWhatAServerWaitsFor) {
   EXPECT_THAT(xs, ElementsAre(10, 15));
 }
 
+TEST(JavaLiveTest, AProbeReturnsTheCookieThatItWasGiven) {
+  Recording recording;
+  recording.Server("login");
+  recording.Server("store_cookie", "{'key':'a:b','value':'c0ffee'}");
+  recording.Server("cookie_request", "{'cookie':'a:b'}");
+  Stage stage(Protocols(), recording.records());
+  EXPECT_EQ(FieldsOfFirst(stage.Probe(775), "client", "cookie_response")["value"], Value("c0ffee"));
+}
+
+TEST(JavaLiveTest, AProbeDoesNotOutstayAServerThatHasHung) {
+  for (const std::string phase : {"play", "configuration"}) {
+    Recording recording;
+    recording.Server("login");
+    if (phase != "play") recording.Server("start_configuration");
+    Stage stage(Protocols(), recording.records(), {.stay_ns = 60 * kSecond});
+    SessionOptions options{.stay_ns = 60 * kSecond};
+    (phase == "play" ? options.longest_silence_ns : options.patience_ns) = 900 * kMillisecond;
+    const Performance probe = stage.Probe(775, options);
+    EXPECT_EQ(
+        probe.ending.words,
+        fmt::format("it timed out after 0.9 s in the phase {}, waiting for the server", phase));
+  }
+}
+
 TEST(JavaLiveTest, ARecordedServerSendsNoClientElsewhereAndAsksForNoAccount) {
   Recording recording;
   recording.Server("encryption_begin", "{}", "login");
