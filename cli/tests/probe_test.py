@@ -146,6 +146,20 @@ class ProbeTest(LiveCase):
         self.run_tool("probe", port, "--protocol", "beta", "--duration", 0.1, "-o", "bye.wtape")
         self.assertEqual(self.records("bye.wtape")[-2]["message"], "chat")
 
+    def test_a_slow_login_in_the_recording_delays_nothing(self):
+        def listen(player):
+            while player.recv(1000):
+                pass
+
+        recording = [
+            beta_line("client", "handshake", username="Alex"),
+            beta_line("client", "login", time=3000),
+            beta_line("server", "login", time=6000),
+            beta_line("client", "chat", time=6000, text="hi"),
+        ]
+        done = self.run_tool("replay", self.file(recording), "--to", self.beta_server(listen))
+        self.assertIn("played 1 message, to the end", done.stdout)
+
     def test_a_server_that_falls_silent_fails_a_replay(self):
         def say_nothing(player):
             while player.recv(1000):

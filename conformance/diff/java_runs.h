@@ -65,7 +65,7 @@ inline std::vector<std::string> GroupsOf(const Comparison& comparison) {
   for (const Group& group : comparison.differences.Groups()) {
     const auto place = [&](int side) {
       const Sighting& sighting = group.examples.begin()->second.sides[side];
-      return sighting.is_present ? std::to_string(*sighting.record) : "-";
+      return sighting.is_present && sighting.record ? std::to_string(*sighting.record) : "-";
     };
     const Cause& cause = group.cause;
     lines.push_back(fmt::format("{}{} {}{} x{} at {}/{}", cause.is_doubtful ? "doubtful " : "",

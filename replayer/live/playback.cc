@@ -51,6 +51,10 @@ Result<int64_t> Playback::Advance(Channel& channel, Manners& manners, int64_t no
         channel.End({Ending::kUnable, fmt::format("{} has stopped reading", channel.peer())});
       return now_ns < finish_ns ? finish_ns : now_ns + kGrace;
     }
+    if (IsOfTheLogin(manners)) {
+      next_.reset();
+      continue;
+    }
     const int64_t due_ns = DueTimeOf(next_->view().time_ns, now_ns);
     if (now_ns < due_ns) return due_ns;
     const Manners::Turn turn = manners.TurnOf(next_->view(), next_message_);
@@ -80,6 +84,8 @@ Status Playback::ReadOn(const Manners& manners) {
     }
     const Message message = codec_.Decode(record.context(), record.payload, arena_);
     if (manners.IsKick(message)) is_ended_by_peer_ = true;
+    const bool joins = message.decoded() && codec_.MessageMarkOf(message) == MessageMark::kJoin;
+    if (end_.is_client && joins && !recorded_origin_ns_) recorded_origin_ns_ = record.time_ns;
     Note(manners, record, message, recorded_);
     recorded_.last_ns = record.time_ns;
     if (end_.is_client) ids_.Note(IdTranslator::kRecorded, record.context(), message);
@@ -90,6 +96,11 @@ Status Playback::ReadOn(const Manners& manners) {
 void Playback::NoteReceived(const Manners& manners, const Record& record, const Message& message,
                             int64_t now_ns) {
   if (!end_.is_client) return;
+  if (!has_joined_ && manners.has_joined()) {
+    has_joined_ = true;
+    live_origin_ns_ = now_ns;
+    waiting_since_ns_.reset();
+  }
   const uint64_t before = live_.messages;
   Note(manners, record, message, live_);
   live_.last_ns = now_ns;
@@ -106,11 +117,16 @@ void Playback::Note(const Manners& manners, const Record& record, const Message&
   if (manners.IsCue(message)) ++heard.cues;
 }
 
+bool Playback::IsOfTheLogin(Manners& manners) const {
+  return end_.is_client && !recorded_origin_ns_ &&
+         manners.TurnOf(next_->view(), next_message_) == Manners::Turn::kSkip;
+}
+
+// A client's time counts from its join, however long either server took over the login.
 int64_t Playback::DueTimeOf(int64_t recorded_ns, int64_t now_ns) {
-  if (!recorded_origin_ns_) {
-    recorded_origin_ns_ = recorded_ns;
-    live_origin_ns_ = now_ns;
-  }
+  const bool awaits_join = end_.is_client && !has_joined_;
+  if (!recorded_origin_ns_ || awaits_join) live_origin_ns_ = now_ns;
+  if (!recorded_origin_ns_) recorded_origin_ns_ = recorded_ns;
   const double after_ns = static_cast<double>(Elapsed(*recorded_origin_ns_, recorded_ns)) / speed_;
   const auto most_ns = static_cast<double>(now_ns - live_origin_ns_ + kLongestPause);
   return live_origin_ns_ + static_cast<int64_t>(std::clamp(after_ns, 0.0, most_ns));
@@ -166,7 +182,7 @@ int64_t Playback::FinishingTime(int64_t now_ns) {
 }
 
 bool Playback::HasServerStalled(int64_t now_ns) {
-  return end_.is_client && live_.messages < recorded_.messages &&
+  return has_joined_ && live_.messages < recorded_.messages &&
          DueTimeOf(recorded_.last_ns, now_ns) - live_.last_ns > patience_ns_;
 }
 

@@ -59,6 +59,8 @@ class Playback {
   Status ReadOn(const Manners& manners);
   void Note(const Manners& manners, const Record& record, const Message& message,
             Heard& heard) const;
+  // Whether `next_` is part of a recorded client's login, which takes no time.
+  bool IsOfTheLogin(Manners& manners) const;
   int64_t DueTimeOf(int64_t recorded_ns, int64_t now_ns);
   // Whether `next_` must wait for the peer, which it does only so long.
   bool Waits(Channel& channel, Manners::Turn turn, int64_t now_ns);
@@ -87,6 +89,7 @@ class Playback {
   std::optional<int64_t> recorded_origin_ns_;
   int64_t live_origin_ns_ = 0;
   std::optional<int64_t> waiting_since_ns_;
+  bool has_joined_ = false;  // Whether a live server has let the recorded client in.
 
   Heard recorded_;
   Heard live_;
