@@ -66,7 +66,7 @@ struct Lane {
 
 // Whether an entity or a connection has a counterpart in the other recording.
 template <typename T>
-struct Pairing {
+struct Pairing {  // NOLINT(bugprone-crtp-constructor-accessibility): both must stay aggregates.
   T* partner = nullptr;
   bool is_alone = false;  // It has been looked for, and has none.
   uint64_t kind = 0;      // A hash of what its partner must be too.
