@@ -12,7 +12,7 @@ constexpr int64_t kCuePatience = 2 * kSecond;
 // The connection stays this long after the last message, to see how the peer takes it.
 constexpr int64_t kGrace = 500 * kMillisecond;
 
-constexpr int64_t kLongestPause = 24 * 3600 * kSecond;
+constexpr int64_t kLongestPause = 24 * (3600 * kSecond);
 constexpr size_t kMostUnsentBytes = kMiB;
 constexpr size_t kMostSentAtOnce = 1024;
 constexpr size_t kLastSentKept = 5;

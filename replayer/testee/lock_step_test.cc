@@ -124,6 +124,7 @@ class LockStepTest : public testing::TestWithParam<bool> {
   std::vector<std::string> Divergences(LockStepOptions options = {}) {
     const LockStepResult result = Replay(options).value();
     std::vector<std::string> found;
+    found.reserve(result.divergences.size());
     for (const Divergence& each : result.divergences)
       found.push_back(fmt::format("{} {}", each.record.view().number, each.message));
     return found;
