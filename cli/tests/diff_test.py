@@ -39,7 +39,10 @@ class DiffTest(Case):
         )
         self.assertEqual(
             self.diff(ride(10), ride(50, swapped=True, flags=0x20), "--final", code=1),
-            ["field differs: state.metadata[0]", "field differs: state.vehicle"],
+            [
+                f"field differs: state.{field}"
+                for field in ("metadata[0]", "seat", "seat_type", "vehicle")
+            ],
         )
         self.diff(ride(10), ride(50, flags=0x20), "--ignore", "metadata[0]", code=0)
 
