@@ -59,6 +59,11 @@ class Verdicts(Certifying):
                 ]
                 self.assertTrue(intended, failures[:5])
 
+    def test_a_claim_to_report_named_entities_is_checked(self):
+        deaf = f"""sed -u 's/,"entities":[[][^]]*[]]//' | {BUILT_IN}"""
+        done = self.run_tool("certify", "--testee", deaf, "--filter", "state/beta/*", code=1)
+        self.assertIn('entities: expected "a list", got null', done.stdout)
+
     def test_the_scope_is_part_of_the_verdict(self):
         result = self.certify(script("broken_testee.py", "nothing", ""), "--seed", 9, code=0)
         self.assertEqual((result["certified"], result["seed"]), (True, "9"))

@@ -67,7 +67,7 @@ std::string WhyWrong(const Case& test, const Expect& expect, const Value& reply,
     difference.reset();
   if (expect.dropped && reply["dropped"] != Value(*expect.dropped))
     difference = {"dropped", *expect.dropped, reply["dropped"]};
-  if (!expect.state.is_null()) {
+  if (!difference && !expect.state.is_null()) {
     difference = CompareStates(expect.state, reply["state"], expect.entity_keys);
     if (!difference && expect.also_compared != nullptr) {
       difference = CompareLists(expect.state, reply["state"], *expect.also_compared);

@@ -185,6 +185,20 @@ void AddVersion(CaseBuilder& builder, const SuitePart& part) {
   part.add_cases(builder);
 }
 
+// Each event of a case about state also names the entities that have been held so far.
+void AskForNamedEntities(Case& test) {
+  std::set<std::string> ids;
+  for (size_t i = 1; i < test.steps.size(); ++i) {
+    const Expect& after = test.steps[i].expect;
+    Case::Step& event = test.steps[i - 1];
+    if (after.state.is_null() || event.request["peer"].is_null()) continue;
+    for (const Value& entity : after.state["entities"].items()) ids.insert(entity["id"].text());
+    event.request.Add("entities", Value::ArrayOf(std::vector(ids.begin(), ids.end())));
+    event.expect.state = Value::Object({{"entities", after.state["entities"]}});
+    event.expect.entity_keys = after.entity_keys;
+  }
+}
+
 uint64_t Digest(const Expect& expect, uint64_t digest) {
   const Value flags =
       Value::Array({expect.refusal, expect.only_well_formed, expect.ignored, expect.dropped});
@@ -227,7 +241,9 @@ Result<std::vector<Case>> BuildSuite(const ProtocolList& protocols, const Scope&
   std::vector<Case> distinct;
   for (Case& test : cases) {
     const bool is_new = names.insert(test.name).second;
-    if (is_new) distinct.push_back(std::move(test));
+    if (!is_new) continue;
+    if (scope.reports_named_entities) AskForNamedEntities(test);
+    distinct.push_back(std::move(test));
   }
   std::ranges::stable_sort(distinct, {}, &Case::operation);
   return distinct;
