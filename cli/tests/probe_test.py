@@ -125,6 +125,12 @@ class ProbeTest(LiveCase):
                 done.stdout, r'(?s)kicked the player: "Language!"\n.*last sent:\n.*heck'
             )
 
+        # Redaction has replaced the words of the recorded kick.
+        addresses = {"from_address": "10.0.0.1:1", "to_address": "10.0.0.2:2"}
+        lines = [recording[0] | addresses, recording[1], ending]
+        self.run_tool("redact", self.file(lines), "-o", "shared.wtape")
+        self.run_tool("replay", "shared.wtape", "--to", self.beta_server(kick_after_chat))
+
     def test_a_message_that_never_ends_is_no_pass(self):
         def promise_more_than_comes(player):
             player.sendall(bytes.fromhex("03 0040 0041"))

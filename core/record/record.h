@@ -22,6 +22,9 @@ constexpr size_t kMaxNameBytes = 1024;  // For each string of a link.
 // of a packet that it had no layout for, and left no other sign of having done so.
 constexpr std::string_view kRedactedAddressPrefix = "[2001:db8::";
 
+// The same in any later release. Both lie in the range that is reserved for documentation.
+constexpr std::string_view kPseudonymAddressPrefix = "[2001:db8:1::";
+
 // How the detail starts of the record that announces another trace in the same file.
 constexpr std::string_view kAnotherTrace = "another trace starts";
 
@@ -33,6 +36,12 @@ struct Endpoint {
 
   // "role:name", or empty for an end of which nothing is known.
   std::string Label() const { return role.empty() && name.empty() ? "" : role + ":" + name; }
+
+  // Whether its address shows that `redact` has written the trace.
+  bool is_pseudonymous() const {
+    return address.starts_with(kRedactedAddressPrefix) ||
+           address.starts_with(kPseudonymAddressPrefix);
+  }
 
   // The reverse of Label. Without a colon, all of it is the role. Nothing is checked.
   static Endpoint Labelled(const std::string& label) {

@@ -10,9 +10,6 @@
 namespace wiretape {
 namespace {
 
-// It lies in the range that is reserved for documentation.
-constexpr std::string_view kAddressPrefix = "[2001:db8:1::";
-
 constexpr size_t kAnyLength = 0;
 constexpr size_t kLongestCounted = 16;  // From here on, lengths share one count.
 
@@ -112,7 +109,7 @@ std::string Pseudonyms::ForAddress(std::string_view address) {
   // The first release's prefix tells the codecs why packets hold only their ids, so it must stay.
   const bool is_of_first_release = address.starts_with(kRedactedAddressPrefix);
   return fmt::format("{}{:x}:{:x}]{}",
-                     is_of_first_release ? kRedactedAddressPrefix : kAddressPrefix, host >> 16,
+                     is_of_first_release ? kRedactedAddressPrefix : kPseudonymAddressPrefix, host >> 16,
                      host & 0xffff, has_port ? address.substr(colon) : "");
 }
 

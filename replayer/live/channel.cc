@@ -65,6 +65,7 @@ void Channel::AddRecord(bool from_client, RecordKind kind, Phase phase, ByteView
                                .phase = phase,
                                .payload = payload});
   ++next_number_;
+  recorded_bytes_ += sizeof(OwnedRecord) + payload.size();
 }
 
 Value Channel::FieldsOf(const Record& record) const {
@@ -98,9 +99,7 @@ void Channel::SendBytes(ByteView message) {
   if (ending_) return;
   const Buffer frame = framing_->Frame(message);
   Append(unsent_, frame);
-  framing_->Split(is_client_, frame, [&](RecordKind kind, Phase phase, ByteView payload) {
-    AddRecord(is_client_, kind, phase, payload);
-  });
+  framing_->Split(is_client_, frame, RecorderFor(is_client_));
   if (unsent_.size() > kMaxUnsentBytes)
     End({Ending::kUnable, fmt::format("{} has stopped reading", peer())});
 }
@@ -109,17 +108,28 @@ void Channel::End(Ending ending) {
   if (!ending_) ending_ = std::move(ending);
 }
 
+// The records are all made before any is answered, since an answer goes through the framing too.
 void Channel::Exchange(int64_t patience_ns, int stop, FunctionRef<void(const Record&)> receive) {
   Write();
+  const bool may_go_on = Wait(patience_ns, stop);
+  if (!may_go_on) {
+    End({Ending::kStopped, "it was stopped by a signal"});
+    return;
+  }
+  const size_t first_new = records_.size();
+  const Status read = Read();
+  if (!read) framing_->Finish(!is_client_, RecorderFor(!is_client_));
+  const size_t end = records_.size();
+  for (size_t i = first_new; i < end && !ending_; ++i) receive(records_[i].view());
+  if (!read) End({Ending::kDisconnected, read.error().message});
+}
+
+bool Channel::Wait(int64_t patience_ns, int stop) const {
   const short events = unsent_.empty() ? POLLIN : POLLIN | POLLOUT;
   std::array<pollfd, 2> waits = {
       {{.fd = socket_.get(), .events = events}, {.fd = stop, .events = POLLIN}}};
   poll(waits.data(), waits.size(), MillisecondsIn(patience_ns));
-  if (waits[1].revents != 0) {
-    End({Ending::kStopped, "it was stopped by a signal"});
-  } else if ((waits[0].revents & ~POLLOUT) != 0) {
-    Read(receive);
-  }
+  return waits[1].revents == 0;
 }
 
 // After a failed write there may still be a kick to read, and reading then finds the end.
@@ -133,31 +143,20 @@ void Channel::Write() {
   }
 }
 
-// The records are all made before any is answered, since an answer goes through the framing too.
-void Channel::Read(FunctionRef<void(const Record&)> receive) {
+Status Channel::Read() {
   std::array<uint8_t, kReadBytes> bytes;
   const ssize_t size = read(socket_.get(), bytes.data(), bytes.size());
-  if (size < 0 && (errno == EAGAIN || errno == EINTR)) return;
-  const std::string how = size < 0 ? ": " + SystemError() : "";
-
-  const size_t first_new = records_.size();
-  const auto add = [&](RecordKind kind, Phase phase, ByteView payload) {
-    AddRecord(!is_client_, kind, phase, payload);
-  };
-  if (size > 0) {
-    framing_->Split(!is_client_, ByteView(bytes).first(size), add);
-  } else {
-    framing_->Finish(!is_client_, add);
-  }
-  const size_t end = records_.size();
-  for (size_t i = first_new; i < end && !ending_; ++i) receive(records_[i].view());
-  if (size <= 0)
-    End({Ending::kDisconnected, fmt::format("{} closed the connection{}", peer(), how)});
+  if (size < 0 && (errno == EAGAIN || errno == EINTR)) return {};
+  if (size < 0) return Fail("{} closed the connection: {}", peer(), SystemError());
+  if (size == 0) return Fail("{} closed the connection", peer());
+  framing_->Split(!is_client_, ByteView(bytes).first(size), RecorderFor(!is_client_));
+  return {};
 }
 
 // To close with unread bytes would reset the connection, and the peer might lose our last ones.
 void Channel::Close() {
   const bool is_by_peer = ending_->cause == Ending::kDisconnected;
+  most_recorded_bytes_ = recorded_bytes_ + kMaxClosingBytes;
   if (ending_->cause == Ending::kFinished) AwaitMessageEnd();
   const int64_t deadline_ns = SteadyClockNs() + kClosingPatience;
   for (bool is_open = !is_by_peer; is_open;) {
@@ -180,9 +179,7 @@ void Channel::AwaitMessageEnd() {
     is_open = ReadUnanswered(deadline_ns);
   }
   if (next_number_ > awaited) return;
-  framing_->Finish(!is_client_, [&](RecordKind kind, Phase phase, ByteView payload) {
-    AddRecord(!is_client_, kind, phase, payload);
-  });
+  framing_->Finish(!is_client_, RecorderFor(!is_client_));
   ending_ = Ending{Ending::kUnable, fmt::format("{} began a message that it did not finish, so the "
                                                 "length of one may be wrong",
                                                 peer())};
@@ -191,18 +188,9 @@ void Channel::AwaitMessageEnd() {
 bool Channel::ReadUnanswered(int64_t deadline_ns) {
   const int64_t patience_ns = deadline_ns - SteadyClockNs();
   if (patience_ns <= 0) return false;
-  const short events = unsent_.empty() ? POLLIN : POLLIN | POLLOUT;
-  pollfd wait{.fd = socket_.get(), .events = events};
-  poll(&wait, 1, MillisecondsIn(patience_ns));
-  std::array<uint8_t, kReadBytes> bytes;
-  const ssize_t size = read(socket_.get(), bytes.data(), bytes.size());
-  if (size <= 0) return size < 0 && (errno == EAGAIN || errno == EINTR);
-  framing_->Split(!is_client_, ByteView(bytes).first(size),
-                  [&](RecordKind kind, Phase phase, ByteView payload) {
-                    AddRecord(!is_client_, kind, phase, payload);
-                    closing_bytes_ += sizeof(OwnedRecord) + payload.size();
-                  });
-  return closing_bytes_ < kMaxClosingBytes;
+  Wait(patience_ns, /*stop=*/-1);
+  const Status read = Read();
+  return read.has_value() && recorded_bytes_ < most_recorded_bytes_;
 }
 
 }  // namespace wiretape

@@ -70,8 +70,18 @@ class Channel {
  private:
   Context own_context() const { return {link_->layout_version(), is_client_, own_phase()}; }
   void AddRecord(bool from_client, RecordKind kind, Phase phase, ByteView payload);
+  // For the framing: it makes records of one end's stream.
+  auto RecorderFor(bool from_client) {
+    return [this, from_client](RecordKind kind, Phase phase, ByteView payload) {
+      AddRecord(from_client, kind, phase, payload);
+    };
+  }
   void Write();
-  void Read(FunctionRef<void(const Record&)> receive);
+  // Waits until there is something to read, or room for what is unsent. Returns false if `stop`
+  // has become readable; -1 stands for no such descriptor.
+  bool Wait(int64_t patience_ns, int stop) const;
+  // Makes records of what has arrived, if anything. It fails once the peer has closed its end.
+  Status Read();
   void AwaitMessageEnd();
   // Returns false if the peer has closed its end, or the time is over.
   bool ReadUnanswered(int64_t deadline_ns);
@@ -84,7 +94,8 @@ class Channel {
   Buffer unsent_;
   std::deque<OwnedRecord> records_;
   uint64_t next_number_ = 0;
-  size_t closing_bytes_ = 0;
+  size_t recorded_bytes_ = 0;
+  size_t most_recorded_bytes_ = SIZE_MAX;  // Only while closing does nobody take the records.
   std::optional<Ending> ending_;
 };
 

@@ -73,7 +73,7 @@ Status Playback::ReadOn(const Manners& manners) {
     if (has_read_all_ || (*read)->link->id != end_.link->id) continue;
 
     const Record& record = **read;
-    if (record.kind == RecordKind::kClose && !end_.Sent(record)) is_ended_by_peer_ = true;
+    if (record.kind == RecordKind::kClose && !end_.Sent(record)) is_closed_by_peer_ = true;
     last_recorded_ns_ = record.time_ns;
     if (!record.is_message() || record.link->protocol != end_.link->protocol) continue;
     arena_.Reset();
@@ -83,7 +83,6 @@ Status Playback::ReadOn(const Manners& manners) {
       continue;
     }
     const Message message = codec_.Decode(record.context(), record.payload, arena_);
-    if (manners.IsKick(message)) is_ended_by_peer_ = true;
     const bool joins = message.decoded() && codec_.MessageMarkOf(message) == MessageMark::kJoin;
     if (end_.is_client && joins && !recorded_origin_ns_) recorded_origin_ns_ = record.time_ns;
     Note(manners, record, message, recorded_);
@@ -189,7 +188,7 @@ bool Playback::HasServerStalled(int64_t now_ns) {
 bool Playback::AreKicksAlike() const {
   if (!recorded_.kick || !live_.kick) return !recorded_.kick && !live_.kick;
   const Record recorded = recorded_.kick->view();
-  return recorded.context().is_redacted ||
+  return recorded.from().is_pseudonymous() ||
          std::ranges::equal(recorded.payload, live_.kick->view().payload);
 }
 
@@ -197,7 +196,7 @@ Result<bool> Playback::EndsByPeerHere(Manners& manners) {
   while (end_.is_client) {
     if (Status read = ReadOn(manners); !read) return Forward(read);
     // What a client sends after its kick was under way when that came.
-    if (is_ended_by_peer_) return AreKicksAlike();
+    if (is_closed_by_peer_ || recorded_.kick) return AreKicksAlike();
     if (!next_) break;
     const bool matters = manners.TurnOf(next_->view(), next_message_) != Manners::Turn::kSkip &&
                          !IsKeepAlive(codec_, next_message_.name());

@@ -50,8 +50,8 @@ class Playback {
   struct Heard {
     uint64_t messages = 0;  // Other than keep-alives.
     uint64_t cues = 0;
-    int64_t last_ns =
-        0;  // The time of its last message, by the recording's clock or the steady one.
+    // The time of its last message, by the recording's clock or the steady one.
+    int64_t last_ns = 0;
     std::optional<OwnedRecord> kick;
   };
 
@@ -82,7 +82,7 @@ class Playback {
   Arena arena_;
   Message next_message_;
   bool has_read_all_ = false;
-  bool is_ended_by_peer_ = false;  // In the recording.
+  bool is_closed_by_peer_ = false;  // In the recording.
   int64_t last_recorded_ns_ = 0;
 
   // A time of the recording, and the time that corresponds to it.

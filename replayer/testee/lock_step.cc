@@ -255,23 +255,22 @@ void LockStepPass::CompareWholeStates() {
   }
 }
 
-// Returns whether it found any.
-bool SuspectEntities(std::span<const Divergence> divergences, Suspects& suspects) {
+std::map<std::string, std::set<EntityId>> EntitiesIn(std::span<const Divergence> divergences) {
+  std::map<std::string, std::set<EntityId>> by_node;
   size_t count = 0;
   for (const Divergence& divergence : divergences) {
     const Result<EntityId> id = ParseEntity(divergence.entity);
     if (!id || count == kMostWatched) continue;
-    const bool is_new = suspects.entities[divergence.node].insert(*id).second;
+    const bool is_new = by_node[divergence.node].insert(*id).second;
     if (is_new) ++count;
   }
-  return count > 0;
+  return by_node;
 }
 
-// Returns whether the testee was lost.
-bool SuspectBatch(std::span<const Divergence> divergences, Suspects& suspects) {
+std::optional<uint64_t> UnansweredRecordIn(std::span<const Divergence> divergences) {
   const auto lost = std::ranges::find_if(divergences, &Divergence::has_lost_testee);
-  if (lost != divergences.end()) suspects.unanswered_record = lost->record.view().number;
-  return lost != divergences.end();
+  if (lost == divergences.end()) return std::nullopt;
+  return lost->record.view().number;
 }
 
 }  // namespace
@@ -287,10 +286,11 @@ Result<LockStepResult> ReplayInLockStep(const ProtocolList& protocols, Reopen re
     // A testee that is not deterministic may get it right the second time.
     if (!again || !again->divergences.empty()) result = std::move(again);
   };
-  if (SuspectBatch(result->divergences, suspects)) replay_again();
+  suspects.unanswered_record = UnansweredRecordIn(result->divergences);
+  if (suspects.unanswered_record) replay_again();
   if (!result) return result;
-  if (testee.scope().reports_named_entities && SuspectEntities(result->divergences, suspects))
-    replay_again();
+  if (testee.scope().reports_named_entities) suspects.entities = EntitiesIn(result->divergences);
+  if (!suspects.entities.empty()) replay_again();
   if (!result) return result;
 
   std::vector<Divergence>& divergences = result->divergences;
