@@ -7,6 +7,7 @@ wiretape_library(
     srcs = [
         "agreement.cc",
         "alignment.cc",
+        "batch.cc",
         "diff.cc",
         "differences.cc",
         "field_changes.cc",
@@ -26,6 +27,8 @@ wiretape_library(
     hdrs = [
         "agreement.h",
         "alignment.h",
+        "batch.h",
+        "block_queue.h",
         "diff.h",
         "differences.h",
         "field_changes.h",
@@ -59,6 +62,7 @@ wiretape_test(
     name = "diff_test",
     size = "medium",
     srcs = [
+        "block_queue_test.cc",
         "diff_test.cc",
         "final_states_test.cc",
         "java_runs.h",

@@ -48,25 +48,29 @@ class Comparer {
   uint64_t in_margin(int side) const { return in_margin_[side]; }
 
  private:
-  // When one side needs more, the other reads a little early, so that the two can work at once.
+  // When one side needs more, the other takes a batch a little early, so that both work at once.
   Status Fill() {
     constexpr size_t kFull = 100;
     constexpr size_t kOverfull = 110;
-    constexpr size_t kWorthAThread = 256;
     for (Side* side : sides_) side->DropSettled();
     while (sides_[0]->HasRoom(kFull) || sides_[1]->HasRoom(kFull)) {
-      size_t fewest = SIZE_MAX;
-      for (Side* side : sides_) {
-        const Result<size_t> read = side->HasRoom(kOverfull) ? side->ReadBatch() : 0;
-        if (!read) return Forward(read);
-        fewest = std::min(fewest, *read);
+      const Both<bool> takes = {sides_[0]->HasRoom(kOverfull), sides_[1]->HasRoom(kOverfull)};
+      AddBatches(takes);
+      for (const int side : {0, 1}) {
+        if (!takes[side]) continue;
+        if (Status read = sides_[side]->ReadBatch(); !read) return read;
       }
-      const auto policy = fewest >= kWorthAThread ? std::launch::async : std::launch::deferred;
-      std::future<void> second = std::async(policy, &Side::SplitBatch, sides_[1]);
-      sides_[0]->SplitBatch();
-      second.get();
     }
     return {};
+  }
+
+  void AddBatches(Both<bool> takes) {
+    const bool is_worth_a_thread = takes[0] && sides_[1]->has_large_batch();
+    const auto policy = is_worth_a_thread ? std::launch::async : std::launch::deferred;
+    std::future<void> second;
+    if (takes[1]) second = std::async(policy, &Side::AddBatch, sides_[1]);
+    if (takes[0]) sides_[0]->AddBatch();
+    if (takes[1]) second.get();
   }
 
   // That which lags more behind its furthest counterpart, so that both look ahead from about the
@@ -141,8 +145,9 @@ class Comparer {
     }
     const auto [least, most] =
         std::minmax(connection.link->version, connection.partner->link->version);
-    if (least != most && least != 0 && !tree_.IgnoresVersions())
-      witness_.NoteVersions(side, statement);
+    if (least == most || least == 0) return;
+    sides_[0]->AwaitSplitter();
+    if (!tree_.IgnoresVersions()) witness_.NoteVersions(side, statement);
   }
 
   void Realign(int side, Both<Statement*> firsts) {
@@ -215,6 +220,7 @@ Result<Comparison> CompareRecords(const ProtocolList& protocols, Both<RecordSour
   if (Status compared = comparer.Run(); !compared) return Forward(compared);
 
   for (const int side : {0, 1}) {
+    sides[side]->AwaitSplitter();
     comparison.compared[side] = sides[side]->messages();
     std::vector<std::string>& not_compared = comparison.not_compared[side];
     for (Ledger::Entry& entry : sides[side]->events().Entries()) {

@@ -14,7 +14,6 @@ namespace {
 constexpr size_t kMaxOpenings = 4096;
 
 constexpr size_t kBatchRecords = 2048;
-constexpr size_t kBatchBytes = kMiB;
 
 size_t BytesOf(const OwnedRecord& record) { return sizeof record + record.view().payload.size(); }
 
@@ -28,6 +27,19 @@ bool IsReversed(const Link& link) {
 uint64_t KindOf(const Link& link) {
   const auto [first, second] = std::minmax(link.ends[0].role, link.ends[1].role);
   return Hash(AsBytes(second), Hash(AsBytes(first), Hash(AsBytes(link.protocol))));
+}
+
+// Entities are too many for the processor's caches. Asking for all of a message's at once lets it
+// wait for them side by side. Unless it is inlined, g++ drops a function that only prefetches.
+[[gnu::always_inline]] inline void PrefetchSubjects(const Connection& connection, std::span<const StatementFields> statements) {
+  for (const StatementFields& fields : statements) {
+    const Field* subject = FirstSubject(fields.own);
+    if (subject == nullptr) continue;
+    const Entity* entity = connection.Find(SpaceOf(subject->sort), subject->bits);
+    if (entity == nullptr) continue;
+    for (const Lane& lane : entity->lanes) __builtin_prefetch(&lane.last);
+    __builtin_prefetch(&entity->last_use);
+  }
 }
 
 void Append(Lane& lane, Statement& statement) {
@@ -48,13 +60,32 @@ Side::Side(RecordSource& source, Splitter& splitter, LookAhead look_ahead, std::
       look_ahead_(look_ahead),
       only_sender_(std::move(only_sender)) {}
 
+// What was read 200,000 statements ago has left the processor's caches. Each step here needs what
+// the one before it has fetched.
+[[gnu::always_inline]] inline void Side::PrefetchAhead() const {
+  constexpr size_t kStep = 8;
+  if (statements_.size() <= 3 * kStep) return;
+  const Statement& furthest = statements_[3 * kStep];
+  __builtin_prefetch(&furthest);
+  __builtin_prefetch(&furthest.place);
+  const Lane* lane = statements_[2 * kStep].lane;
+  if (lane != nullptr) {
+    __builtin_prefetch(&lane->first);
+    __builtin_prefetch(&lane->disagreements);
+  }
+  const Statement& nearest = statements_[kStep];
+  __builtin_prefetch(nearest.record);
+  if (nearest.lane != nullptr) __builtin_prefetch(nearest.lane->entity);
+}
+
 void Side::DropSettled() {
   while (!statements_.empty() && statements_.front().lane == nullptr) {
     const uint32_t variables = statements_.front().variable_count;
-    for (uint32_t i = 0; i < variables; ++i) variables_.pop_front();
+    variables_.Pop(variables);
     first_variable_ += variables;
+    PrefetchAhead();
     held_bytes_ -= variables * sizeof(Variable);
-    statements_.pop_front();
+    statements_.Pop();
     if (!statements_.empty() && statements_.front().record == &records_.front()) continue;
     held_bytes_ -= BytesOf(records_.front());
     records_.pop_front();
@@ -67,39 +98,37 @@ bool Side::HasRoom(size_t percent) const {
          (next_ordinal_ - statements_.front().ordinal) * 100 < look_ahead_.statements * percent;
 }
 
-Result<size_t> Side::ReadBatch() {
-  const size_t most_records = std::clamp<size_t>(look_ahead_.statements / 100, 1, kBatchRecords);
-  size_t bytes = 0;
-  while (!has_read_all_ && batch_.size() < most_records && bytes < kBatchBytes) {
-    const Result<const Record*> next = source_.Next();
-    if (!next) return Forward(next);
-    has_read_all_ = *next == nullptr;
-    if (!has_read_all_) bytes += BytesOf(batch_.emplace_back(**next));
-  }
-  return batch_.size();
+Status Side::ReadBatch() {
+  return batch_.Read(source_, std::clamp<size_t>(look_ahead_.statements / 100, 1, kBatchRecords));
 }
 
-void Side::SplitBatch() {
-  for (OwnedRecord& owned : batch_) {
+void Side::AddBatch() {
+  batch_.ForEachRecord([&](OwnedRecord& owned, std::span<const StatementFields> statements) {
     const Record record = owned.view();
     last_time_ns_ = std::max(last_time_ns_, record.time_ns);
-    if (!record.is_message()) {
+    if (record.is_message()) {
+      AddMessage(owned, statements);
+    } else {
       AddEvent(record);
-      continue;
     }
-    const bool is_wanted = only_sender_.empty() || record.from().role == only_sender_;
-    bool is_kept = false;
-    splitter_.Split(record, [&](const StatementFields& fields) {
-      // The other end's spawns still say which entity is which.
-      if (!is_wanted && (fields.mark == MessageMark::kNone || FirstSubject(fields.own) == nullptr))
-        return;
-      if (!is_kept) held_bytes_ += BytesOf(records_.emplace_back(std::move(owned)));
-      is_kept = true;
-      AddStatement(record, fields).is_context = !is_wanted;
-    });
-    if (is_kept && is_wanted) ++messages_;
+  });
+  has_read_all_ = batch_.is_last();
+}
+
+void Side::AddMessage(OwnedRecord& owned, std::span<const StatementFields> statements) {
+  const Record record = owned.view();
+  if (statements.size() > 1) PrefetchSubjects(ConnectionOf(*record.link), statements);
+  const bool is_wanted = only_sender_.empty() || record.from().role == only_sender_;
+  bool is_kept = false;
+  for (const StatementFields& fields : statements) {
+    // The other end's spawns still say which entity is which.
+    if (!is_wanted && (fields.mark == MessageMark::kNone || FirstSubject(fields.own) == nullptr))
+      continue;
+    if (!is_kept) held_bytes_ += BytesOf(records_.emplace_back(std::move(owned)));
+    is_kept = true;
+    AddStatement(record, fields).is_context = !is_wanted;
   }
-  batch_.clear();
+  if (is_kept && is_wanted) ++messages_;
 }
 
 void Side::Settle(Statement& statement) {
@@ -156,7 +185,7 @@ Statement& Side::AddStatement(const Record& record, const StatementFields& field
   Connection& connection = ConnectionOf(*record.link);
   connection.last_use = next_ordinal_;
   if (fields.mark == MessageMark::kJoin && record.from().role != kClientRole) ++connection.joins;
-  Statement& statement = statements_.emplace_back();
+  Statement& statement = statements_.Push({});
   statement.message = &fields.message;
   statement.record = &records_.back();
   statement.ordinal = next_ordinal_;
@@ -214,7 +243,7 @@ void Side::AddFields(Connection& connection, const StatementFields& fields, Stat
   for (const Field& field : variable_fields_) {
     Entity* entity = EntityNamedBy(connection, field);
     if (entity != nullptr) entity->last_use = next_ordinal_;
-    variables_.push_back({field.place, field.bits, entity, field.sort});
+    variables_.Push({field.place, field.bits, entity, field.sort});
   }
 }
 

@@ -9,6 +9,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "conformance/diff/batch.h"
+#include "conformance/diff/block_queue.h"
 #include "conformance/diff/lanes.h"
 #include "conformance/diff/splitter.h"
 #include "core/protocol/ledger.h"
@@ -35,10 +37,15 @@ class Side {
   // Whether it has more to read, and holds less than this share of its look-ahead.
   bool HasRoom(size_t percent) const;
 
-  // Reads a few records, and returns how many. SplitBatch then makes them statements. That touches
+  // Records come in a batch at a time, by these two calls in turn. The first reads one, which is
+  // then split in the background. The second puts its statements in their lanes. That touches
   // nothing of the other side, so the two may do it at once.
-  Result<size_t> ReadBatch();
-  void SplitBatch();
+  Status ReadBatch();
+  void AddBatch();
+  bool has_large_batch() const { return batch_.is_large(); }
+
+  // Returns once the splitter and its FieldTree are free for other uses.
+  void AwaitSplitter() { batch_.Wait(); }
 
   // The first statement that is not settled, after DropSettled. Null at the end.
   Statement* oldest() { return statements_.empty() ? nullptr : &statements_.front(); }
@@ -52,6 +59,7 @@ class Side {
 
   // A statement's fields for people. They last until the next call.
   const FieldList& Show(const Statement& statement) {
+    AwaitSplitter();
     return splitter_.Show(statement.record->view(), statement.place);
   }
 
@@ -79,7 +87,9 @@ class Side {
   Waiting<Connection> waiting;                           // By kind.
 
  private:
+  void PrefetchAhead() const;
   void AddEvent(const Record& record);
+  void AddMessage(OwnedRecord& owned, std::span<const StatementFields> statements);
   Statement& AddStatement(const Record& record, const StatementFields& fields);
   void AddFields(Connection& connection, const StatementFields& fields, Statement& statement);
   Connection& ConnectionOf(const Link& link);
@@ -91,9 +101,9 @@ class Side {
   bool has_read_all_ = false;
   int64_t last_time_ns_ = INT64_MIN;
 
-  std::deque<Statement> statements_;
+  BlockQueue<Statement> statements_;
   std::deque<OwnedRecord> records_;
-  std::deque<Variable> variables_;
+  BlockQueue<Variable> variables_;
   size_t held_bytes_ = 0;  // Of the records and the variables.
   uint64_t next_ordinal_ = 0;
   uint64_t first_variable_ = 0;
@@ -102,7 +112,7 @@ class Side {
   Losses losses_of_every_link_;
   std::set<uint32_t> links_with_losses_;  // Each had no partner when it lost something.
 
-  std::vector<OwnedRecord> batch_;
+  Batch batch_{splitter_};
   std::vector<Field> variable_fields_;  // Of the statement that is being added.
 };
 
