@@ -19,7 +19,8 @@ Status Batch::Read(RecordSource& source, size_t most_records) {
     records_.emplace_back(**next);
     bytes += (*next)->payload.size();
   }
-  splitting_ = std::async(is_large() ? std::launch::async : std::launch::deferred, &Batch::Split, this);
+  splitting_ =
+      std::async(is_large() ? std::launch::async : std::launch::deferred, &Batch::Split, this);
   return {};
 }
 

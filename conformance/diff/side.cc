@@ -31,7 +31,8 @@ uint64_t KindOf(const Link& link) {
 
 // Entities are too many for the processor's caches. Asking for all of a message's at once lets it
 // wait for them side by side. Unless it is inlined, g++ drops a function that only prefetches.
-[[gnu::always_inline]] inline void PrefetchSubjects(const Connection& connection, std::span<const StatementFields> statements) {
+[[gnu::always_inline]] inline void PrefetchSubjects(const Connection& connection,
+                                                    std::span<const StatementFields> statements) {
   for (const StatementFields& fields : statements) {
     const Field* subject = FirstSubject(fields.own);
     if (subject == nullptr) continue;

@@ -109,8 +109,8 @@ std::string Pseudonyms::ForAddress(std::string_view address) {
   // The first release's prefix tells the codecs why packets hold only their ids, so it must stay.
   const bool is_of_first_release = address.starts_with(kRedactedAddressPrefix);
   return fmt::format("{}{:x}:{:x}]{}",
-                     is_of_first_release ? kRedactedAddressPrefix : kPseudonymAddressPrefix, host >> 16,
-                     host & 0xffff, has_port ? address.substr(colon) : "");
+                     is_of_first_release ? kRedactedAddressPrefix : kPseudonymAddressPrefix,
+                     host >> 16, host & 0xffff, has_port ? address.substr(colon) : "");
 }
 
 }  // namespace wiretape
