@@ -91,7 +91,8 @@ Result<Exit> LiveReplay::Conclude(Session& session, Playback& playback, bool jso
     return Fail("nothing could be played: {}", ending.words);
 
   // After the recording's end, the peer may leave, and the user may stop it.
-  bool is_complete = ending.cause == Ending::kFinished || playback.is_finished();
+  bool is_complete = ending.cause == Ending::kFinished ||
+                     (playback.is_finished() && ending.cause != Ending::kUnable);
   if (!is_complete && is_disconnected) {
     const Result<bool> is_as_recorded = playback.EndsByPeerHere(session.manners());
     if (!is_as_recorded) return Forward(is_as_recorded);

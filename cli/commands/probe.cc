@@ -90,6 +90,14 @@ class ProbeServer : public Command {
       return Fail("could not join {}: {}", Printable(address_), ending.words);
     if (ending.cause != Ending::kFinished)
       result.ledger.Add({"the rest of the visit, since " + ending.words, /*is_loss=*/true});
+    // The game's own server sends the time every second, but no client insists on that.
+    constexpr int64_t kNotableSilence = 3 * kSecond;
+    if (session.final_silence_ns() >= kNotableSilence) {
+      result.ledger.Add({fmt::format("whether the server hangs: it sent nothing in the last {} s, "
+                                     "and only a --duration over 30 can tell",
+                                     session.final_silence_ns() / kSecond),
+                         /*is_loss=*/false});
+    }
 
     const std::string trace = output_.path().empty() ? "TRACE" : ShellPath(output_.path());
     verdict_.Add(

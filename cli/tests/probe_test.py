@@ -181,6 +181,29 @@ class ProbeTest(LiveCase):
         done = self.run_tool("replay", self.file(recording), "--to", port, "--timeout", 1, code=1)
         self.assertIn("the server fell silent for over 1 s", done.stdout)
 
+        chatter = [beta_line("server", "chat", time=t, text="x") for t in range(3, 60)]
+        fast = ["--to", self.beta_server(say_nothing), "--speed", 1000, "--timeout", 3]
+        done = self.run_tool("replay", self.file(recording + chatter), *fast, code=1)
+        self.assertIn("the server fell silent for over 3 s", done.stdout)
+
+        words = ["probe", self.beta_server(say_nothing), "--protocol", "beta", "--duration", 3.5]
+        self.assertIn("whether the server hangs", self.run_tool(*words).stdout)
+
+    def test_a_message_that_the_server_leaves_unfinished_fails_a_replay(self):
+        def break_off(player):
+            player.sendall(bytes.fromhex("0300400041"))
+            while player.recv(1000):
+                pass
+
+        recording = [
+            beta_line("server", "handshake"),
+            beta_line("server", "login"),
+            beta_line("client", "chat", text="hi"),
+        ]
+        port = self.beta_server(break_off)
+        done = self.run_tool("replay", self.file(recording), "--to", port, code=1)
+        self.assertIn("did not finish", done.stdout)
+
     def test_bedrock_and_nebula_are_refused_with_their_hooks(self):
         for capture, hook in [
             ("bedrock/captures/2193-snappy-plain-lossy.pcap", "hooks/bedrock-protocol.js"),

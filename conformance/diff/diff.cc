@@ -117,8 +117,11 @@ class Comparer {
       return &connection.partner->lanes.try_emplace(lane.key, empty).first->second;
     }
     Entity& entity = *lane.entity;
-    if (entity.is_open()) PairEntity(side, statement);
-    if (!entity.is_alone) return &entity.partner->lanes[lane.key];
+    if (entity.is_open()) FindPartner(agreement_, side, entity);
+    if (!entity.is_alone) {
+      if (!entity.are_joins_compared) CompareJoins(side, statement);
+      return &entity.partner->lanes[lane.key];
+    }
     if (!entity.is_reported && !statement.is_context && !ExcuseAtEnd(side, statement)) {
       witness_.NoteLoneEntity(side, statement);
       // A topic is no entity to people, so each of its messages is reported.
@@ -128,19 +131,22 @@ class Comparer {
   }
 
   // A join may wipe out all entities, so the side of it on which one is spawned counts.
-  void PairEntity(int side, const Statement& statement) {
+  void CompareJoins(int side, const Statement& statement) {
     Entity& entity = *statement.lane->entity;
-    FindPartner(agreement_, side, entity);
+    entity.are_joins_compared = true;
+    entity.partner->are_joins_compared = true;
     const bool is_spawned = entity.kind != 0 && !entity.ids[kTopics] && !statement.is_context;
-    if (is_spawned && !entity.is_alone && entity.joins != entity.partner->joins)
-      witness_.NoteJoins(side, statement);
+    if (!is_spawned || entity.joins == entity.partner->joins) return;
+    sides_[0]->AwaitSplitter();
+    FieldNode& message = tree_.Message(statement.message->codec, statement.message->path[0].name);
+    if (!tree_.Child(message, "joins_before").is_ignored) witness_.NoteJoins(side, statement);
   }
 
   void PairLink(int side, const Statement& statement) {
     Connection& connection = *statement.lane->connection;
     FindPartner(sides_, side, connection);
     if (connection.is_alone) {
-      witness_.NoteLoneLink(side, statement);
+      if (!ExcuseAtEnd(side, statement)) witness_.NoteLoneLink(side, statement);
       return;
     }
     const auto [least, most] =
@@ -174,6 +180,8 @@ class Comparer {
   // so.
   bool ExcuseAtEnd(int side, const Statement& statement) {
     if (!sides_[side]->EndsWithin(options_.end_margin_ns, statement)) return false;
+    // A run that went on with nothing to say was not cut off.
+    if (sides_[1 - side]->EndsIdleFor(options_.end_margin_ns)) return false;
     if (!statement.is_context) ++in_margin_[side];
     return true;
   }
@@ -205,8 +213,9 @@ using MakeSplitter = std::unique_ptr<Splitter> (*)(const ProtocolList&, FieldTre
 
 Result<Comparison> CompareRecords(const ProtocolList& protocols, Both<RecordSource*> sources,
                                   const Options& options, MakeSplitter make_splitter) {
-  Both<FieldTree> trees = {FieldTree(options.ignored), FieldTree(options.ignored)};
   const bool has_tolerance = options.tolerance > 0;
+  Both<FieldTree> trees = {FieldTree(options.ignored, has_tolerance),
+                           FieldTree(options.ignored, has_tolerance)};
   const Both<std::unique_ptr<Splitter>> splitters = {
       make_splitter(protocols, trees[0], has_tolerance),
       make_splitter(protocols, trees[1], has_tolerance)};

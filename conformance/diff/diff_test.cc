@@ -311,6 +311,41 @@ TEST_F(DiffTest, TheEndMarginExcusesOnlyWhatIsLeftOverNearTheEnd) {
   EXPECT_THAT(Result().not_compared[1], ElementsAre("2 messages left over within the end margin"));
 }
 
+TEST_F(DiffTest, TheEndMarginExcusesALateLinkButNothingThatAnIdleRunLacks) {
+  options_.end_margin_ns = kSecond;
+  for (JavaRun* run : {&a_, &b_}) run->Spawn(1);
+  b_.client = "client:late";
+  b_.Spawn(2, JavaRun::kPig);
+  EXPECT_THAT(Found(), testing::IsEmpty());
+  a_.Wait(60 * kSecond);
+  a_.Add("keep_alive");
+  EXPECT_THAT(Found(), ElementsAre("extra-link java x1 at -/1"));
+}
+
+TEST_F(DiffTest, ARivalThatHasItsOwnDoubleTakesNoPartnerAway) {
+  for (JavaRun* run : {&a_, &b_}) {
+    run->Spawn(5);
+    run->Spawn(6);
+    run->Move(5, run == &a_ ? 1 : 2);
+  }
+  EXPECT_THAT(Found(), ElementsAre("field rel_entity_move.d_x x1 at 2/2"));
+}
+
+TEST_F(DiffTest, AToleranceCoversThePlacesOfEffects) {
+  a_.Add("world_particles", "{'x':1.0}");
+  b_.Add("world_particles", "{'x':1.0001}");
+  EXPECT_EQ(Result().differences.certain(), 2U);
+  options_.tolerance = 0.001;
+  EXPECT_THAT(Found(), testing::IsEmpty());
+}
+
+TEST_F(DiffTest, AnExtraEntityAfterALossOnItsOwnLinkIsInDoubt) {
+  for (JavaRun* run : {&a_, &b_}) run->Spawn(1);
+  b_.Lose();
+  b_.Spawn(2, JavaRun::kPig);
+  EXPECT_THAT(Found(), ElementsAre("doubtful extra-entity spawn_entity x1 at -/2"));
+}
+
 TEST_F(DiffTest, OneOfManyTwinsMayChange) {
   for (int i = 1; i <= 50; ++i) {
     for (JavaRun* run : {&a_, &b_}) run->Spawn(i);
@@ -326,6 +361,8 @@ TEST_F(DiffTest, TheSideOfARespawnOnWhichAnEntityAppearsCounts) {
   b_.Add("respawn");
   b_.Spawn(1);
   EXPECT_THAT(Found(), ElementsAre("field spawn_entity.joins_before x1 at 0/1"));
+  Ignore("joins_before");
+  EXPECT_THAT(Found(), testing::IsEmpty());
 }
 
 TEST_F(DiffTest, TheOrderOfOneChunksMessagesCounts) {

@@ -14,7 +14,8 @@ constexpr size_t kMaxNodes = 20'000;
 
 }  // namespace
 
-FieldTree::FieldTree(std::vector<PathPattern> ignored) : ignored_(std::move(ignored)) {}
+FieldTree::FieldTree(std::vector<PathPattern> ignored, bool has_tolerance)
+    : ignored_(std::move(ignored)), has_tolerance_(has_tolerance) {}
 
 FieldTree::Root& FieldTree::RootOf(const Codec* codec) {
   const auto [entry, is_new] = roots_.try_emplace(codec);
@@ -71,8 +72,11 @@ FieldNode& FieldTree::AddNode(const Codec* codec, std::vector<PathStep> path) {
     if ((row->meaning == Meaning::kKeepAlive) != is_message || !pattern.Matches(node.path))
       continue;
     node.meaning = row->meaning;
+    // A quantity that places something can do so only while it must be exact.
+    if (row->meaning == Meaning::kQuantity && !row->key.empty() && !has_tolerance_)
+      node.meaning = Meaning::kPlace;
     if (row->meaning == Meaning::kKeyedList) node.item_key = row->key;
-    if (row->meaning == Meaning::kPlace) node.axis_hash = Hash(AsBytes(row->key));
+    if (node.meaning == Meaning::kPlace) node.axis_hash = Hash(AsBytes(row->key));
     break;
   }
   node.is_ignored = node.meaning == Meaning::kKeepAlive || node.meaning == Meaning::kIncidental;

@@ -51,7 +51,7 @@ struct FieldNode {
 class FieldTree {
  public:
   // `ignored` are the user's patterns.
-  explicit FieldTree(std::vector<PathPattern> ignored);
+  FieldTree(std::vector<PathPattern> ignored, bool has_tolerance);
 
   // The names must outlive the tree, as those in layouts do.
   FieldNode& Message(const Codec* codec, std::string_view name);
@@ -95,6 +95,7 @@ class FieldTree {
   void AddNamedItems(FieldNode& list);
 
   std::vector<PathPattern> ignored_;
+  bool has_tolerance_;
   std::map<const Codec*, Root> roots_;
   std::deque<FieldNode> nodes_;
   std::set<std::string> kept_names_;

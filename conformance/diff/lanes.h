@@ -95,6 +95,7 @@ struct Entity : Pairing<Entity> {
   uint32_t joins = 0;               // Those of its connection, when it appeared.
   bool has_ended = false;
   bool is_reported = false;  // As being alone.
+  bool are_joins_compared = false;
 };
 
 // Items that still need a partner, in order of appearance within each group.

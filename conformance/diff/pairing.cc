@@ -218,7 +218,8 @@ T* ChoosePartner(const auto& matcher, int side, T& own) {
       ranked, {}, [](const auto& entry) { return std::pair(entry.first, entry.second->ordinal); });
   for (const auto& entry : ranked) {
     const auto is_closer = [&](T* rival) {
-      return matcher.Measure(side, *rival, *entry.second) < entry.first;
+      return matcher.Measure(side, *rival, *entry.second) < entry.first &&
+             !HasDouble(matcher, side, *rival);
     };
     if (std::ranges::none_of(matcher.CandidatesFor(1 - side, *entry.second), is_closer))
       return entry.second;

@@ -185,6 +185,7 @@ Connection& Side::ConnectionOf(const Link& link) {
 Statement& Side::AddStatement(const Record& record, const StatementFields& fields) {
   Connection& connection = ConnectionOf(*record.link);
   connection.last_use = next_ordinal_;
+  last_statement_ns_ = last_time_ns_;
   if (fields.mark == MessageMark::kJoin && record.from().role != kClientRole) ++connection.joins;
   Statement& statement = statements_.Push({});
   statement.message = &fields.message;

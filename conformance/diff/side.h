@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <unordered_map>
@@ -74,6 +75,12 @@ class Side {
     return Elapsed(statement.record->view().time_ns, last_time_ns_) < margin_ns;
   }
 
+  // Whether the recording goes on for longer than that after its last statement.
+  bool EndsIdleFor(int64_t duration_ns) const {
+    return has_read_all_ && last_statement_ns_ &&
+           Elapsed(*last_statement_ns_, last_time_ns_) > duration_ns;
+  }
+
   // Whether messages of the connection may be missing between those records, both included.
   bool HasLoss(const Connection* connection, uint64_t first_record, uint64_t last_record) const;
 
@@ -100,6 +107,7 @@ class Side {
   std::string only_sender_;
   bool has_read_all_ = false;
   int64_t last_time_ns_ = INT64_MIN;
+  std::optional<int64_t> last_statement_ns_;
 
   BlockQueue<Statement> statements_;
   std::deque<OwnedRecord> records_;

@@ -111,11 +111,9 @@ void Witness::NoteLoneEntity(int side, const Statement& statement) {
     NoteLoneMessage(side, statement, {.connection = statement.lane->connection->partner});
     return;
   }
-  // An entity whose spawn was lost has no kind, and so neither it nor its counterpart finds a
-  // partner.
+  // An entity whose spawn or removal was lost may find no partner, and nor does its counterpart.
   const Connection& connection = *statement.lane->connection;
-  const bool has_lost_spawn = statement.lane->entity->kind == 0 &&
-                              sides_[side]->HasLoss(&connection, 0, statement.record_number());
+  const bool has_lost_spawn = sides_[side]->HasLoss(&connection, 0, statement.record_number());
   const bool may_be_lost = sides_[1 - side]->HasLoss(connection.partner, 0, UINT64_MAX);
   differences_.Add({.change = side == 0 ? Change::kMissingEntity : Change::kExtraEntity,
                     .message = NameOf(statement),
@@ -142,6 +140,7 @@ void Witness::NoteChange(Both<Statement*> statements, const FieldChange& change)
   if (first->is_context) return;
   const bool is_doubtful = (first->is_opaque() && second->is_opaque()) ||
                            FollowsLoss(0, *first->lane) || FollowsLoss(1, *second->lane);
+  sides_[0]->AwaitSplitter();  // It adds to the nodes that WithoutIndexes reads.
   differences_.Add({.change = Change::kField,
                     .message = NameOf(*first),
                     .detail = WithoutIndexes(change.path, *first->message),

@@ -174,13 +174,23 @@ int64_t Playback::FinishingTime(int64_t now_ns) {
   if (!end_.is_client) return end_ns + kGrace;
   if (live_.messages >= recorded_.messages)
     return std::max(end_ns, std::max(last_sent_ns_, caught_up_ns_) + kGrace);
+  if (live_.last_ns < end_ns && IsServerSuspect())
+    return std::max(end_ns, live_.last_ns + patience_ns_);
   const int64_t length_ns = Elapsed(*recorded_origin_ns_, last_recorded_ns_);
   const int64_t unhurried_end_ns =
       std::max(end_ns, live_origin_ns_ + std::min(length_ns, kLongestPause));
   return std::min(std::max(end_ns, last_heard_ns_) + kCuePatience, unhurried_end_ns + patience_ns_);
 }
 
+bool Playback::IsServerSuspect() const {
+  if (!has_joined_ || 2 * live_.messages >= recorded_.messages) return false;
+  const int64_t recorded_talk_ns = Elapsed(*recorded_origin_ns_, recorded_.last_ns);
+  const int64_t live_talk_ns = live_.last_ns - live_origin_ns_;
+  return recorded_talk_ns > live_talk_ns + patience_ns_;
+}
+
 bool Playback::HasServerStalled(int64_t now_ns) {
+  if (IsServerSuspect() && now_ns - live_.last_ns >= patience_ns_) return true;
   return has_joined_ && live_.messages < recorded_.messages &&
          DueTimeOf(recorded_.last_ns, now_ns) - live_.last_ns > patience_ns_;
 }

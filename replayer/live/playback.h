@@ -66,6 +66,9 @@ class Playback {
   bool Waits(Channel& channel, Manners::Turn turn, int64_t now_ns);
   void SendNext(Manners& manners, int64_t now_ns);
   int64_t FinishingTime(int64_t now_ns);
+  // Whether the live server has sent far less than the recorded one, and stopped far sooner. A fast
+  // replay must then wait to tell a slow server from one that hangs.
+  bool IsServerSuspect() const;
   // Whether the live server has been silent for too much of the time in which the recorded one
   // sent.
   bool HasServerStalled(int64_t now_ns);

@@ -147,7 +147,10 @@ Result<int64_t> Session::Act(int64_t now_ns) {
   if (!leaving_ns_ && (playback_ == nullptr || playback_->is_finished()))
     leaving_ns_ = now_ns + options_.stay_ns;
   if (!leaving_ns_) return wake_ns;
-  if (now_ns >= *leaving_ns_) channel_.End({Ending::kFinished});
+  if (now_ns >= *leaving_ns_) {
+    final_silence_ns_ = now_ns - last_heard_ns_;
+    channel_.End({Ending::kFinished});
+  }
   return std::min(wake_ns, *leaving_ns_);
 }
 

@@ -49,6 +49,7 @@ class Session : public RecordSource {
   // These are for after the last record.
   const Ending& ending() const { return *channel_.ending(); }
   bool has_joined() const { return joined_ns_.has_value(); }
+  int64_t final_silence_ns() const { return final_silence_ns_; }  // The peer's, when we left.
   Manners& manners() { return *manners_; }
 
  private:
@@ -69,6 +70,7 @@ class Session : public RecordSource {
   int64_t next_tick_ns_;
   int64_t last_heard_ns_ = 0;
   int64_t last_in_play_ns_ = 0;
+  int64_t final_silence_ns_ = 0;
   std::optional<int64_t> joined_ns_;
   std::optional<int64_t> leaving_ns_;
   bool is_closed_ = false;
