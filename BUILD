@@ -5,6 +5,6 @@ filegroup(
     srcs = ["README.md"] + glob(["docs/*"]),
     visibility = [
         "//cli/tests:__pkg__",
-        "//core/schema:__pkg__",
+        "//core/loaded:__pkg__",
     ],
 )

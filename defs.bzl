@@ -8,7 +8,10 @@ def _quoted(word):
 def _distinct_labels(files):
     return depset([native.package_relative_label(file) for file in files if file]).to_list()
 
-def wiretape_trace_test(name, traces, expected = None, expect_inconclusive = False, key_file = None, flags = [], data = [], matches = None, diff_flags = [], **kwargs):
+def _file_flags(files):
+    return ["%s $(rootpath %s)" % (flag, file) for flag, file in files.items() if file]
+
+def wiretape_trace_test(name, traces, expected = None, expect_inconclusive = False, key_file = None, flags = [], data = [], matches = None, diff_flags = [], schema = None, **kwargs):
     """Runs `wiretape check` on each trace. Shards share out the traces.
 
     Args:
@@ -21,27 +24,27 @@ def wiretape_trace_test(name, traces, expected = None, expect_inconclusive = Fal
       data: More files that those flags name.
       matches: A recording that each trace must also match, by `wiretape diff`.
       diff_flags: More flags for `wiretape diff`.
+      schema: A .wire file that defines the protocol.
       **kwargs: Attributes of any test, such as `shard_count`.
     """
     if not traces:
         fail("%s: `traces` is empty, and a test of nothing would pass" % name)
     if diff_flags and not matches:
         fail("%s: `diff_flags` needs `matches`" % name)
-    key_args = ["--key-file $(rootpath %s)" % key_file] if key_file else []
-    diff_args = ["$(rootpath %s)" % matches] + key_args + [_quoted(flag) for flag in diff_flags] if matches else []
-    files = {flag: file for flag, file in [("--expect", expected), ("--key-file", key_file)] if file}
+    input_args = _file_flags({"--key-file": key_file, "--schema": schema})
+    diff_args = ["$(rootpath %s)" % matches] + input_args + [_quoted(flag) for flag in diff_flags] if matches else []
     native.sh_test(
         name = name,
         srcs = [Label("//tools:run_trace_test.sh")],
         args = ["$(rootpath %s)" % Label("//cli:wiretape"), "3" if expect_inconclusive else "0"] +
-               ["%s $(rootpath %s)" % entry for entry in files.items()] +
+               _file_flags({"--expect": expected}) + input_args +
                [_quoted(flag) for flag in flags] +
                ["--"] + diff_args + ["--"] + ["$(rootpaths %s)" % trace for trace in traces],
-        data = _distinct_labels(traces + files.values() + data + [matches, Label("//cli:wiretape")]),
+        data = _distinct_labels(traces + data + [expected, key_file, schema, matches, Label("//cli:wiretape")]),
         **kwargs
     )
 
-def wiretape_conformance_test(name, testee = None, testee_args = [], library = None, known_failures = None, flags = [], data = [], **kwargs):
+def wiretape_conformance_test(name, testee = None, testee_args = [], library = None, known_failures = None, flags = [], data = [], schema = None, **kwargs):
     """Runs `wiretape certify` on an implementation. Shards share out the cases.
 
     Args:
@@ -52,6 +55,7 @@ def wiretape_conformance_test(name, testee = None, testee_args = [], library = N
       known_failures: A file of the cases that must still fail.
       flags: More flags for `wiretape certify`.
       data: More files that the testee or those flags need.
+      schema: A .wire file that defines the protocol.
       **kwargs: Attributes of any test, such as `shard_count`.
     """
     if (testee == None) == (library == None):
@@ -63,12 +67,37 @@ def wiretape_conformance_test(name, testee = None, testee_args = [], library = N
         cc_binary(name = runner, testonly = True, deps = [library, Label("//cli:certify_main")], tags = kwargs.get("tags"))
     else:
         args.append("--testee '%s'" % " ".join(["./$(rootpath %s)" % testee] + testee_args))
-    if known_failures:
-        args.append("--known-failures $(rootpath %s)" % known_failures)
+    args += _file_flags({"--known-failures": known_failures, "--schema": schema})
     native.sh_test(
         name = name,
         srcs = [Label("//tools:run_conformance_test.sh")],
         args = ["$(rootpath %s)" % runner] + args,
-        data = _distinct_labels(data + [runner, testee, known_failures]),
+        data = _distinct_labels(data + [runner, testee, known_failures, schema]),
+        **kwargs
+    )
+
+def wiretape_compat_test(name, old, new, old_version = None, new_version = None, flags = [], **kwargs):
+    """Runs `wiretape compat`, and passes if nothing breaks.
+
+    Args:
+      name: The test's name.
+      old: The .wire file as it was released.
+      new: The .wire file as it is now.
+      old_version: Compare only this version of `old`.
+      new_version: Compare only this version of `new`.
+      flags: More flags for `wiretape compat`.
+      **kwargs: Attributes of any test, such as `size`.
+    """
+    if native.package_relative_label(old) == native.package_relative_label(new) and old_version == new_version:
+        fail("%s: `old` and `new` are the same; give each a version of its own" % name)
+    sides = [
+        "$(rootpath %s)%s" % (file, "" if version == None else ":%d" % version)
+        for file, version in [(old, old_version), (new, new_version)]
+    ]
+    native.sh_test(
+        name = name,
+        srcs = [Label("//tools:run_compat_test.sh")],
+        args = ["$(rootpath %s)" % Label("//cli:wiretape")] + [_quoted(flag) for flag in flags] + ["--"] + sides,
+        data = _distinct_labels([old, new, Label("//cli:wiretape")]),
         **kwargs
     )

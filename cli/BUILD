@@ -17,6 +17,7 @@ wiretape_library(
     srcs = ["certify_main.cc"],
     deps = [
         "//cli/commands:certify",
+        "//cli/flags",
         "//protocols",
         "//replayer/testee:implementation",
     ],

@@ -3,12 +3,15 @@
 #include <vector>
 
 #include "cli/commands/certify.h"
+#include "cli/flags/schema_flag.h"
 #include "protocols/built_in.h"
 #include "replayer/testee/implementation.h"
 
 int main(int argc, char** argv) {
-  std::vector<std::unique_ptr<wiretape::cli::Command>> commands;
-  commands.push_back(wiretape::cli::CertifyLinkedCommand(wiretape::BuiltInProtocols(),
-                                                         wiretape::MakeImplementation));
-  return static_cast<int>(wiretape::cli::RunCommandLine(argc, argv, commands));
+  using namespace wiretape::cli;
+  wiretape::ProtocolList protocols = wiretape::BuiltInProtocols();
+  std::vector<std::unique_ptr<Command>> commands;
+  commands.push_back(
+      WithSchemaFlag(protocols, CertifyLinkedCommand(protocols, wiretape::MakeImplementation)));
+  return static_cast<int>(RunCommandLine(argc, argv, commands));
 }

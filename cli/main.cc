@@ -38,5 +38,6 @@ int main(int argc, char** argv) {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
 
-  return static_cast<int>(RunCommandLine(argc, argv, AllCommands(wiretape::BuiltInProtocols())));
+  wiretape::ProtocolList protocols = wiretape::BuiltInProtocols();
+  return static_cast<int>(RunCommandLine(argc, argv, AllCommands(protocols)));
 }

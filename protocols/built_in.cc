@@ -10,6 +10,7 @@
 #include "core/beta/codec.h"
 #include "core/java/codec.h"
 #include "core/nebula/codec.h"
+#include "protocols/schema_loader.h"
 #include "recorder/bedrock/recorder.h"
 #include "recorder/beta/recorder.h"
 #include "recorder/java/recorder.h"
@@ -35,32 +36,34 @@ constexpr LivePart kBedrockLivePart = {
 }  // namespace
 
 const ProtocolList& BuiltInProtocols() {
-  static const ProtocolList kProtocols = {
-      {.codec = nebula::GetCodec(),
-       .recorder = &nebula::kRecorder,
-       .states = &nebula::kStateModel,
-       .rules = &nebula::kRuleBook,
-       .suite = &nebula::kSuitePart,
-       .live = &kNebulaLivePart},
-      {.codec = bedrock::GetCodec(),
-       .recorder = &bedrock::kRecorder,
-       .states = &bedrock::kStateModel,
-       .rules = &bedrock::kRuleBook,
-       .suite = &minecraft::kBedrockSuitePart,
-       .live = &kBedrockLivePart},
-      {.codec = java::GetCodec(),
-       .recorder = &java::kRecorder,
-       .states = &java::kStateModel,
-       .rules = &java::kRuleBook,
-       .suite = &minecraft::kJavaSuitePart,
-       .live = &java::kLivePart},
-      {.codec = beta::GetCodec(),
-       .recorder = &beta::kRecorder,
-       .states = &beta::kStateModel,
-       .rules = &beta::kRuleBook,
-       .suite = &minecraft::kBetaSuitePart,
-       .live = &beta::kLivePart},
-  };
+  static const ProtocolList kProtocols(
+      {
+          {.codec = nebula::GetCodec(),
+           .recorder = &nebula::kRecorder,
+           .states = &nebula::kStateModel,
+           .rules = &nebula::kRuleBook,
+           .suite = &nebula::kSuitePart,
+           .live = &kNebulaLivePart},
+          {.codec = bedrock::GetCodec(),
+           .recorder = &bedrock::kRecorder,
+           .states = &bedrock::kStateModel,
+           .rules = &bedrock::kRuleBook,
+           .suite = &minecraft::kBedrockSuitePart,
+           .live = &kBedrockLivePart},
+          {.codec = java::GetCodec(),
+           .recorder = &java::kRecorder,
+           .states = &java::kStateModel,
+           .rules = &java::kRuleBook,
+           .suite = &minecraft::kJavaSuitePart,
+           .live = &java::kLivePart},
+          {.codec = beta::GetCodec(),
+           .recorder = &beta::kRecorder,
+           .states = &beta::kStateModel,
+           .rules = &beta::kRuleBook,
+           .suite = &minecraft::kBetaSuitePart,
+           .live = &beta::kLivePart},
+      },
+      LoadSchema);
   return kProtocols;
 }
 

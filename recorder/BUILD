@@ -20,6 +20,7 @@ wiretape_library(
     visibility = ["//visibility:public"],
     deps = [
         "//core/base",
+        "//core/loaded",
         "//core/protocol",
         "//protocols",
         "//recorder/live",

@@ -1,6 +1,7 @@
 #include "recorder/recording.h"
 
 #include "core/base/text.h"
+#include "core/loaded/schema_file.h"
 #include "core/protocol/endpoint_label.h"
 #include "protocols/built_in.h"
 #include "recorder/live/clock.h"
@@ -25,6 +26,11 @@ Phase PhaseOf(Channel channel) {
       return Phase::kPlay;
   }
 }
+
+struct OwnedSpool {
+  std::unique_ptr<ProtocolList> protocols;
+  std::unique_ptr<Spool> spool;
+};
 
 // End 0 of its link is this process.
 class SpooledConnection : public Recording::Connection {
@@ -57,17 +63,19 @@ class SpooledConnection : public Recording::Connection {
 
 class SpooledRecording : public Recording {
  public:
-  SpooledRecording(std::shared_ptr<Spool> spool, const Codec& codec, int version, Endpoint node)
-      : spool_(std::move(spool)), codec_(codec), version_(version), node_(std::move(node)) {}
+  SpooledRecording(std::shared_ptr<Spool> spool, const Protocol& protocol, int version,
+                   Endpoint node)
+      : spool_(std::move(spool)), protocol_(protocol), version_(version), node_(std::move(node)) {}
   ~SpooledRecording() override { std::ignore = spool_->Close(); }
 
   Result<std::unique_ptr<Connection>> Connect(const Peer& peer) override {
-    const Result<Endpoint> other = ParseEndpoint(codec_, peer.node);
+    const Result<Endpoint> other = ParseEndpoint(protocol_.codec, peer.node);
     if (!other) return Forward(other);
     auto link = std::make_shared<Link>();
     link->id = next_link_id_++;
     link->key = std::to_string(link->id);
-    link->protocol = codec_.name();
+    link->protocol = protocol_.name();
+    link->schema = protocol_.schema;
     link->version = peer.version != 0 ? peer.version : version_;
     link->ends = {node_, *other};
     link->captured_at = node_.Label();
@@ -80,7 +88,7 @@ class SpooledRecording : public Recording {
 
  private:
   std::shared_ptr<Spool> spool_;
-  const Codec& codec_;
+  const Protocol& protocol_;
   int version_;
   Endpoint node_;
   std::atomic<uint32_t> next_link_id_ = 0;
@@ -89,18 +97,31 @@ class SpooledRecording : public Recording {
 }  // namespace
 
 Result<std::unique_ptr<Recording>> Recording::Start(const Options& options) {
-  const Result<const Protocol*> protocol = BuiltInProtocols().Named(options.protocol);
+  auto protocols = std::make_unique<ProtocolList>(BuiltInProtocols());
+  std::string_view name = options.protocol;
+  if (!options.schema.empty()) {
+    if (Status added = loaded::AddSchemaFile(*protocols, options.schema); !added)
+      return Forward(added);
+    if (name.empty()) name = protocols->begin()->name();
+  }
+  const Result<const Protocol*> protocol = protocols->Named(name);
   if (!protocol) return Forward(protocol);
-  const Codec& codec = (*protocol)->codec;
-  const Result<Endpoint> node = ParseEndpoint(codec, options.node);
+  const Codec::Traits& traits = (*protocol)->codec.traits();
+  const int version =
+      options.version == 0 && traits.is_loaded ? traits.reference_version : options.version;
+  const Result<Endpoint> node = ParseEndpoint((*protocol)->codec, options.node);
   if (!node) return Forward(node);
   Result<std::unique_ptr<Spool>> spool = Spool::Start(
-      BuiltInProtocols(), {.path = options.path,
-                           .rotation = {options.rotate_bytes, options.rotate_time.count() * kSecond,
-                                        options.budget_bytes},
-                           .keep_secrets = options.keep_secrets});
+      *protocols, {.path = options.path,
+                   .rotation = {options.rotate_bytes, options.rotate_time.count() * kSecond,
+                                options.budget_bytes},
+                   .keep_secrets = options.keep_secrets});
   if (!spool) return Forward(spool);
-  return std::make_unique<SpooledRecording>(std::move(*spool), codec, options.version, *node);
+  // A connection may keep the spool beyond the recording, and the spool needs the list.
+  const auto owned =
+      std::make_shared<OwnedSpool>(OwnedSpool{std::move(protocols), std::move(*spool)});
+  return std::make_unique<SpooledRecording>(std::shared_ptr<Spool>(owned, owned->spool.get()),
+                                            **protocol, version, *node);
 }
 
 }  // namespace wiretape

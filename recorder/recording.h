@@ -33,6 +33,10 @@ class Recording {
     std::chrono::seconds rotate_time{0};
     uint64_t budget_bytes = 0;
     bool keep_secrets = false;
+
+    // The path of a .wire file, which the trace then carries. For a protocol of your own,
+    // `protocol` may be left out, and `version` for the newest.
+    std::string schema;
   };
 
   enum class Channel : uint8_t {

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include <filesystem>
+#include <fstream>
 #include <thread>
 
 #include "core/base/random.h"
@@ -113,6 +114,23 @@ TEST_F(RecordingTest, AMessageOverTheLimitBecomesAGap) {
 TEST_F(RecordingTest, ARoleMustBeTheProtocols) {
   options_.node = "server:1";
   EXPECT_THAT(Recording::Start(options_).error().message, HasSubstr("worker, gateway, client"));
+}
+
+TEST(RecordingOfASchemaTest, TheTraceCarriesItAndHasItsSecretsBlanked) {
+  const std::string schema = testing::TempDir() + "own.wire";
+  const std::string path = testing::TempDir() + "own.wtape";
+  std::ofstream(schema) << "protocol own\nversions 1 2\nmessage login id 1 { pin: u8 @secret }\n";
+  const auto recording =
+      Recording::Start({.path = path, .node = "server:s", .schema = schema}).value();
+  recording->Connect({.node = "client:c"}).value()->Received(Buffer{1, 77});
+  ASSERT_TRUE(recording->Stop());
+
+  TraceReader reader(Input::Open(path).value());
+  const std::vector<OwnedRecord> records = ReadAll(reader).value();
+  const Record login = records.at(1).view();
+  EXPECT_EQ(ToHex(login.payload), "0100");
+  EXPECT_EQ(login.link->version, 2);
+  EXPECT_EQ(login.link->schema->name, "own.wire");
 }
 
 }  // namespace

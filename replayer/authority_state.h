@@ -39,11 +39,17 @@ struct Decision {
   std::optional<EntityId> entity;
   Effect effect = Effect::kApplied;
   std::string_view reason;        // A string that lasts for ever.
-  std::optional<uint32_t> epoch;  // The message's, in protocols that have one.
+  std::optional<uint64_t> epoch;  // The message's, in protocols that have one.
   std::string_view message;       // Its name; empty if a link's end was the cause.
 };
 
 using Decisions = std::vector<Decision>;
+
+// An epoch in JSON: a number, or a string if JavaScript would round it.
+inline Value EpochValue(std::optional<uint64_t> epoch) {
+  constexpr uint64_t kLargestExact = uint64_t{1} << 53;
+  return epoch > kLargestExact ? Value::Wide(*epoch) : Value(epoch);
+}
 
 // Whether the node ignored the whole message. It is false if nothing was decided.
 inline bool DroppedAll(std::span<const Decision> decisions) {
@@ -56,7 +62,7 @@ inline bool DroppedAll(std::span<const Decision> decisions) {
 struct EntitySnapshot {
   bool held = false;       // If it is false, the other members have their defaults.
   bool authority = false;  // This node simulates the entity, and the others follow it.
-  std::optional<uint32_t> epoch;
+  std::optional<uint64_t> epoch;
   std::optional<EntityId> vehicle;  // What it rides, or is carried in.
   std::optional<EntityId> rider;    // One of those that ride it.
   uint32_t metadata_changes = 0;    // How often a metadata value has changed since the spawn.

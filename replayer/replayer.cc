@@ -73,7 +73,7 @@ Replayer::Nodes::iterator Replayer::NodeOf(const Link& link, int side) {
   }
   if (node != nodes_.end()) return node;
   // A link is connected only by a decoded message, so its protocol is known.
-  const Protocol& protocol = *protocols_.Find(link.protocol);
+  const Protocol& protocol = *protocols_.Of(link);
   return nodes_.emplace(label, Node{link.protocol, make_state_(protocol, link.ends[side])}).first;
 }
 

@@ -34,6 +34,10 @@ struct StateModel {
 
   // Whether a testee must also drop just the messages about entities that the reference drops.
   bool compares_drops = false;
+
+  // In place of `make_state`, for a model that serves many protocols.
+  std::unique_ptr<AuthorityState> (*make_state_for)(const Codec& codec,
+                                                    const Endpoint& node) = nullptr;
 };
 
 // The protocol's own state for the node, which is null if that role holds none. A protocol without

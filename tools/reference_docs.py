@@ -12,7 +12,8 @@ from typing import Any
 RULES_INTRO = """# Rules
 
 An error fails `check`, and a warning does not. [nebula.md](nebula.md) and
-[minecraft.md](minecraft.md) say how traffic is judged. `tools/update_docs.sh` writes this page.
+[minecraft.md](minecraft.md) say how traffic is judged, and [schemas.md](schemas.md#rules) which of
+these a protocol of your own gets. `tools/update_docs.sh` writes this page.
 
 | Rule | Severity | Protocols | Raised when |
 | --- | --- | --- | --- |"""

@@ -7,6 +7,7 @@ wiretape_library(
     srcs = [
         "check.cc",
         "commands.cc",
+        "compat.cc",
         "diff.cc",
         "dump.cc",
         "import.cc",
@@ -37,6 +38,7 @@ wiretape_library(
         "//cli/program",
         "//cli/text",
         "//conformance/check",
+        "//conformance/compat",
         "//conformance/diff",
         "//conformance/reduce",
         "//conformance/report",
@@ -45,6 +47,7 @@ wiretape_library(
         "//core/codec",
         "//core/io",
         "//core/json_lines",
+        "//core/loaded",
         "//core/protocol",
         "//core/record",
         "//core/trace",

@@ -1,5 +1,6 @@
 #include "cli/commands/certify.h"
 
+#include "cli/flags/schema_flag.h"
 #include "cli/flags/testee_flags.h"
 #include "cli/program/console.h"
 #include "cli/program/progress.h"
@@ -56,9 +57,9 @@ class Certify : public Command {
     if (list_) return List(cases);
 
     const std::string command = fmt::format(
-        "{} --seed {}",
+        "{}{} --seed {}",
         linked_ != nullptr ? "certify" : "wiretape certify --testee " + ShellWord(testee_.command),
-        seed_);
+        SchemaFlagsOf(protocols_), seed_);
     ProgressLine progress;
     const auto show = [&](size_t done) {
       progress.Update(done, "case", static_cast<double>(done) / static_cast<double>(cases.size()));
@@ -74,15 +75,16 @@ class Certify : public Command {
     }
     // A report may go to standard output too, and belongs after what was printed.
     std::ignore = FlushOutput();
+    std::vector<std::string> inputs = protocols_.schema_paths();
+    inputs.push_back(known_failures_path_);
     if (!junit_path_.empty()) {
-      const Status written = WriteTextFile(junit_path_, {&known_failures_path_, 1},
-                                           ToJunitXml(std::array{certificate.Junit()}));
+      const Status written =
+          WriteTextFile(junit_path_, inputs, ToJunitXml(std::array{certificate.Junit()}));
       if (!written) return Forward(written);
     }
     if (!html_path_.empty()) {
-      const Status written =
-          WriteTextFile(html_path_, {&known_failures_path_, 1},
-                        RenderPage(Page::kCertificate, ToJson(certificate.PageJson())));
+      const Status written = WriteTextFile(
+          html_path_, inputs, RenderPage(Page::kCertificate, ToJson(certificate.PageJson())));
       if (!written) return Forward(written);
     }
     return certificate.passed() ? Exit::kDone : Exit::kFailed;

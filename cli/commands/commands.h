@@ -8,8 +8,9 @@
 
 namespace wiretape::cli {
 
-// In the order in which `wiretape --help` lists them. Each can be run once.
-std::vector<std::unique_ptr<Command>> AllCommands(const ProtocolList& protocols);
+// In the order in which `wiretape --help` lists them. Each can be run once. Their --schema adds to
+// the list.
+std::vector<std::unique_ptr<Command>> AllCommands(ProtocolList& protocols);
 
 std::unique_ptr<Command> ImportCommand(const ProtocolList& protocols);
 std::unique_ptr<Command> RecordCommand(const ProtocolList& protocols);
@@ -19,6 +20,7 @@ std::unique_ptr<Command> ReplayCommand(const ProtocolList& protocols);
 std::unique_ptr<Command> CheckCommand(const ProtocolList& protocols);
 std::unique_ptr<Command> ProbeCommand(const ProtocolList& protocols);
 std::unique_ptr<Command> DiffCommand(const ProtocolList& protocols);
+std::unique_ptr<Command> CompatCommand(const ProtocolList& protocols);
 std::unique_ptr<Command> ReportCommand(const ProtocolList& protocols);
 std::unique_ptr<Command> TesteeCommand(const ProtocolList& protocols);
 std::unique_ptr<Command> MergeCommand(const ProtocolList& protocols);

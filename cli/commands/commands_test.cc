@@ -110,6 +110,11 @@ TEST_F(ToyCommandsTest, EveryCommandHasATestHere) {
   }
 }
 
+TEST_F(ToyCommandsTest, CompatFindsThatAVersionReadsItself) {
+  EXPECT_THAT(Wiretape("compat toy:1 toy:1"),
+              AllOf(HasSubstr("Spawn"), HasSubstr("compatible: 0 breaks")));
+}
+
 TEST_F(ToyCommandsTest, ImportBlanksThePassword) {
   Wiretape("import good.jsonl -o out.wtape");
   EXPECT_THAT(Wiretape("dump out.wtape"), AllOf(HasSubstr("Alexandra"), HasSubstr("*******")));

@@ -75,10 +75,7 @@ class DiffRecordings : public Command {
     const std::string& role = options_.only_sender;
     if (role.empty()) return {};
     if (options_.compares_final_states) return Fail("--from does not go with --final");
-    const auto has_role = [&](const Protocol& protocol) {
-      return std::ranges::count(protocol.codec.traits().roles, role) > 0;
-    };
-    if (std::ranges::any_of(protocols_, has_role)) return {};
+    if (protocols_.HasRole(role)) return {};
     return Fail("--from: {} is not a role, such as server, client or worker", Quoted(role));
   }
 

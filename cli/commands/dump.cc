@@ -1,9 +1,12 @@
+#include <algorithm>
+
 #include "cli/commands/commands.h"
 #include "cli/flags/selection_flags.h"
 #include "cli/flags/traffic_flags.h"
 #include "cli/program/console.h"
 #include "cli/text/record_text.h"
 #include "core/json_lines/json_lines_writer.h"
+#include "core/protocol/game_values.h"
 #include "core/protocol/record_decoder.h"
 
 namespace wiretape::cli {
@@ -16,7 +19,7 @@ class Dump : public Command {
  private:
   Help Declare(Flags& flags) override {
     traffic_.Declare(flags);
-    DeclareSelection(flags, selection_);
+    DeclareSelection(protocols_, flags, selection_);
     player_.Declare(flags, "Messages about this player or their entities");
     DeclareMessageFilter(protocols_, flags, selection_);
     flags.Switch("--hex", "Show which bytes belong to which field", hex_);
@@ -29,11 +32,16 @@ class Dump : public Command {
     if (Status found = player_.AddTo(selection_, traffic_); !found) return Forward(found);
     const auto traffic = traffic_.Open();
     if (!traffic) return Forward(traffic);
-    if (const std::optional<Window> window = selection_.window()) (*traffic)->Prefer(*window);
+    // The layout of a blob may depend on a spawn that lies before the window.
+    const auto lays_out_blobs = [](const Protocol* protocol) { return protocol->blobs != nullptr; };
+    const std::optional<Window> window = selection_.window();
+    if (window && std::ranges::none_of(protocols_.WithCarried(), lays_out_blobs))
+      (*traffic)->Prefer(*window);
 
     RecordDecoder decoder(protocols_);
     bool matched = false;
     const Status dumped = ForEachRecord(**traffic, [&](const Record& record) {
+      game_values_.Note(record);
       if (IsSelected(record, decoder)) {
         Show(record);
         matched = true;
@@ -52,16 +60,17 @@ class Dump : public Command {
            selection_.MatchesContent(decoder.CodecOf(record), record, decoder.Decode(record));
   }
 
-  void Show(const Record& record) const {
+  void Show(const Record& record) {
     if (json_) {
-      PrintJson(DecodedLine(protocols_, record));
+      PrintJson(DecodedLine(protocols_, record, &game_values_));
     } else {
-      Print(RecordText(protocols_, record, hex_));
+      Print(RecordText(protocols_, record, hex_, &game_values_));
     }
   }
 
   TrafficFlags traffic_{protocols_};
   Selection selection_;
+  GameValues game_values_{protocols_};
   PlayerFlag player_{protocols_};
   bool hex_ = false;
   bool json_ = false;

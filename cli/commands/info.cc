@@ -53,7 +53,7 @@ struct Summary {
   bool has_version_without_blanking() const {
     return std::ranges::any_of(totals.links, [this](const auto& entry) {
       const Link& link = *entry.second.link;
-      const Protocol* protocol = protocols.Find(link.protocol);
+      const Protocol* protocol = protocols.Of(link);
       return protocol != nullptr && RecorderOf(protocol).blanks_by_version &&
              !protocol->codec.Knows(link.version);
     });
@@ -61,6 +61,17 @@ struct Summary {
 
   bool has_times() const { return totals.earliest_ns <= totals.latest_ns; }
 };
+
+// Each once.
+std::vector<const SchemaFile*> SchemasOf(const Totals& totals) {
+  std::vector<const SchemaFile*> schemas;
+  for (const auto& [id, entry] : totals.links) {
+    const SchemaFile* schema = entry.link->schema.get();
+    if (schema != nullptr && std::ranges::count(schemas, schema->hash, &SchemaFile::hash) == 0)
+      schemas.push_back(schema);
+  }
+  return schemas;
+}
 
 Value EndJson(const Endpoint& end) {
   return Value::Object({{"role", end.role}, {"name", end.name}, {"address", end.address}});
@@ -92,6 +103,10 @@ Value ToJsonSummary(const Summary& summary) {
                        {"captured_at", link.captured_at},
                        {"messages", entry.messages},
                        {"bytes", entry.bytes}}));
+  }
+  for (const SchemaFile* schema : SchemasOf(totals)) {
+    if (json.Find("schemas") == nullptr) json.Add("schemas", Value::Array());
+    json.Find("schemas")->Push(Value::Object({{"name", schema->name}, {"text", schema->text}}));
   }
   if (!summary.scanned) return json;
   Value& coverage = json.Add("coverage", Value::Object());
@@ -151,6 +166,8 @@ void PrintSummary(const Summary& summary) {
   if (summary.with_credentials > 0)
     Print(fmt::format("secrets   credentials are in {}\n",
                       Count(summary.with_credentials, "message")));
+  for (const SchemaFile* schema : SchemasOf(totals))
+    Print(fmt::format("schema    {}; --json has its text\n", Printable(schema->name)));
   Print(fmt::format("links     {}{}\n", totals.has_more_links ? "over " : "", totals.links.size()));
   PrintLinks(totals);
   if (!summary.scanned) {

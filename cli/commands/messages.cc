@@ -45,6 +45,8 @@ class ListMessages : public Command {
   }
 
   Result<Exit> Run() override {
+    if (const Protocol* loaded = protocols_.OnlyLoaded(); loaded != nullptr && protocol_.empty())
+      protocol_ = loaded->name();
     if (const auto named = protocols_.Named(protocol_); !named && !protocol_.empty())
       return Forward(named);
     Value messages = Value::Array();
@@ -71,10 +73,10 @@ class ListMessages : public Command {
   }
 
   void List(const Codec& codec, Context context, bool context_matters, Value& messages) {
-    const std::string_view sender =
-        context.from_client ? kClientRole : codec.traits().default_sender;
+    const std::string_view sender = context.from_client ? kClientRole : codec.ServerRole();
     for (const MessageType* type : codec.CatalogFor(context)->types()) {
       if (type->layout == nullptr || (!name_.empty() && type->name != name_)) continue;
+      if (codec.IsOfNewerVersion(*type)) continue;
       const std::optional<std::string> bytes =
           bytes_ ? codec.SpellLayout(context, *type) : std::nullopt;
       if (bytes_ && !bytes) {
@@ -94,8 +96,10 @@ class ListMessages : public Command {
                                        {"peripheral", type->is_peripheral}}));
       if (bytes) listed.Add("bytes", *bytes);
       if (json_) continue;
+      const std::string phase =
+          codec.traits().is_loaded ? "" : fmt::format(", {}", Name(context.phase));
       const std::string place =
-          context_matters ? fmt::format(", {}, from the {}", Name(context.phase), sender) : "";
+          context_matters ? fmt::format("{}, from the {}", phase, sender) : "";
       std::string_view doubt;
       if (type->is_on_trust) doubt = ", on trust";
       if (type->is_unconfirmed) doubt = ", unconfirmed";

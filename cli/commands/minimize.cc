@@ -20,8 +20,8 @@ class MinimizeInput : public Command {
     traffic_.DeclareCapturedAt(flags);
     flags.Text("--rule", "NAME", "The rule that must stay broken", rule_);
     lock_step_.Declare(flags);
-    DeclareEntity(flags, "The entity that must go on breaking it (default: the first that does)",
-                  entity_);
+    DeclareEntity(protocols_, flags,
+                  "The entity that must go on breaking it (default: the first that does)", entity_);
     player_.Declare(flags, "The same for any entity of this player");
     output_.Declare(flags);
     return {"minimize", "Shrink a failing trace to the few records that still fail",

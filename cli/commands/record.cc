@@ -114,11 +114,13 @@ class RecordTraffic : public Command {
       return Fail("give one source: --listen and --upstream, or --interface, or --stdin");
     if (!filter_.empty() && interface_.empty()) return Fail("--filter needs --interface");
     if (proxy_.rewrite_adverts && !is_proxy) return Fail("--rewrite-pong needs --listen");
-    const TrafficHints& hints = traffic_.options.hints;
+    TrafficHints hints = traffic_.options.hints;
+    const Protocol* loaded = protocols_.OnlyLoaded();
+    if (is_proxy && hints.protocol.empty() && loaded != nullptr) hints.protocol = loaded->name();
     if (from_stdin_) return OpenStandardInput(protocols_, hints);
     if (!hints.protocol.empty() && !RecorderOf(protocols_.Find(hints.protocol)).framing) {
-      return Fail("wiretape cannot find the messages of {} in packets; record it with --stdin",
-                  hints.protocol);
+      return Fail("wiretape cannot find the messages of {} in packets; record it with --stdin{}",
+                  hints.protocol, loaded != nullptr ? ", or give its schema a framing" : "");
     }
     if (!is_proxy) return OpenSniffer(protocols_, interface_, filter_, hints);
     if (proxy_.listen.empty() || proxy_.upstream.empty())

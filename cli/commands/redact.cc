@@ -1,3 +1,5 @@
+#include <set>
+
 #include "cli/commands/commands.h"
 #include "cli/flags/trace_output.h"
 #include "cli/program/console.h"
@@ -45,8 +47,7 @@ class Redact : public Command {
     });
     if (!written) return Forward(written);
 
-    const bool same =
-        std::move(before).Finish().findings.keys() == std::move(after).Finish().findings.keys();
+    const bool same = KeysOf(std::move(before).Finish()) == KeysOf(std::move(after).Finish());
     if (!same) Warn("`check` finds something else in the result than in the input");
     if (has_borrowed_layouts) {
       Warn("with --read-as, text stays wherever the borrowed layout reads it as numbers");
@@ -59,6 +60,16 @@ class Redact : public Command {
                                    Count(opaque, "record")));
     if (!finished) return Forward(finished);
     return traffic_.exit();
+  }
+
+  // An entity that has a name gets a pseudonym, so only the number of such entities can be
+  // compared.
+  std::multiset<FindingKey> KeysOf(const CheckResult& result) const {
+    const bool keeps_ids = !protocols_.HasNamedEntities();
+    std::multiset<FindingKey> keys;
+    for (const FindingKey& key : result.findings.keys())
+      keys.insert({key.rule, keeps_ids ? key.entity : std::nullopt});
+    return keys;
   }
 
   TrafficFlags traffic_{protocols_};

@@ -34,8 +34,8 @@ class Replay : public Command {
   Help Declare(Flags& flags) override {
     traffic_.Declare(flags);
     flags.Number("--until", "Stop after this record", until_, 0, UINT64_MAX);
-    DeclareEntity(flags, "Tell this entity's story: each message, and what its receiver did",
-                  entity_);
+    DeclareEntity(protocols_, flags,
+                  "Tell this entity's story: each message, and what its receiver did", entity_);
     player_.Declare(flags, "The same for all the entities of this player");
     lock_step_.Declare(flags);
     lock_step_.DeclareKeepGoing(flags);
@@ -104,8 +104,7 @@ class Replay : public Command {
     const auto is_shown = [&](const Value& entity) {
       ++seen;
       if (!tells_a_story()) return !json_ && seen <= kMostEntitiesShown;
-      const Result<EntityId> id = ParseEntity(entity["id"].text());
-      return id && followed_.contains(*id);
+      return followed_.contains(EntityIdNamed(entity["id"].text()));
     };
     const std::string digest = replayer.Report(is_shown, [&](const NodeReport& node) {
       seen = 0;
@@ -150,7 +149,7 @@ class Replay : public Command {
   void PrintSteps(const Record& record, EntityId entity, std::vector<Value> steps) {
     for (Value& step : steps) {
       // A player's story is of several entities.
-      const Codec* codec = protocols_.FindCodec(record.link->protocol);
+      const Codec* codec = protocols_.CodecOf(*record.link);
       if (player_.is_given() && codec != nullptr) step.Add("entity", codec->EntityName(entity));
       Print(json_ ? fmt::format("{}{}", steps_ == 0 ? kStoryStart : ",", ToJson(step))
                   : StoryLine(record, step));

@@ -1,3 +1,5 @@
+#include <map>
+
 #include "cli/commands/commands.h"
 #include "cli/flags/policy_flags.h"
 #include "cli/flags/selection_flags.h"
@@ -27,11 +29,12 @@ class Report : public Command {
     flags
         .Parsed("--entity", "ID", "Also hold this entity's timeline; may be repeated",
                 [this](const std::string& text) -> Status {
-                  const Result<EntityId> entity = ParseEntity(text);
+                  const Result<EntityId> entity = protocols_.EntityNamed(text);
                   if (!entity) return Forward(entity);
                   if (entities_.size() == kMostEntities)
                     return Fail("a page holds at most {} entities", kMostEntities);
                   entities_.push_back(*entity);
+                  if (!ParseEntity(text)) names_[*entity] = text;
                   return {};
                 })
         .repeatable = true;
@@ -61,7 +64,7 @@ class Report : public Command {
     if (Status committed = (*output)->Commit(); !committed) return Forward(committed);
 
     for (const EntityId entity : incident->unknown_entities)
-      Warn(fmt::format("no record concerns entity {}", entity));
+      Warn(fmt::format("no record concerns entity {}", NameOfEntity(entity)));
     if (!(*output)->is_standard_output()) Summarize(*incident);
     return incident->verdict == Verdict::kInconclusive ? Exit::kIncomplete : traffic_.exit();
   }
@@ -82,6 +85,11 @@ class Report : public Command {
     return {};
   }
 
+  std::string NameOfEntity(EntityId entity) const {
+    const auto name = names_.find(entity);
+    return name != names_.end() ? Quoted(name->second) : std::to_string(entity);
+  }
+
   void Summarize(const Incident& incident) const {
     if (json_) {
       PrintJson(Value::Object({{"output", path_},
@@ -98,6 +106,7 @@ class Report : public Command {
   PolicyFlags policy_{protocols_};
   std::string path_;
   std::vector<EntityId> entities_;
+  std::map<EntityId, std::string> names_;  // Of those that are no numbers.
   bool json_ = false;
 };
 

@@ -15,7 +15,7 @@ class SliceInput : public Command {
  private:
   Help Declare(Flags& flags) override {
     traffic_.Declare(flags);
-    DeclareSelection(flags, selection_);
+    DeclareSelection(protocols_, flags, selection_);
     player_.Declare(flags, "Messages about this player or their entities");
     output_.Declare(flags);
     return {"slice", "Cut out some records, with the context that they need",

@@ -52,7 +52,7 @@ TEST_F(FlagsTest, ADurationIsAtLeastAMillisecond) {
 
 TEST_F(FlagsTest, RecordsAreNumbersAndRangesWithOpenEnds) {
   Selection selection;
-  DeclareSelection(flags_, selection);
+  DeclareSelection(toy::Protocols(), flags_, selection);
   EXPECT_EQ(Set("--records", "3,10..20, 500.."), "");
   EXPECT_THAT(selection.records, ElementsAre(Pair(3, 3), Pair(10, 20), Pair(500, UINT64_MAX)));
   EXPECT_THAT(Set("--records", "20..10"), HasSubstr("is not a record number"));
@@ -60,7 +60,7 @@ TEST_F(FlagsTest, RecordsAreNumbersAndRangesWithOpenEnds) {
 
 TEST_F(FlagsTest, ATimeWithAPlusCountsFromTheFirstRecord) {
   Selection selection;
-  DeclareSelection(flags_, selection);
+  DeclareSelection(toy::Protocols(), flags_, selection);
   EXPECT_EQ(Set("--time", "+1.5.."), "");
   EXPECT_EQ(selection.earliest.ns, 1500 * kMillisecond);
   EXPECT_TRUE(selection.earliest.after_first_record);

@@ -24,6 +24,7 @@ Result<const Record*> ReportedTraffic::Next() {
     last_version_ = record.link->version;
     NoteVersion(*record.link);
   }
+  if (record.link->schema != last_schema_) NoteSchema(*record.link);
   if (hints_.version != 0 && record.link->version != hints_.version) NoteContradiction(record);
   ++records_;
   return next;
@@ -54,7 +55,7 @@ void ReportedTraffic::NoteLoss(const Record& record) {
 }
 
 void ReportedTraffic::NoteVersion(const Link& link) {
-  const Codec* codec = protocols_.FindCodec(link.protocol);
+  const Codec* codec = protocols_.CodecOf(link);
   if (codec == nullptr || codec->Knows(link.layout_version())) return;
   WarnOnce(link.version == 0
                ? fmt::format("a {} link does not show its version, so its messages stay opaque; "
@@ -63,6 +64,14 @@ void ReportedTraffic::NoteVersion(const Link& link) {
                : fmt::format("{} {} is not a known version, so its messages stay opaque; "
                              "--read-as names a version to read it as",
                              link.protocol, link.version));
+}
+
+void ReportedTraffic::NoteSchema(const Link& link) {
+  last_schema_ = link.schema;
+  const std::string problem = protocols_.ProblemWithSchemaOf(link);
+  if (problem.empty()) return;
+  incomplete_ = true;
+  WarnOnce(fmt::format("the schema that it carries cannot be used; pass --schema: {}", problem));
 }
 
 void ReportedTraffic::NoteContradiction(const Record& record) {

@@ -35,6 +35,7 @@ class ReportedTraffic : public RecordFilter {
  private:
   void NoteLoss(const Record& record);
   void NoteVersion(const Link& link);
+  void NoteSchema(const Link& link);
   void NoteContradiction(const Record& record);
 
   void WarnOnce(const std::string& message);
@@ -48,6 +49,7 @@ class ReportedTraffic : public RecordFilter {
   uint64_t losses_shown_ = 0;
   uint64_t losses_not_shown_ = 0;
   int last_version_ = -1;
+  std::shared_ptr<const SchemaFile> last_schema_;
   int last_contradicting_version_ = 0;
   bool windowed_ = false;
   std::set<std::string> warned_;

@@ -57,8 +57,8 @@ Status ParseTimes(std::string_view range, Selection& selection) {
 Result<std::string_view> KnownMessage(const ProtocolList& protocols, std::string_view name) {
   const auto lower = [](char c) { return std::tolower(static_cast<unsigned char>(c)); };
   std::optional<std::string_view> alike;
-  for (const Protocol& protocol : protocols) {
-    for (const std::string_view known : protocol.codec.MessageNames()) {
+  for (const Protocol* protocol : protocols.WithCarried()) {
+    for (const std::string_view known : protocol->codec.MessageNames()) {
       if (known == name) return known;
       if (std::ranges::equal(known, name, {}, lower, lower)) alike = known;
     }
@@ -86,16 +86,17 @@ Status PlayerFlag::AddTo(Selection& selection, TrafficFlags& traffic) const {
   return {};
 }
 
-Flag& DeclareEntity(Flags& flags, std::string help, std::optional<EntityId>& entity) {
+Flag& DeclareEntity(const ProtocolList& protocols, Flags& flags, std::string help,
+                    std::optional<EntityId>& entity) {
   return flags.Parsed("--entity", "ID", std::move(help), [&](const std::string& text) -> Status {
-    const Result<EntityId> id = ParseEntity(text);
+    const Result<EntityId> id = protocols.EntityNamed(text);
     if (!id) return Forward(id);
     entity = *id;
     return {};
   });
 }
 
-void DeclareSelection(Flags& flags, Selection& selection) {
+void DeclareSelection(const ProtocolList& protocols, Flags& flags, Selection& selection) {
   flags
       .Parsed("--records,--record", "LIST", "Numbers and ranges, such as 3,10..20 or 500..",
               [&](const std::string& list) { return ParseRecords(list, selection); })
@@ -107,7 +108,7 @@ void DeclareSelection(Flags& flags, Selection& selection) {
   flags
       .Parsed("--entity", "ID", "Messages that name this entity",
               [&](const std::string& text) -> Status {
-                const Result<EntityId> id = ParseEntity(text);
+                const Result<EntityId> id = protocols.EntityNamed(text);
                 if (!id) return Forward(id);
                 selection.entities.push_back(*id);
                 return {};

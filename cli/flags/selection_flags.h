@@ -26,9 +26,10 @@ class PlayerFlag {
 };
 
 // --records, --time, --link and --entity.
-void DeclareSelection(Flags& flags, Selection& selection);
+void DeclareSelection(const ProtocolList& protocols, Flags& flags, Selection& selection);
 void DeclareMessageFilter(const ProtocolList& protocols, Flags& flags, Selection& selection);
 
-Flag& DeclareEntity(Flags& flags, std::string help, std::optional<EntityId>& entity);
+Flag& DeclareEntity(const ProtocolList& protocols, Flags& flags, std::string help,
+                    std::optional<EntityId>& entity);
 
 }  // namespace wiretape::cli

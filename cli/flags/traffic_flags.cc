@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "cli/flags/schema_flag.h"
 #include "cli/program/console.h"
 #include "cli/program/progress.h"
 #include "core/base/text.h"
@@ -20,13 +21,30 @@ std::string NameOf(std::span<const std::string> paths) {
 }
 
 void TrafficFlags::Declare(Flags& flags) {
-  flags
-      .Texts("INPUT", "FILE",
-             "A trace, a capture, a ReplayMod recording or JSON Lines; - is standard input", paths)
-      .required = true;
+  Flag& inputs =
+      flags.Parsed("INPUT", "FILE",
+                   "A trace, a capture, a ReplayMod recording or JSON Lines; - is standard input",
+                   [this](const std::string& path) {
+                     AddInput(path);
+                     return Status();
+                   });
+  inputs.required = true;
+  inputs.repeatable = true;
   DeclareHints(flags);
   DeclareReadAs(flags);
   DeclareKeys(flags);
+}
+
+// The flags that follow may name a message, a role or an entity of a schema that it carries.
+void TrafficFlags::AddInput(const std::string& path) {
+  constexpr size_t kInputsToLookInto = 8;
+  paths.push_back(path);
+  std::error_code ignored;
+  if (paths.size() > kInputsToLookInto || path == "-" ||
+      !std::filesystem::is_regular_file(path, ignored)) {
+    return;
+  }
+  if (Result<Input> input = Input::Open(path)) LoadFirstSchemas(protocols_, std::move(*input));
 }
 
 void TrafficFlags::DeclareHints(Flags& flags) {
@@ -55,8 +73,8 @@ void TrafficFlags::DeclareReadAs(Flags& flags) {
       "--read-as", "VERSION", "Read a version that has no layouts with those of this one",
       [this](const std::string& text) -> Status {
         const int version = ParseNumber<int>(text).value_or(0);
-        const auto knows = [&](const Protocol& protocol) { return protocol.codec.Knows(version); };
-        if (std::ranges::none_of(protocols_, knows)) {
+        const auto knows = [&](const Protocol* protocol) { return protocol->codec.Knows(version); };
+        if (std::ranges::none_of(protocols_.WithCarried(), knows)) {
           return Fail("{} is not a version with layouts; `wiretape messages --json` lists them",
                       Quoted(text));
         }
@@ -93,19 +111,16 @@ void TrafficFlags::DeclareKeys(Flags& flags) {
 }
 
 void TrafficFlags::DeclareCapturedAt(Flags& flags) {
-  flags.Parsed("--captured-at", "ROLE:NAME", "The node at which the traffic was captured",
-               [this](const std::string& node) -> Status {
-                 const std::string_view role = Split(node, ':').front();
-                 const auto has_role = [&](const Protocol& protocol) {
-                   return std::ranges::count(protocol.codec.traits().roles, role) > 0;
-                 };
-                 if (!node.contains(':') || node.size() > kMaxNameBytes ||
-                     std::ranges::none_of(protocols_, has_role)) {
-                   return Fail("{} is not a node's role and name, such as worker:1", Quoted(node));
-                 }
-                 options.captured_at = node;
-                 return {};
-               });
+  flags.Parsed(
+      "--captured-at", "ROLE:NAME", "The node at which the traffic was captured",
+      [this](const std::string& node) -> Status {
+        const std::string_view role = Split(node, ':').front();
+        if (!node.contains(':') || node.size() > kMaxNameBytes || !protocols_.HasRole(role)) {
+          return Fail("{} is not a node's role and name, such as worker:1", Quoted(node));
+        }
+        options.captured_at = node;
+        return {};
+      });
 }
 
 Result<std::unique_ptr<RecordSource>> TrafficFlags::OpenQuietly(
@@ -146,6 +161,7 @@ Result<std::unique_ptr<RecordSource>> TrafficFlags::OpenPass(std::span<const std
 std::vector<std::string> TrafficFlags::files() const {
   std::vector<std::string> all = paths;
   if (!key_path_.empty()) all.push_back(key_path_);
+  std::ranges::copy(protocols_.schema_paths(), std::back_inserter(all));
   return all;
 }
 
@@ -203,7 +219,7 @@ std::string TrafficFlags::CommandFor(std::string_view command,
                                      std::span<const std::string> some) const {
   std::string line = fmt::format("wiretape {}", command);
   for (const std::string& path : some) line += " " + ShellPath(path);
-  return line + given_flags_;
+  return line + SchemaFlagsOf(protocols_) + given_flags_;
 }
 
 }  // namespace wiretape::cli

@@ -55,6 +55,7 @@ class TrafficFlags {
   TrafficOptions options;
 
  private:
+  void AddInput(const std::string& path);
   void DeclareReadAs(Flags& flags);
   void DeclareKeys(Flags& flags);
 

@@ -13,8 +13,14 @@ DATA = {
     "diff_test.py": ["//tools:run_trace_test.sh"],
     "docs_test.py": [
         "//:manual",
+        "//examples:files",
         "//testees/python:files",
         "//tools:reference_docs.py",
+    ],
+    "redis_test.py": ["//examples:files"],
+    "schema_test.py": [
+        "//examples:files",
+        "//tools:run_compat_test.sh",
     ],
     "unchecked_test.py": ["//tools:run_conformance_test.sh"],
 }
@@ -29,6 +35,7 @@ TAGS = {
     ],
     "record_production_test.py": ["threads"],
     "record_proxy_test.py": ["threads"],
+    "redis_test.py": ["no-sandbox"],
 }
 
 [

@@ -17,8 +17,15 @@ JAVA_CAPTURE = CORPORA / "java/captures/scripted-1.21.4-ipv6.pcapng"
 
 
 def commands_in(page):
-    """Each command of a page's shell blocks, with the lines that the page shows for it."""
-    for kind, block in re.findall(r"^```(sh|console)\n(.*?)^```", page.read_text(), re.M | re.S):
+    """Each command of a page's shell blocks, with the lines that the page shows for it.
+
+    A block of a schema that names a file stands for the command that adds it to that file.
+    """
+    blocks = re.findall(r"^```(sh|console|wire \S+)\n(.*?)^```", page.read_text(), re.M | re.S)
+    for kind, block in blocks:
+        if kind.startswith("wire"):
+            yield f"echo {shlex.quote(block)} >> {kind.split()[1]}", []
+            continue
         for part in re.split(r"^\$ " if kind == "console" else r"\n", block, flags=re.M):
             if part.strip():
                 command, *shown = part.splitlines()
@@ -28,7 +35,7 @@ def commands_in(page):
 class DocsTest(LiveCase):
     def setUp(self):
         super().setUp()
-        for name in "corpora", "testees":
+        for name in "corpora", "examples", "testees":
             (self.folder / name).symlink_to(Path(name).resolve())
         self.run_tool("import", JAVA_CAPTURE, "-o", "known-good.wtape")
 
@@ -86,13 +93,15 @@ class DocsTest(LiveCase):
         for page in PAGES:
             for command, shown in commands_in(page):
                 with self.subTest(page=page, command=command):
-                    if re.match(r"wiretape |echo |\./bazelw run //cli:wiretape ", command):
+                    if re.match(r"wiretape |echo |python3 |\./bazelw run //cli:wiretape ", command):
                         self.run_shown(command, shown)
                         ran += 1
                     else:
                         # .ci/run runs these, which Bazel cannot do from inside a test.
                         self.assertRegex(command, r"^(\./bazelw test |tools/package.sh|sudo apt )")
         self.assertGreater(ran, 20)
+        finished = Path("examples/outpost/v1.wire").read_text()
+        self.assertEqual((self.folder / "outpost.wire").read_text(), finished + "\n")
 
     def test_every_command_has_an_example_that_runs(self):
         for name in "incident", "crashed", "worker1", "worker2", "gateway", "before", "after":

@@ -22,6 +22,8 @@ std::string Describe(const Inspection& inspection, ByteView bytes) {
   }
   if (std::string fields = Summarize(inspection.fields); !fields.empty())
     words.push_back(std::move(fields));
+  if (!inspection.game.is_null())
+    words.push_back(fmt::format("game={{{}}}", Summarize(inspection.game)));
   if (inspection.fields.is_null() && !bytes.empty())
     words.push_back(fmt::format("<{}>", Count(bytes.size(), "byte")));
   if (!inspection.tail.empty())
@@ -31,6 +33,18 @@ std::string Describe(const Inspection& inspection, ByteView bytes) {
                                 Printable(inspection.problem.ToString())));
   }
   return Join(words, " ");
+}
+
+// An id that is bytes shows only by its size among the fields, so it is added behind them.
+std::string NameOfSubject(const ProtocolList& protocols, const Record& record,
+                          std::string_view description) {
+  const Codec* codec = protocols.CodecOf(*record.link);
+  if (codec == nullptr || !codec->traits().has_named_entities) return "";
+  Arena arena;
+  const std::optional<EntityId> subject =
+      codec->Decode(record.context(), record.payload, arena).subject();
+  const std::string name = subject ? codec->EntityName(*subject) : "";
+  return description.contains(name) ? "" : fmt::format(" (entity {})", name);
 }
 
 std::string HexRows(ByteView payload, size_t offset, size_t size, std::string_view label) {
@@ -78,12 +92,15 @@ std::string RecordHeading(const Record& record) {
                                record.delivery == Delivery::kSequenced ? "~>" : ">", to));
 }
 
-std::string RecordText(const ProtocolList& protocols, const Record& record, bool hex) {
+std::string RecordText(const ProtocolList& protocols, const Record& record, bool hex,
+                       GameValues* game) {
   if (record.is_message()) {
-    const Inspection inspection =
+    Inspection inspection =
         InspectRecord(protocols, record, hex ? Codec::Detail::kSpans : Codec::Detail::kLabels);
-    std::string text =
-        fmt::format("{} {}\n", RecordHeading(record), Describe(inspection, record.payload));
+    if (game != nullptr) game->AddTo(record, inspection);
+    const std::string description = Describe(inspection, record.payload);
+    std::string text = fmt::format("{} {}{}\n", RecordHeading(record), description,
+                                   NameOfSubject(protocols, record, description));
     if (hex) AppendHexDump(inspection, record.payload, text);
     return text;
   }

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "core/protocol/game_values.h"
 #include "core/protocol/protocol_list.h"
 #include "core/record/record.h"
 
@@ -12,6 +13,7 @@ namespace wiretape::cli {
 std::string RecordHeading(const Record& record);
 
 // One line. With `hex`, it is followed by one for each field, with its offset and bytes.
-std::string RecordText(const ProtocolList& protocols, const Record& record, bool hex = false);
+std::string RecordText(const ProtocolList& protocols, const Record& record, bool hex = false,
+                       GameValues* game = nullptr);
 
 }  // namespace wiretape::cli

@@ -23,7 +23,8 @@ std::vector<Value> StorySteps(EntityId entity, const Record& record, const Messa
   };
   for (const auto& [node, decision] : decisions) {
     if (decision.entity == entity)
-      add(decision.message, node, decision.epoch, Name(decision.effect), decision.reason);
+      add(decision.message, node, EpochValue(decision.epoch), Name(decision.effect),
+          decision.reason);
   }
   if (steps.empty() && message != nullptr && message->Names(entity)) {
     add(message->name(), record.to().Label(), {}, {},
@@ -36,7 +37,8 @@ std::string StoryLine(const Record& record, const Value& step) {
   std::string what = step["message"].is_null() ? "(link ends), at " + Printable(step["node"].text())
                                                : step["message"].text();
   if (!step["entity"].is_null()) what += " of " + step["entity"].text();
-  if (!step["epoch"].is_null()) what += fmt::format(" epoch {}", step["epoch"].integer());
+  if (const Value& epoch = step["epoch"]; !epoch.is_null())
+    what += " epoch " + (epoch.is_string() ? epoch.text() : std::to_string(epoch.integer()));
   const std::string& reason = step["reason"].text();
   if (step["effect"].is_null())
     return fmt::format("{} {}: {}\n", RecordHeading(record), what, reason);

@@ -29,11 +29,10 @@ inline constexpr Rule kWrongKeyType{"entity/wrong-key-type", Severity::kWarning,
 inline constexpr Rule kUnknownLinkType{"entity/unknown-link-type", Severity::kWarning,
                                        "A link has a type above 2."};
 
-inline constexpr std::array kRules = {&kRepeatedKey,         &kKeyChangedType,
-                                      &kWrongKeyType,        &minecraft::kUnlistedPacket,
-                                      &kUnknownLinkType,     &minecraft::kUnknownEntity,
-                                      &minecraft::kIdInUse,  &minecraft::kRidingCycle,
-                                      &minecraft::kNotFinite};
+inline constexpr std::array kRules = {
+    &kRepeatedKey,         &kKeyChangedType, &kWrongKeyType,       &minecraft::kUnlistedPacket,
+    &kUnknownLinkType,     &kUnknownEntity,  &minecraft::kIdInUse, &minecraft::kRidingCycle,
+    &minecraft::kNotFinite};
 
 // The rules for one input. `findings` must outlive them.
 std::unique_ptr<Rules> MakeRules(Findings& findings, const minecraft::RuleLimits& limits);

@@ -49,9 +49,9 @@ class BedrockRulesTest : public testing::Test {
 
 TEST_F(BedrockRulesTest, EveryRuleHasAnInputThatPassesAndOneThatBreaksIt) {
   rules_.ExpectEveryRule(std::vector<RuleExample>{
-      {minecraft::kUnknownEntity, {Start()}, Data(1), Data(5), "1"},
-      {minecraft::kUnknownEntity, {Start()}, Remove(-1), Remove(9), "1"},
-      {minecraft::kUnknownEntity,
+      {kUnknownEntity, {Start()}, Data(1), Data(5), "1"},
+      {kUnknownEntity, {Start()}, Remove(-1), Remove(9), "1"},
+      {kUnknownEntity,
        {Start(), Actor(5), Remove(-5)},
        AtSecond(4, Data(5)),
        AtSecond(5, Data(5)),

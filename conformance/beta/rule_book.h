@@ -35,11 +35,10 @@ inline constexpr Rule kBadStance{
     "entity/stance-out-of-range", Severity::kWarning,
     "A player's eyes are not between 0.1 and 1.65 blocks above the feet."};
 
-inline constexpr std::array kRules = {&kUnknownPacket,      &kHalfSentinel,
-                                      &kSentinelOnFoot,     &kSentinelOutOfStep,
-                                      &kBadStance,          &minecraft::kUnknownEntity,
-                                      &minecraft::kIdInUse, &minecraft::kIndexChangedType,
-                                      &minecraft::kTooFast};
+inline constexpr std::array kRules = {
+    &kUnknownPacket,     &kHalfSentinel,  &kSentinelOnFoot,     &kSentinelOutOfStep,
+    &kBadStance,         &kUnknownEntity, &minecraft::kIdInUse, &minecraft::kIndexChangedType,
+    &minecraft::kTooFast};
 
 // The rules for one input. `findings` must outlive them.
 std::unique_ptr<Rules> MakeRules(Findings& findings, const minecraft::RuleLimits& limits);

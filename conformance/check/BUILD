@@ -10,17 +10,21 @@ wiretape_library(
         "decode_ahead.cc",
         "expectation.cc",
         "findings.cc",
+        "misreading.cc",
         "rule_catalog.cc",
     ],
     hdrs = [
         "checker.h",
         "codec_rules.h",
         "decode_ahead.h",
+        "deferred_checks.h",
         "expectation.h",
         "findings.h",
+        "misreading.h",
         "rule_book.h",
         "rule_catalog.h",
         "rule_memory.h",
+        "shared_rules.h",
     ],
     linkopts = ["-pthread"],
     deps = [
@@ -30,6 +34,7 @@ wiretape_library(
         "//core/protocol",
         "//core/record",
         "//core/value",
+        "//core/wire",
     ],
 )
 
@@ -55,6 +60,7 @@ wiretape_test(
         "checker_test.cc",
         "codec_rules_test.cc",
         "decode_ahead_test.cc",
+        "misreading_test.cc",
         "rule_catalog_test.cc",
         "rule_memory_test.cc",
     ],
@@ -62,6 +68,7 @@ wiretape_test(
     deps = [
         ":check",
         ":testing",
+        "//core/loaded:test_schema",
         "//core/record",
         "//core/testing",
         "//core/wire",

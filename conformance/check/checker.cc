@@ -18,7 +18,9 @@ class NoRules : public Rules {
 };
 
 std::unique_ptr<Rules> MakeRules(const Protocol& protocol, Findings& findings) {
-  return protocol.rules != nullptr ? protocol.rules->make(findings) : std::make_unique<NoRules>();
+  if (protocol.rules == nullptr) return std::make_unique<NoRules>();
+  if (const auto make = protocol.rules->make_for) return make(protocol.codec, findings);
+  return protocol.rules->make(findings);
 }
 
 }  // namespace
@@ -54,30 +56,27 @@ Verdict CheckResult::verdict() const {
 }
 
 Checker::Checker(const ProtocolList& protocols, RulePolicy policy)
-    : protocols_(protocols),
-      result_{Findings(std::move(policy))},
-      decoder_(protocols),
-      codec_rules_(result_.findings) {}
+    : result_{Findings(std::move(policy))}, decoder_(protocols), codec_rules_(result_.findings) {}
 
-Rules& Checker::RulesFor(const Codec& codec) {
+Rules& Checker::RulesFor(const Protocol& protocol) {
   for (const auto& [owner, rules] : rules_) {
-    if (owner == &codec) return *rules;
+    if (&owner->codec == &protocol.codec) return *rules;
   }
-  const Protocol& protocol = *protocols_.Find(codec.name());
-  result_.protocols.emplace_back(protocol.name());
+  if (std::ranges::count(result_.protocols, protocol.name()) == 0)
+    result_.protocols.emplace_back(protocol.name());
   std::ranges::copy(RulesOf(protocol), std::back_inserter(result_.rules));
   SortRules(result_.rules);
 
   std::unique_ptr<Rules> rules = MakeRules(protocol, result_.findings);
   if (last_event_of_every_link_) rules->OnEvent(*last_event_of_every_link_);
-  return *rules_.emplace_back(&codec, std::move(rules)).second;
+  return *rules_.emplace_back(&protocol, std::move(rules)).second;
 }
 
 void Checker::StartRulesAfresh() {
   last_event_of_every_link_.reset();
-  for (auto& [codec, rules] : rules_) {
+  for (auto& [protocol, rules] : rules_) {
     rules->Finish();
-    rules = MakeRules(*protocols_.Find(codec->name()), result_.findings);
+    rules = MakeRules(*protocol, result_.findings);
   }
 }
 
@@ -92,13 +91,13 @@ const Message* Checker::Add(const Record& record) {
 }
 
 void Checker::AddEvent(const Record& record) {
-  const Codec* codec = decoder_.CodecOf(record);
+  const Protocol* protocol = decoder_.ProtocolOf(record);
   result_.ledger.AddEvent(record);
-  if (codec != nullptr) {
-    RulesFor(*codec).OnEvent(record);
+  if (protocol != nullptr) {
+    RulesFor(*protocol).OnEvent(record);
     if (record.kind == RecordKind::kInvalid) {
-      result_.findings.Report(*codec, kBadFraming, std::nullopt, {record.number}, "from {}: {}",
-                              record.from().Label(), AsText(record.payload));
+      result_.findings.Report(protocol->codec, kBadFraming, std::nullopt, {record.number},
+                              "from {}: {}", record.from().Label(), AsText(record.payload));
     }
   } else if (record.starts_another_trace()) {
     StartRulesAfresh();
@@ -113,11 +112,12 @@ void Checker::Add(const Record& record, const Message& message) {
     AddEvent(record);
     return;
   }
-  const Codec* codec = decoder_.CodecOf(record);
+  const Protocol* protocol = decoder_.ProtocolOf(record);
+  const Codec* codec = protocol != nullptr ? &protocol->codec : nullptr;
   const bool has_layouts = result_.ledger.AddMessage(codec, record, message);
   if (!has_layouts) return;
   codec_rules_.Check(*codec, record, message);
-  Rules& rules = RulesFor(*codec);
+  Rules& rules = RulesFor(*protocol);
   for (const Message& unit : message.units()) rules.OnMessage(record, unit);
 }
 

@@ -82,13 +82,12 @@ class Checker {
   void AccountForComparisons();
 
   // Makes them when the protocol first appears.
-  Rules& RulesFor(const Codec& codec);
+  Rules& RulesFor(const Protocol& protocol);
 
-  const ProtocolList& protocols_;
   CheckResult result_;
   RecordDecoder decoder_;
   CodecRules codec_rules_;
-  std::vector<std::pair<const Codec*, std::unique_ptr<Rules>>> rules_;
+  std::vector<std::pair<const Protocol*, std::unique_ptr<Rules>>> rules_;
   // It is kept for the rules of a protocol that first appears after it.
   std::optional<Record> last_event_of_every_link_;
 };

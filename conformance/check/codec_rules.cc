@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "conformance/check/misreading.h"
 #include "core/base/text.h"
 #include "core/value/difference.h"
 
@@ -53,6 +54,11 @@ std::optional<Reading> ReadAs(const Codec& codec, Context written, int reader, B
     return IsRefused(theirs) ? Reading::kFails : Reading::kMisreads;
   }
   if (!IsRefused(theirs) && theirs.outcome == Outcome::kOpaque) return std::nullopt;
+  if (codec.traits().is_loaded && !IsRefused(theirs)) {
+    const Message ours = codec.Decode(written, bytes, arena);
+    how = CompareReadings({written, ours}, {written.At(reader), theirs}).misreading;
+    return how.empty() ? Reading::kAgrees : Reading::kMisreads;
+  }
   const Inspection read = codec.Inspect(written.At(reader), bytes);
   if (IsRefused(theirs)) {
     how = read.problem.ToString();
@@ -113,10 +119,11 @@ void CodecRules::CheckUnit(const Codec& codec, const Record& record, const Messa
 }
 
 void CodecRules::CheckTail(const Codec& codec, const Record& record, const Message& unit) {
-  // A link has its client's version, so only the other end can be ahead of it.
+  // A link of a built-in protocol has its client's version, so only the other end can be ahead.
   Arena arena;
   const Context context = record.context();
-  if (record.to().role == kClientRole && codec.DecodeAsNextVersion(context, unit, arena)) return;
+  const bool may_be_ahead = codec.traits().is_loaded || record.to().role == kClientRole;
+  if (may_be_ahead && codec.DecodeAsNewer(context, unit, arena)) return;
   findings_.Report(codec, kSurplusBytes, unit.subject(), {record.number},
                    "{} has {} that version {} does not know", NameAndSender(record, unit),
                    Count(unit.tail.size(), "byte"), context.version);
@@ -136,9 +143,10 @@ void CodecRules::CheckNeighbour(const Codec& codec, const Record& record, const 
     return;
   }
   ++row.readings[static_cast<size_t>(*reading)];
-  // Servers refuse a peer of another version, so only a client's link can mix two.
-  const bool on_client_link = record.from().role == kClientRole || record.to().role == kClientRole;
-  if (reading != Reading::kAgrees && row.promised && on_client_link) {
+  // The servers of a built-in protocol refuse a server of another version.
+  const bool may_mix_versions = codec.traits().is_loaded || record.from().role == kClientRole ||
+                                record.to().role == kClientRole;
+  if (reading != Reading::kAgrees && row.promised && may_mix_versions) {
     findings_.Report(codec, kReaderDisagrees, unit.subject(), {record.number},
                      "{}: the reader of version {} {}: {}", NameAndSender(record, unit), row.reader,
                      kReadingNames[static_cast<size_t>(*reading)], how);
@@ -160,7 +168,7 @@ std::vector<CodecRules::Neighbour>& CodecRules::NeighboursOf(const Codec& codec,
     const Catalog& catalog = *codec.CatalogFor(context.At(versions[index]));
     // A reader that predates the message skips it, which is neither agreement nor failure.
     const MessageType* theirs = catalog.Find(type.name);
-    if (theirs == nullptr || theirs->layout == nullptr) continue;
+    if (theirs == nullptr || theirs->layout == nullptr || codec.IsOfNewerVersion(*theirs)) continue;
     const Compatibility row{
         .protocol = codec.name(),
         .message = type.name,

@@ -18,6 +18,9 @@ constexpr size_t kBatchRecords = 1024;
 constexpr size_t kBatchBytes = 128 * kKiB;
 constexpr size_t kHugeBatchBytes = 4 * kBatchBytes;
 
+// A few bytes may decode to many fields.
+constexpr size_t kDecodedBatchBytes = 2 * kMiB;
+
 // Enough to keep the rules busy while the reading thread decompresses a chunk.
 constexpr size_t kBatches = 12;
 
@@ -49,8 +52,13 @@ class alignas(128) Batch {
   // Clear keeps the arena's memory for the next records. This gives it back.
   void Release() { arena_ = {}; }
 
-  bool is_huge() const { return bytes_ > kHugeBatchBytes; }
-  bool is_full() const { return size_ == kBatchRecords || bytes_ >= kBatchBytes; }
+  bool is_huge() const {
+    return bytes_ > kHugeBatchBytes || arena_.used_bytes() > 2 * kDecodedBatchBytes;
+  }
+  bool is_full() const {
+    return size_ == kBatchRecords || bytes_ >= kBatchBytes ||
+           arena_.used_bytes() >= kDecodedBatchBytes;
+  }
 
   void VisitAll(DecodedRecordVisitor visit) const {
     for (const auto& [record, message] : std::span(records_).first(size_)) visit(record, message);

@@ -17,7 +17,7 @@ Result<FindingKey> ParseLine(const ProtocolList& protocols, std::string_view lin
   const Result<const Rule*> rule = RuleNamed(protocols, name);
   if (!rule) return Forward(rule);
   if (name.size() == line.size()) return FindingKey{.rule = (*rule)->name};
-  const Result<EntityId> entity = ParseEntity(Trim(line.substr(name.size())));
+  const Result<EntityId> entity = protocols.EntityNamed(Trim(line.substr(name.size())));
   if (!entity) return Forward(entity);
   return FindingKey{.rule = (*rule)->name, .entity = *entity};
 }
@@ -26,8 +26,14 @@ bool Covers(const FindingKey& expected, const FindingKey& found) {
   return expected.rule == found.rule && (!expected.entity || expected.entity == found.entity);
 }
 
-std::string AsLine(const FindingKey& key) {
-  return key.entity ? fmt::format("{} {}", key.rule, *key.entity) : std::string(key.rule);
+// An entity that has a name and no number is called as a finding about it calls it.
+std::string AsLine(const FindingKey& key, const CheckResult& result) {
+  if (!key.entity) return std::string(key.rule);
+  for (const Finding& finding : result.findings.listed()) {
+    if (finding.entity == key.entity && !ParseEntity(finding.entity_name))
+      return fmt::format("{} {}", key.rule, finding.entity_name);
+  }
+  return fmt::format("{} {}", key.rule, *key.entity);
 }
 
 }  // namespace
@@ -51,12 +57,12 @@ std::vector<std::string> Expectation::Mismatches(const CheckResult& result) cons
   for (const FindingKey& expected : expected_) {
     const bool was_found =
         std::ranges::any_of(keys, [&](const FindingKey& found) { return Covers(expected, found); });
-    if (!was_found) mismatches.push_back("expected, but not found: " + AsLine(expected));
+    if (!was_found) mismatches.push_back("expected, but not found: " + AsLine(expected, result));
   }
   for (const FindingKey& found : keys) {
     const bool was_expected = std::ranges::any_of(
         expected_, [&](const FindingKey& expected) { return Covers(expected, found); });
-    if (!was_expected) mismatches.push_back("found, but not expected: " + AsLine(found));
+    if (!was_expected) mismatches.push_back("found, but not expected: " + AsLine(found, result));
   }
   return mismatches;
 }

@@ -31,6 +31,9 @@ class Rules {
 struct RuleBook {
   std::span<const Rule* const> rules;                  // All that its Rules can report.
   std::unique_ptr<Rules> (*make)(Findings& findings);  // Called once for each input.
+
+  // In place of `make`, for rules that serve many protocols.
+  std::unique_ptr<Rules> (*make_for)(const Codec& codec, Findings& findings) = nullptr;
 };
 
 // The rules that hold in every protocol.

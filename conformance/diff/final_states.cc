@@ -33,12 +33,14 @@ class Appearances {
   struct Node {
     uint64_t first_record = 0;
     std::string protocol;
+    std::shared_ptr<const SchemaFile> schema;
   };
 
   void Add(const Record& record, const Codec& codec, const Message& message) {
     for (const Endpoint& end : record.link->ends) {
       const uint64_t node = Hash(AsBytes(end.Label()));
-      if (nodes_.Find(node) == nullptr) nodes_[node] = {record.number, record.link->protocol};
+      if (nodes_.Find(node) == nullptr)
+        nodes_[node] = {record.number, record.link->protocol, record.link->schema};
       for (const Message& unit : message.units()) {
         const bool removes = codec.MessageMarkOf(unit) == MessageMark::kRemove;
         for (const EntityId id : unit.entities) Note(Mix(node, id), record.number, removes);
@@ -80,6 +82,7 @@ NodeRecords RecordsOf(const std::string& label, uint32_t link_id, const Appearan
   auto link = std::make_shared<Link>();
   link->id = link_id;
   link->protocol = node != nullptr ? node->protocol : "";
+  link->schema = node != nullptr ? node->schema : nullptr;
   link->ends = {Endpoint::Labelled(label), Endpoint::Labelled(label)};
 
   std::multimap<uint64_t, OwnedRecord> by_appearance;
@@ -97,7 +100,7 @@ std::vector<OwnedRecord> RecordsOf(const Replayer& replayer, const Appearances& 
   std::vector<NodeRecords> nodes;
   std::vector<std::pair<EntityId, std::string>> reports;
   const auto take = [&](const Value& entity) {
-    reports.emplace_back(ParseEntity(entity["id"].text()).value_or(0), ToJson(entity));
+    reports.emplace_back(EntityIdNamed(entity["id"].text()), ToJson(entity));
     return false;
   };
   replayer.Report(take, [&](const NodeReport& node) {
@@ -143,9 +146,8 @@ class StateSplitter : public Splitter {
     const Value id = report["id"];
     report.Erase("id");
     list_.path = "id";
-    list_.fields.push_back({.bits = ParseEntity(id.text()).value_or(0),
-                            .sort = Field::Sort::kEntity,
-                            .is_subject = true});
+    list_.fields.push_back(
+        {.bits = EntityIdNamed(id.text()), .sort = Field::Sort::kEntity, .is_subject = true});
     if (shows) list_.shown.push_back({"id", id});
     list_.path.clear();
     Add(state, 0, report);

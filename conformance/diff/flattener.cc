@@ -5,6 +5,8 @@
 
 #include "conformance/diff/mix.h"
 #include "core/base/hash.h"
+#include "core/codec/entity_id.h"
+#include "core/wire/reader.h"
 
 namespace wiretape::diff {
 namespace {
@@ -54,7 +56,28 @@ void Flattener::VisitLeaf(std::string_view name, const AnyLeaf& leaf) {
     TakeKey(leaf);
     return;
   }
-  Within(name, [&] { AddLeaf(leaf); });
+  Within(name, [&] {
+    const bool is_blob = blob_ != nullptr && name == blob_->field;
+    if (!is_blob || !AddFieldsOfBlob(*std::exchange(blob_, nullptr))) AddLeaf(leaf);
+  });
+}
+
+bool Flattener::AddFieldsOfBlob(const LaidOutBlob& blob) {
+  Reader reader({}, blob.bytes, arena_);
+  reader.LimitValues(MaxLoadedValues(blob.bytes.size()));
+  void* body = blob.layout->New(arena_);
+  blob.layout->read(reader, body);
+  if (reader.in().failed()) return false;
+  const auto add = [&](std::string_view name, ByteView bytes, const Value& shown) {
+    Within(name, [&] {
+      list_.AddBytes({*at_.node, at_.place}, bytes, /*is_uuid=*/false, [&] { return shown; });
+    });
+  };
+  add(blob.sort, AsBytes(blob.name), blob.name);
+  blob.layout->visit(*this, body);
+  const ByteView tail = reader.in().rest();
+  if (!tail.empty()) add("tail", tail, Value::Hex(tail));
+  return true;
 }
 
 void Flattener::AddLeaf(const AnyLeaf& leaf) {
@@ -63,13 +86,20 @@ void Flattener::AddLeaf(const AnyLeaf& leaf) {
     flat_.has_secret = true;
     return;
   }
+  if (hint() == Hint::kIncidental || hint() == Hint::kReserved) return;
+  if (hint() == Hint::kKind) where.node.meaning = Meaning::kKind;
   const auto show = [&] { return leaf.Show(); };
   if (const LeafNumbers numbers = leaf.numbers(); numbers.kind != LeafNumbers::Kind::kNone) {
     list_.AddNumbers(where, numbers, show);
     return;
   }
   if (const ContentKind kind = leaf.content_kind(); kind != ContentKind::kNumbers) {
-    list_.AddBytes(where, leaf.content(), kind == ContentKind::kUuid, show);
+    const std::string entity = IsEntityMark(where.mark) ? NameInContent(kind, leaf.content()) : "";
+    if (entity.empty()) {
+      list_.AddBytes(where, leaf.content(), kind == ContentKind::kUuid, show);
+    } else {
+      list_.AddNumbers(where, NumbersOf(EntityIdNamed(entity)), show);
+    }
     return;
   }
   thread_local ByteWriter written;

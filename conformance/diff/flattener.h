@@ -8,6 +8,7 @@
 
 #include "conformance/diff/field_tree.h"
 #include "conformance/diff/fields.h"
+#include "core/protocol/game_values.h"
 #include "core/wire/visitor.h"
 
 namespace wiretape::diff {
@@ -34,6 +35,10 @@ class Flattener final : public Visitor {
   Flattener(Context context, Arena& arena, FieldTree& tree, FieldNode& message, FlatMessage& flat,
             std::optional<uint32_t> only_item);
 
+  // The message's blob is then listed by its fields, if it fits its layout. It must outlive the
+  // walk.
+  void LayOut(const LaidOutBlob& blob) { blob_ = &blob; }
+
   void Object(std::string_view name, Action describe) override;
   void Tuple(std::string_view name, Action describe) override { Object(name, describe); }
 
@@ -58,6 +63,8 @@ class Flattener final : public Visitor {
   // Goes into a member, or into the next item if the name is empty, unless that is ignored.
   void Within(std::string_view name, auto describe);
   void AddLeaf(const AnyLeaf& leaf);
+  // Returns whether the blob fits its layout.
+  bool AddFieldsOfBlob(const LaidOutBlob& blob);
   void TakeKey(const AnyLeaf& leaf);
   void VisitPlainItems(const AnyList& list);
   void VisitKeyedItems(const AnyList& list);
@@ -71,6 +78,7 @@ class Flattener final : public Visitor {
   std::optional<uint32_t> only_item_;
   Position at_;
   ItemKey* key_ = nullptr;
+  const LaidOutBlob* blob_ = nullptr;
   bool has_unnumbered_item_ = false;  // The next item's index is no part of its path.
 };
 

@@ -38,7 +38,7 @@ uint64_t KindOf(const Link& link) {
     if (subject == nullptr) continue;
     const Entity* entity = connection.Find(SpaceOf(subject->sort), subject->bits);
     if (entity == nullptr) continue;
-    for (const Lane& lane : entity->lanes) __builtin_prefetch(&lane.last);
+    for (const Lane& lane : entity->lanes) __builtin_prefetch(static_cast<const void*>(&lane.last));
     __builtin_prefetch(&entity->last_use);
   }
 }
@@ -71,7 +71,7 @@ Side::Side(RecordSource& source, Splitter& splitter, LookAhead look_ahead, std::
   __builtin_prefetch(&furthest.place);
   const Lane* lane = statements_[2 * kStep].lane;
   if (lane != nullptr) {
-    __builtin_prefetch(&lane->first);
+    __builtin_prefetch(static_cast<const void*>(&lane->first));
     __builtin_prefetch(&lane->disagreements);
   }
   const Statement& nearest = statements_[kStep];
@@ -120,16 +120,16 @@ void Side::AddMessage(OwnedRecord& owned, std::span<const StatementFields> state
   const Record record = owned.view();
   if (statements.size() > 1) PrefetchSubjects(ConnectionOf(*record.link), statements);
   const bool is_wanted = only_sender_.empty() || record.from().role == only_sender_;
-  bool is_kept = false;
+  // The other end's spawns still say which entity is which.
+  const auto counts = [is_wanted](const StatementFields& fields) {
+    return is_wanted || (fields.mark != MessageMark::kNone && FirstSubject(fields.own) != nullptr);
+  };
+  if (std::ranges::none_of(statements, counts)) return;
+  held_bytes_ += BytesOf(records_.emplace_back(std::move(owned)));
   for (const StatementFields& fields : statements) {
-    // The other end's spawns still say which entity is which.
-    if (!is_wanted && (fields.mark == MessageMark::kNone || FirstSubject(fields.own) == nullptr))
-      continue;
-    if (!is_kept) held_bytes_ += BytesOf(records_.emplace_back(std::move(owned)));
-    is_kept = true;
-    AddStatement(record, fields).is_context = !is_wanted;
+    if (counts(fields)) AddStatement(record, fields).is_context = !is_wanted;
   }
-  if (is_kept && is_wanted) ++messages_;
+  if (is_wanted) ++messages_;
 }
 
 void Side::Settle(Statement& statement) {

@@ -15,11 +15,15 @@ namespace {
 class MessageSplitter : public Splitter {
  public:
   MessageSplitter(const ProtocolList& protocols, FieldTree& tree, bool has_tolerance)
-      : decoder_(protocols), tree_(tree), flat_{FieldList(has_tolerance)} {}
+      : decoder_(protocols),
+        game_values_(protocols),
+        tree_(tree),
+        flat_{FieldList(has_tolerance)} {}
 
   void Split(const Record& record, FunctionRef<void(const StatementFields&)> visit) override {
     // What precedes a login only says where the client dialled, or asks for the server's status.
     if (record.phase == Phase::kHandshaking || record.phase == Phase::kStatus) return;
+    game_values_.Note(record);
     const std::span<const Message> units = decoder_.Decode(record).units();
     for (uint32_t part = 0; part < units.size(); ++part) {
       const Message& unit = units[part];
@@ -41,7 +45,7 @@ class MessageSplitter : public Splitter {
 
  private:
   FieldNode& NodeOf(const Record& record, const Message& unit) {
-    if (unit.type == nullptr) return tree_.Message(decoder_.CodecOf(record), kUnknownMessage);
+    if (unit.type == nullptr) return tree_.Message(decoder_.CodecOf(record), kNameOfUnknown);
     FieldNode*& node = nodes_[unit.type];
     if (node == nullptr) node = &tree_.Message(decoder_.CodecOf(record), unit.name());
     return *node;
@@ -61,6 +65,8 @@ class MessageSplitter : public Splitter {
     }
     arena_.Reset();
     Flattener flattener(record.context(), arena_, tree_, node, flat_, only_item);
+    const std::optional<LaidOutBlob> blob = game_values_.BlobIn(record, unit);
+    if (blob) flattener.LayOut(*blob);
     // A job that does not fill the struct leaves it as it is.
     unit.type->layout->visit(flattener, const_cast<void*>(unit.body));
     if (!unit.tail.empty()) AddBytes(node, "tail", unit.tail);
@@ -117,6 +123,7 @@ class MessageSplitter : public Splitter {
   }
 
   RecordDecoder decoder_;
+  GameValues game_values_;
   FieldTree& tree_;
   std::unordered_map<const MessageType*, FieldNode*> nodes_;
   Arena arena_;

@@ -15,7 +15,7 @@
 namespace wiretape::diff {
 
 // What a message is called if its id or its version is not known.
-constexpr std::string_view kUnknownMessage = "unknown";
+constexpr std::string_view kNameOfUnknown = "unknown";
 
 // Which of a record's statements is meant.
 struct PlaceInRecord {

@@ -127,7 +127,7 @@ void Witness::NoteLoneMessage(int side, const Statement& statement, const Lane& 
   if (statement.is_context) return;
   const std::optional<uint64_t> last_agreed =
       other.after_agreement > 0 ? other.after_agreement - 1 : last_paired_[1 - side];
-  const bool is_unknown = statement.is_opaque() && NameOf(statement) == kUnknownMessage;
+  const bool is_unknown = statement.is_opaque() && NameOf(statement) == kNameOfUnknown;
   differences_.Add({.change = side == 0 ? Change::kMissingMessage : Change::kExtraMessage,
                     .message = NameOf(statement),
                     .is_doubtful = is_unknown || FollowsLoss(1 - side, other)},

@@ -62,7 +62,7 @@ class JavaRules : public minecraft::LinkRules {
 
   const Rule* RuleFor(Anomaly::Kind kind) const override {
     // Unlike in the other editions, this does not wait for a login.
-    if (kind == Anomaly::kUnknownEntity && !has_lost_packets()) return &minecraft::kUnknownEntity;
+    if (kind == Anomaly::kUnknownEntity && !has_lost_packets()) return &kUnknownEntity;
     return LinkRules::RuleFor(kind);
   }
 
@@ -104,7 +104,7 @@ class JavaRules : public minecraft::LinkRules {
   }
 
   void ReportOldestPartner() {
-    Report(minecraft::kUnknownEntity, awaited_.front().entity, {awaited_.front().record},
+    Report(kUnknownEntity, awaited_.front().entity, {awaited_.front().record},
            "set_passengers names an entity that is not live");
     awaited_.pop_front();
   }

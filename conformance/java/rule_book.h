@@ -47,22 +47,13 @@ inline constexpr Rule kPlayerWithoutInfo{
     "entity/player-without-info", Severity::kWarning,
     "A player spawns whom no player_info has added, and so stays invisible."};
 
-inline constexpr std::array kRules = {&kBundleTooLong,
-                                      &kBundleNotClosed,
-                                      &kRepeatedIndex,
-                                      &kWrongIndexType,
-                                      &kUnknownIndex,
-                                      &kUnknownType,
-                                      &kBadPassengers,
-                                      &kPlayerWithoutInfo,
-                                      &minecraft::kUnlistedPacket,
-                                      &minecraft::kUnknownEntity,
-                                      &minecraft::kIdInUse,
-                                      &minecraft::kUuidInUse,
-                                      &minecraft::kRidingCycle,
-                                      &minecraft::kNotFinite,
-                                      &minecraft::kIndexChangedType,
-                                      &minecraft::kTooFast};
+inline constexpr std::array kRules = {
+    &kBundleTooLong,          &kBundleNotClosed,      &kRepeatedIndex,
+    &kWrongIndexType,         &kUnknownIndex,         &kUnknownType,
+    &kBadPassengers,          &kPlayerWithoutInfo,    &minecraft::kUnlistedPacket,
+    &kUnknownEntity,          &minecraft::kIdInUse,   &minecraft::kUuidInUse,
+    &minecraft::kRidingCycle, &minecraft::kNotFinite, &minecraft::kIndexChangedType,
+    &minecraft::kTooFast};
 
 // The rules for one input. `findings` must outlive them.
 std::unique_ptr<Rules> MakeRules(Findings& findings, const minecraft::RuleLimits& limits);

@@ -64,7 +64,7 @@ TEST_F(JavaRulesTest, EveryRuleHasAnInputThatPassesAndOneThatBreaksIt) {
       {kBadPassengers, {Mob(5), Mob(6)}, Ride(5, "6"), Ride(5, "6,6"), "2"},
       {kPlayerWithoutInfo, {Login(), Listed(7)}, Mob(5, kPlayer, 7), Mob(5, kPlayer, 8), "2"},
       {minecraft::kUnlistedPacket, {}, In(775, KeepAlive()), In(775, "'hex':'f403010203'"), "0"},
-      {minecraft::kUnknownEntity, {}, Mob(5), Packet("entity_look", "'entity_id':5"), "0"},
+      {kUnknownEntity, {}, Mob(5), Packet("entity_look", "'entity_id':5"), "0"},
       {minecraft::kIdInUse, {Mob(5)}, Mob(6), Mob(5), "0 1"},
       {minecraft::kUuidInUse, {Mob(5, 0, 7)}, Mob(6, 0, 8), Mob(6, 0, 7), "0 1"},
       {minecraft::kRidingCycle,

@@ -15,14 +15,10 @@
 #include <utility>
 
 #include "conformance/check/rule_book.h"
+#include "conformance/check/shared_rules.h"
 #include "replayer/minecraft/client_state.h"
 
 namespace wiretape::minecraft {
-
-// The client ignores the packet, so the update is lost. Usually the spawn was never sent, and the
-// player cannot see an entity that the server simulates.
-inline constexpr Rule kUnknownEntity{"entity/unknown-id", Severity::kWarning,
-                                     "A packet names an entity that is not live."};
 
 // The new entity replaces the old one, which vanishes, and updates for either now move the new one.
 inline constexpr Rule kIdInUse{"entity/id-in-use", Severity::kWarning,

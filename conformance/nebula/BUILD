@@ -23,7 +23,6 @@ wiretape_library(
         "workers.cc",
     ],
     hdrs = [
-        "deferred_checks.h",
         "lives.h",
         "mesh.h",
         "rule_book.h",

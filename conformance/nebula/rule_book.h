@@ -7,12 +7,9 @@
 #include <array>
 
 #include "conformance/check/rule_book.h"
+#include "conformance/check/shared_rules.h"
 
 namespace wiretape::nebula {
-
-// The receiver does not expect it from that role, so what the sender meant to happen never does.
-inline constexpr Rule kWrongDirection{"wire/wrong-direction", Severity::kError,
-                                      "A message goes between roles that never exchange it."};
 
 // The receiver learns its peer's role, index and version from the Hello, and until then cannot tell
 // whose message this is.
@@ -20,21 +17,11 @@ inline constexpr Rule kBeforeHello{
     "wire/before-hello", Severity::kError,
     "A reliable message precedes its sender's Hello on a link whose opening was recorded."};
 
-// The receiver cannot act on it. The sender may be newer than its Hello says.
-inline constexpr Rule kUnknownMessage{"wire/unknown-message", Severity::kWarning,
-                                      "A message has an id that its link's version lacks."};
-
 // Servers must have the same version. These two will exchange no ghosts and no handovers, so the
 // world has a seam that nothing crosses.
 inline constexpr Rule kVersionMismatch{
     "compat/version-mismatch", Severity::kWarning,
     "Two servers greet each other with different versions, so the link will be refused."};
-
-// Receivers drop what is below the epoch that they hold, so the entity freezes for all who watch
-// it.
-inline constexpr Rule kBackwards{
-    "epoch/backwards", Severity::kError,
-    "Within one life of an entity, a worker's epoch falls on one link and delivery class."};
 
 // The gateway's copy has gone back to a former owner's. Clients that have the entity drop the
 // message, and those that see it later get the old state.
@@ -45,22 +32,6 @@ inline constexpr Rule kStaleRelayed{
 // Clients raise their epoch to it, and from then on drop what the entity's true owner sends.
 inline constexpr Rule kInventedEpoch{"epoch/invented", Severity::kError,
                                      "A gateway sends a client an epoch that no worker sent it."};
-
-// Both simulate it, and no epoch says which is right. A gateway follows whichever spawn came last,
-// so the entity jumps between two states, and what it does happens twice.
-inline constexpr Rule kSplitBrain{"epoch/split-brain", Severity::kError,
-                                  "Two workers hold an entity at the same epoch."};
-
-// If the receivers differ, both take authority at one epoch. If they are the same, a worker other
-// than the owner has acted as one, or the owner has lost track of its handover.
-inline constexpr Rule kDuplicateTransfer{"epoch/duplicate-transfer", Severity::kError,
-                                         "An entity is transferred twice at the same new epoch."};
-
-// A receiver does not check who sent a transfer. It takes authority with a stale copy's state,
-// while the true owner goes on simulating the entity.
-inline constexpr Rule kTransferWithoutAuthority{
-    "epoch/transfer-without-authority", Severity::kError,
-    "A worker transfers an entity from an epoch that was another worker's."};
 
 // The giver should have become a ghost at once. It is still simulating the entity, and nodes that
 // have not heard of the handover apply what it sends.
@@ -80,12 +51,6 @@ inline constexpr Rule kEpochTooLow{
     "epoch/too-low", Severity::kError,
     "A transfer's new_epoch is below 2, or a worker's spawn has epoch 0."};
 
-// If it is one entity, this is one of the errors above. If it is two, a node that still holds the
-// old one drops the new one's messages, or mixes the two up.
-inline constexpr Rule kPossibleReuse{
-    "epoch/possible-reuse", Severity::kWarning,
-    "Epochs conflict, but a restart, a despawn or a gap means that the id may have a new life."};
-
 // No node remembers a removed entity, so the spawn is accepted. Nobody simulates that copy, and
 // nobody will despawn it.
 inline constexpr Rule kLateSpawn{
@@ -103,12 +68,6 @@ inline constexpr Rule kDespawnAtZero{
 inline constexpr Rule kAuthorityTaken{
     "authority/lost-to-ghost-spawn", Severity::kWarning,
     "A GhostSpawn takes authority from a worker that never handed it over."};
-
-// Two workers simulate it. Receivers drop the former holder's updates only once they have heard of
-// the new epoch. It is a warning because a rise without a recorded transfer is legal.
-inline constexpr Rule kFormerHolder{
-    "authority/former-holder", Severity::kWarning,
-    "A worker goes on publishing an entity more than 10 s after another has taken it."};
 
 // Only the holder may despawn. A gateway drops it, but a worker does not check the sender and loses
 // its ghost.

@@ -11,7 +11,7 @@
 #include <string>
 #include <utility>
 
-#include "conformance/nebula/deferred_checks.h"
+#include "conformance/check/deferred_checks.h"
 #include "conformance/nebula/lives.h"
 #include "conformance/nebula/mesh.h"
 #include "conformance/nebula/rule_book.h"

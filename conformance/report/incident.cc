@@ -55,7 +55,7 @@ Result<Survey> SurveyInput(const ProtocolList& protocols, Reopen reopen, const R
     has_capture_point = has_capture_point || !record.link->captured_at.empty();
     const Message* message = checker.Add(record);
     if (message == nullptr || mentions > kMostMentionsOfAWholeInput) return;
-    const Codec* codec = protocols.FindCodec(record.link->protocol);
+    const Codec* codec = protocols.CodecOf(*record.link);
     if (codec == nullptr) return;
     for (const Message& unit : message->units()) {
       mentions += unit.entities.size();

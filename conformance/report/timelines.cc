@@ -70,7 +70,7 @@ const Message* Timelines::Add(const Record& record) {
     const auto found = index_of_entity_.find(entity);
     if (found != index_of_entity_.end()) AddStep(found->second, record, decisions, When::kAlways);
   };
-  const Codec* codec = protocols_.FindCodec(record.link->protocol);
+  const Codec* codec = protocols_.CodecOf(*record.link);
   LastingEffect effect = LastingEffect::kNone;
   if (message != nullptr && codec != nullptr) {
     effect = codec->LastingEffectOf(*message);
@@ -160,11 +160,11 @@ void Timelines::AddStep(size_t index, const Record& record, std::span<const Node
   if (when == When::kIfChanged && step.after.empty()) return;
   subject.last_record = record.number;
   subject.ends_in_loss = false;
-  if (subject.codec == nullptr) subject.codec = protocols_.FindCodec(record.link->protocol);
+  if (subject.codec == nullptr) subject.codec = protocols_.CodecOf(*record.link);
   if (subject.title.empty() && subject.titles_tried < kMostTitleAttempts && !step.after.empty()) {
     ++subject.titles_tried;
     if (message != nullptr && message->Names(*subject.entity))
-      subject.title = TitleIn(*protocols_.FindCodec(record.link->protocol), record);
+      subject.title = TitleIn(*protocols_.CodecOf(*record.link), record);
   }
 
   step.of_another = step.weight == Step::kCited && subject.entity && message != nullptr &&
@@ -244,7 +244,7 @@ Value Timelines::StepJson(const Followed& subject, const Step& step,
     for (const auto& [node, now] : changes) {
       const uint32_t label = Intern(labels[node]);
       if (now.held) {
-        list.Push(Value::Array({label, now.authority, now.epoch, name_of(now.vehicle),
+        list.Push(Value::Array({label, now.authority, EpochValue(now.epoch), name_of(now.vehicle),
                                 name_of(now.rider), now.metadata_changes}));
       } else {
         list.Push(Value::Array({label}));
@@ -257,7 +257,7 @@ Value Timelines::StepJson(const Followed& subject, const Step& step,
       {step.record, Elapsed(origin_ns, step.time_ns) / kMicrosecond, Intern(labels[step.from]),
        Intern(labels[step.to]),
        Intern(std::string(step.name) + (step.of_another ? " of another entity" : "")),
-       step.is_loss ? 1 : 0, step.sequenced ? 1 : 0, decision.epoch,
+       step.is_loss ? 1 : 0, step.sequenced ? 1 : 0, EpochValue(decision.epoch),
        Intern(std::string(step.decision ? Name(decision.effect) : "")),
        Intern(std::string(decision.reason)), step.skipped, snapshots(step.before),
        snapshots(step.after)});

@@ -15,27 +15,31 @@ namespace wiretape {
 
 namespace {
 
-Buffer AsAWriterSendsIt(const Codec& codec, Context context, const Inspection& message,
-                        ByteView tail) {
+// Nothing if the fields cannot be written with that tail.
+std::optional<Buffer> AsAWriterSendsIt(const Codec& codec, Context context,
+                                       const Inspection& message, ByteView tail) {
   const Value content = Value::Object({{"message", message.type->name},
                                        {"header", message.header},
                                        {"fields", message.fields},
                                        {"tail", Value::Hex(tail)}});
-  return codec.EncodeFields(context, content).value();
+  Result<Buffer> bytes = codec.EncodeFields(context, content);
+  return bytes ? std::optional(std::move(*bytes)) : std::nullopt;
 }
 
-// Whether the message's name and fields alone decide its bytes.
-bool CanBeEncodedFromFields(const Inspection& message) {
-  return message.outcome == Outcome::kOk && message.tail.empty() && !message.header;
+// Whether a writer of this version sends just these bytes. In a user's protocol, a message that is
+// fine may lack a section which this version always sends.
+bool IsAsWritten(const Codec& codec, Context context, const Inspection& message, ByteView bytes) {
+  if (message.outcome != Outcome::kOk || !message.tail.empty()) return false;
+  return !codec.traits().is_loaded ||
+         AsAWriterSendsIt(codec, context, message, {}) == ToBuffer(bytes);
 }
 
 Value CodecRequest(const Codec& codec, Context context, Operation operation,
                    const Inspection& message, ByteView bytes) {
   Value request = Value::Object(
       {{"op", Name(operation)}, {"protocol", codec.name()}, {"version", context.version}});
-  const std::string_view default_sender = codec.traits().default_sender;
-  if (!default_sender.empty())
-    request.Add("from", context.from_client ? kClientRole : default_sender);
+  if (!codec.traits().default_sender.empty() || codec.traits().is_loaded)
+    request.Add("from", context.from_client ? kClientRole : codec.ServerRole());
   if (message.type->is_peripheral) request.Add("phase", Name(context.phase));
   if (operation == Operation::kEncode) {
     request.Add("message", message.type->name);
@@ -55,10 +59,11 @@ Expect CodecExpect(const Codec& codec, Context context, Operation operation,
   }
   Expect expect{.bytes = {ToBuffer(bytes)}};
   // What no writer sends may come back as a writer would send it, and a tail may be dropped.
-  if (operation == Operation::kRoundTrip &&
-      (message.outcome != Outcome::kOk || !message.tail.empty())) {
-    expect.bytes.push_back(AsAWriterSendsIt(codec, context, message, message.tail));
-    expect.bytes.push_back(AsAWriterSendsIt(codec, context, message, {}));
+  if (operation != Operation::kRoundTrip || IsAsWritten(codec, context, message, bytes))
+    return expect;
+  for (const ByteView tail : {message.tail, ByteView()}) {
+    if (std::optional<Buffer> other = AsAWriterSendsIt(codec, context, message, tail))
+      expect.bytes.push_back(std::move(*other));
   }
   return expect;
 }
@@ -144,11 +149,13 @@ void CaseBuilder::AddBytesIn(Context context, std::string_view family, std::stri
   if (refused && message.decoded()) return;  // A batch's reader need not look at its parts.
   if (refused && family != "compat") family = "refuse";
   const Inspection inspection = codec_.Inspect(context, bytes);
+  const bool follows_from_fields =
+      !inspection.header && IsAsWritten(codec_, context, inspection, bytes);
 
   for (const Operation operation : capability_.operations) {
     if (operation == Operation::kDescribe) continue;
-    if (operation == Operation::kEncode && !CanBeEncodedFromFields(inspection)) continue;
-    Value fields = inspection.fields;
+    if (operation == Operation::kEncode && !follows_from_fields) continue;
+    Value fields = stated.loosened.is_null() ? inspection.fields : stated.loosened;
     for (const std::string& key : inspection.fields.keys()) {
       if (stated.fields.is_object() && stated.fields.Find(key) == nullptr) fields.Erase(key);
     }
@@ -177,6 +184,21 @@ void CaseBuilder::AddSpelling(Context context, std::string_view name, ByteView b
     test.steps[0].expect.only_well_formed = true;
 }
 
+void CaseBuilder::AddRefusal(Context context, const MessageType& type, std::string_view name,
+                             ByteView bytes) {
+  for (const Operation operation : {Operation::kRoundTrip, Operation::kDecode}) {
+    if (!Claims(operation)) continue;
+    Value request = CodecRequest(codec_, context, operation, {.type = &type}, bytes);
+    cases_.push_back(
+        {.name = NameOf("refuse", fmt::format("{}/{}/{}", type.name, name, Name(operation))),
+         .grade = kRequired,
+         .codec = &codec_,
+         .context = context,
+         .operation = operation,
+         .steps = {{std::move(request), {.refusal = true}}}});
+  }
+}
+
 void CaseBuilder::AddEncoding(std::string_view name, std::string_view message,
                               const Value& fields) {
   const Value content = Value::Object({{"message", message}, {"fields", fields}});
@@ -191,6 +213,10 @@ void CaseBuilder::AddEncoding(std::string_view name, std::string_view message,
 
 bool CaseBuilder::Claims(Operation operation) const {
   return Has(capability_.operations, operation);
+}
+
+bool CaseBuilder::ClaimsRole(std::string_view role) const {
+  return Has(capability_.roles, role) && HasTestableState(protocol_, role);
 }
 
 void CaseBuilder::AddDescriptions(Context context, const MessageType& type,
@@ -222,7 +248,7 @@ void CaseBuilder::AddStateCase(std::string_view name, const std::string& node,
                                const std::vector<LinkEvent>& events, Grade grade,
                                const ComparedList* also_compared) {
   const Endpoint self = Endpoint::Labelled(node);
-  if (!Has(capability_.roles, self.role) || !HasTestableState(protocol_, self.role)) return;
+  if (!ClaimsRole(self.role)) return;
   const StateModel& model = *protocol_.states;
   Case test{.name = NameOf("state", fmt::format("{}/{}", self.role, name)),
             .grade = grade,
@@ -230,7 +256,7 @@ void CaseBuilder::AddStateCase(std::string_view name, const std::string& node,
             .context = {version_}};
   test.steps.push_back({Value::Object(
       {{"op", "reset"}, {"node", node}, {"protocol", codec_.name()}, {"version", version_}})});
-  const std::unique_ptr<AuthorityState> reference = model.make_state(self);
+  const std::unique_ptr<AuthorityState> reference = MakeReferenceState(protocol_, self);
   for (const LinkEvent& event : events) {
     const Endpoint peer = Endpoint::Labelled(event.peer);
     Case::Step step{.request =

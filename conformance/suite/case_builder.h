@@ -33,6 +33,9 @@ struct Stated {
 
   // If it is not empty, a reader may take the vector for this message, as the protocol's own does.
   Buffer altered;
+
+  // If it is not null, it is what decoding must give, in place of the exact fields.
+  Value loosened;
 };
 
 // Callers say what to ask. The answers come from our own codec and reference states.
@@ -72,6 +75,10 @@ class CaseBuilder {
   // counts, so there is no case about decoding.
   void AddSpelling(Context context, std::string_view name, ByteView bytes);
 
+  // Adds required cases that ask for the refusal of bytes which were meant as a message of the
+  // type, even if they no longer show that.
+  void AddRefusal(Context context, const MessageType& type, std::string_view name, ByteView bytes);
+
   // Adds a required case about encoding fields which no decoder gives, such as a number that must
   // be rounded. They must be complete, since the testee gets them as they are.
   void AddEncoding(std::string_view name, std::string_view message, const Value& fields);
@@ -80,6 +87,7 @@ class CaseBuilder {
   // type, whose fields get distinctive values in turn.
   void AddDescriptions(Context context, const MessageType& type, std::span<const Buffer> models);
   bool Claims(Operation operation) const;
+  bool ClaimsRole(std::string_view role) const;
 
   // Adds a case in which the node's state is compared after every event: its entities, and
   // `also_compared`. It adds nothing if the role is not claimed, or the version lacks one of the

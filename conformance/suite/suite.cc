@@ -233,7 +233,12 @@ Result<std::vector<Case>> BuildSuite(const ProtocolList& protocols, const Scope&
     if (!protocol) return Forward(protocol);
     for (const int version : capability.versions) {
       CaseBuilder builder(**protocol, capability, version, seed, cases);
-      AddVersion(builder, SuitePartOf(**protocol));
+      const SuitePart& part = SuitePartOf(**protocol);
+      if (part.add_all_cases == nullptr) {
+        AddVersion(builder, part);
+      } else if (Status added = part.add_all_cases(builder); !added) {
+        return Forward(added);
+      }
     }
   }
   // A scope may claim something twice.

@@ -43,6 +43,9 @@ struct SuitePart {
   std::string_view partly_laid_out;  // A message that cannot be generated.
   // Checked messages that have parts which are taken on trust.
   std::span<const std::string_view> partly_on_trust;
+
+  // If it is set, it adds all the cases of a version, and none come from vectors or the generator.
+  Status (*add_all_cases)(CaseBuilder& builder) = nullptr;
 };
 
 // The protocol's own part, or the default one.

@@ -7,6 +7,7 @@ wiretape_library(
     srcs = [
         "bytes.cc",
         "hash.cc",
+        "near_miss.cc",
         "text.cc",
         "utf16.cc",
     ],
@@ -16,6 +17,7 @@ wiretape_library(
         "embedded_file.h",
         "function_ref.h",
         "hash.h",
+        "near_miss.h",
         "random.h",
         "recent_map.h",
         "result.h",
@@ -33,6 +35,7 @@ wiretape_test(
     name = "base_test",
     srcs = [
         "base_test.cc",
+        "near_miss_test.cc",
         "recent_map_test.cc",
     ],
     deps = [":base"],

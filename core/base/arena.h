@@ -41,8 +41,12 @@ class Arena {
   // Ends the life of everything allocated, and keeps the memory.
   void Reset() {
     used_ = 0;
+    used_earlier_ = 0;
     if (blocks_.size() > 1) blocks_.erase(blocks_.begin(), blocks_.end() - 1);
   }
+
+  // How many bytes have been handed out since Reset.
+  size_t used_bytes() const { return used_earlier_ + used_; }
 
   // A value-initialised T, which lasts until Reset.
   template <typename T>
@@ -94,6 +98,7 @@ class Arena {
   }
 
   [[gnu::noinline]] void AddBlock(size_t size) {
+    used_earlier_ += used_;
     used_ = 0;
     capacity_ = std::max(
         {kFirstBlockBytes, size + kAlignment, std::min(2 * capacity_, kLargestUsualBlockBytes)});
@@ -109,6 +114,7 @@ class Arena {
   std::byte* last_block_ = nullptr;
   size_t capacity_ = 0;  // Of the last block.
   size_t used_ = 0;      // Of the last block.
+  size_t used_earlier_ = 0;
 };
 
 }  // namespace wiretape

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string_view>
 #include <vector>
 
@@ -13,13 +14,13 @@ namespace wiretape {
 // it, since adding a type may move the others.
 class Catalog {
  public:
-  // Replaces any type with the same id. The name must not be empty. Ids index a table, so they
-  // should be small.
+  // Replaces any type with the same id. The name must not be empty.
   void Add(MessageType type);
 
   // Each gives null if there is no such type. Finding by name is a linear search.
   const MessageType* Find(uint32_t id) const {
-    return id < by_id_.size() && !by_id_[id].name.empty() ? &by_id_[id] : nullptr;
+    if (id >= by_id_.size()) return FindLarge(id);
+    return !by_id_[id].name.empty() ? &by_id_[id] : nullptr;
   }
   const MessageType* Find(std::string_view name) const;
 
@@ -33,7 +34,12 @@ class Catalog {
   bool has_every_entity_id = false;
 
  private:
+  static constexpr uint32_t kFirstLargeId = 512;
+
+  const MessageType* FindLarge(uint32_t id) const;
+
   std::vector<MessageType> by_id_;
+  std::map<uint32_t, MessageType> by_large_id_;
 };
 
 }  // namespace wiretape

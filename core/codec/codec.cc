@@ -21,6 +21,13 @@ constexpr std::string_view kNestedBatch = "a batch inside a batch";
   in.Reject(fmt::format("followed by {} too many", Count(in.remaining(), "byte")));
 }
 
+// For a loaded protocol, whose layouts start at the header. Its fields may take no bytes, so the
+// limit on them follows the size of the message.
+[[gnu::noinline]] void StartAgain(Reader& reader, ByteView bytes) {
+  reader.in() = ByteReader(bytes);
+  reader.LimitValues(MaxLoadedValues(bytes.size()));
+}
+
 // Whether the body is what blanking leaves of a message with secrets that could not be decoded.
 bool IsBlanked(const MessageType& type, ByteView body) {
   return type.holds_secrets && body.size() > type.bytes_never_blanked &&
@@ -82,6 +89,13 @@ std::string Codec::EntityName(EntityId id) const {
   return traits_.signed_entity_ids ? std::to_string(static_cast<int64_t>(id)) : std::to_string(id);
 }
 
+std::string_view Codec::ServerRole() const {
+  if (!traits_.default_sender.empty()) return traits_.default_sender;
+  const auto is_server = [](std::string_view role) { return role != kClientRole; };
+  const auto first = std::ranges::find_if(traits_.roles, is_server);
+  return first != traits_.roles.end() ? *first : std::string_view();
+}
+
 std::vector<std::string_view> Codec::MessageNames() const {
   std::vector<std::string_view> names;
   for (const int version : traits_.versions) {
@@ -113,7 +127,11 @@ bool Codec::PromisesTolerance(const MessageType& /*type*/, int /*writer*/, int /
 
 [[gnu::always_inline]] inline const MessageType* Codec::ReadType(Context context, ByteReader& in,
                                                                  uint32_t& header) const {
-  header = traits_.varint_header ? in.ReadVarint<uint32_t>() : in.Read<uint8_t>();
+  if (traits_.is_loaded) [[unlikely]] {
+    header = ReadLoadedHeader(context, in);
+  } else {
+    header = traits_.varint_header ? in.ReadVarint<uint32_t>() : in.Read<uint8_t>();
+  }
   const Catalog* catalog = CatalogFor(context);
   return catalog != nullptr && !in.failed() ? catalog->Find(IdOf(header)) : nullptr;
 }
@@ -140,6 +158,9 @@ const MessageType* Codec::TakeType(Context context, ByteReader& in) const {
   const bool has_layout = type != nullptr && type->layout != nullptr;
   void* body = has_layout ? type->layout->New(reader.arena()) : nullptr;
   const ByteView after_id = in.rest();
+  if (has_layout && traits_.is_loaded) [[unlikely]] {
+    StartAgain(reader, bytes);
+  }
   if (has_layout && type->is_on_trust) reader.Trust();
   if (has_layout) type->layout->read(reader, body);
   const ByteView tail = has_layout ? ReadTail(reader) : ByteView();
@@ -181,14 +202,24 @@ Message Codec::Decode(Context context, ByteView bytes, Arena& arena) const {
   message.outcome = BatchOutcome(message.outcome, message.parts);
 }
 
-std::optional<Message> Codec::DecodeAsNextVersion(Context context, const Message& message,
-                                                  Arena& arena) const {
+std::optional<Codec::NewerReading> Codec::DecodeAsNewer(Context context, const Message& message,
+                                                        Arena& arena) const {
+  const auto try_version = [&](int version) -> std::optional<NewerReading> {
+    if (!PromisesTolerance(*message.type, version, context.version)) return std::nullopt;
+    const Message newer = Decode(context.At(version), message.bytes, arena);
+    if (newer.outcome == Outcome::kMalformed || !newer.tail.empty()) return std::nullopt;
+    return NewerReading{context.At(version), newer};
+  };
   if (context.version == std::numeric_limits<int>::max()) return std::nullopt;
-  const int next_version = context.version + 1;
-  if (!PromisesTolerance(*message.type, next_version, context.version)) return std::nullopt;
-  const Message newer = Decode(context.At(next_version), message.bytes, arena);
-  if (newer.outcome == Outcome::kMalformed || !newer.tail.empty()) return std::nullopt;
-  return newer;
+  // A built-in protocol's peer is at most one version ahead, which may have no layouts.
+  if (!traits_.is_loaded) return try_version(context.version + 1);
+  for (const int version : traits_.versions) {
+    if (version <= context.version) continue;
+    arena.Reset();
+    std::optional<NewerReading> reading = try_version(version);
+    if (reading && reading->message.decoded()) return reading;
+  }
+  return std::nullopt;
 }
 
 MessageMark Codec::MessageMarkOf(const Message& unit) const {
@@ -209,6 +240,7 @@ Codec::Measure Codec::MeasureFirst(Context context, ByteView stream, Arena& aren
   uint32_t header = 0;
   const MessageType* type = ReadType(context, in, header);
   const bool known = type != nullptr && type->layout != nullptr;
+  if (known && traits_.is_loaded) StartAgain(reader, stream);
   if (known) type->layout->read(reader, type->layout->New(arena));
   if (in.wanted() > 0) return {.size = in.wanted()};
   return {.size = in.offset(), .complete = known && !in.failed(), .invalid = !known || in.failed()};
@@ -222,6 +254,24 @@ std::string Codec::WhyOpaque(Context context, const MessageType* type, uint32_t 
                      context.version);
 }
 
+// For a loaded protocol's message whose type is not known.
+Inspection Codec::InspectHeader(Context context, ByteView bytes, uint32_t id, Detail detail) const {
+  Inspection inspection{.problem = {.cause = WhyOpaque(context, nullptr, id)}};
+  const Layout* header = HeaderLayoutFor(context);
+  if (header == nullptr) return inspection;
+  Arena arena;
+  Reader reader(context, bytes, arena);
+  StartAgain(reader, bytes);
+  Inspector inspector(context, reader, detail == Detail::kSpans ? &inspection.spans : nullptr,
+                      /*with_labels=*/false);
+  header->visit(inspector, header->New(arena));
+  if (reader.in().failed()) {
+    inspection.outcome = reader.in().outcome();
+    inspection.problem = inspector.problem();
+  }
+  return inspection;
+}
+
 Inspection Codec::InspectOne(Context context, ByteView bytes, Detail detail) const {
   Arena arena;
   Reader reader(context, bytes, arena);
@@ -229,6 +279,10 @@ Inspection Codec::InspectOne(Context context, ByteView bytes, Detail detail) con
   Inspection inspection;
   uint32_t header = 0;
   inspection.type = ReadType(context, in, header);
+  if (traits_.is_loaded) {
+    if (inspection.type == nullptr) return InspectHeader(context, bytes, header, detail);
+    StartAgain(reader, bytes);
+  }
   if (in.failed()) {
     const std::optional<Opacity> excuse = ExcuseFor(reader, context, nullptr, {});
     return {.outcome = excuse ? Outcome::kOpaque : Outcome::kMalformed,
@@ -238,7 +292,7 @@ Inspection Codec::InspectOne(Context context, ByteView bytes, Detail detail) con
 
   const bool with_spans = detail == Detail::kSpans;
   if (header != IdOf(header)) inspection.header = header;
-  if (with_spans) {
+  if (with_spans && !traits_.is_loaded) {
     inspection.spans.push_back({.path = SpanPath::Member(nullptr, "id"),
                                 .offset = 0,
                                 .size = in.offset(),
@@ -303,7 +357,7 @@ Inspection Codec::Inspect(Context context, ByteView bytes, Detail detail) const 
 void Codec::Encode(Context context, const Message& message, ByteWriter& out) const {
   if (traits_.varint_header) {
     out.WriteVarint(message.header);
-  } else {
+  } else if (!traits_.is_loaded) {
     out.Write(static_cast<uint8_t>(message.header));
   }
   Writer writer(context, out, message.tail);
@@ -327,6 +381,7 @@ Result<Buffer> Codec::EncodeFields(Context context, const Value& content) const 
     return EncodeFields(context, nested);
   };
   Loader loader(context, arena, encode_nested);
+  if (traits_.is_loaded) loader.FillMissingLists();
   void* body = type->layout->New(arena);
   const Status loaded = loader.Load(content["fields"], [&] { type->layout->visit(loader, body); });
   if (!loaded) return Forward(loaded);

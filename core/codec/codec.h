@@ -7,6 +7,7 @@
 // A protocol supplies its traits and a catalog of layouts; the rest is the same for all.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -28,8 +29,13 @@
 
 namespace wiretape {
 
-// Every protocol has this role.
+// The role that has a table of ids of its own.
 constexpr std::string_view kClientRole = "client";
+
+// A message of a loaded protocol that has more fields than this is opaque.
+constexpr size_t MaxLoadedValues(size_t message_bytes) {
+  return std::min<size_t>(4096 + 128 * message_bytes, 500'000);
+}
 
 // The two ids of one entity, in a protocol that gives it two.
 struct EntityAlias {
@@ -51,7 +57,7 @@ class Codec {
   // The facts about a protocol that shared code needs. The views must outlive the codec.
   struct Traits {
     std::string_view name;  // As links and the command line spell it.
-    // What an end of a link can be. One of them is kClientRole.
+    // What an end of a link can be.
     std::vector<std::string_view> roles;
     std::vector<int> versions;          // Those with layouts, ascending.
     int reference_version = 0;          // The one to use where the user names none.
@@ -64,6 +70,16 @@ class Codec {
     // The fields of a spawn that tell people what the entity is, the best first.
     std::span<const std::string_view> title_fields;
     std::span<const MeaningRow> meanings;
+
+    // It comes from a user's schema. Each layout then includes the header, a number may be a
+    // secret, and any two peers may differ in version.
+    bool is_loaded = false;
+    bool has_named_entities = false;    // Some ids are text or UUIDs. See EntityIdNamed.
+    bool has_secrets = false;           // Only a loaded protocol says so.
+    bool has_named_nodes = false;       // Messages name nodes by text, as their links' ends do.
+    int implied_version = 0;            // That of a link which states none, if there is only one.
+    std::string framing;                // In words, if the schema gives one.
+    bool is_framed_by_layouts = false;  // No reader can skip a message that it does not know.
   };
 
   // Each includes the one before. Labels name keys and flags, for people.
@@ -76,11 +92,21 @@ class Codec {
   std::string_view name() const { return traits_.name; }
   // Whether the version has layouts.
   bool Knows(int version) const;
-  // The id in decimal, with a sign if the protocol's ids have one.
-  std::string EntityName(EntityId id) const;
+  // The id in decimal, with a sign if the protocol's ids have one; or the name that it stands for.
+  // It is safe to print.
+  virtual std::string EntityName(EntityId id) const;
 
   // Null for a version without layouts.
   virtual const Catalog* CatalogFor(Context context) const = 0;
+
+  // The role to name for what no client sends: the default sender, or else the first that is not
+  // the client.
+  std::string_view ServerRole() const;
+
+  // Whether a catalog has the type only because a peer of a newer version may send it.
+  bool IsOfNewerVersion(const MessageType& type) const {
+    return traits_.is_loaded && type.is_peripheral;
+  }
 
   // One context for each different catalog of the version.
   std::vector<Context> ContextsOf(int version) const;
@@ -99,10 +125,14 @@ class Codec {
   // problem.
   Inspection Inspect(Context context, ByteView bytes, Detail detail = Detail::kFields) const;
 
-  // For a message with a tail: what the next version makes of it, if a peer of that version may
-  // have sent it and the tail is then accounted for.
-  std::optional<Message> DecodeAsNextVersion(Context context, const Message& message,
-                                             Arena& arena) const;
+  // For a message with a tail: what a newer version makes of it, if a peer of that version may have
+  // sent it and the tail is then accounted for. `arena` must hold nothing that is still needed.
+  struct NewerReading {
+    Context context;
+    Message message;
+  };
+  std::optional<NewerReading> DecodeAsNewer(Context context, const Message& message,
+                                            Arena& arena) const;
 
   // Reads a message's header, and no more. Null for an unknown id or version.
   const MessageType* TakeType(Context context, ByteReader& in) const;
@@ -115,7 +145,7 @@ class Codec {
   };
 
   // For a stream without lengths, which can be split only by reading each message to its end.
-  Measure MeasureFirst(Context context, ByteView stream, Arena& arena) const;
+  virtual Measure MeasureFirst(Context context, ByteView stream, Arena& arena) const;
 
   // Both ids of an entity, if this decoded message ties them together.
   virtual std::optional<EntityAlias> AliasIn(const Message& /*message*/) const {
@@ -147,7 +177,14 @@ class Codec {
   // required, and a missing field has its default. An error names the field at fault.
   Result<Buffer> EncodeFields(Context context, const Value& content) const;
 
+ protected:
+  // A loaded protocol overrides these two. The first reads the header, and returns its id. The
+  // second is null for an unknown version.
+  virtual uint32_t ReadLoadedHeader(Context /*context*/, ByteReader& /*in*/) const { return 0; }
+  virtual const Layout* HeaderLayoutFor(Context /*context*/) const { return nullptr; }
+
  private:
+  Inspection InspectHeader(Context context, ByteView bytes, uint32_t id, Detail detail) const;
   uint32_t IdOf(uint32_t header) const { return header & traits_.id_mask; }
   Message DecodeOne(Context context, Reader& reader) const;
   void DecodeParts(Context context, Reader& reader, Message& message) const;

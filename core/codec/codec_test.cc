@@ -123,14 +123,14 @@ TEST_F(CodecTest, TheLastingEffectFollowsTheMarkAndABatchHasItsGreatest) {
 }
 
 TEST_F(CodecTest, ATailMayBeTheNextVersionsField) {
-  const std::optional<Message> newer = game_.DecodeAsNextVersion({1}, Decode("01 0708 09"), arena_);
+  const auto newer = game_.DecodeAsNewer({1}, Decode("01 0708 09"), arena_);
   ASSERT_TRUE(newer);
-  EXPECT_EQ(newer->As<Hit>().damage, 9);
+  EXPECT_EQ(newer->message.As<Hit>().damage, 9);
 }
 
 TEST_F(CodecTest, TheNextVersionMustBePromisedAndExplainTheWholeTail) {
-  EXPECT_FALSE(game_.DecodeAsNextVersion({1}, Decode("02 0708 09"), arena_));
-  EXPECT_FALSE(game_.DecodeAsNextVersion({1}, Decode("01 0708 090a"), arena_));
+  EXPECT_FALSE(game_.DecodeAsNewer({1}, Decode("02 0708 09"), arena_));
+  EXPECT_FALSE(game_.DecodeAsNewer({1}, Decode("01 0708 090a"), arena_));
 }
 
 using CodecDeathTest = CodecTest;

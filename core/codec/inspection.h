@@ -22,6 +22,7 @@ struct Inspection {
   ByteView tail;                         // The bytes after the last field.
   std::vector<FieldSpan> spans;          // Empty unless Detail::kSpans was asked for.
   Problem problem;                       // Unless the outcome is kOk.
+  Value game;                            // What a GameValues makes of its blob, or null.
   std::vector<Inspection> parts;         // The messages inside it, if it is a batch.
   size_t offset = 0;                     // Of a part, within its batch.
 };

@@ -40,7 +40,9 @@ enum class Meaning : uint8_t {
 struct MeaningRow {
   std::string_view pattern;
   Meaning meaning;
-  std::string_view key;  // For kKeyedList, the name of the items' key. For kPlace, what it places.
+  // For kKeyedList, the name of the items' key. For kPlace, what it places. A kQuantity that has
+  // one is a kPlace while there is no tolerance.
+  std::string_view key;
 };
 
 }  // namespace wiretape

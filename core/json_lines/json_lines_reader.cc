@@ -79,7 +79,8 @@ bool IsNumberedPeer(const Endpoint& end) {
   return end.role.empty() && ParseNumber<uint32_t>(end.name).has_value();
 }
 
-Status LineParser::ParseLink(const Value& line, const Codec& codec) {
+Status LineParser::ParseLink(const Value& line, const Protocol& protocol) {
+  const Codec& codec = protocol.codec;
   Keys keys(line);
   Endpoint from = keys.End("from", codec);
   Endpoint to = keys.End("to", codec);
@@ -105,12 +106,14 @@ Status LineParser::ParseLink(const Value& line, const Codec& codec) {
   facts_.starts_link = by_sender[0] == nullptr;
   const bool defaults_apply = defaults_.protocol.empty() || defaults_.protocol == codec.name();
   if (facts_.starts_link && defaults_apply) known.version = defaults_.version;
+  if (known.version == 0) known.version = codec.traits().implied_version;
   const int version = facts_.states_version ? stated_version : known.version;
   if (facts_.starts_link) {
     auto link = std::make_shared<Link>();
     link->id = next_link_id_;
     ++next_link_id_;
     link->protocol = codec.name();
+    link->schema = protocol.schema;
     link->version = version;
     link->ends = {from, to};
     link->key = key;
@@ -215,12 +218,14 @@ Result<const Record*> LineParser::Parse(const Value& line) {
       record_.kind == RecordKind::kDamage || (may_concern_all && !has_ends && stated.empty());
   const Codec* codec = nullptr;
   if (!concerns_all) {
-    const std::string& protocol = stated.empty() ? defaults_.protocol : stated;
+    std::string_view protocol = stated.empty() ? defaults_.protocol : stated;
+    if (protocol.empty() && protocols_.OnlyLoaded() != nullptr)
+      protocol = protocols_.OnlyLoaded()->name();
     if (protocol.empty()) return Fail(R"(has no "protocol": add it, or pass --protocol)");
     const Result<const Protocol*> named = protocols_.Named(protocol);
     if (!named) return Forward(named);
     codec = &(*named)->codec;
-    if (Status parsed = ParseLink(line, *codec); !parsed) return Forward(parsed);
+    if (Status parsed = ParseLink(line, **named); !parsed) return Forward(parsed);
   }
   if (Status parsed = ParsePayload(line, codec); !parsed) return Forward(parsed);
   return &record_;

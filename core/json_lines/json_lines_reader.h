@@ -66,7 +66,7 @@ class LineParser {
   };
 
   Result<const Record*> StartPart(const Value& line);
-  Status ParseLink(const Value& line, const Codec& codec);
+  Status ParseLink(const Value& line, const Protocol& protocol);
   Status ParsePayload(const Value& line, const Codec* codec);
 
   static constexpr size_t kRememberedLinks = 50'000;

@@ -38,9 +38,12 @@ Value RecordToLine(const Record& record) {
   return line;
 }
 
-Value DecodedLine(const ProtocolList& protocols, const Record& record) {
+Value DecodedLine(const ProtocolList& protocols, const Record& record, GameValues* game) {
   Value line = RecordToLine(record);
-  if (record.is_message()) AddInspection(InspectRecord(protocols, record), line);
+  if (!record.is_message()) return line;
+  Inspection inspection = InspectRecord(protocols, record);
+  if (game != nullptr) game->AddTo(record, inspection);
+  AddInspection(inspection, line);
   return line;
 }
 
@@ -49,6 +52,7 @@ void AddInspection(const Inspection& inspection, Value& line) {
   line.Add("status", Name(inspection.outcome));
   if (inspection.outcome != Outcome::kOk) line.Add("reason", inspection.problem.ToString());
   if (!inspection.fields.is_null()) line.Add("fields", inspection.fields);
+  if (!inspection.game.is_null()) line.Add("game", inspection.game);
   if (inspection.header) line.Add("header", inspection.header);
   if (!inspection.tail.empty()) line.Add("tail", Value::Hex(inspection.tail));
   if (inspection.parts.empty()) return;

@@ -67,14 +67,14 @@ class MinecraftTest : public testing::Test {
 };
 
 TEST_F(MinecraftTest, Utf16CountsUnitsAndJoinsPairs) {
-  GivenFields("v: utf16");
+  GivenFields("v: string16");
   EXPECT_EQ(Read("0003 00e9 d83d de80"), Value("é🚀"));
   EXPECT_EQ(Read("0000"), Value(""));
   EXPECT_EQ(Read("0002 feff 0061"), Value("\ufeffa"));
 }
 
 TEST_F(MinecraftTest, ALoneSurrogateIsShownAsHexAndKeepsItsBytes) {
-  GivenFields("v: utf16");
+  GivenFields("v: string16");
   EXPECT_EQ(Read("0002 0061 d83d"), QuotedJson("{'hex':'0061d83d'}"));
   EXPECT_EQ(Read("0002 de80 d83d"), QuotedJson("{'hex':'de80d83d'}"));
   EXPECT_THAT(Write(QuotedJson("{'hex':'006100'}")), HasSubstr("odd number of bytes"));
@@ -165,7 +165,7 @@ TEST_F(MinecraftTest, ALongInNbtMayBeHalfOfAUuidAndSoIsPersonal) {
 }
 
 TEST_F(MinecraftTest, EncodingAnEmptyBodyLeavesItEmpty) {
-  GivenFields("inner: { p: position_xyz, v: utf16 }");
+  GivenFields("inner: { p: position_xyz, v: string16 }");
   const MessageType* type = codec_->CatalogFor({1})->Find("m");
   const Message message{.type = type, .body = type->layout->New(arena_)};
   ByteWriter out;

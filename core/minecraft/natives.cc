@@ -24,7 +24,7 @@ constexpr Utf16String kUtf16Coding;
 constexpr Native kNamedNbt = NativeOf<Nbt, kNamedNbtCoding>("named_nbt");
 constexpr Native kBareNbt = NativeOf<Nbt, kBareNbtCoding>("bare_nbt");
 constexpr Native kModifiedUtf8 = NativeOf<std::string_view, kModifiedUtf8Coding>("modified_utf8");
-constexpr Native kUtf16 = NativeOf<std::string_view, kUtf16Coding>("utf16");
+constexpr Native kUtf16 = NativeOf<std::string_view, kUtf16Coding>("string16");
 
 }  // namespace
 

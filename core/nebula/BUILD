@@ -48,14 +48,32 @@ wiretape_library(
     ],
 )
 
+wiretape_library(
+    name = "game_layouts",
+    srcs = [
+        "game_layouts.cc",
+    ],
+    hdrs = [
+        "game_layouts.h",
+    ],
+    deps = [
+        ":nebula",
+        "//core/base",
+        "//core/protocol",
+        "//core/schema",
+    ],
+)
+
 wiretape_test(
     name = "nebula_test",
     srcs = [
         "codec_test.cc",
+        "game_layouts_test.cc",
         "messages_test.cc",
     ],
     data = ["//corpora:vectors"],
     deps = [
+        ":game_layouts",
         ":nebula",
         "//core/testing",
     ],

@@ -57,10 +57,9 @@ TEST_F(MessagesTest, ATransferHasItsNewEpochAndASpawnInside) {
 TEST_F(MessagesTest, AClientReadsADriverAsTheNextVersionsButAWorkerDoesNot) {
   const auto as_next = [&](Id id) {
     const Message sent = Send(id, Spawn{.driver_client_id = 9});
-    return GetCodec().DecodeAsNextVersion({24}, GetCodec().Decode({24}, sent.bytes, arena_),
-                                          arena_);
+    return GetCodec().DecodeAsNewer({24}, GetCodec().Decode({24}, sent.bytes, arena_), arena_);
   };
-  EXPECT_EQ(as_next(Id::kEntitySpawn).value().As<Spawn>().driver_client_id, 9);
+  EXPECT_EQ(as_next(Id::kEntitySpawn).value().message.As<Spawn>().driver_client_id, 9);
   EXPECT_FALSE(as_next(Id::kGhostSpawn));
 }
 

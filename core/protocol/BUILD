@@ -6,6 +6,7 @@ wiretape_library(
     name = "protocol",
     srcs = [
         "endpoint_label.cc",
+        "game_values.cc",
         "ledger.cc",
         "players.cc",
         "protocol_list.cc",
@@ -13,6 +14,7 @@ wiretape_library(
     ],
     hdrs = [
         "endpoint_label.h",
+        "game_values.h",
         "ledger.h",
         "players.h",
         "protocol_list.h",
@@ -23,6 +25,7 @@ wiretape_library(
         "//core/base",
         "//core/codec",
         "//core/record",
+        "//core/visitors",
     ],
 )
 

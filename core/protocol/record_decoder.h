@@ -13,11 +13,18 @@ class RecordDecoder {
   explicit RecordDecoder(const ProtocolList& protocols) : protocols_(protocols) {}
 
   // Null for a protocol that is not in the list, and for an event of every link.
-  const Codec* CodecOf(const Record& record) {
-    if (codec_ == nullptr || codec_->name() != record.link->protocol) {
-      codec_ = protocols_.FindCodec(record.link->protocol);
+  const Protocol* ProtocolOf(const Record& record) {
+    const Link& link = *record.link;
+    const uint64_t schema_hash = link.schema != nullptr ? link.schema->hash : 0;
+    if (protocol_ == nullptr || protocol_->name() != link.protocol || schema_hash != schema_hash_) {
+      protocol_ = protocols_.Of(link);
+      schema_hash_ = schema_hash;
     }
-    return codec_;
+    return protocol_;
+  }
+  const Codec* CodecOf(const Record& record) {
+    const Protocol* protocol = ProtocolOf(record);
+    return protocol != nullptr ? &protocol->codec : nullptr;
   }
 
   // `message` is the record's. A message of an unknown protocol has none.
@@ -38,7 +45,8 @@ class RecordDecoder {
 
  private:
   const ProtocolList& protocols_;
-  const Codec* codec_ = nullptr;
+  const Protocol* protocol_ = nullptr;
+  uint64_t schema_hash_ = 0;  // Of the link that `protocol_` was found for.
   Arena arena_;
   Message message_;
 };
@@ -46,7 +54,7 @@ class RecordDecoder {
 // Codec::Inspect, for a record that is a message.
 inline Inspection InspectRecord(const ProtocolList& protocols, const Record& record,
                                 Codec::Detail detail = Codec::Detail::kFields) {
-  const Codec* codec = protocols.FindCodec(record.link->protocol);
+  const Codec* codec = protocols.CodecOf(*record.link);
   if (codec == nullptr) return {.problem = {.cause = "the protocol is not known"}};
   return codec->Inspect(record.context(), record.payload, detail);
 }

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
+#include "core/base/hash.h"
 #include "core/base/text.h"
 
 namespace wiretape {
@@ -31,6 +33,11 @@ std::string Link::ToString() const {
   return Printable(fmt::format("{} <-> {}{}", label(ends[0]), label(ends[1]),
                                key.empty() ? "" : fmt::format(" (link {})", key)));
 }
+
+SchemaFile::SchemaFile(std::string file_name, std::string content)
+    : name(std::move(file_name)),
+      text(std::move(content)),
+      hash(Hash(AsBytes(text), Hash(AsBytes(name)))) {}
 
 const Link& NoLink() {
   static const std::shared_ptr<const Link> kLink = [] {

@@ -28,6 +28,17 @@ constexpr std::string_view kPseudonymAddressPrefix = "[2001:db8:1::";
 // How the detail starts of the record that announces another trace in the same file.
 constexpr std::string_view kAnotherTrace = "another trace starts";
 
+constexpr size_t kMaxSchemaBytes = kMiB;
+
+// The text of a user's schema.
+struct SchemaFile {
+  SchemaFile(std::string file_name, std::string content);
+
+  std::string name;  // Without its folder.
+  std::string text;
+  uint64_t hash;  // Of both.
+};
+
 // One end of a link.
 struct Endpoint {
   std::string role;  // Empty if unknown.
@@ -65,6 +76,8 @@ struct Link : std::enable_shared_from_this<Link> {
 
   // It comes from a slice, so messages between those that are here may have been left out.
   bool is_sliced = false;
+
+  std::shared_ptr<const SchemaFile> schema;  // The user's, that it was recorded or read with.
 
   // The version whose layouts the user has lent it, since it has none of its own; else 0. It holds
   // for one command, and is never stored.

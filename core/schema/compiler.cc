@@ -7,7 +7,9 @@
 #include <utility>
 #include <vector>
 
+#include "core/base/near_miss.h"
 #include "core/base/text.h"
+#include "core/codec/codec.h"
 
 namespace wiretape::schema {
 namespace {
@@ -27,6 +29,7 @@ class TableCompiler {
     ForEach(Statement::Subject::kIds, [&](const Statement& statement) { AddIds(statement); });
 
     const Patches patches(patches_);
+    if (schema_.is_users()) program_.headers.push_back(types.CompileHeader(FindHeader()));
     Program::Table table;
     for (const auto& [name, message] : messages_) {
       if (message.is_removed) continue;
@@ -34,8 +37,11 @@ class TableCompiler {
         mistake_.Report(name, "the message {} has no id; write \"id\" and a number after its name",
                         Quoted(name));
       }
-      table.push_back(
-          {message.id.value_or(0), name, types.CompileMessage(*message.definition, patches)});
+      const uint32_t id = message.id.value_or(0);
+      Node* root = schema_.is_users() ? types.CompileMessage(*message.definition, patches,
+                                                             program_.headers.back(), id)
+                                      : types.CompileMessage(*message.definition, patches);
+      table.push_back({id, name, root, message.definition});
     }
     std::ranges::sort(table, {},
                       [](const auto& message) { return std::pair(message.id, message.name); });
@@ -56,8 +62,21 @@ class TableCompiler {
 
   void ForEach(Statement::Subject subject, auto visit) {
     for (const Statement& statement : schema_.statements()) {
+      if (mistake_.found()) return;
       if (statement.subject == subject && statement.AppliesTo(context_)) visit(statement);
     }
+  }
+
+  const Statement* FindHeader() {
+    const Statement* header = nullptr;
+    ForEach(Statement::Subject::kHeader, [&](const Statement& statement) {
+      if (header != nullptr) {
+        mistake_.Report(statement.keyword, "there is already a header at {}",
+                        schema_.PlaceOf(header->keyword));
+      }
+      header = &statement;
+    });
+    return header;
   }
 
   void AddMessage(const Statement& statement) {
@@ -96,8 +115,12 @@ class TableCompiler {
   Message* Find(Word name) {
     const auto found = messages_.find(name);
     if (found != messages_.end()) return &found->second;
-    mistake_.Report(name, "there is no message called {} in this phase and direction",
-                    Quoted(name));
+    if (mistake_.found()) return nullptr;
+    std::vector<Word> names;
+    names.reserve(messages_.size());
+    for (const auto& [known, message] : messages_) names.push_back(known);
+    mistake_.Report(name, "there is no message called {} in this phase and direction{}",
+                    Quoted(name), DidYouMean(name, names));
     return nullptr;
   }
 
@@ -126,6 +149,7 @@ void CompileTables(const Schema& schema, int version, TypeCompiler& types, Progr
     has_phases = has_phases || statement.phase.has_value();
     has_directions = has_directions || statement.from_client.has_value();
   }
+  if (std::ranges::count(schema.declarations().roles, kClientRole) == 0) has_directions = false;
   for (size_t phase = 0; phase < kPhaseCount; ++phase) {
     for (const bool from_client : {false, true}) {
       const Context context{version, from_client, static_cast<Phase>(phase)};
@@ -142,14 +166,62 @@ void CompileTables(const Schema& schema, int version, TypeCompiler& types, Progr
   }
 }
 
+void CompileBlobs(const Schema& schema, TypeCompiler& types, Program& program) {
+  for (const Statement& statement : schema.statements()) {
+    if (statement.subject != Statement::Subject::kPrefab &&
+        statement.subject != Statement::Subject::kMethod) {
+      continue;
+    }
+    program.blobs.push_back({.name = statement.path.front(),
+                             .root = types.CompileMessage(statement, {}),
+                             .definition = &statement});
+  }
+}
+
+// Finds the words that no version has a use for.
+class UnusedWords {
+ public:
+  void Add(Program& program) {
+    referred_.merge(program.words_that_referred);
+    doubtful_keys_.merge(program.keys_that_did_not);
+    program.words_that_referred.clear();
+    program.keys_that_did_not.clear();
+  }
+
+  Status Check(const Schema& schema) const {
+    FirstMistake mistake;
+    for (const Statement& statement : schema.statements()) {
+      if (statement.action == Statement::Action::kDefine ||
+          referred_.contains(statement.keyword.data()))
+        continue;
+      mistake.Report(statement.path.empty() ? statement.keyword : statement.path.back(),
+                     "this {} reaches nothing: none of its versions has {}", statement.keyword,
+                     statement.path.empty() ? "such ids" : Quoted(Join(statement.path, ".")));
+    }
+    for (const auto& [start, key] : doubtful_keys_) {
+      if (referred_.contains(start)) continue;
+      mistake.Report(key.first, "{} is not a value of the matched field in any version{}",
+                     Quoted(key.first), key.second);
+    }
+    if (mistake.found()) return schema.Explain(mistake);
+    return {};
+  }
+
+ private:
+  std::set<const char*> referred_;
+  decltype(Program::keys_that_did_not) doubtful_keys_;
+};
+
 }  // namespace
 
-Result<Program> Compile(const Schema& schema, int version, Natives natives) {
+Result<Program> Compile(const Schema& schema, int version, Natives natives, size_t max_bytes) {
   Program program;
   FirstMistake mistake;
-  TypeCompiler types(schema, version, natives, program, mistake);
-  types.CompileNamedTypes();
+  TypeCompiler types(schema, version, natives, program, max_bytes, mistake);
+  if (!schema.is_users()) types.CompileNamedTypes();
   CompileTables(schema, version, types, program, mistake);
+  CompileBlobs(schema, types, program);
+  if (schema.is_users()) types.CompileUnusedTypes();
   if (!mistake.found()) {
     types.Finish();
     return program;
@@ -159,30 +231,27 @@ Result<Program> Compile(const Schema& schema, int version, Natives natives) {
 }
 
 Status Validate(const Schema& schema, Natives natives) {
-  std::set<const char*> referred;
-  std::map<const char*, Word> doubtful_keys;
+  UnusedWords unused;
   for (const int version : schema.versions()) {
     Result<Program> program = Compile(schema, version, natives);
     if (!program) return Forward(program);
-    referred.merge(program->words_that_referred);
-    doubtful_keys.merge(program->keys_that_did_not);
+    unused.Add(*program);
   }
+  return unused.Check(schema);
+}
 
-  FirstMistake mistake;
-  for (const Statement& statement : schema.statements()) {
-    if (statement.action == Statement::Action::kDefine ||
-        referred.contains(statement.keyword.data()))
-      continue;
-    mistake.Report(statement.path.empty() ? statement.keyword : statement.path.back(),
-                   "this {} reaches nothing: none of its versions has {}", statement.keyword,
-                   statement.path.empty() ? "such ids" : Quoted(Join(statement.path, ".")));
+Result<std::deque<Program>> CompileAll(const Schema& schema, size_t max_bytes) {
+  std::deque<Program> programs;
+  UnusedWords unused;
+  for (const int version : schema.versions()) {
+    Result<Program> program = Compile(schema, version, {}, max_bytes);
+    if (!program) return Forward(program);
+    max_bytes -= std::min(max_bytes, program->bytes);
+    unused.Add(*program);
+    programs.push_back(std::move(*program));
   }
-  for (const auto& [start, key] : doubtful_keys) {
-    if (!referred.contains(start))
-      mistake.Report(key, "{} is not a value of the matched field in any version", Quoted(key));
-  }
-  if (mistake.found()) return schema.Explain(mistake);
-  return {};
+  if (Status checked = unused.Check(schema); !checked) return Forward(checked);
+  return programs;
 }
 
 }  // namespace wiretape::schema

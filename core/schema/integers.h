@@ -15,16 +15,31 @@ namespace wiretape::schema {
 
 // Every integer is held in an int64_t. An unsigned one of 64 bits is held as its bit pattern.
 struct IntegerFormat {
-  enum class Encoding : uint8_t { kBigEndian, kLittleEndian, kVarint, kZigzag };
+  // The last three lie in a bit stream.
+  enum class Encoding : uint8_t {
+    kBigEndian,
+    kLittleEndian,
+    kVarint,
+    kZigzag,
+    kPacked,
+    kPackedVarint,
+    kPackedZigzag
+  };
 
   Encoding encoding = Encoding::kBigEndian;
   uint8_t bits = 8;
   bool is_signed = false;
 
   bool has_fixed_width() const { return encoding <= Encoding::kLittleEndian; }
+  bool is_packed() const { return encoding >= Encoding::kPacked; }
+
+  // The same type in a bit stream.
+  IntegerFormat Packed() const;
 
   // Whether a number from 0 to 127, as most are, is sent as the one byte of that value.
-  bool is_plain_when_small() const { return encoding == Encoding::kVarint || bits == 8; }
+  bool is_plain_when_small() const {
+    return encoding == Encoding::kVarint || (bits == 8 && has_fixed_width());
+  }
 
   // The range of the type.
   int64_t least() const { return is_signed ? INT64_MIN >> (64 - bits) : 0; }
@@ -46,6 +61,10 @@ struct Spelling {
 
 namespace internal {
 
+// For a packed format, or a fixed one whose width no C++ integer has.
+uint64_t ReadUnusual(ByteReader& in, IntegerFormat format);
+void WriteUnusual(ByteWriter& out, IntegerFormat format, int64_t number);
+
 template <typename T>
 [[gnu::always_inline]] inline uint64_t ReadFixed(ByteReader& in, IntegerFormat format) {
   return format.encoding == IntegerFormat::Encoding::kBigEndian ? in.ReadBig<T>() : in.Read<T>();
@@ -66,7 +85,11 @@ template <typename T>
   if (format.has_fixed_width()) {
     if (format.bits == 8) return in.Read<uint8_t>();
     if (format.bits == 16) return ReadFixed<uint16_t>(in, format);
-    return format.bits == 32 ? ReadFixed<uint32_t>(in, format) : ReadFixed<uint64_t>(in, format);
+    if (format.bits == 32) return ReadFixed<uint32_t>(in, format);
+    return format.bits == 64 ? ReadFixed<uint64_t>(in, format) : ReadUnusual(in, format);
+  }
+  if (format.is_packed()) [[unlikely]] {
+    return ReadUnusual(in, format);
   }
   const ByteView before = in.rest();
   const uint64_t bits = format.bits == 32 ? in.ReadVarint<uint32_t>() : in.ReadVarint<uint64_t>();
@@ -116,7 +139,13 @@ constexpr int64_t SignExtended(uint64_t bits, int width) {
       internal::WriteFixed<uint32_t>(out, format, bits);
       return;
     }
-    internal::WriteFixed<uint64_t>(out, format, bits);
+    if (format.bits == 64) {
+      internal::WriteFixed<uint64_t>(out, format, bits);
+      return;
+    }
+  }
+  if (format.has_fixed_width() || format.is_packed()) [[unlikely]] {
+    internal::WriteUnusual(out, format, number);
     return;
   }
   if (format.encoding == IntegerFormat::Encoding::kZigzag) {

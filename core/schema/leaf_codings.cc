@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/base/text.h"
+#include "core/record/record.h"
 
 namespace wiretape::schema {
 namespace {
@@ -49,7 +50,8 @@ std::string ListOfNames(const Names& names) {
 Value IntegerCoding::Show(int64_t number) const {
   const std::string_view name = names != nullptr ? names->NameOf(number) : "";
   if (!name.empty()) return name;
-  if (format.bits < 64) return number;
+  constexpr int kBitsOfADouble = 53;
+  if (format.bits <= kBitsOfADouble) return number;
   return format.is_signed ? Value::Wide(number) : Value::Wide(static_cast<uint64_t>(number));
 }
 
@@ -113,16 +115,58 @@ Status Varint128Coding::Load(const Value& value, Type& bytes, Arena& arena) cons
   return {};
 }
 
-void WriteWithoutPrefix(ByteWriter& out, std::string_view bytes, Bound bound, int64_t stated) {
-  // A value of fixed length that was left out is all zeros.
-  if (bound == Bound::kFixed && bytes.empty()) {
-    std::fill_n(out.Extend(stated), stated, 0);
-    return;
+size_t PrefixCoding::SizeFor(int64_t number, ByteReader& in) const {
+  int64_t size = 0;
+  const bool overflows = __builtin_mul_overflow(number, length.factor, &size) ||
+                         __builtin_add_overflow(size, length.number, &size);
+  if (!overflows && number >= 0 && size >= 0) return size;
+  in.Reject(fmt::format("a length field of {} gives no length", number));
+  return 0;
+}
+
+size_t PrefixCoding::NumberFor(size_t size, ByteWriter& out) const {
+  const int64_t product = static_cast<int64_t>(size) - length.number;
+  if (product >= 0 && product % length.factor == 0) return product / length.factor;
+  out.Reject(fmt::format("its length field cannot say {}", size));
+  return 0;
+}
+
+ByteView ReadWithoutPrefix(ByteReader& in, const Length& length, int64_t stated) {
+  in.Align();
+  if (length.bound == Bound::kRest) return in.TakeRest();
+  if (length.bound == Bound::kPadded) {
+    const ByteView padded = in.Take(length.number);
+    return padded.first(AsText(padded).find_last_not_of('\0') + 1);
   }
-  if (bound != Bound::kRest && std::ssize(bytes) != stated) {
-    out.Reject(fmt::format("expected {} bytes, got {}", stated, bytes.size()));
+  if (length.bound == Bound::kUntil) {
+    const size_t size = AsText(in.rest()).find(static_cast<char>(length.number));
+    if (size != std::string_view::npos) return in.Take(size + 1).first(size);
+    in.RunOutBefore(fmt::format("the text lacks the 0x{:02x} that ends it", length.number));
+    return {};
   }
+  if (stated < 0) in.Reject("a length is negative");
+  return in.Take(stated);
+}
+
+void WriteWithoutPrefix(ByteWriter& out, std::string_view bytes, const Length& length,
+                        int64_t stated) {
+  out.Align();
   out.Append(AsBytes(bytes));
+  const int64_t size = std::ssize(bytes);
+  if (length.bound == Bound::kUntil) {
+    if (bytes.contains(static_cast<char>(length.number)))
+      out.Reject("a text holds the byte that ends it");
+    out.Write(static_cast<uint8_t>(length.number));
+  } else if (length.bound == Bound::kPadded && size > length.number) {
+    out.Reject(fmt::format("expected at most {} bytes, got {}", length.number, size));
+  } else if (length.bound == Bound::kPadded || (length.bound == Bound::kFixed && size == 0)) {
+    // A value of fixed length that was left out is all zeros too.
+    const int64_t zeros = (length.bound == Bound::kPadded ? length.number : stated) - size;
+    if (out.size() > kMaxRecordBytes) out.Reject("the message is over the limit of 16 MiB");
+    if (!out.failed()) std::fill_n(out.Extend(zeros), zeros, 0);
+  } else if (length.bound != Bound::kRest && size != stated) {
+    out.Reject(fmt::format("expected {} bytes, got {}", stated, size));
+  }
 }
 
 Status LoadHex(const Value& value, std::string_view& bytes, Arena& arena) {

@@ -38,19 +38,27 @@ struct IntegerCoding {
 struct PrefixCoding {
   using Type = size_t;
 
-  IntegerFormat format;
+  const Length& length;
   Spelling& spelling;
 
   size_t Read(ByteReader& in) const {
-    const int64_t length = ReadInteger(in, format, spelling);
-    if (length >= 0 || !format.is_signed) return length;
+    const int64_t number = ReadInteger(in, length.prefix, spelling);
+    if (length.has_arithmetic()) [[unlikely]] {
+      return SizeFor(number, in);
+    }
+    if (number >= 0 || !length.prefix.is_signed) return number;
     in.Reject("a length is negative");
     return 0;
   }
-  void Write(ByteWriter& out, size_t length) const {
-    if (length > format.most()) out.Reject("a value is too long for its length field");
-    WriteInteger(out, format, static_cast<int64_t>(length), spelling);
+  void Write(ByteWriter& out, size_t size) const {
+    const size_t number = length.has_arithmetic() ? NumberFor(size, out) : size;
+    if (number > length.prefix.most()) out.Reject("a value is too long for its length field");
+    WriteInteger(out, length.prefix, static_cast<int64_t>(number), spelling);
   }
+
+  // These two do the length's arithmetic, and undo it.
+  size_t SizeFor(int64_t number, ByteReader& in) const;
+  size_t NumberFor(size_t size, ByteWriter& out) const;
 };
 
 // A bool that keeps the byte it was sent as.
@@ -91,10 +99,12 @@ struct Varint128Coding {
 };
 
 // Shared by the forms of RunCoding.
-void WriteWithoutPrefix(ByteWriter& out, std::string_view bytes, Bound bound, int64_t stated);
+ByteView ReadWithoutPrefix(ByteReader& in, const Length& length, int64_t stated);
+void WriteWithoutPrefix(ByteWriter& out, std::string_view bytes, const Length& length,
+                        int64_t stated);
 Status LoadHex(const Value& value, std::string_view& bytes, Arena& arena);
 
-// A run of bytes: a text, a blob or a UUID.
+// A run of bytes: a text, a blob or a UUID. In a bit stream, it starts at a whole byte.
 template <ContentKind kContent>
 struct RunCoding {
   using Type = std::string_view;
@@ -105,20 +115,19 @@ struct RunCoding {
   Spelling& spelling;
 
   Type Read(ByteReader& in) const {
-    if (length.bound == Bound::kPrefix) {
-      return AsText(in.Take(PrefixCoding{length.prefix, spelling}.Read(in)));
-    }
-    if (length.bound == Bound::kRest) return AsText(in.TakeRest());
-    if (stated < 0) in.Reject("a length is negative");
-    return AsText(in.Take(stated));
+    if (length.bound != Bound::kPrefix) return AsText(ReadWithoutPrefix(in, length, stated));
+    const size_t size = PrefixCoding{length, spelling}.Read(in);
+    in.Align();
+    return AsText(in.Take(size));
   }
 
   void Write(ByteWriter& out, Type bytes) const {
     if (length.bound != Bound::kPrefix) {
-      WriteWithoutPrefix(out, bytes, length.bound, stated);
+      WriteWithoutPrefix(out, bytes, length, stated);
       return;
     }
-    PrefixCoding{length.prefix, spelling}.Write(out, bytes.size());
+    PrefixCoding{length, spelling}.Write(out, bytes.size());
+    out.Align();
     out.Append(AsBytes(bytes));
   }
 

@@ -5,15 +5,33 @@
 #include <string>
 #include <utility>
 
+#include "core/base/near_miss.h"
 #include "core/base/text.h"
 
 namespace wiretape::schema {
 namespace {
 
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-constexpr std::string_view kShortSymbols = "{}[]():;,.=<>?@*+-";
+constexpr std::string_view kShortSymbols = "{}[]():;,.=<>?@*+-/";
 constexpr auto kLongSymbols =
     std::to_array<std::string_view>({"...", "..", "==", "!=", "<=", ">="});
+
+// A name or a text is copied for each value that has it, so its length bounds memory.
+constexpr size_t kLongestWord = 128;
+
+// What people write who know another language, and what to write in its place.
+constexpr auto kAdvice = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"/", "a comment starts with #"},
+    {"[", "a list is written [u8; 4]"},
+    {"and", "put one conditional field inside another, since conditions have only \"or\""},
+    {"be", "join it to the type, as in u16be"},
+    {"le", "join it to the type, as in u16le"},
+    {"enum", "write: type NAME = enum u8 { ... }"},
+    {"struct", "write: type NAME { ... }"},
+    {"if", "it follows the field's name, as in: x if y: u8"},
+    {"since", "it follows the name, as in: x since 2: u8"},
+    {"until", "it follows the name, as in: x until 2: u8"},
+});
 
 bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 
@@ -44,11 +62,17 @@ void Lexer::Expect(std::string_view word, std::string_view purpose) {
   if (!Accept(word)) ReportExpected(fmt::format("\"{}\" {}", word, purpose));
 }
 
-void Lexer::ReportExpected(std::string_view what) {
+void Lexer::ReportExpected(std::string_view what, std::span<const std::string_view> keywords) {
   std::string found = Quoted(next_.word);
   if (next_.kind == Token::Kind::kEndOfLine) found = "the end of the line";
   if (next_.kind == Token::Kind::kEndOfFile) found = "the end of the file";
-  mistake_.Report(next_.word, "expected {}, and found {}", what, found);
+  std::string advice = DidYouMean(next_.word, keywords);
+  for (const auto& [word, instead] : kAdvice) {
+    if (IsAt(word)) advice = fmt::format("; {}", instead);
+  }
+  if (next_.kind == Token::Kind::kEndOfLine && Trim(rest_).starts_with('{'))
+    advice = "; a \"{\" must be on the same line";
+  mistake_.Report(next_.word, "expected {}, and found {}{}", what, found, advice);
   Take();
 }
 
@@ -59,6 +83,8 @@ void Lexer::SkipBlanks() {
 
 Token Lexer::Cut(Token::Kind kind, size_t size) {
   const Token token{kind, rest_.substr(0, size)};
+  if (size > kLongestWord)
+    mistake_.Report(token.word, "it is over the limit of {} letters", kLongestWord);
   rest_.remove_prefix(size);
   return token;
 }

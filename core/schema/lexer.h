@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 #include "core/schema/mistake.h"
@@ -33,7 +34,8 @@ class Lexer {
   void Expect(std::string_view word, std::string_view purpose);
 
   // Reports that the next token is not `what`, such as "a type".
-  void ReportExpected(std::string_view what);
+  // The error suggests any of `keywords` that the token nearly is.
+  void ReportExpected(std::string_view what, std::span<const std::string_view> keywords = {});
 
  private:
   Token Scan();

@@ -23,11 +23,6 @@ bool Relates(int64_t subject, Relation relation, int64_t operand) {
   return false;
 }
 
-bool Passes(const Test& test, const Slot& slot) {
-  if (test.text) return (slot.bytes() == *test.text) == (test.relation == Relation::kEqual);
-  return Relates(NumberAt(test.subject, slot), test.relation, test.number);
-}
-
 }  // namespace
 
 std::string_view Names::NameOf(int64_t number) const {
@@ -59,6 +54,11 @@ std::vector<Node*> Match::Choices() const {
   add(otherwise);
   add(if_absent);
   return choices;
+}
+
+bool Passes(const Test& test, const Slot& slot) {
+  if (test.text) return (slot.bytes() == *test.text) == (test.relation == Relation::kEqual);
+  return Relates(NumberAt(test.subject, slot), test.relation, test.number);
 }
 
 bool Holds(std::span<const Test> condition, const Scope* scope) {

@@ -21,10 +21,7 @@ struct Node;
 
 // The names of an enum's values, or of the bits of flags.
 struct Names {
-  struct Entry {
-    int64_t number;
-    std::string_view name;
-  };
+  using Entry = NamedNumber;
 
   std::vector<Entry> entries;  // Ascending.
   std::vector<Value> numbers;  // The same, for Visitor::WithKnownValues.
@@ -57,6 +54,24 @@ struct Length {
   Reference field;
   int64_t factor = 1;
   int64_t number = 0;
+
+  bool has_arithmetic() const { return factor != 1 || number != 0; }
+};
+
+// What a leaf of a user's schema says, as bits of a set. A leaf may have a Mark too.
+enum Says : uint8_t {
+  kSaysId = 1,  // Which message it is.
+  kSaysEpoch = 2,
+  kSaysOwner = 4,  // The node that has authority over the entity.
+  kSaysNode = 8,   // The node that sends it.
+  kSaysVersion = 16,
+};
+
+// The integer n stands for `lowest + n * span / steps`.
+struct Scale {
+  double lowest = 0;
+  double span = 1;
+  double steps = 1;
 };
 
 // A member of a record, of a tuple or of bits.
@@ -67,6 +82,9 @@ struct Member {
   std::vector<Value> known_values;  // Those that later fields are chosen or counted by.
   uint8_t first_bit = 0;
   uint8_t bit_count = 0;
+  Section section = Section::kNone;  // A section is a spread record.
+  bool is_message_id = false;        // Of bits: it is `initial`, and JSON does not have it.
+  std::optional<Slot> initial;       // Its default, unless that is zero.
 };
 
 // One case of a match: a text, or the numbers from `first` to `last`.
@@ -122,17 +140,30 @@ struct Node {
     kSized,
     kMarked,
     kTrusted,
-    kRecursion,  // A type's use of itself.
+    kRecursion,  // A type's use of itself. It counts as `breadth` levels of nesting.
     kOpaque,
     kInvalid,
+    kUtf16,  // `format` gives its byte order.
+    kScaled,
+    kConstant,  // `sentinel`, or if that is empty the integer `length.number`.
+    kWholeLength,
+    kRestLength,
+    kStream,
+    kAlign,
   };
 
   Kind kind = Kind::kNothing;
   IntegerFormat format;
   Mark mark = Mark::kNone;
-  bool is_spread = false;    // Its fields are shown among those of the record around it.
-  bool is_flags = false;     // `names` are of bits, not of values.
-  bool shows_names = false;  // JSON has the name of a value that has one.
+  Hint hint = Hint::kNone;
+  uint8_t says = 0;
+  BitOrder bit_order = BitOrder::kNoStream;
+  bool is_spread = false;      // Its fields are shown among those of the record around it.
+  bool is_flags = false;       // `names` are of bits, not of values.
+  bool shows_names = false;    // JSON has the name of a value that has one.
+  bool has_defaults = false;   // Some member has an `initial`.
+  uint16_t section_count = 0;  // So many of its last members are sections.
+  uint32_t breadth = 0;        // Of a section: how many values it has at most, if it is absent.
   const Names* names = nullptr;
   const Native* native = nullptr;
   Node* inner = nullptr;
@@ -141,16 +172,20 @@ struct Node {
   Match match;
   ByteView sentinel;
   std::string_view cause;
+  Scale scale;
   Labeller labeller;
 
   bool is_optional() const {
     return kind == Kind::kOptional || kind == Kind::kOrBytes || kind == Kind::kOrEnd;
   }
 
-  // The node under any marks, which do not change a value.
-  const Node& Unmarked() const {
-    return kind == Kind::kMarked || kind == Kind::kTrusted ? inner->Unmarked() : *this;
+  // Whether it is a mark or a stream, which does not change the value inside.
+  bool is_wrapper() const {
+    return kind == Kind::kMarked || kind == Kind::kTrusted || kind == Kind::kStream;
   }
+
+  // The node under any wrappers.
+  const Node& Unmarked() const { return is_wrapper() ? inner->Unmarked() : *this; }
   Node& Unmarked() { return const_cast<Node&>(std::as_const(*this).Unmarked()); }
 };
 
@@ -182,6 +217,9 @@ inline Node* Match::Choose(const Slot* subject_slot) const {
   const auto number = static_cast<uint64_t>(NumberAt(subject, *subject_slot));
   return number < by_number.size() ? by_number[number] : Search(*subject_slot);
 }
+
+// Whether the test holds of the field that it refers to, which is in that slot.
+bool Passes(const Test& test, const Slot& slot);
 
 // Whether one of the tests holds. None holds of an absent field.
 bool Holds(std::span<const Test> condition, const Scope* scope);

@@ -20,6 +20,7 @@ bool MayBeNull(const Node& node, std::set<const Node*>& seen) {
   switch (node.kind) {
     case Kind::kMarked:
     case Kind::kTrusted:
+    case Kind::kStream:
     case Kind::kRecursion:
       return MayBeNull(*node.inner, seen);
     case Kind::kMatch:
@@ -32,17 +33,46 @@ bool MayBeNull(const Node& node, std::set<const Node*>& seen) {
 
 }  // namespace
 
-Node* NodeBuilder::BuiltIn(Word name, std::endian order) {
-  if (const std::optional<IntegerFormat> format = IntegerNamed(name, order))
-    return New({.kind = Kind::kInteger, .format = *format});
-  if (name.starts_with('f')) {
-    // A float lies on the wire as the unsigned integer of its width does.
-    if (name.size() < 3 || name.substr(1, 2) == "16") return nullptr;
-    const auto format = IntegerNamed(fmt::format("u{}", name.substr(1)), order);
-    if (!format || !format->has_fixed_width()) return nullptr;
-    return New({.kind = Kind::kFloat, .format = *format});
+Node* NodeBuilder::New(Node node) {
+  Charge(sizeof node + node.members.size() * sizeof(Member) +
+         node.match.cases.size() * sizeof(Case) + node.match.by_number.size() * sizeof(void*));
+  for (const Member& member : node.members)
+    Charge(member.condition.size() * sizeof(Test) + member.known_values.size() * sizeof(Value));
+  return &program_.nodes.emplace_back(std::move(node));
+}
+
+void NodeBuilder::CheckSize(Word place) {
+  if (program_.nodes.size() > kMaxNodes)
+    mistake_.Report(place, "the schema is over the limit of {} types", kMaxNodes);
+  if (program_.bytes > max_bytes_) {
+    mistake_.Report(place, "compiled for all its versions, the schema is over the limit of {} MiB",
+                    kMaxCompiledBytes / kMiB);
   }
-  if (name == "bool") return New({.kind = Kind::kBoolean});
+}
+
+Node* NodeBuilder::SharedLeaf(Kind kind, IntegerFormat format) {
+  Node*& leaf = leaves_[{kind, format.encoding, format.bits, format.is_signed}];
+  if (leaf == nullptr) leaf = New({.kind = kind, .format = format});
+  return leaf;
+}
+
+IntegerFormat NodeBuilder::PackedAs(Packing packing, IntegerFormat format, Word name) {
+  if (packing == Packing::kBits) return format.Packed();
+  if (packing == Packing::kBytes && format.bits % 8 != 0) {
+    mistake_.Report(name, "{} is not whole bytes, so it must lie in a \"stream {{ ... }}\"", name);
+  }
+  return format;
+}
+
+Node* NodeBuilder::BuiltIn(Word name, std::endian order, Packing packing) {
+  if (const std::optional<IntegerFormat> format = IntegerNamed(name, order))
+    return SharedLeaf(Kind::kInteger, PackedAs(packing, *format, name));
+  if (name.starts_with("f16") || name.starts_with("f32") || name.starts_with("f64")) {
+    // A float lies on the wire as the unsigned integer of its width does.
+    const auto format = IntegerNamed(fmt::format("u{}", name.substr(1)), order);
+    return format ? SharedLeaf(Kind::kFloat, PackedAs(packing, *format, name)) : nullptr;
+  }
+  if (name == "bool") return SharedLeaf(Kind::kBoolean, PackedAs(packing, {}, name));
   if (name == "uvarint128") return New({.kind = Kind::kVarint128});
   if (name == "nothing") return New({.kind = Kind::kNothing});
   if (name == "rest") return New({.kind = Kind::kBytes, .length = {.bound = Bound::kRest}});
@@ -98,10 +128,10 @@ Node* NodeBuilder::AsEntity(Node* node, Mark mark, Word word) {
 }
 
 Node* NodeBuilder::Spread(Node* node, Word place) {
-  if (is_full()) mistake_.Report(place, "the schema is over the limit of {} types", kMaxNodes);
+  CheckSize(place);
   if (mistake_.found() || node->kind == Kind::kOpaque || node->kind == Kind::kInvalid) return node;
-  if (node->kind == Kind::kMarked || node->kind == Kind::kTrusted)
-    return Around(node, Spread(node->inner, place));
+  if (node->kind == Kind::kAlign) return node;
+  if (node->is_wrapper()) return Around(node, Spread(node->inner, place));
   if (node->kind != Kind::kRecord && node->kind != Kind::kBits && node->kind != Kind::kNothing &&
       node->kind != Kind::kMatch) {
     mistake_.Report(place,
@@ -150,6 +180,11 @@ void NodeBuilder::CollectNames(const Node& node, std::set<Word>& names) {
   // Only one case is ever there, so cases may share names with each other.
   const std::set<Word> before = names;
   for (const Node* choice : node.match.Choices()) {
+    if (!before.empty() && max_bytes_ != SIZE_MAX) {
+      Charge(before.size() * sizeof(Word));
+      CheckSize(*before.begin());
+    }
+    if (mistake_.found()) return;
     std::set<Word> with_choice = before;
     CollectNames(choice->Unmarked(), with_choice);
     names.merge(with_choice);

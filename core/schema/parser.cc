@@ -1,5 +1,6 @@
 #include "core/schema/parser.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -11,9 +12,11 @@
 #include "core/base/bytes.h"
 #include "core/base/result.h"
 #include "core/base/text.h"
+#include "core/codec/codec.h"
 #include "core/record/record.h"
-#include "core/schema/integers.h"
-#include "core/schema/lexer.h"
+#include "core/schema/declarations.h"
+#include "core/schema/phrases.h"
+#include "core/schema/type_names.h"
 
 namespace wiretape::schema {
 namespace {
@@ -30,23 +33,39 @@ constexpr auto kRelations = std::to_array<std::pair<std::string_view, Relation>>
     {">=", Relation::kAtLeast},
 });
 
+constexpr auto kFirstWords = std::to_array<std::string_view>(
+    {"type",    "message",  "header",    "ids",        "override",   "mark",  "prefab",
+     "method",  "protocol", "extends",   "versions",   "compatible", "roles", "authority",
+     "framing", "link",     "no_entity", "byte_order", "bit_order",  "import"});
+constexpr auto kQualifiers = std::to_array<std::string_view>({"since", "until", "from", "if"});
+
+std::optional<TypeKind> KindWithLength(Word word) {
+  if (word == "text") return TypeKind::kText;
+  if (word == "utf16") return TypeKind::kUtf16;
+  if (word == "bytes") return TypeKind::kBytes;
+  if (word == "sized") return TypeKind::kSized;
+  if (word == "whole_length" || word == "rest_length") return TypeKind::kMessageLength;
+  return std::nullopt;
+}
+
 // Recursive descent, with a function for each construct. Each is named for what it returns.
-class Parser {
+class Parser : Phrases {
  public:
-  Parser(std::string_view text, FirstMistake& mistake)
-      : tokens_(text, mistake), mistake_(mistake) {}
+  using Phrases::Phrases;
 
   FileSyntax File() {
     FileSyntax file;
-    for (SkipEmptyLines(); !IsAt(Token::Kind::kEndOfFile) && !mistake_.found(); SkipEmptyLines()) {
-      if (tokens_.Accept("import")) {
+    for (SkipEmptyLines(); !IsAt(Token::Kind::kEndOfFile) && !mistake.found(); SkipEmptyLines()) {
+      if (tokens.Accept("import")) {
         file.imports.push_back(Expect(Token::Kind::kText, "a file's name in quotes"));
-      } else if (tokens_.Accept("versions")) {
-        do file.versions.push_back(Version());
+      } else if (tokens.Accept("versions")) {
+        do ReadVersions(file.versions);
         while (IsAt(Token::Kind::kNumber));
-      } else if (tokens_.Accept("byte_order")) {
-        byte_order_ = Choice("little", "big") ? std::endian::little : std::endian::big;
-      } else {
+      } else if (tokens.Accept("byte_order")) {
+        byte_order = Choice("little", "big") ? std::endian::little : std::endian::big;
+      } else if (tokens.Accept("bit_order")) {
+        bit_order_ = Choice("lsb", "msb") ? BitOrder::kLowFirst : BitOrder::kHighFirst;
+      } else if (!AcceptDeclaration(*this, file.declarations)) {
         file.statements.push_back(TopLevelStatement());
       }
       if (!IsAt(Token::Kind::kEndOfFile)) Expect(Token::Kind::kEndOfLine, "the end of the line");
@@ -55,132 +74,96 @@ class Parser {
   }
 
  private:
-  bool IsAt(Token::Kind kind) const { return tokens_.Peek().kind == kind; }
-
-  void SkipEmptyLines() {
-    while (IsAt(Token::Kind::kEndOfLine)) tokens_.Take();
-  }
-
-  Word Expect(Token::Kind kind, std::string_view what) {
-    const Word word = tokens_.Peek().word;
-    if (IsAt(kind)) return tokens_.Take().word;
-    tokens_.ReportExpected(what);
-    return word;
-  }
-
-  Word Name(std::string_view what) { return Expect(Token::Kind::kName, what); }
-
-  // Returns whether it is the first of the two.
-  bool Choice(std::string_view first, std::string_view second) {
-    if (tokens_.Accept(first)) return true;
-    if (!tokens_.Accept(second)) tokens_.ReportExpected(fmt::format("{} or {}", first, second));
-    return false;
-  }
-
-  int64_t Number(std::string_view what, int64_t least = INT64_MIN, int64_t most = INT64_MAX) {
-    const bool is_negative = tokens_.Accept("-");
-    const Word word = Expect(Token::Kind::kNumber, what);
-    const std::optional<int64_t> size = word.starts_with("0x")
-                                            ? ParseNumber<int64_t>(word.substr(2), 16)
-                                            : ParseNumber<int64_t>(word);
-    if (!size) mistake_.Report(word, "{} is not a number of at most 63 bits", Quoted(word));
-    const int64_t number = is_negative ? -size.value_or(0) : size.value_or(0);
-    if (number >= least && number <= most) return number;
-    mistake_.Report(word, "{} must be from {} to {}, and is {}", what, least, most, number);
-    return least;
-  }
-
-  int Version() { return static_cast<int>(Number("a version", 1, kMaxVersion)); }
-
-  Literal NumberOrRange(std::string_view what) {
-    Literal literal{Literal::Kind::kNumber, tokens_.Peek().word};
-    literal.first = Number(what);
-    literal.last =
-        tokens_.Accept("..") ? Number("the end of a range", literal.first) : literal.first;
-    return literal;
-  }
-
-  Literal AnyLiteral(std::string_view what) {
-    if (IsAt(Token::Kind::kText)) return {Literal::Kind::kText, tokens_.Take().word};
-    if (IsAt(Token::Kind::kName)) return {Literal::Kind::kName, tokens_.Take().word};
-    return NumberOrRange(what);
-  }
-
-  Path FieldPath() {
-    Path path;
-    do path.push_back(Name("the name of an earlier field"));
-    while (tokens_.Accept("."));
-    return path;
+  void ReadVersions(std::vector<int>& versions) {
+    const Word word = tokens.Peek().word;
+    const int first = Version();
+    const int last = tokens.Accept("..") ? Version() : first;
+    if (last < first) mistake.Report(word, "the range ends before it starts");
+    if (versions.size() > kMaxVersion) mistake.Report(word, "versions are named twice");
+    for (int version = first; version <= last && !mistake.found(); ++version)
+      versions.push_back(version);
   }
 
   // Returns whether there was a `since` or an `until`.
   bool AcceptVersionBound(VersionRange& versions) {
-    const Word word = tokens_.Peek().word;
-    if (tokens_.Accept("since")) {
+    const Word word = tokens.Peek().word;
+    if (tokens.Accept("since")) {
       versions.first = Version();
-    } else if (tokens_.Accept("until")) {
+    } else if (tokens.Accept("until")) {
       versions.last = Version();
     } else {
       return false;
     }
     if (versions.first > versions.last) {
-      mistake_.Report(word, "no version is both since {} and until {}", versions.first,
-                      versions.last);
+      mistake.Report(word, "no version is both since {} and until {}", versions.first,
+                     versions.last);
     }
     return true;
   }
 
   Statement TopLevelStatement() {
-    Statement statement{.keyword = tokens_.Peek().word};
-    if (tokens_.Accept("override")) {
+    Statement statement{.keyword = tokens.Peek().word};
+    if (tokens.Accept("override")) {
       statement.action = Statement::Action::kOverride;
-    } else if (tokens_.Accept("mark")) {
+    } else if (tokens.Accept("mark")) {
       statement.action = Statement::Action::kMark;
     }
-    if (statement.action != Statement::Action::kMark && tokens_.Accept("ids")) {
-      statement.subject = Statement::Subject::kIds;
-    } else if (tokens_.Accept("message")) {
-      statement.subject = Statement::Subject::kMessage;
-    } else if (!tokens_.Accept("type")) {
-      tokens_.ReportExpected(
-          statement.action == Statement::Action::kDefine
-              ? "type, message, ids, override, mark, import, versions or byte_order"
-              : "type or message");
+    statement.subject = SubjectOfStatement(statement.action);
+    if (statement.subject != Statement::Subject::kIds &&
+        statement.subject != Statement::Subject::kHeader) {
+      ReadTarget(statement);
     }
-    if (statement.subject != Statement::Subject::kIds) ReadTarget(statement);
     while (AcceptVersionBound(statement.versions) || AcceptQualifier(statement)) continue;
     ReadBody(statement);
     return statement;
   }
 
+  Statement::Subject SubjectOfStatement(Statement::Action action) {
+    using enum Statement::Subject;
+    if (tokens.Accept("type")) return kType;
+    if (tokens.Accept("message")) return kMessage;
+    if (action != Statement::Action::kMark && tokens.Accept("ids")) return kIds;
+    if (action != Statement::Action::kDefine) {
+      tokens.ReportExpected("type or message");
+      return kType;
+    }
+    if (tokens.Accept("header")) return kHeader;
+    if (tokens.Accept("prefab")) return kPrefab;
+    if (tokens.Accept("method")) return kMethod;
+    tokens.ReportExpected("type, message or another statement", kFirstWords);
+    return kType;
+  }
+
   void ReadTarget(Statement& statement) {
     if (statement.action == Statement::Action::kDefine) {
       statement.path.push_back(Name("a name"));
-      if (statement.subject != Statement::Subject::kType || !tokens_.Accept("(")) return;
+      if (statement.subject != Statement::Subject::kType || !tokens.Accept("(")) return;
       statement.parameter = Name("the name of a parameter");
-      return tokens_.Expect(")", "after the parameter");
+      return tokens.Expect(")", "after the parameter");
     }
     do {
       const bool is_plain =
-          tokens_.IsAt("*") || IsAt(Token::Kind::kText) || IsAt(Token::Kind::kNumber);
-      statement.path.push_back(is_plain ? tokens_.Take().word : Name("a name or \"*\""));
-    } while (tokens_.Accept("."));
+          tokens.IsAt("*") || IsAt(Token::Kind::kText) || IsAt(Token::Kind::kNumber);
+      statement.path.push_back(is_plain ? tokens.Take().word : Name("a name or \"*\""));
+    } while (tokens.Accept("."));
   }
 
   bool AcceptQualifier(Statement& statement) {
     const bool is_type = statement.subject == Statement::Subject::kType;
-    const bool defines_message = statement.subject == Statement::Subject::kMessage &&
-                                 statement.action == Statement::Action::kDefine;
-    if (statement.subject != Statement::Subject::kIds && tokens_.Accept("@")) {
+    const bool lays_out_a_whole = statement.subject != Statement::Subject::kIds &&
+                                  statement.subject != Statement::Subject::kHeader;
+    const bool defines_message =
+        lays_out_a_whole && !is_type && statement.action == Statement::Action::kDefine;
+    if (lays_out_a_whole && tokens.Accept("@")) {
       statement.marks.push_back(Name("the name of a mark"));
-    } else if (!is_type && tokens_.Accept("from")) {
-      statement.from_client = Choice("client", "server");
-    } else if (!is_type && tokens_.Accept("in")) {
+    } else if (!is_type && tokens.Accept("from")) {
+      ReadSenders(statement);
+    } else if (!is_type && tokens.Accept("in")) {
       const Word word = Name("a phase");
       const Result<Phase> phase = PhaseNamed(word);
-      if (!phase) mistake_.Report(word, "{}", phase.error().message);
+      if (!phase) mistake.Report(word, "{}", phase.error().message);
       statement.phase = phase.value_or(Phase::kPlay);
-    } else if (defines_message && tokens_.Accept("id")) {
+    } else if (defines_message && tokens.Accept("id")) {
       statement.id = NumberOrRange("an id");
     } else {
       return false;
@@ -188,28 +171,42 @@ class Parser {
     return true;
   }
 
+  void ReadSenders(Statement& statement) {
+    do statement.senders.push_back(Name("a role"));
+    while (tokens.Accept("or"));
+    const size_t clients = std::ranges::count(statement.senders, kClientRole);
+    statement.from_client.reset();
+    if (clients == 0 || clients == statement.senders.size()) statement.from_client = clients > 0;
+  }
+
   void ReadBody(Statement& statement) {
     if (statement.action == Statement::Action::kMark) {
-      if (statement.marks.empty()) tokens_.ReportExpected("a mark, such as @entity");
+      if (statement.marks.empty()) tokens.ReportExpected("a mark, such as @entity");
     } else if (statement.subject == Statement::Subject::kIds) {
       statement.type = New(TypeKind::kEnum);
       statement.type->members = Block(&Parser::Entry);
-    } else if (tokens_.IsAt("{") || tokens_.Accept("=")) {
+    } else if (tokens.IsAt("{") || tokens.IsAt("stream") || tokens.Accept("=")) {
       statement.type = Type();
+    } else if (statement.subject == Statement::Subject::kMethod) {
+      statement.type = New(TypeKind::kRecord);
     } else {
-      tokens_.ReportExpected(R"("{" or "=")");
+      tokens.ReportExpected(R"("{" or "=")", kQualifiers);
     }
   }
 
   // Members are separated by line ends or commas.
   std::vector<MemberSyntax> Block(MemberSyntax (Parser::*read_member)()) {
-    const Word open = tokens_.Peek().word;
-    tokens_.Expect("{", "before the members");
+    const Word open = tokens.Peek().word;
+    tokens.Expect("{", "before the members");
     std::vector<MemberSyntax> members;
-    for (SkipEmptyLines(); !tokens_.Accept("}") && !mistake_.found(); SkipEmptyLines()) {
-      if (IsAt(Token::Kind::kEndOfFile)) mistake_.Report(open, "this \"{{\" is never closed");
+    size_t keys = 0;
+    for (SkipEmptyLines(); !tokens.Accept("}") && !mistake.found(); SkipEmptyLines()) {
+      if (IsAt(Token::Kind::kEndOfFile)) mistake.Report(open, "this \"{{\" is never closed");
       members.push_back((this->*read_member)());
-      const bool ends = tokens_.IsAt("}") || IsAt(Token::Kind::kEndOfFile) || tokens_.Accept(",");
+      keys += members.back().keys.size();
+      if (keys > kMaxMembers)
+        mistake.Report(open, "it is over the limit of {} members", kMaxMembers);
+      const bool ends = tokens.IsAt("}") || IsAt(Token::Kind::kEndOfFile) || tokens.Accept(",");
       if (!ends) Expect(Token::Kind::kEndOfLine, R"(a new line, "," or "}")");
     }
     return members;
@@ -222,24 +219,62 @@ class Parser {
   }
 
   MemberSyntax Field() {
-    const Word name = tokens_.IsAt(kSpread) ? tokens_.Take().word : Name("the name of a field");
+    const Word name = tokens.IsAt(kSpread) ? tokens.Take().word : Name("the name of a field");
     MemberSyntax field = MemberNamed({.word = name});
-    if (tokens_.Accept("if")) {
-      do field.condition.push_back(OneComparison());
-      while (tokens_.Accept("or"));
+    const bool ends_here = IsAt(Token::Kind::kEndOfLine) || tokens.IsAt(",") || tokens.IsAt("}");
+    if (name == "section" && !tokens.IsAt(":") && !tokens.IsAt("if")) return TrailingSection(field);
+    if (name == "align" && ends_here) {
+      field.keys = {{.word = kSpread}};
+      field.type = New(TypeKind::kAlign);
+      field.type->word = name;
+      return field;
     }
-    tokens_.Expect(":", "before the field's type");
-    field.type = Type();
+    if (tokens.Accept("if")) {
+      do field.condition.push_back(OneComparison());
+      while (tokens.Accept("or"));
+    }
+    constexpr size_t kMostComparisons = 64;
+    if (field.condition.size() > kMostComparisons)
+      mistake.Report(name, "its condition is over the limit of {} comparisons", kMostComparisons);
+    if (!tokens.Accept(":")) tokens.ReportExpected(R"(":" before the field's type)", kQualifiers);
+    ReadTypeAndDefault(field);
     return field;
   }
 
+  // Marks may stand on either side of the default.
+  void ReadTypeAndDefault(MemberSyntax& field) {
+    field.type = Type();
+    if (tokens.Accept("=")) field.initial = Default();
+    ReadMarks(field.type->marks);
+  }
+
+  void ReadMarks(std::vector<Word>& marks) {
+    while (tokens.Accept("@")) marks.push_back(Name("the name of a mark"));
+  }
+
+  // `start` is what was read as a field called "section".
+  MemberSyntax TrailingSection(const MemberSyntax& start) {
+    MemberSyntax section{.keys = {{.word = kSpread}},
+                         .versions = start.versions,
+                         .section = Section::kAlwaysSent,
+                         .section_keyword = start.name()};
+    if (tokens.Accept("unless")) {
+      tokens.Expect("default", "after \"unless\"");
+      section.section = Section::kSentUnlessDefault;
+    }
+    while (AcceptVersionBound(section.versions)) continue;
+    if (!tokens.IsAt("{")) tokens.ReportExpected(R"("{" and the section's fields)", kQualifiers);
+    section.type = Type();
+    return section;
+  }
+
   Comparison OneComparison() {
-    const bool is_negated = tokens_.Accept("not");
+    const bool is_negated = tokens.Accept("not");
     Comparison comparison{.subject = FieldPath(),
                           .relation = is_negated ? Relation::kEqual : Relation::kUnequal};
     comparison.operand = {Literal::Kind::kNumber, comparison.subject.back()};
     for (const auto& [symbol, relation] : kRelations) {
-      if (is_negated || !tokens_.Accept(symbol)) continue;
+      if (is_negated || !tokens.Accept(symbol)) continue;
       comparison.relation = relation;
       comparison.operand = AnyLiteral("a number, a name or a text");
       break;
@@ -252,45 +287,51 @@ class Parser {
     do {
       SkipEmptyLines();
       member.keys.push_back(AnyLiteral("the key of a case"));
-    } while (tokens_.Accept(","));
+    } while (tokens.Accept(","));
     while (AcceptVersionBound(member.versions)) continue;
-    tokens_.Expect(":", "before the case's type");
+    tokens.Expect(":", "before the case's type");
     member.type = Type();
     return member;
   }
 
   MemberSyntax Entry() {
-    const Word name = IsAt(Token::Kind::kText) ? tokens_.Take().word : Name("a name");
+    const Word name = IsAt(Token::Kind::kText) ? tokens.Take().word : Name("a name");
     MemberSyntax entry = MemberNamed({.word = name});
-    if (tokens_.Accept("=")) entry.number = AnyLiteral("a number");
+    if (tokens.Accept("=")) entry.number = AnyLiteral("a number");
     return entry;
   }
 
   MemberSyntax BitField() {
     MemberSyntax field = MemberNamed({.word = Name("the name of a field")});
-    tokens_.Expect(":", "before the field's bits");
+    tokens.Expect(":", "before the field's bits");
     field.number = NumberOrRange("a bit or a range of bits");
-    field.is_signed = tokens_.Accept("signed");
-    if (tokens_.Accept("as")) field.type = Type();
+    field.is_signed = tokens.Accept("signed");
+    if (tokens.Accept("as")) {
+      field.type = Type();
+      field.marks = std::exchange(field.type->marks, {});
+    }
+    ReadMarks(field.marks);
     return field;
   }
 
   TypePointer New(TypeKind kind) {
-    return std::make_unique<TypeSyntax>(
-        TypeSyntax{.kind = kind, .word = tokens_.Peek().word, .byte_order = byte_order_});
+    return std::make_unique<TypeSyntax>(TypeSyntax{.kind = kind,
+                                                   .word = tokens.Peek().word,
+                                                   .byte_order = byte_order,
+                                                   .bit_order = bit_order_});
   }
 
   // A plain type, then any `?`, `or` and marks.
   TypePointer Type() {
     const int outer_depth = depth_;
     TypePointer type = GoDeeper() ? PlainType() : New(TypeKind::kName);
-    while ((tokens_.IsAt("?") || tokens_.IsAt("or")) && GoDeeper()) {
+    while ((tokens.IsAt("?") || tokens.IsAt("or")) && GoDeeper()) {
       TypePointer optional = New(TypeKind::kOptional);
       optional->inner = std::move(type);
-      if (tokens_.Take().word == "or") ReadAlternative(*optional);
+      if (tokens.Take().word == "or") ReadAlternative(*optional);
       type = std::move(optional);
     }
-    while (tokens_.Accept("@")) type->marks.push_back(Name("the name of a mark"));
+    ReadMarks(type->marks);
     depth_ = outer_depth;
     return type;
   }
@@ -298,37 +339,33 @@ class Parser {
   bool GoDeeper() {
     ++depth_;
     if (depth_ > kMaxTypeDepth) {
-      mistake_.Report(tokens_.Peek().word, "types are nested deeper than the limit of {} levels",
-                      kMaxTypeDepth);
+      mistake.Report(tokens.Peek().word, "types are nested deeper than the limit of {} levels",
+                     kMaxTypeDepth);
     }
-    return !mistake_.found();
+    return !mistake.found();
   }
 
   void ReadAlternative(TypeSyntax& type) {
-    type.kind = tokens_.Accept("end") ? TypeKind::kOrEnd : TypeKind::kOrBytes;
-    if (type.kind == TypeKind::kOrEnd) return;
-    const Word word = Expect(Token::Kind::kNumber, "end, or bytes such as 0xffff");
-    type.sentinel = FromHex(word).value_or(Buffer());
-    if (!word.starts_with("0x") || type.sentinel.empty())
-      mistake_.Report(word, "{} is not whole bytes in hex, such as 0xffff", Quoted(word));
+    type.kind = tokens.Accept("end") ? TypeKind::kOrEnd : TypeKind::kOrBytes;
+    if (type.kind == TypeKind::kOrBytes) type.sentinel = Bytes("end, or bytes such as 0xffff");
   }
 
   TypePointer PlainType() {
     TypePointer type = New(TypeKind::kName);
-    if (tokens_.IsAt("{")) {
+    if (tokens.IsAt("{")) {
       type->kind = TypeKind::kRecord;
       type->members = Block(&Parser::Field);
-    } else if (tokens_.Accept("(")) {
+    } else if (tokens.Accept("(")) {
       type->kind = TypeKind::kTuple;
-      do type->members.push_back({.keys = {{}}, .type = Type()});
-      while (tokens_.Accept(","));
-      tokens_.Expect(")", "after the last type");
-    } else if (tokens_.Accept("[")) {
+      do ReadTypeAndDefault(type->members.emplace_back(MemberSyntax{.keys = {{}}}));
+      while (tokens.Accept(","));
+      tokens.Expect(")", "after the last type");
+    } else if (tokens.Accept("[")) {
       type->kind = TypeKind::kList;
       type->inner = Type();
-      tokens_.Expect(";", "and a length after the items' type, as in [u8; varint]");
-      type->length = ListLength();
-      tokens_.Expect("]", "after the length");
+      tokens.Expect(";", "and a length after the items' type, as in [u8; varint]");
+      type->length = Length();
+      tokens.Expect("]", "after the length");
     } else {
       ReadAfterWord(Name("a type"), *type);
     }
@@ -336,16 +373,15 @@ class Parser {
   }
 
   void ReadAfterWord(Word word, TypeSyntax& type) {
-    if (word == "text" || word == "bytes" || word == "sized") {
-      type.kind = word == "text" ? TypeKind::kText : TypeKind::kBytes;
-      tokens_.Expect("(", fmt::format("and a length, as in {}(varint)", word));
+    if (const std::optional<TypeKind> kind = KindWithLength(word)) {
+      type.kind = *kind;
+      tokens.Expect("(", fmt::format("and a length, as in {}(varint)", word));
       type.length = Length();
       if (word == "sized") {
-        type.kind = TypeKind::kSized;
-        tokens_.Expect(",", "and the fields after the length");
+        tokens.Expect(",", "and the fields after the length");
         type.inner = Type();
       }
-      tokens_.Expect(")", "to close the \"(\"");
+      tokens.Expect(")", "to close the \"(\"");
     } else if (word == "enum" || word == "flags") {
       type.kind = word == "enum" ? TypeKind::kEnum : TypeKind::kFlags;
       type.integer = Name("an integer type");
@@ -361,39 +397,53 @@ class Parser {
     } else if (word == "opaque" || word == "invalid") {
       type.kind = word == "opaque" ? TypeKind::kOpaque : TypeKind::kInvalid;
       type.word = Expect(Token::Kind::kText, "a cause in quotes");
-    } else if (tokens_.Accept("(")) {
+    } else if (word == "scaled" || word == "quantized") {
+      ReadScale(word, type);
+    } else if (word == "const") {
+      ReadConstant(type);
+    } else if (word == "stream") {
+      type.kind = TypeKind::kStream;
+      type.inner = Type();
+    } else if (tokens.Accept("(")) {
+      // A misspelt "text(16)" has no field between its brackets.
+      if (!IsAt(Token::Kind::kName))
+        mistake.Report(word, "there is no type called {}{}", Quoted(word), NearType(word, {}));
       type.subject = FieldPath();
-      tokens_.Expect(")", "after the argument");
+      if (tokens.IsAt(","))
+        mistake.Report(word, "there is no type called {}{}", Quoted(word), NearType(word, {}));
+      tokens.Expect(")", "after the argument");
+    } else if (IsAt(Token::Kind::kName) && !tokens.IsAt("or") && !tokens.IsAt("signed")) {
+      // So it is with a misspelt "enum u8".
+      const std::string suggestion = NearType(word, {});
+      if (!suggestion.empty())
+        mistake.Report(word, "there is no type called {}{}", Quoted(word), suggestion);
     }
   }
 
-  LengthSyntax Length() {
-    if (IsAt(Token::Kind::kNumber)) {
-      return {.bound = Bound::kFixed, .number = Number("a length", 0, kMaxRecordBytes)};
+  void ReadScale(Word word, TypeSyntax& type) {
+    type.kind = word == "scaled" ? TypeKind::kScaled : TypeKind::kQuantized;
+    tokens.Expect("(", word == "scaled" ? "as in scaled(i16, 1/32)" : "as in quantized(u8, -1, 1)");
+    type.integer = Name("an integer type");
+    tokens.Expect(",", "after the integer type");
+    type.reals[0] = Real("a number");
+    if (type.kind == TypeKind::kQuantized) {
+      tokens.Expect(",", "and the greatest value");
+      type.reals[1] = Real("a number");
     }
-    LengthSyntax length{.bound = Bound::kField, .path = FieldPath()};
-    if (length.path.size() == 1 && IntegerNamed(length.path[0], byte_order_)) {
-      length.bound = Bound::kPrefix;
-      return length;
-    }
-    if (tokens_.Accept("*")) length.factor = Number("a factor", 1, kMaxRecordBytes);
-    if (tokens_.Accept("+") || tokens_.IsAt("-")) length.number = Number("a number");
-    return length;
+    tokens.Expect(")", "to close the \"(\"");
   }
 
-  LengthSyntax ListLength() {
-    if (tokens_.Accept("until")) {
-      return {.bound = Bound::kUntil, .number = Number("the byte that ends the list", 0, 0xff)};
+  void ReadConstant(TypeSyntax& type) {
+    type.kind = TypeKind::kConstant;
+    if (IsAt(Token::Kind::kName)) {
+      type.integer = tokens.Take().word;
+      type.length.number = Number("the constant's value");
+    } else {
+      type.sentinel = Bytes("a text in quotes, bytes such as 0xcafe, or a type and a number");
     }
-    if (tokens_.Accept("while")) return {.bound = Bound::kWhile, .path = FieldPath()};
-    if (!tokens_.Accept("up")) return Length();
-    tokens_.Expect("to", "after \"up\"");
-    return {.bound = Bound::kUpTo, .path = FieldPath()};
   }
 
-  Lexer tokens_;
-  FirstMistake& mistake_;
-  std::endian byte_order_ = std::endian::big;
+  BitOrder bit_order_ = BitOrder::kLowFirst;
   int depth_ = 0;
 };
 

@@ -7,8 +7,8 @@
 
 namespace wiretape::schema {
 
-constexpr int kMaxVersion = 65'535;
 constexpr int kMaxTypeDepth = 200;
+constexpr size_t kMaxMembers = 10'000;  // Between two braces, where each key of a case counts.
 
 // The result points into `text`, and is incomplete if a mistake was reported.
 FileSyntax Parse(std::string_view text, FirstMistake& mistake);

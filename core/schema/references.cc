@@ -1,8 +1,11 @@
 #include "core/schema/references.h"
 
 #include <algorithm>
+#include <span>
 
+#include "core/base/near_miss.h"
 #include "core/base/text.h"
+#include "core/schema/type_names.h"
 
 namespace wiretape::schema {
 namespace {
@@ -28,7 +31,18 @@ Member* FindMember(Node& record, Word name, std::vector<uint32_t>& steps) {
 
 bool IsComparable(const Node& node) {
   return node.kind == Kind::kInteger || node.kind == Kind::kBoolean || node.kind == Kind::kText ||
-         node.kind == Kind::kVarint128;
+         node.kind == Kind::kVarint128 || (node.says & kSaysId) != 0;
+}
+
+// The names of its fields, and of those that are spread into it.
+void AddFieldNames(const Node& record, std::vector<Word>& names) {
+  for (const Member& member : record.members) {
+    if (member.name == kSpread) {
+      AddFieldNames(member.node->Unmarked(), names);
+    } else {
+      names.push_back(member.name);
+    }
+  }
 }
 
 }  // namespace
@@ -45,7 +59,17 @@ std::optional<Subject> References::FindField(Word name) const {
 std::optional<Subject> References::Find(const Path& path) {
   const std::optional<Subject> field = FindField(path.front());
   if (field) return Follow(*field, path);
-  mistake_.Report(path.front(), "no earlier field is called {}", Quoted(path.front()));
+  if (mistake_.found()) return std::nullopt;
+  std::vector<Word> names;
+  for (const Node* record : std::span(records_).subspan(named_type_.first_record))
+    AddFieldNames(*record, names);
+  std::string suggestion = DidYouMean(path.front(), names);
+  if (suggestion.empty() && path.size() == 1 && path.front().size() > 2)
+    suggestion = NearType(path.front(), {});
+  if (suggestion.empty() && named_type_.first_record > 0)
+    suggestion = "; a named type sees its user's field only as a parameter, as in: type T(count)";
+  mistake_.Report(path.front(), "no earlier field is called {}{}", Quoted(path.front()),
+                  suggestion);
   return std::nullopt;
 }
 
@@ -71,9 +95,17 @@ std::optional<Subject> References::Follow(Subject subject, const Path& path) {
                       path[i]);
     } else if (Member* inner = FindMember(outer, path[i], reference.steps)) {
       subject.member = inner;
-    } else {
-      mistake_.Report(path[i], "{} has no field or flag called {}", path[i - 1], Quoted(path[i]));
+    } else if (!mistake_.found()) {
+      mistake_.Report(path[i], "{} has no field or flag called {}{}", path[i - 1], Quoted(path[i]),
+                      NearName(path[i], outer));
     }
+  }
+  for (const Node* node = subject.member->node; node->inner != nullptr; node = node->inner) {
+    if (node->mark == Mark::kSecret || node->mark == Mark::kPersonal) {
+      mistake_.Report(path.back(), "{} gets blanked, so no other field can depend on it",
+                      Quoted(path.back()));
+    }
+    if (!node->is_wrapper() && !node->is_optional()) break;
   }
   subject.value = &subject.member->node->Unmarked();
   reference.is_optional = subject.value->is_optional();
@@ -120,14 +152,23 @@ std::optional<Test> References::CompileTest(const Comparison& comparison) {
   }
   const std::optional<int64_t> number = NumberOf(operand, *subject);
   if (!number || operand.first != operand.last) {
-    mistake_.Report(operand.word, "{} is not one value of {}", Quoted(operand.word),
-                    subject->member->name);
+    mistake_.Report(operand.word, "{} is not one value of {}{}", Quoted(operand.word),
+                    subject->member->name, NearName(operand.word, *subject->value));
     return std::nullopt;
   }
   test.number = *number;
   AddKnownValue(*subject, test.number);
   if (test.number < INT64_MAX) AddKnownValue(*subject, test.number + 1);
   return test;
+}
+
+std::string NearName(Word word, const Node& node) {
+  std::vector<Word> names;
+  AddFieldNames(node, names);
+  if (node.names != nullptr) {
+    for (const Names::Entry& entry : node.names->entries) names.push_back(entry.name);
+  }
+  return DidYouMean(word, names);
 }
 
 void AddKnownValue(const Subject& subject, Value value) {

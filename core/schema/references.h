@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -71,6 +72,9 @@ class References {
   std::vector<Node*> records_;
   NamedType named_type_;
 };
+
+// As DidYouMean, among the node's fields, flags or values.
+std::string NearName(Word word, const Node& node);
 
 // Notes a value of the field that makes a difference to what follows it.
 void AddKnownValue(const Subject& subject, Value value);

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/base/text.h"
+#include "core/schema/declarations.h"
 #include "core/schema/parser.h"
 
 namespace wiretape::schema {
@@ -25,14 +26,31 @@ Result<Schema> Schema::Load(const std::string& path, ReadFile read) {
   Schema schema;
   FirstMistake mistake;
   schema.Add({std::filesystem::path(path).lexically_normal(), std::move(*text)}, read, 0, mistake);
+  schema.Complete(mistake);
   if (mistake.found()) return schema.Explain(mistake);
-
-  std::vector<int>& versions = schema.versions_;
-  if (versions.empty())
+  if (schema.versions_.empty())
     return Fail("{}: it names no version; add a line such as: versions 1", path);
-  std::ranges::sort(versions);
-  versions.erase(std::ranges::unique(versions).begin(), versions.end());
   return schema;
+}
+
+Result<Schema> Schema::LoadUsers(const std::string& path, std::string text) {
+  const auto refuse = [](const std::string& /*path*/) -> Result<std::string> {
+    return Fail("a schema must be one file, since traces carry it; paste the other one in");
+  };
+  Schema schema;
+  schema.is_users_ = true;
+  FirstMistake mistake;
+  schema.Add({path, std::move(text)}, refuse, 0, mistake);
+  if (schema.versions_.empty()) schema.versions_ = {1};
+  schema.Complete(mistake);
+  if (mistake.found()) return schema.Explain(mistake);
+  return schema;
+}
+
+void Schema::Complete(FirstMistake& mistake) {
+  std::ranges::sort(versions_);
+  versions_.erase(std::ranges::unique(versions_).begin(), versions_.end());
+  CompleteDeclarations(declarations_, versions_, statements_, mistake);
 }
 
 Result<Schema> Schema::Load(const std::string& path, std::span<const EmbeddedFile> files) {
@@ -59,6 +77,7 @@ void Schema::Add(File file, ReadFile read, int depth, FirstMistake& mistake) {
     if (!text) return mistake.Report(name, "{}", text.error().message);
     Add({path, std::move(*text)}, read, depth + 1, mistake);
   }
+  if (depth == 0) declarations_ = std::move(syntax.declarations);
   versions_.insert(versions_.end(), syntax.versions.begin(), syntax.versions.end());
   std::ranges::move(syntax.statements, std::back_inserter(statements_));
 }

@@ -29,6 +29,15 @@ class Schema {
   // The same for files of one folder, which are found by their names alone.
   static Result<Schema> Load(const std::string& path, std::span<const EmbeddedFile> files);
 
+  // The same for a user's schema, which imports nothing, and is of version 1 unless it says more.
+  static Result<Schema> LoadUsers(const std::string& path, std::string text);
+
+  bool is_users() const { return is_users_; }
+  const Declarations& declarations() const { return declarations_; }
+
+  // Where to put a mistake that is about no word.
+  Word start() const { return Word(files_.front().text).substr(0, 0); }
+
   // Ascending.
   const std::vector<int>& versions() const { return versions_; }
 
@@ -49,10 +58,14 @@ class Schema {
 
   Schema() = default;
   void Add(File file, ReadFile read, int depth, FirstMistake& mistake);
+  // Call it when all files are added.
+  void Complete(FirstMistake& mistake);
 
   std::list<File> files_;  // A list never moves its items, so words stay valid.
   std::vector<int> versions_;
   std::vector<Statement> statements_;
+  Declarations declarations_;
+  bool is_users_ = false;
 };
 
 }  // namespace wiretape::schema

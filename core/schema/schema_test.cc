@@ -4,7 +4,6 @@
 
 #include <gmock/gmock.h>
 
-#include "core/io/input.h"
 #include "core/schema/compiler.h"
 
 namespace wiretape::schema {
@@ -33,17 +32,6 @@ TEST(SchemaTest, AFileAsWindowsSavesItMeansTheSame) {
   EXPECT_EQ(
       MistakeIn({{"a.wire", "\xef\xbb\xbfversions 1 # é\r\n\r\nmessage m id 0 {\r\n\tx: u8\r\n}"}}),
       "");
-}
-
-TEST(SchemaTest, TheExamplesOfTheManualAreValid) {
-  Input page = Input::Open("docs/schemas.md").value();
-  std::string_view rest = AsText(page.Peek(kMiB));
-  int examples = 0;
-  for (constexpr std::string_view kFence = "```wire\n"; rest.contains(kFence); ++examples) {
-    rest.remove_prefix(rest.find(kFence) + kFence.size());
-    EXPECT_EQ(MistakeIn({{"example.wire", rest.substr(0, rest.find("```"))}}), "");
-  }
-  EXPECT_EQ(examples, 3);
 }
 
 TEST(SchemaTest, GrammarMistakesNameThePlaceAndTheWord) {

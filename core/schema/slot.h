@@ -19,6 +19,10 @@ struct Slot {
   uint8_t presence = 0;       // Of an optional: 0 if it is absent, and else its byte.
   bool is_ruled_out = false;  // Its field has a condition, which does not hold.
 
+  // The `presence` of a section that was read. That of any other is 0.
+  static constexpr uint8_t kSectionSent = 1;
+  static constexpr uint8_t kSectionAbsent = 2;
+
   // A text or a blob.
   std::string_view bytes() const { return {static_cast<const char*>(data), size}; }
   void set_bytes(std::string_view bytes) {

@@ -2,6 +2,8 @@
 
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
+#include <vector>
 
 #include "core/base/bytes.h"
 #include "core/base/hash.h"
@@ -24,6 +26,9 @@ class Summarizer {
 
     holds_secrets_ = holds_secrets_ || node->mark == Mark::kSecret;
     AddNumbers(node->kind, node->mark, node->is_spread, node->is_flags, node->shows_names);
+    AddNumbers(node->hint, node->says, node->bit_order, node->breadth);
+    for (const double real : {node->scale.lowest, node->scale.span, node->scale.steps})
+      out_.Write(real);
     Add(node->format);
     Add(node->native != nullptr ? node->native->name : "");
     Add(AsText(node->sentinel));
@@ -74,7 +79,11 @@ class Summarizer {
   }
 
   void Add(const Member& member) {
-    AddNumbers(member.first_bit, member.bit_count);
+    AddNumbers(member.first_bit, member.bit_count, member.section, member.is_message_id);
+    if (member.initial) {
+      AddNumbers(member.initial->number);
+      Add(member.initial->bytes());
+    }
     Add(member.name);
     AddAll(member.condition);
     Add(member.node);
@@ -104,6 +113,25 @@ Summary Summarize(const Node& root) {
   Summarizer summarizer;
   summarizer.Add(&root);
   return summarizer.Finish();
+}
+
+void ForEachNode(const Node& root, FunctionRef<bool(const Node&)> visit) {
+  std::unordered_set<const Node*> seen;
+  std::vector<const Node*> waiting;
+  const auto add = [&](const Node* node) {
+    if (node != nullptr && seen.insert(node).second) waiting.push_back(node);
+  };
+  add(&root);
+  while (!waiting.empty()) {
+    const Node& node = *waiting.back();
+    waiting.pop_back();
+    if (!visit(node)) continue;
+    add(node.inner);
+    for (const Member& member : node.members) add(member.node);
+    for (const Case& one : node.match.cases) add(one.node);
+    add(node.match.otherwise);
+    add(node.match.if_absent);
+  }
 }
 
 }  // namespace wiretape::schema

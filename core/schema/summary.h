@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "core/base/function_ref.h"
 #include "core/schema/node.h"
 
 namespace wiretape::schema {
@@ -15,5 +16,8 @@ struct Summary {
 
 // Follows every node that `root` reaches, through recursions too.
 Summary Summarize(const Node& root);
+
+// Visits each of those nodes once, but for the ones inside a node for which `visit` returns false.
+void ForEachNode(const Node& root, FunctionRef<bool(const Node&)> visit);
 
 }  // namespace wiretape::schema

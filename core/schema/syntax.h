@@ -4,6 +4,7 @@
 // Every word is a view into the text of its file, which is how an error finds its line and column.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <memory>
@@ -12,6 +13,7 @@
 #include <vector>
 
 #include "core/base/bytes.h"
+#include "core/wire/bit_order.h"
 #include "core/wire/describe.h"
 
 namespace wiretape::schema {
@@ -31,6 +33,21 @@ struct Literal {
   int64_t last = 0;
 };
 
+// A number such as 1.5 or 1/32. It is kept undivided, so that its multiples are rounded only once.
+struct Fraction {
+  double numerator = 0;
+  double denominator = 1;
+
+  double value() const { return numerator / denominator; }
+};
+
+// What follows the "=" after a field's type.
+struct DefaultSyntax {
+  Literal literal;  // Its number counts only if `is_whole`.
+  Fraction real;    // If the literal is a number.
+  bool is_whole = true;
+};
+
 enum class Relation : uint8_t { kEqual, kUnequal, kLess, kAtMost, kGreater, kAtLeast };
 
 // `count > 0`. A bare `flag` is `flag != 0`, and `not flag` is `flag == 0`.
@@ -42,12 +59,13 @@ struct Comparison {
 
 // How a list, a text or a blob is bounded.
 enum class Bound : uint8_t {
-  kPrefix,  // `varint`: a number in front of it.
+  kPrefix,  // `varint`, `u16 - 1`: a number in front of it.
   kFixed,   // `16`.
   kField,   // `width * 2 - 1`: by an earlier field.
   kUpTo,    // `up to count`: the same, but the message may end first.
-  kUntil,   // `until 0xff`: a byte after its last item.
+  kUntil,   // `until 0xff`: a byte after its last item or character.
   kWhile,   // `while more`: a field of each item says whether another follows.
+  kPadded,  // `padded 16`: a text is filled up with zeros to that size.
   kRest,    // By the end of the message.
 };
 
@@ -56,8 +74,11 @@ struct LengthSyntax {
   Bound bound = Bound::kPrefix;
   Path path;  // The field, or the prefix's type.
   int64_t factor = 1;
-  int64_t number = 0;  // The fixed length, the end byte, or what is added to the field.
+  int64_t number = 0;  // The fixed length, the end byte, or what is added.
 };
+
+// Whether a member is an optional section at the end of a message, and when writers send it.
+enum class Section : uint8_t { kNone, kAlwaysSent, kSentUnlessDefault };
 
 struct TypeSyntax;
 
@@ -69,6 +90,10 @@ struct MemberSyntax {
   std::unique_ptr<TypeSyntax> type;   // Null for an entry, and for bits that have no names.
   std::optional<Literal> number;      // Of an entry, or the bits that a field takes.
   bool is_signed = false;
+  std::optional<DefaultSyntax> initial;
+  Section section = Section::kNone;
+  Word section_keyword;
+  std::vector<Word> marks;  // Of a field of bits.
 
   Word name() const { return keys.front().word; }
 };
@@ -95,24 +120,33 @@ struct TypeSyntax {
     kOrEnd,     // `T or end`
     kOpaque,
     kInvalid,
+    kUtf16,
+    kScaled,
+    kQuantized,
+    kConstant,
+    kMessageLength,
+    kStream,
+    kAlign,
   };
 
   Kind kind = Kind::kName;
   Word word;  // Where it starts. Of kName the name, and of kOpaque and kInvalid the cause.
   std::endian byte_order = std::endian::big;  // That of its file.
-  Word integer;                               // The integer type of an enum, flags or bits.
+  Word integer;                               // The integer type that it is made of, if any.
   Path subject;                               // Of a match, or the argument of a name.
   LengthSyntax length;
-  Buffer sentinel;
+  Buffer sentinel;                           // Or the bytes of a constant.
+  std::array<Fraction, 2> reals;             // The factor of kScaled, or the ends of kQuantized.
+  BitOrder bit_order = BitOrder::kLowFirst;  // That of its file.
   std::vector<MemberSyntax> members;
   std::unique_ptr<TypeSyntax> inner;
   std::vector<Word> marks;
 };
 
-// A top-level statement about a type, a message or a table of ids.
+// A top-level statement that lays something out.
 struct Statement {
   enum class Action : uint8_t { kDefine, kOverride, kMark };
-  enum class Subject : uint8_t { kType, kMessage, kIds };
+  enum class Subject : uint8_t { kType, kMessage, kIds, kHeader, kPrefab, kMethod };
 
   Action action = Action::kDefine;
   Subject subject = Subject::kType;
@@ -120,6 +154,7 @@ struct Statement {
   Path path;  // The name, and in an override or a mark the way to a field or a case. Empty for ids.
   Word parameter;
   VersionRange versions;
+  std::vector<Word> senders;        // Roles. None means any.
   std::optional<bool> from_client;  // Nothing means both directions.
   std::optional<Phase> phase;       // Nothing means every phase.
   std::optional<Literal> id;
@@ -133,10 +168,41 @@ struct Statement {
   }
 };
 
+// `framing tcp prefix u16`
+struct FramingSyntax {
+  enum class Kind : uint8_t { kTcp, kUdp, kLiteNetLib, kRakNet };
+
+  Kind kind = Kind::kTcp;
+  Word word;
+  std::optional<LengthSyntax> prefix;
+  std::endian byte_order = std::endian::big;
+};
+
+// `link client to server port 7777 magic "GM"`
+struct LinkSyntax {
+  Word dialer;
+  Word listener;
+  std::optional<Literal> ports;  // The listener's.
+  Buffer magic;
+};
+
+// What a schema says of its protocol as a whole. What it leaves out is empty.
+struct Declarations {
+  Word protocol;
+  Word extended;  // The built-in protocol whose blobs it lays out.
+  std::vector<Word> roles;
+  std::vector<Word> authorities;
+  std::vector<std::vector<Literal>> compatible;  // In each, all versions read each other.
+  std::optional<FramingSyntax> framing;
+  std::vector<LinkSyntax> links;
+  std::optional<int64_t> no_entity;
+};
+
 // All that one file says, in its order.
 struct FileSyntax {
   std::vector<Word> imports;
   std::vector<int> versions;
+  Declarations declarations;
   std::vector<Statement> statements;
 };
 

@@ -7,6 +7,8 @@
 
 #include "core/base/text.h"
 #include "core/schema/parser.h"
+#include "core/schema/type_names.h"
+#include "core/schema/user_marks.h"
 
 namespace wiretape::schema {
 namespace {
@@ -16,6 +18,34 @@ using Written = TypeSyntax::Kind;
 
 // Counts that make a generated list worth looking at, and keep it small.
 constexpr int64_t kLargestKnownCount = 2;
+
+// Of a type that has a length.
+std::string_view NameOf(Written kind) {
+  if (kind == Written::kList) return "a list";
+  if (kind == Written::kText) return "a text";
+  return kind == Written::kBytes ? "bytes" : "utf16";
+}
+
+// Empty if such a type can have the bound, and else the forms that it can have.
+std::string_view FormsUnlessAllowed(Written kind, Bound bound) {
+  const bool is_counted =
+      bound == Bound::kPrefix || bound == Bound::kFixed || bound == Bound::kField;
+  if (is_counted) return "";
+  switch (kind) {
+    case Written::kList:
+      return bound != Bound::kPadded ? ""
+                                     : "an integer type, a number, a field, until, while, rest";
+    case Written::kText:
+      if (bound != Bound::kWhile && bound != Bound::kUpTo) return "";
+      return "an integer type, a number, a field, until, padded, rest";
+    case Written::kBytes:
+      return bound == Bound::kRest ? "" : "an integer type, a number, a field, rest";
+    case Written::kUtf16:
+      return "an integer type, a number, a field";
+    default:
+      return "";  // The others take only a prefix, and say so themselves.
+  }
+}
 
 bool IsPlainInteger(const TypeSyntax& type) {
   return type.kind == Written::kName && type.marks.empty() &&
@@ -55,12 +85,13 @@ std::vector<Names::Entry> NumberEntries(const TypeSyntax& type, int version,
 }
 
 TypeCompiler::TypeCompiler(const Schema& schema, int version, Natives natives, Program& program,
-                           FirstMistake& mistake)
+                           size_t max_bytes, FirstMistake& mistake)
     : version_(version),
+      is_users_(schema.is_users()),
       natives_(natives),
       program_(program),
       mistake_(mistake),
-      builder_(program, mistake),
+      builder_(program, max_bytes, mistake),
       references_(mistake) {
   std::vector<const Statement*> patches;
   for (const Statement& statement : schema.statements()) {
@@ -91,9 +122,31 @@ void TypeCompiler::CompileNamedTypes() {
   }
 }
 
+void TypeCompiler::CompileUnusedTypes() {
+  packing_ = Packing::kEither;
+  for (const Word name : type_names_) {
+    NamedType& named = types_[name];
+    const bool is_used = std::ranges::any_of(named.instances, &Instance::is_used);
+    if (!is_used && named.definition->parameter.empty()) CompileNamedType(named, std::nullopt);
+  }
+}
+
+Node* TypeCompiler::WithMark(Node* node, Word mark) {
+  if (!is_users_) return builder_.WithMark(node, mark);
+  if (mark == "id" && !is_in_header_)
+    mistake_.Report(mark, "@id is for the field of the header that says which message it is");
+  return WithUsersMark(node, mark, builder_, mistake_);
+}
+
 Node* TypeCompiler::CompileMessage(const Statement& definition, const Patches& patches) {
   const Word name = definition.path.front();
-  Node* root = CompileAmended(*definition.type, definition.marks, patches.Enter(name));
+  std::vector<Word> marks = definition.marks;
+  if (is_users_) std::erase_if(marks, [](Word mark) { return MessageMarkNamed(mark).has_value(); });
+  Node* root = CompileAmended(*definition.type, marks, patches.Enter(name));
+  if (is_users_ && !mistake_.found() && BreadthOf(*root) > kMaxBreadthOfMessage) {
+    mistake_.Report(name, "{} is over the limit of {} values; use bytes in place of a long list",
+                    Quoted(name), kMaxBreadthOfMessage);
+  }
   if (root->Unmarked().kind != Kind::kRecord)
     mistake_.Report(name, "the message {} must be a record of fields", Quoted(name));
   return builder_.Spread(root, name);
@@ -118,22 +171,21 @@ Node* TypeCompiler::CompileAmended(const TypeSyntax& written, std::span<const Wo
     node = builder_.New(has_names ? *node : Node{.kind = Kind::kInteger});
     node->format = FormatOf(integer->word, integer->byte_order);
   }
-  for (const Word mark : marks) node = builder_.WithMark(node, mark);
+  for (const Word mark : marks) node = WithMark(node, mark);
   for (const Statement* patch : patches) {
-    for (const Word mark : patch->marks) node = builder_.WithMark(node, mark);
+    for (const Word mark : patch->marks) node = WithMark(node, mark);
   }
   return node;
 }
 
 Node* TypeCompiler::Compile(const TypeSyntax& type, const Patches& patches) {
   Reach(depth_ + 1, type.word);
-  if (builder_.is_full())
-    mistake_.Report(type.word, "the schema is over the limit of {} types", kMaxNodes);
+  builder_.CheckSize(type.word);
   if (mistake_.found()) return StandIn();
   ++depth_;
   Node* node = CompileUnmarked(type, patches);
   --depth_;
-  for (const Word mark : type.marks) node = builder_.WithMark(node, mark);
+  for (const Word mark : type.marks) node = WithMark(node, mark);
   return node;
 }
 
@@ -155,8 +207,11 @@ Node* TypeCompiler::CompileUnmarked(const TypeSyntax& type, const Patches& patch
       return CompileRecord(type, patches);
     case Written::kTuple: {
       Node* tuple = builder_.New({.kind = Kind::kTuple});
-      for (const MemberSyntax& item : type.members)
+      builder_.Charge(type.members.size() * sizeof(Member));
+      for (const MemberSyntax& item : type.members) {
         tuple->members.push_back({.node = Compile(*item.type, patches)});
+        SetDefault(item, tuple->members.back(), *tuple);
+      }
       return tuple;
     }
     case Written::kList:
@@ -171,63 +226,88 @@ Node* TypeCompiler::CompileUnmarked(const TypeSyntax& type, const Patches& patch
     case Written::kSized:
       return CompileSized(type, patches);
     case Written::kOptional:
-      return builder_.New({.kind = Kind::kOptional, .inner = Compile(*type.inner, patches)});
+      return builder_.New({.kind = Kind::kOptional,
+                           .format = builder_.PackedAs(packing_, {}, type.word),
+                           .inner = Compile(*type.inner, patches)});
     case Written::kOrBytes:
+      RefuseInStream(type, "\"or\"");
       return builder_.New({.kind = Kind::kOrBytes,
                            .inner = Compile(*type.inner, patches),
                            .sentinel = type.sentinel});
     case Written::kOrEnd:
+      RefuseInStream(type, "\"or\"");
       return builder_.New({.kind = Kind::kOrEnd, .inner = Compile(*type.inner, patches)});
     case Written::kOpaque:
       return builder_.New({.kind = Kind::kOpaque, .cause = type.word});
     case Written::kInvalid:
       return builder_.New({.kind = Kind::kInvalid, .cause = type.word});
+    default:
+      return CompileOfUsers(type, patches);
   }
-  return StandIn();
+}
+
+void TypeCompiler::RefuseInStream(const TypeSyntax& type, std::string_view what) {
+  if (packing_ == Packing::kBits)
+    mistake_.Report(type.word, "{} needs whole bytes, so it cannot lie in a stream", what);
 }
 
 Node* TypeCompiler::CompileName(const TypeSyntax& type) {
   const Word name = type.word;
   const auto named = types_.find(name);
   const bool has_parameter = named != types_.end() && !named->second.definition->parameter.empty();
+  if (mistake_.found()) return StandIn();
   if (has_parameter && type.subject.empty())
     mistake_.Report(name, "{0} needs an earlier field, as in {0}(id)", name);
   if (!has_parameter && !type.subject.empty())
-    mistake_.Report(name, "no type called {} takes an argument", Quoted(name));
-  if (has_parameter && named->second.is_open)
+    mistake_.Report(name, "no type called {} takes an argument{}", Quoted(name),
+                    named == types_.end() ? NearType(name, type_names_) : "");
+  if (has_parameter && InstanceOf(named->second).is_open)
     mistake_.Report(name, "{} has a parameter, so it cannot use itself directly", name);
   if (mistake_.found()) return StandIn();
 
   if (named != types_.end())
     return CompileNamedType(named->second,
                             has_parameter ? references_.Find(type.subject) : std::nullopt);
-  if (Node* built_in = builder_.BuiltIn(name, type.byte_order)) return built_in;
+  if (Node* built_in = builder_.BuiltIn(name, type.byte_order, packing_)) {
+    if (built_in->kind == Kind::kVarint128) RefuseInStream(type, name);
+    return built_in;
+  }
   const auto native = std::ranges::find(natives_, name, &Native::name);
   if (native != natives_.end()) return builder_.New({.kind = Kind::kNative, .native = *native});
-  mistake_.Report(name, "there is no type called {}", Quoted(name));
+  mistake_.Report(name, "there is no type called {}{}", Quoted(name), NearType(name, type_names_));
   return StandIn();
 }
 
 Node* TypeCompiler::CompileNamedType(NamedType& named, const std::optional<Subject>& argument) {
-  if (named.node != nullptr) {
-    Reach(depth_ + named.height, named.definition->path.front());
-    return named.node;
-  }
-  if (named.is_open) return named.recursions.emplace_back(builder_.New({.kind = Kind::kRecursion}));
-
   const Statement& definition = *named.definition;
+  Instance& instance = InstanceOf(named);
+  if (instance.node != nullptr) {
+    Reach(depth_ + instance.height, definition.path.front());
+    return instance.node;
+  }
+  if (instance.is_open) {
+    // The built-in types that use themselves are shallow, and a user's may not be.
+    const auto levels = static_cast<uint32_t>(is_users_ ? depth_ - instance.depth : 0);
+    return instance.recursions.emplace_back(
+        builder_.New({.kind = Kind::kRecursion, .breadth = levels}));
+  }
+
   Node* node = nullptr;
-  named.is_open = true;
+  instance.is_used = true;
+  instance.is_open = true;
+  instance.depth = depth_;
   const int deepest_outside = std::exchange(deepest_, depth_);
+  const bool was_in_header = std::exchange(is_in_header_, false);
   references_.InNamedType(definition.parameter, argument, [&] {
     node = CompileAmended(*definition.type, definition.marks,
                           type_patches_.Enter(definition.path.front()));
   });
-  named.is_open = false;
-  named.height = deepest_ - depth_;
+  is_in_header_ = was_in_header;
+  instance.is_open = false;
+  instance.height = deepest_ - depth_;
   deepest_ = std::max(deepest_, deepest_outside);
-  for (Node* recursion : named.recursions) recursion->inner = node;
-  if (definition.parameter.empty()) named.node = node;
+  for (Node* recursion : instance.recursions) recursion->inner = node;
+  if (definition.parameter.empty()) instance.node = node;
   return node;
 }
 
@@ -235,8 +315,9 @@ Node* TypeCompiler::CompileRecord(const TypeSyntax& type, const Patches& patches
   Node* record = builder_.New({.kind = Kind::kRecord});
   references_.InRecord(*record, [&] {
     for (const MemberSyntax& field : type.members) {
-      if (!IsHere(field)) continue;
+      if (!IsHere(field) || mistake_.found()) continue;
       Member member{.name = field.name()};
+      builder_.Charge(sizeof member + field.condition.size() * (sizeof(Test) + 2 * sizeof(Value)));
       for (const Comparison& comparison : field.condition)
         member.condition.push_back(references_.CompileTest(comparison).value_or(Test()));
       if (member.name != kSpread) {
@@ -246,7 +327,10 @@ Node* TypeCompiler::CompileRecord(const TypeSyntax& type, const Patches& patches
       } else {
         member.node = Compile(*field.type, patches);
       }
-      if (member.name == kSpread) member.node = builder_.Spread(member.node, member.name);
+      const Word place = field.section != Section::kNone ? field.section_keyword : member.name;
+      if (member.name == kSpread) member.node = builder_.Spread(member.node, place);
+      SetDefault(field, member, *record);
+      AddSection(field, member, *record);
       record->members.push_back(std::move(member));
     }
   });
@@ -264,6 +348,7 @@ Node* TypeCompiler::CompileList(const TypeSyntax& type, const Patches& patches) 
 }
 
 Node* TypeCompiler::CompileSized(const TypeSyntax& type, const Patches& patches) {
+  RefuseInStream(type, "\"sized\"");
   Node* sized = builder_.New({.kind = Kind::kSized, .length = CompileLength(type)});
   sized->inner = Compile(*type.inner, patches);
   if (type.length.bound != Bound::kPrefix || sized->inner->Unmarked().kind != Kind::kRecord)
@@ -275,6 +360,13 @@ Node* TypeCompiler::CompileSized(const TypeSyntax& type, const Patches& patches)
 Length TypeCompiler::CompileLength(const TypeSyntax& type) {
   const LengthSyntax& written = type.length;
   Length length{.bound = written.bound, .factor = written.factor, .number = written.number};
+  if (const std::string_view forms = FormsUnlessAllowed(type.kind, written.bound); !forms.empty())
+    mistake_.Report(type.word, "the length of {} is one of: {}", NameOf(type.kind), forms);
+  if (is_users_ && written.bound == Bound::kUpTo)
+    mistake_.Report(type.word, "\"up to\" is only for the built-in protocols; write \"rest\"");
+  if (type.kind == Written::kList &&
+      (length.bound == Bound::kUntil || length.bound == Bound::kRest))
+    RefuseInStream(type, "a list of this length");
   if (written.bound == Bound::kPrefix) length.prefix = FormatOf(written.path[0], type.byte_order);
   if (written.bound != Bound::kField && written.bound != Bound::kUpTo) return length;
 
@@ -288,19 +380,23 @@ Length TypeCompiler::CompileLength(const TypeSyntax& type) {
 
 IntegerFormat TypeCompiler::FormatOf(Word name, std::endian order) {
   const std::optional<IntegerFormat> format = IntegerNamed(name, order);
-  if (!format)
-    mistake_.Report(name, "{} is not an integer type, such as u8 or varint", Quoted(name));
-  return format.value_or(IntegerFormat());
+  if (!format) {
+    mistake_.Report(name, "{} is not an integer type, such as u8 or varint{}", Quoted(name),
+                    NearType(name, {}));
+  }
+  return builder_.PackedAs(packing_, format.value_or(IntegerFormat()), name);
 }
 
 Node* TypeCompiler::CompileNames(const TypeSyntax& type) {
   Names& names = program_.names.emplace_back(Names{NumberEntries(type, version_, mistake_)});
+  builder_.Charge(names.entries.size() * (sizeof(Names::Entry) + sizeof(Value)));
   const bool is_flags = type.kind == Written::kFlags;
   const bool is_wide = is_flags && type.integer == "uvarint128";
   Node* node = builder_.New({.kind = is_wide ? Kind::kVarint128 : Kind::kInteger,
                              .is_flags = is_flags,
                              .shows_names = !is_flags,
                              .names = &names});
+  if (is_wide) RefuseInStream(type, type.integer);
   if (!is_wide) node->format = FormatOf(type.integer, type.byte_order);
   const int bits = is_wide ? 128 : node->format.bits;
   for (const auto& [number, name] : names.entries) {
@@ -334,12 +430,21 @@ Node* TypeCompiler::CompileBits(const TypeSyntax& type) {
     Node* node = builder_.New(
         {.kind = Kind::kInteger, .format = {.bits = shown_bits, .is_signed = field.is_signed}});
     if (field.type != nullptr) {
+      // Only its names count, so its own width does not matter.
+      const Packing packing = std::exchange(packing_, is_users_ ? Packing::kEither : packing_);
       const Node& named = *Compile(*field.type, {});
+      packing_ = packing;
       if (!named.shows_names)
         mistake_.Report(field.type->word, "what follows \"as\" must be an enum");
       node->names = named.names;
       node->shows_names = true;
     }
+    for (const Word mark : field.marks) {
+      if (mark == "secret" || mark == "personal")
+        mistake_.Report(mark, "@{} is for whole bytes, and not for a field of bits", mark);
+      node = WithMark(node, mark);
+    }
+    builder_.Charge(sizeof(Member) + 3 * sizeof(Value));
     const auto largest =
         static_cast<int64_t>(UINT64_MAX >> (64 - count) >> (field.is_signed ? 1 : 0));
     bits->members.push_back({.name = field.name(),

@@ -1,6 +1,7 @@
 // Compiles the types of one version of a schema, with the overrides and marks that reach them.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <optional>
 #include <span>
@@ -16,13 +17,17 @@
 
 namespace wiretape::schema {
 
+// By BreadthOf.
+constexpr size_t kMaxBreadthOfMessage = 100'000;
+constexpr size_t kMaxBreadthOfSection = 1024;
+
 using Natives = std::span<const Native* const>;
 
 // After a mistake, every function returns a node that must not be walked.
 class TypeCompiler {
  public:
   TypeCompiler(const Schema& schema, int version, Natives natives, Program& program,
-               FirstMistake& mistake);
+               size_t max_bytes, FirstMistake& mistake);
 
   // Also those that no message uses, so that their mistakes show and code can look them up.
   void CompileNamedTypes();
@@ -30,15 +35,31 @@ class TypeCompiler {
   // `patches` are the overrides and marks of messages that hold where this one is sent.
   Node* CompileMessage(const Statement& definition, const Patches& patches);
 
+  // The same for a user's schema, where the message starts with a header that holds its id.
+  // Without a definition, the header is that one byte.
+  Program::Header CompileHeader(const Statement* definition);
+  Node* CompileMessage(const Statement& definition, const Patches& patches,
+                       const Program::Header& header, uint32_t id);
+
+  // In place of CompileNamedTypes, and last: those that nothing has used.
+  void CompileUnusedTypes();
+
   void Finish() { builder_.BoxNullsInOptionals(); }
 
  private:
-  struct NamedType {
-    const Statement* definition = nullptr;
+  // A named type in one packing.
+  struct Instance {
+    bool is_used = false;
+    int depth = 0;  // At which it was opened.
     Node* node = nullptr;
     int height = 0;                 // How deep its types are nested.
     bool is_open = false;           // It is being compiled.
     std::vector<Node*> recursions;  // Its uses of itself, which wait for its node.
+  };
+
+  struct NamedType {
+    const Statement* definition = nullptr;
+    std::array<Instance, 3> instances;  // By Packing.
   };
 
   Node* CompileAmended(const TypeSyntax& written, std::span<const Word> marks, const Patches& here);
@@ -54,6 +75,21 @@ class TypeCompiler {
   Node* CompileMatch(const TypeSyntax& type, const Patches& patches, bool is_spread);
   void AddCase(const Literal& key, const Subject& subject, FunctionRef<Node*()> compile,
                Match& match);
+
+  // These are in type_compiler_users.cc.
+  Node* CompileOfUsers(const TypeSyntax& type, const Patches& patches);
+  Node* CompileScaled(const TypeSyntax& type);
+  Node* CompileConstant(const TypeSyntax& type);
+  void SetDefault(const MemberSyntax& written, Member& member, Node& owner);
+  void AddSection(const MemberSyntax& written, Member& member, Node& record);
+  void FindIdAndLength(Program::Header& header, Word place);
+  void SetId(Node& record, const Reference& place, uint32_t id, Word name);
+  // How many values it has at most, with one item in each list whose length is free.
+  size_t BreadthOf(const Node& node);
+
+  Node* WithMark(Node* node, Word mark);
+  void RefuseInStream(const TypeSyntax& type, std::string_view what);
+  Instance& InstanceOf(NamedType& named) { return named.instances[static_cast<size_t>(packing_)]; }
   void Reach(int depth, Word place);
   Length CompileLength(const TypeSyntax& type);
   IntegerFormat FormatOf(Word name, std::endian order);
@@ -61,6 +97,7 @@ class TypeCompiler {
   Node* StandIn() { return builder_.New({}); }
 
   int version_;
+  bool is_users_;
   Natives natives_;
   Program& program_;
   FirstMistake& mistake_;
@@ -69,6 +106,9 @@ class TypeCompiler {
   std::unordered_map<Word, NamedType> types_;
   std::vector<Word> type_names_;  // In the order of their definitions.
   Patches type_patches_;
+  Packing packing_ = Packing::kBytes;
+  bool is_in_header_ = false;
+  std::unordered_map<const Node*, size_t> breadths_;
   int depth_ = 0;
   int deepest_ = 0;  // The greatest depth reached in the named type that is being compiled.
 };

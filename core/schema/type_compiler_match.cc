@@ -44,7 +44,8 @@ Node* TypeCompiler::CompileMatch(const TypeSyntax& type, const Patches& patches,
   Node* for_else = nullptr;
   Node* for_unnamed = nullptr;
   for (const MemberSyntax& member : type.members) {
-    if (!IsHere(member)) continue;
+    if (!IsHere(member) || mistake_.found()) continue;
+    builder_.Charge(member.keys.size() * sizeof(Value));
     for (const Literal& key : member.keys) {
       // The cases of a spread match are no step of a path, just as JSON does not show them.
       const auto compile = [&] {
@@ -87,7 +88,12 @@ void TypeCompiler::AddCase(const Literal& key, const Subject& subject, FunctionR
     const std::optional<int64_t> number = References::NumberOf(key, subject);
     if (!number) {
       // Another version may have that name, so only Validate can call it a mistake.
-      program_.keys_that_did_not.emplace(key.word.data(), key.word);
+      if (is_users_ && subject.is_enum())
+        builder_.Charge(subject.value->names->entries.size() * sizeof(Word));
+      builder_.CheckSize(key.word);
+      if (mistake_.found()) return;
+      const std::string suggestion = is_users_ ? NearName(key.word, *subject.value) : "";
+      program_.keys_that_did_not.emplace(key.word.data(), std::pair(key.word, suggestion));
       return;
     }
     program_.words_that_referred.insert(key.word.data());

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <type_traits>
@@ -11,6 +12,7 @@
 #include "core/base/bytes.h"
 #include "core/schema/leaf_codings.h"
 #include "core/schema/native.h"
+#include "core/schema/rare_codings.h"
 #include "core/visitors/show.h"
 
 namespace wiretape::schema {
@@ -22,8 +24,8 @@ uint64_t MaskOf(const Member& member) { return UINT64_MAX >> (64 - member.bit_co
 
 int64_t Extract(uint64_t word, const Member& member) {
   const uint64_t bits = word >> member.first_bit & MaskOf(member);
-  return member.node->format.is_signed ? SignExtended(bits, member.bit_count)
-                                       : static_cast<int64_t>(bits);
+  return member.node->Unmarked().format.is_signed ? SignExtended(bits, member.bit_count)
+                                                  : static_cast<int64_t>(bits);
 }
 
 uint64_t Placed(int64_t number, const Member& member) {
@@ -39,6 +41,25 @@ class Walker {
   // A probe only finds out whether a value is whole, so it takes no list to be cut short.
   explicit Walker(Io& io, const Scope* scope = nullptr, bool is_probe = false)
       : io_(io), scope_(scope), is_probe_(is_probe) {}
+
+  void WalkMessage(Body& body) {
+    options_ = &body.layout->options();
+    size_t start = 0;
+    if constexpr (kWrites) start = io_.out().size();
+    Walk(*body.root, "", body.slot);
+    if constexpr (kWrites) {
+      if (length_field_.node != nullptr) InsertMessageLength(start);
+    }
+  }
+
+  // Walks a section as it is when nothing is said of it.
+  void WalkDefaults(const Node& section) {
+    const bool was_at_defaults = std::exchange(is_at_defaults_, true);
+    is_last_ = false;
+    Slot untouched;
+    WalkOther(section, "", untouched);
+    is_at_defaults_ = was_at_defaults;
+  }
 
   // Most fields are integers, which are spared a call.
   [[gnu::always_inline]] void Walk(const Node& node, std::string_view name, Slot& slot) {
@@ -86,6 +107,16 @@ class Walker {
     return slots;
   }
 
+  // The slots of a record's, a tuple's or bits' members. New ones have their defaults.
+  List<Slot> MembersOf(const Node& node, Slot& slot) {
+    const bool needs_defaults = !kReads && node.has_defaults && slot.size == 0;
+    const List<Slot> slots = SlotsOf(slot, node.members.size());
+    if (needs_defaults) [[unlikely]] {
+      for (size_t i = 0; i < slots.size(); ++i) slots[i] = node.members[i].initial.value_or(Slot());
+    }
+    return slots;
+  }
+
   void WithKnownValues(std::span<const Value> values, auto describe) {
     if constexpr (kVisits) {
       if (!values.empty()) {
@@ -108,12 +139,16 @@ class Walker {
   void WalkOther(const Node& node, std::string_view name, Slot& slot) {
     switch (node.kind) {
       case Kind::kBoolean:
-        WalkBoolean(name, slot);
+        WalkBoolean(node, name, slot);
         return;
       case Kind::kInteger:
         WalkLoneInteger(node, name, slot);
         return;
       case Kind::kFloat:
+        if (node.format.bits == 16 || node.format.is_packed()) {
+          WalkOfUsers(node, name, slot);
+          return;
+        }
         if (node.format.bits == 32) {
           WalkFloat<float>(node, name, slot);
           return;
@@ -145,6 +180,10 @@ class Walker {
         WalkList(node, name, slot);
         return;
       case Kind::kOptional:
+        if (node.format.is_packed()) {
+          WalkOptional(node, name, BitCoding(), slot);
+          return;
+        }
         WalkOptional(node, name, BooleanCoding{slot.presence}, slot);
         return;
       case Kind::kOrBytes:
@@ -175,14 +214,13 @@ class Walker {
         io_.Object(name, [&] { WalkOther(*node.inner, "value", SlotsOf(slot, 1)[0]); });
         return;
       case Kind::kSized:
-        io_.Sized(name, PrefixCoding{node.length.prefix, slot.spelling},
-                  [&] { WalkOther(*node.inner, name, slot); });
+        WalkSized(node, name, slot);
         return;
       case Kind::kTrusted:
         if (io_.Trust()) WalkOther(*node.inner, name, slot);
         return;
       case Kind::kRecursion:
-        io_.Recurse([&] { WalkOther(*node.inner, name, slot); });
+        WalkRecursion(node, name, slot);
         return;
       case Kind::kOpaque:
         io_.TreatRestAsOpaque(node.cause);
@@ -190,12 +228,84 @@ class Walker {
       case Kind::kInvalid:
         io_.Require(false, node.cause);
         return;
-      default:  // It is kNothing.
+      case Kind::kNothing:
         if (!node.is_spread) io_.Computed(name, [] { return Value(); });
+        return;
+      default:
+        WalkOfUsers(node, name, slot);
     }
   }
 
-  [[gnu::noinline]] void WalkBoolean(std::string_view name, Slot& slot) {
+  // The kinds that no built-in schema has.
+  [[gnu::noinline]] void WalkOfUsers(const Node& node, std::string_view name, Slot& slot) {
+    switch (node.kind) {
+      case Kind::kFloat:
+        io_.Field(name, RealBitsCoding{node.format}, slot.number);
+        return;
+      case Kind::kScaled:
+        io_.Field(name, ScaledCoding{node, slot.spelling}, slot.number);
+        return;
+      case Kind::kUtf16:
+        WalkBytes(name, Utf16Coding{node, StatedSizeOf(node), slot.spelling}, slot);
+        return;
+      case Kind::kConstant:
+        io_.Framing(name, ConstantCoding{node, slot.spelling}, slot.number);
+        return;
+      case Kind::kStream:
+        MarkStream(name, node.bit_order);
+        WalkOther(*node.inner, name, slot);
+        MarkStream(name, BitOrder::kNoStream);
+        return;
+      case Kind::kAlign:
+        MarkStream("align", std::nullopt);
+        return;
+      default:  // It is the length of the message.
+        io_.Framing(
+            name,
+            MessageLengthCoding{node, slot.spelling, options_ != nullptr && !options_->is_header},
+            slot.number);
+        if constexpr (kWrites) length_field_ = {&node, slot.spelling, io_.out().size()};
+    }
+  }
+
+  void MarkStream(std::string_view name, std::optional<BitOrder> order) {
+    bool nothing = false;
+    io_.Framing(name, StreamCoding{order}, nothing);
+  }
+
+  // `start` is where the message starts in the output.
+  [[gnu::noinline]] void InsertMessageLength(size_t start) {
+    auto& [node, spelling, offset] = length_field_;
+    ByteWriter& out = io_.out();
+    const size_t end = out.size();
+    const bool is_whole = node->kind == Kind::kWholeLength;
+    const size_t counted = is_whole ? end - start + node->length.prefix.bits / 8 : end - offset;
+    PrefixCoding{node->length, spelling}.Write(out, counted + io_.tail().size());
+    out.MoveEndBack(end, offset);
+  }
+
+  void WalkSized(const Node& node, std::string_view name, Slot& slot) {
+    const bool was_last = std::exchange(is_last_, true);
+    const bool was_in_sized = std::exchange(is_in_sized_, true);
+    io_.Sized(name, PrefixCoding{node.length, slot.spelling},
+              [&] { WalkOther(*node.inner, name, slot); });
+    is_in_sized_ = was_in_sized;
+    is_last_ = was_last;
+  }
+
+  void WalkRecursion(const Node& node, std::string_view name, Slot& slot) {
+    if (is_at_defaults_) return;  // They might never end.
+    levels_ += node.breadth;
+    io_.Require(levels_ <= kMaxNesting, "nested deeper than the limit of 512 levels");
+    if (levels_ <= kMaxNesting) io_.Recurse([&] { WalkOther(*node.inner, name, slot); });
+    levels_ -= node.breadth;
+  }
+
+  [[gnu::noinline]] void WalkBoolean(const Node& node, std::string_view name, Slot& slot) {
+    if (node.format.is_packed()) {
+      io_.Field(name, BitCoding(), slot.number);
+      return;
+    }
     io_.Field(name, BooleanCoding{slot.spelling.last_byte}, slot.number);
   }
 
@@ -221,8 +331,15 @@ class Walker {
   [[gnu::always_inline]] void WalkInteger(const Node& node, std::string_view name, Slot& slot) {
     const IntegerCoding coding{node.format, slot.spelling, node.shows_names ? node.names : nullptr};
     if constexpr (kVisits) {
-      if (node.names != nullptr && !node.is_flags) {
-        io_.WithKnownValues(node.names->numbers, [&] { io_.Field(name, coding, slot.number); });
+      if (node.names != nullptr) {
+        io_.WithNames({node.names->entries, node.is_flags}, [&] {
+          const auto visit = [&] { io_.Field(name, coding, slot.number); };
+          if (node.is_flags) {
+            visit();
+          } else {
+            io_.WithKnownValues(node.names->numbers, visit);
+          }
+        });
         return;
       }
     }
@@ -248,9 +365,12 @@ class Walker {
 
   template <ContentKind kContent>
   [[gnu::noinline]] void WalkRun(const Node& node, std::string_view name, Slot& slot) {
-    const bool is_stated = node.length.bound == Bound::kFixed || node.length.bound == Bound::kField;
-    const int64_t stated = is_stated ? StatedLength(node.length, scope_) : 0;
-    WalkBytes(name, RunCoding<kContent>{node.length, stated, slot.spelling}, slot);
+    WalkBytes(name, RunCoding<kContent>{node.length, StatedSizeOf(node), slot.spelling}, slot);
+  }
+
+  int64_t StatedSizeOf(const Node& run) const {
+    const bool is_stated = run.length.bound == Bound::kFixed || run.length.bound == Bound::kField;
+    return is_stated ? StatedLength(run.length, scope_) : 0;
   }
 
   void WalkNative(const Native& native, std::string_view name, Slot& slot) {
@@ -260,12 +380,14 @@ class Walker {
   }
 
   [[gnu::noinline]] void WalkRecord(const Node& node, Slot& slot) {
-    const List<Slot> fields = SlotsOf(slot, node.members.size());
+    const List<Slot> fields = MembersOf(node, slot);
     const Scope scope{fields.begin(), scope_};
     scope_ = &scope;
+    const bool is_last = std::exchange(is_last_, false);
     Slot* field = fields.begin();
-    for (const Member& member : node.members) {
+    for (const Member& member : std::span(node.members).first(fields.size() - node.section_count)) {
       if (has_failed()) break;
+      if (field + 1 == fields.end()) is_last_ = is_last;
       WithKnownValues(member.known_values, [&] {
         if (member.condition.empty()) {
           Walk(*member.node, member.name, *field);
@@ -275,8 +397,78 @@ class Walker {
       });
       ++field;
     }
+    if (node.section_count > 0) [[unlikely]] {
+      WalkSections(std::span(node.members).last(node.section_count),
+                   fields.end() - node.section_count, is_last);
+    }
+    is_last_ = is_last;
     scope_ = scope.outer;
     if (kVisits && node.labeller) io_.Label("means", [&] { return node.labeller(node, slot); });
+  }
+
+  // Sections can be left out only if nothing follows them.
+  [[gnu::noinline]] void WalkSections(std::span<const Member> sections, Slot* slots, bool is_last) {
+    std::optional<size_t> needless_from;  // In the Writer's output.
+    for (size_t i = 0; i < sections.size() && !has_failed(); ++i) {
+      is_last_ = is_last && i + 1 == sections.size();
+      if (!is_last) {
+        MarkStream("section", std::nullopt);
+        WalkOther(*sections[i].node, "", slots[i]);
+      } else if constexpr (kWrites) {
+        io_.out().Align();
+        const size_t start = io_.out().size();
+        const bool is_needed = WriteSection(sections[i], slots[i]);
+        needless_from = is_needed ? std::nullopt : std::optional(needless_from.value_or(start));
+      } else {
+        WalkSectionIfSent(*sections[i].node, slots[i]);
+      }
+    }
+    if constexpr (kWrites) {
+      if (needless_from) io_.out().Truncate(*needless_from);
+      io_.out().Align();
+    }
+  }
+
+  void WalkSectionIfSent(const Node& section, Slot& slot) {
+    bool is_absent = false;
+    io_.Framing("section", AbsenceCoding(), is_absent);
+    if (is_absent) io_.CountValues(section.breadth);
+    if constexpr (kReads) {
+      slot.presence = is_absent ? Slot::kSectionAbsent : Slot::kSectionSent;
+    } else if (is_absent) {
+      ShowDefaults(section);
+    } else if (slot.presence == Slot::kSectionAbsent) {
+      WalkDefaults(section);
+      return;
+    }
+    if (!is_absent) WalkOther(section, "", slot);
+  }
+
+  // For a job that reads, and so has no bytes to take the fields from.
+  void ShowDefaults(const Node& section) {
+    const Value fields = ShowField({}, [&](Visitor& shower) {
+      shower.Object("", [&] { Walker<Visitor>(shower, scope_).WalkDefaults(section); });
+    });
+    for (size_t i = 0; i < fields.size(); ++i)
+      io_.Computed(fields.keys()[i], [&] { return fields.items()[i]; });
+  }
+
+  // Returns whether it must be sent for its own sake.
+  bool WriteSection(const Member& section, Slot& slot) {
+    if (slot.presence == Slot::kSectionAbsent) return false;
+    ByteWriter& out = io_.out();
+    const size_t start = out.size();
+    WalkOther(*section.node, "", slot);
+    const bool precedes_tail = !io_.tail().empty() && !is_in_sized_;
+    if (slot.presence == Slot::kSectionSent || section.section == Section::kAlwaysSent ||
+        precedes_tail) {
+      return true;
+    }
+    ByteWriter defaults;
+    defaults.SetBitOrder(out.bit_order());
+    Writer writer({}, defaults, {});
+    Walker(writer, scope_).WalkDefaults(*section.node);
+    return !Equal(out.bytes().subspan(start), defaults.bytes());
   }
 
   [[gnu::noinline]] void WalkConditional(const Member& member, Slot& slot) {
@@ -289,15 +481,17 @@ class Walker {
   }
 
   [[gnu::noinline]] void WalkTuple(const Node& node, Slot& slot) {
-    const List<Slot> items = SlotsOf(slot, node.members.size());
+    const List<Slot> items = MembersOf(node, slot);
+    const bool was_last = std::exchange(is_last_, false);
     for (size_t i = 0; i < items.size() && !has_failed(); ++i) {
       Walk(*node.members[i].node, "", items[i]);
     }
+    is_last_ = was_last;
   }
 
   // The word is framing, and the fields are derived from it.
   [[gnu::noinline]] void WalkBits(const Node& node, Slot& slot) {
-    const List<Slot> fields = SlotsOf(slot, node.members.size());
+    const List<Slot> fields = MembersOf(node, slot);
     uint64_t packed = 0;
     for (size_t i = 0; i < fields.size(); ++i) packed |= Placed(fields[i].number, node.members[i]);
     auto word = static_cast<int64_t>(packed);
@@ -306,14 +500,28 @@ class Walker {
       const Member& member = node.members[i];
       Slot& field = fields[i];
       Keep(field.number, Extract(word, member));
-      if constexpr (kVisits) {
-        const IntegerCoding coding{member.node->format, field.spelling, member.node->names};
-        WithKnownValues(member.known_values,
-                        [&] { io_.Derived(member.name, coding, field.number); });
-        if (Extract(Placed(field.number, member), member) == field.number) continue;
-        io_.Require(false,
-                    fmt::format("{} does not fit in {} bits", member.name, member.bit_count));
-      }
+      if (member.is_message_id) continue;
+      if (kVisits || member.node->is_wrapper()) WalkFieldOfBits(member, *member.node, field);
+    }
+  }
+
+  // `node` is the member's, or lies within its marks.
+  void WalkFieldOfBits(const Member& member, const Node& node, Slot& field) {
+    if (node.is_wrapper()) {
+      WithMark(node, field, [&] { WalkFieldOfBits(member, *node.inner, field); });
+      return;
+    }
+    if constexpr (kVisits) {
+      const IntegerCoding coding{node.format, field.spelling,
+                                 node.shows_names ? node.names : nullptr};
+      const Visitor::Names names{node.names != nullptr
+                                     ? std::span<const NamedNumber>(node.names->entries)
+                                     : std::span<const NamedNumber>()};
+      WithKnownValues(member.known_values, [&] {
+        io_.WithNames(names, [&] { io_.Derived(member.name, coding, field.number); });
+      });
+      if (Extract(Placed(field.number, member), member) == field.number) return;
+      io_.Require(false, fmt::format("{} does not fit in {} bits", member.name, member.bit_count));
     }
   }
 
@@ -321,9 +529,10 @@ class Walker {
     const Length& length = node.length;
     const ItemCoding item{*this, *node.inner};
     List<Slot> items = slot.items();
+    const bool was_last = std::exchange(is_last_, false);
     if (length.bound == Bound::kPrefix) {
       size_t count = items.size();
-      io_.Framing(name, PrefixCoding{length.prefix, slot.spelling}, count);
+      io_.Framing(name, PrefixCoding{length, slot.spelling}, count);
       io_.Items(name, item, items, count);
     } else if (length.bound == Bound::kUntil) {
       io_.ItemsUntil(name, item, items, static_cast<uint8_t>(length.number));
@@ -333,10 +542,25 @@ class Walker {
         const Slot* more = Resolve(length.field, &scope);
         return more != nullptr && NumberAt(length.field, *more) != 0;
       });
+    } else if (length.bound == Bound::kRest) {
+      WalkItemsToTheEnd(item, name, items);
     } else {
       WalkStatedItems(node, name, items);
     }
+    is_last_ = was_last;
     KeepItems(slot, items);
+  }
+
+  [[gnu::noinline]] void WalkItemsToTheEnd(const ItemCoding& item, std::string_view name,
+                                           List<Slot>& items) {
+    if constexpr (kReads) {
+      while (io_.in().remaining() > 0 && io_.AllowItems(1))
+        Walk(item.node, "", io_.arena().Append(items));
+    } else if constexpr (kWrites) {
+      io_.Items(name, item, items, items.size());
+    } else {
+      io_.ItemsToTheEnd(name, item, items);
+    }
   }
 
   // Looks ahead for how many items are there. It takes no bytes.
@@ -355,6 +579,7 @@ class Walker {
     const int64_t stated = StatedLength(node.length, scope_);
     io_.Require(stated >= 0, "a count is negative");
     const size_t most = std::max<int64_t>(stated, 0);
+    if (is_at_defaults_ && node.length.bound == Bound::kFixed) items = io_.Allocate(items, most);
     size_t count = most;
     const bool may_be_cut = node.length.bound == Bound::kUpTo && !is_probe_;
     if (may_be_cut) io_.Framing(name, WholeItemsCoding{*node.inner, most, scope_}, count);
@@ -373,15 +598,49 @@ class Walker {
   }
 
   [[gnu::noinline]] void WalkMarked(const Node& node, std::string_view name, Slot& slot) {
-    io_.Marked(node.mark, [&] { Walk(*node.inner, name, slot); });
+    WithMark(node, slot, [&] { Walk(*node.inner, name, slot); });
+  }
+
+  [[gnu::always_inline]] void WithMark(const Node& node, const Slot& slot, auto describe) {
+    if (node.hint != Hint::kNone) {
+      if constexpr (kVisits) io_.Hinted(node.hint, describe);
+      if constexpr (!kVisits) describe();
+      return;
+    }
+    io_.Marked(node.mark, describe);
     if constexpr (kReads) {
-      if (IsEntityMark(node.mark)) io_.NoteEntity(slot.number, node.mark);
+      if (!IsEntityMark(node.mark)) return;
+      if (node.inner->kind == Kind::kInteger) {
+        io_.NoteEntity(slot.number, node.mark);
+      } else {
+        NoteNamedEntity(node, slot);
+      }
     }
   }
+
+  [[gnu::noinline]] void NoteNamedEntity(const Node& marked, const Slot& slot) {
+    const std::string name = NameIn(marked.Unmarked(), slot);
+    if (name.empty() || has_failed()) return;
+    EntityNames* names = options_ != nullptr ? options_->entity_names : nullptr;
+    io_.NoteEntity(names != nullptr ? names->Add(name) : EntityIdNamed(name), marked.mark);
+  }
+
+  // A header's length field, which is written last.
+  struct LengthField {
+    const Node* node = nullptr;
+    Spelling spelling;
+    size_t offset = 0;
+  };
 
   Io& io_;
   const Scope* scope_;
   bool is_probe_;
+  const NodeLayout::Options* options_ = nullptr;  // Null unless it walks a whole message.
+  bool is_last_ = true;                           // Nothing follows the value that is being walked.
+  bool is_in_sized_ = false;
+  bool is_at_defaults_ = false;  // It is within WalkDefaults.
+  int64_t levels_ = 0;           // Those that the open recursions count as.
+  LengthField length_field_;
 };
 
 size_t CountWholeItems(const Node& item, size_t most, ByteView bytes, const Scope* scope) {
@@ -400,25 +659,48 @@ size_t CountWholeItems(const Node& item, size_t most, ByteView bytes, const Scop
 
 template <typename Io>
 void Describe(Io& io, void* erased) {
-  Body& body = *static_cast<Body*>(erased);
-  Walker<Io>(io).Walk(*body.root, "", body.slot);
+  Walker<Io>(io).WalkMessage(*static_cast<Body*>(erased));
 }
 
 }  // namespace
 
-NodeLayout::NodeLayout(const Node& root)
+NodeLayout::NodeLayout(const Node& root, Options options)
     : Layout{&typeid(Body),
              [](const Layout& self, Arena& arena) -> void* {
                Body& body = arena.New<Body>();
-               body.root = &static_cast<const NodeLayout&>(self).root_;
+               body.layout = &static_cast<const NodeLayout&>(self);
+               body.root = &body.layout->root_;
                return &body;
              },
              Describe<Reader>, Describe<Writer>, Describe<Visitor>},
-      root_(root) {}
+      root_(root),
+      options_(options) {}
 
 Value Show(const Node& node, const Slot& slot) {
   Slot copy = slot;
   return ShowField({}, [&](Visitor& io) { Walker<Visitor>(io).Walk(node, "", copy); });
+}
+
+Value Show(const Node& node, const Slot& slot, const Scope* scope, ShowLeaf show_leaf) {
+  Slot copy = slot;
+  const auto describe = [&](Visitor& io) {
+    const auto walk = [&] { Walker<Visitor>(io, scope).Walk(node, "", copy); };
+    if (node.Unmarked().is_spread) {
+      io.Object("", walk);
+    } else {
+      walk();
+    }
+  };
+  return ShowField({}, describe, show_leaf);
+}
+
+std::string NameIn(const Node& leaf, const Slot& slot) {
+  if (leaf.kind == Kind::kInteger) {
+    return leaf.format.is_signed ? std::to_string(slot.number)
+                                 : std::to_string(static_cast<uint64_t>(slot.number));
+  }
+  return NameInContent(leaf.kind == Kind::kText ? ContentKind::kUtf8 : ContentKind::kBytes,
+                       AsBytes(slot.bytes()));
 }
 
 }  // namespace wiretape::schema

@@ -45,6 +45,17 @@ PerGroup StartsOf(const PerGroup& sizes) {
   return starts;
 }
 
+// The copy that an earlier link has, if it is the same, so that a long trace keeps only one.
+std::shared_ptr<const SchemaFile> SchemaOf(const stored::Schema& table,
+                                           std::span<const std::shared_ptr<const Link>> earlier) {
+  std::shared_ptr<const SchemaFile> schema = LoadSchema(table);
+  if (schema == nullptr) return nullptr;
+  for (const std::shared_ptr<const Link>& link : earlier) {
+    if (link->schema != nullptr && link->schema->hash == schema->hash) return link->schema;
+  }
+  return schema;
+}
+
 // Most chunks repeat the links of the one before, and those are kept: it saves the allocations,
 // and lets a reader's caches know a link by its address.
 Status ReadLinks(const stored::Chunk& table, Chunk& chunk) {
@@ -55,9 +66,20 @@ Status ReadLinks(const stored::Chunk& table, Chunk& chunk) {
   std::vector<std::shared_ptr<const Link>> known = std::exchange(chunk.links, {});
   std::ranges::sort(known, {}, id_of);
   chunk.links.reserve(table.links()->size());
+  std::map<const stored::Schema*, std::shared_ptr<const SchemaFile>> schemas;
   for (const stored::Link* stored : *table.links()) {
+    std::shared_ptr<const SchemaFile> schema;
+    if (stored->schema() != nullptr) {
+      std::shared_ptr<const SchemaFile>& shared = schemas[stored->schema()];
+      if (shared == nullptr) shared = SchemaOf(*stored->schema(), known);
+      if (shared == nullptr || schemas.size() > kMaxChunkSchemas)
+        return Fail("its schemas are too long or too many");
+      schema = shared;
+    }
     const auto found = std::ranges::lower_bound(known, stored->id(), {}, id_of);
-    auto link = found != known.end() && Describes(*stored, **found) ? *found : LoadLink(stored);
+    const bool is_known =
+        found != known.end() && Describes(*stored, **found) && (*found)->schema == schema;
+    auto link = is_known ? *found : LoadLink(stored, schema);
     if (link == nullptr) return Fail("a link's name is too long");
     chunk.links.push_back(std::move(link));
   }
@@ -86,6 +108,7 @@ uint32_t ChunkBuilder::IndexOf(const Link& link) {
   const auto [entry, added] = index_of_link_.try_emplace(&link, links_.size());
   // Holding the link keeps its address from being used for another.
   if (added) links_.push_back({link.shared_from_this()});
+  if (added && link.schema != nullptr) schemas_.emplace(link.schema->hash, link.schema.get());
   guess = entry->second;
   return guess;
 }
@@ -161,7 +184,12 @@ ByteView ChunkBuilder::Pack(BlockPacker& packer, uint64_t first_record) {
 
   std::vector<flatbuffers::Offset<stored::Link>> links;
   links.reserve(links_.size());
-  for (const LinkTotals& used : links_) links.push_back(StoreLink(builder, *used.link));
+  std::map<uint64_t, flatbuffers::Offset<stored::Schema>> schemas;
+  for (const auto& [hash, schema] : schemas_) schemas[hash] = StoreSchema(builder, *schema);
+  for (const LinkTotals& used : links_) {
+    const SchemaFile* schema = used.link->schema.get();
+    links.push_back(StoreLink(builder, *used.link, schema != nullptr ? schemas[schema->hash] : 0));
+  }
   builder.Finish(stored::CreateChunk(
       builder, first_time_ns_, whole_microseconds_ ? kMicrosecond : 1, time_deltas, senders,
       lengths, flags, groups, group_sizes, payloads, builder.CreateVector(links)));
@@ -180,6 +208,7 @@ void ChunkBuilder::Clear() {
   group_bytes_ = {};
   whole_microseconds_ = true;
   links_.clear();
+  schemas_.clear();
   index_of_link_.clear();
 }
 

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <span>
 #include <unordered_map>
@@ -18,6 +19,7 @@
 namespace wiretape {
 
 constexpr size_t kMaxChunkLinks = 4096;
+constexpr size_t kMaxChunkSchemas = 8;
 
 // A number for each group of payloads. A payload's group is its first byte.
 using PerGroup = std::array<size_t, 256>;
@@ -26,10 +28,12 @@ using PerGroup = std::array<size_t, 256>;
 // messages of one type side by side, where they compress best.
 class ChunkBuilder {
  public:
-  // Copies the record. The caller ends the chunk at kMaxChunkRecords and at kMaxChunkLinks.
+  // Copies the record. The caller ends the chunk at kMaxChunkRecords, kMaxChunkLinks and
+  // kMaxChunkSchemas.
   void Add(const Record& record);
 
   size_t record_count() const { return entries_.size(); }
+  size_t schema_count() const { return schemas_.size(); }
   size_t payload_bytes() const { return payloads_.size(); }
   // The links in order of first use, each with its messages in this chunk.
   std::span<const LinkTotals> links() const { return links_; }
@@ -58,6 +62,7 @@ class ChunkBuilder {
   int64_t last_time_ns_ = 0;
   bool whole_microseconds_ = true;  // Every step in time so far is one, so the unit can be larger.
   std::vector<LinkTotals> links_;
+  std::map<uint64_t, const SchemaFile*> schemas_;  // Those of the links, by their hashes.
   std::unordered_map<const Link*, uint32_t> index_of_link_;
   std::array<uint16_t, 1024> guessed_index_{};  // By link id; it spares most lookups.
 };

@@ -2,11 +2,13 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace wiretape {
 
 flatbuffers::Offset<stored::Link> StoreLink(flatbuffers::FlatBufferBuilder& builder,
-                                            const Link& link) {
+                                            const Link& link,
+                                            flatbuffers::Offset<stored::Schema> schema) {
   const auto text = [&](const std::string& string) {
     return string.empty() ? flatbuffers::Offset<flatbuffers::String>()
                           : builder.CreateString(string);
@@ -22,10 +24,25 @@ flatbuffers::Offset<stored::Link> StoreLink(flatbuffers::FlatBufferBuilder& buil
   const auto second = end(link.ends[1]);
   const auto key = text(link.key);
   return stored::CreateLink(builder, link.id, protocol, link.version, first, second, key,
-                            text(link.captured_at), link.is_sliced);
+                            text(link.captured_at), link.is_sliced, schema);
 }
 
-std::shared_ptr<const Link> LoadLink(const stored::Link* table) {
+flatbuffers::Offset<stored::Schema> StoreSchema(flatbuffers::FlatBufferBuilder& builder,
+                                                const SchemaFile& schema) {
+  const auto name = builder.CreateString(schema.name);
+  return stored::CreateSchema(builder, name, builder.CreateString(schema.text));
+}
+
+std::shared_ptr<const SchemaFile> LoadSchema(const stored::Schema& table) {
+  const flatbuffers::String* name = table.name();
+  const flatbuffers::String* text = table.text();
+  if (name == nullptr || name->size() > kMaxNameBytes) return nullptr;
+  if (text == nullptr || text->size() > kMaxSchemaBytes) return nullptr;
+  return std::make_shared<SchemaFile>(name->str(), text->str());
+}
+
+std::shared_ptr<const Link> LoadLink(const stored::Link* table,
+                                     std::shared_ptr<const SchemaFile> schema) {
   if (table == nullptr) return nullptr;
   bool too_long = false;
   const auto text = [&](const flatbuffers::String* string) {
@@ -44,6 +61,7 @@ std::shared_ptr<const Link> LoadLink(const stored::Link* table) {
   link->key = text(table->key());
   link->captured_at = text(table->captured_at());
   link->is_sliced = table->sliced();
+  link->schema = std::move(schema);
   return too_long ? nullptr : link;
 }
 

@@ -33,9 +33,9 @@ Status TraceWriter::Write(const Record& record) {
   ChunkBuilder& chunk = filling_->chunk;
   chunk.Add(record);
   filling_->totals.AddKindAndTime(record);
-  const bool full = chunk.payload_bytes() >= options_.chunk_bytes ||
-                    chunk.record_count() == kMaxChunkRecords ||
-                    chunk.links().size() == kMaxChunkLinks;
+  const bool full =
+      chunk.payload_bytes() >= options_.chunk_bytes || chunk.record_count() == kMaxChunkRecords ||
+      chunk.links().size() == kMaxChunkLinks || chunk.schema_count() == kMaxChunkSchemas;
   if (!full) return {};
   return options_.in_background ? StoreInBackground() : Flush();
 }

@@ -36,6 +36,7 @@ void Loader::Note(std::string_view path, const Status& status) {
 }
 
 void Loader::Enter(Group group, Value::Kind kind, Action describe) {
+  if (!status_) return;
   const Value& value = group.value;
   if (!value.is_null() && value.kind() != kind) {
     Note(group.path, Expected(kind == Value::Kind::kObject ? "an object" : "a list", value));
@@ -71,14 +72,21 @@ void Loader::VisitLeaf(std::string_view name, const AnyLeaf& leaf) {
   }
 }
 
-void Loader::VisitItems(std::string_view name, const AnyList& list, Extent /*extent*/) {
+void Loader::VisitItems(std::string_view name, const AnyList& list, Extent extent) {
   Tuple(name, [&] {
-    const size_t count = open_.back().value.size();
+    const Value& given = open_.back().value;
+    const size_t count = given.is_null() && fills_missing_lists_ ? extent.count : given.size();
+    OnAllocate(count);
     for (size_t i = 0; i < count && status_; ++i) {
       list.append(arena_);
       list.visit_item(i);
     }
   });
+}
+
+void Loader::OnAllocate(size_t count) {
+  values_ += std::min(count, kMaxValues + 1);
+  Require(values_ <= kMaxValues, "it is over the limit of 4000000 fields");
 }
 
 bool Loader::VisitMaybe(std::string_view name, bool /*present*/) {

@@ -27,6 +27,9 @@ class Loader final : public Visitor {
   // `describe` runs the message's Describe function on this visitor. An error names the field.
   Status Load(const Value& fields, Action describe);
 
+  // From now on, a missing list whose length is stated elsewhere has so many default items.
+  void FillMissingLists() { fills_missing_lists_ = true; }
+
   void Object(std::string_view name, Action describe) override;
   void Tuple(std::string_view name, Action describe) override;
   void Recurse(Action describe) override;
@@ -45,6 +48,7 @@ class Loader final : public Visitor {
   void VisitLeaf(std::string_view name, const AnyLeaf& leaf) override;
   void VisitItems(std::string_view name, const AnyList& list, Extent extent) override;
   bool VisitMaybe(std::string_view name, bool present) override;
+  void OnAllocate(size_t count) override;
 
   // The next item of a list, or the named member of an object; null if there is none.
   const Value& Peek(std::string_view name) const;
@@ -55,6 +59,8 @@ class Loader final : public Visitor {
   EncodeNested encode_nested_;
   std::vector<Group> open_;
   int depth_ = 0;
+  size_t values_ = 0;
+  bool fills_missing_lists_ = false;
   Status status_;
 };
 

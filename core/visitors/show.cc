@@ -10,7 +10,8 @@ namespace {
 
 class ValueCollector final : public Visitor {
  public:
-  using Visitor::Visitor;
+  ValueCollector(Context context, Arena& arena, ShowLeaf show_leaf)
+      : Visitor(context, arena), show_leaf_(show_leaf) {}
 
   Value Collect(Value empty, Action describe) {
     Value outer = std::exchange(group_, std::move(empty));
@@ -30,7 +31,9 @@ class ValueCollector final : public Visitor {
  private:
   bool FillsStruct() const override { return false; }
 
-  void VisitLeaf(std::string_view name, const AnyLeaf& leaf) override { Add(name, leaf.Show()); }
+  void VisitLeaf(std::string_view name, const AnyLeaf& leaf) override {
+    if (std::optional<Value> shown = show_leaf_(leaf, hint())) Add(name, std::move(*shown));
+  }
 
   void VisitItems(std::string_view name, const AnyList& list, Extent /*extent*/) override {
     Tuple(name, [&] {
@@ -51,14 +54,20 @@ class ValueCollector final : public Visitor {
     }
   }
 
+  ShowLeaf show_leaf_;
   Value group_;
 };
 
 }  // namespace
 
 Value ShowField(Context context, FunctionRef<void(Visitor&)> describe) {
+  return ShowField(context, describe,
+                   [](const AnyLeaf& leaf, Hint /*hint*/) { return std::optional(leaf.Show()); });
+}
+
+Value ShowField(Context context, FunctionRef<void(Visitor&)> describe, ShowLeaf show_leaf) {
   Arena arena;
-  ValueCollector collector(context, arena);
+  ValueCollector collector(context, arena, show_leaf);
   Value shown = collector.Collect(Value::Array(), [&] { describe(collector); });
   return shown.size() > 0 ? std::move(shown.items()[0]) : Value();
 }

@@ -6,6 +6,7 @@ wiretape_library(
     name = "wire",
     srcs = ["byte_reader.cc"],
     hdrs = [
+        "bit_order.h",
         "byte_reader.h",
         "byte_writer.h",
         "codings.h",

@@ -1,5 +1,6 @@
 #include "core/wire/byte_reader.h"
 
+#include <algorithm>
 #include <array>
 
 #include "core/base/text.h"
@@ -30,6 +31,33 @@ uint64_t ByteReader::ReadLongVarint(int bits) {
   }
   Reject(bits == 64 ? "a varint is longer than 10 bytes" : "a varint is longer than 5 bytes");
   return 0;
+}
+
+uint64_t ByteReader::ReadBits(int count) {
+  uint64_t value = 0;
+  int done = 0;
+  while (done < count) {
+    if (bits_left_ == 0) {
+      unread_bits_ = Read<uint8_t>();
+      bits_left_ = 8;
+    }
+    const int taken = std::min<int>(count - done, bits_left_);
+    bits_left_ -= taken;
+    if (bit_order_ == BitOrder::kHighFirst) {
+      value = value << taken | unread_bits_ >> bits_left_;
+      unread_bits_ &= (1U << bits_left_) - 1;
+    } else {
+      value |= uint64_t{unread_bits_ & ((1U << taken) - 1)} << done;
+      unread_bits_ >>= taken;
+    }
+    done += taken;
+  }
+  return failed() ? 0 : value;
+}
+
+void ByteReader::DropPadding() {
+  if (unread_bits_ != 0) NoteNonCanonical("the bits that fill up a byte are not zeros");
+  bits_left_ = 0;
 }
 
 void ByteReader::RunOut(size_t needed) {

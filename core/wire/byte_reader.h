@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "core/base/bytes.h"
+#include "core/wire/bit_order.h"
 
 namespace wiretape {
 
@@ -89,6 +90,28 @@ class ByteReader {
     return static_cast<T>(ReadLongVarint(8 * sizeof(T)));
   }
 
+  // Starts a bit stream, or with kNoStream ends it. Either happens at the start of a byte.
+  void SetBitOrder(BitOrder order) {
+    Align();
+    bit_order_ = order;
+  }
+
+  // The next 1 to 64 bits of a stream. A byte counts as taken from its first bit on.
+  uint64_t ReadBits(int count);
+
+  // Drops what is left of a stream's last byte, which is non-canonical unless it is zeros.
+  void Align() {
+    if (bits_left_ != 0) [[unlikely]] {
+      DropPadding();
+    }
+  }
+
+  // As Expect, for items that take at least a byte each, or in a stream a bit.
+  bool ExpectItems(size_t count) {
+    if (count <= remaining() || bit_order_ == BitOrder::kNoStream) return Expect(count);
+    return count <= bits_left_ || Expect((count - bits_left_ - 1) / 8 + 1);
+  }
+
   // False, and a failure, unless `size` more bytes are there.
   bool Expect(size_t size) {
     if (size > remaining()) RunOut(size);
@@ -119,6 +142,7 @@ class ByteReader {
   };
 
   uint64_t ReadLongVarint(int bits);
+  void DropPadding();
   [[gnu::cold]] void RunOut(size_t needed);
   [[gnu::cold]] void Note(Outcome outcome, std::string_view cause);
 
@@ -126,6 +150,9 @@ class ByteReader {
   const uint8_t* at_;
   const uint8_t* end_;
   Outcome outcome_ = Outcome::kOk;
+  BitOrder bit_order_ = BitOrder::kNoStream;
+  uint8_t bits_left_ = 0;    // Of the last byte that a stream has taken.
+  uint8_t unread_bits_ = 0;  // Those bits, as a number.
   Shortfall shortfall_;
   std::string cause_;
 };

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "core/base/bytes.h"
+#include "core/wire/bit_order.h"
 
 namespace wiretape {
 
@@ -33,6 +34,7 @@ class ByteWriter {
   void Clear() {
     at_ = buffer_.data();
     cause_.clear();
+    SetBitOrder(BitOrder::kNoStream);
   }
   // Keeps the first `size` bytes, which must have been written.
   void Truncate(size_t size) { at_ = buffer_.data() + size; }
@@ -69,6 +71,26 @@ class ByteWriter {
     Write(static_cast<uint8_t>(value));
   }
 
+  // These three are the reverse of ByteReader's. Bytes may follow bits only after Align.
+  void SetBitOrder(BitOrder order) {
+    Align();
+    bit_order_ = order;
+  }
+  void Align() { free_bits_ = 0; }
+  [[gnu::noinline]] void WriteBits(uint64_t value, int count) {
+    for (int i = 0; i < count; ++i) {
+      if (free_bits_ == 0) {
+        Write<uint8_t>(0);
+        free_bits_ = 8;
+      }
+      --free_bits_;
+      const bool is_high_first = bit_order_ == BitOrder::kHighFirst;
+      const uint64_t bit = value >> (is_high_first ? count - 1 - i : i) & 1;
+      at_[-1] |= bit << (is_high_first ? free_bits_ : 7 - free_bits_);
+    }
+  }
+  BitOrder bit_order() const { return bit_order_; }
+
   // Adds `size` bytes for the caller to fill.
   [[gnu::always_inline]] uint8_t* Extend(size_t size) {
     if (size > static_cast<size_t>(end_ - at_)) [[unlikely]] {
@@ -97,6 +119,8 @@ class ByteWriter {
   uint8_t* at_ = nullptr;
   uint8_t* end_ = nullptr;
   std::string cause_;
+  BitOrder bit_order_ = BitOrder::kNoStream;
+  int free_bits_ = 0;  // In the last byte.
 };
 
 }  // namespace wiretape

@@ -101,6 +101,20 @@ enum class Mark : uint8_t {
   kPublic,    // Text or a blob that redaction keeps.
 };
 
+// What a field means to a comparison. It may have a Mark too.
+enum class Hint : uint8_t {
+  kNone,
+  kIncidental,  // It differs from run to run.
+  kReserved,    // No reader heeds it, so a later version may put something else in its place.
+  kKind,        // What sort of entity a spawn creates.
+};
+
+// A value of an enum, or a bit of flags.
+struct NamedNumber {
+  int64_t number;
+  std::string_view name;
+};
+
 constexpr bool IsEntityMark(Mark mark) {
   return mark == Mark::kEntity || mark == Mark::kRelatedEntity;
 }

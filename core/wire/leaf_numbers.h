@@ -23,6 +23,7 @@ struct LeafNumbers {
   uint8_t real_count = 0;
   int64_t integer = 0;
   std::array<double, kMostReals> reals{};
+  double step = 0;  // For a real that is sent as an integer: how far apart two neighbours are.
 };
 
 template <typename T>

@@ -153,7 +153,7 @@ class Reader : public IoBase<Reader> {
   }
 
   // Every item takes at least a byte, so a false count fails before anything is allocated.
-  bool AllowItems(size_t count) { return in_.Expect(count) && CountItems(count); }
+  bool AllowItems(size_t count) { return in_.ExpectItems(count) && CountItems(count); }
 
   // These two count towards the limits of one message. The first returns whether reading may go on.
   bool CountItems(size_t count) {
@@ -165,8 +165,13 @@ class Reader : public IoBase<Reader> {
 
   void CountValues(size_t count) {
     values_ += count;
-    if (values_ > kMaxValues) in_.TreatRestAsOpaque("it is over the limit of 4000000 fields");
+    if (values_ > max_values_) [[unlikely]] {
+      StopAtMaxValues();
+    }
   }
+
+  // Lowers the limit of CountValues.
+  void LimitValues(size_t most) { max_values_ = most; }
 
   // Returns whether the list is over. It also is when the bytes are, and that is a failure.
   bool TakeEnd(uint8_t end) {
@@ -199,6 +204,10 @@ class Reader : public IoBase<Reader> {
   bool on_trust() const { return on_trust_; }
 
  private:
+  [[gnu::cold, gnu::noinline]] void StopAtMaxValues() {
+    in_.TreatRestAsOpaque(fmt::format("it is over the limit of {} fields", max_values_));
+  }
+
   [[gnu::cold, gnu::noinline]] void MissEnd(uint8_t end) {
     in_.RunOutBefore(fmt::format("the list lacks the 0x{:02x} that ends it", end));
   }
@@ -209,6 +218,7 @@ class Reader : public IoBase<Reader> {
   List<ByteView> nested_;
   size_t items_ = 0;
   size_t values_ = 0;
+  size_t max_values_ = kMaxValues;
   // If the last section held only filler: how many bytes must follow for a writer to have sent it.
   size_t tail_to_excuse_filler_ = 0;
   uint32_t subject_index_ = UINT32_MAX;

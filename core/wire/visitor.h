@@ -96,6 +96,13 @@ class Visitor : public IoBase<Visitor> {
     VisitList(name, coding, list, {.continues = FunctionRef<bool()>(continues)});
   }
 
+  // Items up to the end of the bytes.
+  template <typename T>
+  void ItemsToTheEnd(std::string_view name, const auto& coding, List<T>& list) {
+    const auto continues = [&] { return !HasReadAll(); };
+    VisitList(name, coding, list, {.continues = FunctionRef<bool()>(continues)});
+  }
+
   bool Present(std::string_view name, bool present) { return VisitMaybe(name, present); }
 
   void Sized(std::string_view name, const auto& coding, Action describe) {
@@ -119,6 +126,29 @@ class Visitor : public IoBase<Visitor> {
     describe();
     known_values_ = outer;
   }
+
+  // Gives a hint to each leaf that `describe` visits.
+  void Hinted(Hint hint, Action describe) {
+    const Hint outer = std::exchange(hint_, hint);
+    describe();
+    hint_ = outer;
+  }
+
+  // The names of an enum's values or of the bits of flags.
+  struct Names {
+    std::span<const NamedNumber> entries;
+    bool are_of_bits = false;
+  };
+
+  // `describe` visits one leaf, which has these names.
+  void WithNames(Names names, Action describe) {
+    names_ = names;
+    describe();
+    names_ = {};
+  }
+
+  // Counts fields that take no bytes towards the limit of one message.
+  void CountValues(size_t count) { OnAllocate(count); }
 
   template <typename T>
   void Maybe(std::string_view name, const auto& coding, std::optional<T>& maybe, bool present) {
@@ -178,12 +208,16 @@ class Visitor : public IoBase<Visitor> {
 
   // Those of the innermost WithKnownValues, or none.
   std::span<const Value> known_values() const { return known_values_; }
+  Hint hint() const { return hint_; }
+  Names names() const { return names_; }
 
   Arena& arena_;
 
  private:
   Mark mark_ = Mark::kNone;
+  Hint hint_ = Hint::kNone;
   std::span<const Value> known_values_;
+  Names names_;
 
   template <typename Coding, typename T>
   class LeafOf final : public AnyLeaf {

@@ -121,6 +121,9 @@ class Writer : public IoBase<Writer> {
   void ExpectCanonical(bool /*holds*/, std::string_view /*cause*/) {}
   void TreatRestAsOpaque(std::string_view cause) { out_.Reject(cause); }
 
+  ByteWriter& out() { return out_; }
+  ByteView tail() const { return tail_; }
+
   // Call after Describe.
   void Finish() {
     if (filler_start_) out_.Truncate(*filler_start_);

@@ -8,23 +8,15 @@ wiretape_library(
         "batch.cc",
         "batch_reader.cc",
         "credentials.cc",
-        "datagram_ledger.cc",
         "decryptor.cc",
         "deframer.cc",
         "pong.cc",
-        "raknet.cc",
-        "raknet_stream.cc",
         "recognize.cc",
-        "seen_numbers.cc",
     ],
     hdrs = [
         "batch.h",
         "batch_reader.h",
-        "datagram_ledger.h",
-        "raknet.h",
-        "raknet_stream.h",
         "recorder.h",
-        "seen_numbers.h",
     ],
     deps = [
         "//core/base",
@@ -33,20 +25,10 @@ wiretape_library(
         "//core/wire",
         "//recorder/flows",
         "//recorder/keys",
+        "//recorder/raknet",
         "//recorder/redact",
         "//third_party:openssl",
         "//third_party:snappy",
-    ],
-)
-
-wiretape_library(
-    name = "test_raknet",
-    testonly = True,
-    srcs = ["test_raknet.cc"],
-    hdrs = ["test_raknet.h"],
-    deps = [
-        "//core/base",
-        "//recorder/network:test_packets",
     ],
 )
 
@@ -54,16 +36,15 @@ wiretape_test(
     name = "bedrock_test",
     srcs = [
         "deframer_test.cc",
-        "raknet_stream_test.cc",
     ],
     data = ["//corpora:all_files"],
     deps = [
         ":bedrock",
-        ":test_raknet",
         "//core/base",
         "//core/bedrock",
         "//core/record",
         "//core/testing",
         "//recorder/input:test_traffic",
+        "//recorder/raknet:test_raknet",
     ],
 )

@@ -14,12 +14,14 @@
 #include "core/testing/vectors.h"
 #include "recorder/bedrock/batch.h"
 #include "recorder/bedrock/recorder.h"
-#include "recorder/bedrock/test_raknet.h"
 #include "recorder/input/test_traffic.h"
+#include "recorder/raknet/test_raknet.h"
 
 namespace wiretape::bedrock {
 namespace {
 
+using raknet::FrameSet;
+using raknet::RakNetSender;
 using testing::AllOf;
 using testing::Contains;
 using testing::ElementsAre;

@@ -8,8 +8,8 @@
 #include "core/base/text.h"
 #include "core/wire/byte_reader.h"
 #include "core/wire/byte_writer.h"
-#include "recorder/bedrock/raknet.h"
 #include "recorder/bedrock/recorder.h"
+#include "recorder/raknet/raknet.h"
 
 namespace wiretape::bedrock {
 
@@ -17,7 +17,7 @@ bool Advertise(ByteView datagram, uint16_t port, Buffer& rewritten) {
   constexpr size_t kHeadBytes = 33;  // The id, a time, the server's id and the magic.
   constexpr size_t kIpv4Port = 10;
   constexpr size_t kIpv6Port = 11;
-  if (OfflineId(datagram) != OfflineMessage::kPong) return false;
+  if (raknet::OfflineId(datagram) != raknet::OfflineMessage::kPong) return false;
   ByteReader in(datagram);
   const ByteView head = in.Take(kHeadBytes);
   std::vector<std::string_view> fields = Split(AsText(in.Take(in.ReadBig<uint16_t>())), ';');

@@ -3,8 +3,8 @@
 
 #include "core/base/bytes.h"
 #include "core/bedrock/codec.h"
-#include "recorder/bedrock/raknet.h"
 #include "recorder/bedrock/recorder.h"
+#include "recorder/raknet/raknet.h"
 
 namespace wiretape::bedrock {
 namespace {
@@ -16,13 +16,13 @@ constexpr int kBatchesNeededWithoutHandshake = 3;
 struct Evidence {
   // Returns false if the datagram is not RakNet's, or not whole.
   bool Add(ByteView datagram) {
-    if (const std::optional<OfflineMessage> id = OfflineId(datagram)) {
-      if (IsLastOfDialling(*id)) handshake = true;
+    if (const std::optional<raknet::OfflineMessage> id = raknet::OfflineId(datagram)) {
+      if (raknet::IsLastOfDialling(*id)) handshake = true;
       return true;
     }
-    if (IsAcknowledgement(datagram)) return true;
-    return ForEachFrame(datagram, [&](const Frame& frame) {
-      if (frame.Starts(kConnectionRequest)) handshake = true;
+    if (raknet::IsAcknowledgement(datagram)) return true;
+    return raknet::ForEachFrame(datagram, [&](const raknet::Frame& frame) {
+      if (frame.Starts(raknet::kConnectionRequest)) handshake = true;
       if (frame.Starts(kBatch)) ++batches;
       const uint8_t id = frame.body[0];
       if (!frame.split && id >= kFirstGameMessage && id != kBatch) other_game = true;
@@ -38,15 +38,16 @@ struct Evidence {
 
 // Other games use RakNet too, so only a batch shows that it is Bedrock.
 Recognition Recognize(std::span<const Piece> pieces, Flow& flow) {
-  const std::optional<OfflineMessage> last = OfflineId(pieces.back().bytes);
-  if (last == OfflineMessage::kPing || last == OfflineMessage::kPingIfOpen ||
-      last == OfflineMessage::kPong)
+  const std::optional<raknet::OfflineMessage> last = raknet::OfflineId(pieces.back().bytes);
+  if (last == raknet::OfflineMessage::kPing || last == raknet::OfflineMessage::kPingIfOpen ||
+      last == raknet::OfflineMessage::kPong)
     return Recognition::kQuery;
 
   Evidence evidence;
   for (const Piece& piece : pieces) {
     bool whole = true;
-    ForEachDatagram(piece.bytes, [&](ByteView datagram) { whole &= evidence.Add(datagram); });
+    raknet::ForEachDatagram(piece.bytes,
+                            [&](ByteView datagram) { whole &= evidence.Add(datagram); });
     if (!whole && (piece.missing == 0 || !evidence.handshake)) return Recognition::kNo;
   }
   const bool expected = evidence.handshake || flow.expected_protocol() == kProtocol;

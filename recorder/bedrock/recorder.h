@@ -31,6 +31,9 @@ bool Advertise(ByteView datagram, uint16_t port, Buffer& rewritten);
 // The session key, for AES-256.
 constexpr size_t kKeySize = 32;
 
+// The first byte of each RakNet message that is Bedrock's own.
+constexpr uint8_t kBatch = 0xfe;
+
 inline constexpr Recorder kRecorder = {
     .framing = Framing{Transport::kUdp, Recognize, MakeDeframer},
     .decryption = Decryption{kKeySize, MakeDecryptor},

@@ -23,6 +23,7 @@ struct TrafficHints {
   int version = 0;           // For a link whose handshake was not captured; 0 if not given.
   uint16_t server_port = 0;  // Shows which end of such a link is the server; 0 if not given.
   int read_as = 0;           // The version whose layouts are lent to one that has none.
+  bool is_all_game = false;  // Every flow goes to the game's server, as a proxy's do.
 };
 
 // A datagram, or the next bytes of a stream. `side` is its sender, 0 or 1. It does not own its
@@ -58,6 +59,10 @@ class Flow {
   // Whether a stream's start was seen. If so, side 0 opened it.
   bool start_seen = false;
 
+  // That of the protocol which is being asked about the flow, or has recognised it.
+  const Codec* codec = nullptr;
+  size_t declared_line = 0;  // Which of the links that a schema declares it was recognised as.
+
   // What the flow is, if a protocol knows it for something else. It is a constant that completes
   // "3 UDP datagrams of ...".
   std::string_view known_as;
@@ -80,6 +85,8 @@ class Flow {
 
   // The version that they have named, or 0. It helps to frame a link that states none.
   int expected_version() const;
+
+  bool has_expected_server() const { return expected_.has_value(); }
 
   // Says that other links have shown a server at this side.
   void ExpectServer(int side, const KnownServers::Server& server);

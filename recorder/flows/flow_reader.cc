@@ -119,6 +119,7 @@ Recognition FlowReader::Recognize() {
     if (!wanted.empty() && wanted != protocol.name()) continue;
     const std::optional<Framing>& framing = RecorderOf(&protocol).framing;
     if (!framing || framing->transport != transport_) continue;
+    flow_.codec = &protocol.codec;
     best = std::max(best, framing->recognize(pieces, flow_));
     if (best != Recognition::kYes) continue;
 

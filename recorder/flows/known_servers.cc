@@ -19,7 +19,11 @@ std::string KeyOf(Transport transport, const std::string& address) {
 
 std::string PortOf(const std::string& address) { return address.substr(address.rfind(':') + 1); }
 
-Transport TransportOf(const Protocol& protocol) { return RecorderOf(&protocol).framing->transport; }
+// A protocol without a framing has servers only in JSON Lines, where either answer will do.
+Transport TransportOf(const Protocol& protocol) {
+  const std::optional<Framing>& framing = RecorderOf(&protocol).framing;
+  return framing ? framing->transport : Transport::kUdp;
+}
 
 bool Fits(const Codec& codec, int version, std::span<const Record> records) {
   size_t decoded = 0;

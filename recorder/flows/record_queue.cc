@@ -48,6 +48,10 @@ std::shared_ptr<LinkDraft> RecordQueue::OpenLink(std::string_view protocol, int 
   link.key = std::to_string(link.id);
   link.protocol = protocol;
   link.version = version;
+  if (const Protocol* known = protocols_.Find(protocol)) {
+    link.schema = known->schema;
+    if (version == 0) link.version = known->codec.traits().implied_version;
+  }
   link.ends = {{{.address = addresses[0]}, {.address = addresses[1]}}};
   draft->opened_ns_ = now_ns_;
   return draft;

@@ -75,7 +75,9 @@ class RecordQueue {
   // it takes that of its server's other links, provided that this fits. `protocols` must outlive
   // it.
   RecordQueue(const ProtocolList& protocols, int64_t patience_ns)
-      : patience_ns_(patience_ns), servers_(protocols) {}
+      : protocols_(protocols), patience_ns_(patience_ns), servers_(protocols) {}
+
+  const ProtocolList& protocols() const { return protocols_; }
 
   // The time of the records pushed from now on.
   void SetTime(int64_t time_ns) { now_ns_ = time_ns; }
@@ -153,6 +155,7 @@ class RecordQueue {
   // So many of a link's first records show whether a version fits it.
   static constexpr size_t kSampledRecords = 1000;
 
+  const ProtocolList& protocols_;
   int64_t patience_ns_;
   int64_t now_ns_ = 0;
   bool closed_ = false;

@@ -89,10 +89,12 @@ Result<Format> Recognize(const ProtocolList& protocols, Input& input) {
 
 void ApplyOptions(const ProtocolList& protocols, const TrafficOptions& options, Link& link) {
   if (link.captured_at.empty()) link.captured_at = options.captured_at;
+  const Protocol* listed = protocols.Find(link.protocol);
+  if (listed != nullptr && listed->schema != nullptr) link.schema = listed->schema;
   const TrafficHints& hints = options.hints;
   if (!hints.protocol.empty() && hints.protocol != link.protocol) return;
   if (link.version == 0) link.version = hints.version;
-  const Codec* codec = protocols.FindCodec(link.protocol);
+  const Codec* codec = protocols.CodecOf(link);
   if (codec != nullptr && link.version != 0 && !codec->Knows(link.version) &&
       codec->Knows(hints.read_as))
     link.read_as = hints.read_as;
@@ -229,6 +231,17 @@ bool IsTrace(const ProtocolList& protocols, Input& input) {
   return format && format->kind == Format::kTrace;
 }
 
+void LoadFirstSchemas(const ProtocolList& protocols, Input input) {
+  constexpr int kRecordsToLookAt = 1000;
+  if (!LooksLikeTrace(input.Peek(kFileMagic.size()))) return;
+  TraceReader reader(std::move(input));
+  for (int i = 0; i < kRecordsToLookAt; ++i) {
+    const Record* record = reader.Next().value_or(nullptr);
+    if (record == nullptr) return;
+    protocols.Of(*record->link);
+  }
+}
+
 PartPlace PlaceInRecording(Input& input) {
   const std::optional<PartLine> line = PartLine::AtStartOf(input);
   if (!line) return PlaceOf(input);
@@ -263,7 +276,8 @@ Result<std::unique_ptr<RecordSource>> OpenTraffic(const ProtocolList& protocols,
 
   std::unique_ptr<RecordSource> source = std::move(*joined);
   if (!notes.empty()) source = std::make_unique<WithNotes>(std::move(source), std::move(notes));
-  if (hints.version != 0 || hints.read_as != 0 || !options.captured_at.empty())
+  if (hints.version != 0 || hints.read_as != 0 || !options.captured_at.empty() ||
+      !protocols.schema_paths().empty())
     source = EditLinks(std::move(source), [&protocols, options](Link& link) {
       ApplyOptions(protocols, options, link);
     });

@@ -27,6 +27,10 @@ struct TrafficOptions {
 // Whether OpenTraffic would read the input as a trace. It consumes nothing.
 bool IsTrace(const ProtocolList& protocols, Input& input);
 
+// Has the list load the schemas that a trace carries near its start, so that they are known before
+// it is read. It takes any file.
+void LoadFirstSchemas(const ProtocolList& protocols, Input input);
+
 // PlaceOf, for a trace or for a hook's JSON Lines. It takes any file, and consumes nothing.
 PartPlace PlaceInRecording(Input& input);
 

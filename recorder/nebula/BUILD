@@ -9,36 +9,22 @@ wiretape_library(
         "deframer.cc",
         "joined_packets.cc",
         "link_namer.cc",
-        "litenetlib.cc",
         "recognize.cc",
         "redact.cc",
-        "reliable_channel.cc",
     ],
     hdrs = [
         "joined_packets.h",
         "link_namer.h",
-        "litenetlib.h",
         "recorder.h",
-        "reliable_channel.h",
+        "transport.h",
     ],
     deps = [
         "//core/base",
         "//core/nebula",
         "//core/record",
-        "//core/wire",
         "//recorder/flows",
+        "//recorder/litenetlib",
         "//recorder/redact",
-    ],
-)
-
-wiretape_library(
-    name = "test_litenetlib",
-    testonly = True,
-    srcs = ["test_litenetlib.cc"],
-    hdrs = ["test_litenetlib.h"],
-    deps = [
-        "//core/base",
-        "//recorder/network:test_packets",
     ],
 )
 
@@ -46,16 +32,15 @@ wiretape_test(
     name = "nebula_test",
     srcs = [
         "deframer_test.cc",
-        "reliable_channel_test.cc",
     ],
     data = ["//corpora:all_files"],
     deps = [
         ":nebula",
-        ":test_litenetlib",
         "//core/base",
         "//core/nebula",
         "//core/record",
         "//core/testing",
         "//recorder/input:test_traffic",
+        "//recorder/litenetlib:test_litenetlib",
     ],
 )

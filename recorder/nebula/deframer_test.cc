@@ -15,12 +15,16 @@
 #include "core/record/record.h"
 #include "core/testing/vectors.h"
 #include "recorder/input/test_traffic.h"
+#include "recorder/litenetlib/test_litenetlib.h"
 #include "recorder/nebula/recorder.h"
-#include "recorder/nebula/test_litenetlib.h"
 
 namespace wiretape::nebula {
 namespace {
 
+using litenetlib::AckPacket;
+using litenetlib::ChanneledPacket;
+using litenetlib::FragmentPacket;
+using litenetlib::ReliableDatagrams;
 using testing::Contains;
 using testing::Each;
 using testing::ElementsAre;

@@ -3,7 +3,7 @@
 
 #include "core/base/function_ref.h"
 #include "recorder/flows/deframer.h"
-#include "recorder/nebula/litenetlib.h"
+#include "recorder/nebula/transport.h"
 
 namespace wiretape::nebula {
 

@@ -7,8 +7,8 @@
 #include "core/nebula/codec.h"
 #include "recorder/nebula/joined_packets.h"
 #include "recorder/nebula/link_namer.h"
-#include "recorder/nebula/litenetlib.h"
 #include "recorder/nebula/recorder.h"
+#include "recorder/nebula/transport.h"
 
 namespace wiretape::nebula {
 namespace {

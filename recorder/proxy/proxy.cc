@@ -49,7 +49,9 @@ asio::ip::address DestinationOf(const asio::ip::address& dialled) {
 class Proxy : public Feed {
  public:
   Proxy(const ProtocolList& protocols, ProxyOptions options, TrafficHints hints)
-      : protocols_(protocols), options_(std::move(options)), hints_(std::move(hints)) {}
+      : protocols_(protocols), options_(std::move(options)), hints_(std::move(hints)) {
+    hints_.is_all_game = true;
+  }
 
   Status Open() {
     const Result<tcp::endpoint> listen = Resolve(options_.listen);

@@ -1,11 +1,78 @@
 #include "recorder/redact/credentials.h"
 
+#include <set>
+#include <vector>
+
 #include "recorder/flows/recorder.h"
 #include "recorder/redact/message_copy.h"
 
 namespace wiretape {
 
 namespace {
+
+void BlankSecretSpans(const Codec& codec, const Inspection& message, size_t end,
+                      MessageCopy bytes) {
+  for (const FieldSpan& span : message.spans) {
+    if (span.mark != Mark::kSecret || span.offset >= end) continue;
+    const bool is_number = codec.traits().is_loaded && span.content_kind == ContentKind::kNumbers;
+    const ByteView secret =
+        is_number ? bytes.original.subspan(span.offset, span.size) : span.content;
+    std::ranges::fill(bytes.At(secret), span.content_kind == ContentKind::kUtf8 ? '*' : 0);
+  }
+}
+
+// Of a loaded protocol: the versions and the direction that the sender may have written in, other
+// than the link's. Each has secrets, in a layout that none of the others has.
+std::vector<Context> OtherContextsOf(const Codec& codec, const Record& record) {
+  const Context own = record.context();
+  const auto type_in = [&](Context context) {
+    ByteReader in(record.payload);
+    return codec.TakeType(context, in);
+  };
+  const MessageType* own_type = type_in(own);
+  std::set<const Layout*> layouts = {own_type != nullptr ? own_type->layout : nullptr};
+  std::vector<Context> contexts;
+  for (const int version : codec.traits().versions) {
+    const bool may_be_writer =
+        own_type == nullptr ||
+        (version > own.version && codec.PromisesTolerance(*own_type, version, own.version));
+    for (const bool from_client : {false, true}) {
+      if (!may_be_writer || (own_type != nullptr && from_client != own.from_client)) continue;
+      const Context context{.version = version, .from_client = from_client};
+      const MessageType* type = type_in(context);
+      if (type != nullptr && type->holds_secrets && layouts.insert(type->layout).second)
+        contexts.push_back(context);
+    }
+  }
+  return contexts;
+}
+
+std::optional<Buffer> WithoutSecretsOfLoaded(const Codec& codec, const Record& record) {
+  const std::vector<Context> others = OtherContextsOf(codec, record);
+  const Context context = codec.Knows(record.context().version)
+                              ? record.context()
+                              : record.context().At(codec.traits().reference_version);
+  ByteReader in(record.payload);
+  const MessageType* type = codec.TakeType(context, in);
+  if (type != nullptr && !type->holds_secrets && others.empty()) return std::nullopt;
+
+  // Where reading stops, the secrets behind that place cannot be found.
+  const Inspection message = codec.Inspect(context, record.payload, Codec::Detail::kSpans);
+  size_t end = record.payload.size();
+  if (type == nullptr && message.outcome == Outcome::kMalformed) end = message.problem.offset + 1;
+  const bool is_of_the_link = context.version == record.context().version;
+  if (type != nullptr && type->holds_secrets && message.outcome >= Outcome::kOpaque &&
+      is_of_the_link)
+    end = in.offset();
+  Buffer blanked = ToBuffer(record.payload);
+  BlankSecretSpans(codec, message, end, {record.payload, blanked});
+  for (const Context other : others) {
+    const Inspection reading = codec.Inspect(other, record.payload, Codec::Detail::kSpans);
+    if (reading.outcome < Outcome::kOpaque || !is_of_the_link)
+      BlankSecretSpans(codec, reading, end, {record.payload, blanked});
+  }
+  return BlankedFrom(end, blanked);
+}
 
 class CredentialFilter : public RecordFilter {
  public:
@@ -29,7 +96,7 @@ class CredentialFilter : public RecordFilter {
 
 Record WithoutCredentials(const ProtocolList& protocols, const Record& record, Buffer& blanked) {
   if (!record.is_message()) return record;
-  const Protocol* protocol = protocols.Find(record.link->protocol);
+  const Protocol* protocol = protocols.Of(*record.link);
   if (protocol == nullptr) return record;
   const auto own_way = RecorderOf(protocol).without_credentials;
   std::optional<Buffer> payload =
@@ -51,24 +118,22 @@ Buffer BlankedFrom(size_t offset, ByteView payload) {
 }
 
 std::optional<Buffer> WithoutMarkedSecrets(const Codec& codec, const Record& record) {
+  const Codec::Traits& traits = codec.traits();
+  if (traits.is_loaded)
+    return traits.has_secrets ? WithoutSecretsOfLoaded(codec, record) : std::nullopt;
+  const Context context = record.context();
   ByteReader in(record.payload);
-  const MessageType* type = codec.TakeType(record.context(), in);
+  const MessageType* type = codec.TakeType(context, in);
   if (type == nullptr || !type->holds_secrets) return std::nullopt;
+  const Inspection message = codec.Inspect(context, record.payload, Codec::Detail::kSpans);
 
-  const Inspection message = codec.Inspect(record.context(), record.payload, Codec::Detail::kSpans);
   // What does not fit a borrowed layout may be another packet altogether, so it is not blanked
   // whole. It may also be this packet with one more field, so it loses the secrets that were read.
   const bool is_decoded = message.outcome < Outcome::kOpaque;
-  if (!is_decoded && !record.context().is_borrowed) {
+  if (!is_decoded && !context.is_borrowed)
     return BlankedFrom(in.offset() + type->bytes_never_blanked, record.payload);
-  }
-
   Buffer blanked = ToBuffer(record.payload);
-  for (const FieldSpan& span : message.spans) {
-    if (span.mark != Mark::kSecret || span.content.empty()) continue;
-    const uint8_t filler = span.content_kind == ContentKind::kUtf8 ? '*' : 0;
-    std::ranges::fill(MessageCopy{record.payload, blanked}.At(span.content), filler);
-  }
+  BlankSecretSpans(codec, message, blanked.size(), {record.payload, blanked});
   return blanked;
 }
 

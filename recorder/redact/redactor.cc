@@ -1,5 +1,6 @@
 #include "recorder/redact/redactor.h"
 
+#include "core/base/text.h"
 #include "recorder/flows/recorder.h"
 #include "recorder/redact/credentials.h"
 #include "recorder/redact/scrubber.h"
@@ -9,11 +10,12 @@ namespace wiretape {
 namespace {
 
 // A sender may be a version ahead of its link, and then the tail is fields that must be redacted.
-bool IsOfNextVersion(const Codec& codec, Context context, const Message& unit) {
-  if (unit.tail.empty()) return false;
+std::optional<Context> ContextOfNewerWriter(const Codec& codec, Context context,
+                                            const Message& unit) {
+  if (unit.tail.empty()) return std::nullopt;
   Arena arena;
-  const std::optional<Message> newer = codec.DecodeAsNextVersion(context, unit, arena);
-  return newer && newer->decoded();
+  const std::optional<Codec::NewerReading> newer = codec.DecodeAsNewer(context, unit, arena);
+  return newer && newer->message.decoded() ? std::optional(newer->context) : std::nullopt;
 }
 
 void HideFields(const Protocol& protocol, const Inspection& inspection, Scrubber& scrubber) {
@@ -43,19 +45,32 @@ Record Redactor::Redact(const Record& record, const Message* message) {
 }
 
 void Redactor::RedactLink(Link& link) {
-  for (Endpoint& end : link.ends) RedactEnd(end);
+  const Protocol* protocol = protocols_.Of(link);
+  const Codec::Traits* traits = protocol != nullptr ? &protocol->codec.traits() : nullptr;
+  // The blobs that it lays out are about to be replaced.
+  if (protocol != nullptr && protocol->blobs != nullptr) link.schema.reset();
   Endpoint capture_point = Endpoint::Labelled(link.captured_at);
-  RedactEnd(capture_point);
+  for (const Endpoint& end : link.ends) {
+    if (end.Label() == link.captured_at) capture_point.address = end.address;
+  }
+  // In a user's protocol any role may be a player's, so only a number is known to be harmless.
+  const auto redact = [&](Endpoint& end) {
+    RedactEnd(end, traits != nullptr && traits->is_loaded &&
+                       (traits->has_named_nodes || !ParseNumber<int64_t>(end.name)));
+  };
+  for (Endpoint& end : link.ends) redact(end);
+  redact(capture_point);
   link.captured_at = capture_point.Label();
   if (!link.key.empty()) link.key = std::to_string(link.id);
 }
 
 // The name of a server is an index or an id that messages repeat, so it stays unless it is a
-// host's.
-void Redactor::RedactEnd(Endpoint& end) {
-  if (LooksLikeHost(end.name)) {
+// host's, or the messages have it as text that gets a pseudonym.
+void Redactor::RedactEnd(Endpoint& end, bool is_free_text) {
+  const bool is_in_messages = is_free_text && end.name != end.address;
+  if (LooksLikeHost(end.name) && !is_in_messages) {
     end.name = pseudonyms_.ForAddress(end.name);
-  } else if (end.role == kClientRole || end.role.empty()) {
+  } else if (end.role == kClientRole || end.role.empty() || is_in_messages) {
     end.name = pseudonyms_.ForText(end.name);
   }
   end.address = pseudonyms_.ForAddress(end.address);
@@ -64,7 +79,7 @@ void Redactor::RedactEnd(Endpoint& end) {
 ByteView Redactor::RedactMessage(const Record& record, const Message& message) {
   if (message.decoded() && message.only_numbers && message.tail.empty()) return record.payload;
   if (!message.decoded()) ++opaque_records_;
-  const Protocol* protocol = protocols_.Find(record.link->protocol);
+  const Protocol* protocol = protocols_.Of(*record.link);
   if (protocol == nullptr) return keep_opaque_ ? record.payload : ByteView();
 
   copy_.assign(record.payload.begin(), record.payload.end());
@@ -81,8 +96,8 @@ size_t Redactor::RedactUnit(const Protocol& protocol, Context context, const Mes
   const size_t size = unit.bytes.size();
   std::optional<Inspection> newer;
   Context writers_context = context;
-  if (IsOfNextVersion(codec, context, unit)) {
-    writers_context = context.At(context.version + 1);
+  if (const std::optional<Context> ahead = ContextOfNewerWriter(codec, context, unit)) {
+    writers_context = *ahead;
     newer = codec.Inspect(writers_context, unit.bytes, Codec::Detail::kSpans);
   }
   const Inspection& as_written = newer ? *newer : inspection;

@@ -29,7 +29,7 @@ class Redactor {
 
  private:
   void RedactLink(Link& link);
-  void RedactEnd(Endpoint& end);
+  void RedactEnd(Endpoint& end, bool is_free_text);
   ByteView RedactMessage(const Record& record, const Message& message);
 
   // For a message or one part of a batch, with its inspection in the link's own version. Returns

@@ -5,9 +5,9 @@
 namespace wiretape {
 namespace {
 
-// The UUID of all zeros means "none", and the rules must still see that.
-bool IsNilUuid(const FieldSpan& span) {
-  return span.content_kind == ContentKind::kUuid &&
+// A UUID or an id of all zeros means "none", and the rules must still see that.
+bool NamesNothing(const FieldSpan& span) {
+  return (span.content_kind == ContentKind::kUuid || IsEntityMark(span.mark)) &&
          std::ranges::all_of(span.content, [](uint8_t byte) { return byte == 0; });
 }
 
@@ -21,9 +21,9 @@ void Scrubber::Hide(const FieldSpan& span) {
     // A count or a flag has no value, and must stay for the rest to be read.
     const bool is_personal = span.mark == Mark::kPersonal && span.value.has_value();
     if (is_personal) std::ranges::fill(message_.copy.subspan(span.offset, span.size), 0);
-  } else if (span.content_kind == ContentKind::kBytes) {
+  } else if (span.content_kind == ContentKind::kBytes && !IsEntityMark(span.mark)) {
     Drop(span.content);
-  } else if (!IsNilUuid(span)) {
+  } else if (!NamesNothing(span)) {
     pseudonyms_.Replace(span.content_kind, message_.At(span.content));
   }
 }

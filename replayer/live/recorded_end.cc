@@ -83,13 +83,14 @@ class LinkChooser {
     std::vector<OwnedRecord>* opening = openings_.Find(link.id);
     const bool has_spoken = end_.Sent(record) || (end_.is_client && opening != nullptr);
     if (!playable || !has_spoken) return;
-    end_.protocol = protocols_.Find(link.protocol);
+    end_.protocol = protocols_.Of(link);
     end_.link = link.shared_from_this();
     if (opening != nullptr) end_.opening = std::move(*opening);
   }
 
   Status WhetherPlayable(const Link& link) const {
-    const Result<const Protocol*> protocol = protocols_.Named(link.protocol);
+    const Protocol* own = protocols_.Of(link);
+    const Result<const Protocol*> protocol = own != nullptr ? own : protocols_.Named(link.protocol);
     if (!protocol) return Forward(protocol);
     if (const auto part = LivePartOf(**protocol); !part) return Forward(part);
     if ((*protocol)->codec.Knows(link.layout_version())) return {};

@@ -53,8 +53,7 @@ class ReferenceNode : public NodeUnderTest {
     Value report = Value::Object();
     Value& entities = report.Add("entities", Value::Array());
     for (const std::string& id : ids) {
-      const Result<EntityId> parsed = ParseEntity(id);
-      Value entity = parsed ? state_->ReportEntity(*parsed) : Value();
+      Value entity = state_->ReportEntity(EntityIdNamed(id));
       if (!entity.is_null()) entities.Push(std::move(entity));
     }
     return report;
@@ -86,6 +85,7 @@ class BuiltIn : public Implementation {
     Scope scope{.name = fmt::format("wiretape {}", kVersion), .reports_named_entities = true};
     for (const Protocol& protocol : protocols_) {
       const Codec::Traits& traits = protocol.codec.traits();
+      if (protocols_.OnlyLoaded() != nullptr && !traits.is_loaded) continue;
       Capability& capability = scope.capabilities.emplace_back(
           Capability{std::string(traits.name),
                      traits.versions,

@@ -259,9 +259,8 @@ std::map<std::string, std::set<EntityId>> EntitiesIn(std::span<const Divergence>
   std::map<std::string, std::set<EntityId>> by_node;
   size_t count = 0;
   for (const Divergence& divergence : divergences) {
-    const Result<EntityId> id = ParseEntity(divergence.entity);
-    if (!id || count == kMostWatched) continue;
-    const bool is_new = by_node[divergence.node].insert(*id).second;
+    if (divergence.entity.empty() || count == kMostWatched) continue;
+    const bool is_new = by_node[divergence.node].insert(EntityIdNamed(divergence.entity)).second;
     if (is_new) ++count;
   }
   return by_node;

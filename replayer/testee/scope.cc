@@ -23,9 +23,17 @@ bool HasLayout(const Codec& codec, int version, std::string_view message) {
   });
 }
 
+// A testee that follows a trace may speak the protocol which that carries.
+Result<const Protocol*> NamedOrCarried(const ProtocolList& protocols, std::string_view name) {
+  for (const Protocol* protocol : protocols.WithCarried()) {
+    if (protocol->name() == name) return protocol;
+  }
+  return protocols.Named(name);
+}
+
 // Reads one entry of a greeting's "protocols", and adds to the scope what can be tested of it.
 Status AddCapability(const ProtocolList& protocols, const Value& entry, Scope& scope) {
-  const Result<const Protocol*> named = protocols.Named(entry["protocol"].text());
+  const Result<const Protocol*> named = NamedOrCarried(protocols, entry["protocol"].text());
   if (!named) return Forward(named);
   const Codec& codec = (*named)->codec;
   for (const std::string_view key : {"versions", "operations", "messages", "roles"}) {

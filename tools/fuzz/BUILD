@@ -7,14 +7,18 @@ wiretape_library(
         "diff.cc",
         "live.cc",
         "schema.cc",
+        "schema_generator.cc",
+        "schema_generator.h",
         "targets.cc",
         "testee.cc",
         "traffic.cc",
+        "users_schema.cc",
     ],
     hdrs = ["targets.h"],
     deps = [
         "//conformance/check",
         "//conformance/diff",
+        "//conformance/loaded:samples",
         "//conformance/report",
         "//conformance/suite",
         "//core/base",
@@ -33,6 +37,7 @@ wiretape_library(
         "//replayer",
         "//replayer/live",
         "//replayer/testee",
+        "//third_party:zstd",
     ],
 )
 

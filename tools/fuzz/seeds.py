@@ -234,10 +234,26 @@ def schemas() -> Seeds:
                 yield "schema", text.encode() + bytes(12)
 
 
+def users_schemas(wiretape: str) -> Seeds:
+    """The examples with a session's messages, a trace that carries one, and random choices."""
+    lines = run(sys.executable, "-B", "examples/outpost/outpost_game.py")
+    payloads = [bytes.fromhex(json.loads(line)["hex"]) for line in lines.splitlines()]
+    traffic = b"".join(bytes([1, len(payload)]) + payload for payload in payloads)
+    texts = [path.read_text() for path in Path("examples").glob("**/*.wire")]
+    texts += re.findall(r"```wire\n(.*?)```", Path("docs/schemas.md").read_text(), re.DOTALL)
+    for text in texts:
+        yield "users_schema", text.encode() + b"\0" + traffic
+    flags = "--schema examples/outpost/v1.wire - -o -"
+    yield "trace", b"\0" + run(wiretape, "import", *flags.split(), stdin=lines)[32:]
+    short_messages = b"".join(bytes([1, 12, id_, 1, 1]) + bytes(9) for id_ in range(1, 6))
+    for seed in range(200):
+        yield "engine", b"\x40" + hashlib.sha512(bytes([seed])).digest() + short_messages
+
+
 def main(wiretape: str, folder: Path) -> None:
     from_files = [*messages(), *captures(), *wrapped_packets(), *schemas()]
     from_runs = [*captured_messages(wiretape), *scenarios(wiretape), *replies(wiretape)]
-    from_runs += [*lines_of_a_hook(wiretape), *sessions(wiretape)]
+    from_runs += [*lines_of_a_hook(wiretape), *sessions(wiretape), *users_schemas(wiretape)]
     for target, seed in from_files + from_runs:
         (folder / target).mkdir(parents=True, exist_ok=True)
         (folder / target / hashlib.sha1(seed).hexdigest()).write_bytes(seed[:MOST_BYTES])

@@ -18,6 +18,8 @@ std::span<const Target> AllTargets() {
       {"json_lines", FuzzFile},
       {"replay_mod", FuzzFile},
       {"schema", FuzzSchema},
+      {"users_schema", FuzzUsersSchema},
+      {"engine", FuzzEngine},
       {"testee", FuzzTestee},
       {"diff", FuzzDiff},
       {"live_java", FuzzLive, "java"},
@@ -43,10 +45,12 @@ void Insist(bool holds, std::string_view property) {
 void Exercise(RecordSource& source) {
   // A small input may expand to millions, which is slow and shows nothing new.
   constexpr size_t kMostRecords = 2000;
+  // A list keeps the schemas that it has met, so each input gets its own.
+  const ProtocolList protocols = BuiltInProtocols();  // NOLINT(performance-unnecessary-copy-*)
   std::vector<OwnedRecord> records;
-  Checker checker(BuiltInProtocols());
-  Replayer replayer(BuiltInProtocols());
-  Redactor redactor(BuiltInProtocols(), false);
+  Checker checker(protocols);
+  Replayer replayer(protocols);
+  Redactor redactor(protocols, false);
   MemorySink sink;
   TraceWriter writer(sink);
   std::ignore = ForEachRecord(source, [&](const Record& record) -> Status {
@@ -64,8 +68,7 @@ void Exercise(RecordSource& source) {
 
   VectorSource once(records);
   VectorSource again(records);
-  const diff::Differences differences =
-      diff::Compare(BuiltInProtocols(), once, again).value().differences;
+  const diff::Differences differences = diff::Compare(protocols, once, again).value().differences;
   Insist(differences.certain() + differences.doubtful() == 0, "a recording is the same as itself");
 
   Insist(writer.Finish().has_value(), "a trace can be finished");

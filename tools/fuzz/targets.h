@@ -27,6 +27,8 @@ void FuzzCodec(std::string_view protocol, ByteView input);
 void FuzzDiff(std::string_view protocol, ByteView input);
 void FuzzLive(std::string_view protocol, ByteView input);
 void FuzzSchema(std::string_view protocol, ByteView input);
+void FuzzUsersSchema(std::string_view protocol, ByteView input);
+void FuzzEngine(std::string_view protocol, ByteView input);
 void FuzzTestee(std::string_view protocol, ByteView input);
 
 void Insist(bool holds, std::string_view property);

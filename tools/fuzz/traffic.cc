@@ -1,5 +1,8 @@
 // The targets whose input is traffic: files, and the packets of one flow.
 
+#include <zstd.h>
+#include <zstd_errors.h>
+
 #include "core/trace/trace_file.h"
 #include "protocols/built_in.h"
 #include "recorder/flows/flow_reader.h"
@@ -16,6 +19,23 @@ namespace {
 std::vector<Buffer> Keys() {
   return {FromHex("3b92c86588ca83be33d4e321d772a6e843d0a4302310722b01404df633e6217e").value(),
           FromHex("adc797f66805294cd5d76d4c458db8d5").value()};
+}
+
+// Whether it has a zstd frame that only `zstd --long=28` or more writes. The library reserves such
+// a window whole and touches it only as it fills, which libFuzzer takes for running out of memory.
+bool ReservesALongWindow(ByteView input) {
+  const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> zstd(ZSTD_createDCtx(), ZSTD_freeDCtx);
+  constexpr std::string_view kMagic = "\x28\xb5\x2f\xfd";
+  constexpr size_t kLongestHeader = 18;
+  const std::string_view text = AsText(input);
+  for (size_t at = text.find(kMagic); at != text.npos; at = text.find(kMagic, at + 1)) {
+    ZSTD_DCtx_reset(zstd.get(), ZSTD_reset_session_only);
+    ZSTD_inBuffer in{&input[at], std::min(input.size() - at, kLongestHeader), 0};
+    ZSTD_outBuffer out{};
+    const size_t code = ZSTD_decompressStream(zstd.get(), &out, &in);
+    if (ZSTD_getErrorCode(code) == ZSTD_error_frameParameter_windowTooLarge) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -49,6 +69,7 @@ void FuzzTrace(std::string_view /*protocol*/, ByteView input) {
 
 // A file of any kind that the commands read.
 void FuzzFile(std::string_view /*protocol*/, ByteView input) {
+  if (ReservesALongWindow(input)) return;
   std::vector<Input> inputs;
   inputs.push_back(Input::FromBytes("input", ToBuffer(input)));
   if (const auto source = OpenTraffic(BuiltInProtocols(), std::move(inputs), {.keys = Keys()}))

@@ -94,7 +94,9 @@ class Translator {
         return this.list(argument);
       case 'option':
         // Behind a flag that says it is there, NBT has no other way to be absent.
-        if (argument === 'anonymousNbt') return { open: 'bare_nbt?' };
+        if (argument === 'anonymousNbt') {
+          return { open: `${this.named(argument).open.replace(' or 0x00', '')}?` };
+        }
         return wrap('', this.type(argument), '?');
       case 'buffer':
         return { open: `bytes(${this.length(argument)})` };
@@ -142,6 +144,8 @@ class Translator {
           member('records', wrap('[', this.type(argument.type), '; up to records_count]')),
           member('partial', { open: 'rest' }),
         ]);
+      case 'count':
+        return this.type(argument.type);
       case 'optionalOnRemaining':
         return wrap('', this.type(argument.type), ' or end');
       default:
