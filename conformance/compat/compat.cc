@@ -135,11 +135,10 @@ Reading ReadType(const Table& writer, const Table& reader, bool is_reader_newer,
       reading.read = ContentOf(reader, bytes);
       return reading;
     }
-    reading.renamed.merge(worst.renamed);
+    worst.renamed.merge(reading.renamed);
     if (reading.verdict >= worst.verdict) {
-      worst = std::move(reading);
-    } else {
-      worst.renamed = std::move(reading.renamed);
+      worst.verdict = reading.verdict;
+      worst.cause = std::move(reading.cause);
     }
   }
   return worst;
