@@ -20,6 +20,18 @@ def beta_line(sender, message, time=0, **fields):
     return line | ends | {"time_ns": time * 10**9}
 
 
+def read_until_closed(player):
+    while player.recv(1000):
+        pass
+
+
+BETA_LOGIN_AND_CHAT = [
+    beta_line("server", "handshake"),
+    beta_line("server", "login"),
+    beta_line("client", "chat", text="hi"),
+]
+
+
 class ProbeTest(LiveCase):
     def beta_server(self, after_login):
         """Lets one player in, and hands the connection on. Returns the port."""
@@ -67,8 +79,7 @@ class ProbeTest(LiveCase):
     def test_checks_flags_apply(self):
         def move_a_stranger(player):
             player.sendall(bytes.fromhex("1f 00000063 010000"))
-            while player.recv(1000):
-                pass
+            read_until_closed(player)
 
         probe = ("--protocol", "beta", "--duration", 0.3)
         done = self.run_tool("probe", self.beta_server(move_a_stranger), *probe)
@@ -95,8 +106,7 @@ class ProbeTest(LiveCase):
         def interrupt_once_it_is_in(player):
             player.recv(1)
             probe.send_signal(signal.SIGINT)
-            while player.recv(1000):
-                pass
+            read_until_closed(player)
 
         port = self.beta_server(interrupt_once_it_is_in)
         words = ["probe", str(port), "--protocol", "beta", "--duration", "60", "-o", "cut.wtape"]
@@ -110,8 +120,7 @@ class ProbeTest(LiveCase):
             while player.recv(1) != b"\x03":
                 pass
             player.sendall(beta_text(0xFF, "Language!"))
-            while player.recv(1000):
-                pass
+            read_until_closed(player)
 
         recording = [beta_line("server", "login"), beta_line("client", "chat", text="heck")]
         for ending, code in [
@@ -134,8 +143,7 @@ class ProbeTest(LiveCase):
     def test_a_message_that_never_ends_is_no_pass(self):
         def promise_more_than_comes(player):
             player.sendall(bytes.fromhex("03 0040 0041"))
-            while player.recv(1000):
-                pass
+            read_until_closed(player)
 
         port = self.beta_server(promise_more_than_comes)
         words = ("probe", port, "--protocol", "beta", "--duration", 0.3, "-o", "cut.wtape")
@@ -144,8 +152,7 @@ class ProbeTest(LiveCase):
 
     def test_what_a_server_says_to_a_leaving_player_is_kept(self):
         def say_farewell(player):
-            while player.recv(1000):
-                pass
+            read_until_closed(player)
             player.sendall(beta_text(3, "Bye"))
 
         port = self.beta_server(say_farewell)
@@ -153,55 +160,45 @@ class ProbeTest(LiveCase):
         self.assertEqual(self.records("bye.wtape")[-2]["message"], "chat")
 
     def test_a_slow_login_in_the_recording_delays_nothing(self):
-        def listen(player):
-            while player.recv(1000):
-                pass
-
         recording = [
             beta_line("client", "handshake", username="Alex"),
             beta_line("client", "login", time=3000),
             beta_line("server", "login", time=6000),
             beta_line("client", "chat", time=6000, text="hi"),
         ]
-        done = self.run_tool("replay", self.file(recording), "--to", self.beta_server(listen))
+        done = self.run_tool(
+            "replay", self.file(recording), "--to", self.beta_server(read_until_closed)
+        )
         self.assertIn("played 1 message, to the end", done.stdout)
 
     def test_a_server_that_falls_silent_fails_a_replay(self):
-        def say_nothing(player):
-            while player.recv(1000):
-                pass
-
-        recording = [
-            beta_line("server", "handshake"),
-            beta_line("server", "login"),
-            beta_line("client", "chat", text="hi"),
-            beta_line("server", "chat", time=2, text="hello"),
-        ]
-        port = self.beta_server(say_nothing)
+        recording = [*BETA_LOGIN_AND_CHAT, beta_line("server", "chat", time=2, text="hello")]
+        port = self.beta_server(read_until_closed)
         done = self.run_tool("replay", self.file(recording), "--to", port, "--timeout", 1, code=1)
         self.assertIn("the server fell silent for over 1 s", done.stdout)
 
         chatter = [beta_line("server", "chat", time=t, text="x") for t in range(3, 60)]
-        fast = ["--to", self.beta_server(say_nothing), "--speed", 1000, "--timeout", 3]
+        fast = ["--to", self.beta_server(read_until_closed), "--speed", 1000, "--timeout", 3]
         done = self.run_tool("replay", self.file(recording + chatter), *fast, code=1)
         self.assertIn("the server fell silent for over 3 s", done.stdout)
 
-        words = ["probe", self.beta_server(say_nothing), "--protocol", "beta", "--duration", 3.5]
+        words = [
+            "probe",
+            self.beta_server(read_until_closed),
+            "--protocol",
+            "beta",
+            "--duration",
+            3.5,
+        ]
         self.assertIn("whether the server hangs", self.run_tool(*words).stdout)
 
     def test_a_message_that_the_server_leaves_unfinished_fails_a_replay(self):
         def break_off(player):
             player.sendall(bytes.fromhex("0300400041"))
-            while player.recv(1000):
-                pass
+            read_until_closed(player)
 
-        recording = [
-            beta_line("server", "handshake"),
-            beta_line("server", "login"),
-            beta_line("client", "chat", text="hi"),
-        ]
         port = self.beta_server(break_off)
-        done = self.run_tool("replay", self.file(recording), "--to", port, code=1)
+        done = self.run_tool("replay", self.file(BETA_LOGIN_AND_CHAT), "--to", port, code=1)
         self.assertIn("did not finish", done.stdout)
 
     def test_bedrock_and_nebula_are_refused_with_their_hooks(self):
