@@ -7,9 +7,13 @@
 #include "conformance/nebula/rule_book.h"
 #include "conformance/nebula/suite/suite_part.h"
 #include "core/bedrock/codec.h"
+#include "core/bedrock/naming.h"
 #include "core/beta/codec.h"
+#include "core/beta/naming.h"
 #include "core/java/codec.h"
+#include "core/java/naming.h"
 #include "core/nebula/codec.h"
+#include "core/nebula/naming.h"
 #include "protocols/schema_loader.h"
 #include "recorder/bedrock/recorder.h"
 #include "recorder/beta/recorder.h"
@@ -43,25 +47,29 @@ const ProtocolList& BuiltInProtocols() {
            .states = &nebula::kStateModel,
            .rules = &nebula::kRuleBook,
            .suite = &nebula::kSuitePart,
-           .live = &kNebulaLivePart},
+           .live = &kNebulaLivePart,
+           .naming = &nebula::GetNaming()},
           {.codec = bedrock::GetCodec(),
            .recorder = &bedrock::kRecorder,
            .states = &bedrock::kStateModel,
            .rules = &bedrock::kRuleBook,
            .suite = &minecraft::kBedrockSuitePart,
-           .live = &kBedrockLivePart},
+           .live = &kBedrockLivePart,
+           .naming = &bedrock::GetNaming()},
           {.codec = java::GetCodec(),
            .recorder = &java::kRecorder,
            .states = &java::kStateModel,
            .rules = &java::kRuleBook,
            .suite = &minecraft::kJavaSuitePart,
-           .live = &java::kLivePart},
+           .live = &java::kLivePart,
+           .naming = &java::GetNaming()},
           {.codec = beta::GetCodec(),
            .recorder = &beta::kRecorder,
            .states = &beta::kStateModel,
            .rules = &beta::kRuleBook,
            .suite = &minecraft::kBetaSuitePart,
-           .live = &beta::kLivePart},
+           .live = &beta::kLivePart,
+           .naming = &beta::GetNaming()},
       },
       LoadSchema);
   return kProtocols;

@@ -60,6 +60,7 @@ const Replayer::Connection* Replayer::Connect(const Link& link) {
   for (int side = 0; side < 2; ++side) {
     connection.nodes[side]->second.link_to[connection.nodes[1 - side]->first] = link.id;
     connection.nodes[side]->second.idle_since = 0;
+    connection.nodes[side]->second.latest_link = connection.link;
   }
   return &connections_.emplace(link.id, std::move(connection)).first->second;
 }
@@ -151,40 +152,53 @@ Omissions Replayer::omissions() const {
   return omissions;
 }
 
-std::string Replayer::Report(EntityFilter keeps, FunctionRef<void(const NodeReport&)> visit) const {
+std::string ReportWith(const Value& report, std::string entities) {
   constexpr std::string_view kListStart = R"("entities":[)";
+  const std::string frame = ToJson(report);
+  const size_t list_at = frame.find(kListStart) + kListStart.size();
+  entities.insert(0, frame, 0, list_at).append(frame, list_at);
+  return entities;
+}
+
+std::string Replayer::Report(NodeEntityFilter keeps,
+                             FunctionRef<void(const NodeReport&)> visit) const {
   uint64_t digest = 0;
   for (const auto& [label, node] : nodes_) {
     if (!node.state) continue;
     // An entity takes a tenth as much memory as text, so the list is written while it is made.
-    std::string json;
+    std::string entities;
     size_t count = 0;
     Value report = node.state->ReportSome([&](const Value& entity) {
-      json.append(count == 0 ? "" : ",").append(ToJson(entity));
+      entities.append(count == 0 ? "" : ",").append(ToJson(entity));
       ++count;
-      return keeps(entity);
+      return keeps(*node.latest_link, entity);
     });
     Value kept = std::exchange(*report.Find("entities"), Value::Array());
-    const std::string frame = ToJson(report);
-    const size_t list_at = frame.find(kListStart) + kListStart.size();
-    json.insert(0, frame, 0, list_at).append(frame, list_at);
+    digest = Hash(AsBytes(ReportWith(report, std::move(entities))), Hash(AsBytes(label), digest));
     report.Set("entities", std::move(kept));
-    digest = Hash(AsBytes(json), Hash(AsBytes(label), digest));
-    visit({label, report, count, json});
+    visit({label, report, count});
   }
   return fmt::format("{:016x}", digest);
 }
 
-Value Replayer::TiesAt(const std::string& label, EntityId entity) const {
+const AuthorityState* Replayer::StateAt(const std::string& label) const {
   const auto node = nodes_.find(label);
-  if (node == nodes_.end() || node->second.state == nullptr) return Value::Object();
-  return node->second.state->ReportTies(entity);
+  return node != nodes_.end() ? node->second.state.get() : nullptr;
+}
+
+Value Replayer::EntityAt(const std::string& label, EntityId entity) const {
+  const AuthorityState* state = StateAt(label);
+  return state != nullptr ? state->ReportEntity(entity) : Value();
+}
+
+Value Replayer::TiesAt(const std::string& label, EntityId entity) const {
+  const AuthorityState* state = StateAt(label);
+  return state != nullptr ? state->ReportTies(entity) : Value::Object();
 }
 
 EntitySnapshot Replayer::SnapshotAt(const std::string& label, EntityId entity) const {
-  const auto node = nodes_.find(label);
-  if (node == nodes_.end() || node->second.state == nullptr) return {};
-  return node->second.state->SnapshotOf(entity);
+  const AuthorityState* state = StateAt(label);
+  return state != nullptr ? state->SnapshotOf(entity) : EntitySnapshot();
 }
 
 }  // namespace wiretape

@@ -31,10 +31,15 @@ struct NodeDecision {
 // What a node holds. It lasts for the call that it is passed to.
 struct NodeReport {
   const std::string& label;
-  const Value& kept;      // The state's report, with only the entities that were to be kept.
-  size_t entity_count;    // Kept or not.
-  std::string_view json;  // The whole report.
+  const Value& kept;    // The state's report, with only the entities that were to be kept.
+  size_t entity_count;  // Kept or not.
 };
+
+// Judges one of the entities of a node, whose latest link is given.
+using NodeEntityFilter = FunctionRef<bool(const Link& link, const Value& entity)>;
+
+// A state's report as JSON, with `entities` in place of the items of its list, which must be empty.
+std::string ReportWith(const Value& report, std::string entities);
 
 // How a replay's states may differ from those that the real nodes had.
 struct Omissions {
@@ -79,12 +84,16 @@ class Replayer {
   // Calls `visit` with each node's report in order of label, and returns 16 hex digits that depend
   // only on the whole reports. `keeps` is asked about a node's entities just before that node's
   // visit.
-  std::string Report(EntityFilter keeps, FunctionRef<void(const NodeReport&)> visit) const;
+  std::string Report(NodeEntityFilter keeps, FunctionRef<void(const NodeReport&)> visit) const;
 
   // How the entity stands at that node. An unknown node holds nothing.
   EntitySnapshot SnapshotAt(const std::string& label, EntityId entity) const;
 
-  // As AuthorityState::ReportTies, at that node.
+  // Whether the node has a state. A Minecraft server has none.
+  bool HasState(const std::string& label) const { return StateAt(label) != nullptr; }
+
+  // As AuthorityState::ReportEntity and ReportTies, at that node.
+  Value EntityAt(const std::string& label, EntityId entity) const;
   Value TiesAt(const std::string& label, EntityId entity) const;
 
  private:
@@ -93,6 +102,7 @@ class Replayer {
   struct Node {
     std::string protocol;
     std::unique_ptr<AuthorityState> state;
+    std::shared_ptr<const Link> latest_link;
     std::map<std::string, uint32_t> link_to;  // By the peer's label.
     uint64_t idle_since = 0;                  // By `idle_clock_`; 0 while it has a link.
   };
@@ -109,6 +119,7 @@ class Replayer {
     std::array<Nodes::iterator, 2> nodes;
   };
 
+  const AuthorityState* StateAt(const std::string& label) const;
   // Null for a link that has ended.
   const Connection* Connect(const Link& link);
   // If another protocol's node has the label, this one's ends in " (PROTOCOL)".

@@ -126,8 +126,9 @@ std::string DigestAfterSpawning(const std::vector<int>& ids) {
   ScriptedReplay replay({.codec = toy::GetCodec()}, 1);
   for (const int id : ids)
     replay.Send("server:s", "client:c", "Spawn", fmt::format("{{'id':{}}}", id));
-  return replay.replayer().Report([](const Value& /*entity*/) { return false; },
-                                  [](const NodeReport& /*report*/) {});
+  return replay.replayer().Report(
+      [](const Link& /*link*/, const Value& /*entity*/) { return false; },
+      [](const NodeReport& /*report*/) {});
 }
 
 TEST(ReplayerDigestTest, DependsOnTheStatesAndNotOnHowTheyCameAbout) {

@@ -50,7 +50,7 @@ std::string ScriptedReplay::ApplyNewRecords() {
 
 Value ScriptedReplay::Report(std::string_view node) const {
   Value found;
-  replayer_.Report([](const Value& /*entity*/) { return true; },
+  replayer_.Report([](const Link& /*link*/, const Value& /*entity*/) { return true; },
                    [&](const NodeReport& report) {
                      if (report.label == node) found = report.kept;
                    });

@@ -35,6 +35,9 @@ struct StateModel {
   // Whether a testee must also drop just the messages about entities that the reference drops.
   bool compares_drops = false;
 
+  // The members of an entity's report that change whenever it moves.
+  std::span<const std::string_view> motion;
+
   // In place of `make_state`, for a model that serves many protocols.
   std::unique_ptr<AuthorityState> (*make_state_for)(const Codec& codec,
                                                     const Endpoint& node) = nullptr;

@@ -48,6 +48,7 @@ wiretape_library(
         "//core/io",
         "//core/json_lines",
         "//core/loaded",
+        "//core/names",
         "//core/protocol",
         "//core/record",
         "//core/trace",

@@ -71,7 +71,7 @@ class Certify : public Command {
     if (json_) {
       PrintJson(certificate.Json());
     } else {
-      Print(certificate.Text());
+      Print(certificate.Text(OutputPalette()));
     }
     // A report may go to standard output too, and belongs after what was printed.
     std::ignore = FlushOutput();

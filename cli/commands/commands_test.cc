@@ -140,12 +140,14 @@ TEST_F(ToyCommandsTest, InfoCountsMessagesAndSeesThePassword) {
 
 TEST_F(ToyCommandsTest, DumpSelectsByEntityAndByMessage) {
   EXPECT_THAT(MessagesIn("good.jsonl --entity 8"), ElementsAre("Spawn", "Remove"));
-  EXPECT_THAT(Wiretape("dump good.jsonl --message move"), HasSubstr("Move id=7 x=-3"));
+  EXPECT_THAT(Wiretape("dump good.jsonl --message move"), HasSubstr("Move ant 7, x=-3"));
 }
 
 TEST_F(ToyCommandsTest, ReplayFollowsTheMarks) {
-  EXPECT_EQ(Json("replay good.jsonl")["nodes"]["client:c"]["entities"], QuotedJson("[{'id':'7'}]"));
-  EXPECT_THAT(Wiretape("replay good.jsonl --entity 8"), HasSubstr("Remove: applied (removed)"));
+  EXPECT_EQ(Json("replay good.jsonl")["nodes"]["client:c"]["entities"],
+            QuotedJson("[{'id':'7','kind':'ant'}]"));
+  EXPECT_THAT(Wiretape("replay good.jsonl --entity 8"),
+              HasSubstr("Remove of bee 8: applied (removed)"));
 }
 
 TEST_F(ToyCommandsTest, DiffFindsAnExtraMessage) {
@@ -170,8 +172,8 @@ TEST_F(ToyCommandsTest, CheckPassesGoodTrafficAndFailsBad) {
 
 TEST_F(ToyCommandsTest, ReportHasATimelineForEachEntity) {
   EXPECT_THAT(Wiretape("report bad.jsonl -o -"),
-              AllOf(HasSubstr(R"("verdict":"fail")"), HasSubstr(R"("title":"ant")"),
-                    HasSubstr(R"("title":"bee")"), Not(HasSubstr("hunter2"))));
+              AllOf(HasSubstr(R"("verdict":"fail")"), HasSubstr(R"(["ant 7"])"),
+                    HasSubstr(R"(["bee 8"])"), Not(HasSubstr("hunter2"))));
 }
 
 TEST_F(ToyCommandsTest, CertifyGeneratesCasesFromTheLayouts) {

@@ -47,7 +47,7 @@ class CompareVersions : public Command {
     if (json_) {
       PrintJson(CompatJson(*comparison));
     } else {
-      Print(CompatText(*comparison));
+      Print(CompatText(*comparison, OutputPalette()));
     }
     const std::array inputs = {old_side->name, new_side->name};
     if (Status written = WriteJunit(junit_path_, inputs, CompatJunit(*comparison)); !written)

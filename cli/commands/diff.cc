@@ -5,7 +5,10 @@
 #include "cli/flags/traffic_flags.h"
 #include "cli/flags/verdict_flags.h"
 #include "cli/program/console.h"
+#include "conformance/report/diff_page.h"
 #include "conformance/report/diff_report.h"
+#include "conformance/report/page.h"
+#include "core/io/output.h"
 
 namespace wiretape::cli {
 namespace {
@@ -41,6 +44,8 @@ class DiffRecordings : public Command {
     flags.Number("--look-ahead", "How far apart counterparts may be, in messages (default: 200000)",
                  options_.look_ahead, kLeastLookAhead, kMostLookAhead);
     flags.Text("--junit", "FILE", "Also write JUnit XML", junit_path_);
+    flags.Text("--html", "FILE", "Also write a page with the two runs of each entity side by side",
+               html_path_);
     flags.Switch("--json", "Print one JSON object", json_);
     return {"diff", "Compare two recordings by meaning, whatever their ids and times",
             "wiretape diff before.wtape after.wtape --ignore map_chunk --tolerance 0.001"};
@@ -50,6 +55,7 @@ class DiffRecordings : public Command {
     if (Status usable = CheckUsage(); !usable) return Forward(usable);
     const std::vector<std::vector<std::string>> inputs = Inputs();
     if (inputs.size() != 2) return Fail("give two recordings, not {}", inputs.size());
+    if (Status ready = PreparePage(); !ready) return Forward(ready);
     const auto first = traffic_.Open(inputs[0]);
     if (!first) return Forward(first);
     const auto second = traffic_.Open(inputs[1]);
@@ -60,11 +66,43 @@ class DiffRecordings : public Command {
     for (const std::string& pattern : result->unmatched_patterns)
       Warn(fmt::format("--ignore {} matches nothing in these recordings", Quoted(pattern)));
     if (result->compared[0] + result->compared[1] == 0) Warn("there was nothing to compare");
-    return Report({.names = {(*first)->name(), (*second)->name()},
-                   .dump_commands = {traffic_.CommandFor("dump", inputs[0]),
-                                     traffic_.CommandFor("dump", inputs[1])},
-                   .are_final_states = options_.compares_final_states,
-                   .result = std::move(*result)});
+    ComparedInputs compared{.names = {(*first)->name(), (*second)->name()},
+                            .dump_commands = {traffic_.CommandFor("dump", inputs[0]),
+                                              traffic_.CommandFor("dump", inputs[1])},
+                            .are_final_states = options_.compares_final_states,
+                            .result = std::move(*result)};
+    const auto reopen_first = [&] { return traffic_.OpenPass(inputs[0]); };
+    const auto reopen_second = [&] { return traffic_.OpenPass(inputs[1]); };
+    const std::array<Reopen, 2> recordings = {reopen_first, reopen_second};
+    // Names alone are not worth a copy of a pipe.
+    if (traffic_.is_rereadable()) {
+      const Reach reach = page_ != nullptr ? Reach::kWholeInput : Reach::kUpToThePlaces;
+      if (Status added = AddRuns(protocols_, recordings, reach, compared); !added)
+        return Forward(added);
+    }
+    const Result<Exit> exit = Report(compared);
+    if (!exit || page_ == nullptr) return exit;
+    if (Status written = WritePage(recordings, compared); !written) return Forward(written);
+    return exit;
+  }
+
+  Status PreparePage() {
+    if (html_path_.empty()) return {};
+    if (html_path_ == junit_path_) return Fail("--junit and --html must name different files");
+    // The page holds the traffic's bytes, so it is as private as a trace.
+    auto output = OutputFile::Create(html_path_, traffic_.files(), OutputFile::Access::kOwner);
+    if (!output) return Forward(output);
+    page_ = std::move(*output);
+    return traffic_.MakeRereadable();
+  }
+
+  Status WritePage(std::array<Reopen, 2> recordings, const ComparedInputs& compared) {
+    const Result<std::string> json = DescribeDiff(protocols_, recordings, compared);
+    if (!json) return Forward(json);
+    // The page may go to standard output too, and belongs after what was printed.
+    std::ignore = FlushOutput();
+    const Status written = page_->Write(AsBytes(RenderPage(Page::kDiff, *json)));
+    return written ? page_->Commit() : written;
   }
 
   Status CheckUsage() const {
@@ -89,7 +127,7 @@ class DiffRecordings : public Command {
     if (json_) {
       PrintJson(DiffJson(compared));
     } else {
-      Print(DiffText(compared));
+      Print(DiffText(compared, OutputPalette()));
     }
     const JunitSuite suite = DiffJunit(compared);
     if (Status written = WriteJunit(junit_path_, traffic_.files(), {&suite, 1}); !written)
@@ -102,6 +140,8 @@ class DiffRecordings : public Command {
   TrafficFlags traffic_{protocols_};
   diff::Options options_;
   std::string junit_path_;
+  std::string html_path_;
+  std::unique_ptr<OutputFile> page_;
   bool json_ = false;
 };
 

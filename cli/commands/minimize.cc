@@ -5,6 +5,7 @@
 #include "cli/flags/selection_flags.h"
 #include "cli/flags/trace_output.h"
 #include "cli/flags/traffic_flags.h"
+#include "conformance/check/checker.h"
 #include "conformance/check/rule_catalog.h"
 
 namespace wiretape::cli {
@@ -23,6 +24,7 @@ class MinimizeInput : public Command {
     DeclareEntity(protocols_, flags,
                   "The entity that must go on breaking it (default: the first that does)", entity_);
     player_.Declare(flags, "The same for any entity of this player");
+    kind_.Declare(flags, "The same for any entity of this kind");
     output_.Declare(flags);
     return {"minimize", "Shrink a failing trace to the few records that still fail",
             "wiretape minimize incident.wtape --rule epoch/split-brain -o split-brain.jsonl"};
@@ -39,8 +41,7 @@ class MinimizeInput : public Command {
     const Result<std::optional<Minimized>> minimized = MinimizeForTheChosen(**rule);
     if (!minimized) return Forward(minimized);
     if (!*minimized) {
-      const std::string_view for_whom = player_.is_given() ? " for that player" : "";
-      return Fail("the input does not break {}{}", rule_, entity_ ? " for that entity" : for_whom);
+      return Fail("the input does not break {}{}", rule_, ForWhom());
     }
 
     const Finding& finding = (*minimized)->finding;
@@ -54,13 +55,28 @@ class MinimizeInput : public Command {
     return Exit::kDone;
   }
 
+  std::string_view ForWhom() const {
+    if (entity_) return " for that entity";
+    if (player_.is_given()) return " for that player";
+    return kind_.is_given() ? " for that kind" : "";
+  }
+
   Result<std::optional<Minimized>> MinimizeForTheChosen(const Rule& rule) {
     const auto reopen = [&] { return traffic_.OpenPass(traffic_.paths); };
-    if (!player_.is_given()) return Minimize(protocols_, reopen, rule, entity_);
-    Selection selection;
-    if (entity_) selection.entities.push_back(*entity_);
-    if (Status found = player_.AddTo(selection, traffic_); !found) return Forward(found);
-    for (const EntityId entity : selection.entities) {
+    if (!player_.is_given() && !kind_.is_given())
+      return Minimize(protocols_, reopen, rule, entity_);
+    Result<std::vector<EntityId>> entities = EntitiesOf(player_, kind_, traffic_);
+    if (!entities) return Forward(entities);
+    if (entity_) entities->insert(entities->begin(), *entity_);
+
+    // There may be thousands, so one reading shows which of them break the rule.
+    const auto source = reopen();
+    if (!source) return Forward(source);
+    const Result<CheckResult> result = Check(protocols_, **source);
+    if (!result) return Forward(result);
+    const std::set<FindingKey>& keys = result->findings.keys();
+    for (const EntityId entity : *entities) {
+      if (keys.size() < Findings::kMaxKeys && !keys.contains({rule.name, entity})) continue;
       Result<std::optional<Minimized>> minimized = Minimize(protocols_, reopen, rule, entity);
       if (!minimized || *minimized) return minimized;
     }
@@ -69,6 +85,7 @@ class MinimizeInput : public Command {
 
   Result<Exit> ShrinkDivergence() {
     if (player_.is_given()) return Fail("--player needs --rule");
+    if (kind_.is_given()) return Fail("--kind needs --rule");
     if (Status opened = output_.Open(traffic_.files()); !opened) return Forward(opened);
     const Result<LockStepFlags::Found> found = lock_step_.Search(traffic_);
     if (!found) return Forward(found);
@@ -92,6 +109,7 @@ class MinimizeInput : public Command {
   std::string rule_;
   std::optional<EntityId> entity_;
   PlayerFlag player_{protocols_};
+  KindFlag kind_{protocols_};
   TraceOutput output_{protocols_};
 };
 

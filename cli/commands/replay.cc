@@ -1,5 +1,3 @@
-#include <set>
-
 #include "cli/commands/commands.h"
 #include "cli/commands/live_replay.h"
 #include "cli/commands/testee_replay.h"
@@ -7,24 +5,14 @@
 #include "cli/flags/selection_flags.h"
 #include "cli/flags/traffic_flags.h"
 #include "cli/program/console.h"
+#include "cli/text/node_states.h"
 #include "cli/text/story.h"
 #include "core/base/text.h"
 #include "core/codec/entity_id.h"
 #include "core/value/json.h"
-#include "core/value/summary.h"
 
 namespace wiretape::cli {
 namespace {
-
-constexpr size_t kMostEntitiesShown = 20;
-
-// `count` is how many entities it holds, of which the report has the first.
-void PrintNode(const NodeReport& node, size_t count) {
-  Print(fmt::format("{} holds {} {}\n", Printable(node.label), count,
-                    count == 1 ? "entity" : "entities"));
-  for (const Value& entity : node.kept["entities"].items()) Print("  " + Summarize(entity) + "\n");
-  if (count > node.kept["entities"].size()) Print("  and more; --json has them all\n");
-}
 
 class Replay : public Command {
  public:
@@ -37,6 +25,9 @@ class Replay : public Command {
     DeclareEntity(protocols_, flags,
                   "Tell this entity's story: each message, and what its receiver did", entity_);
     player_.Declare(flags, "The same for all the entities of this player");
+    kind_.Declare(flags, "The same for all the entities of this kind");
+    flags.Switch("--changes", "Leave out of the story what only moves an entity, or repeats itself",
+                 has_only_changes_);
     lock_step_.Declare(flags);
     lock_step_.DeclareKeepGoing(flags);
     live_.Declare(flags);
@@ -49,13 +40,21 @@ class Replay : public Command {
   Result<Exit> Run() override {
     if (Status refused = lock_step_.RefuseWithoutTestee(); !refused) return Forward(refused);
     if (Status refused = live_.RefuseUnlessAskedFor(); !refused) return Forward(refused);
+    if (has_only_changes_ && !tells_a_story())
+      return Fail("--changes needs --entity, --player or --kind");
     if (live_.is_asked_for()) return RunLive();
     if (lock_step_.has_testee()) return RunTestee();
     if (lock_step_.has_seeds()) return Fail("--seeds needs --testee");
-    if (Status chosen = ChooseEntities(); !chosen) return Forward(chosen);
+    return RunReference();
+  }
+
+  Result<Exit> RunReference() {
+    Result<Story::Options> options = StoryOptions();
+    if (!options) return Forward(options);
     const auto traffic = LockStepFlags::Open(traffic_, lock_step_.first_seed());
     if (!traffic) return Forward(traffic);
     Replayer replayer(protocols_);
+    Story story(replayer, directory_, std::move(*options));
     uint64_t records = 0;
     while (OutputStatus()) {
       const Result<const Record*> next = (*traffic)->Next();
@@ -63,67 +62,61 @@ class Replay : public Command {
       if (*next == nullptr || (*next)->number > until_) break;
       const Record& record = **next;
       const std::span<const NodeDecision> decisions = replayer.Apply(record);
+      directory_.Note(record, replayer.message());
       ++records;
-      for (const EntityId entity : followed_)
-        PrintSteps(record, entity, StorySteps(entity, record, replayer.message(), decisions));
+      last_record_ = record.number;
+      if (tells_a_story()) PrintSteps(record, story.StepsOf(record, decisions));
       // Reading one more could report a loss that lies beyond what the user asked for.
       if (record.number == until_) break;
     }
-    if (tells_a_story() && steps_ == 0)
-      Warn(entity_ ? "no record concerns that entity"
-                   : "no record concerns an entity of that player");
+    if (tells_a_story() && steps_ + story.left_out() == 0)
+      Warn(entity_ ? "no record concerns that entity" : "no record concerns such an entity");
 
     const Omissions omissions = replayer.omissions();
-    PrintStates(replayer, records, omissions);
+    PrintStates(replayer, story, records, omissions);
     if (omissions.has_reached_limit) return Exit::kIncomplete;
     if (replayer.replayed() > 0 || until_ != UINT64_MAX) return traffic_.exit();
     Warn("no message could be replayed; that needs a known version and known ends");
     return Exit::kIncomplete;
   }
 
-  bool tells_a_story() const { return entity_ || player_.is_given(); }
+  bool tells_a_story() const { return entity_ || player_.is_given() || kind_.is_given(); }
 
-  Status ChooseEntities() {
+  Result<Story::Options> StoryOptions() {
     Selection selection;
-    if (Status found = player_.AddTo(selection, traffic_); !found) return found;
-    followed_.insert(selection.entities.begin(), selection.entities.end());
-    if (entity_) followed_.insert(*entity_);
-    return {};
+    if (entity_) selection.entities.push_back(*entity_);
+    if (Status found = player_.AddTo(selection, traffic_); !found) return Forward(found);
+    Result<std::shared_ptr<Kinds>> kinds = kind_.Find(traffic_);
+    if (!kinds) return Forward(kinds);
+    return Story::Options{.entities = {selection.entities.begin(), selection.entities.end()},
+                          .kinds = std::move(*kinds),
+                          .names_each_entity = player_.is_given() || kind_.is_given(),
+                          .has_only_changes = has_only_changes_};
   }
 
-  // The story and the states can be of any size, so they are printed piece by piece.
-  void PrintStates(const Replayer& replayer, uint64_t records, const Omissions& omissions) const {
+  void PrintStates(const Replayer& replayer, const Story& story, uint64_t records,
+                   const Omissions& omissions) {
+    const auto is_followed = [&](const Link& link, const Value& entity) {
+      return story.IsFollowed({.number = last_record_, .link = &link},
+                              EntityIdNamed(entity["id"].text()));
+    };
+    std::optional<NodeEntityFilter> is_shown;
+    if (tells_a_story()) is_shown.emplace(is_followed);
+    const auto print = [](std::string_view text) { Print(text); };
     if (json_) {
       Print(tells_a_story() ? fmt::format("{}],", steps_ == 0 ? kStoryStart : "") : "{");
       Print(R"("nodes":{)");
-    } else if (steps_ > 0) {
-      Print("\n");
-    }
-    std::string_view separator;
-    size_t seen = 0;
-    const auto is_shown = [&](const Value& entity) {
-      ++seen;
-      if (!tells_a_story()) return !json_ && seen <= kMostEntitiesShown;
-      return followed_.contains(EntityIdNamed(entity["id"].text()));
-    };
-    const std::string digest = replayer.Report(is_shown, [&](const NodeReport& node) {
-      seen = 0;
-      const size_t count = tells_a_story() ? node.kept["entities"].size() : node.entity_count;
-      if (json_) {
-        Print(fmt::format("{}{}:", separator, ToJson(node.label)));
-        Print(tells_a_story() ? std::string_view(ToJson(node.kept)) : node.json);
-        separator = ",";
-      } else if (count > 0 || !tells_a_story()) {
-        PrintNode(node, count);
-      }
-    });
-    if (json_) {
+      const std::string digest = PrintStatesAsJson(replayer, directory_, is_shown, print);
       Print(fmt::format(R"(}},"digest":"{}","records":{},"partial":{},"not_applied":{}}})"
                         "\n",
                         digest, records, omissions.is_partial,
                         ToJson(Value::ArrayOf(omissions.not_applied))));
       return;
     }
+    if (story.left_out() > 0)
+      Print(fmt::format("and {} with no change\n", Count(story.left_out(), "step")));
+    if (steps_ > 0) Print("\n");
+    const std::string digest = PrintStatesAsText(replayer, directory_, is_shown, print);
     for (const std::string& what : omissions.not_applied)
       Print(fmt::format("not applied: {}\n", what));
     Print(fmt::format("digest {} after {}{}\n", digest, Count(records, "record"),
@@ -131,6 +124,7 @@ class Replay : public Command {
   }
 
   Result<Exit> RunTestee() {
+    if (kind_.is_given()) return Fail("--testee does not go with --kind; slice the input first");
     if (player_.is_given())
       return Fail("--testee does not go with --player; slice the input first");
     if (entity_ || until_ != UINT64_MAX)
@@ -142,17 +136,14 @@ class Replay : public Command {
     if (lock_step_.has_testee() || lock_step_.first_seed())
       return Fail("--to and --listen go with neither --testee nor --faults");
     if (tells_a_story() || until_ != UINT64_MAX)
-      return Fail("--to and --listen go with none of --entity, --player and --until");
+      return Fail("--to and --listen go with none of --entity, --player, --kind and --until");
     return live_.Run(traffic_, lock_step_.timeout_seconds(), json_);
   }
 
-  void PrintSteps(const Record& record, EntityId entity, std::vector<Value> steps) {
-    for (Value& step : steps) {
-      // A player's story is of several entities.
-      const Codec* codec = protocols_.CodecOf(*record.link);
-      if (player_.is_given() && codec != nullptr) step.Add("entity", codec->EntityName(entity));
+  void PrintSteps(const Record& record, const std::vector<Value>& steps) {
+    for (const Value& step : steps) {
       Print(json_ ? fmt::format("{}{}", steps_ == 0 ? kStoryStart : ",", ToJson(step))
-                  : StoryLine(record, step));
+                  : StoryLine(record, step, OutputPalette()));
       ++steps_;
     }
   }
@@ -165,9 +156,12 @@ class Replay : public Command {
   uint64_t until_ = UINT64_MAX;
   std::optional<EntityId> entity_;
   PlayerFlag player_{protocols_};
-  std::set<EntityId> followed_;  // Of both flags.
+  KindFlag kind_{protocols_};
+  bool has_only_changes_ = false;
   bool json_ = false;
+  Directory directory_{protocols_};
   uint64_t steps_ = 0;
+  uint64_t last_record_ = 0;
 };
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include "core/codec/entity_id.h"
 #include "core/io/output.h"
 #include "core/protocol/record_decoder.h"
+#include "recorder/flows/recorder.h"
 
 namespace wiretape::cli {
 namespace {
@@ -39,6 +40,7 @@ class Report : public Command {
                 })
         .repeatable = true;
     player_.Declare(flags, "The same for each entity of this player");
+    kind_.Declare(flags, "The same for each entity of this kind");
     policy_.Declare(flags);
     flags.Switch("--json", "Report as JSON", json_);
     return {"report", "Write one HTML page with the verdict, the findings and their timelines",
@@ -49,15 +51,23 @@ class Report : public Command {
     const Result<RulePolicy> policy = policy_.Policy();
     if (!policy) return Forward(policy);
     if (Status ready = traffic_.MakeRereadable(); !ready) return Forward(ready);
-    if (Status found = AddEntitiesOfPlayers(); !found) return Forward(found);
+    if (Status found = AddEntitiesOfFlags(); !found) return Forward(found);
+    SuggestMergeIfInputsOverlap();
 
     // The page holds the traffic's bytes, so it is as private as a trace.
     const auto output = OutputFile::Create(path_, traffic_.files(), OutputFile::Access::kOwner);
     if (!output) return Forward(output);
 
-    const Result<Incident> incident = DescribeIncident(
-        protocols_, [&] { return traffic_.OpenPass(traffic_.paths); },
-        {NameOf(traffic_.paths), traffic_.CommandFor("dump", traffic_.paths), *policy, entities_});
+    const Result<Incident> incident =
+        DescribeIncident(protocols_, [&] { return traffic_.OpenPass(traffic_.paths); },
+                         {.name = NameOf(traffic_.paths),
+                          .dump_command = traffic_.CommandFor("dump", traffic_.paths),
+                          .report_command = traffic_.CommandFor("report", traffic_.paths),
+                          .policy = *policy,
+                          .entities = entities_,
+                          .advice_if_encrypted = [this](const Link& link) {
+                            return RecorderOf(protocols_.Find(link.protocol)).advice_if_encrypted;
+                          }});
     if (!incident) return Forward(incident);
     const std::string page = RenderPage(Page::kIncident, incident->json);
     if (Status written = (*output)->Write(AsBytes(page)); !written) return Forward(written);
@@ -69,20 +79,53 @@ class Report : public Command {
     return incident->verdict == Verdict::kInconclusive ? Exit::kIncomplete : traffic_.exit();
   }
 
-  Status AddEntitiesOfPlayers() {
-    Selection selection;
-    if (Status found = player_.AddTo(selection, traffic_); !found) return found;
-    if (player_.is_given() && selection.entities.empty()) Warn("that player has no entity here");
-    for (const EntityId entity : selection.entities) {
+  Status AddEntitiesOfFlags() {
+    const Result<std::vector<EntityId>> found = EntitiesOf(player_, kind_, traffic_);
+    if (!found) return Forward(found);
+    for (const EntityId entity : *found) {
       if (std::ranges::count(entities_, entity) > 0) continue;
       if (entities_.size() == kMostEntities) {
-        Warn(fmt::format("a page holds at most {} entities, so it has only the player's first",
-                         kMostEntities));
+        Warn(
+            fmt::format("a page has room for {} entities that are asked for, so those are the "
+                        "first of {}",
+                        kMostEntities, found->size()));
         break;
       }
       entities_.push_back(entity);
     }
     return {};
+  }
+
+  // What cannot be read has no times here. Reading it for the page says why.
+  Totals TotalsOf(std::span<const std::string> input) const {
+    const auto source = traffic_.OpenQuietly(input);
+    if (!source) return {};
+    if (std::optional<Totals> stored = (*source)->StoredTotals()) return std::move(*stored);
+    Totals totals;
+    std::ignore =
+        ForEachRecord(**source, [&](const Record& record) { totals.AddKindAndTime(record); });
+    return totals;
+  }
+
+  void SuggestMergeIfInputsOverlap() const {
+    const std::vector<std::vector<std::string>> inputs = traffic_.Groups();
+    if (inputs.size() < 2) return;
+    std::vector<Totals> earlier;
+    for (const std::vector<std::string>& input : inputs) {
+      const Totals totals = TotalsOf(input);
+      const auto overlapped = std::ranges::find_if(earlier, [&](const Totals& other) {
+        return totals.earliest_ns < other.latest_ns && other.earliest_ns < totals.latest_ns;
+      });
+      if (overlapped != earlier.end()) {
+        Warn(
+            fmt::format("{} and {} overlap in time, but are read one after the other, which can "
+                        "raise false findings; join them first: {} -o merged.wtape",
+                        NameOf(inputs[overlapped - earlier.begin()]), NameOf(input),
+                        traffic_.CommandFor("merge", traffic_.paths)));
+        return;
+      }
+      earlier.push_back(totals);
+    }
   }
 
   std::string NameOfEntity(EntityId entity) const {
@@ -103,6 +146,7 @@ class Report : public Command {
 
   TrafficFlags traffic_{protocols_};
   PlayerFlag player_{protocols_};
+  KindFlag kind_{protocols_};
   PolicyFlags policy_{protocols_};
   std::string path_;
   std::vector<EntityId> entities_;

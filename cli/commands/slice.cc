@@ -17,6 +17,7 @@ class SliceInput : public Command {
     traffic_.Declare(flags);
     DeclareSelection(protocols_, flags, selection_);
     player_.Declare(flags, "Messages about this player or their entities");
+    kind_.Declare(flags, "Messages that name an entity of this kind");
     output_.Declare(flags);
     return {"slice", "Cut out some records, with the context that they need",
             "wiretape slice incident.wtape --time +4..+9 --link worker:2 -o part.wtape"};
@@ -25,6 +26,7 @@ class SliceInput : public Command {
   Result<Exit> Run() override {
     if (Status ready = Prepare(traffic_, output_); !ready) return Forward(ready);
     if (Status found = player_.AddTo(selection_, traffic_); !found) return Forward(found);
+    if (Status found = kind_.AddTo(selection_, traffic_); !found) return Forward(found);
     const Result<SliceCounts> counts = Slice(
         protocols_, [&] { return traffic_.OpenPass(traffic_.paths); }, selection_,
         [&](const Record& record) { return output_.Write(record); });
@@ -40,6 +42,7 @@ class SliceInput : public Command {
   TrafficFlags traffic_{protocols_};
   Selection selection_;
   PlayerFlag player_{protocols_};
+  KindFlag kind_{protocols_};
   TraceOutput output_{protocols_};
 };
 

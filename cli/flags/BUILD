@@ -36,6 +36,7 @@ wiretape_library(
         "//core/io",
         "//core/json_lines",
         "//core/loaded",
+        "//core/names",
         "//core/protocol",
         "//core/record",
         "//core/trace",

@@ -33,7 +33,8 @@ void PolicyFlags::Declare(Flags& flags) {
               denied_);
   flags.Texts("--allow", "RULE", "Silence a rule, a family or all `warnings`", allowed_);
   flags.Number("--max-findings",
-               "How many to list for each rule; the rest are counted (default: 100)",
+               "How many to list for each rule; the rest are counted (default: 3 for each cause, "
+               "and 100 in JSON)",
                most_per_rule_, 1, 1'000'000);
   flags.Parsed("--min-decoded", "PERCENT",
                "Fail unless this share of the messages is decoded, as in 99.5%",
@@ -46,8 +47,11 @@ void PolicyFlags::Declare(Flags& flags) {
 }
 
 Result<RulePolicy> PolicyFlags::Policy() const {
-  RulePolicy policy{.most_per_rule = most_per_rule_,
-                    .least_decoded_percent = least_decoded_percent_};
+  RulePolicy policy{.least_decoded_percent = least_decoded_percent_};
+  if (most_per_rule_ > 0) {
+    policy.most_per_rule = most_per_rule_;
+    policy.examples_per_cause.reset();
+  }
   std::map<const Rule*, Specificity> ranks;
   for (const bool deny : {true, false}) {
     for (const std::string& pattern : deny ? denied_ : allowed_) {

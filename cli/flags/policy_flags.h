@@ -20,7 +20,7 @@ class PolicyFlags {
   const ProtocolList& protocols_;
   std::vector<std::string> denied_;
   std::vector<std::string> allowed_;
-  size_t most_per_rule_ = RulePolicy().most_per_rule;
+  size_t most_per_rule_ = 0;  // 0 unless it is given.
   double least_decoded_percent_ = 0;
 };
 

@@ -2,6 +2,7 @@
 
 #include "cli/program/console.h"
 #include "core/base/text.h"
+#include "core/protocol/ledger.h"
 #include "recorder/flows/recorder.h"
 
 namespace wiretape::cli {
@@ -42,16 +43,13 @@ void ReportedTraffic::NoteLoss(const Record& record) {
     return;
   }
   ++losses_shown_;
-  const std::string detail = record.kind == RecordKind::kRaw
-                                 ? Count(record.payload.size(), "byte") + " could not be framed"
-                                 : Printable(AsText(record.payload));
+  const std::string detail = WhatIsLost(record);
   if (record.link->id == NoLink().id) {
     Warn(fmt::format("{}: {}", name_, detail));
     return;
   }
   Warn(fmt::format("{}: record {}, from {} to {}: {}", name_, record.number,
-                   Printable(record.from().Label()), Printable(record.to().Label()),
-                   detail.empty() ? Name(record.kind) : detail));
+                   Printable(record.from().Label()), Printable(record.to().Label()), detail));
 }
 
 void ReportedTraffic::NoteVersion(const Link& link) {

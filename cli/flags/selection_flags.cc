@@ -86,6 +86,44 @@ Status PlayerFlag::AddTo(Selection& selection, TrafficFlags& traffic) const {
   return {};
 }
 
+void KindFlag::Declare(Flags& flags, std::string_view help) {
+  flags.Texts("--kind", "KIND", fmt::format("{}: zombie, player, prefab_3", help), wanted_);
+}
+
+Result<std::shared_ptr<Kinds>> KindFlag::Find(TrafficFlags& traffic) const {
+  if (!is_given()) return nullptr;
+  if (Status ready = traffic.MakeRereadable(); !ready) return Forward(ready);
+  Result<Kinds> found =
+      Kinds::Find(protocols_, [&] { return traffic.OpenQuietly(traffic.paths); }, wanted_);
+  if (!found) return Forward(found, "--kind");
+  return std::make_shared<Kinds>(std::move(*found));
+}
+
+Status KindFlag::AddTo(Selection& selection, TrafficFlags& traffic) const {
+  const Result<std::shared_ptr<Kinds>> found = Find(traffic);
+  if (!found) return Forward(found);
+  if (*found == nullptr) return {};
+  selection.names_wanted_kind = [kinds = *found](const Record& record, const Message& unit) {
+    return kinds->IsNamedIn(record, unit);
+  };
+  return {};
+}
+
+Result<std::vector<EntityId>> EntitiesOf(const PlayerFlag& player, const KindFlag& kind,
+                                         TrafficFlags& traffic) {
+  Selection selection;
+  if (Status found = player.AddTo(selection, traffic); !found) return Forward(found);
+  if (player.is_given() && selection.entities.empty()) Warn("that player has no entity here");
+  const Result<std::shared_ptr<Kinds>> kinds = kind.Find(traffic);
+  if (!kinds) return Forward(kinds);
+  if (*kinds == nullptr) return selection.entities;
+  const std::set<EntityId> of_players(selection.entities.begin(), selection.entities.end());
+  for (const EntityId entity : (*kinds)->entities()) {
+    if (!of_players.contains(entity)) selection.entities.push_back(entity);
+  }
+  return selection.entities;
+}
+
 Flag& DeclareEntity(const ProtocolList& protocols, Flags& flags, std::string help,
                     std::optional<EntityId>& entity) {
   return flags.Parsed("--entity", "ID", std::move(help), [&](const std::string& text) -> Status {

@@ -145,13 +145,13 @@ Result<std::unique_ptr<RecordSource>> TrafficFlags::OpenQuietly(
 Result<std::unique_ptr<ReportedTraffic>> TrafficFlags::Open(std::span<const std::string> some) {
   Result<std::unique_ptr<RecordSource>> source = OpenQuietly(some);
   if (!source) return Forward(source);
+  passed_.insert(some.front());
   return std::make_unique<ReportedTraffic>(protocols_, std::move(*source), NameOf(some),
                                            options.hints, incomplete_);
 }
 
 Result<std::unique_ptr<RecordSource>> TrafficFlags::OpenPass(std::span<const std::string> some) {
   const bool is_first_pass = !passed_.contains(some.front());
-  passed_.insert(some.front());
   Result<std::unique_ptr<RecordSource>> source =
       is_first_pass ? Result<std::unique_ptr<RecordSource>>(Open(some)) : OpenQuietly(some);
   if (!source) return source;
@@ -190,11 +190,19 @@ std::vector<std::vector<std::string>> TrafficFlags::Groups() const {
   return groups;
 }
 
+bool TrafficFlags::IsRereadable(const std::string& path) const {
+  std::error_code ignored;
+  return copies_.contains(path) || (path != "-" && std::filesystem::is_regular_file(path, ignored));
+}
+
+bool TrafficFlags::is_rereadable() const {
+  return std::ranges::all_of(paths, [this](const std::string& path) { return IsRereadable(path); });
+}
+
 Status TrafficFlags::MakeRereadable() {
   for (const std::string& path : paths) {
+    if (IsRereadable(path)) continue;
     std::error_code ignored;
-    if (copies_.contains(path) || (path != "-" && std::filesystem::is_regular_file(path, ignored)))
-      continue;
     Result<Input> input = Input::Open(path);
     if (!input) return Forward(input);
     Descriptor copy(open(std::filesystem::temp_directory_path(ignored).c_str(),

@@ -41,6 +41,7 @@ class TrafficFlags {
 
   // For a command that reads its input several times: copies any that is a pipe.
   Status MakeRereadable();
+  bool is_rereadable() const;
 
   // Open, with credentials blanked. Only the first pass over an input gives diagnostics.
   Result<std::unique_ptr<RecordSource>> OpenPass(std::span<const std::string> some);
@@ -55,6 +56,7 @@ class TrafficFlags {
   TrafficOptions options;
 
  private:
+  bool IsRereadable(const std::string& path) const;
   void AddInput(const std::string& path);
   void DeclareReadAs(Flags& flags);
   void DeclareKeys(Flags& flags);
@@ -62,7 +64,7 @@ class TrafficFlags {
   const ProtocolList& protocols_;
   bool incomplete_ = false;
   std::string key_path_;
-  std::set<std::string> passed_;  // The first path of each input that OpenPass has opened.
+  std::set<std::string> passed_;  // The first path of each input that has given its diagnostics.
   std::map<std::string, Descriptor> copies_;  // Of pipes, by path.
   std::string given_flags_;                   // As the user would type them again.
 };

@@ -20,6 +20,9 @@ void VerdictFlags::Declare(Flags& flags) {
   flags_.Declare(flags);
   flags.Text("--expect", "FILE",
              "Pass only with the findings listed there: RULE [ENTITY] on each line", expect_path_);
+  flags.Switch("--neighbours",
+               "Also say which messages the versions before and after would misread",
+               shows_neighbours_);
   flags.Text("--junit", "FILE", "Also write JUnit XML", junit_path_);
   flags.Switch("--json", "Print one JSON object", json_);
 }
@@ -44,7 +47,8 @@ Result<CheckResult> VerdictFlags::Check(RecordSource& source) const {
 }
 
 void VerdictFlags::Add(CheckedInput input) {
-  if (!json_) Print(CheckText(input));
+  if (!json_) Print(CheckText(input, OutputPalette()));
+  if (!json_ && shows_neighbours_) Print(NeighboursText(input.result));
   checked_.push_back(std::move(input));
 }
 

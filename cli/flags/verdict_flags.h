@@ -41,6 +41,7 @@ class VerdictFlags {
   std::string expect_path_;
   std::string junit_path_;
   bool json_ = false;
+  bool shows_neighbours_ = false;
   RulePolicy policy_;
   std::optional<Expectation> expectation_;
   std::vector<CheckedInput> checked_;

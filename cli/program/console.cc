@@ -1,5 +1,7 @@
 #include "cli/program/console.h"
 
+#include <cstdlib>
+
 #include "core/io/output.h"
 #include "core/value/json.h"
 
@@ -22,6 +24,11 @@ Console& TheConsole() {
   return console;
 }
 
+std::string_view Environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
 // There is nowhere left to report a failure of standard error.
 void WriteToError(std::string_view text) { std::ignore = WriteAll(STDERR_FILENO, AsBytes(text)); }
 
@@ -38,6 +45,13 @@ void Print(std::string_view text) {
 }
 
 void PrintJson(const Value& value) { Print(ToJson(value) + "\n"); }
+
+Palette OutputPalette() {
+  static const Palette kPalette{.has_colour = TheConsole().output_is_terminal &&
+                                              Environment("NO_COLOR").empty() &&
+                                              Environment("TERM") != "dumb"};
+  return kPalette;
+}
 
 const Status& OutputStatus() { return TheConsole().status; }
 

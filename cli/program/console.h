@@ -3,6 +3,7 @@
 
 #include <string_view>
 
+#include "core/base/palette.h"
 #include "core/value/value.h"
 
 namespace wiretape::cli {
@@ -10,6 +11,9 @@ namespace wiretape::cli {
 // Buffered. After a failed write they do nothing, and OutputStatus says why.
 void Print(std::string_view text);
 void PrintJson(const Value& value);
+
+// It has colour if standard output is a terminal, unless NO_COLOR is set or TERM is "dumb".
+Palette OutputPalette();
 
 const Status& OutputStatus();
 Status FlushOutput();

@@ -62,7 +62,7 @@ class LayoutsTest(Case):
             speaker("java", 340)("kick_disconnect", reason='{"text":"Server closed\\u001b"}'),
         ]
         shown = self.run_tool("dump", self.file(kicks)).stdout
-        self.assertEqual(shown.count('means="Server closed\\x1b"'), 2)
+        self.assertEqual(shown.count('reason="Server closed\\x1b"'), 2)
 
     def test_a_packet_that_is_not_about_entities_is_found_by_the_one_it_names(self):
         sent = [java("entity_effect", entity_id=5), java("entity_effect", entity_id=6)]

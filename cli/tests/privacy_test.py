@@ -253,6 +253,7 @@ class RedactTest(PrivacyCase):
             result["findings"] = [
                 (f["rule"], f["entity"], f["records"]) for f in result["findings"]
             ]
+            result["groups"] = [(group["rule"], group["count"]) for group in result["groups"]]
             del result["inputs"]
         self.assertEqual(after, before)
 

@@ -42,7 +42,8 @@ class ThreadsTest(Case):
         # `report` runs the rules on the thread that reads.
         page = self.run_tool("report", "mesh.wtape", "-o", "-", code=3).stdout
         data = json.loads(page.split('id="data">')[1].split("</script>")[0])
-        alone = [(r["name"], f["records"]) for r in data["rules"] for f in r["findings"]]
+        groups = [(rule["name"], group) for rule in data["rules"] for group in rule["groups"]]
+        alone = [(name, f["records"]) for name, group in groups for f in group["findings"]]
         result = self.check(self.folder / "mesh.wtape")
         self.assertNotEqual(alone, [])
         self.assertCountEqual([(f["rule"], f["records"]) for f in result["findings"]], alone)

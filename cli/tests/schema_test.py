@@ -182,7 +182,7 @@ class SchemaTest(LiveCase):
     def test_dump_names_an_entity_whose_id_is_a_uuid(self):
         schema = self.file("protocol p\nmessage m id 1 { id: uuid @entity }\n", "p.wire")
         done = self.run_tool("dump", "--schema", schema, self.file([{"hex": "01" + "ab" * 16}]))
-        self.assertIn(f"(entity {'ab' * 16})", done.stdout)
+        self.assertIn(f"id={'ab' * 16}", done.stdout)
 
     def test_a_schema_as_people_save_it_gives_the_same_trace(self):
         text = V1.read_text()

@@ -182,6 +182,17 @@ def loses_claims(fields):
     fields["owner_claims"] = []
 
 
+@misreads(SPAWN, "*/decode", "fields.vars: at byte *5a*")
+def spoils_a_late_byte(fields):
+    if len(fields["vars"]) > 120:
+        fields["vars"] = fields["vars"][:-4] + "5a" + fields["vars"][-2:]
+
+
+@misreads(codec("java", "entity_metadata"), "*/decode", "fields.metadata*got nothing")
+def drops_the_second_entry(fields):
+    del fields["metadata"][1:2]
+
+
 @misreads(TRANSFER, "compat/*/core/decode", "*update_interval*")
 def wrong_default(fields):
     fields["update_interval"] = fields["update_interval"] or 1

@@ -5,18 +5,20 @@ package(default_visibility = ["//cli:__subpackages__"])
 wiretape_library(
     name = "text",
     srcs = [
+        "node_states.cc",
         "record_text.cc",
         "story.cc",
         "times.cc",
     ],
     hdrs = [
+        "node_states.h",
         "record_text.h",
         "story.h",
         "times.h",
     ],
     deps = [
         "//core/base",
-        "//core/codec",
+        "//core/names",
         "//core/protocol",
         "//core/record",
         "//core/value",
@@ -28,11 +30,13 @@ wiretape_test(
     name = "text_test",
     srcs = [
         "record_text_test.cc",
+        "story_test.cc",
         "times_test.cc",
     ],
     deps = [
         ":text",
         "//core/record",
         "//core/testing",
+        "//protocols",
     ],
 )

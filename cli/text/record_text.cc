@@ -1,7 +1,10 @@
 #include "cli/text/record_text.h"
 
+#include <map>
+
 #include "cli/text/times.h"
 #include "core/base/text.h"
+#include "core/names/message_text.h"
 #include "core/protocol/record_decoder.h"
 #include "core/value/summary.h"
 
@@ -9,43 +12,6 @@ namespace wiretape::cli {
 namespace {
 
 constexpr size_t kBytesPerRow = 16;
-
-std::string Describe(const Inspection& inspection, ByteView bytes) {
-  std::vector<std::string> words;
-  if (inspection.type != nullptr) words.emplace_back(inspection.type->name);
-  if (!inspection.parts.empty()) {
-    std::vector<std::string> parts;
-    parts.reserve(inspection.parts.size());
-    for (const Inspection& part : inspection.parts) parts.push_back(Describe(part, {}));
-    return fmt::format("{} [{}]{}", words.front(), Join(parts, "; "),
-                       inspection.outcome == Outcome::kMalformed ? " (malformed)" : "");
-  }
-  if (std::string fields = Summarize(inspection.fields); !fields.empty())
-    words.push_back(std::move(fields));
-  if (!inspection.game.is_null())
-    words.push_back(fmt::format("game={{{}}}", Summarize(inspection.game)));
-  if (inspection.fields.is_null() && !bytes.empty())
-    words.push_back(fmt::format("<{}>", Count(bytes.size(), "byte")));
-  if (!inspection.tail.empty())
-    words.push_back(fmt::format("tail=<{}>", Count(inspection.tail.size(), "byte")));
-  if (inspection.outcome != Outcome::kOk) {
-    words.push_back(fmt::format("({}: {})", Name(inspection.outcome),
-                                Printable(inspection.problem.ToString())));
-  }
-  return Join(words, " ");
-}
-
-// An id that is bytes shows only by its size among the fields, so it is added behind them.
-std::string NameOfSubject(const ProtocolList& protocols, const Record& record,
-                          std::string_view description) {
-  const Codec* codec = protocols.CodecOf(*record.link);
-  if (codec == nullptr || !codec->traits().has_named_entities) return "";
-  Arena arena;
-  const std::optional<EntityId> subject =
-      codec->Decode(record.context(), record.payload, arena).subject();
-  const std::string name = subject ? codec->EntityName(*subject) : "";
-  return description.contains(name) ? "" : fmt::format(" (entity {})", name);
-}
 
 std::string HexRows(ByteView payload, size_t offset, size_t size, std::string_view label) {
   std::string rows;
@@ -68,10 +34,21 @@ std::string ShortPath(const SpanPath& path) {
                      text.substr(text.size() - kKeptAtEachEnd));
 }
 
-void AppendHexDump(const Inspection& inspection, ByteView payload, std::string& rows) {
+// What each field means, by its path.
+std::map<std::string, std::string> MeaningsOf(const Explanation& explanation) {
+  std::map<std::string, std::string> meanings;
+  for (const Gloss& gloss : explanation.glosses) meanings[gloss.ValuePath()] = gloss.InWords();
+  return meanings;
+}
+
+void AppendHexDump(const Inspection& inspection, const Explanation& explanation, ByteView payload,
+                   std::string& rows) {
+  const std::map<std::string, std::string> meanings = MeaningsOf(explanation);
   size_t covered = 0;
   ForEachFlatSpan(inspection, [&](const FieldSpan& span) {
-    const std::string what = span.value ? " = " + SummarizeValue(*span.value) : " (framing)";
+    std::string what = span.value ? " = " + SummarizeValue(*span.value) : " (framing)";
+    const auto meaning = meanings.empty() ? meanings.end() : meanings.find(span.path.ToString());
+    if (meaning != meanings.end()) what += fmt::format(" ({})", meaning->second);
     rows += HexRows(payload, covered, span.offset - covered, "(not decoded)");
     rows += HexRows(payload, span.offset, span.size, ShortPath(span.path) + what);
     covered = span.offset + span.size;
@@ -92,24 +69,39 @@ std::string RecordHeading(const Record& record) {
                                record.delivery == Delivery::kSequenced ? "~>" : ">", to));
 }
 
-std::string RecordText(const ProtocolList& protocols, const Record& record, bool hex,
-                       GameValues* game) {
-  if (record.is_message()) {
-    Inspection inspection =
-        InspectRecord(protocols, record, hex ? Codec::Detail::kSpans : Codec::Detail::kLabels);
-    if (game != nullptr) game->AddTo(record, inspection);
-    const std::string description = Describe(inspection, record.payload);
-    std::string text = fmt::format("{} {}{}\n", RecordHeading(record), description,
-                                   NameOfSubject(protocols, record, description));
-    if (hex) AppendHexDump(inspection, record.payload, text);
-    return text;
+std::string MessageText(Directory& directory, const Record& record, const Message& message,
+                        const Inspection& inspection, TextStyle style) {
+  std::string words = MessageInWords(directory, *record.link, message, inspection);
+  if (message.outcome == Outcome::kMalformed) words = style.palette.Paint(Tone::kBad, words);
+  std::string text =
+      fmt::format("{} {}\n", style.palette.Paint(Tone::kFaint, RecordHeading(record)), words);
+  if (style.shows_hex) {
+    AppendHexDump(inspection, ExplainMessage(directory, *record.link, message, inspection),
+                  record.payload, text);
   }
+  return text;
+}
+
+std::string EventText(const Record& record, TextStyle style) {
   const bool wire = HoldsWireBytes(record.kind);
   const std::string detail =
       wire ? Count(record.payload.size(), "byte") : Printable(AsText(record.payload));
-  return fmt::format("{} ({}{}{})\n{}", RecordHeading(record), Name(record.kind),
-                     detail.empty() ? "" : ": ", detail,
-                     hex && wire ? HexRows(record.payload, 0, record.payload.size(), "") : "");
+  std::string words =
+      fmt::format("({}{}{})", Name(record.kind), detail.empty() ? "" : ": ", detail);
+  if (IsLoss(record.kind)) words = style.palette.Paint(Tone::kDoubt, words);
+  return fmt::format(
+      "{} {}\n{}", style.palette.Paint(Tone::kFaint, RecordHeading(record)), words,
+      style.shows_hex && wire ? HexRows(record.payload, 0, record.payload.size(), "") : "");
+}
+
+std::string RecordText(const ProtocolList& protocols, const Record& record, TextStyle style) {
+  if (!record.is_message()) return EventText(record, style);
+  RecordDecoder decoder(protocols);
+  Directory directory(protocols);
+  const Message& message = decoder.Decode(record);
+  directory.Note(record, &message);
+  return MessageText(directory, record, message,
+                     InspectRecord(protocols, record, Codec::Detail::kSpans), style);
 }
 
 }  // namespace wiretape::cli

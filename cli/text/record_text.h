@@ -3,7 +3,8 @@
 
 #include <string>
 
-#include "core/protocol/game_values.h"
+#include "core/base/palette.h"
+#include "core/names/directory.h"
 #include "core/protocol/protocol_list.h"
 #include "core/record/record.h"
 
@@ -12,8 +13,18 @@ namespace wiretape::cli {
 // "#12 0.250000 worker:1 > gateway:g0", and "~>" for a sequenced message.
 std::string RecordHeading(const Record& record);
 
-// One line. With `hex`, it is followed by one for each field, with its offset and bytes.
-std::string RecordText(const ProtocolList& protocols, const Record& record, bool hex = false,
-                       GameValues* game = nullptr);
+struct TextStyle {
+  bool shows_hex = false;  // The line is followed by one for each field, with its offset and bytes.
+  Palette palette;
+};
+
+// Each gives one line. The directory must have been told of the record, and the inspection must
+// have spans.
+std::string MessageText(Directory& directory, const Record& record, const Message& message,
+                        const Inspection& inspection, TextStyle style = {});
+std::string EventText(const Record& record, TextStyle style = {});
+
+// Either of those, for a record that is shown without those before it.
+std::string RecordText(const ProtocolList& protocols, const Record& record, TextStyle style = {});
 
 }  // namespace wiretape::cli

@@ -2,7 +2,6 @@
 
 #include <gmock/gmock.h>
 
-#include "cli/text/story.h"
 #include "core/testing/script.h"
 #include "core/testing/toy_protocol.h"
 
@@ -10,7 +9,6 @@ namespace wiretape::cli {
 namespace {
 
 using testing::ContainsRegex;
-using testing::ElementsAre;
 using testing::EndsWith;
 using testing::HasSubstr;
 
@@ -18,7 +16,7 @@ class RecordTextTest : public testing::Test {
  protected:
   std::string Shown(std::string_view line, bool hex = false) {
     script_.Line(line);
-    return RecordText(toy::Protocols(), script_.records().back().view(), hex);
+    return RecordText(toy::Protocols(), script_.records().back().view(), {.shows_hex = hex});
   }
 
   Script script_{toy::Protocols(), {.protocol = "toy", .version = 1}};
@@ -44,23 +42,6 @@ TEST_F(RecordTextTest, HexTiesEachByteToAField) {
 
 TEST_F(RecordTextTest, TextFromTheWireCannotSteerATerminal) {
   EXPECT_THAT(Shown(R"({'event':'close','detail':'\u001b[2J'})"), EndsWith("(close: \\x1b[2J)\n"));
-}
-
-TEST_F(RecordTextTest, AStoryHasTheStepsOfOneEntity) {
-  script_.Send("server:s", "client:c", "Spawn", "{'id':7}");
-  script_.Send("server:s", "client:c", "Spawn", "{'id':8}");
-  script_.Send("server:s", "client:c", "Move", "{'id':8,'target':7}");
-  Replayer replayer(toy::Protocols());
-  std::vector<std::string> lines;
-  for (const OwnedRecord& owned : script_.records()) {
-    const Record record = owned.view();
-    const std::span<const NodeDecision> decisions = replayer.Apply(record);
-    for (const Value& step : StorySteps(7, record, replayer.message(), decisions)) {
-      lines.push_back(StoryLine(record, step));
-    }
-  }
-  EXPECT_THAT(lines, ElementsAre(EndsWith("Spawn: applied (created)\n"),
-                                 EndsWith("Move: it changes no state that is kept\n")));
 }
 
 }  // namespace

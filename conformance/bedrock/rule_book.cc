@@ -7,6 +7,7 @@
 #include "conformance/minecraft/rules_per_link.h"
 #include "core/bedrock/codec.h"
 #include "core/bedrock/key_types.h"
+#include "core/bedrock/names.h"
 #include "core/bedrock/spawn_packets.h"
 #include "core/bedrock/update_packets.h"
 #include "replayer/bedrock/state.h"

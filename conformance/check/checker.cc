@@ -56,7 +56,28 @@ Verdict CheckResult::verdict() const {
 }
 
 Checker::Checker(const ProtocolList& protocols, RulePolicy policy)
-    : result_{Findings(std::move(policy))}, decoder_(protocols), codec_rules_(result_.findings) {}
+    : result_{Findings(std::move(policy))},
+      decoder_(protocols),
+      codec_rules_(result_.findings),
+      directory_(protocols, kNamedEntities) {
+  result_.findings.set_identify([this](const Finding& finding) { return Identify(finding); });
+}
+
+const Identity* Checker::Identify(const Finding& finding) {
+  if (link_ == nullptr) return nullptr;
+  const EntityId entity = finding.entity.value_or(0);
+  const bool cites_message =
+      message_ != nullptr && std::ranges::binary_search(finding.records, record_number_);
+  // A rule may report what it has held back, from a link on which the id means something else.
+  if (!cites_message)
+    return directory_.HasIdsPerLink(*link_) ? nullptr : directory_.Find(*link_, entity);
+  for (const Message& unit : message_->units()) {
+    const EntityId* named = std::ranges::find(unit.entities, entity);
+    if (named != unit.entities.end())
+      return directory_.RefIn(*link_, unit, named - unit.entities.begin()).identity;
+  }
+  return directory_.Find(*link_, entity);
+}
 
 Rules& Checker::RulesFor(const Protocol& protocol) {
   for (const auto& [owner, rules] : rules_) {
@@ -101,6 +122,7 @@ void Checker::AddEvent(const Record& record) {
     }
   } else if (record.starts_another_trace()) {
     StartRulesAfresh();
+    directory_.Note(record, nullptr);
   } else if (record.link->id == NoLink().id) {
     for (const auto& [owner, rules] : rules_) rules->OnEvent(record);
     last_event_of_every_link_ = record.With(record.kind, {});
@@ -116,9 +138,14 @@ void Checker::Add(const Record& record, const Message& message) {
   const Codec* codec = protocol != nullptr ? &protocol->codec : nullptr;
   const bool has_layouts = result_.ledger.AddMessage(codec, record, message);
   if (!has_layouts) return;
+  directory_.Note(record, &message);
+  if (link_.get() != record.link) link_ = record.link->shared_from_this();
+  message_ = &message;
+  record_number_ = record.number;
   codec_rules_.Check(*codec, record, message);
   Rules& rules = RulesFor(*protocol);
   for (const Message& unit : message.units()) rules.OnMessage(record, unit);
+  message_ = nullptr;
 }
 
 void Checker::AddSkipped(const std::vector<std::string>& skipped) {
@@ -143,6 +170,7 @@ CheckResult Checker::Finish() && {
     result_.ledger.Add({.text = Printable(what), .is_loss = true});
   for (const std::string& what : result_.findings.left_alone())
     result_.ledger.Add({.text = what, .is_loss = false});
+  result_.findings.set_identify(nullptr);
   result_.compatibility = codec_rules_.compatibility();
   AccountForComparisons();
   return std::move(result_);

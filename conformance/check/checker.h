@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "conformance/check/codec_rules.h"
+#include "core/names/directory.h"
 #include "core/protocol/ledger.h"
 #include "core/protocol/record_decoder.h"
 #include "core/record/record_source.h"
@@ -77,6 +78,10 @@ class Checker {
   CheckResult Finish() &&;
 
  private:
+  // Only findings need names, so it keeps fewer than other commands do.
+  static constexpr size_t kNamedEntities = 25'000;
+
+  const Identity* Identify(const Finding& finding);
   void StartRulesAfresh();
   void AddEvent(const Record& record);
   void AccountForComparisons();
@@ -87,6 +92,11 @@ class Checker {
   CheckResult result_;
   RecordDecoder decoder_;
   CodecRules codec_rules_;
+  Directory directory_;
+  // The link of the latest message, and that message while the rules have it.
+  std::shared_ptr<const Link> link_;
+  const Message* message_ = nullptr;
+  uint64_t record_number_ = 0;
   std::vector<std::pair<const Protocol*, std::unique_ptr<Rules>>> rules_;
   // It is kept for the rules of a protocol that first appears after it.
   std::optional<Record> last_event_of_every_link_;

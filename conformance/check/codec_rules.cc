@@ -86,11 +86,10 @@ void CodecRules::CheckOutcome(const Codec& codec, const Record& record, const Me
   const std::span<const Message> units = message.units();
   const auto culprit = std::ranges::find(units, message.outcome, &Message::outcome);
   const std::optional<EntityId> entity = culprit != units.end() ? culprit->subject() : std::nullopt;
-  const bool is_listed = findings_.Count(broken, entity);
-  if (!is_listed) return;
+  if (!findings_.Wants(broken, entity)) return;
   const std::string problem = codec.Inspect(record.context(), record.payload).problem.ToString();
-  findings_.List(codec, broken, entity, {record.number},
-                 fmt::format("{}: {}", NameAndSender(record, message), problem));
+  findings_.Add(codec, broken, entity, {record.number},
+                fmt::format("{}: {}", NameAndSender(record, message), problem));
 }
 
 void CodecRules::CheckUnit(const Codec& codec, const Record& record, const Message& unit) {

@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "core/codec/codec.h"
+#include "core/names/identity.h"
 
 namespace wiretape {
 
@@ -39,8 +40,22 @@ struct Finding {
   Severity severity;              // The rule's own, unless the policy overrides it.
   std::vector<uint64_t> records;  // The few that prove it, ascending.
   std::optional<EntityId> entity;
-  std::string entity_name;  // In decimal, or empty.
-  std::string message;      // Safe to print.
+  std::string entity_name;           // In decimal, or empty.
+  std::string message;               // Safe to print.
+  std::optional<Identity> identity;  // Who the entity was then, if that is known.
+
+  // "zombie 11 (Daisy)", or empty if it is about no entity. Safe to print.
+  std::string Title() const;
+};
+
+// The findings of one rule that have one cause. Their messages differ at most in numbers, in quoted
+// text and in which client they name.
+struct FindingGroup {
+  const Rule* rule;
+  Severity severity;
+  uint64_t count = 0;
+  std::vector<Finding> examples;  // Those that are listed, and at least the policy's first few.
+  bool has_mixed_causes = false;  // It takes those of all causes beyond Findings::kMaxCauses.
 };
 
 // How the user wants rules treated.
@@ -48,7 +63,10 @@ struct RulePolicy {
   std::map<const Rule*, std::optional<Severity>> overrides;  // Nothing means silenced.
   std::optional<EntityId> only_entity;  // If set, every other finding is ignored.
   size_t most_per_rule = 100;           // This many are listed. The rest are only counted.
-  double least_decoded_percent = 0;     // An input of which less is decoded fails.
+  // Each cause gets so many examples, however late it first occurs. Nothing means that the examples
+  // are just the findings that are listed.
+  std::optional<size_t> examples_per_cause = 3;
+  double least_decoded_percent = 0;  // An input of which less is decoded fails.
 
   // Nothing if the rule is silenced.
   std::optional<Severity> SeverityOf(const Rule& rule) const {
@@ -72,22 +90,30 @@ class Findings {
   // keys() stops growing at this size.
   static constexpr size_t kMaxKeys = 100'000;
 
+  // Of one rule.
+  static constexpr size_t kMaxCauses = 20;
+
+  // Says who the entity of a finding is, or gives null.
+  using Identify = std::function<const Identity*(const Finding& finding)>;
+
   explicit Findings(RulePolicy policy) : policy_(std::move(policy)) {}
 
+  void set_identify(Identify identify) { identify_ = std::move(identify); }
+
   // Adds a finding, unless the policy ignores it. `records` may be in any order and may repeat. The
-  // message is formatted only if the finding is listed, and is then made safe to print.
+  // message is made safe to print.
   template <typename... Args>
   void Report(const Codec& codec, const Rule& rule, std::optional<EntityId> entity,
               std::initializer_list<uint64_t> records, fmt::format_string<Args...> format,
               Args&&... args) {
-    if (Count(rule, entity))
-      List(codec, rule, entity, records, fmt::format(format, std::forward<Args>(args)...));
+    if (Wants(rule, entity))
+      Add(codec, rule, entity, records, fmt::format(format, std::forward<Args>(args)...));
   }
 
-  // The two halves of Report, for a message that is costly to make. Count says whether to List.
-  bool Count(const Rule& rule, std::optional<EntityId> entity);
-  void List(const Codec& codec, const Rule& rule, std::optional<EntityId> entity,
-            std::vector<uint64_t> records, std::string_view message);
+  // The two halves of Report, for a message that is costly to make. Add only what it wants.
+  bool Wants(const Rule& rule, std::optional<EntityId> entity) const;
+  void Add(const Codec& codec, const Rule& rule, std::optional<EntityId> entity,
+           std::vector<uint64_t> records, std::string_view message);
 
   // Notes that a rule could not judge something, and so may have missed a violation. The verdict
   // can then no longer be a pass. The phrase must not vary with the input, since each one is kept.
@@ -108,13 +134,19 @@ class Findings {
   // In the order in which they became certain.
   const std::vector<Finding>& listed() const { return listed_; }
 
-  // These include findings that are not listed.
+  // These include findings that are not listed. The groups are in the order of their first.
+  const std::vector<FindingGroup>& groups() const { return groups_; }
   uint64_t CountOf(const Rule& rule) const;
   uint64_t CountOf(Severity severity) const;
   const std::set<FindingKey>& keys() const { return finding_keys_; }
 
  private:
+  FindingGroup& GroupOf(const Rule& rule, std::string_view message);
+
   RulePolicy policy_;
+  Identify identify_;
+  std::vector<FindingGroup> groups_;
+  std::map<const Rule*, std::map<std::string, size_t>> group_indexes_;  // By rule and cause.
   std::vector<Finding> listed_;
   std::map<const Rule*, uint64_t> counts_;
   std::set<FindingKey> finding_keys_;

@@ -68,12 +68,12 @@ std::string TableText(const ComparedVersions& pair) {
   return text;
 }
 
-std::string RemarksText(const MessageRow& row) {
+std::string RemarksText(const MessageRow& row, Palette palette) {
   std::string text;
   for (const auto& [who, reading] : ReadingsIn(row)) {
     if (reading->is_break()) {
-      text += fmt::format("break: {}, {}: {}\n{}", LabelOf(row), who, reading->cause,
-                          WitnessText(*reading));
+      text += fmt::format("{}: {}, {}: {}\n{}", palette.Paint(Tone::kBad, "break"), LabelOf(row),
+                          who, reading->cause, WitnessText(*reading));
     } else if (reading->verdict == Verdict::kNotCompared) {
       text += fmt::format("not compared: {}, {}: {}\n", LabelOf(row), who, reading->cause);
     }
@@ -115,19 +115,21 @@ std::string_view OutcomeOf(const Comparison& comparison) {
                                                                        : "compatible";
 }
 
-std::string CompatText(const Comparison& comparison) {
+std::string CompatText(const Comparison& comparison, Palette palette) {
   std::string text;
   for (const ComparedVersions& pair : comparison.pairs) {
     text += TitleOf(comparison, pair) + "\n" + TableText(pair);
-    for (const MessageRow& row : pair.rows) text += RemarksText(row);
+    for (const MessageRow& row : pair.rows) text += RemarksText(row, palette);
     text += "\n";
   }
   for (const std::string& what : comparison.protocol_breaks)
-    text += fmt::format("break: {}\n", what);
+    text += fmt::format("{}: {}\n", palette.Paint(Tone::kBad, "break"), what);
   if (comparison.pairs.empty())
     text += "no version is in both, and no two are promised to read each other\n";
-  return text +
-         fmt::format("{}: {}\n", OutcomeOf(comparison), Count(comparison.CountBreaks(), "break"));
+  Tone tone = OutcomeOf(comparison) == "compatible" ? Tone::kGood : Tone::kDoubt;
+  if (comparison.CountBreaks() > 0) tone = Tone::kBad;
+  return text + fmt::format("{}: {}\n", palette.Paint(tone, OutcomeOf(comparison)),
+                            Count(comparison.CountBreaks(), "break"));
 }
 
 Value CompatJson(const Comparison& comparison) {

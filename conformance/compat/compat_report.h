@@ -7,6 +7,7 @@
 
 #include "conformance/compat/compat.h"
 #include "conformance/report/junit.h"
+#include "core/base/palette.h"
 #include "core/value/value.h"
 
 namespace wiretape::compat {
@@ -15,7 +16,7 @@ namespace wiretape::compat {
 std::string_view OutcomeOf(const Comparison& comparison);
 
 // A table for each pair of versions, then each break with its witness. It is safe to print.
-std::string CompatText(const Comparison& comparison);
+std::string CompatText(const Comparison& comparison, Palette palette = {});
 
 Value CompatJson(const Comparison& comparison);
 

@@ -13,7 +13,12 @@ std::string_view Name(Change change) {
   return kNames[static_cast<size_t>(change)];
 }
 
-void Differences::Add(Cause cause, uint64_t position, FunctionRef<Example()> example) {
+void Differences::Add(Cause cause, uint64_t position, FunctionRef<Example()> example,
+                      bool is_first_of_entity) {
+  if (is_first_of_entity) {
+    ++diverging_entities_;
+    if (divergences_.size() < kMaxDivergences) divergences_.push_back({cause, example()});
+  }
   ++(cause.is_doubtful ? doubtful_ : certain_);
   auto found = groups_.find(cause);
   if (found == groups_.end()) {

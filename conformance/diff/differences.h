@@ -64,13 +64,25 @@ struct Group {
   std::multimap<uint64_t, Example> examples;  // The first few, by where they are in the first.
 };
 
+// The first difference between the two runs of one entity.
+struct Divergence {
+  Cause cause;
+  Example example;
+};
+
 class Differences {
  public:
   static constexpr size_t kExamplesInGroup = 3;
   static constexpr size_t kMaxGroups = 1000;
+  static constexpr size_t kMaxDivergences = 100;
 
   // `position` is a record number of the first recording. `example` is called only if it is kept.
-  void Add(Cause cause, uint64_t position, FunctionRef<Example()> example);
+  void Add(Cause cause, uint64_t position, FunctionRef<Example()> example,
+           bool is_first_of_entity = false);
+
+  // Of the entities that diverge first, in that order.
+  const std::vector<Divergence>& divergences() const { return divergences_; }
+  uint64_t diverging_entities() const { return diverging_entities_; }
 
   // Those that are certain come first, and then the earliest.
   std::vector<Group> Groups() const;
@@ -82,6 +94,8 @@ class Differences {
 
  private:
   std::map<Cause, Group> groups_;
+  std::vector<Divergence> divergences_;
+  uint64_t diverging_entities_ = 0;
   uint64_t certain_ = 0;
   uint64_t doubtful_ = 0;
   uint64_t unlisted_ = 0;

@@ -99,7 +99,7 @@ NodeRecords RecordsOf(const std::string& label, uint32_t link_id, const Appearan
 std::vector<OwnedRecord> RecordsOf(const Replayer& replayer, const Appearances& appearances) {
   std::vector<NodeRecords> nodes;
   std::vector<std::pair<EntityId, std::string>> reports;
-  const auto take = [&](const Value& entity) {
+  const auto take = [&](const Link& /*link*/, const Value& entity) {
     reports.emplace_back(EntityIdNamed(entity["id"].text()), ToJson(entity));
     return false;
   };

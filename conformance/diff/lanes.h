@@ -96,6 +96,7 @@ struct Entity : Pairing<Entity> {
   bool has_ended = false;
   bool is_reported = false;  // As being alone.
   bool are_joins_compared = false;
+  bool has_diverged = false;  // From its partner.
 };
 
 // Items that still need a partner, in order of appearance within each group.

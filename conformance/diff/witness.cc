@@ -62,6 +62,15 @@ std::string KindInWords(const FieldList& list) {
   return Join(words);
 }
 
+// Notes that the statement's entity differs from its partner, and returns whether that is news.
+bool MarkDiverged(const Statement& statement) {
+  Entity* entity = statement.lane->entity;
+  if (entity == nullptr || entity->ids[kTopics] || entity->has_diverged) return false;
+  entity->has_diverged = true;
+  if (entity->partner != nullptr) entity->partner->has_diverged = true;
+  return true;
+}
+
 }  // namespace
 
 void Witness::NoteCounterparts(Both<Statement*> statements) {
@@ -115,12 +124,14 @@ void Witness::NoteLoneEntity(int side, const Statement& statement) {
   const Connection& connection = *statement.lane->connection;
   const bool has_lost_spawn = sides_[side]->HasLoss(&connection, 0, statement.record_number());
   const bool may_be_lost = sides_[1 - side]->HasLoss(connection.partner, 0, UINT64_MAX);
-  differences_.Add({.change = side == 0 ? Change::kMissingEntity : Change::kExtraEntity,
-                    .message = NameOf(statement),
-                    .detail = KindInWords(sides_[side]->Show(statement)),
-                    .is_doubtful = has_lost_spawn || may_be_lost},
-                   PositionOf(side, statement),
-                   [&] { return ExampleOfLone(side, statement, last_paired_[1 - side]); });
+  differences_.Add(
+      {.change = side == 0 ? Change::kMissingEntity : Change::kExtraEntity,
+       .message = NameOf(statement),
+       .detail = KindInWords(sides_[side]->Show(statement)),
+       .is_doubtful = has_lost_spawn || may_be_lost},
+      PositionOf(side, statement),
+      [&] { return ExampleOfLone(side, statement, last_paired_[1 - side]); },
+      MarkDiverged(statement));
 }
 
 void Witness::NoteLoneMessage(int side, const Statement& statement, const Lane& other) {
@@ -128,11 +139,12 @@ void Witness::NoteLoneMessage(int side, const Statement& statement, const Lane& 
   const std::optional<uint64_t> last_agreed =
       other.after_agreement > 0 ? other.after_agreement - 1 : last_paired_[1 - side];
   const bool is_unknown = statement.is_opaque() && NameOf(statement) == kNameOfUnknown;
-  differences_.Add({.change = side == 0 ? Change::kMissingMessage : Change::kExtraMessage,
-                    .message = NameOf(statement),
-                    .is_doubtful = is_unknown || FollowsLoss(1 - side, other)},
-                   PositionOf(side, statement),
-                   [&] { return ExampleOfLone(side, statement, last_agreed); });
+  differences_.Add(
+      {.change = side == 0 ? Change::kMissingMessage : Change::kExtraMessage,
+       .message = NameOf(statement),
+       .is_doubtful = is_unknown || FollowsLoss(1 - side, other)},
+      PositionOf(side, statement), [&] { return ExampleOfLone(side, statement, last_agreed); },
+      MarkDiverged(statement));
 }
 
 void Witness::NoteChange(Both<Statement*> statements, const FieldChange& change) {
@@ -141,16 +153,19 @@ void Witness::NoteChange(Both<Statement*> statements, const FieldChange& change)
   const bool is_doubtful = (first->is_opaque() && second->is_opaque()) ||
                            FollowsLoss(0, *first->lane) || FollowsLoss(1, *second->lane);
   sides_[0]->AwaitSplitter();  // It adds to the nodes that WithoutIndexes reads.
-  differences_.Add({.change = Change::kField,
-                    .message = NameOf(*first),
-                    .detail = WithoutIndexes(change.path, *first->message),
-                    .is_doubtful = is_doubtful},
-                   first->record_number(), [&] {
-                     return Example{change.path,
-                                    {SightingOf(*statements[0], change.values[0]),
-                                     SightingOf(*statements[1], change.values[1])},
-                                    change.is_reference};
-                   });
+  differences_.Add(
+      {.change = Change::kField,
+       .message = NameOf(*first),
+       .detail = WithoutIndexes(change.path, *first->message),
+       .is_doubtful = is_doubtful},
+      first->record_number(),
+      [&] {
+        return Example{change.path,
+                       {SightingOf(*statements[0], change.values[0]),
+                        SightingOf(*statements[1], change.values[1])},
+                       change.is_reference};
+      },
+      MarkDiverged(*first));
 }
 
 Example Witness::ExampleOfFact(int side, const Statement& statement, std::string field, int64_t own,
@@ -177,17 +192,20 @@ void Witness::NoteJoins(int side, const Statement& statement) {
   const Connection& connection = *statement.lane->connection;
   const bool may_have_lost_one = sides_[side]->HasLoss(&connection, 0, statement.record_number()) ||
                                  sides_[1 - side]->HasLoss(connection.partner, 0, UINT64_MAX);
-  differences_.Add({.change = Change::kField,
-                    .message = NameOf(statement),
-                    .detail = "joins_before",
-                    .is_doubtful = may_have_lost_one},
-                   PositionOf(side, statement), [&] {
-                     Example example = ExampleOfFact(side, statement, "joins_before", entity.joins,
-                                                     entity.partner->joins);
-                     if (const Statement* theirs = entity.partner->lanes[statement.lane->key].first)
-                       example.sides[1 - side].record = theirs->record_number();
-                     return example;
-                   });
+  differences_.Add(
+      {.change = Change::kField,
+       .message = NameOf(statement),
+       .detail = "joins_before",
+       .is_doubtful = may_have_lost_one},
+      PositionOf(side, statement),
+      [&] {
+        Example example =
+            ExampleOfFact(side, statement, "joins_before", entity.joins, entity.partner->joins);
+        if (const Statement* theirs = entity.partner->lanes[statement.lane->key].first)
+          example.sides[1 - side].record = theirs->record_number();
+        return example;
+      },
+      MarkDiverged(statement));
 }
 
 }  // namespace wiretape::diff

@@ -56,10 +56,10 @@ class MarkedRules : public Rules {
       CheckSender(record, as_opposite);
       return;
     }
-    if (!findings_.Count(kUnknownMessage, std::nullopt)) return;
-    findings_.List(codec_, kUnknownMessage, std::nullopt, {record.number},
-                   fmt::format("from {}: {}", record.from().Label(),
-                               codec_.Inspect(record.context(), record.payload).problem.cause));
+    if (!findings_.Wants(kUnknownMessage, std::nullopt)) return;
+    findings_.Add(codec_, kUnknownMessage, std::nullopt, {record.number},
+                  fmt::format("from {}: {}", record.from().Label(),
+                              codec_.Inspect(record.context(), record.payload).problem.cause));
   }
 
   const LoadedCodec& codec_;

@@ -32,7 +32,7 @@ class Slicer {
       if (!match.place || !match.content) return;
       last_selected_ = record.number;
       links_.insert(record.link->id);
-      if (message == nullptr || !selection_.entities.empty()) return;
+      if (message == nullptr || is_of_named_entities()) return;
       for (const Message& unit : message->units())
         entities_.insert(unit.entities.begin(), unit.entities.end());
     });
@@ -103,6 +103,10 @@ class Slicer {
     bool content;  // Its message and entities are.
   };
 
+  bool is_of_named_entities() const {
+    return !selection_.entities.empty() || selection_.names_wanted_kind;
+  }
+
   Match Matches(Selection& selection, const Record& record, const Message* message) {
     Match match{.place = selection.MatchesPlace(record), .content = !selection.looks_at_content()};
     if (!match.content && message != nullptr) {
@@ -130,7 +134,7 @@ class Slicer {
     if (!on_link || record.number > *last_selected_) return false;
     if (effect == LastingEffect::kOnLink) return record.kind != RecordKind::kEncrypted;
     return effect == LastingEffect::kOnEntity &&
-           (NamesAny(*message, entities_) || (!selection_.entities.empty() && match.content));
+           (NamesAny(*message, entities_) || (is_of_named_entities() && match.content));
   }
 
   const ProtocolList& protocols_;

@@ -13,43 +13,51 @@ namespace {
 constexpr std::array kOutcomes = {Outcome::kOk, Outcome::kNonCanonical, Outcome::kOpaque,
                                   Outcome::kMalformed};
 
-// A version that renumbers its packets misreads nearly all of them.
-constexpr size_t kMostMessagesNamed = 8;
-
 std::string Command(const CheckedInput& input, const Finding& finding) {
   return fmt::format("{} --records {}", input.dump_command, fmt::join(finding.records, ","));
 }
 
-std::string FindingText(const CheckedInput& input, const Finding& finding) {
-  return fmt::format("{} {}{}{}\n  {}\n  {}\n", Name(finding.severity), finding.rule->name,
-                     finding.entity ? ", entity " : "", finding.entity_name, finding.message,
-                     Command(input, finding));
+std::string HeadingOf(const Rule& rule, Severity severity, Palette palette) {
+  return palette.Paint(severity == Severity::kError ? Tone::kBad : Tone::kDoubt,
+                       fmt::format("{} {}", Name(severity), rule.name));
 }
 
-uint64_t Unlisted(const Findings& findings, const Rule& rule) {
-  return findings.CountOf(rule) -
-         std::min<uint64_t>(findings.CountOf(rule), findings.policy().most_per_rule);
+std::string FindingText(const CheckedInput& input, const Finding& finding, Palette palette) {
+  return fmt::format("{}{}{}\n  {}\n  {}\n", HeadingOf(*finding.rule, finding.severity, palette),
+                     finding.entity ? ", " : "", finding.Title(), finding.message,
+                     palette.Paint(Tone::kFaint, Command(input, finding)));
 }
 
-// One line for each pair of versions, naming the messages that the one cannot read from the other.
-std::string CompatibilityText(const CheckResult& result) {
-  std::map<std::string, std::vector<std::string>> by_pair;
-  for (const Compatibility& row : result.compatibility) {
-    if (row.promised || row.count(Reading::kMisreads) + row.count(Reading::kFails) == 0) continue;
-    const std::string pair =
-        fmt::format("a reader of {} {} misreads or refuses these messages of {}", row.protocol,
-                    row.reader, row.writer);
-    by_pair[pair].emplace_back(row.message);
+std::span<const Finding> ShownExamples(const CheckedInput& input, const FindingGroup& group) {
+  const size_t most = input.result.findings.policy().examples_per_cause.value_or(SIZE_MAX);
+  return std::span(group.examples).first(std::min(most, group.examples.size()));
+}
+
+std::string GroupText(const CheckedInput& input, const FindingGroup& group, Palette palette) {
+  const std::span<const Finding> examples = ShownExamples(input, group);
+  if (group.count == 1 && !examples.empty()) return FindingText(input, examples.front(), palette);
+  std::string text = fmt::format("{}, {}{}\n", HeadingOf(*group.rule, group.severity, palette),
+                                 Count(group.count, "time"),
+                                 group.has_mixed_causes ? ", from further causes" : "");
+  std::string_view last_message;
+  for (const Finding& finding : examples) {
+    text += fmt::format("  {}{}{}\n    {}\n", finding.Title(), finding.entity ? ": " : "",
+                        finding.message == last_message ? "the same" : finding.message,
+                        palette.Paint(Tone::kFaint, Command(input, finding)));
+    last_message = finding.message;
   }
-  std::string text;
-  for (const auto& [pair, messages] : by_pair) {
-    const size_t shown = std::min(messages.size(), kMostMessagesNamed);
-    text += fmt::format(
-        "  no fault, as nothing is promised: {}: {}{}\n", pair,
-        Join(std::span(messages).first(shown)),
-        shown < messages.size() ? fmt::format(" and {} more", messages.size() - shown) : "");
-  }
+  if (!examples.empty() && examples.size() < group.count)
+    text += fmt::format("  and {} more\n", group.count - examples.size());
   return text;
+}
+
+bool IsMisread(const Compatibility& row) {
+  return row.count(Reading::kMisreads) + row.count(Reading::kFails) > 0;
+}
+
+Tone ToneOf(Verdict verdict) {
+  if (verdict == Verdict::kPass) return Tone::kGood;
+  return verdict == Verdict::kFail ? Tone::kBad : Tone::kDoubt;
 }
 
 // Leaves out the rules that have no finding.
@@ -76,13 +84,26 @@ Value CompatibilityJson(const Compatibility& row) {
 }
 
 Value FindingJson(const CheckedInput& input, const Finding& finding) {
-  return Value::Object({{"rule", finding.rule->name},
-                        {"severity", Name(finding.severity)},
-                        {"records", Value::ArrayOf(finding.records)},
-                        {"entity", finding.entity ? Value(finding.entity_name) : Value()},
-                        {"message", finding.message},
+  Value json = Value::Object({{"rule", finding.rule->name},
+                              {"severity", Name(finding.severity)},
+                              {"records", Value::ArrayOf(finding.records)},
+                              {"entity", finding.entity ? Value(finding.entity_name) : Value()},
+                              {"message", finding.message},
+                              {"input", input.name},
+                              {"command", Command(input, finding)}});
+  if (finding.identity) AddNames(&*finding.identity, json);
+  return json;
+}
+
+Value GroupJson(const CheckedInput& input, const FindingGroup& group) {
+  Value examples = Value::Array();
+  for (const Finding& finding : ShownExamples(input, group))
+    examples.Push(FindingJson(input, finding));
+  return Value::Object({{"rule", group.rule->name},
+                        {"severity", Name(group.severity)},
                         {"input", input.name},
-                        {"command", Command(input, finding)}});
+                        {"count", group.count},
+                        {"examples", examples}});
 }
 
 Value InputJson(const CheckedInput& input) {
@@ -118,15 +139,28 @@ Verdict OverallVerdict(std::span<const CheckedInput> inputs) {
   return verdict;
 }
 
-std::string CheckText(const CheckedInput& input) {
+std::string NeighboursText(const CheckResult& result) {
+  std::map<std::string, std::vector<std::string>> by_pair;
+  for (const Compatibility& row : result.compatibility) {
+    if (row.promised || !IsMisread(row)) continue;
+    const std::string pair =
+        fmt::format("{} {} does not promise to read {}, and would misread or refuse", row.protocol,
+                    row.reader, row.writer);
+    by_pair[pair].emplace_back(row.message);
+  }
+  if (std::ranges::none_of(result.compatibility, IsMisread))
+    return "  no neighbouring version misread a message that was compared\n";
+  std::string text;
+  for (const auto& [pair, messages] : by_pair)
+    text += fmt::format("  {}: {}\n", pair, Join(messages));
+  return text;
+}
+
+std::string CheckText(const CheckedInput& input, Palette palette) {
   const CheckResult& result = input.result;
   std::string text;
-  for (const Finding& finding : result.findings.listed())
-    text += FindingText(input, finding) + "\n";
-  for (const Rule* rule : result.rules) {
-    if (const uint64_t more = Unlisted(result.findings, *rule))
-      text += fmt::format("and {} more of {}\n\n", more, rule->name);
-  }
+  for (const FindingGroup& group : result.findings.groups())
+    text += GroupText(input, group, palette) + "\n";
 
   uint64_t messages = 0;
   std::vector<std::string> outcomes;
@@ -136,7 +170,8 @@ std::string CheckText(const CheckedInput& input) {
       outcomes.push_back(fmt::format("{} {}", result.count(outcome), Name(outcome)));
   }
   text +=
-      fmt::format("{}: {}: {} and {} in {}{}\n", input.name, Name(result.verdict()),
+      fmt::format("{}: {}: {} and {} in {}{}\n", input.name,
+                  palette.Paint(ToneOf(result.verdict()), Name(result.verdict())),
                   Count(result.findings.CountOf(Severity::kError), "error"),
                   Count(result.findings.CountOf(Severity::kWarning), "warning"),
                   Count(messages, "message"), outcomes.empty() ? "" : " (" + Join(outcomes) + ")");
@@ -146,7 +181,7 @@ std::string CheckText(const CheckedInput& input) {
   }
   for (const std::string& what : result.Unchecked())
     text += fmt::format("  not checked: {}\n", what);
-  return text + CompatibilityText(result);
+  return text;
 }
 
 Value CoverageJson(const Coverage& coverage) {
@@ -164,16 +199,20 @@ Value CheckJson(std::span<const CheckedInput> inputs) {
   for (const auto& [name, count] : CountsByRule(inputs)) counts.Add(name, count);
 
   Value findings = Value::Array();
+  Value groups = Value::Array();
   Value summaries = Value::Array();
   for (const CheckedInput& input : inputs) {
     for (const Finding& finding : input.result.findings.listed()) {
       findings.Push(FindingJson(input, finding));
     }
+    for (const FindingGroup& group : input.result.findings.groups())
+      groups.Push(GroupJson(input, group));
     summaries.Push(InputJson(input));
   }
   return Value::Object({{"verdict", Name(OverallVerdict(inputs))},
                         {"coverage", CoverageJson(coverage)},
                         {"findings", findings},
+                        {"groups", groups},
                         {"counts", counts},
                         {"inputs", summaries}});
 }
@@ -190,8 +229,8 @@ JunitSuite CheckJunit(const CheckedInput& input) {
       test.status = JunitCase::Status::kFailed;
     test.message =
         severity ? fmt::format("{} ({})", rule->summary, Count(count, "finding")) : "allowed";
-    for (const Finding& finding : result.findings.listed()) {
-      if (finding.rule == rule) test.details += FindingText(input, finding);
+    for (const FindingGroup& group : result.findings.groups()) {
+      if (group.rule == rule) test.details += GroupText(input, group, Palette());
     }
   }
   using Shown = JunitCase::Status;

@@ -6,6 +6,7 @@
 
 #include "conformance/check/checker.h"
 #include "conformance/report/junit.h"
+#include "core/base/palette.h"
 #include "core/value/value.h"
 
 namespace wiretape {
@@ -20,9 +21,12 @@ struct CheckedInput {
 // The worst of the inputs' verdicts.
 Verdict OverallVerdict(std::span<const CheckedInput> inputs);
 
-// The listed findings, each with the command that shows its records, then the verdict, and then
-// what was not checked. It ends in a newline.
-std::string CheckText(const CheckedInput& input);
+// Each group of findings with its examples and the commands that show their records, then the
+// verdict, and then what was not checked. It ends in a newline.
+std::string CheckText(const CheckedInput& input, Palette palette = {});
+
+// A line for each neighbouring version that misreads some messages, where it promises nothing else.
+std::string NeighboursText(const CheckResult& result);
 
 // An object with the count of each outcome.
 Value CoverageJson(const Coverage& coverage);

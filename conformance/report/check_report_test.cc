@@ -38,20 +38,46 @@ TEST_F(CheckReportTest, TheTextHasEachFindingWithItsCommandAndThenWhatWasNotChec
   Move(9);
   Bytes("63");
   Event("gap");
-  EXPECT_EQ(CheckText(Input({.most_per_rule = 1})), R"(warning entity/spawned-twice, entity 7
+  EXPECT_EQ(CheckText(Input()), R"(warning entity/spawned-twice, entity 7
   it is there already
   wiretape dump a.jsonl --records 0,1
 
-error entity/not-spawned, entity 8
-  it moves unseen
-  wiretape dump a.jsonl --records 2
-
-and 1 more of entity/not-spawned
+error entity/not-spawned, 2 times
+  entity 8: it moves unseen
+    wiretape dump a.jsonl --records 2
+  entity 9: the same
+    wiretape dump a.jsonl --records 3
 
 a.jsonl: fail: 2 errors and 1 warning in 5 messages (4 ok, 1 opaque)
   not checked: 1 gap in the recording
   not checked: 1 message without a known layout, which may concern entities
 )");
+}
+
+TEST_F(CheckReportTest, AGroupHasItsCountAndItsFirstFewOrAsManyAsWereAskedFor) {
+  for (int id = 1; id <= 500; ++id) Move(id);
+  const std::string text = CheckText(Input());
+  EXPECT_THAT(text, testing::StartsWith("error entity/not-spawned, 500 times\n"));
+  EXPECT_THAT(text, HasSubstr("--records 2\n  and 497 more\n"));
+  EXPECT_THAT(CheckText(Input({.most_per_rule = 5, .examples_per_cause = std::nullopt})),
+              HasSubstr("--records 4\n  and 495 more\n"));
+}
+
+TEST_F(CheckReportTest, AFindingNamesItsEntity) {
+  for (int i = 0; i < 2; ++i)
+    script_.Send("server:s", "client:c", "Spawn", "{'id':7,'name':'ant'}");
+  const CheckedInput input = Input();
+  EXPECT_THAT(CheckText(input), testing::StartsWith("warning entity/spawned-twice, ant 7\n"));
+  EXPECT_EQ(CheckJson({&input, 1})["findings"].items()[0]["kind"], "ant");
+}
+
+TEST_F(CheckReportTest, ColourSetsAWarningApartFromAnError) {
+  Spawn(7);
+  Spawn(7);
+  Move(8);
+  const std::string text = CheckText(Input(), {.has_colour = true});
+  EXPECT_THAT(text, HasSubstr("\x1b[1;33mwarning entity/spawned-twice\x1b[0m"));
+  EXPECT_THAT(text, HasSubstr("\x1b[1;31merror entity/not-spawned\x1b[0m"));
 }
 
 TEST_F(CheckReportTest, ExpectedFindingsAreJudgedTogetherAndNotByRule) {
@@ -67,7 +93,7 @@ TEST_F(CheckReportTest, ExpectedFindingsAreJudgedTogetherAndNotByRule) {
   EXPECT_EQ(StatusOf(input, "expected findings"), Shown::kFailed);
 }
 
-TEST_F(CheckReportTest, MisreadingsThatBreakNoPromiseAreSummedUpForEachPairOfVersions) {
+TEST_F(CheckReportTest, MisreadingsThatBreakNoPromiseAreToldOnlyOnRequest) {
   Spawn(7);
   CheckedInput input = Input();
   const auto add_row = [&](std::string_view message, std::array<uint64_t, 3> readings) {
@@ -77,9 +103,10 @@ TEST_F(CheckReportTest, MisreadingsThatBreakNoPromiseAreSummedUpForEachPairOfVer
   add_row("Agreed", {5, 0, 0});
   add_row("A", {0, 0, 1});
   for (const char* message : {"B", "C", "D", "E", "F", "G", "H", "I"}) add_row(message, {3, 2, 0});
-  EXPECT_THAT(CheckText(input),
-              testing::EndsWith("a reader of toy 1 misreads or refuses these messages of 2: A, B, "
-                                "C, D, E, F, G, H and 1 more\n"));
+  EXPECT_EQ(CheckText(input), "a.jsonl: pass: 0 errors and 0 warnings in 1 message (1 ok)\n");
+  EXPECT_EQ(NeighboursText(input.result),
+            "  toy 1 does not promise to read 2, and would misread or refuse: "
+            "A, B, C, D, E, F, G, H, I\n");
   EXPECT_EQ(CheckJson({&input, 1})["inputs"].items()[0]["compat"].items()[2], QuotedJson(R"({
       'protocol': 'toy', 'message': 'B', 'writer': 2, 'reader': 1, 'promised': false,
       'agrees': 3, 'misreads': 2, 'fails': 0, 'not_compared': 0})"));
@@ -98,6 +125,12 @@ TEST_F(CheckReportTest, TheJsonSumsTheInputsAndHasTheWorstVerdict) {
       'rule': 'entity/not-spawned', 'severity': 'error', 'records': [1], 'entity': '8',
       'message': 'it moves unseen', 'input': 'a.jsonl',
       'command': 'wiretape dump a.jsonl --records 1'}],
+    'groups': [{
+      'rule': 'entity/not-spawned', 'severity': 'error', 'input': 'a.jsonl', 'count': 1,
+      'examples': [{
+        'rule': 'entity/not-spawned', 'severity': 'error', 'records': [1], 'entity': '8',
+        'message': 'it moves unseen', 'input': 'a.jsonl',
+        'command': 'wiretape dump a.jsonl --records 1'}]}],
     'counts': {'entity/not-spawned': 1},
     'inputs': [
       {'input': 'a.jsonl', 'verdict': 'fail', 'unchecked': ['1 gap in the recording'],

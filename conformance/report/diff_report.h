@@ -6,6 +6,8 @@
 
 #include "conformance/diff/diff.h"
 #include "conformance/report/junit.h"
+#include "conformance/report/runs.h"
+#include "core/base/palette.h"
 #include "core/value/value.h"
 
 namespace wiretape {
@@ -16,11 +18,28 @@ struct ComparedInputs {
   std::array<std::string, 2> dump_commands;  // What shows an input's records, given --records.
   bool are_final_states = false;
   diff::Comparison result;
+  std::array<EntityRuns, 2> runs;  // Empty until AddRuns.
+
+  // "zombie 11 (Daisy)", or empty if the sighting is of no entity. Safe to print.
+  std::string TitleOf(int side, const diff::Cause& cause, const diff::Sighting& sighting) const;
 };
+
+// The groups whose examples have runs.
+constexpr size_t kMostGroupsWithRuns = 40;
+
+// Reads each recording again, for the runs at the first divergences and at the groups' examples.
+Status AddRuns(const ProtocolList& protocols, std::array<Reopen, 2> recordings, Reach reach,
+               ComparedInputs& inputs);
+
+// "field differs: entity_metadata.metadata[9].value". This and the next are safe to print.
+std::string CauseInWords(const diff::Cause& cause, bool are_final_states);
+
+// What one side of the example has: "nothing", "x is 4", or a whole message's fields.
+std::string SightingInWords(const diff::Example& example, int side);
 
 // Each group with its examples, then the verdict, and then what was not compared. It ends in a
 // newline.
-std::string DiffText(const ComparedInputs& inputs);
+std::string DiffText(const ComparedInputs& inputs, Palette palette = {});
 
 Value DiffJson(const ComparedInputs& inputs);
 

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
+#include <utility>
 
+#include "conformance/report/entity_list.h"
 #include "conformance/report/page.h"
 #include "conformance/report/record_details.h"
 #include "conformance/report/timelines.h"
@@ -29,72 +30,71 @@ constexpr size_t kMostFindingsOfAWholeInput = 2000;
 constexpr size_t kStepsForTheAsked = 2500;
 constexpr size_t kStepsForTheFindings = 1000;
 
+// The timelines that nobody asked for, in a large input. Following a mention takes time, so the
+// busiest entities are passed over.
+constexpr size_t kMostOtherTimelines = 500;
+constexpr uint64_t kMostMentionsOfOthers = 1'000'000;
+constexpr size_t kStepsForTheOthers = 12'000;
+constexpr size_t kBytesForTheOthers = 2'000'000;
+
+constexpr size_t kBytesForTheEntityList = 1'000'000;
+
 // What the first reading shows, and so what the second should follow.
 struct Survey {
   CheckResult result;
   Totals totals;
-  uint64_t mentions = 0;        // Of any entity, by any message.
-  std::set<EntityId> entities;  // All, if the input is held whole.
+  EntityList entities;
   bool has_capture_point = false;
 
-  bool is_small() const { return mentions <= kMostMentionsOfAWholeInput; }
+  bool is_small() const { return entities.mentions() <= kMostMentionsOfAWholeInput; }
 };
 
-Result<Survey> SurveyInput(const ProtocolList& protocols, Reopen reopen, const RulePolicy& policy) {
-  Checker checker(protocols, policy);
+Result<Survey> SurveyInput(const ProtocolList& protocols, Reopen reopen,
+                           const IncidentOptions& options) {
+  Checker checker(protocols, options.policy);
   Totals totals;
-  uint64_t mentions = 0;
+  EntityList entities(protocols, options.entities);
   bool has_capture_point = false;
-  std::set<EntityId> entities;
-  std::set<EntityId> own_ids;  // Of the entities that have two.
-  std::set<EntityId> aliases;
   const Result<std::unique_ptr<RecordSource>> source = reopen();
   if (!source) return Forward(source);
   const Status read = ForEachRecord(**source, [&](const Record& record) {
     totals.AddKindAndTime(record);
     has_capture_point = has_capture_point || !record.link->captured_at.empty();
-    const Message* message = checker.Add(record);
-    if (message == nullptr || mentions > kMostMentionsOfAWholeInput) return;
-    const Codec* codec = protocols.CodecOf(*record.link);
-    if (codec == nullptr) return;
-    for (const Message& unit : message->units()) {
-      mentions += unit.entities.size();
-      for (const EntityId id : unit.entities) {
-        if (id != codec->traits().no_entity) entities.insert(id);
-      }
-    }
-    if (!message->decoded()) return;
-    if (const std::optional<EntityAlias> ids = codec->AliasIn(*message)) {
-      own_ids.insert(ids->id);
-      aliases.insert(ids->alias);
-    }
+    entities.Add(record, checker.Add(record));
   });
   if (!read) return Forward(read);
   checker.AddSkipped((*source)->Skipped());
-  // An entity with two ids is followed once.
-  std::erase_if(entities,
-                [&](EntityId id) { return aliases.contains(id) && !own_ids.contains(id); });
   return Survey{.result = std::move(checker).Finish(),
                 .totals = totals,
-                .mentions = mentions,
                 .entities = std::move(entities),
                 .has_capture_point = has_capture_point};
 }
 
-// Each rule's first finding comes before any rule's second. Within such a round, errors come first.
+// Each cause's first finding comes before any cause's second. Within such a round, errors come
+// first.
 std::vector<const Finding*> ByInterest(const Findings& findings) {
-  std::map<const Rule*, size_t> seen_of_rule;
   std::multimap<std::pair<size_t, bool>, const Finding*> ranked;
-  for (const Finding& finding : findings.listed()) {
-    size_t& round = seen_of_rule[finding.rule];
-    const bool is_warning = finding.severity != Severity::kError;
-    ranked.emplace(std::pair(round, is_warning), &finding);
-    ++round;
+  for (const FindingGroup& group : findings.groups()) {
+    for (size_t round = 0; round < group.examples.size(); ++round)
+      ranked.emplace(std::pair(round, group.severity != Severity::kError), &group.examples[round]);
   }
   std::vector<const Finding*> sorted;
   sorted.reserve(ranked.size());
   for (const auto& [rank, finding] : ranked) sorted.push_back(finding);
   return sorted;
+}
+
+void FollowOthers(const EntityList& entities, Timelines& timelines) {
+  std::vector<EntityId> chosen;
+  uint64_t mentions = 0;
+  for (const EntityList::Entry* entry : entities.ByInterest()) {
+    if (chosen.size() == kMostOtherTimelines) break;
+    if (mentions + entry->mentions > kMostMentionsOfOthers) continue;
+    mentions += entry->mentions;
+    chosen.push_back(entry->id);
+  }
+  for (const EntityId entity : chosen)
+    timelines.FollowIfRoom(entity, kStepsForTheOthers / chosen.size());
 }
 
 using TimelineOf = std::map<const Finding*, size_t>;
@@ -119,9 +119,10 @@ TimelineOf ChooseTimelines(const Survey& survey, const IncidentOptions& options,
     timeline_of[finding] = timelines.Follow(*finding, share(kStepsForTheFindings, findings.size()));
 
   if (survey.is_small()) {
-    for (const EntityId entity : survey.entities) timelines.Follow(entity, SIZE_MAX);
+    for (const EntityList::Entry* entry : survey.entities.ByInterest())
+      timelines.Follow(entry->id, SIZE_MAX);
   } else {
-    left_out.emplace_back("every entity that is neither in a finding nor asked for with --entity");
+    FollowOthers(survey.entities, timelines);
   }
   return timeline_of;
 }
@@ -132,27 +133,35 @@ std::string_view WhyIdle(const Survey& survey, const Rule& rule) {
   return rule.needs_capture_point && !survey.has_capture_point ? "needs --captured-at" : "";
 }
 
+Value CauseJson(const FindingGroup& group, const TimelineOf& timeline_of) {
+  Value findings = Value::Array();
+  for (const Finding& finding : group.examples) {
+    const auto timeline = timeline_of.find(&finding);
+    findings.Push(
+        Value::Object({{"entity", finding.entity ? Value(finding.entity_name) : Value()},
+                       {"title", finding.Title()},
+                       {"records", Value::ArrayOf(finding.records)},
+                       {"message", finding.message},
+                       {"timeline", timeline != timeline_of.end() ? timeline->second : Value()}}));
+  }
+  return Value::Object({{"count", group.count}, {"findings", findings}});
+}
+
 Value RulesJson(const Survey& survey, const TimelineOf& timeline_of) {
   const CheckResult& result = survey.result;
   Value list = Value::Array();
   for (const Rule* rule : result.rules) {
     const std::optional<Severity> severity = result.findings.policy().SeverityOf(*rule);
-    Value findings = Value::Array();
-    for (const Finding& finding : result.findings.listed()) {
-      if (finding.rule != rule) continue;
-      const auto timeline = timeline_of.find(&finding);
-      findings.Push(Value::Object(
-          {{"entity", finding.entity ? Value(finding.entity_name) : Value()},
-           {"records", Value::ArrayOf(finding.records)},
-           {"message", finding.message},
-           {"timeline", timeline != timeline_of.end() ? timeline->second : Value()}}));
+    Value groups = Value::Array();
+    for (const FindingGroup& group : result.findings.groups()) {
+      if (group.rule == rule) groups.Push(CauseJson(group, timeline_of));
     }
     list.Push(Value::Object({{"name", rule->name},
                              {"severity", Name(severity.value_or(rule->severity))},
                              {"idle", WhyIdle(survey, *rule)},
                              {"summary", rule->summary},
                              {"count", result.findings.CountOf(*rule)},
-                             {"findings", findings}}));
+                             {"groups", groups}}));
   }
   return list;
 }
@@ -174,6 +183,7 @@ Value Heading(const Survey& survey, const IncidentOptions& options) {
   return Value::Object({{"wiretape", kVersion},
                         {"input", options.name},
                         {"dump_command", options.dump_command},
+                        {"report_command", options.report_command},
                         {"verdict", Name(result.verdict())},
                         {"protocols", Value::ArrayOf(result.protocols)},
                         {"coverage", CoverageJson(result.ledger.coverage())},
@@ -181,35 +191,55 @@ Value Heading(const Survey& survey, const IncidentOptions& options) {
                         {"origin_ms", survey.totals.earliest_ns / kMillisecond}});
 }
 
+void NoteWhatTimelinesLack(const Timelines& timelines, const Value& entities,
+                           std::vector<std::string>& left_out) {
+  const size_t listed = entities["list"].size();
+  const size_t without = listed - std::min(listed, timelines.Entities().size());
+  if (without > 0) {
+    left_out.push_back(
+        fmt::format("the timelines of {} of the {} entities listed; --entity, "
+                    "--kind or --player adds them",
+                    without, listed));
+  }
+  if (!entities["is_whole"].flag())
+    left_out.push_back(fmt::format("every entity beyond the {} listed", listed));
+  if (const uint64_t skipped = timelines.skipped(); skipped > 0)
+    left_out.push_back(Count(skipped, "step") + " of the timelines, marked where they were");
+}
+
 }  // namespace
 
 Result<Incident> DescribeIncident(const ProtocolList& protocols, Reopen reopen,
                                   const IncidentOptions& options) {
-  const Result<Survey> survey = SurveyInput(protocols, reopen, options.policy);
+  const Result<Survey> survey = SurveyInput(protocols, reopen, options);
   if (!survey) return Forward(survey);
   Incident incident{.verdict = survey->result.verdict()};
   Timelines timelines(protocols);
   const TimelineOf timeline_of = ChooseTimelines(*survey, options, timelines, incident.left_out);
 
-  TrafficChart chart(survey->totals);
-  const Status replayed = ForEachRecord(
-      reopen, [&](const Record& record) { chart.Add(record, timelines.Add(record)); });
+  Axis axis(survey->totals);
+  TrafficChart chart(axis);
+  LossList losses(options.advice_if_encrypted);
+  const Status replayed = ForEachRecord(reopen, [&](const Record& record) {
+    const double place = axis.Place(record);
+    const Message* message = timelines.Add(record, losses.Add(record, place));
+    if (message != nullptr) chart.Add(place, *message);
+  });
   if (!replayed) return Forward(replayed);
-  const uint64_t skipped = timelines.Finish();
-  if (skipped > 0) {
-    incident.left_out.push_back(Count(skipped, "step") +
-                                " of the timelines, marked where they were");
-  }
-
-  for (const EntityId entity : options.entities) {
-    if (!timelines.HasSteps(entity)) incident.unknown_entities.push_back(entity);
-  }
 
   Value page = Heading(*survey, options);
   page.Add("rules", RulesJson(*survey, timeline_of));
   page.Add("roles", RolesInLaneOrder(protocols));
   page.Add("chart", chart.Json());
-  timelines.AddTo(page, survey->totals.earliest_ns);
+  page.Add("losses", losses.Finish());
+  timelines.FinishInto(page, survey->totals.earliest_ns, kBytesForTheOthers);
+  const std::vector<EntityId> followed = timelines.Entities();
+  const Value& entities =
+      page.Add("entities", survey->entities.Json(followed, kBytesForTheEntityList));
+  NoteWhatTimelinesLack(timelines, entities, incident.left_out);
+  for (const EntityId entity : options.entities) {
+    if (!timelines.HasSteps(entity)) incident.unknown_entities.push_back(entity);
+  }
   incident.json = ToJson(page);
 
   const size_t room = kMostDataBytes - std::min(kMostDataBytes, SizeOnPage(incident.json));

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "conformance/report/check_report.h"
+#include "conformance/report/loss_list.h"
 #include "core/protocol/protocol_list.h"
 #include "core/record/reopen.h"
 
@@ -12,10 +13,12 @@ namespace wiretape {
 
 // What the user said about the page.
 struct IncidentOptions {
-  std::string name;          // Of the input, for the heading.
-  std::string dump_command;  // What shows the input's records, given --records.
+  std::string name;            // Of the input, for the heading.
+  std::string dump_command;    // What shows the input's records, given --records.
+  std::string report_command;  // What writes this page, given --entity and -o.
   RulePolicy policy;
   std::vector<EntityId> entities;  // To follow, besides those of the findings.
+  LossList::Advice advice_if_encrypted;
 };
 
 // The page's data, and what the command should say about it.
@@ -27,8 +30,8 @@ struct Incident {
 };
 
 // Checks and replays the input, which it reads three times. The page of a small input has every
-// entity. That of a large one has the steps around the findings and the entities asked for, in
-// under 10 MB. It fails only if the input cannot be read.
+// entity's timeline. That of a large one has the steps around the findings, the entities asked for,
+// and as many others as fit in under 10 MB. It fails only if the input cannot be read.
 Result<Incident> DescribeIncident(const ProtocolList& protocols, Reopen reopen,
                                   const IncidentOptions& options);
 

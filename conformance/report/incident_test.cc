@@ -6,6 +6,7 @@
 #include "conformance/report/page.h"
 #include "conformance/report/record_details.h"
 #include "core/bedrock/codec.h"
+#include "core/bedrock/naming.h"
 #include "core/nebula/codec.h"
 #include "core/value/json.h"
 #include "replayer/bedrock/state.h"
@@ -16,10 +17,9 @@ namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
-using testing::IsEmpty;
 using testing::Not;
 
-// The places of a step's items, as page/timeline.js reads them.
+// The places of a step's items, as page/steps.js reads them.
 enum StepItem { kRecord = 0, kMicroseconds = 1, kName = 4, kEffect = 8, kAfter = 12 };
 
 const Value& TimelineOf(const Value& page, std::string_view entity) {
@@ -77,7 +77,7 @@ TEST_F(IncidentTest, ASmallInputHasATimelineForEveryEntity) {
   EXPECT_EQ(page["timelines"].size(), 2);
   EXPECT_THAT(StepsOf(page, "7"),
               ElementsAre("0 Spawn applied", "2 Move applied", "3 Remove applied"));
-  EXPECT_EQ(TimelineOf(page, "7")["title"], "ant");
+  EXPECT_EQ(page["entities"]["list"], QuotedJson("[['7',['ant 7']], ['8',[]]]"));
   EXPECT_EQ(TimelineOf(page, "7")["steps"].items()[1].items()[kMicroseconds], 2000);
   EXPECT_EQ(page["left_out"], Value::Array());
   EXPECT_EQ(page["roles"], QuotedJson("['server','client']"));
@@ -88,8 +88,9 @@ TEST_F(IncidentTest, AFindingPointsToItsEntitysTimeline) {
   Move(8);
   const Value page = Data();
   EXPECT_EQ(page["verdict"], "fail");
-  EXPECT_EQ(RuleIn(page, "entity/not-spawned")["findings"],
-            QuotedJson("[{'entity':'8','records':[1],'message':'it moves unseen','timeline':0}]"));
+  EXPECT_EQ(RuleIn(page, "entity/not-spawned")["groups"], QuotedJson(R"([{'count': 1, 'findings': [{
+      'entity': '8', 'title': 'entity 8', 'records': [1], 'message': 'it moves unseen',
+      'timeline': 0}]}])"));
   EXPECT_EQ(page["timelines"].items()[0]["entity"], "8");
   EXPECT_THAT(StepsOf(page, "8"), ElementsAre("1 Move dropped"));
 }
@@ -134,20 +135,37 @@ TEST_F(IncidentTest, ALargeInputKeepsTheFindingsAndSaysWhatItLeftOut) {
   for (int i = 0; i < 5000; ++i) Move(7);  // Each names two entities.
   Spawn(7);
   const Value page = Data();
-  EXPECT_THAT(StepsOf(page, "8"), IsEmpty());
+  EXPECT_THAT(StepsOf(page, "8"), ElementsAre("1 Spawn applied"));
   EXPECT_EQ(StepsOf(page, "7").back(), "5002 Spawn applied");
   // Of the moves, 20 are beside each cited spawn, and 1000 are the allowance.
   EXPECT_EQ(page["left_out"],
-            Value::Array({"every entity that is neither in a finding nor asked for with --entity",
-                          "3960 steps of the timelines, marked where they were"}));
+            Value::Array({"3960 steps of the timelines, marked where they were"}));
+}
+
+TEST_F(IncidentTest, ALargeInputListsTheEntitiesThatHaveNoTimeline) {
+  for (int id = 1; id <= 600; ++id) Spawn(id);
+  for (int i = 0; i < 5000; ++i) Move(1);
+  script_.Send("server:s", "client:c", "Spawn", "{'id':601,'name':'ant'}");
+  const Value page = Data();
+  EXPECT_EQ(page["entities"]["list"].size(), 601);
+  EXPECT_THAT(StepsOf(page, "601"), ElementsAre("5600 Spawn applied"));
+  EXPECT_THAT(page["left_out"].items()[0].text(),
+              HasSubstr("timelines of 101 of the 601 entities"));
+}
+
+TEST_F(IncidentTest, AnIdThatIsGivenOutAgainHasATitleForEachEntity) {
+  for (const char* spawn : {"{'id':7,'name':'ant'}", "{'id':7,'name':'bee'}"}) {
+    script_.Send("server:s", "client:c", "Spawn", spawn);
+    Remove(7);
+  }
+  EXPECT_EQ(Data()["entities"]["list"], QuotedJson("[['7',['ant 7','bee 7'],[0,2]]]"));
 }
 
 TEST_F(IncidentTest, WithoutTimesTheChartHasABucketForEachRecord) {
   Spawn(7);
   Event("gap");
   Bytes("63");
-  EXPECT_EQ(Data()["chart"],
-            QuotedJson(R"json({'unit': 'records', 'span': 3, 'gaps': [0, 1, 0], 'types': [
+  EXPECT_EQ(Data()["chart"], QuotedJson(R"json({'unit': 'records', 'span': 3, 'types': [
       {'name': '(unknown)', 'counts': [0, 0, 1]},
       {'name': 'Spawn', 'counts': [1, 0, 0]}]})json"));
 }
@@ -169,8 +187,8 @@ TEST_F(IncidentTest, WithTimesTheChartRunsFromTheFirstRecordToTheLast) {
 TEST_F(IncidentTest, ARecordsDetailsTieEachFieldToItsBytes) {
   Bytes("04 07 00 00 00");
   EXPECT_EQ(Data()["records"]["0"], QuotedJson(R"({
-      'size': 5, 'hex': '0407000000', 'name': 'Remove', 'labels': [],
-      'fields': [['id', 0, 1, '4'], ['id', 1, 4, '7']]})"));
+      'size': 5, 'hex': '0407000000', 'name': 'Remove',
+      'fields': [['id', 0, 1, '4'], ['id', 1, 4, '7', ['7', false]]]})"));
 }
 
 TEST_F(IncidentTest, AMalformedRecordsDetailsSayWhy) {
@@ -181,7 +199,7 @@ TEST_F(IncidentTest, AMalformedRecordsDetailsSayWhy) {
 TEST_F(IncidentTest, ALongRecordsDetailsHaveOnlyItsStart) {
   script_.Line(fmt::format("{{'event':'raw','data':'{}'}}", std::string(10'000, 'a')));
   const Value details =
-      ParseJson(DetailRecords(protocols_, reopen_, {{0, Step::kCited}}, kMiB).value().json).value();
+      ParseJson(DetailRecords(protocols_, reopen_, {{0, 1}}, kMiB).value().json).value();
   EXPECT_EQ(details["0"]["size"], 5000);
   EXPECT_EQ(details["0"]["hex"].text().size(), 2 * 4096);
 }
@@ -190,10 +208,9 @@ TEST_F(IncidentTest, WhereRoomIsShortTheWeightiestRecordsGetIt) {
   Remove(7);
   Remove(8);
   const size_t room_for_one =
-      DetailRecords(protocols_, reopen_, {{0, Step::kCited}}, kMiB).value().json.size();
+      DetailRecords(protocols_, reopen_, {{0, 1}}, kMiB).value().json.size();
   const RecordDetails details =
-      DetailRecords(protocols_, reopen_, {{0, Step::kRoutine}, {1, Step::kCited}}, room_for_one)
-          .value();
+      DetailRecords(protocols_, reopen_, {{0, 0}, {1, 1}}, room_for_one).value();
   EXPECT_THAT(details.json, testing::StartsWith("{\"1\":"));
   EXPECT_EQ(details.left_out, 1);
 }
@@ -202,7 +219,8 @@ TEST_F(IncidentTest, TextFromTheTrafficCannotBecomeMarkup) {
   script_.Send("server:s", "client:</script><b>", "Spawn",
                R"({'id':7,'name':'</script><!--\u202e'})");
   const Value page = Data();
-  EXPECT_EQ(TimelineOf(page, "7")["title"], "</script><!--\\u202e");
+  EXPECT_EQ(page["entities"]["list"].items()[0].items()[1],
+            Value::Array({"</script><!--\\u202e 7"}));
   const std::string html = RenderPage(Page::kIncident, ToJson(page));
   EXPECT_THAT(html, Not(HasSubstr("</script><b>")));
   EXPECT_THAT(html, Not(HasSubstr("<!--")));
@@ -214,7 +232,7 @@ TEST_F(IncidentTest, TextFromTheTrafficCannotBecomeMarkup) {
 
 TEST(PageTest, SizeOnPageIsWhatTheDataAddsToThePage) {
   const std::string json = R"(["<a>", "<<", "/* script */", "/* style */"])";
-  for (const Page page : {Page::kIncident, Page::kCertificate}) {
+  for (const Page page : {Page::kIncident, Page::kCertificate, Page::kDiff}) {
     EXPECT_EQ(RenderPage(page, json).size() - RenderPage(page, "").size(), SizeOnPage(json));
     EXPECT_THAT(RenderPage(page, json), HasSubstr(R"("/* script */", "/* style */"])"));
   }
@@ -241,7 +259,9 @@ TEST(IncidentOfNebulaTest, AHandoverShowsAuthorityLeavingOneWorkerAndReachingAno
 }
 
 TEST(IncidentOfBedrockTest, AnEntityWithTwoIdsHasOneTimelineByEitherOfThem) {
-  const ProtocolList protocols = {{.codec = bedrock::GetCodec(), .states = &bedrock::kStateModel}};
+  const ProtocolList protocols = {{.codec = bedrock::GetCodec(),
+                                   .states = &bedrock::kStateModel,
+                                   .naming = &bedrock::GetNaming()}};
   Script script(protocols,
                 {.protocol = "bedrock", .version = bedrock::GetCodec().traits().reference_version});
   script.Send("server:s", "client:c", "AddActor", "{'unique_id':90,'runtime_id':5}");
@@ -252,7 +272,8 @@ TEST(IncidentOfBedrockTest, AnEntityWithTwoIdsHasOneTimelineByEitherOfThem) {
 
   const Value page = PageOf(protocols, script, {.entities = {90}});
   EXPECT_EQ(TimelineOf(page, "5")["alias"], "90");
-  EXPECT_EQ(page["records"]["1"]["labels"].size(), 1);
+  EXPECT_EQ(page["records"]["1"]["properties"], "name \"a\"");
+  EXPECT_EQ(page["stateless_nodes"], Value::Array({"server:s"}));
   EXPECT_EQ(TimelineOf(PageOf(protocols, script), "5")["steps"].size(), 3);
 }
 

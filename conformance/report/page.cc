@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "core/base/embedded_file.h"
@@ -15,17 +16,40 @@ namespace {
 
 std::string_view File(std::string_view name) {
   // In another workspace the paths start differently.
-  const auto is_it = [&](const EmbeddedFile& file) { return file.path.ends_with(name); };
+  const std::string ending = std::string("/").append(name);
+  const auto is_it = [&](const EmbeddedFile& file) { return file.path.ends_with(ending); };
   return std::ranges::find_if(PageFiles(), is_it)->text;
 }
 
-std::string ScriptOf(Page page) {
-  std::vector<std::string_view> names = {"dom.js", "certificate.js"};
-  if (page == Page::kIncident)
-    names = {"dom.js", "chart.js", "message.js", "timeline.js", "incident.js"};
-  std::string script;
-  for (const std::string_view name : names) script += File(name);
-  return script;
+std::vector<std::string_view> ScriptsOf(Page page) {
+  switch (page) {
+    case Page::kIncident:
+      return {"dom.js",   "message.js",  "losses.js",   "chart.js",    "steps.js",
+              "lanes.js", "timeline.js", "entities.js", "findings.js", "incident.js"};
+    case Page::kCertificate:
+      return {"dom.js", "outcomes.js", "certificate.js"};
+    case Page::kDiff:
+      return {"dom.js", "message.js", "runs.js", "diff.js"};
+  }
+  std::unreachable();
+}
+
+std::vector<std::string_view> StylesOf(Page page) {
+  switch (page) {
+    case Page::kIncident:
+      return {"page.css", "message.css", "incident.css"};
+    case Page::kCertificate:
+      return {"page.css", "certificate.css"};
+    case Page::kDiff:
+      return {"page.css", "message.css", "diff.css"};
+  }
+  std::unreachable();
+}
+
+std::string Joined(const std::vector<std::string_view>& names) {
+  std::string text;
+  for (const std::string_view name : names) text += File(name);
+  return text;
 }
 
 // In JSON a "<" occurs only inside strings, where this means the same.
@@ -52,9 +76,9 @@ std::string RenderPage(Page page, std::string_view json) {
     html.replace(html.find(mark), mark.size(), text);
   };
   // From the last mark to the first, so that none is looked for in what was filled in.
-  fill("/* script */", ScriptOf(page));
+  fill("/* script */", Joined(ScriptsOf(page)));
   fill("/* data */", WithoutTags(json));
-  fill("/* style */", File("page.css"));
+  fill("/* style */", Joined(StylesOf(page)));
   return html;
 }
 

@@ -6,8 +6,8 @@
 
 namespace wiretape {
 
-// Which script the page runs: that of `report`, or that of `certify`.
-enum class Page { kIncident, kCertificate };
+// Which script the page runs: that of `report`, of `certify` or of `diff`.
+enum class Page { kIncident, kCertificate, kDiff };
 
 // The whole HTML file. Its script finds `json`, which must be valid JSON, in the element "data". No
 // string in it can end that element.

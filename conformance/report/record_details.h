@@ -4,7 +4,6 @@
 #include <map>
 #include <string>
 
-#include "conformance/report/timeline.h"
 #include "core/protocol/protocol_list.h"
 #include "core/record/reopen.h"
 
@@ -20,9 +19,9 @@ struct RecordDetails {
 };
 
 // Reads the input once, and describes as many of the records as fit in `most_bytes` of a page.
-// Those of the greatest weight are taken first, and among equals the earliest.
+// `records` gives each one's rank. Those of the greatest are taken first, and among equals the
+// earliest.
 Result<RecordDetails> DetailRecords(const ProtocolList& protocols, Reopen reopen,
-                                    const std::map<uint64_t, Step::Weight>& records,
-                                    size_t most_bytes);
+                                    const std::map<uint64_t, int>& records, size_t most_bytes);
 
 }  // namespace wiretape

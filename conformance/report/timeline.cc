@@ -16,6 +16,14 @@ void Timeline::Observe(uint32_t node, const EntitySnapshot& snapshot, Step& step
   if (!snapshot.held) snapshots_.erase(node);
 }
 
+void Timeline::AddLoss(const Step& step) {
+  if (!recent_.empty() && recent_.back().loss) {
+    ++recent_.back().further_losses;
+  } else {
+    Add(step);
+  }
+}
+
 void Timeline::Add(Step step) {
   if (step.weight == Step::kCited) {
     for (Step& earlier : recent_) earlier.weight = std::max(earlier.weight, Step::kNear);

@@ -32,8 +32,9 @@ struct Step {
   int64_t time_ns = 0;
   uint32_t from = 0;
   uint32_t to = 0;
-  std::string_view name;  // Of the message or the event.
-  bool is_loss = false;   // Traffic is missing here.
+  std::string_view name;         // Of the message or the event.
+  std::optional<uint32_t> loss;  // Its index in the LossList, if traffic is missing here.
+  uint32_t further_losses = 0;   // Those that follow it before the next step.
   bool sequenced = false;
   bool of_another = false;           // The message names other entities only.
   std::optional<Decision> decision;  // What the receiver did with it.
@@ -64,6 +65,9 @@ class Timeline {
   // Whether that node, or any, held the entity when it was last observed.
   bool IsHeldAt(uint32_t node) const { return snapshots_.contains(node); }
   bool is_held() const { return !snapshots_.empty(); }
+
+  // Several losses in a row make one step.
+  void AddLoss(const Step& step);
 
   void Add(Step step);
   void Finish();

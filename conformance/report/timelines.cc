@@ -4,35 +4,17 @@
 #include <array>
 #include <utility>
 
+#include "conformance/report/page.h"
 #include "core/base/text.h"
+#include "core/value/json.h"
 
 namespace wiretape {
 namespace {
 
 // A finding about no entity is shown with this many records on each side of those that it cites.
 constexpr uint64_t kRecordsAround = 5;
-constexpr size_t kLongestTitle = 200;
-
-// Looking for a title is slow, and an entity whose first few changes give none has none.
-constexpr int kMostTitleAttempts = 3;
 
 constexpr int64_t kMicrosecond = 1000;
-
-// Other losses leave their bytes in the trace. These say only that something is gone.
-bool IsMissingTraffic(RecordKind kind) {
-  return IsLoss(kind) && !HoldsWireBytes(kind) && kind != RecordKind::kInvalid;
-}
-
-// What a spawn calls its entity, if anything.
-std::string TitleIn(const Codec& codec, const Record& record) {
-  const Value fields = codec.Inspect(record.context(), record.payload).fields;
-  for (const std::string_view name : codec.traits().title_fields) {
-    const Value& field = fields[name];
-    if (field.is_number()) return fmt::format("{} {}", name, field.integer());
-    if (!field.text().empty()) return Printable(field.text().substr(0, kLongestTitle));
-  }
-  return "";
-}
 
 }  // namespace
 
@@ -60,10 +42,16 @@ size_t Timelines::Follow(const Finding& finding, size_t allowance) {
   return index;
 }
 
-const Message* Timelines::Add(const Record& record) {
+void Timelines::FollowIfRoom(EntityId entity, size_t allowance) {
+  if (index_of_entity_.contains(entity)) return;
+  const size_t index = Follow(entity, allowance);
+  followed_[index].is_optional = true;
+}
+
+const Message* Timelines::Add(const Record& record, std::optional<LossList::Found> loss) {
   const std::span<const NodeDecision> decisions = replayer_.Apply(record);
   const Message* message = replayer_.message();
-  if (IsMissingTraffic(record.kind)) AddLossStep(record);
+  if (loss && (loss->is_new || !HoldsWireBytes(record.kind))) AddLossStep(record, loss->index);
   if (record.is_stand_in() || followed_.empty()) return message;
 
   const auto add_step_for = [&](EntityId entity) {
@@ -98,23 +86,21 @@ const Message* Timelines::Add(const Record& record) {
   return message;
 }
 
-void Timelines::AddLossStep(const Record& record) {
+void Timelines::AddLossStep(const Record& record, size_t loss) {
   const bool concerns_all = record.link->id == NoLink().id;
   const Step step{.record = record.number,
                   .time_ns = record.time_ns,
                   .from = Intern(record.from().Label()),
                   .to = Intern(record.to().Label()),
-                  .name = Name(RecordKind::kGap),
-                  .is_loss = true,
+                  .name = Name(record.kind),
+                  .loss = loss,
                   .weight = Step::kChange};
   for (Followed& subject : followed_) {
     Timeline& timeline = subject.timeline;
     const bool may_concern = concerns_all
                                  ? timeline.is_held()
                                  : timeline.IsHeldAt(step.from) || timeline.IsHeldAt(step.to);
-    if (!may_concern || subject.ends_in_loss) continue;
-    subject.ends_in_loss = true;
-    timeline.Add(step);
+    if (may_concern) timeline.AddLoss(step);
   }
 }
 
@@ -143,7 +129,6 @@ void Timelines::AddStep(size_t index, const Record& record, std::span<const Node
             .from = Intern(labels[0]),
             .to = Intern(labels[1]),
             .name = message != nullptr ? message->name() : Name(record.kind),
-            .is_loss = record.kind == RecordKind::kGap,
             .sequenced = record.delivery == Delivery::kSequenced};
   const auto [first, end] = wanted_records_.equal_range(record.number);
   for (auto wanted = first; wanted != end; ++wanted) {
@@ -153,19 +138,15 @@ void Timelines::AddStep(size_t index, const Record& record, std::span<const Node
   for (int side = 0; subject.entity && side < 2; ++side) {
     const EntitySnapshot snapshot = replayer_.SnapshotAt(labels[side], *subject.entity);
     subject.timeline.Observe(side == 0 ? step.from : step.to, snapshot, step);
+    if (!replayer_.HasState(labels[side]) && !decisions.empty())
+      stateless_nodes_.insert(labels[side]);
     // With epochs, each change of carrier has a message of the entity's own.
     if (!snapshot.epoch && (snapshot.vehicle || snapshot.rider))
       subject.has_ridden_or_carried = true;
   }
   if (when == When::kIfChanged && step.after.empty()) return;
   subject.last_record = record.number;
-  subject.ends_in_loss = false;
   if (subject.codec == nullptr) subject.codec = protocols_.CodecOf(*record.link);
-  if (subject.title.empty() && subject.titles_tried < kMostTitleAttempts && !step.after.empty()) {
-    ++subject.titles_tried;
-    if (message != nullptr && message->Names(*subject.entity))
-      subject.title = TitleIn(*protocols_.CodecOf(*record.link), record);
-  }
 
   step.of_another = step.weight == Step::kCited && subject.entity && message != nullptr &&
                     !message->entities.empty() && !message->Names(*subject.entity) &&
@@ -202,21 +183,33 @@ void Timelines::AddDecisions(Followed& subject, Step step,
   }
 }
 
-uint64_t Timelines::Finish() {
+uint64_t Timelines::skipped() const {
   uint64_t skipped = 0;
-  for (Followed& subject : followed_) {
-    subject.timeline.Finish();
+  for (const Followed& subject : followed_) {
     skipped += subject.timeline.skipped_at_the_end();
     for (const Step& step : subject.timeline.steps()) skipped += step.skipped;
   }
   return skipped;
 }
 
-std::map<uint64_t, Step::Weight> Timelines::Records() const {
-  std::map<uint64_t, Step::Weight> records;
+std::vector<EntityId> Timelines::Entities() const {
+  std::vector<EntityId> entities;
   for (const Followed& subject : followed_) {
-    for (const Step& step : subject.timeline.steps())
-      records[step.record] = std::max(records[step.record], step.weight);
+    if (subject.entity && !subject.timeline.steps().empty()) entities.push_back(*subject.entity);
+  }
+  return entities;
+}
+
+std::map<uint64_t, int> Timelines::Records() const {
+  std::map<uint64_t, int> records;
+  for (const Followed& subject : followed_) {
+    for (const Step& step : subject.timeline.steps()) {
+      if (step.loss) continue;
+      // What nobody asked for ranks below all else.
+      const int rank = subject.is_optional ? std::min(step.weight, Step::kChange)
+                                           : Step::kChange + 1 + step.weight;
+      records[step.record] = std::max(records[step.record], rank);
+    }
   }
   return records;
 }
@@ -257,31 +250,43 @@ Value Timelines::StepJson(const Followed& subject, const Step& step,
       {step.record, Elapsed(origin_ns, step.time_ns) / kMicrosecond, Intern(labels[step.from]),
        Intern(labels[step.to]),
        Intern(std::string(step.name) + (step.of_another ? " of another entity" : "")),
-       step.is_loss ? 1 : 0, step.sequenced ? 1 : 0, EpochValue(decision.epoch),
+       step.loss ? Value::Array({*step.loss, step.further_losses}) : Value(0),
+       step.sequenced ? 1 : 0, EpochValue(decision.epoch),
        Intern(std::string(step.decision ? Name(decision.effect) : "")),
        Intern(std::string(decision.reason)), step.skipped, snapshots(step.before),
        snapshots(step.after)});
 }
 
-void Timelines::AddTo(Value& page, int64_t origin_ns) {
+Value Timelines::TimelineJson(const Followed& subject, std::span<const std::string> labels,
+                              int64_t origin_ns) {
+  const auto name_of = [&](std::optional<EntityId> id) {
+    if (!id) return Value();
+    return Value(subject.codec != nullptr ? subject.codec->EntityName(*id) : std::to_string(*id));
+  };
+  Value timeline = Value::Object({{"entity", name_of(subject.entity)},
+                                  {"alias", name_of(subject.alias)},
+                                  {"skipped", subject.timeline.skipped_at_the_end()}});
+  Value& steps = timeline.Add("steps", Value::Array());
+  for (const Step& step : subject.timeline.steps())
+    steps.Push(StepJson(subject, step, labels, origin_ns));
+  return timeline;
+}
+
+void Timelines::FinishInto(Value& page, int64_t origin_ns, size_t spare_bytes) {
   // The table holds the label of every node seen. It starts afresh, so that the page gets only the
   // strings of steps that were kept.
-  std::vector<std::string> labels = TakeStrings();
+  const std::vector<std::string> labels = TakeStrings();
   Value timelines = Value::Array();
-  for (const Followed& subject : followed_) {
-    const auto name_of = [&](std::optional<EntityId> id) {
-      if (!id) return Value();
-      return Value(subject.codec != nullptr ? subject.codec->EntityName(*id) : std::to_string(*id));
-    };
-    Value steps = Value::Array();
-    for (const Step& step : subject.timeline.steps())
-      steps.Push(StepJson(subject, step, labels, origin_ns));
-    Value& timeline =
-        timelines.Push(Value::Object({{"entity", name_of(subject.entity)},
-                                      {"alias", name_of(subject.alias)},
-                                      {"title", subject.title},
-                                      {"skipped", subject.timeline.skipped_at_the_end()}}));
-    timeline.Add("steps", std::move(steps));
+  size_t optional_bytes = 0;
+  for (Followed& subject : followed_) {
+    subject.timeline.Finish();
+    if (subject.is_optional && optional_bytes > spare_bytes) subject.timeline = Timeline(0);
+    const Value& added = timelines.Push(TimelineJson(subject, labels, origin_ns));
+    if (subject.is_optional) optional_bytes += SizeOnPage(ToJson(added));
+  }
+  Value& stateless = page.Add("stateless_nodes", Value::Array());
+  for (const std::string& label : stateless_nodes_) {
+    if (strings_.contains(label)) stateless.Push(Printable(label));
   }
   page.Add("timelines", std::move(timelines));
   page.Add("words", Value::ArrayOf(TakeStrings()));

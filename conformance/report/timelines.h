@@ -3,19 +3,21 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
 #include "conformance/check/findings.h"
+#include "conformance/report/loss_list.h"
 #include "conformance/report/timeline.h"
 #include "replayer/replayer.h"
 
 namespace wiretape {
 
-// Call Follow for all that is wanted, then Add for each record in order, then Finish. After that
-// the results can be read, with AddTo last.
+// Call Follow for all that is wanted, then Add for each record in order, then FinishInto. After
+// that the results can be read.
 class Timelines {
  public:
   explicit Timelines(const ProtocolList& protocols) : protocols_(protocols), replayer_(protocols) {}
@@ -28,23 +30,30 @@ class Timelines {
   // timeline of the records around its own.
   size_t Follow(const Finding& finding, size_t allowance);
 
-  // Returns the record's message if it is one. That lasts until the next call.
-  const Message* Add(const Record& record);
+  // The same, for an entity that nobody asked for. Its timeline is dropped if room is short.
+  void FollowIfRoom(EntityId entity, size_t allowance);
 
-  // Returns how many steps were left out.
-  uint64_t Finish();
+  // Returns the record's message if it is one. That lasts until the next call. `loss` is the one
+  // that the record belongs to.
+  const Message* Add(const Record& record, std::optional<LossList::Found> loss);
+
+  // Adds "timelines", and "words", the table of strings that their steps refer to by index. Times
+  // count from `origin_ns`. The timelines of FollowIfRoom get at most `spare_bytes` of the page.
+  void FinishInto(Value& page, int64_t origin_ns, size_t spare_bytes);
+
+  // How many steps the page's timelines leave out.
+  uint64_t skipped() const;
+
+  // Those that have a timeline on the page.
+  std::vector<EntityId> Entities() const;
 
   // The entity must be one that is followed.
   bool HasSteps(EntityId entity) const {
     return !followed_[index_of_entity_.at(entity)].timeline.steps().empty();
   }
 
-  // The records of the steps, each with its greatest weight.
-  std::map<uint64_t, Step::Weight> Records() const;
-
-  // Adds "timelines", and "words", the table of strings that their steps refer to by index. Times
-  // count from `origin_ns`.
-  void AddTo(Value& page, int64_t origin_ns);
+  // The records of the steps, each with its greatest rank for DetailRecords.
+  std::map<uint64_t, int> Records() const;
 
  private:
   // A timeline, and what it is about.
@@ -53,9 +62,7 @@ class Timelines {
     std::optional<EntityId> entity;
     std::optional<EntityId> alias;  // Its other id, in a protocol that gives it two.
     const Codec* codec = nullptr;   // Null until it has a step.
-    std::string title;              // What its spawn calls it.
-    int titles_tried = 0;
-    bool ends_in_loss = false;  // Several losses in a row make one step.
+    bool is_optional = false;
     bool has_ridden_or_carried = false;
     uint64_t last_record = UINT64_MAX;  // A record may name it twice, and is still added once.
   };
@@ -67,13 +74,16 @@ class Timelines {
 
   enum class When { kAlways, kIfChanged };
 
-  void AddLossStep(const Record& record);
+  void AddLossStep(const Record& record, size_t loss);
   void AddStep(size_t index, const Record& record, std::span<const NodeDecision> decisions,
                When when);
   void AddDecisions(Followed& subject, Step step, std::span<const NodeDecision> decisions);
   void LearnAlias(EntityAlias ids);
   Value StepJson(const Followed& subject, const Step& step, std::span<const std::string> labels,
                  int64_t origin_ns);
+
+  Value TimelineJson(const Followed& subject, std::span<const std::string> labels,
+                     int64_t origin_ns);
 
   // The index of the text in the table of strings, to which it is added if it is new.
   uint32_t Intern(const std::string& text);
@@ -87,6 +97,7 @@ class Timelines {
   // By record number: the timelines that cite it, or have it as a neighbour.
   std::multimap<uint64_t, WantedRecord> wanted_records_;
   std::unordered_map<std::string, uint32_t> strings_;
+  std::set<std::string> stateless_nodes_;  // Those that were seen to have no state.
 };
 
 }  // namespace wiretape

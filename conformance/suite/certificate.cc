@@ -132,12 +132,12 @@ std::string Certificate::Rerun(size_t index) const {
   return fmt::format("{} --filter '{}'", terms_.command, cases_[index].name);
 }
 
-std::string Certificate::FailureText(size_t index) const {
+std::string Certificate::FailureText(size_t index, Palette palette) const {
   const CaseResult& result = run_.results[index];
-  std::string text =
-      fmt::format("{} {}\n  {}\n",
-                  cases_[index].grade.level == Level::kRequired ? "FAILED" : "recommended, failed:",
-                  cases_[index].name, result.why);
+  const std::string heading = cases_[index].grade.level == Level::kRequired
+                                  ? palette.Paint(Tone::kBad, "FAILED")
+                                  : palette.Paint(Tone::kDoubt, "recommended, failed:");
+  std::string text = fmt::format("{} {}\n  {}\n", heading, cases_[index].name, result.why);
   if (const Grade& grade = cases_[index].grade; grade.level == Level::kRecommended)
     text += fmt::format("  only recommended, as {}; {}\n", grade.reason, InWords(grade.own_result));
   for (const Value& request : result.input.items())
@@ -146,13 +146,13 @@ std::string Certificate::FailureText(size_t index) const {
                             Shortened(result.expected), Shortened(result.actual), Rerun(index));
 }
 
-std::string Certificate::Text() const {
+std::string Certificate::Text(Palette palette) const {
   std::string text;
   size_t failures = 0;
   for (const Category wanted : {kFailed, kRecommendedFailed}) {
     for (size_t i = 0; i < cases_.size(); ++i) {
       if (categories_[i] != wanted) continue;
-      if (failures < kMostShown) text += FailureText(i) + "\n";
+      if (failures < kMostShown) text += FailureText(i, palette) + "\n";
       ++failures;
     }
   }
@@ -162,9 +162,11 @@ std::string Certificate::Text() const {
   for (size_t i = 0; i < kCategoryCount; ++i) {
     if (counts_[i] > 0) counts.push_back(fmt::format("{} {}", counts_[i], kCategoryNames[i]));
   }
+  Tone tone = passed() ? Tone::kDoubt : Tone::kBad;
+  if (certified()) tone = Tone::kGood;
   return text + fmt::format("suite {} ({}), seed {}: {}: {}\n{}: {}\n", kSuiteVersion,
                             terms_.digest, terms_.seed, Count(cases_.size(), "case"), Join(counts),
-                            terms_.scope.name, Verdict());
+                            terms_.scope.name, palette.Paint(tone, Verdict()));
 }
 
 Value Certificate::CountsJson(const Counts& counts) {

@@ -9,6 +9,7 @@
 
 #include "conformance/report/junit.h"
 #include "conformance/suite/runner.h"
+#include "core/base/palette.h"
 
 namespace wiretape {
 
@@ -45,7 +46,7 @@ class Certificate {
 
   // The first few failures, each with the command that reruns it, and then the counts and the
   // verdict.
-  std::string Text() const;
+  std::string Text(Palette palette = {}) const;
 
   // What `certify --json` prints. It lists every case that failed, was skipped or was waived.
   Value Json() const;
@@ -83,7 +84,7 @@ class Certificate {
   Value Summary() const;
   Value Entry(size_t index) const;
   std::string Verdict() const;
-  std::string FailureText(size_t index) const;
+  std::string FailureText(size_t index, Palette palette = {}) const;
   std::string Rerun(size_t index) const;
 
   Terms terms_;

@@ -14,10 +14,12 @@ wiretape_library(
     hdrs = [
         "arena.h",
         "bytes.h",
+        "cut_short.h",
         "embedded_file.h",
         "function_ref.h",
         "hash.h",
         "near_miss.h",
+        "palette.h",
         "random.h",
         "recent_map.h",
         "result.h",

@@ -34,18 +34,38 @@ wiretape_library(
         "//core/codec",
         "//core/minecraft",
         "//core/schema",
-        "//core/value",
         "//core/wire",
+    ],
+)
+
+wiretape_library(
+    name = "naming",
+    srcs = [
+        "naming.cc",
+    ],
+    hdrs = [
+        "naming.h",
+    ],
+    deps = [
+        ":bedrock",
+        "//core/base",
+        "//core/minecraft:naming",
+        "//core/names",
     ],
 )
 
 wiretape_test(
     name = "bedrock_test",
-    srcs = ["codec_test.cc"],
+    srcs = [
+        "codec_test.cc",
+        "naming_test.cc",
+    ],
     data = ["//corpora:vectors"],
     deps = [
         ":bedrock",
+        ":naming",
         "//core/minecraft:library_vectors",
+        "//core/names:named_traffic",
         "//core/testing",
         "//core/value",
     ],

@@ -10,7 +10,6 @@
 
 #include "core/base/arena.h"
 #include "core/bedrock/codings.h"
-#include "core/bedrock/names.h"
 
 namespace wiretape::bedrock {
 
@@ -96,9 +95,6 @@ template <typename Io>
     io.Require(again == m.type, "the two copies of the type differ");
   }
   DescribeValue(io, m);
-  io.Label("means", [&] {
-    return LabelOf(m.key, m.type == DataEntry::kInt64 ? std::optional(m.integer) : std::nullopt);
-  });
 }
 
 }  // namespace wiretape::bedrock

@@ -113,14 +113,6 @@ TEST(BedrockCodecTest, NbtNests512DeepAndNoDeeper) {
   EXPECT_EQ(outcome_at(513), Outcome::kMalformed);
 }
 
-TEST(BedrockCodecTest, LabelsNameKeysAndFlags) {
-  const Buffer packet = FromHex("2701 02 0007070c 0701012b01 000000").value();
-  const std::string shown =
-      Summarize(GetCodec().Inspect({2208}, packet, Codec::Detail::kLabels).fields);
-  EXPECT_THAT(shown, testing::HasSubstr("flags:sneaking|riding"));
-  EXPECT_THAT(shown, testing::HasSubstr("air_supply"));
-}
-
 TEST(BedrockCodecTest, ALinkIsAboutItsVehicleAndAlsoNamesItsRider) {
   const Buffer packet = FromHex("29 03 0e 01 00 00 00000000").value();
   Arena arena;

@@ -1,18 +1,11 @@
 #include "core/bedrock/names.h"
 
-#include <array>
-#include <string>
-#include <utility>
 #include <vector>
 
 #include "core/base/text.h"
-#include "core/minecraft/flag_names.h"
 
 namespace wiretape::bedrock {
 namespace {
-
-constexpr uint32_t kFlagsKey = 0;
-constexpr uint32_t kMoreFlagsKey = 92;
 
 constexpr std::string_view kKeys =
     "flags health variant color_index name owner target air_supply effect_color effect_ambience "
@@ -72,12 +65,9 @@ std::string_view KeyName(uint32_t key) {
   return key < kNames.size() ? kNames[key] : "";
 }
 
-Value LabelOf(uint32_t key, std::optional<int64_t> word) {
+std::span<const std::string_view> FlagNames() {
   static const std::vector<std::string_view> kNames = Split(kFlags, ' ');
-  std::string label(KeyName(key));
-  if (word && (key == kFlagsKey || key == kMoreFlagsKey))
-    label += ":" + minecraft::FlagNames(*word, kNames, key == kFlagsKey ? 0 : 64);
-  return minecraft::LabelValue(std::move(label));
+  return kNames;
 }
 
 }  // namespace wiretape::bedrock

@@ -2,17 +2,15 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <span>
 #include <string_view>
-
-#include "core/value/value.h"
 
 namespace wiretape::bedrock {
 
 // Empty for an unknown key.
 std::string_view KeyName(uint32_t key);
 
-// The key's name and, if `word` is one of the words of flags, the names of those that are set.
-Value LabelOf(uint32_t key, std::optional<int64_t> word);
+// By number. The key `flags` holds the first 64, and `flags_2` the rest.
+std::span<const std::string_view> FlagNames();
 
 }  // namespace wiretape::bedrock

@@ -29,13 +29,33 @@ wiretape_library(
     ],
 )
 
+wiretape_library(
+    name = "naming",
+    srcs = [
+        "naming.cc",
+    ],
+    hdrs = [
+        "naming.h",
+    ],
+    deps = [
+        ":beta",
+        "//core/minecraft:naming",
+        "//core/names",
+    ],
+)
+
 wiretape_test(
     name = "beta_test",
-    srcs = ["codec_test.cc"],
+    srcs = [
+        "codec_test.cc",
+        "naming_test.cc",
+    ],
     data = ["//corpora:vectors"],
     deps = [
         ":beta",
+        ":naming",
         "//core/minecraft:library_vectors",
+        "//core/names:named_traffic",
         "//core/testing",
     ],
 )

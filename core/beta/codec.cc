@@ -1,13 +1,11 @@
 #include "core/beta/codec.h"
 
-#include <array>
 #include <deque>
 #include <span>
 
 #include "core/base/embedded_file.h"
 #include "core/beta/meanings.h"
 #include "core/beta/packet_fields.h"
-#include "core/minecraft/flag_names.h"
 #include "core/minecraft/natives.h"
 #include "core/minecraft/nbt.h"
 #include "core/minecraft/traits.h"
@@ -19,14 +17,6 @@ std::span<const EmbeddedFile> BetaLayouts();
 
 namespace wiretape::beta {
 namespace {
-
-constexpr auto kFlags = std::to_array<std::string_view>({"burning", "sneaking", "riding"});
-
-Value LabelOf(const minecraft::MetadataEntry& entry) {
-  if (entry.index != 0) return {};
-  return minecraft::LabelValue("flags:" +
-                               minecraft::FlagNames(entry.value.integer() & 0xff, kFlags));
-}
 
 MessageMark MarkOfPacket(Id id) {
   switch (id) {
@@ -77,14 +67,6 @@ class BetaCodec : public schema::SchemaCodec {
     type.mark = MarkOfPacket(static_cast<Id>(type.id));
     type.handles =
         &handles_.emplace_back(BindPacket(static_cast<Id>(type.id), context.from_client, fields));
-  }
-
-  schema::Labeller LabellerFor(std::string_view name, schema::Binder& fields) const override {
-    if (name != "MetadataEntry") return {};
-    return [entry = minecraft::MetadataEntryFields(fields)](const schema::Node& node,
-                                                            const schema::Slot& slot) {
-      return LabelOf(entry.Read({node, slot}));
-    };
   }
 
   mutable std::deque<PacketFields> handles_;

@@ -88,12 +88,5 @@ TEST_F(BetaCodecTest, NeitherLightningNorAClientChangesAnEntity) {
   EXPECT_EQ(FieldsOf<EntityFields>(Decode("12 00000007 01", /*from_client=*/true)), nullptr);
 }
 
-TEST_F(BetaCodecTest, LabelsNameTheFlags) {
-  const Inspection inspection =
-      GetCodec().Inspect({kOnlyVersion}, Bytes("28 00000007 0006 0106 7f"), Codec::Detail::kLabels);
-  EXPECT_EQ(inspection.fields["metadata"].items()[0]["means"], Value("flags:sneaking|riding"));
-  EXPECT_EQ(inspection.fields["metadata"].items()[1].Find("means"), nullptr);
-}
-
 }  // namespace
 }  // namespace wiretape::beta

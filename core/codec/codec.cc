@@ -262,8 +262,7 @@ Inspection Codec::InspectHeader(Context context, ByteView bytes, uint32_t id, De
   Arena arena;
   Reader reader(context, bytes, arena);
   StartAgain(reader, bytes);
-  Inspector inspector(context, reader, detail == Detail::kSpans ? &inspection.spans : nullptr,
-                      /*with_labels=*/false);
+  Inspector inspector(context, reader, detail == Detail::kSpans ? &inspection.spans : nullptr);
   header->visit(inspector, header->New(arena));
   if (reader.in().failed()) {
     inspection.outcome = reader.in().outcome();
@@ -303,8 +302,7 @@ Inspection Codec::InspectOne(Context context, ByteView bytes, Detail detail) con
     return inspection;
   }
 
-  Inspector inspector(context, reader, with_spans ? &inspection.spans : nullptr,
-                      detail != Detail::kFields);
+  Inspector inspector(context, reader, with_spans ? &inspection.spans : nullptr);
   inspector.NoticeProblem();
   const ByteView after_id = in.rest();
   if (inspection.type->is_on_trust) reader.Trust();

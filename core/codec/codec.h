@@ -82,8 +82,8 @@ class Codec {
     bool is_framed_by_layouts = false;  // No reader can skip a message that it does not know.
   };
 
-  // Each includes the one before. Labels name keys and flags, for people.
-  enum class Detail { kFields, kLabels, kSpans };
+  // Spans say where each field lies, and come with the fields.
+  enum class Detail { kFields, kSpans };
 
   explicit Codec(Traits traits) : traits_(std::move(traits)) {}
   virtual ~Codec() = default;

@@ -19,16 +19,16 @@ wiretape_library(
     srcs = [
         "codec.cc",
         "entity_kinds.cc",
-        "labels.cc",
         "meanings.h",
         "packet_fields.cc",
+        "plain_text.cc",
         "players.cc",
     ],
     hdrs = [
         "codec.h",
         "entity_kinds.h",
-        "labels.h",
         "packet_fields.h",
+        "plain_text.h",
         "players.h",
     ],
     deps = [
@@ -42,16 +42,36 @@ wiretape_library(
     ],
 )
 
+wiretape_library(
+    name = "naming",
+    srcs = [
+        "naming.cc",
+    ],
+    hdrs = [
+        "naming.h",
+    ],
+    deps = [
+        ":java",
+        "//core/base",
+        "//core/minecraft:naming",
+        "//core/names",
+        "//core/value",
+    ],
+)
+
 wiretape_test(
     name = "java_test",
     srcs = [
         "codec_test.cc",
+        "naming_test.cc",
         "packet_fields_test.cc",
     ],
     data = ["//corpora:vectors"],
     deps = [
         ":java",
+        ":naming",
         "//core/minecraft:library_vectors",
+        "//core/names:named_traffic",
         "//core/testing",
         "//core/value",
     ],

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "core/base/embedded_file.h"
-#include "core/java/labels.h"
 #include "core/java/meanings.h"
 #include "core/java/packet_fields.h"
 #include "core/java/players.h"
@@ -123,10 +122,6 @@ class JavaCodec : public schema::SchemaCodec {
     type.holds_secrets = type.holds_secrets || kind == Kind::kHandshake;
     if (kind != Kind::kOther)
       type.handles = &handles_.emplace_back(BindPacket(kind, context.version, fields));
-  }
-
-  schema::Labeller LabellerFor(std::string_view name, schema::Binder& fields) const override {
-    return java::LabellerFor(name, fields);
   }
 
   mutable std::deque<PacketFields> handles_;

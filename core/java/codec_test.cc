@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "core/java/entity_kinds.h"
-#include "core/java/labels.h"
+#include "core/java/plain_text.h"
 #include "core/minecraft/library_vectors.h"
 #include "core/testing/vectors.h"
 #include "core/value/summary.h"
@@ -149,14 +149,6 @@ TEST(JavaCodecTest, AnUnknownItemComponentIsOpaqueAndAnUnknownTypeIsMalformed) {
   EXPECT_EQ(item.fields["metadata"].items()[0]["value"], Value(5));
   EXPECT_EQ(GetCodec().Inspect({769}, FromHex("5d01 0063 05 ff").value()).outcome,
             Outcome::kMalformed);
-}
-
-TEST(JavaCodecTest, LabelsNameFlagsAndPoses) {
-  const Buffer packet = FromHex("5d01 000042 061505 ff").value();
-  const std::string shown =
-      Summarize(GetCodec().Inspect({769}, packet, Codec::Detail::kLabels).fields);
-  EXPECT_THAT(shown, testing::HasSubstr("flags:crouching|glowing"));
-  EXPECT_THAT(shown, testing::HasSubstr("pose:crouching"));
 }
 
 }  // namespace

@@ -38,12 +38,9 @@ Value RecordToLine(const Record& record) {
   return line;
 }
 
-Value DecodedLine(const ProtocolList& protocols, const Record& record, GameValues* game) {
+Value DecodedLine(const ProtocolList& protocols, const Record& record) {
   Value line = RecordToLine(record);
-  if (!record.is_message()) return line;
-  Inspection inspection = InspectRecord(protocols, record);
-  if (game != nullptr) game->AddTo(record, inspection);
-  AddInspection(inspection, line);
+  if (record.is_message()) AddInspection(InspectRecord(protocols, record), line);
   return line;
 }
 

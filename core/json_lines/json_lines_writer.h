@@ -2,7 +2,6 @@
 #pragma once
 
 #include "core/codec/codec.h"
-#include "core/protocol/game_values.h"
 #include "core/protocol/protocol_list.h"
 #include "core/record/record.h"
 #include "core/value/value.h"
@@ -12,8 +11,8 @@ namespace wiretape {
 // Everything that JsonLinesReader needs to make the same record.
 Value RecordToLine(const Record& record);
 
-// The same, with what the codec makes of a message, and `game` of its blobs.
-Value DecodedLine(const ProtocolList& protocols, const Record& record, GameValues* game = nullptr);
+// The same, with what the codec makes of a message.
+Value DecodedLine(const ProtocolList& protocols, const Record& record);
 
 // Adds `message`, `status`, `fields` and what goes with them.
 void AddInspection(const Inspection& inspection, Value& line);

@@ -11,7 +11,6 @@ wiretape_library(
     ],
     hdrs = [
         "entity_fields.h",
-        "flag_names.h",
         "java_codings.h",
         "natives.h",
         "nbt.h",
@@ -37,6 +36,21 @@ wiretape_library(
         "//core/testing",
         "//core/value",
         "//third_party:gtest",
+    ],
+)
+
+wiretape_library(
+    name = "naming",
+    srcs = [
+        "naming.cc",
+    ],
+    hdrs = [
+        "naming.h",
+    ],
+    deps = [
+        "//core/base",
+        "//core/names",
+        "//core/value",
     ],
 )
 

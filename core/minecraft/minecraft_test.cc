@@ -3,7 +3,6 @@
 #include <gmock/gmock.h>
 
 #include "core/minecraft/entity_fields.h"
-#include "core/minecraft/flag_names.h"
 #include "core/minecraft/natives.h"
 #include "core/schema/schema_codec.h"
 #include "core/testing/script.h"
@@ -199,13 +198,6 @@ TEST_F(MinecraftTest, MetadataComesInWireOrder) {
     entries.push_back(fmt::format("{} {} {}", entry.index, entry.type, entry.value.integer()));
   });
   EXPECT_THAT(entries, ElementsAre("9 short 5", "3 byte -1"));
-}
-
-TEST(FlagNamesTest, ABitWithoutANameHasItsNumber) {
-  constexpr auto kNames = std::to_array<std::string_view>({"a", "", "c"});
-  EXPECT_EQ(FlagNames(0b1111, kNames), "a|bit1|c|bit3");
-  EXPECT_EQ(FlagNames(1 | uint64_t{1} << 63, kNames, 2), "c|bit65");
-  EXPECT_EQ(FlagNames(0, kNames), "none");
 }
 
 }  // namespace

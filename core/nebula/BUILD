@@ -64,17 +64,36 @@ wiretape_library(
     ],
 )
 
+wiretape_library(
+    name = "naming",
+    srcs = [
+        "naming.cc",
+    ],
+    hdrs = [
+        "naming.h",
+    ],
+    deps = [
+        ":nebula",
+        "//core/names",
+        "//core/protocol",
+        "//core/value",
+    ],
+)
+
 wiretape_test(
     name = "nebula_test",
     srcs = [
         "codec_test.cc",
         "game_layouts_test.cc",
         "messages_test.cc",
+        "naming_test.cc",
     ],
     data = ["//corpora:vectors"],
     deps = [
         ":game_layouts",
+        ":naming",
         ":nebula",
+        "//core/names:named_traffic",
         "//core/testing",
     ],
 )

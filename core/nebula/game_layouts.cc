@@ -86,6 +86,11 @@ void GameLayouts::NoteKind(const Message& unit, KindsOfEntities& kinds) const {
   if (const Spawn* spawn = SpawnIn(unit)) kinds[spawn->net_id] = spawn->prefab_id;
 }
 
+std::string_view GameLayouts::NameOfKind(uint32_t prefab) const {
+  const auto found = prefabs_.find(prefab);
+  return found != prefabs_.end() ? found->second.name : "";
+}
+
 std::optional<LaidOutBlob> GameLayouts::Variables(uint32_t prefab, ByteView bytes) const {
   const auto found = prefabs_.find(prefab);
   if (found == prefabs_.end() || bytes.empty()) return std::nullopt;

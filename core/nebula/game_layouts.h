@@ -28,6 +28,7 @@ class GameLayouts final : public BlobLayouts {
 
   void NoteKind(const Message& unit, KindsOfEntities& kinds) const override;
   std::optional<LaidOutBlob> BlobIn(const Message& unit, KindsOfEntities& kinds) const override;
+  std::string_view NameOfKind(uint32_t prefab) const override;
 
   size_t compiled_bytes() const { return programs_.front().bytes; }
 

@@ -10,7 +10,7 @@ Value ValuesIn(const LaidOutBlob& blob) {
   Arena arena;
   Reader reader({}, blob.bytes, arena);
   reader.LimitValues(MaxLoadedValues(blob.bytes.size()));
-  Inspector inspector({}, reader, nullptr, /*with_labels=*/false);
+  Inspector inspector({}, reader, nullptr);
   blob.layout->visit(inspector, blob.layout->New(arena));
   Value values = Value::Object({{blob.sort, blob.name}, {blob.field, inspector.TakeFields()}});
   if (reader.in().failed()) values.Add("problem", inspector.problem().ToString());

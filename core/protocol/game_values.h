@@ -30,6 +30,9 @@ class BlobLayouts {
   // Each takes a decoded message that is no batch.
   virtual void NoteKind(const Message& unit, KindsOfEntities& kinds) const = 0;
   virtual std::optional<LaidOutBlob> BlobIn(const Message& unit, KindsOfEntities& kinds) const = 0;
+
+  // What the schema calls a kind of entity, or empty.
+  virtual std::string_view NameOfKind(uint32_t kind) const = 0;
 };
 
 // Follows one input, since a blob's layout may depend on its entity's spawn.

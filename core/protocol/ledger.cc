@@ -51,6 +51,22 @@ bool IsInPlay(const Record& record) { return record.phase == Phase::kPlay; }
 
 }  // namespace
 
+std::string LossesInWords(RecordKind kind, uint64_t count) {
+  const LossWords& words = *std::ranges::find(kLossWords, kind, &LossWords::kind);
+  return Count(count, words.noun).append(words.rest);
+}
+
+std::string UnreadBytesInWords(RecordKind kind, uint64_t bytes) {
+  return fmt::format("{} could not be {}", Count(bytes, "byte"),
+                     kind == RecordKind::kRaw ? "framed" : "decrypted");
+}
+
+std::string WhatIsLost(const Record& record) {
+  if (HoldsWireBytes(record.kind)) return UnreadBytesInWords(record.kind, record.payload.size());
+  if (record.payload.empty()) return std::string(Name(record.kind));
+  return Printable(AsText(record.payload));
+}
+
 void Ledger::AddEvent(const Record& record) {
   ++events_[static_cast<size_t>(record.kind)];
   if (IsLoss(record.kind)) ++undecoded_;
@@ -73,7 +89,7 @@ bool Ledger::AddMessage(const Codec* codec, const Record& record, const Message&
     if (unit.outcome == Outcome::kOk || unit.outcome == Outcome::kNonCanonical) {
       ++decoded_;
     } else {
-      AddUndecoded(*codec, record, unit);
+      AddUndecoded(*codec, record, unit, /*is_part=*/!message.parts.empty());
     }
   }
   return true;
@@ -91,11 +107,13 @@ void Ledger::AddOfUnknownVersion(const Record& record) {
   if (IsInPlay(record)) subtotal.is_loss = true;
 }
 
-void Ledger::AddUndecoded(const Codec& codec, const Record& record, const Message& unit) {
+void Ledger::AddUndecoded(const Codec& codec, const Record& record, const Message& unit,
+                          bool is_part) {
   ++undecoded_;
   if (unit.outcome == Outcome::kMalformed) {
     // It raises only a warning, so a pass must say that it was not checked.
-    if (unit.type != nullptr && unit.type->is_unconfirmed) ++opaque_[{Opacity::kMisfit, false}];
+    if (unit.type != nullptr && unit.type->is_unconfirmed)
+      ++opaque_[{Opacity::kMisfit, false, is_part}];
     if (malformed_.count == 0) malformed_.first_record = record.number;
     ++malformed_.count;
     return;
@@ -109,7 +127,7 @@ void Ledger::AddUndecoded(const Codec& codec, const Record& record, const Messag
       (catalog.has_every_id || catalog.has_every_entity_id) && !context.is_borrowed;
   const bool is_about_no_entity =
       unit.type != nullptr ? unit.type->is_peripheral : knows_entity_ids;
-  ++opaque_[{unit.opacity, IsInPlay(record) && !is_about_no_entity}];
+  ++opaque_[{unit.opacity, IsInPlay(record) && !is_about_no_entity, is_part}];
 }
 
 // Whoever writes lines without ends asks only about their bytes. A capture or a hook had ends,
@@ -128,15 +146,16 @@ std::vector<Ledger::Entry> Ledger::Entries() const {
     if (messages > 0)
       entries.push_back({fmt::format("{} {}", Count(messages, "message"), which), is_loss});
   };
-  for (const auto& [kind, noun, rest] : kLossWords) {
-    if (count(kind) > 0) entries.push_back({Count(count(kind), noun).append(rest), true});
+  for (const LossWords& words : kLossWords) {
+    if (count(words.kind) > 0)
+      entries.push_back({LossesInWords(words.kind, count(words.kind)), true});
   }
   for (const auto& [key, subtotal] : of_unknown_versions_)
     add_messages(subtotal.count, WordsForVersion(key.first, key.second), subtotal.is_loss);
-  for (const auto& [key, messages] : opaque_) {
-    const auto [opacity, is_loss] = key;
-    const std::string_view doubt = is_loss ? ", which may concern entities" : "";
-    add_messages(messages, std::string(WordsFor(opacity)).append(doubt), is_loss);
+  for (const auto& [sort, messages] : opaque_) {
+    const std::string_view doubt = sort.is_loss ? ", which may concern entities" : "";
+    const std::string counted = Count(messages, sort.is_part ? "batch item" : "message");
+    entries.push_back({fmt::format("{} {}{}", counted, WordsFor(sort.cause), doubt), sort.is_loss});
   }
   if (borrowed_ > 0) {
     entries.push_back({fmt::format("the true layouts of {}, read as version {}",

@@ -16,6 +16,15 @@ namespace wiretape {
 
 using Coverage = std::array<uint64_t, 4>;  // Messages, by Outcome.
 
+// So many records of a kind for which IsLoss holds, in words: "2 gaps in the recording".
+std::string LossesInWords(RecordKind kind, uint64_t count);
+
+// Of records that are kRaw or kEncrypted: "40 bytes could not be framed".
+std::string UnreadBytesInWords(RecordKind kind, uint64_t bytes);
+
+// Why the record is a loss, and how much it lost as far as that is known. Safe to print.
+std::string WhatIsLost(const Record& record);
+
 // Give it every record of an input. Each is then a message that was read, or is counted in an
 // entry. An entry is a loss if what it stands for could have carried an entity's state or an epoch.
 // Its memory is bounded whatever the input.
@@ -70,8 +79,17 @@ class Ledger {
     bool is_loss = false;
   };
 
+  struct OpaqueSort {
+    Opacity cause;
+    bool is_loss;
+    // The coverage counts a batch as one message, so its parts are counted apart.
+    bool is_part = false;
+
+    auto operator<=>(const OpaqueSort&) const = default;
+  };
+
   void AddOfUnknownVersion(const Record& record);
-  void AddUndecoded(const Codec& codec, const Record& record, const Message& unit);
+  void AddUndecoded(const Codec& codec, const Record& record, const Message& unit, bool is_part);
   void AddWithoutEnds(const Record& record, const Message& message);
 
   Coverage coverage_{};
@@ -81,7 +99,7 @@ class Ledger {
   uint64_t unexpected_ = 0;
   Tally malformed_;
   std::map<std::pair<std::string, int>, Subtotal> of_unknown_versions_;  // By protocol and version.
-  std::map<std::pair<Opacity, bool>, uint64_t> opaque_;  // By its cause, and whether it is a loss.
+  std::map<OpaqueSort, uint64_t> opaque_;
   uint64_t borrowed_ = 0;  // Messages read with the layouts of another version than their own.
   int borrowed_version_ = 0;
   Subtotal without_ends_;  // Messages whose sender or receiver has no role.

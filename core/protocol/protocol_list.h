@@ -24,6 +24,7 @@ struct LivePart;    // replayer/live/live_part.h
 struct RuleBook;    // conformance/check/rule_book.h
 struct SuitePart;   // conformance/suite/suite_part.h
 class BlobLayouts;  // core/protocol/game_values.h
+class Naming;       // core/names/naming.h
 
 // Only the codec is needed. All that it points to must outlive the list, or belong to `parts`.
 struct Protocol {
@@ -34,6 +35,7 @@ struct Protocol {
   const SuitePart* suite = nullptr;
   const LivePart* live = nullptr;
   const BlobLayouts* blobs = nullptr;
+  const Naming* naming = nullptr;
 
   // These are set if a user's schema defines it or extends it.
   std::shared_ptr<const SchemaFile> schema;

@@ -65,7 +65,8 @@ bool Selection::MatchesContent(const Codec* codec, const Record& record, const M
     return messages.empty() || std::ranges::count(messages, unit.name()) > 0;
   };
   const auto is_about_the_wanted = [&](const Message& unit) {
-    if (entities.empty() && !players) return true;
+    if (!picks_entities()) return true;
+    if (names_wanted_kind && names_wanted_kind(record, unit)) return true;
     return std::ranges::find_first_of(unit.entities, entities) != unit.entities.end() ||
            MentionsAPlayer(codec, record, unit);
   };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <utility>
@@ -30,6 +31,8 @@ class Selection {
   std::vector<std::string> messages;  // Names. That of a batch selects it with all its parts.
   std::vector<EntityId> entities;
   std::optional<Players> players;  // A message that mentions one counts as naming a wanted entity.
+  // So does one, or a part of a batch, for which this holds.
+  std::function<bool(const Record& record, const Message& unit)> names_wanted_kind;
 
   // Selects the players, and their entities.
   void Add(Players found);
@@ -37,8 +40,9 @@ class Selection {
   // Bounds that a source may use to skip ahead; nothing if all records must be seen.
   std::optional<Window> window() const;
 
-  // Whether messages need decoding for MatchesContent.
-  bool looks_at_content() const { return !messages.empty() || !entities.empty() || players; }
+  // Whether it picks entities in any way, and whether messages need decoding for MatchesContent.
+  bool picks_entities() const { return !entities.empty() || players || names_wanted_kind; }
+  bool looks_at_content() const { return !messages.empty() || picks_entities(); }
 
   // Judges the number, the time and the link. It must see every record that the source yields, from
   // the first. An event that concerns every link matches any link.

@@ -112,9 +112,6 @@ struct Match {
   std::vector<Node*> Choices() const;
 };
 
-// What a record shows to people beside its fields, or null.
-using Labeller = std::function<Value(const Node& record, const Slot& slot)>;
-
 // `kind` says which of the other members count. A Program owns its nodes, which share their
 // children.
 struct Node {
@@ -173,7 +170,6 @@ struct Node {
   ByteView sentinel;
   std::string_view cause;
   Scale scale;
-  Labeller labeller;
 
   bool is_optional() const {
     return kind == Kind::kOptional || kind == Kind::kOrBytes || kind == Kind::kOrEnd;

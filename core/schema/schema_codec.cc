@@ -95,7 +95,6 @@ const SchemaCodec::Version* SchemaCodec::Load(int number) const {
   } else {
     program.tables.emplace_back();
   }
-  for (const auto& [name, node] : program.types) Bind(name, *node, [](Binder& /*fields*/) {});
 
   for (size_t phase = 0; phase < kPhaseCount; ++phase) {
     for (const bool from_client : {false, true}) {
@@ -121,19 +120,13 @@ void SchemaCodec::AddCatalog(Context context, Version& version) const {
                      .layout = &shared->second,
                      .is_on_trust = message.root->kind == Node::Kind::kTrusted,
                      .holds_secrets = summary.holds_secrets};
-    Bind(message.name, *message.root, [&](Binder& fields) { Describe(context, fields, type); });
+    Status bound;
+    Binder fields(*message.root, field_names_, bound);
+    Describe(context, fields, type);
+    if (!bound) Die(Forward(bound, message.name).error());
     catalog.Add(type);
   }
   Complete(context.version, catalog);
-}
-
-void SchemaCodec::Bind(std::string_view name, Node& record, FunctionRef<void(Binder&)> also) const {
-  Status status;
-  Binder fields(record, field_names_, status);
-  if (Labeller labeller = LabellerFor(name, fields))
-    record.Unmarked().labeller = std::move(labeller);
-  also(fields);
-  if (!status) Die(Forward(status, name).error());
 }
 
 }  // namespace wiretape::schema

@@ -16,7 +16,6 @@
 #include <vector>
 
 #include "core/base/embedded_file.h"
-#include "core/base/function_ref.h"
 #include "core/base/result.h"
 #include "core/codec/codec.h"
 #include "core/schema/compiler.h"
@@ -65,9 +64,6 @@ class SchemaCodec : public Codec {
   // May add types that are written in C++.
   virtual void Complete(int /*version*/, Catalog& /*catalog*/) const {}
 
-  // What the message or the named record shows to people beside its fields, if anything.
-  virtual Labeller LabellerFor(std::string_view /*name*/, Binder& /*fields*/) const { return {}; }
-
  private:
   struct Version {
     Program program;
@@ -83,7 +79,6 @@ class SchemaCodec : public Codec {
 
   const Version* Load(int number) const;
   void AddCatalog(Context context, Version& version) const;
-  void Bind(std::string_view name, Node& record, FunctionRef<void(Binder&)> also) const;
   const Schema& ParsedSchema() const;
 
   Source source_;

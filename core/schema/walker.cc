@@ -403,7 +403,6 @@ class Walker {
     }
     is_last_ = is_last;
     scope_ = scope.outer;
-    if (kVisits && node.labeller) io_.Label("means", [&] { return node.labeller(node, slot); });
   }
 
   // Sections can be left out only if nothing follows them.

@@ -5,13 +5,16 @@ package(default_visibility = ["//:__subpackages__"])
 wiretape_library(
     name = "value",
     srcs = [
+        "contrast.cc",
         "difference.cc",
+        "field_path.cc",
         "json.cc",
         "spelling.cc",
         "summary.cc",
         "value.cc",
     ],
     hdrs = [
+        "contrast.h",
         "difference.h",
         "field_path.h",
         "json.h",
@@ -27,6 +30,9 @@ wiretape_library(
 
 wiretape_test(
     name = "value_test",
-    srcs = ["value_test.cc"],
+    srcs = [
+        "contrast_test.cc",
+        "value_test.cc",
+    ],
     deps = [":value"],
 )

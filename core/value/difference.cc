@@ -1,7 +1,9 @@
 #include "core/value/difference.h"
 
 #include <algorithm>
+#include <functional>
 
+#include "core/value/contrast.h"
 #include "core/value/field_path.h"
 #include "core/value/json.h"
 
@@ -25,11 +27,48 @@ Difference Within(std::string step, Difference difference) {
   return difference;
 }
 
+// If the lengths differ, an item that one list lacks is reported as such, and not as a change of
+// the item that took its place.
+std::optional<Difference> CompareItems(const Value& expected, const Value& actual, Members members,
+                                       Sameness same) {
+  const size_t shared = std::min(expected.size(), actual.size());
+  size_t at = 0;
+  std::optional<Difference> found;
+  for (; at < shared; ++at) {
+    found = FirstDifference(expected.items()[at], actual.items()[at], members, same);
+    if (found) break;
+  }
+  if (expected.size() != actual.size()) {
+    const std::span<const Value> ours = expected.items().subspan(at);
+    const std::span<const Value> theirs = actual.items().subspan(at);
+    // Items that differ are not searched again, or nested lists would take exponential time.
+    const auto agree = [&](size_t our, size_t their) {
+      return our + their > 0 && !FirstDifference(ours[our], theirs[their], members, same);
+    };
+    const Mismatch first = Align(ours.size(), theirs.size(), /*anchor=*/1, /*most=*/1, agree).at(0);
+    if (first.actual_count == 0) found = Difference{"", ours.front(), std::nullopt};
+    if (first.expected_count == 0) found = Difference{"", std::nullopt, theirs.front()};
+  }
+  if (!found) return std::nullopt;
+  return Within(ItemPath("", at), std::move(*found));
+}
+
 }  // namespace
 
 std::string Difference::ToString() const {
-  return fmt::format("{}{}expected {}, got {}", path, path.empty() ? "" : ": ",
-                     expected ? Brief(*expected) : "nothing", actual ? Brief(*actual) : "nothing");
+  const std::string place = path.empty() ? "" : path + ": ";
+  if (!expected || !actual) {
+    return fmt::format("{}expected {}, got {}", place, expected ? Brief(*expected) : "nothing",
+                       actual ? Brief(*actual) : "nothing");
+  }
+  // The start of a long value would seldom show the difference.
+  constexpr size_t kLongestShownWhole = 40;
+  const bool is_long =
+      std::max(expected->text().size(), actual->text().size()) > kLongestShownWhole;
+  const std::optional<Contrast> contrast =
+      is_long ? ContrastOf(*expected, *actual, std::equal_to<>()) : std::nullopt;
+  if (contrast) return place + contrast->FirstInWords();
+  return fmt::format("{}expected {}, got {}", place, Brief(*expected), Brief(*actual));
 }
 
 std::optional<Difference> FirstDifference(const Value& expected, const Value& actual,
@@ -49,17 +88,8 @@ std::optional<Difference> FirstDifference(const Value& expected, const Value& ac
     }
     return std::nullopt;
   }
-  if (expected.is_array() && actual.is_array()) {
-    for (size_t i = 0; i < std::max(expected.size(), actual.size()); ++i) {
-      const auto item = [i](const Value& array) {
-        return i < array.size() ? &array.items()[i] : nullptr;
-      };
-      if (auto found = Compare(item(expected), item(actual), members, same)) {
-        return Within(ItemPath("", i), *found);
-      }
-    }
-    return std::nullopt;
-  }
+  if (expected.is_array() && actual.is_array())
+    return CompareItems(expected, actual, members, same);
   const bool agree = same != nullptr ? same(expected, actual) : expected == actual;
   if (agree) return std::nullopt;
   return Difference{"", Copy(&expected), Copy(&actual)};

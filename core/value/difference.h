@@ -14,7 +14,7 @@ struct Difference {
   std::optional<Value> expected;
   std::optional<Value> actual;
 
-  // "entries[3].epoch: expected 4, got 5"
+  // "entries[3].epoch: expected 4, got 5". Of long strings it shows the part that differs.
   std::string ToString() const;
 };
 

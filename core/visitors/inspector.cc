@@ -11,12 +11,10 @@ std::string Problem::ToString() const {
   return fmt::format("field {} at byte {}: {}", path, offset, cause);
 }
 
-Inspector::Inspector(Context context, Reader& reader, std::vector<FieldSpan>* spans,
-                     bool with_labels)
+Inspector::Inspector(Context context, Reader& reader, std::vector<FieldSpan>* spans)
     : Visitor(context, reader.arena()),
       reader_(reader),
       spans_(spans),
-      with_labels_(with_labels),
       open_{{nullptr, Value::Object()}} {}
 
 void Inspector::NoticeProblem() {
@@ -159,11 +157,6 @@ void Inspector::Recurse(Action describe) {
 
 void Inspector::Computed(std::string_view name, FunctionRef<Value()> show) {
   if (!failed()) Add(name, show());
-}
-
-void Inspector::Label(std::string_view name, FunctionRef<Value()> show) {
-  if (!with_labels_ || failed()) return;
-  if (Value label = show(); !label.IsBlank()) Add(name, std::move(label));
 }
 
 void Inspector::OnAllocate(size_t count) {

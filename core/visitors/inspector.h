@@ -44,7 +44,7 @@ struct Problem {
 class Inspector final : public Visitor {
  public:
   // Spans cost more than the fields, so they are collected only if there is a place for them.
-  Inspector(Context context, Reader& reader, std::vector<FieldSpan>* spans, bool with_labels);
+  Inspector(Context context, Reader& reader, std::vector<FieldSpan>* spans);
 
   // Blames the last field for whatever was reported to the reader directly.
   void NoticeProblem();
@@ -59,7 +59,6 @@ class Inspector final : public Visitor {
   void Section(size_t least, FunctionRef<bool()> describe) override;
   void Recurse(Action describe) override;
   void Computed(std::string_view name, FunctionRef<Value()> show) override;
-  void Label(std::string_view name, FunctionRef<Value()> show) override;
   bool Trust() override { return reader_.Trust(); }
   void Require(bool holds, std::string_view cause) override;
   void ExpectCanonical(bool holds, std::string_view cause) override;
@@ -92,7 +91,6 @@ class Inspector final : public Visitor {
 
   Reader& reader_;
   std::vector<FieldSpan>* spans_;
-  bool with_labels_;
   std::vector<Group> open_;
   bool on_wire_ = true;  // False inside fields that are absent, which show their defaults.
   SpanPath last_path_;   // With the next, the place to blame.

@@ -34,7 +34,6 @@ class Loader final : public Visitor {
   void Tuple(std::string_view name, Action describe) override;
   void Recurse(Action describe) override;
   void Computed(std::string_view name, FunctionRef<Value()> show) override;
-  void Label(std::string_view name, FunctionRef<Value()> show) override { Computed(name, show); }
   void Require(bool holds, std::string_view cause) override;
 
  private:

@@ -47,7 +47,6 @@ void Describe(Io& io, Route& m) {
   io.Lenient([&] { io.Field("laps", kU8, m.laps); });
   io.Require(m.laps < 100, "too many laps");
   io.Computed("stops", [&] { return Value(m.points.size()); });
-  io.Label("means", [] { return Value("a route"); });
 }
 
 constexpr std::string_view kHex = "0161 02 0304 0506 0107 0809 0a";
@@ -57,11 +56,11 @@ constexpr std::string_view kFields =
 
 class VisitorsTest : public testing::Test {
  protected:
-  Value Inspect(std::string_view hex, bool with_labels = false) {
+  Value Inspect(std::string_view hex) {
     bytes_ = FromHex(hex).value();
     route_ = {};
     Reader reader({}, bytes_, arena_);
-    Inspector inspector({}, reader, &spans_, with_labels);
+    Inspector inspector({}, reader, &spans_);
     Describe<Visitor>(inspector, route_);
     problem_ = inspector.problem().ToString();
     return inspector.TakeFields();
@@ -88,10 +87,9 @@ class VisitorsTest : public testing::Test {
   std::string problem_;
 };
 
-TEST_F(VisitorsTest, InspectingGivesTheFieldsAndLabelsOnlyOnRequest) {
+TEST_F(VisitorsTest, InspectingGivesTheFields) {
   EXPECT_EQ(Inspect(kHex), QuotedJson(kFields));
   EXPECT_EQ(problem_, "");
-  EXPECT_EQ(Inspect(kHex, /*with_labels=*/true)["means"], Value("a route"));
 }
 
 TEST_F(VisitorsTest, SpansCoverEveryByteAndCarryTheMarks) {

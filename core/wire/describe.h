@@ -30,7 +30,6 @@
 //   Recurse(describe)              one more level of a recursive layout
 //   Derived(name, value)           a field with no bytes of its own
 //   Computed(name, show)           a value that is only shown
-//   Label(name, show)              the same, but only to people: not among the fields
 //   Allocate(list, n)              returns the items to describe: the list's, or n default ones if
 //                                  it is empty. Only a job that fills the struct stores them there
 //   Marked(mark, describe)         gives a mark to each leaf inside that has none of its own

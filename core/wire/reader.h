@@ -127,8 +127,6 @@ class Reader : public IoBase<Reader> {
   void Derived(std::string_view /*name*/, const auto& /*coding*/, auto& /*value*/) {}
   void Computed(std::string_view /*name*/, auto /*show*/) {}
 
-  void Label(std::string_view /*name*/, auto /*show*/) {}
-
   template <typename T>
   [[nodiscard]] List<T> Allocate(List<T>& list, size_t count) {
     list = arena_.NewList<T>(count);

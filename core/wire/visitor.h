@@ -171,7 +171,6 @@ class Visitor : public IoBase<Visitor> {
   virtual void Section(size_t /*least*/, FunctionRef<bool()> describe) { describe(); }
   virtual void Recurse(Action describe) { describe(); }
   virtual void Computed(std::string_view /*name*/, FunctionRef<Value()> /*show*/) {}
-  virtual void Label(std::string_view /*name*/, FunctionRef<Value()> /*show*/) {}
   virtual bool Trust() { return true; }
   virtual void Require(bool /*holds*/, std::string_view /*cause*/) {}
   virtual void ExpectCanonical(bool /*holds*/, std::string_view /*cause*/) {}

@@ -103,8 +103,6 @@ class Writer : public IoBase<Writer> {
   void Derived(std::string_view /*name*/, const auto& /*coding*/, auto& /*value*/) {}
   void Computed(std::string_view /*name*/, auto /*show*/) {}
 
-  void Label(std::string_view /*name*/, auto /*show*/) {}
-
   // A value that was left out is written from default items, which last as long as this Writer.
   // That is rare, so the arena is made only then.
   template <typename T>

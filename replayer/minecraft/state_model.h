@@ -15,6 +15,9 @@ inline constexpr auto kEntityKeys =
                                 {"vehicle"},
                                 {.name = "metadata", .allows_extra_members = false}});
 
+inline constexpr auto kMotion =
+    std::to_array<std::string_view>({"position", "velocity", "yaw", "pitch", "head_yaw"});
+
 // A server's entities are not on the wire, so only a client has a state.
 template <auto kMakeClient>
 std::unique_ptr<AuthorityState> MakeIfClient(const Endpoint& node) {
@@ -24,7 +27,7 @@ std::unique_ptr<AuthorityState> MakeIfClient(const Endpoint& node) {
 
 // `kMakeClient` is an edition's MakeClientState.
 template <auto kMakeClient>
-inline constexpr StateModel kStateModelOf = {.make_state = MakeIfClient<kMakeClient>,
-                                             .entity_keys = kEntityKeys};
+inline constexpr StateModel kStateModelOf = {
+    .make_state = MakeIfClient<kMakeClient>, .entity_keys = kEntityKeys, .motion = kMotion};
 
 }  // namespace wiretape::minecraft

@@ -26,9 +26,12 @@ inline constexpr auto kEntityKeys =
                                 {.name = "position", .tolerance = 1e-5},
                                 {"vars"}});
 
+inline constexpr auto kMotion =
+    std::to_array<std::string_view>({"last_tick", "position", "rotation", "scale", "velocity"});
+
 // The part that the list of protocols points to.
 inline constexpr StateModel kStateModel = {
-    .make_state = MakeState, .entity_keys = kEntityKeys, .compares_drops = true};
+    .make_state = MakeState, .entity_keys = kEntityKeys, .compares_drops = true, .motion = kMotion};
 
 // A worker's sessions, which only the cases about them compare.
 inline constexpr auto kSessionKeys = std::to_array<ComparedKey>({{"generation"}, {"orphan"}});

@@ -23,6 +23,7 @@ wiretape_library(
         "//conformance/suite",
         "//core/base",
         "//core/json_lines",
+        "//core/names",
         "//core/protocol",
         "//core/record",
         "//core/schema",

@@ -2,6 +2,10 @@
 
 #include "conformance/check/checker.h"
 #include "conformance/diff/diff.h"
+#include "conformance/report/incident.h"
+#include "core/base/text.h"
+#include "core/names/message_text.h"
+#include "core/protocol/record_decoder.h"
 #include "core/trace/trace_reader.h"
 #include "core/trace/trace_writer.h"
 #include "protocols/built_in.h"
@@ -9,6 +13,30 @@
 #include "replayer/replayer.h"
 
 namespace wiretape::fuzz {
+namespace {
+
+// Showing costs far more than checking, so it takes only the first records.
+void ExerciseShowing(const ProtocolList& protocols, std::span<const OwnedRecord> records) {
+  constexpr size_t kMostShown = 100;
+  records = records.first(std::min(records.size(), kMostShown));
+  RecordDecoder decoder(protocols);
+  Directory directory(protocols);
+  for (const OwnedRecord& owned : records) {
+    const Record record = owned.view();
+    const Message* message = record.is_message() ? &decoder.Decode(record) : nullptr;
+    directory.Note(record, message);
+    if (message == nullptr) continue;
+    const std::string words = MessageInWords(
+        directory, *record.link, *message, InspectRecord(protocols, record, Codec::Detail::kSpans));
+    Insist(Printable(words) == words, "a message in words is safe to print");
+  }
+  const auto reopen = [&]() -> Result<std::unique_ptr<RecordSource>> {
+    return std::make_unique<VectorSource>(records);
+  };
+  Insist(DescribeIncident(protocols, reopen, {}).has_value(), "any records have a page");
+}
+
+}  // namespace
 
 std::span<const Target> AllTargets() {
   static constexpr auto kTargets = std::to_array<Target>({
@@ -63,8 +91,9 @@ void Exercise(RecordSource& source) {
     return {};
   });
   Insist(std::move(checker).Finish().findings.CountOf(kBytesDiffer) == 0, "bytes round-trip");
-  replayer.Report([](const Value& /*entity*/) { return true; },
+  replayer.Report([](const Link& /*link*/, const Value& /*entity*/) { return true; },
                   [](const NodeReport& /*report*/) {});
+  ExerciseShowing(protocols, records);
 
   VectorSource once(records);
   VectorSource again(records);

@@ -23,5 +23,8 @@ module.exports = [
       ]),
     },
   },
-  { files: ['conformance/report/page/*.js'], languageOptions: { sourceType: 'script' } },
+  {
+    files: ['conformance/report/page/*.js'],
+    languageOptions: { sourceType: 'script', globals: readOnly(['URLSearchParams', 'window']) },
+  },
 ];

@@ -53,9 +53,22 @@ const byId = (list) => list.map(({ id, name }) => [id, name]);
 
 const FIRST_JAVA_VERSION = 47;
 const WITH_PARTICLE_DATA = 393;
+const WITH_ONE_ENTITY_NUMBERING = 477;
 const WITH_ONE_SPAWN_PACKET = 759;
 const WITH_NAMED_METADATA_TYPES = 762;
 const FIRST_BEDROCK_VERSION = 685;
+
+/**
+ * The kinds that spawn_entity_living names. Early versions also list objects, by other numbers.
+ * @param {number} version
+ * @param {{id: number, name: string, type: string}[]} entities
+ */
+function mobTypes(version, entities) {
+  const hasOneNumbering = version >= WITH_ONE_ENTITY_NUMBERING;
+  const mobs = entities.filter(({ type }) => hasOneNumbering || type !== 'object');
+  // One name in 1.13 ends in a stray brace.
+  return byId(mobs.map(({ id, name }) => ({ id, name: names.snakeCase(name.replace('}', '')) })));
+}
 
 /**
  * The numberings that layouts and rules need by name.
@@ -76,6 +89,7 @@ function javaRegistries({ number, read }) {
     registries.ParticleType = isDescribed ? typeField(types.Particle) : byId(read('particles'));
   }
   if (number >= WITH_ONE_SPAWN_PACKET) registries.EntityType = byId(read('entities'));
+  else registries.MobType = mobTypes(number, read('entities'));
   if (number >= WITH_NAMED_METADATA_TYPES) {
     registries.MetadataType = typeField(types.entityMetadataEntry ?? types.entityMetadata[1].type);
   }

@@ -1,21 +1,9 @@
 // The certificate page: the scope and verdict, the version matrix, the families, and each failure.
-/* global count, el, pageData, pagedList, verdictBox */
+/* global OutcomeList, actionButton, count, el, followAddress, goTo, pageData, verdictBox */
 'use strict';
 
 /**
  * @typedef {Record<string, number>} Counts By result, as in `certify --json`.
- *
- * @typedef {object} Outcome
- * @property {string} case
- * @property {string} level
- * @property {string} [why_recommended]
- * @property {'passes' | 'fails' | 'unknown'} [own_implementation]
- * @property {string} reason
- * @property {string} rerun
- * @property {any} [input]
- * @property {any} [expected]
- * @property {any} [actual]
- * @property {[path: string, expected: string, actual: string]} [difference]
  *
  * @typedef {object} Cell
  * @property {string} protocol
@@ -43,6 +31,7 @@
 
 /** @type {Certificate} */
 const certificate = pageData();
+const outcomes = new OutcomeList(certificate);
 
 /** @type {Record<string, string>} */
 const FAMILIES = {
@@ -52,15 +41,6 @@ const FAMILIES = {
   compat: 'compat/: the bytes of other versions',
   state: 'what a node applies, and what it drops',
 };
-
-const OWN_RESULTS = {
-  passes: "The protocol's own implementation passes it.",
-  fails: "The protocol's own implementation fails it.",
-  unknown: "Whether the protocol's own implementation passes it is not known.",
-};
-
-// The first few required failures are shown unfolded.
-const OPEN_FAILURES = 2;
 
 const RESULTS = {
   passed: 'passed',
@@ -95,12 +75,13 @@ function certificateVerdict() {
 }
 
 function familyTable() {
-  /** @param {string} result @param {number} number */
-  const cell = (result, number) =>
-    el(
-      number > 0 && result === 'failed' ? 'td.number.bad.toned.washed' : 'td.number',
-      String(number),
-    );
+  /** @param {string} family @param {string} result @param {number} number */
+  const cell = (family, result, number) => {
+    const text = number.toLocaleString('en');
+    if (number === 0 || result === 'passed' || result === 'not_run') return el('td.number', text);
+    const link = actionButton(text, () => goTo({ family, result }));
+    return el(`td.number.link.toned.washed.${result === 'failed' ? 'bad' : 'doubt'}`, link);
+  };
   return el(
     'table',
     el(
@@ -112,7 +93,7 @@ function familyTable() {
         'tr',
         el('th', family),
         el('td', FAMILIES[family]),
-        Object.keys(RESULTS).map((result) => cell(result, counts[result])),
+        Object.keys(RESULTS).map((result) => cell(family, result, counts[result])),
       ),
     ),
   );
@@ -125,11 +106,19 @@ function toneAndText({ cases, passed, failed }) {
   return ['good', '✔'];
 }
 
-/** @param {Counts | undefined} counts */
-function matrixCell(counts) {
-  if (!counts) return el('td.faint', '·');
+/** @param {Cell | undefined} versions */
+function matrixCell(versions) {
+  if (!versions) return el('td.faint', '·');
+  const { protocol, writer, reader, counts } = versions;
   const [tone, text] = toneAndText(counts);
-  const cell = el(`td.toned.washed.${tone}`, text);
+  const address = { protocol, writer: String(writer), reader: String(reader) };
+  const hasListed = counts.passed + counts.not_run < counts.cases;
+  const cell = hasListed
+    ? el(
+        `td.link.toned.washed.${tone}`,
+        actionButton(text, () => goTo(address)),
+      )
+    : el(`td.toned.washed.${tone}`, text);
   cell.title = `${counts.passed} of ${count(counts.cases, 'case')} passed`;
   return cell;
 }
@@ -155,9 +144,7 @@ function versionMatrix(protocol) {
           'tr',
           el('th', String(writer)),
           readers.map((reader) =>
-            matrixCell(
-              cells.find((cell) => cell.writer === writer && cell.reader === reader)?.counts,
-            ),
+            matrixCell(cells.find((cell) => cell.writer === writer && cell.reader === reader)),
           ),
         ),
       ),
@@ -165,83 +152,22 @@ function versionMatrix(protocol) {
   );
 }
 
-/**
- * Shows `parts`, and marks those that differ from `others`. If the lengths differ too, it marks what
- * lies between the two lists' common start and common end.
- * @param {string[]} parts
- * @param {string[]} others
- */
-function markedDifference(parts, others) {
-  const most = Math.min(parts.length, others.length);
-  let start = 0;
-  while (start < most && parts[start] === others[start]) start++;
-  let end = 0;
-  while (end < most - start && parts.at(-1 - end) === others.at(-1 - end)) end++;
-  const shown = parts.map((part, i) => {
-    const differs =
-      parts.length === others.length ? part !== others[i] : i >= start && i < parts.length - end;
-    return [differs ? el('mark', part) : part, ' '];
-  });
-  const lacks = start + end === parts.length && parts.length < others.length;
-  if (lacks) shown.splice(start, 0, [el('mark', `(${others.length - parts.length} missing)`), ' ']);
-  return el('pre', shown.flat());
-}
-
-/** What was expected, and what came. @param {Outcome} failure */
-function expectedAndActual({ expected, actual, difference }) {
-  if (difference) {
-    const [path, ...values] = difference;
-    return values.map((value) => el('pre', `${path} = `, el('mark', value)));
-  }
-  if (typeof expected?.hex === 'string' && typeof actual?.hex === 'string') {
-    const [want, got] = [expected.hex, actual.hex.toLowerCase()].map(
-      (hex) => hex.match(/..?/g) ?? [],
-    );
-    return [markedDifference(want, got), markedDifference(got, want)];
-  }
-  return [expected, actual].map((value) => el('pre', JSON.stringify(value)));
-}
-
-/** @param {Outcome} outcome @param {string} tone @param {boolean} isOpen */
-function outcomeView(outcome, tone, isOpen) {
-  const [expected, actual] = 'expected' in outcome ? expectedAndActual(outcome) : [];
-  const view = el(
-    `details.failure.${tone}`,
-    el('summary', el('code.toned', outcome.case), ` ${outcome.reason}`),
-    outcome.own_implementation &&
-      el(
-        'p',
-        `Only recommended, as ${outcome.why_recommended}. ${OWN_RESULTS[outcome.own_implementation]}`,
-      ),
-    expected && [el('h3', 'Expected'), expected, el('h3', 'Actual'), actual],
-    expected &&
-      el(
-        'details',
-        el('summary', 'The requests, and the whole reply'),
-        [outcome.input, outcome.actual].map((value) => el('pre', JSON.stringify(value))),
-      ),
-    el('h3', 'Rerun'),
-    el('pre', outcome.rerun),
-  );
-  view.toggleAttribute('open', isOpen);
-  return view;
-}
-
-/** @param {string} heading @param {'failed' | 'recommended_failed' | 'waived' | 'skipped'} result */
-function outcomeSection(heading, result) {
-  const [outcomes, total] = [certificate[result], certificate.counts[result]];
-  const tone = result === 'failed' ? 'bad' : 'doubt';
-  return (
-    total > 0 &&
+/** It is set apart, and has no counts, so that it cannot be taken for a result. */
+function matrixKey() {
+  /** @param {string} sign @param {string} words */
+  const entry = (sign, words) => el('span', el('code', sign), ` ${words}`);
+  return el(
+    'details.key.faint',
+    el('summary', 'How to read the tables'),
+    el('p', 'A row is the version that wrote the bytes, and a column the version that read them.'),
     el(
-      'section',
-      el('h2', `${heading} (${total.toLocaleString('en')})`),
-      total > outcomes.length &&
-        el('p.faint', `The page holds the first ${outcomes.length}; --json lists them all.`),
-      pagedList(outcomes, (outcome, place) =>
-        outcomeView(outcome, tone, tone === 'bad' && place < OPEN_FAILURES),
-      ),
-    )
+      'p.legend',
+      entry('✔', 'means that each of a cell’s cases passed,'),
+      entry('✖ N', 'that N required ones failed,'),
+      entry('! N', 'that N others did not pass,'),
+      entry('·', 'that it has none.'),
+    ),
+    el('p', 'A number leads to its cases.'),
   );
 }
 
@@ -250,18 +176,11 @@ function certificateBody() {
   return el(
     'main',
     el('h2', 'Versions'),
-    el(
-      'p.faint',
-      'The version that wrote the bytes, by the version that the implementation was asked to be. ' +
-        '✔ All passed. ✖ 3: three required cases failed. ! 3: three others did not pass. · No case.',
-    ),
+    matrixKey(),
     el('div.columns', [...new Set(matrix.map(({ protocol }) => protocol))].map(versionMatrix)),
     el('h2', 'Families'),
     el('div.scrolls', familyTable()),
-    outcomeSection('Required cases that failed', 'failed'),
-    outcomeSection('Recommended cases that failed', 'recommended_failed'),
-    outcomeSection('Known failures', 'waived'),
-    outcomeSection('Skipped', 'skipped'),
+    outcomes.element,
   );
 }
 
@@ -271,3 +190,4 @@ document.body.append(
   certificateBody(),
   el('footer.faint', `wiretape ${certificate.suite.wiretape}`),
 );
+followAddress((address) => outcomes.show(address));

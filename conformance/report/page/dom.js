@@ -1,5 +1,5 @@
-// What both pages share. Elements are made only here, and data only ever becomes text nodes.
-/* exported count, el, onArrowKeys, pageData, pagedList, reveal, setCurrent, verdictBox */
+// What the pages share. Elements are made only here, and data only ever becomes text nodes.
+/* exported actionButton, changeAddress, commandBox, count, currentAddress, el, followAddress, goTo, onArrowKeys, pageData, pagedList, reveal, searchBox, setCurrent, verdictBox */
 'use strict';
 
 /** @typedef {Node | string | false | null | undefined} Child */
@@ -17,14 +17,80 @@ function el(spec, ...children) {
   return element;
 }
 
+/** @param {Child | Child[]} label @param {() => void} action @param {string} [classes] */
+function actionButton(label, action, classes = '') {
+  const button = /** @type {HTMLButtonElement} */ (el(`button.${classes}`, label));
+  button.addEventListener('click', action);
+  return button;
+}
+
+/** @param {string} label @param {(words: string[]) => void} onInput They are in lower case. */
+function searchBox(label, onInput) {
+  const input = document.createElement('input');
+  Object.assign(input, { type: 'search', placeholder: label, ariaLabel: label });
+  input.addEventListener('input', () => onInput(input.value.toLowerCase().match(/\S+/g) ?? []));
+  return input;
+}
+
+/** A command for the terminal, with a button that copies it. @param {string} command */
+function commandBox(command) {
+  const text = el('pre', command);
+  const copy = actionButton('Copy', async () => {
+    try {
+      await window.navigator.clipboard.writeText(command);
+      copy.textContent = 'Copied';
+    } catch {
+      // A browser keeps the clipboard from a page that was served without HTTPS.
+      window.getSelection()?.selectAllChildren(text);
+      copy.textContent = 'Selected';
+    }
+  });
+  return el('div.command', text, copy);
+}
+
+/**
+ * What a page shows is a function of the part of its address after "#", so that Back, reloading and
+ * sharing work.
+ * @typedef {Record<string, string>} Address
+ */
+
+/** @returns {Address} */
+function currentAddress() {
+  return Object.fromEntries(new URLSearchParams(window.location.hash.slice(1)));
+}
+
+/** @param {Address} address */
+function hashOf(address) {
+  const stated = Object.entries(address).filter(([, value]) => value !== '');
+  // These three may stand in an address as they are, and read better so.
+  return `#${new URLSearchParams(stated)}`.replace(/%2F|%2C|%3A/g, decodeURIComponent);
+}
+
+/** Shows the address now, and whenever it changes. @param {(address: Address) => void} show */
+function followAddress(show) {
+  window.addEventListener('popstate', () => show(currentAddress()));
+  show(currentAddress());
+}
+
+/** Shows another address, and makes it a step that Back undoes. @param {Address} address */
+function goTo(address) {
+  if (hashOf(address) !== window.location.hash) window.history.pushState(null, '', hashOf(address));
+  window.dispatchEvent(new Event('popstate'));
+}
+
+/** Notes in the address a small change that is shown already. @param {Address} changes */
+function changeAddress(changes) {
+  window.history.replaceState(null, '', hashOf({ ...currentAddress(), ...changes }));
+}
+
 /** The JSON that RenderPage put into the page. */
 function pageData() {
   return JSON.parse(document.getElementById('data')?.textContent ?? '');
 }
 
-/** "1 case", "2 cases". @param {number} number @param {string} noun */
-function count(number, noun) {
-  return `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`;
+/** "1 case", "2 cases". @param {number} number @param {string} noun @param {string} [plural] */
+function count(number, noun, plural = `${noun}s`) {
+  return `${number.toLocaleString('en')} ${number === 1 ? noun : plural}`;
 }
 
 /**
@@ -39,25 +105,27 @@ function verdictBox(tone, words, ...more) {
 }
 
 /**
- * Marks one element within `group` as the chosen one.
+ * Marks one element within `group` as the chosen one, or none.
  * @param {Element} group
- * @param {Element} chosen
+ * @param {Element | undefined} chosen
  */
 function setCurrent(group, chosen) {
   for (const other of group.querySelectorAll('[aria-current]'))
     other.removeAttribute('aria-current');
-  chosen.setAttribute('aria-current', 'true');
+  chosen?.setAttribute('aria-current', 'true');
 }
 
 /**
  * Scrolls a box, and not the page, to one of its elements.
  * @param {HTMLElement} box
  * @param {HTMLElement} element
+ * @param {number} [covered] How many pixels at the box's top lie under a sticky header.
  */
-function reveal(box, element) {
+function reveal(box, element, covered = 0) {
   const top = element.offsetTop - box.scrollTop;
-  if (top < 0 || top + element.offsetHeight > box.clientHeight) {
-    box.scrollTop = element.offsetTop - box.clientHeight / 2;
+  if (top < covered || top + element.offsetHeight > box.clientHeight) {
+    const spare = Math.max(0, box.clientHeight - covered - element.offsetHeight);
+    box.scrollTop = element.offsetTop - covered - spare / 2;
   }
 }
 
@@ -67,41 +135,45 @@ function reveal(box, element) {
  * @param {HTMLElement} [first]
  */
 function onArrowKeys(group, first) {
-  const buttons = [...group.querySelectorAll('button')];
+  const buttons = () => [...group.querySelectorAll('button')];
   /** @param {EventTarget | null | undefined} stop */
   const setStop = (stop) => {
-    for (const button of buttons) button.tabIndex = button === stop ? 0 : -1;
+    for (const button of buttons()) button.tabIndex = button === stop ? 0 : -1;
   };
-  setStop(first ?? buttons[0]);
+  setStop(first ?? buttons()[0]);
   group.addEventListener('focusin', ({ target }) => {
     if (target !== group) setStop(target);
   });
   group.addEventListener('keydown', (event) => {
-    const at = buttons.findIndex((button) => button === event.target);
-    const to = { ArrowUp: at - 1, ArrowDown: at + 1, Home: 0, End: buttons.length - 1 }[event.key];
+    const all = buttons();
+    const at = all.findIndex((button) => button === event.target);
+    const to = { ArrowUp: at - 1, ArrowDown: at + 1, Home: 0, End: all.length - 1 }[event.key];
     if (to === undefined) return;
     event.preventDefault();
-    buttons[to]?.focus();
+    all[to]?.focus();
   });
 }
 
 /**
- * The first few items, and a button for more.
+ * Puts the first few items into the list, and returns it with buttons for the rest.
  * @template T
+ * @param {HTMLElement} list
  * @param {T[]} items
  * @param {(item: T, place: number) => HTMLElement} show
  */
-function pagedList(items, show) {
-  const PAGE = 25;
-  const list = el('div');
-  const more = el('button');
-  const extend = () => {
+function pagedList(list, items, show) {
+  const PAGE = 40;
+  /** @param {number} most */
+  const extend = (most) => {
     const from = list.childElementCount;
-    list.append(...items.slice(from, from + PAGE).map((item, i) => show(item, from + i)));
-    more.textContent = `Show more of the other ${items.length - list.childElementCount}`;
-    more.hidden = list.childElementCount === items.length;
+    items.slice(from, from + most).forEach((item, i) => list.append(show(item, from + i)));
+    const rest = items.length - list.childElementCount;
+    more.hidden = rest <= PAGE;
+    all.hidden = rest === 0;
+    all.textContent = `Show the other ${rest.toLocaleString('en')}`;
   };
-  more.addEventListener('click', extend);
-  extend();
-  return el('div', list, more);
+  const more = actionButton(`Show ${PAGE} more`, () => extend(PAGE));
+  const all = actionButton('', () => extend(items.length));
+  extend(PAGE);
+  return el('div', list, el('p', more, all));
 }

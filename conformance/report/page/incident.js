@@ -1,26 +1,13 @@
 // The incident page: the verdict, the findings, and the timeline that is chosen.
-/* global TimelineView, highlightValue, wasEverHeld, count, el, messageView, onArrowKeys, pageData, setCurrent, trafficChart, verdictBox */
+/* global EntityList, FindingList, TimelineView, TrafficChart, changeAddress, commandBox, count, currentAddress, el, followAddress, goTo, lossView, messageView, outcomeOf, pageData, verdictBox */
 'use strict';
 
 /**
- * @typedef {object} Finding
- * @property {string | null} entity
- * @property {number[]} records
- * @property {string} message
- * @property {number | null} timeline
- *
- * @typedef {object} Rule
- * @property {string} name
- * @property {'error' | 'warning'} severity
- * @property {string} idle Why it was not applied, or empty.
- * @property {string} summary
- * @property {number} count
- * @property {Finding[]} findings
- *
  * @typedef {object} Incident
  * @property {string} wiretape
  * @property {string} input
  * @property {string} dump_command
+ * @property {string} report_command
  * @property {'pass' | 'fail' | 'inconclusive'} verdict
  * @property {string[]} protocols
  * @property {string[]} roles In the order of their lanes.
@@ -30,6 +17,9 @@
  * @property {number} origin_ms
  * @property {Rule[]} rules
  * @property {Chart} chart
+ * @property {Losses} losses
+ * @property {Entities} entities
+ * @property {string[]} stateless_nodes Those that keep no entities that the wire shows.
  * @property {Timeline[]} timelines
  * @property {string[]} words The strings that steps refer to by index.
  * @property {Record<number, Detail>} records
@@ -39,7 +29,13 @@
 const incident = pageData();
 const timelinePane = el('section.timeline');
 const messagePane = el('section.message');
-const MOST_MATCHES = 40;
+const findings = new FindingList(incident.rules);
+const entities = new EntityList(incident);
+const chart = new TrafficChart(incident, (loss) =>
+  goTo({ ...currentAddress(), loss: String(loss) }),
+);
+
+const MOST_CLAIMS_SHOWN = 2;
 
 // A simulation or a scenario may count its time from 0, so only a time from 1973 to 2255 is a date.
 const EARLIEST_DATE_MS = 1e11;
@@ -52,8 +48,8 @@ const TONE_AND_WORD = {
   inconclusive: ['doubt', 'Inconclusive'],
 };
 
-// The page chooses the first timeline itself, and must not scroll to it or take the focus.
-let isLoading = true;
+// While the page chooses for the reader, it leaves the address, the focus and the scrolling alone.
+let isChoosingItself = false;
 
 function incidentVerdict() {
   const { verdict, rules, coverage, unchecked, left_out: leftOut } = incident;
@@ -111,132 +107,123 @@ function incidentVerdict() {
   );
 }
 
-/** @param {Timeline} timeline */
-function nameOf({ entity, alias, title }) {
-  if (entity === null) return 'Records around the finding';
-  return `Entity ${entity}${alias === null ? '' : ` (also ${alias})`}${title && `, ${title}`}`;
+/** @param {Timeline} timeline @param {Step} step */
+function showStep({ entity }, step) {
+  const { record, loss, from, to } = step;
+  if (loss) {
+    messagePane.replaceChildren(lossView(incident.losses.list[loss.index], incident));
+  } else {
+    const lead = el('span', `${from} → ${to} `, outcomeOf(step));
+    const detail = incident.records[record];
+    messageView(messagePane, { record, detail, entity, lead, dumpCommand: incident.dump_command });
+  }
+  if (isChoosingItself) return;
+  changeAddress({
+    record: loss ? '' : String(record),
+    gap: loss ? String(loss.index) : '',
+    loss: '',
+  });
+  timelinePane.querySelector('.sequence')?.scrollIntoView({ block: 'nearest' });
+  messagePane.scrollIntoView({ block: 'nearest' });
+}
+
+/** The records that the claims cite. An error's tone outranks a warning's. @param {Claim[]} claims */
+function proofOf(claims) {
+  /** @type {TimelineOptions['proof']} */
+  const proof = new Map();
+  for (const { records, tone } of claims) {
+    for (const record of records) if (proof.get(record) !== 'bad') proof.set(record, tone);
+  }
+  return proof;
+}
+
+/** @param {Claim[]} claims */
+function claimsView(claims) {
+  const more = claims.length - MOST_CLAIMS_SHOWN;
+  return [
+    ...claims
+      .slice(0, MOST_CLAIMS_SHOWN)
+      .map(({ tone, message }) => el(`p.claim.toned.${tone}`, `⚑ ${message}`)),
+    more > 0 && el('p.faint', `and ${count(more, 'more finding')}, marked ⚑ below`),
+  ];
+}
+
+/** @param {string} heading @param {string} entity @param {Claim | undefined} claim */
+function showMissingTimeline(heading, entity, claim) {
+  const quoted = `'${entity.replaceAll("'", "'\\''")}'`;
+  const flag = `--entity=${/^[\w-]+$/.test(entity) ? entity : quoted}`;
+  messagePane.replaceChildren();
+  timelinePane.replaceChildren(
+    el(
+      'div',
+      el('h2', heading),
+      claimsView(claim ? [claim] : []),
+      el('p', 'This page has no timeline of it.'),
+      entity && [
+        el('p', 'This writes one that has:'),
+        commandBox(`${incident.report_command} ${flag} -o entity.html`),
+      ],
+      claim && [
+        el('p', 'This shows the proof:'),
+        commandBox(`${incident.dump_command} --records ${claim.records}`),
+      ],
+    ),
+  );
 }
 
 /**
- * Fills the two panes with a timeline, and returns the row that it starts at.
- * @param {Timeline | undefined} timeline
- * @param {Finding} [finding]
+ * Fills the two panes, and returns the row that the timeline starts at.
+ * @param {Address} address
+ * @param {Claim | undefined} claim
  */
-function showTimeline(timeline, finding) {
-  const command = finding && el('pre', `${incident.dump_command} --records ${finding.records}`);
-  messagePane.replaceChildren();
+function showTimeline({ entity = '', message = '', record, gap }, claim) {
+  const heading = entity ? entities.headingOf(entity) : 'Records around the finding';
+  const timeline = entity
+    ? entities.byId.get(entity)?.timeline
+    : incident.timelines[claim?.timeline ?? -1];
   if (!timeline?.steps.length) {
-    const words = 'The page has no room for this timeline. This shows its records:';
-    timelinePane.replaceChildren(el('div', el('h2', 'Timeline'), el('p', words), command));
+    showMissingTimeline(heading, entity, claim);
     return undefined;
   }
-  const view = new TimelineView(timeline, incident, finding?.records ?? [], (record) => {
-    messagePane.replaceChildren(
-      ...messageView(record, incident.records[record], incident.dump_command),
-    );
-    if (timeline.entity !== null) highlightValue(messagePane, timeline.entity);
+  const others = findings.claims.filter((other) => other !== claim && other.entity === entity);
+  const claims = claim ? [claim, ...others] : others;
+  const view = new TimelineView(timeline, incident, {
+    proof: proofOf(claims),
+    message,
+    titleOf: (id, at) => entities.titleOf(id, at),
+    onChoose: (step) => showStep(timeline, step),
+    onFilter: (name) => changeAddress({ message: name }),
   });
-  const claim = finding && el('p.bad.toned', `⚑ ${finding.message}`);
-  timelinePane.replaceChildren(el('div', el('h2', nameOf(timeline)), claim, view.element, command));
-  return view.draw();
+  timelinePane.replaceChildren(el('h2', heading), el('div', claimsView(claims)), view.element);
+  const start = record ? Number(record) : claim?.records.at(-1);
+  return view.choose(
+    view.steps.find((step) =>
+      gap ? step.loss?.index === Number(gap) : !step.loss && step.record === start,
+    ),
+  );
 }
 
-/**
- * A list item with a button that shows the timeline.
- * @param {Child[]} label
- * @param {Timeline | undefined} timeline
- * @param {Finding} [finding]
- */
-function timelineChoice(label, timeline, finding) {
-  const button = el('button', label);
-  button.addEventListener('click', () => {
-    setCurrent(document.body, button);
-    const row = showTimeline(timeline, finding);
-    if (isLoading) return;
-    row?.focus({ preventScroll: true });
-    timelinePane.scrollIntoView({ block: 'nearest' });
-  });
-  return el('li', button);
+/** What the page shows if its address names nothing. @returns {Address} */
+function firstAddress() {
+  const followed = [...entities.byId.values()].find(({ timeline }) => timeline);
+  return findings.claims[0]?.address ?? (followed ? { entity: followed.id } : {});
 }
 
-/** @param {Rule} rule @param {number} place */
-function ruleGroup({ name, severity, summary, count: total, findings }, place) {
-  const list = el(
-    'ul.choices',
-    findings.map((finding) => {
-      const about =
-        finding.entity === null ? `Record ${finding.records[0]}` : `Entity ${finding.entity}`;
-      return timelineChoice(
-        [el('b', about), `: ${finding.message}`],
-        incident.timelines[finding.timeline ?? -1],
-        finding,
-      );
-    }),
-  );
-  onArrowKeys(list);
-  const isError = severity === 'error';
-  const heading = el(
-    `span.toned.${isError ? 'bad' : 'doubt'}`,
-    `${isError ? '✖' : '!'} ${name}, ${count(total, severity)}`,
-  );
-  const group = el(
-    'details.rule',
-    el('summary', heading, ` ${summary}`),
-    list,
-    total > findings.length && el('p.faint', `The first ${findings.length} are listed.`),
-  );
-  group.toggleAttribute('open', place === 0);
-  return group;
-}
-
-function findingsSection() {
-  const broken = incident.rules.filter((rule) => rule.count > 0);
-  // By the alphabet, errors come before warnings.
-  broken.sort((a, b) => a.severity.localeCompare(b.severity));
-  return broken.length > 0 && el('section.findings', el('h2', 'Findings'), broken.map(ruleGroup));
-}
-
-function entitySearch() {
-  const entities = incident.timelines.filter(
-    ({ entity, steps }) => entity !== null && steps.length > 0,
-  );
-  entities.sort((a, b) => Number(wasEverHeld(b)) - Number(wasEverHeld(a)));
-  const input = document.createElement('input');
-  Object.assign(input, {
-    type: 'search',
-    placeholder: 'Find by id or name',
-    ariaLabel: 'Find an entity',
-  });
-  const results = el('div');
-  const status = el('span.faint');
-  status.ariaLive = 'polite';
-
-  const search = () => {
-    const wanted = input.value.trim().toLowerCase();
-    const id = /^0x[0-9a-f]+$/.test(wanted) ? BigInt(wanted).toString() : wanted;
-    /** @param {Timeline} timeline */
-    const isExact = ({ entity, alias }) => Number(entity === id || alias === id);
-    const matches = entities.filter((timeline) => nameOf(timeline).toLowerCase().includes(id));
-    matches.sort((a, b) => isExact(b) - isExact(a));
-    const list = el(
-      'ul.choices.inline',
-      matches.slice(0, MOST_MATCHES).map((match) => timelineChoice([nameOf(match)], match)),
-    );
-    onArrowKeys(list);
-    results.replaceChildren(list);
-    status.textContent =
-      matches.length > 0
-        ? ` ${Math.min(matches.length, MOST_MATCHES)} shown, of the ${entities.length} in this page`
-        : ' None in this page. `wiretape report --entity ID` adds one.';
-  };
-  input.addEventListener('input', search);
-  input.addEventListener('keydown', (event) => {
-    if (event.key !== 'Enter') return;
-    event.preventDefault();
-    results.querySelector('button')?.click();
-  });
-  search();
-  return el('section.entities', el('h2', 'Entities'), el('p', input, status), results);
+/** @param {Address} stated */
+function showAddress(stated) {
+  const isStated = Boolean(stated.entity || findings.find(stated));
+  const address = isStated ? stated : { ...stated, ...firstAddress() };
+  const claim = findings.find(address);
+  findings.markChosen(claim);
+  entities.markChosen(address.entity ?? '');
+  isChoosingItself = true;
+  const row = address.entity || claim ? showTimeline(address, claim) : undefined;
+  isChoosingItself = false;
+  chart.showLoss(Number(stated.loss));
+  if (stated.loss || !(isStated || stated.record || stated.gap)) return;
+  row?.focus({ preventScroll: true });
+  timelinePane.scrollIntoView({ block: 'start' });
+  messagePane.scrollIntoView({ block: 'nearest' });
 }
 
 document.title = `${incident.verdict}: ${incident.input}`;
@@ -244,12 +231,11 @@ document.body.append(
   incidentVerdict(),
   el(
     'main',
-    findingsSection(),
-    entitySearch(),
+    findings.element,
+    entities.element,
     el('div.investigation', timelinePane, messagePane),
-    incident.chart.types.length > 0 && trafficChart(incident.chart),
+    incident.chart.types.length + incident.losses.list.length > 0 && chart.element,
   ),
   el('footer.faint', `wiretape ${incident.wiretape}`),
 );
-/** @type {HTMLElement | null} */ (document.querySelector('.choices button'))?.click();
-isLoading = false;
+followAddress(showAddress);

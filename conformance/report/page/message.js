@@ -1,17 +1,19 @@
 // One record: its field tree beside its bytes, each lighting up the other.
-/* global count, el, onArrowKeys, reveal */
-/* exported highlightValue, messageView */
+/* global commandBox, count, el, onArrowKeys, reveal */
+/* exported messageView */
 'use strict';
 
 /**
- * @typedef {[path: string, offset: number, size: number, value: string | null]} Field
+ * @typedef {[id: string, isAlias: boolean, title?: string]} NamedEntity By its own id.
+ * @typedef {[path: string, offset: number, size: number, value: string | null, entity?: NamedEntity]} Field
  *
  * @typedef {object} Detail
  * @property {string} name
  * @property {string} [note]
  * @property {number} [size]
  * @property {string} [hex]
- * @property {string[]} [labels]
+ * @property {string} [properties] Those that it sets, in words.
+ * @property {Record<string, string>} [meanings] Of fields and of groups, by path.
  * @property {Field[]} [fields]
  */
 
@@ -20,26 +22,35 @@ const BYTES_IN_A_ROW = 8;
 /**
  * Fields come in wire order, so the members of a group are together.
  * @param {Field[]} fields
+ * @param {Map<string, string>} meanings
  */
-function fieldTree(fields) {
+function fieldTree(fields, meanings) {
+  /** @param {string | undefined} words */
+  const meaning = (words) => words && [' ', el('span.meaning', words)];
   // The lists from the root down to the group of the last field.
-  const open = [{ name: '', list: el('ul') }];
-  const buttons = fields.map(([path, , , value]) => {
-    // "a.b[2].c" is the field "c" in the groups "a", "b" and "[2]".
-    const groups = path.split(/\.|(?=\[)/);
-    const name = groups.pop() ?? '';
-    const shared = groups.findIndex((group, depth) => open[depth + 1]?.name !== group);
+  const open = [{ path: '', list: el('ul') }];
+  const buttons = fields.map(([path, , , value, entity]) => {
+    // "a.b[2].c" is the field "c" in the groups "a", "a.b" and "a.b[2]".
+    const steps = path.split(/(?=[.[])/);
+    const groups = steps.slice(0, -1).map((_, depth) => steps.slice(0, depth + 1).join(''));
+    /** @param {number} depth */
+    const nameAt = (depth) => steps[depth].replace(/^\./, '');
+    const shared = groups.findIndex((group, depth) => open[depth + 1]?.path !== group);
     open.length = 1 + (shared < 0 ? groups.length : shared);
-    for (const group of groups.slice(open.length - 1)) {
+    for (let depth = open.length - 1; depth < groups.length; depth++) {
       const list = el('ul');
-      open[open.length - 1].list.append(el('li', el('span.faint', group), list));
-      open.push({ name: group, list });
+      const words = meaning(meanings.get(groups[depth]));
+      open[depth].list.append(el('li', el('span.faint', nameAt(depth)), words, list));
+      open.push({ path: groups[depth], list });
+      meanings.delete(groups[depth]);
     }
     const button = el(
       'button',
-      `${name} `,
+      `${nameAt(groups.length)} `,
       value === null ? el('span.faint', '(framing)') : el('b', value),
+      meaning(entity?.[2]?.replace(`entity ${value} `, '') ?? meanings.get(path)),
     );
+    meanings.delete(path);
     open[open.length - 1].list.append(el('li', button));
     return button;
   });
@@ -57,69 +68,73 @@ function byteGrid(hex) {
   return { grid, cells };
 }
 
-/** The fields beside the bytes. @param {Field[]} fields @param {string} hex */
-function dissection(fields, hex) {
-  const { tree, buttons } = fieldTree(fields);
+/**
+ * The fields beside the bytes, and a function that lights the field at an index.
+ * @param {Detail} detail
+ */
+function dissection({ fields = [], meanings = {}, hex = '' }) {
+  const { tree, buttons } = fieldTree(fields, new Map(Object.entries(meanings)));
   const { grid, cells } = byteGrid(hex);
-  const status = el(
-    'p.faint',
-    'Point at a field or a byte, or move among the fields with ↑ and ↓.',
-  );
+  const status = el('p.faint', 'Point at a field or a byte, or move with ↑ and ↓.');
   status.ariaLive = 'polite';
   const both = el('div.dissection', tree, grid);
 
-  fields.forEach(([path, offset, size], i) => {
+  /** @param {number} index @param {HTMLElement[]} boxes Those to scroll to it. */
+  const light = (index, boxes = [tree, grid]) => {
+    const [path, offset, size] = fields[index];
     const own = cells.slice(offset, offset + size);
-    /** @param {HTMLElement} box @param {HTMLElement} counterpart */
-    const light = (box, counterpart) => () => {
-      for (const lit of both.querySelectorAll('.lit')) lit.classList.remove('lit');
-      for (const element of [buttons[i], ...own]) element.classList.add('lit');
-      status.textContent = `${path}: ${count(size, 'byte')} at offset ${offset}`;
-      reveal(box, counterpart);
-    };
+    for (const lit of both.querySelectorAll('.lit')) lit.classList.remove('lit');
+    for (const element of [buttons[index], ...own]) element.classList.add('lit');
+    status.textContent = `${path}: ${count(size, 'byte')} at offset ${offset}`;
+    for (const box of boxes) reveal(box, box === tree ? buttons[index] : own[0]);
+  };
+  fields.forEach(([, offset, size], index) => {
     for (const event of ['focus', 'mousemove'])
-      buttons[i].addEventListener(event, light(grid, own[0]));
-    for (const cell of own) cell.addEventListener('mousemove', light(tree, buttons[i]));
+      buttons[index].addEventListener(event, () => light(index, [grid]));
+    for (const cell of cells.slice(offset, offset + size))
+      cell.addEventListener('mousemove', () => light(index, [tree]));
   });
   onArrowKeys(tree);
-  return [status, both];
+  return { elements: [status, both], light };
 }
 
-/** @param {number} record @param {Detail | undefined} detail @param {string} dumpCommand */
-function messageView(record, detail, dumpCommand) {
-  const command = el('pre', `${dumpCommand} --records ${record} --hex`);
+/**
+ * The index of the field that is marked as the entity's id, or -1. Its other id serves if the message
+ * has only that.
+ * @param {Field[]} fields
+ * @param {string | null} entity
+ */
+function fieldOfEntity(fields, entity) {
+  const own = fields.findIndex(([, , , , named]) => named?.[0] === entity && !named[1]);
+  return own >= 0 ? own : fields.findIndex(([, , , , named]) => named?.[0] === entity);
+}
+
+/**
+ * Fills the pane, which must be on the page.
+ * @param {HTMLElement} pane
+ * @param {{record: number, detail?: Detail, dumpCommand: string, entity: string | null, lead?: Child}} shown
+ */
+function messageView(pane, { record, detail, dumpCommand, entity, lead }) {
+  const command = commandBox(`${dumpCommand} --records ${record} --hex`);
   if (!detail) {
-    return [
-      el('h2', `Record ${record}`),
-      el('p', 'The page has no room for it. This shows it:'),
-      command,
-    ];
+    const why = el('p', 'The page has no room for its fields. This shows them:');
+    pane.replaceChildren(el('h2', `Record ${record}`), el('p', lead), why, command);
+    return;
   }
   const { name, note, size = 0, hex = '', fields = [] } = detail;
   const isCut = size > hex.length / 2;
-  return [
+  const { elements, light } = dissection(detail);
+  pane.replaceChildren(
     el(
       'h2',
       `Record ${record}: ${name || 'unknown message'}`,
       size > 0 && `, ${count(size, 'byte')}`,
     ),
+    el('p', lead),
     el('p.doubt.toned', note, isCut && ` Only the first ${hex.length / 2} bytes are here.`),
-    ...(hex ? dissection(fields, hex) : []),
+    ...(hex ? elements : []),
     command,
-  ];
-}
-
-/**
- * Lights the first field with this value, since a message may be about many entities.
- * @param {HTMLElement} view
- * @param {string} value
- */
-function highlightValue(view, value) {
-  const tree = /** @type {HTMLElement} */ (view.querySelector('.fields'));
-  const field = [...view.querySelectorAll('.fields b')].find(
-    (b) => b.textContent === value,
-  )?.parentElement;
-  if (!field) return;
-  field.dispatchEvent(new Event('mousemove'));
-  reveal(tree, field);
+  );
+  const index = fieldOfEntity(fields, entity);
+  if (index >= 0) light(index);
 }

@@ -1,331 +1,293 @@
 // One entity's history as a sequence diagram: a lane for each node, and time running down.
-/* global count, el, onArrowKeys, reveal, setCurrent */
-/* exported TimelineView, wasEverHeld */
+/* global Lanes, actionButton, count, el, lossSpan, lossWhere, onArrowKeys, readSteps, reveal, setCurrent */
+/* exported TimelineView, outcomeOf */
 'use strict';
 
 /**
- * @typedef {object} Timeline
- * @property {string | null} entity
- * @property {string | null} alias
- * @property {string} title
- * @property {any[][]} steps As readSteps takes them.
- * @property {number} skipped After the last step.
- *
- * @typedef {object} Snapshot
- * @property {boolean} authority
- * @property {number | null} epoch
- * @property {string | null} vehicle
- * @property {string | null} rider
- * @property {number} metadata How often it has changed.
- *
- * @typedef {Map<string, Snapshot>} SnapshotsByNode By the node's label.
- * @typedef {ReturnType<typeof readSteps>[number]} Step
+ * @typedef {object} TimelineOptions
+ * @property {Map<number, 'bad' | 'doubt'>} proof The records that findings cite, each with its tone.
+ * @property {string} message If it is not empty, only messages of this name are shown.
+ * @property {(id: string, record: number) => string} titleOf
+ * @property {(step: Step) => void} onChoose
+ * @property {(message: string) => void} onFilter
  */
 
 const STEPS_AT_ONCE = 200;
 const MOST_CLIENT_LANES = 3;
+const MOST_PROOF_BUTTONS = 6;
 
-/**
- * Unpacks the lists that Timelines::StepJson writes. Those hold only what changed; each step that
- * this returns has every node's snapshot before and after it.
- * @param {Timeline} timeline
- * @param {string[]} words
- */
-function readSteps(timeline, words) {
-  /** @type {SnapshotsByNode} */
-  let snapshots = new Map();
-  /** @param {any[][]} changes */
-  const apply = (changes) => {
-    if (changes.length > 0) snapshots = new Map(snapshots);
-    for (const [node, authority, epoch, vehicle, rider, metadata] of changes) {
-      if (authority === undefined) snapshots.delete(words[node]);
-      else snapshots.set(words[node], { authority, epoch, vehicle, rider, metadata });
-    }
-    return snapshots;
-  };
-  return timeline.steps.map(
-    ([
-      record,
-      micros,
-      from,
-      to,
-      name,
-      isLoss,
-      sequenced,
-      epoch,
-      effect,
-      reason,
-      skipped,
-      before,
-      after,
-    ]) => ({
-      record: Number(record),
-      seconds: micros / 1e6,
-      from: words[from],
-      to: words[to],
-      label: (words[name] || 'unknown message') + (epoch === null ? '' : `, epoch ${epoch}`),
-      epoch,
-      isLoss: Boolean(isLoss),
-      sequenced: Boolean(sequenced),
-      effect: words[effect],
-      reason: words[reason],
-      skipped: Number(skipped),
-      before: apply(before),
-      after: apply(after),
-    }),
-  );
+/** What the receiver did. Dropping a message is often right, so it is no error. @param {Step} step */
+function outcomeOf({ effect, reason }) {
+  const sign = { applied: '✔', dropped: '⊘', forwarded: '↪' }[effect];
+  const tone = effect === 'dropped' ? 'doubt' : 'good';
+  return el('span', sign && el(`span.toned.${tone}`, `${sign} ${effect} `), reason);
 }
 
-/** The last item of a step is its changes. @param {Timeline} timeline */
-function wasEverHeld({ steps }) {
-  return steps.some((step) => step.at(-1).length > 0);
-}
-
-/** @param {Snapshot | undefined} snapshot */
-function describeSnapshot(snapshot) {
-  if (!snapshot) return 'gone';
-  const { authority, epoch, vehicle, rider } = snapshot;
-  const place = [vehicle !== null && `rides ${vehicle}`, rider !== null && `carries ${rider}`];
-  const hold = epoch !== null && `${authority ? 'authority' : 'copy'}, epoch ${epoch}`;
-  return [hold, ...place].filter(Boolean).join(', ') || 'live';
-}
-
-/** The classes of a lane's bar. @param {Snapshot | undefined} snapshot */
-function barKind(snapshot) {
-  if (!snapshot) return '';
-  if (snapshot.authority) return 'held.authority';
-  const rides = snapshot.epoch === null && (snapshot.vehicle ?? snapshot.rider) !== null;
-  return rides ? 'held.riding' : 'held';
-}
-
-/** The columns of one view of a timeline. */
-class Lanes {
-  /** @param {Iterable<string>} nodes @param {string[]} roles From left to right. */
-  constructor(nodes, roles) {
-    /** @param {string} node */
-    const rank = (node) => roles.indexOf(node.split(':')[0]);
-    this.nodes = [...nodes].sort(
-      (a, b) => rank(a) - rank(b) || a.localeCompare(b, 'en', { numeric: true }),
-    );
-  }
-
-  /** In percent. @param {string} node */
-  centre(node) {
-    return (100 * (this.nodes.indexOf(node) + 0.5)) / this.nodes.length;
-  }
-
-  /** @param {HTMLElement} element @param {number} left */
-  static at(element, left) {
-    element.style.left = `${left}%`;
-    return element;
-  }
-
-  /** Each node's name, and how it holds the entity. @param {SnapshotsByNode} snapshots */
-  heads(snapshots) {
-    return this.nodes.map((node) => {
-      const snapshot = snapshots.get(node);
-      const words = snapshot ? describeSnapshot(snapshot) : 'does not hold it';
-      return el('span', el('div.head', node || 'unknown'), el('div.faint', words));
-    });
-  }
-
-  /**
-   * A piece of each lane's vertical line.
-   * @param {SnapshotsByNode} snapshots
-   * @param {string} half "upper" or "lower", or empty for the whole height of the row.
-   */
-  bars(snapshots, half) {
-    return this.nodes.map((node) => {
-      const kind = barKind(snapshots.get(node));
-      return Lanes.at(el(`span.bar.${half}.${kind}`), this.centre(node));
-    });
-  }
-
-  /**
-   * A small label on each lane whose snapshot has changed.
-   * @param {SnapshotsByNode} before
-   * @param {SnapshotsByNode} after
-   * @param {string[]} labels What the message means.
-   */
-  chips(before, after, labels) {
-    return this.nodes.map((node) => {
-      const [was, now] = [before.get(node), after.get(node)];
-      const changed = was && now && was.metadata !== now.metadata;
-      const words = [
-        describeSnapshot(was) !== describeSnapshot(now) && describeSnapshot(now),
-        changed && `◆ ${labels.join(', ') || 'metadata'}`,
-      ].filter(Boolean);
-      const chip = el(now?.authority ? 'span.chip.authority' : 'span.chip', words.join(' '));
-      chip.title = chip.textContent ?? '';
-      return words.length > 0 && Lanes.at(chip, this.centre(node));
-    });
-  }
-
-  /** @param {Step} step */
-  arrow({ from, to, label, sequenced, effect }) {
-    const [start, end] = [this.centre(from), this.centre(to)];
-    const arrow = el(
-      `span.arrow.${effect}.${sequenced ? 'sequenced' : ''}.${end < start ? 'leftward' : ''}`,
-    );
-    arrow.style.right = `${100 - Math.max(start, end)}%`;
-    return [
-      Lanes.at(arrow, Math.min(start, end)),
-      Lanes.at(el('span.label', label), (start + end) / 2),
-    ];
-  }
-}
-
-/** Shows a window of a timeline's steps in `element`, and tells `onChoose` which record is picked. */
+/** Shows a window of a timeline's steps in `element`. Call `choose` once that is on the page. */
 class TimelineView {
-  /**
-   * @param {Timeline} timeline
-   * @param {{words: string[], roles: string[], records: Record<number, Detail>}} page
-   * @param {number[]} cited
-   * @param {(record: number) => void} onChoose
-   */
-  constructor(timeline, page, cited, onChoose) {
-    this.steps = readSteps(timeline, page.words);
+  /** @param {Timeline} timeline @param {Incident} incident @param {TimelineOptions} options */
+  constructor(timeline, incident, options) {
+    this.timeline = timeline;
+    this.incident = incident;
+    this.options = options;
+    this.steps = readSteps(timeline, incident.words);
     this.hasEpochs = this.steps.some(({ epoch }) => epoch !== null);
-    this.hasTimes = this.steps.some(({ seconds }) => seconds !== 0);
-    this.skippedAtTheEnd = timeline.skipped;
-    this.records = page.records;
-    this.roles = page.roles;
-    this.cited = cited;
-    this.onChoose = onChoose;
-    this.chosen = cited[cited.length - 1] ?? this.steps[0]?.record;
-    this.element = el('div');
-    this.heads = el('span.names');
+    this.extraClients = this.#extraClients();
+    this.showsExtraClients = false;
+    this.chosen = this.steps[0];
+    /** Those that are drawn. @type {Map<Step, HTMLElement>} */
+    this.rows = new Map();
+    this.lanes = new Lanes([], incident, options.titleOf);
+    this.names = el('span.names');
+    this.heads = el('div.row.heads', el('span', 'record'), this.names, el('span', 'receiver'));
+    this.box = el('div');
+    this.paging = el('p');
+    this.toChanges = [-1, 1].map((direction) =>
+      actionButton(direction < 0 ? '↑ Previous change' : '↓ Next change', () =>
+        this.choose(this.#change(direction)),
+      ),
+    );
+    this.element = el('div.timeline-view', this.#tools(), this.box, this.paging, this.#legend());
+  }
 
+  /** Shows a step, or the nearest that the filter allows, and returns its row. @param {Step} [wanted] */
+  choose(wanted = this.chosen) {
+    if (this.#isOfExtraClient(wanted) && !this.showsExtraClients && wanted !== this.chosen)
+      this.#switchExtraClients();
+    const visible = this.steps.filter((step) => this.#isVisible(step));
+    const place = this.steps.indexOf(wanted);
+    const step = this.steps.slice(place).find((one) => this.#isVisible(one)) ?? visible.at(-1);
+    if (!step || !this.rows.has(step)) this.#draw(visible, step);
+    const row = step && this.rows.get(step);
+    if (!step || !row) return undefined;
+
+    this.chosen = step;
+    setCurrent(this.box, row);
+    this.names.replaceChildren(
+      ...this.lanes.heads(step.record, this.timeline.entity === null ? null : step.after),
+    );
+    this.toChanges.forEach((button, i) => (button.ariaDisabled = String(!this.#change(2 * i - 1))));
+    this.#reveal(row);
+    this.options.onChoose(step);
+    return row;
+  }
+
+  // Many clients would make the lanes too narrow, so those that no finding cites are hidden at first.
+  // Without epochs only the clients' lanes show anything, so if none is cited the first few stay.
+  #extraClients() {
     /** @param {Step[]} steps */
     const clientsOf = (steps) =>
       new Set(
         steps.flatMap(({ from, to }) => [from, to]).filter((node) => node.startsWith('client:')),
       );
     const clients = [...clientsOf(this.steps)];
-    const citedClients = clientsOf(this.steps.filter(({ record }) => cited.includes(record)));
-    // Many clients would make the lanes too narrow, so those that no finding cites are hidden at first.
-    // Without epochs only the clients' lanes show anything, so if none is cited the first few stay.
-    const keepsFirstFew = !this.hasEpochs && citedClients.size === 0;
-    const firstHidden = keepsFirstFew ? MOST_CLIENT_LANES : 0;
+    const cited = clientsOf(this.steps.filter((step) => this.#toneOf(step)));
+    const firstHidden = !this.hasEpochs && cited.size === 0 ? MOST_CLIENT_LANES : 0;
     const extra = clients.length > MOST_CLIENT_LANES ? clients.slice(firstHidden) : [];
-    this.extraClients = new Set(extra.filter((client) => !citedClients.has(client)));
-    this.showsExtraClients = false;
+    return new Set(extra.filter((client) => !cited.has(client)));
   }
 
-  /** Draws the steps around a record, and returns that record's row. @param {number} [around] */
-  draw(around = this.chosen) {
-    const steps = this.#visibleSteps();
-    const middle = steps.findIndex(({ record, isLoss }) => record >= around && !isLoss);
-    const first = Math.max(0, Math.min(middle - STEPS_AT_ONCE / 2, steps.length - STEPS_AT_ONCE));
-    const shown = steps.slice(first, first + STEPS_AT_ONCE);
+  /** Undefined unless it proves a finding. @param {Step} step */
+  #toneOf({ record, loss }) {
+    return loss ? undefined : this.options.proof.get(record);
+  }
+
+  /** @param {Step} step */
+  #isOfExtraClient({ from, to }) {
+    return this.extraClients.has(from) || this.extraClients.has(to);
+  }
+
+  /** @param {Step} step */
+  #isVisible(step) {
+    if (this.#isOfExtraClient(step) && !this.showsExtraClients) return false;
+    return step.loss !== null || this.options.message === '' || step.name === this.options.message;
+  }
+
+  /** The nearest visible step that changes the entity, or is a loss. @param {number} direction */
+  #change(direction) {
+    let place = this.steps.indexOf(this.chosen) + direction;
+    for (; this.steps[place]; place += direction) {
+      const step = this.steps[place];
+      if (this.#isVisible(step) && (step.loss || step.before !== step.after)) return step;
+    }
+    return undefined;
+  }
+
+  /** Brings the row out from under the header, and its arrow into view. @param {HTMLElement} row */
+  #reveal(row) {
+    reveal(this.box, row, this.heads.offsetHeight);
+    const label = row.querySelector('.label')?.getBoundingClientRect();
+    const box = this.box.getBoundingClientRect();
+    if (label && (label.left < box.left || label.right > box.right))
+      this.box.scrollLeft += (label.left + label.right - box.left - box.right) / 2;
+  }
+
+  /** @param {Step[]} visible @param {Step | undefined} middle */
+  #draw(visible, middle) {
+    const centred = (middle ? visible.indexOf(middle) : 0) - STEPS_AT_ONCE / 2;
+    const first = Math.max(0, Math.min(centred, visible.length - STEPS_AT_ONCE));
+    const shown = visible.slice(first, first + STEPS_AT_ONCE);
     const nodes = shown.flatMap((step) => [
-      ...(step.isLoss ? [] : [step.from, step.to]),
+      ...(step.loss ? [] : [step.from, step.to]),
       ...step.before.keys(),
     ]);
-    const lanes = new Lanes(
-      new Set(nodes.filter((node) => this.showsExtraClients || !this.extraClients.has(node))),
-      this.roles,
-    );
+    const drawn = nodes.filter((node) => this.showsExtraClients || !this.extraClients.has(node));
+    this.lanes = new Lanes(new Set(drawn), this.incident, this.options.titleOf);
 
-    const heads = el('div.row.heads', el('span', 'record'), this.heads, el('span', 'receiver'));
-    const box = el('div.sequence.scrolls', heads);
-    box.style.setProperty('--lanes', String(lanes.nodes.length));
-    const rows = shown.map((step, i) => {
-      const previous = shown[i - 1]?.after ?? new Map();
-      const chips = lanes.chips(previous, step.before, []);
-      const words = step.skipped > 0 ? `${count(step.skipped, 'step')} left out` : '';
-      if (words || chips.some(Boolean)) {
-        const state = el('span.lanes', lanes.bars(step.before, ''), chips);
-        box.append(el('div.row.skipped', el('span', '⋮'), state, el('span', words || 'by now')));
-      }
-      return box.appendChild(
-        step.isLoss ? this.#lossRow(step, lanes) : this.#row(step, lanes, box),
-      );
+    const box = el('div.sequence.scrolls', this.heads);
+    box.style.setProperty('--lanes', String(this.lanes.nodes.length));
+    this.rows.clear();
+    shown.forEach((step, i) => {
+      const between = this.#rowBetween(shown[i - 1], step);
+      const row = step.loss ? this.#lossRow(step, step.loss) : this.#messageRow(step);
+      row.addEventListener('click', () => this.choose(step));
+      row.addEventListener('focus', () => row.matches(':focus-visible') && this.#reveal(row));
+      this.rows.set(step, row);
+      box.append(...(between ? [between, row] : [row]));
     });
+    if (shown.length === 0) box.append(el('p.faint', 'No step of these lanes is left to show.'));
+    onArrowKeys(box, middle && this.rows.get(middle));
+    this.box.replaceWith(box);
+    this.box = box;
 
-    const [earlier, later] = [steps[first - 1], steps[first + STEPS_AT_ONCE]];
-    const skipped = !later && this.skippedAtTheEnd > 0;
-    this.element.replaceChildren(
-      this.#legend(),
-      box,
-      el(
-        'p',
-        this.cited.map((record) => this.#jump(`⚑ #${record}`, record)),
-        earlier && this.#jump('Earlier steps', earlier.record),
-        later && this.#jump('Later steps', later.record),
-        skipped && el('span.faint', ` ${count(this.skippedAtTheEnd, 'later step')} left out. `),
-        this.extraClients.size > 0 && this.#extraClientsSwitch(),
-      ),
+    const [earlier, later] = [visible[first - 1], visible[first + STEPS_AT_ONCE]];
+    const { skipped } = this.timeline;
+    this.paging.replaceChildren(
+      earlier ? this.#jump('Earlier steps', earlier) : '',
+      later ? this.#jump('Later steps', later) : '',
+      !later && skipped > 0 ? el('span.faint', ` ${count(skipped, 'later step')} left out.`) : '',
     );
-    const row = rows[middle - first] ?? rows[0];
-    onArrowKeys(box, row);
-    row?.click();
-    if (row) reveal(box, row);
-    return row;
   }
 
-  /** The steps of the lanes that are shown. Each takes over the `skipped` of hidden ones before it. */
-  #visibleSteps() {
-    let skipped = 0;
-    return this.steps.flatMap((step) => {
-      skipped += step.skipped;
-      if (
-        !this.showsExtraClients &&
-        (this.extraClients.has(step.from) || this.extraClients.has(step.to))
-      )
-        return [];
-      const visible = { ...step, skipped };
-      skipped = 0;
-      return [visible];
-    });
-  }
-
-  /** @param {Step} step @param {Lanes} lanes */
-  #lossRow({ record, from, to, before }, lanes) {
-    const where = from || to ? `from ${from} to ${to}` : 'on any link';
-    const bars = el('span.lanes', lanes.bars(before, ''));
+  /** What happened unseen before a step, if anything. @param {Step | undefined} previous @param {Step} step */
+  #rowBetween(previous, step) {
+    const place = this.steps.indexOf(step);
+    const since = this.steps.slice(previous ? this.steps.indexOf(previous) + 1 : place, place + 1);
+    const skipped = since.reduce((sum, one) => sum + one.skipped, 0);
+    const chips = this.lanes.chips(step.record, previous?.after ?? new Map(), step.before);
+    if (skipped === 0 && chips.length === 0) return undefined;
     return el(
-      'div.row.loss.doubt',
-      el('span', `▼ #${record}`),
-      bars,
-      el('span', `traffic is missing ${where}`),
+      'div.row.skipped',
+      el('span', '⋮'),
+      el('span.lanes', this.lanes.bars(step.before, ''), chips),
+      el('span', skipped > 0 ? `${count(skipped, 'step')} left out` : 'by now'),
     );
   }
 
-  /** @param {Step} step @param {Lanes} lanes @param {HTMLElement} box */
-  #row(step, lanes, box) {
-    const isCited = this.cited.includes(step.record);
-    const sign = { applied: '✔', dropped: '✖', forwarded: '↪' }[step.effect];
-    const effect =
-      sign &&
-      el(`span.toned.${step.effect === 'dropped' ? 'bad' : 'good'}`, `${sign} ${step.effect} `);
-    const labels = this.records[step.record]?.labels ?? [];
+  /** @param {Step} step @param {{index: number, further: number}} lost */
+  #lossRow({ record, before }, { index, further }) {
+    const loss = this.incident.losses.list[index];
+    const words = `${lossWhere(loss)}: ${loss.why}`;
+    return el(
+      'button.row.loss.doubt',
+      el('span', loss.records ? `▼ #${record}` : '▼'),
+      el(
+        'span.lanes',
+        this.lanes.bars(before, ''),
+        el(
+          'span.loss-words',
+          words,
+          further > 0 && `; then ${count(further, 'more loss', 'more losses')}`,
+        ),
+      ),
+      el('span', `missing ${lossSpan(loss, this.incident.chart.unit)}`),
+    );
+  }
+
+  /** @param {Step} step */
+  #messageRow(step) {
+    const tone = this.#toneOf(step);
     const row = el(
-      isCited ? 'button.row.cited' : 'button.row',
+      tone ? `button.row.cited.${tone}` : 'button.row',
       el(
         'span',
-        el(isCited ? 'div.bad.toned' : 'div', `${isCited ? '⚑ ' : ''}#${step.record}`),
-        this.hasTimes && el('div.faint', `${step.seconds.toFixed(3)} s`),
+        el(tone ? 'div.toned' : 'div', `${tone ? '⚑ ' : ''}#${step.record}`),
+        this.incident.chart.unit === 's' && el('div.faint.time', `${step.seconds.toFixed(3)} s`),
       ),
       el(
         'span.lanes',
-        lanes.bars(step.before, 'upper'),
-        lanes.bars(step.after, 'lower'),
-        lanes.arrow(step),
-        lanes.chips(step.before, step.after, labels),
+        this.lanes.bars(step.before, 'upper'),
+        this.lanes.bars(step.after, 'lower'),
+        this.lanes.arrow(step),
+        this.lanes.chips(
+          step.record,
+          step.before,
+          step.after,
+          this.incident.records[step.record]?.properties,
+        ),
       ),
-      el('span', effect, step.reason),
+      outcomeOf(step),
     );
+    const changes = [...row.querySelectorAll('.chip')].map((chip) => chip.textContent);
     row.ariaLabel =
-      `${isCited ? 'In the finding: ' : ''}record ${step.record}, ${step.label}, ` +
-      `from ${step.from} to ${step.to}. ${step.effect} ${step.reason}`;
-    row.addEventListener('click', () => {
-      setCurrent(box, row);
-      this.heads.replaceChildren(...lanes.heads(step.after));
-      this.chosen = step.record;
-      this.onChoose(step.record);
-    });
+      `${tone ? 'In a finding: ' : ''}record ${step.record}, ${step.name}, ` +
+      `from ${step.from} to ${step.to}. ${step.effect} ${step.reason} ${changes.join(', ')}`;
     return row;
+  }
+
+  #tools() {
+    const cited = [...this.options.proof.keys()].flatMap(
+      (record) => this.steps.find((step) => !step.loss && step.record === record) ?? [],
+    );
+    const filter = this.#filter();
+    const toProof = cited.slice(0, MOST_PROOF_BUTTONS).map((step) =>
+      actionButton(`⚑ #${step.record}`, () => {
+        if (!this.#isVisible(step)) this.#setFilter(filter, '');
+        this.choose(step)?.focus({ preventScroll: true });
+      }),
+    );
+    const hasExtra = this.extraClients.size > 0;
+    return el('p.tools', filter, this.toChanges, toProof, hasExtra && this.#extraClientsSwitch());
+  }
+
+  #filter() {
+    /** @type {Map<string, number>} */
+    const counts = new Map();
+    for (const { name, loss } of this.steps)
+      if (!loss) counts.set(name, (counts.get(name) ?? 0) + 1);
+    const select = document.createElement('select');
+    select.ariaLabel = 'Show only one message';
+    select.append(new window.Option('All messages', ''));
+    for (const [name, number] of [...counts].sort())
+      select.append(new window.Option(`${name} (${number})`, name));
+    if (!counts.has(this.options.message)) this.options.message = '';
+    select.value = this.options.message;
+    select.addEventListener('change', () => {
+      this.#setFilter(select, select.value);
+      this.choose();
+    });
+    return select;
+  }
+
+  /** @param {HTMLSelectElement} select @param {string} message */
+  #setFilter(select, message) {
+    select.value = message;
+    this.options.message = message;
+    this.options.onFilter(message);
+    this.rows.clear();
+  }
+
+  #switchExtraClients() {
+    this.showsExtraClients = !this.showsExtraClients;
+    this.rows.clear();
+    this.element.querySelector('.clients')?.replaceChildren(this.#extraClientsWords());
+  }
+
+  #extraClientsWords() {
+    return `${this.showsExtraClients ? 'Hide' : 'Show'} ${count(this.extraClients.size, 'more client')}`;
+  }
+
+  #extraClientsSwitch() {
+    const action = () => {
+      this.#switchExtraClients();
+      this.choose();
+    };
+    return actionButton(this.#extraClientsWords(), action, 'clients');
+  }
+
+  /** @param {string} words @param {Step} step */
+  #jump(words, step) {
+    return actionButton(words, () => this.choose(step)?.focus({ preventScroll: true }));
   }
 
   #legend() {
@@ -345,26 +307,7 @@ class TimelineView {
             bar('held.riding', 'rides or carries'),
             el('span', '◆ metadata changes'),
           ],
-      this.cited.length > 0 && el('span', '⚑ proves the finding'),
+      this.options.proof.size > 0 && el('span', '⚑ proves a finding'),
     );
-  }
-
-  /** @param {string} words @param {number} record */
-  #jump(words, record) {
-    const button = el('button', words);
-    button.addEventListener('click', () => this.draw(record)?.focus());
-    return button;
-  }
-
-  #extraClientsSwitch() {
-    const button = el(
-      'button',
-      `${this.showsExtraClients ? 'Hide' : 'Show'} ${count(this.extraClients.size, 'more client')}`,
-    );
-    button.addEventListener('click', () => {
-      this.showsExtraClients = !this.showsExtraClients;
-      this.draw()?.focus();
-    });
-    return button;
   }
 }

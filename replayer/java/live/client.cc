@@ -8,7 +8,7 @@
 #include "core/base/recent_map.h"
 #include "core/base/text.h"
 #include "core/java/codec.h"
-#include "core/java/labels.h"
+#include "core/java/plain_text.h"
 #include "replayer/java/live/live_part.h"
 #include "replayer/java/live/offline_login.h"
 #include "replayer/live/channel.h"

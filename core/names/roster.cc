@@ -1,0 +1,64 @@
+#include "core/names/roster.h"
+
+#include <utility>
+
+#include "core/base/cut_short.h"
+#include "core/base/hash.h"
+
+namespace wiretape {
+namespace {
+
+std::string WithinLimit(std::string_view name) { return CutShort(name, Identity::kLongestName); }
+
+}  // namespace
+
+Roster::Roster(size_t capacity) : live_(capacity), own_ids_(capacity), players_(capacity) {}
+
+void Roster::Spawn(EntityId id, Identity identity) {
+  identity.kind = WithinLimit(identity.kind);
+  identity.name = WithinLimit(identity.name);
+  live_[KeyOf(id)] = std::move(identity);
+}
+
+void Roster::Tie(EntityAlias ids) { own_ids_[KeyOf(ids.alias)] = ids.id; }
+
+void Roster::End(EntityId id) {
+  Identity* live = live_.Find(KeyOf(id));
+  if (live == nullptr) return;
+  ended_[KeyOf(id)] = std::move(*live);
+  live_.Erase(KeyOf(id));
+}
+
+std::optional<EntityId> Roster::OwnId(EntityId id, IdSort sort) {
+  if (sort == IdSort::kOwn || (sort == IdSort::kEither && Find(id) != nullptr)) return id;
+  if (const EntityId* own = own_ids_.Find(KeyOf(id))) return *own;
+  return sort == IdSort::kEither ? std::optional(id) : std::nullopt;
+}
+
+const Identity* Roster::Find(EntityId id) {
+  const Identity* live = live_.Find(KeyOf(id));
+  return live != nullptr ? live : ended_.Find(KeyOf(id));
+}
+
+void Roster::Rename(EntityId id, std::string_view name) {
+  Identity* known = live_.Find(KeyOf(id));
+  if (known == nullptr) known = ended_.Find(KeyOf(id));
+  if (known == nullptr && name.empty()) return;
+  if (known == nullptr) known = &live_[KeyOf(id)];
+  known->name = WithinLimit(name);
+}
+
+void Roster::NamePlayer(std::string_view key, std::string_view name) {
+  players_[Hash(AsBytes(key))] = WithinLimit(name);
+}
+
+std::string Roster::PlayerName(std::string_view key) {
+  const std::string* name = players_.Find(Hash(AsBytes(key)));
+  return name != nullptr ? *name : "";
+}
+
+std::string PlayerOn(const Link& link, std::string_view id) {
+  return fmt::format("{} on link {}", id, link.id);
+}
+
+}  // namespace wiretape
