@@ -103,7 +103,7 @@ class Dump : public Command {
     if (message == nullptr) return line;
     const Inspection inspection = Inspect(record, Codec::Detail::kFields);
     AddInspection(inspection, line);
-    Value names = NamesInMessage(directory_, *record.link, *message, inspection);
+    Value names = NamesInMessage(directory_, record, *message, inspection);
     if (!names.is_null()) line.Add("names", std::move(names));
     return line;
   }

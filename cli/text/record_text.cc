@@ -71,12 +71,12 @@ std::string RecordHeading(const Record& record) {
 
 std::string MessageText(Directory& directory, const Record& record, const Message& message,
                         const Inspection& inspection, TextStyle style) {
-  std::string words = MessageInWords(directory, *record.link, message, inspection);
+  std::string words = MessageInWords(directory, record, message, inspection);
   if (message.outcome == Outcome::kMalformed) words = style.palette.Paint(Tone::kBad, words);
   std::string text =
       fmt::format("{} {}\n", style.palette.Paint(Tone::kFaint, RecordHeading(record)), words);
   if (style.shows_hex) {
-    AppendHexDump(inspection, ExplainMessage(directory, *record.link, message, inspection),
+    AppendHexDump(inspection, ExplainMessage(directory, record, message, inspection),
                   record.payload, text);
   }
   return text;

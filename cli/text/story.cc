@@ -22,7 +22,7 @@ bool IsMotion(const Protocol* protocol, std::string_view member) {
 }  // namespace
 
 bool Story::IsFollowed(const Record& record, EntityId entity) const {
-  return options_.entities.contains(entity) ||
+  return options_.entities.contains(entity) || given_by_alias_.contains(entity) ||
          (options_.kinds != nullptr && options_.kinds->Has(record, entity));
 }
 
@@ -30,27 +30,36 @@ std::set<EntityId> Story::FollowedIn(const Record& record, const Message& messag
   std::set<EntityId> followed;
   for (const Message& unit : message.units()) {
     for (size_t i = 0; i < unit.entities.size(); ++i) {
-      const EntityId own = directory_.RefIn(*record.link, unit, i).id;
-      // The user may have given the other id of an entity that has two.
-      if (options_.entities.contains(unit.entities[i])) options_.entities.insert(own);
-      if (IsFollowed(record, own)) followed.insert(own);
+      const EntityRef ref = directory_.RefIn(*record.link, unit, i);
+      const EntityId sent = unit.entities[i];
+      // A number that is one entity's own id and another's alias means the first.
+      const bool is_anothers_own = ref.is_alias && directory_.Find(*record.link, sent) != nullptr;
+      if (ref.id != sent && !is_anothers_own && options_.entities.contains(sent))
+        given_by_alias_.insert(ref.id);
+      const bool is_mistakable = is_anothers_own && ref.identity == nullptr;
+      if (!is_mistakable && IsFollowed(record, ref.id)) followed.insert(ref.id);
     }
   }
   return followed;
 }
 
 // A new list of passengers, or a vehicle's removal, unseats entities that it does not name.
-void Story::AddUnseated(const Record& record, const Message& message, std::vector<Draft>& drafts) {
-  const Codec* codec = directory_.protocols().CodecOf(*record.link);
-  if (tied_.empty() || codec == nullptr || codec->LastingEffectOf(message) == LastingEffect::kNone)
-    return;
-  const std::string node = record.to().Label();
-  for (auto tied = tied_.lower_bound({node, 0}); tied != tied_.end() && tied->first == node;
-       ++tied) {
-    const EntityId entity = tied->second;
-    if (SeenAt(node, entity).snapshot == replayer_.SnapshotAt(node, entity)) continue;
-    if (std::ranges::count(drafts, entity, &Draft::entity) == 0)
+void Story::AddUnseated(const Record& record, const Message& message,
+                        std::span<const NodeDecision> decisions, std::vector<Draft>& drafts) {
+  if (ties_.empty()) return;
+  std::set<EntityId> told;
+  for (const Draft& draft : drafts) told.insert(draft.entity);
+  for (const auto& [label, decision] : decisions) {
+    if (!decision.entity) continue;
+    const std::string node(label);
+    const auto end = ties_.upper_bound({node, *decision.entity, UINT64_MAX});
+    for (auto tie = ties_.lower_bound({node, *decision.entity, 0}); tie != end; ++tie) {
+      const EntityId entity = std::get<2>(*tie);
+      if (told.contains(entity) || !IsFollowed(record, entity)) continue;
+      if (SeenAt(node, entity).snapshot == replayer_.SnapshotAt(node, entity)) continue;
+      told.insert(entity);
       drafts.push_back({node, entity, {.message = message.name()}});
+    }
   }
 }
 
@@ -65,6 +74,10 @@ std::vector<Story::Draft> Story::DraftsOf(const Record& record,
   std::vector<Draft> drafts;
   for (const auto& [node, decision] : decisions) {
     if (!decision.entity || !IsFollowed(record, *decision.entity)) continue;
+    // A state that is sent an alias which it does not know takes the number for an id.
+    if (decision.effect == Effect::kDropped && message != nullptr &&
+        directory_.MeansAnotherBy(*record.link, *message, *decision.entity))
+      continue;
     drafts.push_back({std::string(node), *decision.entity, decision});
     undecided.erase(*decision.entity);
   }
@@ -76,7 +89,9 @@ std::vector<Story::Draft> Story::DraftsOf(const Record& record,
                       {.reason = reason, .message = message->name()},
                       /*is_decided=*/false});
   }
-  AddUnseated(record, *message, drafts);
+  const Codec* codec = directory_.protocols().CodecOf(*record.link);
+  if (codec != nullptr && codec->LastingEffectOf(*message) != LastingEffect::kNone)
+    AddUnseated(record, *message, decisions, drafts);
   return drafts;
 }
 
@@ -147,10 +162,11 @@ Story::Change Story::Observe(const Link& link, const std::string& node, EntityId
   Change change{.is_any = before != after};
   if (change.is_any) seen.outcomes.clear();
   if (after.held) AddRiding(link, before, after, change.words);
-  if (after.vehicle || after.rider) {
-    tied_.emplace(node, entity);
-  } else {
-    tied_.erase({node, entity});
+  for (const std::optional<EntityId>& other : {before.vehicle, before.rider}) {
+    if (other) ties_.erase({node, *other, entity});
+  }
+  for (const std::optional<EntityId>& other : {after.vehicle, after.rider}) {
+    if (other) ties_.emplace(node, *other, entity);
   }
   if (!after.held) seen.hashes.clear();
   if (!after.held || (!change.is_any && !options_.has_only_changes)) return change;

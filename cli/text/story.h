@@ -6,6 +6,7 @@
 #include <set>
 #include <span>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -51,6 +52,9 @@ class Story {
     std::set<std::pair<std::string_view, std::string_view>> outcomes;  // Messages, with reasons.
   };
 
+  // A node, an entity there, and a followed one that rides or carries it.
+  using Tie = std::tuple<std::string, EntityId, EntityId>;
+
   // What a record did to an entity at a node.
   struct Change {
     bool is_any = false;
@@ -67,7 +71,8 @@ class Story {
 
   std::vector<Draft> DraftsOf(const Record& record, std::span<const NodeDecision> decisions);
   std::set<EntityId> FollowedIn(const Record& record, const Message& message);
-  void AddUnseated(const Record& record, const Message& message, std::vector<Draft>& drafts);
+  void AddUnseated(const Record& record, const Message& message,
+                   std::span<const NodeDecision> decisions, std::vector<Draft>& drafts);
   Seen& SeenAt(const std::string& node, EntityId entity);
   bool IsNews(const Draft& draft);
   Value StepOf(const Record& record, const Draft& draft, const Change& change);
@@ -79,7 +84,8 @@ class Story {
   Directory& directory_;
   Options options_;
   RecentMap<Roster::Key, Seen> seen_{kMostRemembered};  // Scoped by the hash of the node's label.
-  std::set<std::pair<std::string, EntityId>> tied_;     // Those that ride or carry, at each node.
+  std::set<EntityId> given_by_alias_;  // The own ids of those for which the options have the other.
+  std::set<Tie> ties_;
   uint64_t left_out_ = 0;
 };
 

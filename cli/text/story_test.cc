@@ -106,5 +106,30 @@ TEST_F(StoryTest, AnEntityWithTwoIdsHasOneStoryByEither) {
                   "RemoveActor of pig 5: applied (removed)"));
 }
 
+TEST_F(StoryTest, AnAliasThatIsAlsoAnotherEntitysIdSelectsOnlyThatOne) {
+  Script script(BuiltInProtocols(), {.protocol = "bedrock", .version = 2193});
+  for (int id = 2; id <= 5; ++id) {
+    script.Send("server:s", "client:c", "AddActor",
+                fmt::format("{{'unique_id':{},'runtime_id':{},'actor_type':'pig'}}", id - 1, id));
+  }
+  script.Send("server:s", "client:c", "RemoveActor", "{'unique_id':2}");
+  script.Send("server:s", "client:c", "RemoveActor", "{'unique_id':1}");
+  EXPECT_THAT(Tell(script, 2, /*has_only_changes=*/false),
+              ElementsAre("AddActor of pig 2: applied (created)",
+                          "RemoveActor of pig 2: applied (removed)"));
+}
+
+TEST_F(StoryTest, AnUnknownAliasIsNotTakenForTheEntityWithThatId) {
+  Script script(BuiltInProtocols(), {.protocol = "bedrock", .version = 2193});
+  script.Send("server:s", "client:c", "AddActor",
+              "{'unique_id':-7,'runtime_id':5,'actor_type':'pig'}");
+  script.Send("server:s", "client:c", "RemoveActor", "{'unique_id':5}");
+  script.Send("server:s", "client:c", "SetActorData",
+              "{'runtime_id':5,'data':[{'key':4,'type':'string','value':'Bo'}]}");
+  EXPECT_THAT(Tell(script, 5, /*has_only_changes=*/true),
+              ElementsAre("AddActor of pig 5: applied (created)",
+                          "SetActorData of pig 5 (Bo): applied; name \"Bo\""));
+}
+
 }  // namespace
 }  // namespace wiretape::cli

@@ -41,7 +41,7 @@ Result<Rows> RowsOf(const ProtocolList& protocols, Reopen recording, const Entit
     for (auto& [entity, row] : wanted->second) {
       const std::optional<EntityId> only =
           entity.empty() ? std::nullopt : std::optional(EntityIdNamed(entity));
-      const std::string words = MessageInWords(directory, *record.link, *message, inspection, only);
+      const std::string words = MessageInWords(directory, record, *message, inspection, only);
       row = Value::Array({record.number, message->name(), CutShort(words, kLongestRow)});
     }
   });
@@ -64,6 +64,7 @@ class RunPairs {
     const Value& added = list_.Push(Value::Object(
         {{"cause", CauseInWords(cause, inputs_.are_final_states)},
          {"is_doubtful", cause.is_doubtful},
+         {"field", Printable(example.field)},
          {"is_first", is_first},
          {"is_reference", example.is_reference},
          {"sides", Value::Array({SideJson(0, cause, example), SideJson(1, cause, example)})}}));
@@ -93,7 +94,7 @@ class RunPairs {
                           {"link", Printable(sighting.link)},
                           {"entity", sighting.entity},
                           {"title", inputs_.TitleOf(side, cause, sighting)},
-                          {"words", CutShort(SightingInWords(example, side), kLongestRow)},
+                          {"words", CutShort(inputs_.InWords(side, cause, example), kLongestRow)},
                           {"skipped_after_first", run.skipped_after_first},
                           {"skipped_at_the_end", run.skipped_at_the_end},
                           {"rows", rows}});
@@ -166,10 +167,7 @@ Result<std::string> DescribeDiff(const ProtocolList& protocols, std::array<Reope
     if (!read) return Forward(read);
     details[side] = std::move(read->json);
   }
-  // The details are text already, so they are spliced in before the object's closing brace.
-  std::string json = ToJson(page);
-  json.pop_back();
-  return json + fmt::format(R"(,"records":[{},{}]}})", details[0], details[1]);
+  return WithRecords(ToJson(page), fmt::format("[{},{}]", details[0], details[1]));
 }
 
 }  // namespace wiretape

@@ -43,7 +43,7 @@ std::string GroupText(const ComparedInputs& inputs, const diff::Group& group, Pa
       const diff::Sighting& sighting = example.sides[side];
       text += fmt::format("  {}  {}: {}\n", kSideNames[side],
                           PlaceText(sighting, inputs.TitleOf(side, group.cause, sighting)),
-                          SightingInWords(example, side));
+                          inputs.InWords(side, group.cause, example));
     }
     if (example.is_reference) text += "     these ids do not stand for the same thing\n";
   }
@@ -132,7 +132,8 @@ std::string CauseInWords(const diff::Cause& cause, bool are_final_states) {
   return Printable(title);
 }
 
-std::string SightingInWords(const diff::Example& example, int side) {
+std::string ComparedInputs::InWords(int side, const diff::Cause& cause,
+                                    const diff::Example& example) const {
   const diff::Sighting& sighting = example.sides[side];
   if (!sighting.is_present) return "nothing";
   if (example.field.empty()) {
@@ -141,7 +142,10 @@ std::string SightingInWords(const diff::Example& example, int side) {
   }
   // A summary would round away a small difference.
   const std::string value = sighting.value ? Brief(*sighting.value) : "absent";
-  return Printable(fmt::format("{} is {}", example.field, value));
+  const auto run = runs[side].find({cause, sighting});
+  if (run == runs[side].end() || run->second.property.empty())
+    return Printable(fmt::format("{} is {}", example.field, value));
+  return Printable(fmt::format("{} ({}) is {}", example.field, run->second.property, value));
 }
 
 std::string ComparedInputs::TitleOf(int side, const diff::Cause& cause,

@@ -22,6 +22,10 @@ struct ComparedInputs {
 
   // "zombie 11 (Daisy)", or empty if the sighting is of no entity. Safe to print.
   std::string TitleOf(int side, const diff::Cause& cause, const diff::Sighting& sighting) const;
+
+  // What one side of the example has: "nothing", "x is 4", or a whole message's fields. Safe to
+  // print.
+  std::string InWords(int side, const diff::Cause& cause, const diff::Example& example) const;
 };
 
 // The groups whose examples have runs.
@@ -31,11 +35,8 @@ constexpr size_t kMostGroupsWithRuns = 40;
 Status AddRuns(const ProtocolList& protocols, std::array<Reopen, 2> recordings, Reach reach,
                ComparedInputs& inputs);
 
-// "field differs: entity_metadata.metadata[9].value". This and the next are safe to print.
+// "field differs: entity_metadata.metadata[9].value". Safe to print.
 std::string CauseInWords(const diff::Cause& cause, bool are_final_states);
-
-// What one side of the example has: "nothing", "x is 4", or a whole message's fields.
-std::string SightingInWords(const diff::Example& example, int side);
 
 // Each group with its examples, then the verdict, and then what was not compared. It ends in a
 // newline.

@@ -13,28 +13,20 @@ namespace {
 
 // Of one id. On some servers, every player is entity 1 to their own client.
 constexpr size_t kMostTitles = 200;
+constexpr size_t kMostTurns = 32;
 
 bool HasSameTitle(const Identity& one, const Identity& other) {
   return std::tie(one.owner_client, one.kind, one.name, one.owner) ==
          std::tie(other.owner_client, other.kind, other.name, other.owner);
 }
 
-// "zombie 11 (Daisy)" says all that "zombie 11" does, so it takes that one's place.
 void AddTitle(std::string title, uint64_t record, EntityList::Entry& entry) {
-  const auto says_more = [](const std::string& longer, const std::string& shorter) {
-    return longer.starts_with(shorter + " (");
-  };
-  const auto known = std::ranges::find_if(entry.titles, [&](const std::string& earlier) {
-    return earlier == title || says_more(earlier, title) || says_more(title, earlier);
-  });
-  if (known != entry.titles.end()) {
-    if (known + 1 != entry.titles.end()) entry.are_titles_in_turn = false;
-    if (says_more(title, *known)) *known = std::move(title);
-  } else if (entry.titles.size() < kMostTitles) {
-    entry.titles.push_back(std::move(title));
-    entry.since.push_back(record);
-  } else {
-    entry.are_titles_in_turn = false;
+  const size_t index = std::ranges::find(entry.titles, title) - entry.titles.begin();
+  if (index == entry.titles.size() && index < kMostTitles) entry.titles.push_back(std::move(title));
+  if (entry.turns.size() < kMostTurns) {
+    entry.turns.emplace_back(record, index);
+  } else if (entry.turns.size() == kMostTurns) {
+    entry.turns.emplace_back(record, std::nullopt);
   }
 }
 
@@ -94,8 +86,10 @@ Value EntityList::Json(std::span<const EntityId> first, size_t most_bytes) const
     for (const Entry* entry : sorted) {
       if (is_first.contains(entry->id) != takes_first || bytes > most_bytes) continue;
       Value& added = list.Push(Value::Array({entry->id_text, Value::ArrayOf(entry->titles)}));
-      if (entry->titles.size() > 1 && entry->are_titles_in_turn)
-        added.Push(Value::ArrayOf(entry->since));
+      if (entry->titles.size() > 1) {
+        Value& turns = added.Push(Value::Array());
+        for (const auto& [record, index] : entry->turns) turns.Push(Value::Array({record, index}));
+      }
       bytes += SizeOnPage(ToJson(added));
     }
   }

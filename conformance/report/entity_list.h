@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "core/names/directory.h"
@@ -22,8 +24,8 @@ class EntityList {
     EntityId id;
     std::string id_text;
     std::vector<std::string> titles;  // Safe to print. Empty if nothing is known of it.
-    std::vector<uint64_t> since;      // The record from which each title holds.
-    bool are_titles_in_turn = true;   // Else an earlier one has held again, so `since` says little.
+    // The record from which a title holds, and its index. The last has none if there were too many.
+    std::vector<std::pair<uint64_t, std::optional<size_t>>> turns;
     uint64_t mentions = 0;
     bool has_name = false;  // Or an owner.
     Identity latest;

@@ -240,17 +240,14 @@ Result<Incident> DescribeIncident(const ProtocolList& protocols, Reopen reopen,
   for (const EntityId entity : options.entities) {
     if (!timelines.HasSteps(entity)) incident.unknown_entities.push_back(entity);
   }
-  incident.json = ToJson(page);
 
-  const size_t room = kMostDataBytes - std::min(kMostDataBytes, SizeOnPage(incident.json));
+  const size_t room = kMostDataBytes - std::min(kMostDataBytes, SizeOnPage(ToJson(page)));
   const Result<RecordDetails> details = DetailRecords(protocols, reopen, timelines.Records(), room);
   if (!details) return Forward(details);
   if (details->left_out > 0)
     incident.left_out.push_back("the fields and bytes of " + Count(details->left_out, "record"));
-  // The details are text already, so they are spliced in before the object's closing brace.
-  incident.json.pop_back();
-  incident.json += fmt::format(R"(,"left_out":{},"records":{}}})",
-                               ToJson(Value::ArrayOf(incident.left_out)), details->json);
+  page.Add("left_out", Value::ArrayOf(incident.left_out));
+  incident.json = WithRecords(ToJson(page), details->json);
   return incident;
 }
 

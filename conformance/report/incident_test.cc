@@ -123,6 +123,16 @@ TEST_F(IncidentTest, GapsInARowAreOneStepForTheEntitiesHeldOnThatLink) {
   EXPECT_THAT(StepsOf(page, "8"), ElementsAre("1 Spawn applied"));
 }
 
+TEST_F(IncidentTest, AnEntityWhoseSpawnMayLieInAGapHasThatGap) {
+  Event("gap");
+  Spawn(7);
+  Move(8);
+  Move(8);
+  const Value page = Data();
+  EXPECT_THAT(StepsOf(page, "7"), ElementsAre("1 Spawn applied"));
+  EXPECT_THAT(StepsOf(page, "8"), ElementsAre("0 gap", "2 Move dropped", "3 Move dropped"));
+}
+
 TEST_F(IncidentTest, AnEntityThatIsInNoRecordIsPointedOut) {
   Spawn(7);
   EXPECT_THAT(DescribeIncident(protocols_, reopen_, {.entities = {7, 9}}).value().unknown_entities,
@@ -158,7 +168,7 @@ TEST_F(IncidentTest, AnIdThatIsGivenOutAgainHasATitleForEachEntity) {
     script_.Send("server:s", "client:c", "Spawn", spawn);
     Remove(7);
   }
-  EXPECT_EQ(Data()["entities"]["list"], QuotedJson("[['7',['ant 7','bee 7'],[0,2]]]"));
+  EXPECT_EQ(Data()["entities"]["list"], QuotedJson("[['7',['ant 7','bee 7'],[[0,0],[2,1]]]]"));
 }
 
 TEST_F(IncidentTest, WithoutTimesTheChartHasABucketForEachRecord) {
@@ -275,6 +285,20 @@ TEST(IncidentOfBedrockTest, AnEntityWithTwoIdsHasOneTimelineByEitherOfThem) {
   EXPECT_EQ(page["records"]["1"]["properties"], "name \"a\"");
   EXPECT_EQ(page["stateless_nodes"], Value::Array({"server:s"}));
   EXPECT_EQ(TimelineOf(PageOf(protocols, script), "5")["steps"].size(), 3);
+}
+
+TEST(IncidentOfBedrockTest, OneEntitysAliasIsNotTakenForAnothersId) {
+  const ProtocolList protocols = {{.codec = bedrock::GetCodec(),
+                                   .states = &bedrock::kStateModel,
+                                   .naming = &bedrock::GetNaming()}};
+  Script script(protocols, {.protocol = "bedrock", .version = 2193});
+  script.Send("server:s", "client:c", "AddActor", "{'unique_id':90,'runtime_id':5}");
+  script.Send("server:s", "client:c", "RemoveActor", "{'unique_id':5}");
+  script.Send("server:s", "client:c", "AddActor", "{'unique_id':5,'runtime_id':6}");
+  script.Send("server:s", "client:c", "RemoveActor", "{'unique_id':5}");
+  const Value page = PageOf(protocols, script);
+  EXPECT_THAT(StepsOf(page, "5"), ElementsAre("0 AddActor applied"));
+  EXPECT_THAT(StepsOf(page, "6"), ElementsAre("2 AddActor applied", "3 RemoveActor applied"));
 }
 
 }  // namespace

@@ -4,16 +4,12 @@
 
 #include "core/base/text.h"
 #include "core/protocol/ledger.h"
+#include "core/record/undated_loss.h"
 
 namespace wiretape {
 namespace {
 
 constexpr size_t kLongestReason = 400;
-
-// A capture tool counts the packets that it drops, and does not note when. The gap then says so.
-bool IsUndated(const Record& record) {
-  return record.link->id == NoLink().id && AsText(record.payload).contains("before this");
-}
 
 }  // namespace
 

@@ -73,16 +73,16 @@ class Meanings {
   std::vector<std::string> properties_;
 };
 
-Meanings MeaningsIn(Directory& directory, const Link& link, const Message& message,
+Meanings MeaningsIn(Directory& directory, const Record& record, const Message& message,
                     const Inspection& inspection) {
   Meanings meanings;
   if (inspection.parts.empty())
-    meanings.Add("", ExplainMessage(directory, link, message, inspection));
+    meanings.Add("", ExplainMessage(directory, record, message, inspection));
   size_t part = 0;
   for (const FieldSpan& span : inspection.spans) {
     if (span.mark != Mark::kMessage || part >= inspection.parts.size()) continue;
     meanings.Add(span.path.ToString(),
-                 ExplainMessage(directory, link, message.parts[part], inspection.parts[part]));
+                 ExplainMessage(directory, record, message.parts[part], inspection.parts[part]));
     ++part;
   }
   return meanings;
@@ -105,7 +105,7 @@ Value Detail(Directory& directory, const Record& record, const Message* message)
     detail.Add("note", Printable(fmt::format("{}: {}", Name(inspection.outcome),
                                              inspection.problem.ToString())));
   }
-  Meanings meanings = MeaningsIn(directory, *record.link, *message, inspection);
+  Meanings meanings = MeaningsIn(directory, record, *message, inspection);
   if (const std::string properties = meanings.Properties(); !properties.empty())
     detail.Add("properties", CutShort(properties, kLongestValue));
   Value fields = Value::Array();
@@ -163,6 +163,11 @@ Result<RecordDetails> DetailRecords(const ProtocolList& protocols, Reopen reopen
   }
   return RecordDetails{.json = "{" + Join(chosen, ",") + "}",
                        .left_out = records.size() - chosen.size()};
+}
+
+std::string WithRecords(std::string page, std::string_view records) {
+  page.insert(page.size() - 1, fmt::format(R"(,"records":{})", records));
+  return page;
 }
 
 }  // namespace wiretape

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <string>
+#include <string_view>
 
 #include "core/protocol/protocol_list.h"
 #include "core/record/reopen.h"
@@ -23,5 +24,8 @@ struct RecordDetails {
 // earliest.
 Result<RecordDetails> DetailRecords(const ProtocolList& protocols, Reopen reopen,
                                     const std::map<uint64_t, int>& records, size_t most_bytes);
+
+// The JSON of a page's data, with the member "records" added, which is JSON already.
+std::string WithRecords(std::string page, std::string_view records);
 
 }  // namespace wiretape

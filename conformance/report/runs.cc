@@ -4,6 +4,7 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "core/base/text.h"
 #include "core/codec/entity_id.h"
 #include "core/names/directory.h"
 #include "core/protocol/record_decoder.h"
@@ -16,6 +17,15 @@ bool IsOnLink(const Record& record, const std::string& link) {
   const std::string from = record.from().Label();
   const std::string to = record.to().Label();
   return link == from || link == to || link == from + " > " + to || link == to + " > " + from;
+}
+
+// A field such as "metadata[9].value" starts with a list's name and a key.
+std::string_view PropertyIn(std::string_view field, const Protocol& protocol, int version,
+                            const Identity* identity) {
+  const size_t open = field.find('[');
+  if (open == field.npos) return "";
+  const auto key = ParseNumber<int64_t>(field.substr(open + 1, field.find(']') - open - 1));
+  return key ? Naming::Of(protocol).NameOfKey(version, identity, field.substr(0, open), *key) : "";
 }
 
 class RunFiller {
@@ -49,12 +59,16 @@ class RunFiller {
   }
 
  private:
-  static void AddTo(EntityRuns::value_type& entry, const Record& record, const Identity* identity) {
+  void AddTo(EntityRuns::value_type& entry, const Record& record, const Identity* identity) {
     auto& [place, run] = entry;
     if (!run.records.empty() && run.records.back() == record.number) return;
     if (!IsOnLink(record, place.link)) return;
     const bool is_after = !place.record || record.number > *place.record;
     if (identity != nullptr && (!is_after || !run.identity)) run.identity = *identity;
+    if (!is_after) {
+      run.property = PropertyIn(place.field, *decoder_.ProtocolOf(record),
+                                record.link->layout_version(), identity);
+    }
     if (is_after) {
       const auto first_after =
           place.record ? std::ranges::upper_bound(run.records, *place.record) : run.records.begin();

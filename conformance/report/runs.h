@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "conformance/diff/differences.h"
@@ -21,12 +22,14 @@ struct RunPlace {
       : record(sighting.record),
         link(sighting.link),
         entity(sighting.entity),
-        message(sighting.entity.empty() ? cause.message : "") {}
+        message(sighting.entity.empty() ? cause.message : ""),
+        field(cause.change == diff::Change::kField ? cause.detail : "") {}
 
   std::optional<uint64_t> record;
   std::string link;
   std::string entity;
   std::string message;  // If it is about no entity, the run is of the messages with this name.
+  std::string field;    // The one that differs, as its group has it.
 
   auto operator<=>(const RunPlace&) const = default;
 };
@@ -37,6 +40,7 @@ struct EntityRun {
   static constexpr size_t kReach = 15;
 
   std::optional<Identity> identity;  // Who the entity is at that place.
+  std::string_view property;         // What the key in the place's field stands for, or empty.
   std::vector<uint64_t> records;
   uint64_t skipped_after_first = 0;
   uint64_t skipped_at_the_end = 0;

@@ -51,6 +51,7 @@ void Timelines::FollowIfRoom(EntityId entity, size_t allowance) {
 const Message* Timelines::Add(const Record& record, std::optional<LossList::Found> loss) {
   const std::span<const NodeDecision> decisions = replayer_.Apply(record);
   const Message* message = replayer_.message();
+  directory_.Note(record, message);
   if (loss && (loss->is_new || !HoldsWireBytes(record.kind))) AddLossStep(record, loss->index);
   if (record.is_stand_in() || followed_.empty()) return message;
 
@@ -65,10 +66,21 @@ const Message* Timelines::Add(const Record& record, std::optional<LossList::Foun
     const std::optional<EntityAlias> ids =
         message->decoded() ? codec->AliasIn(*message) : std::nullopt;
     if (ids) LearnAlias(*ids);
-    for (const Message& unit : message->units()) std::ranges::for_each(unit.entities, add_step_for);
+    for (const Message& unit : message->units()) {
+      for (size_t i = 0; i < unit.entities.size(); ++i) {
+        const EntityRef ref = directory_.RefIn(*record.link, unit, i);
+        // An alias that is not known may happen to be a known entity's own id.
+        const bool is_mistakable = ref.is_alias && ref.identity == nullptr &&
+                                   directory_.Find(*record.link, ref.id) != nullptr;
+        if (!is_mistakable) add_step_for(ref.id);
+      }
+    }
   }
   for (const auto& [node, decision] : decisions) {
-    if (decision.entity) add_step_for(*decision.entity);
+    if (!decision.entity || !index_of_entity_.contains(*decision.entity)) continue;
+    const bool is_of_another = decision.effect == Effect::kDropped && message != nullptr &&
+                               directory_.MeansAnotherBy(*record.link, *message, *decision.entity);
+    if (!is_of_another) add_step_for(*decision.entity);
   }
   const auto [first, end] = wanted_records_.equal_range(record.number);
   for (auto wanted = first; wanted != end; ++wanted) {
@@ -100,8 +112,20 @@ void Timelines::AddLossStep(const Record& record, size_t loss) {
     const bool may_concern = concerns_all
                                  ? timeline.is_held()
                                  : timeline.IsHeldAt(step.from) || timeline.IsHeldAt(step.to);
-    if (may_concern) timeline.AddLoss(step);
+    if (!may_concern) continue;
+    timeline.AddLoss(step);
+    subject.last_loss_record = step.record;
   }
+  last_loss_to_.insert_or_assign(step.to, step);
+}
+
+// A node is told of an entity that it does not hold, so the spawn may lie in its last loss.
+void Timelines::AddLossThatMayExplain(Followed& subject, uint32_t receiver) {
+  const auto loss = last_loss_to_.find(receiver);
+  if (loss == last_loss_to_.end() || subject.last_loss_record >= loss->second.record) return;
+  if (subject.last_record != UINT64_MAX && subject.last_record > loss->second.record) return;
+  subject.timeline.AddLoss(loss->second);
+  subject.last_loss_record = loss->second.record;
 }
 
 void Timelines::LearnAlias(EntityAlias ids) {
@@ -145,12 +169,20 @@ void Timelines::AddStep(size_t index, const Record& record, std::span<const Node
       subject.has_ridden_or_carried = true;
   }
   if (when == When::kIfChanged && step.after.empty()) return;
+  if (subject.entity && step.after.empty() && !subject.timeline.IsHeldAt(step.to))
+    AddLossThatMayExplain(subject, step.to);
   subject.last_record = record.number;
   if (subject.codec == nullptr) subject.codec = protocols_.CodecOf(*record.link);
 
-  step.of_another = step.weight == Step::kCited && subject.entity && message != nullptr &&
-                    !message->entities.empty() && !message->Names(*subject.entity) &&
-                    !message->Names(subject.alias.value_or(*subject.entity));
+  if (step.weight == Step::kCited && subject.entity && message != nullptr) {
+    const bool names_it =
+        message->Names(*subject.entity) || message->Names(subject.alias.value_or(*subject.entity));
+    step.of_another = !message->entities.empty() && !names_it;
+    if (directory_.MeansAnotherBy(*record.link, *message, *subject.entity)) {
+      step.of_another = true;
+      decisions = {};
+    }
+  }
   AddDecisions(subject, std::move(step), decisions);
 }
 
@@ -225,7 +257,7 @@ std::vector<std::string> Timelines::TakeStrings() {
   return words;
 }
 
-// A step is a list and not an object, to keep the page small. readSteps in page/timeline.js names
+// A step is a list and not an object, to keep the page small. readSteps in page/steps.js names
 // the items, and must be changed with this.
 Value Timelines::StepJson(const Followed& subject, const Step& step,
                           std::span<const std::string> labels, int64_t origin_ns) {

@@ -12,6 +12,7 @@
 #include "conformance/check/findings.h"
 #include "conformance/report/loss_list.h"
 #include "conformance/report/timeline.h"
+#include "core/names/directory.h"
 #include "replayer/replayer.h"
 
 namespace wiretape {
@@ -20,7 +21,8 @@ namespace wiretape {
 // that the results can be read.
 class Timelines {
  public:
-  explicit Timelines(const ProtocolList& protocols) : protocols_(protocols), replayer_(protocols) {}
+  explicit Timelines(const ProtocolList& protocols)
+      : protocols_(protocols), replayer_(protocols), directory_(protocols) {}
 
   // Returns the index of the entity's timeline. `allowance` is as in Timeline, and the first that
   // is given for an entity holds.
@@ -63,6 +65,7 @@ class Timelines {
     std::optional<EntityId> alias;  // Its other id, in a protocol that gives it two.
     const Codec* codec = nullptr;   // Null until it has a step.
     bool is_optional = false;
+    std::optional<uint64_t> last_loss_record;
     bool has_ridden_or_carried = false;
     uint64_t last_record = UINT64_MAX;  // A record may name it twice, and is still added once.
   };
@@ -75,6 +78,7 @@ class Timelines {
   enum class When { kAlways, kIfChanged };
 
   void AddLossStep(const Record& record, size_t loss);
+  void AddLossThatMayExplain(Followed& subject, uint32_t receiver);
   void AddStep(size_t index, const Record& record, std::span<const NodeDecision> decisions,
                When when);
   void AddDecisions(Followed& subject, Step step, std::span<const NodeDecision> decisions);
@@ -92,6 +96,8 @@ class Timelines {
 
   const ProtocolList& protocols_;
   Replayer replayer_;
+  Directory directory_;
+  std::unordered_map<uint32_t, Step> last_loss_to_;  // By the node that did not get the traffic.
   std::vector<Followed> followed_;
   std::unordered_map<EntityId, size_t> index_of_entity_;
   // By record number: the timelines that cite it, or have it as a neighbour.

@@ -21,8 +21,9 @@ constexpr uint32_t kNameKey = 4;
 constexpr uint32_t kMoreFlagsKey = 92;
 
 std::string_view WithoutVanillaNamespace(std::string_view actor_type) {
-  constexpr std::string_view kVanilla = "minecraft:";
-  return actor_type.substr(actor_type.starts_with(kVanilla) ? kVanilla.size() : 0);
+  using minecraft::kVanillaNamespace;
+  if (actor_type.starts_with(kVanillaNamespace)) actor_type.remove_prefix(kVanillaNamespace.size());
+  return actor_type;
 }
 
 void NoteNameTag(EntityId id, List<DataEntry> data, Roster& roster) {
@@ -82,6 +83,7 @@ class BedrockNaming final : public minecraft::EditionNaming {
     switch (IdOf(unit)) {
       case Id::kStartGame: {
         const auto& start = unit.As<StartGame>();
+        roster.StartAfresh();
         const std::string key = PlayerOn(*record.link, std::to_string(start.unique_id));
         NoteSpawn(start, kPlayerKind, roster.PlayerName(key), roster);
         return;

@@ -88,6 +88,7 @@ class BetaNaming final : public minecraft::EditionNaming {
         if (record.context().from_client) {
           roster.NamePlayer(PlayerOn(*record.link), username());
         } else {
+          roster.StartAfresh();
           spawn(kPlayerKind, roster.PlayerName(PlayerOn(*record.link)));
         }
         return;

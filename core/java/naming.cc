@@ -28,6 +28,11 @@ constexpr int64_t kCustomNameIndex = 2;
 constexpr auto kFlags = std::to_array<std::string_view>(
     {"burning", "crouching", "", "sprinting", "swimming", "invisible", "glowing", "gliding"});
 
+// The update that brought swimming also made text components of the teams' and objectives' names.
+constexpr int kWithSwimming = 393;
+constexpr auto kEarlyFlags = std::to_array<std::string_view>(
+    {"burning", "crouching", "", "sprinting", "using_item", "invisible", "glowing", "gliding"});
+
 constexpr auto kPoses = std::to_array<std::string_view>(
     {"standing", "gliding", "sleeping", "swimming", "spin_attack", "crouching", "long_jump",
      "dying", "croaking", "tongue", "sitting", "roaring", "sniffing", "emerging", "digging",
@@ -77,24 +82,27 @@ std::string WordsOfComponent(const Value& component) {
   return minecraft::WithoutFormatting(PlainText(component));
 }
 
-// Early versions have plain text in some of these fields, and a number there must stay as it is.
-bool IsComponent(const Value& field) {
-  return field.is_object() || field.text().starts_with('{') || field.text().starts_with('[') ||
-         field.text().starts_with('"');
+// The fields of the packet that are text components.
+std::vector<std::string_view> TextFieldsOf(Context context, std::string_view packet) {
+  const bool is_still_plain =
+      context.version < kWithSwimming && (packet == "teams" || packet == "scoreboard_objective");
+  const auto row =
+      std::ranges::find(kTextFields, packet, &std::pair<std::string_view, std::string_view>::first);
+  if (row == kTextFields.end() || context.from_client || is_still_plain) return {};
+  return Split(row->second, ' ');
 }
 
 void AddTexts(const Value& value, const std::string& path,
               const std::vector<std::string_view>& names, Glosses& glosses) {
   for (size_t i = 0; i < value.size(); ++i) {
     const Value& item = value.items()[i];
-    const bool is_named = value.is_object() && std::ranges::count(names, value.keys()[i]) > 0;
-    const bool is_text = is_named && IsComponent(item);
+    const bool is_text = value.is_object() && std::ranges::count(names, value.keys()[i]) > 0;
     if (!is_text && item.size() == 0) continue;
     std::string inner = value.is_object() ? MemberPath(path, value.keys()[i]) : ItemPath(path, i);
-    if (is_text) {
-      glosses.push_back({Gloss::Role::kText, std::move(inner), WordsOfComponent(item)});
-    } else {
+    if (!is_text) {
       AddTexts(item, inner, names, glosses);
+    } else if (std::string words = WordsOfComponent(item); !words.empty()) {
+      glosses.push_back({Gloss::Role::kText, std::move(inner), std::move(words)});
     }
   }
 }
@@ -210,6 +218,7 @@ class JavaNaming final : public minecraft::EditionNaming {
     } else if (kind == Kind::kRemove) {
       EndAll(unit, roster);
     } else if (kind == Kind::kLogin) {
+      roster.StartAfresh();
       const View packet = schema::ViewOf(unit);
       roster.Spawn(packet[std::get<LoginFields>(FieldsOf(unit)).entity].integer(),
                    {.kind = std::string(kPlayerKind),
@@ -227,9 +236,8 @@ class JavaNaming final : public minecraft::EditionNaming {
   void Explain(const Explained& explained, Roster& roster, Glosses& glosses) const override {
     EditionNaming::Explain(explained, roster, glosses);
     NameUuids(explained, roster, glosses);
-    const auto row = std::ranges::find(kTextFields, explained.message,
-                                       &std::pair<std::string_view, std::string_view>::first);
-    if (row != kTextFields.end()) AddTexts(explained.fields, "", Split(row->second, ' '), glosses);
+    const std::vector<std::string_view> texts = TextFieldsOf(explained.context, explained.message);
+    if (!texts.empty()) AddTexts(explained.fields, "", texts, glosses);
   }
 
  private:
@@ -243,7 +251,8 @@ class JavaNaming final : public minecraft::EditionNaming {
     Property property{known.name, entry.value, type != known.type, known.name == "custom_name"};
     const int64_t number = entry.value.integer();
     if (entry.key == kFlagsIndex && type == "byte") {
-      property = {"flags", minecraft::FlagsInWords(number & 0xff, kFlags)};
+      property = {"flags", minecraft::FlagsInWords(
+                               number & 0xff, version >= kWithSwimming ? kFlags : kEarlyFlags)};
     } else if (type == "pose" && number >= 0 && number < std::ssize(kPoses)) {
       property.value = Value(std::string(kPoses[number]), Value::Style::kNumber);
     } else if (type.ends_with("component") && !entry.value.is_null()) {

@@ -37,8 +37,8 @@ TEST(JavaNamingTest, AWrongTypeAndAnUnknownIndexShowWhatWasSent) {
   NamedTraffic traffic = TrafficOf(775);
   traffic.ToClient("spawn_entity", "{'entity_id':11,'type':150}");
   EXPECT_EQ(traffic.ToClient("entity_metadata", R"({'entity_id':11,'metadata':[
-      {'index':9,'type':'int','value':20}, {'index':40,'type':'byte','value':0}]})"),
-            "entity_metadata zombie 11, health (sent as int) 20, index 40 (sent as byte) 0");
+      {'index':9,'type':'int','value':20}, {'index':40,'type':'boolean','value':true}]})"),
+            "entity_metadata zombie 11, health (sent as int) 20, index 40 (sent as boolean) true");
 }
 
 TEST(JavaNamingTest, WithoutAKindOnlyWhatAllEntitiesShareIsNamed) {
@@ -89,11 +89,37 @@ TEST(JavaNamingTest, TextComponentsReadAsText) {
   NamedTraffic early = TrafficOf(47);
   EXPECT_EQ(early.ToClient("chat", R"({'message':'{\"text\":\"a\",\"extra\":[\"b\"]}'})"),
             "chat message=\"ab\"");
+  EXPECT_EQ(early.Send("client:c", "server:s", "chat", "{'message':'[1]'}"),
+            "chat message=\"[1]\"");
+  EXPECT_THAT(early.ToClient("teams", "{'prefix':'[10] '}"),
+              testing::HasSubstr("prefix=\"[10] \""));
+  EXPECT_EQ(early.ToClient("chat", R"({'message':'{\"selector\":\"@p\"}'})"),
+            "chat message=\"@p\"");
+  EXPECT_THAT(early.ToClient("chat", R"({'message':'{\"novel\":1}'})"),
+              testing::HasSubstr("novel"));
   NamedTraffic late = TrafficOf(775);
   EXPECT_EQ(late.ToClient("set_title_text", R"({'text':{'type':'compound','value':[
       {'type':'string','name':'text','value':'Go'}]}})"),
             "set_title_text text=\"Go\"");
   EXPECT_EQ(late.NamesInLast(), QuotedJson("{'texts':{'text':'Go'}}"));
+}
+
+TEST(JavaNamingTest, AFlagHasTheNameOfItsVersion) {
+  const char* fields = "{'entity_id':1,'metadata':[{'index':0,'type':'byte','value':16}]}";
+  EXPECT_THAT(TrafficOf(47).ToClient("entity_metadata", fields), testing::EndsWith("using_item"));
+  EXPECT_THAT(TrafficOf(393).ToClient("entity_metadata", fields), testing::EndsWith("swimming"));
+}
+
+TEST(JavaNamingTest, NoNameOutlivesAnotherLogin) {
+  NamedTraffic traffic = TrafficOf(775);
+  traffic.ToClient("spawn_entity", "{'entity_id':11,'type':150}");
+  traffic.Send("server:s", "client:d", "spawn_entity", "{'entity_id':11,'type':100}");
+  traffic.ToClient("login", "{'entity_id':1}");
+  EXPECT_EQ(traffic.TitleOf(11), "entity 11");
+  traffic.Send("server:s", "client:d", "keep_alive", "{}");
+  EXPECT_EQ(traffic.TitleOf(11), "pig 11");
+  traffic.ToClient("keep_alive", "{}");
+  EXPECT_EQ(traffic.TitleOf(1), "player 1");
 }
 
 }  // namespace

@@ -34,8 +34,9 @@ std::string WordsOf(const Value& component) {
   if (!component.is_object()) return ToJson(component);
 
   // In NBT, a list of mixed types wraps each item in a compound, under the empty name.
-  for (const std::string_view key : {"", "text", "translate", "keybind"})
+  for (const std::string_view key : {"", "text", "translate", "keybind", "selector", "nbt"})
     words += WordsOf(component[key]);
+  words += WordsOf(component["score"]["objective"]);
   std::vector<std::string> arguments;
   for (const Value& argument : component["with"].items()) arguments.push_back(WordsOf(argument));
   if (!arguments.empty()) words += " [" + Join(arguments) + "]";

@@ -52,6 +52,12 @@ void EditionNaming::Explain(const Explained& explained, Roster& /*roster*/,
   }
 }
 
+std::string_view EditionNaming::NameOfKey(int version, const Identity* entity,
+                                          std::string_view list, int64_t key) const {
+  if (list != spelling_.metadata && list != "metadata") return "";
+  return PropertyOf(version, entity, {key, "", Value()}).name;
+}
+
 void EditionNaming::ExplainPacket(const Explained& explained, Glosses& glosses) const {
   if (HasNamedKind(explained.subject) && StatesKind(explained.message))
     glosses.push_back(
@@ -83,18 +89,18 @@ void EditionNaming::ExplainState(const Explained& explained, Glosses& glosses) c
 
 Gloss EditionNaming::GlossOf(const Explained& explained, std::string path,
                              const Entry& entry) const {
-  Property property = PropertyOf(explained.version, explained.subject, entry);
-  const bool is_state = explained.message.empty();
-  if (is_state && property.is_name_tag && HasNamedKind(explained.subject) &&
-      property.value.text() == explained.subject->name)
-    return {Gloss::Role::kInTitle, std::move(path), std::move(property.value)};
+  Property property = PropertyOf(explained.context.version, explained.subject, entry);
+  const bool repeats_title = explained.message.empty() && property.is_name_tag &&
+                             HasNamedKind(explained.subject) &&
+                             property.value.text() == explained.subject->name;
   const bool is_known = !property.name.empty();
   std::string name =
       is_known ? std::string(property.name) : fmt::format("{} {}", spelling_.key, entry.key);
   // Where the name does not tell the type, the packet's own word for it must show.
   if (!entry.type.empty() && (!is_known || property.has_wrong_type))
     name += fmt::format(" (sent as {})", entry.type);
-  return {Gloss::Role::kProperty, std::move(path), std::move(property.value), std::move(name)};
+  return {Gloss::Role::kProperty, std::move(path), std::move(property.value), std::move(name),
+          repeats_title};
 }
 
 }  // namespace wiretape::minecraft

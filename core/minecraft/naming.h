@@ -11,6 +11,7 @@
 namespace wiretape::minecraft {
 
 constexpr std::string_view kPlayerKind = "player";
+constexpr std::string_view kVanillaNamespace = "minecraft:";
 
 // "sneaking|riding", or "none". A bit without a name is given by its number, counted from `first`.
 Value FlagsInWords(uint64_t word, std::span<const std::string_view> names, size_t first = 0);
@@ -49,6 +50,9 @@ class EditionNaming : public Naming {
   constexpr explicit EditionNaming(Spelling spelling) : spelling_(spelling) {}
 
   void Explain(const Explained& explained, Roster& roster, Glosses& glosses) const override;
+  std::string_view DefaultNamespace() const override { return kVanillaNamespace; }
+  std::string_view NameOfKey(int version, const Identity* entity, std::string_view list,
+                             int64_t key) const override;
 
  protected:
   // `entity` is null if its spawn was not recorded.

@@ -25,9 +25,25 @@ uint64_t Directory::ScopeOf(const Link& link) {
 
 void Directory::Note(const Record& record, const Message* message) {
   if (record.starts_another_trace()) roster_ = Roster(capacity_);
+  if (IsLoss(record.kind)) roster_.ForgetEnded();
   if (message == nullptr || !Enter(*record.link)) return;
   for (const Message& unit : message->units()) {
-    if (unit.decoded()) naming_->Note(*protocol_, record, unit, roster_);
+    if (unit.decoded()) {
+      naming_->Note(*protocol_, record, unit, roster_);
+    } else if (unit.type != nullptr && unit.type->mark == MessageMark::kSpawn) {
+      NoteUnreadSpawn(unit);
+    }
+  }
+}
+
+// Its id no longer stands for the entity that had it before.
+void Directory::NoteUnreadSpawn(const Message& spawn) {
+  for (size_t i = spawn.subject_index; i < spawn.entities.size(); ++i) {
+    if (naming_->SortOfId(spawn, i) != IdSort::kOwn) continue;
+    roster_.Spawn(spawn.entities[i], {});
+    if (i != spawn.subject_index)
+      roster_.Tie({.id = spawn.entities[i], .alias = spawn.entities[spawn.subject_index]});
+    return;
   }
 }
 
@@ -48,6 +64,18 @@ EntityRef Directory::RefIn(const Link& link, const Message& unit, size_t index) 
   return {.id = own.value_or(sent),
           .is_alias = sort == IdSort::kAlias || own != sent,
           .identity = own ? roster_.Find(*own) : nullptr};
+}
+
+bool Directory::MeansAnotherBy(const Link& link, const Message& message, EntityId id) {
+  bool has_the_number = false;
+  for (const Message& unit : message.units()) {
+    for (size_t i = 0; i < unit.entities.size(); ++i) {
+      const EntityRef ref = RefIn(link, unit, i);
+      if (ref.id == id && (!ref.is_alias || ref.identity != nullptr)) return false;
+      if (unit.entities[i] == id) has_the_number = true;
+    }
+  }
+  return has_the_number && Find(link, id) != nullptr;
 }
 
 Glosses Directory::Explain(const Link& link, const Explained& explained) {

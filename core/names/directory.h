@@ -41,6 +41,9 @@ class Directory {
   // Of the id at that place among the `entities` of a message, or of a part of a batch.
   EntityRef RefIn(const Link& link, const Message& unit, size_t index);
 
+  // Whether the message has the number of a known entity only as the alias of some other one.
+  bool MeansAnotherBy(const Link& link, const Message& message, EntityId id);
+
   // As Naming::Explain. There are none for an unknown protocol.
   Glosses Explain(const Link& link, const Explained& explained);
 
@@ -53,6 +56,7 @@ class Directory {
  private:
   // Returns false if the link's protocol is not known.
   bool Enter(const Link& link);
+  void NoteUnreadSpawn(const Message& spawn);
 
   const ProtocolList& protocols_;
   size_t capacity_;

@@ -39,13 +39,15 @@ void AddGlosses(const Glosses& glosses, Gloss::Role role, std::string_view key, 
 std::vector<std::string> Explanation::Properties() const {
   std::vector<std::string> properties;
   for (const Gloss& gloss : glosses) {
-    if (gloss.role == Gloss::Role::kProperty) properties.push_back(gloss.InWords());
+    if (gloss.role == Gloss::Role::kProperty && !gloss.repeats_title)
+      properties.push_back(gloss.InWords());
   }
   return properties;
 }
 
-Explanation ExplainMessage(Directory& directory, const Link& link, const Message& unit,
+Explanation ExplainMessage(Directory& directory, const Record& record, const Message& unit,
                            const Inspection& inspection) {
+  const Link& link = *record.link;
   Explanation explanation;
   const Codec* codec = directory.protocols().CodecOf(link);
   if (codec == nullptr || inspection.fields.is_null()) return explanation;
@@ -60,7 +62,7 @@ Explanation ExplainMessage(Directory& directory, const Link& link, const Message
     subject = explanation.entities[unit.subject_index].ref.identity;
   }
   explanation.glosses =
-      directory.Explain(link, {link.layout_version(), unit.name(), inspection.fields, subject});
+      directory.Explain(link, {record.context(), unit.name(), inspection.fields, subject});
   return explanation;
 }
 
@@ -73,11 +75,11 @@ Explanation ExplainState(Directory& directory, const Link& link, const Value& en
     explanation.entities.push_back({member, {id, false, directory.Find(link, id)}, name});
   }
   const Identity* subject = explanation.entities.front().ref.identity;
-  explanation.glosses = directory.Explain(link, {link.layout_version(), "", entity, subject});
+  explanation.glosses = directory.Explain(link, {{link.layout_version()}, "", entity, subject});
   return explanation;
 }
 
-Value NamesInMessage(Directory& directory, const Link& link, const Message& message,
+Value NamesInMessage(Directory& directory, const Record& record, const Message& message,
                      const Inspection& inspection) {
   Value names = Value::Object();
   Value entities = Value::Array();
@@ -86,7 +88,7 @@ Value NamesInMessage(Directory& directory, const Link& link, const Message& mess
   for (size_t i = 0; i < units.size(); ++i) {
     const bool is_part = i < inspection.parts.size();
     const Explanation explanation =
-        ExplainMessage(directory, link, units[i], is_part ? inspection.parts[i] : inspection);
+        ExplainMessage(directory, record, units[i], is_part ? inspection.parts[i] : inspection);
     for (const auto& [path, ref, id] : explanation.entities) {
       if (ref.identity == nullptr || listed.contains(ref.id)) continue;
       if (!ref.identity->has_named_kind() && NamesOf(*ref.identity).empty()) continue;

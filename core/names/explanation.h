@@ -30,7 +30,7 @@ struct Explanation {
 
 // Of a message, or of one part of a batch. The inspection must be that of `unit`. Without its spans
 // the entities have no paths.
-Explanation ExplainMessage(Directory& directory, const Link& link, const Message& unit,
+Explanation ExplainMessage(Directory& directory, const Record& record, const Message& unit,
                            const Inspection& inspection);
 
 // Of an item of the "entities" that the state of an end of the link reports.
@@ -38,7 +38,7 @@ Explanation ExplainState(Directory& directory, const Link& link, const Value& en
 
 // What `dump --json` has as "names", or null if there is nothing to say. The inspection is that of
 // the whole message.
-Value NamesInMessage(Directory& directory, const Link& link, const Message& message,
+Value NamesInMessage(Directory& directory, const Record& record, const Message& message,
                      const Inspection& inspection);
 
 // Adds to a state's entity its names, and its "named_metadata".

@@ -16,7 +16,7 @@ namespace {
 constexpr size_t kMostKindsListed = 60;
 
 std::string OneSpellingOfKind(std::string_view kind) {
-  std::string key(kind.substr(kind.rfind(':') + 1));
+  std::string key(kind);
   for (char& letter : key) letter = static_cast<char>(std::tolower(static_cast<uint8_t>(letter)));
   std::ranges::replace(key, ' ', '_');
   return key;
@@ -37,8 +37,6 @@ class Kinds::Finder {
     directory_.Note(record, message);
     if (message == nullptr) return {};
     for (const Message& unit : message->units()) {
-      // Only a message with a mark can change what an id stands for.
-      if (!unit.decoded() || unit.type->mark == MessageMark::kNone) continue;
       for (size_t i = 0; i < unit.entities.size(); ++i) AddRef(record, unit, i);
     }
     if (lives_ <= kMaxLives) return {};
@@ -56,17 +54,29 @@ class Kinds::Finder {
   }
 
  private:
+  // A kind answers to its name with its namespace, and without.
+  bool IsOfWantedKind(const Protocol& protocol, const std::string& kind) {
+    if (kind.empty()) return false;
+    if (seen_.size() < kMostKindsListed) seen_.insert(kind);
+    const std::string full = OneSpellingOfKind(kind);
+    const std::string other = full.contains(':')
+                                  ? full.substr(full.rfind(':') + 1)
+                                  : std::string(Naming::Of(protocol).DefaultNamespace()) + full;
+    unseen_.erase(full);
+    unseen_.erase(other);
+    return wanted_.contains(full) || wanted_.contains(other);
+  }
+
   void AddRef(const Record& record, const Message& unit, size_t index) {
     const EntityRef ref = directory_.RefIn(*record.link, unit, index);
-    if (ref.identity == nullptr || ref.identity->kind.empty()) return;
-    if (seen_.size() < kMostKindsListed) seen_.insert(ref.identity->kind);
-    const std::string kind = OneSpellingOfKind(ref.identity->kind);
-    const bool is_wanted = wanted_.contains(kind);
+    // Only a message with a mark can give an id another kind, though any may find it forgotten.
+    if (ref.identity != nullptr && unit.type->mark == MessageMark::kNone) return;
+    const bool is_wanted =
+        ref.identity != nullptr && IsOfWantedKind(*decoder_.ProtocolOf(record), ref.identity->kind);
     Turns& all = ref.is_alias ? found_.by_alias_ : found_.by_own_id_;
     const Roster::Key key{directory_.ScopeOf(*record.link), unit.entities[index]};
     const auto known = all.find(key);
     const bool was_wanted = known != all.end() && known->second.back().is_wanted;
-    if (is_wanted) unseen_.erase(kind);
     if (is_wanted == was_wanted) return;
     all[key].push_back({record.number, is_wanted});
     if (!is_wanted || ref.is_alias) return;

@@ -101,11 +101,11 @@ std::string InWords(Value fields, const Explanation& explanation, std::optional<
   return Join(properties);
 }
 
-std::string UnitInWords(Directory& directory, const Link& link, const Message& unit,
+std::string UnitInWords(Directory& directory, const Record& record, const Message& unit,
                         const Inspection& inspection, std::optional<EntityId> only) {
   std::vector<std::string> words;
   if (inspection.type != nullptr) words.emplace_back(inspection.type->name);
-  const Explanation explanation = ExplainMessage(directory, link, unit, inspection);
+  const Explanation explanation = ExplainMessage(directory, record, unit, inspection);
   if (std::string fields = InWords(inspection.fields, explanation, only); !fields.empty())
     words.push_back(std::move(fields));
   if (!inspection.game.is_null())
@@ -127,13 +127,13 @@ std::string FieldsInWords(Value fields, const Explanation& explanation) {
   return InWords(std::move(fields), explanation, std::nullopt);
 }
 
-std::string MessageInWords(Directory& directory, const Link& link, const Message& message,
+std::string MessageInWords(Directory& directory, const Record& record, const Message& message,
                            const Inspection& inspection, std::optional<EntityId> only) {
-  if (inspection.parts.empty()) return UnitInWords(directory, link, message, inspection, only);
+  if (inspection.parts.empty()) return UnitInWords(directory, record, message, inspection, only);
   std::vector<std::string> parts;
   for (size_t i = 0; i < std::min(message.parts.size(), inspection.parts.size()); ++i) {
     if (only && !message.parts[i].Names(*only)) continue;
-    parts.push_back(UnitInWords(directory, link, message.parts[i], inspection.parts[i], only));
+    parts.push_back(UnitInWords(directory, record, message.parts[i], inspection.parts[i], only));
   }
   return fmt::format("{} [{}]{}", message.name(), Join(parts, "; "),
                      inspection.outcome == Outcome::kMalformed ? " (malformed)" : "");

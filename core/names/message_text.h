@@ -14,7 +14,7 @@ std::string FieldsInWords(Value fields, const Explanation& explanation);
 
 // The message's name, its fields and any problem. The inspection must have spans. With `only`, it
 // leaves out the parts of a batch and the entries of a list that are about other entities.
-std::string MessageInWords(Directory& directory, const Link& link, const Message& message,
+std::string MessageInWords(Directory& directory, const Record& record, const Message& message,
                            const Inspection& inspection, std::optional<EntityId> only = {});
 
 }  // namespace wiretape

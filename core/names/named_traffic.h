@@ -18,15 +18,15 @@ class NamedTraffic {
       : protocols_({protocol}),
         script_(protocols_, {.protocol = std::string(protocol.name()), .version = version}) {}
 
-  // Each adds a message, as Script::Send does, and returns it in words.
+  // Each adds a record, as Script does, and returns its message in words.
   std::string Send(std::string_view from, std::string_view to, std::string_view message,
                    std::string_view fields, std::string_view more = "{}") {
     script_.Send(from, to, message, fields, more);
-    const Record record = last();
-    const Message& decoded = decoder_.Decode(record);
-    directory_.Note(record, &decoded);
-    return MessageInWords(directory_, *record.link, decoded,
-                          InspectRecord(protocols_, record, Codec::Detail::kSpans));
+    return NoteLast();
+  }
+  std::string Line(std::string_view line) {
+    script_.Line(line);
+    return NoteLast();
   }
   std::string ToClient(std::string_view message, std::string_view fields) {
     return Send("server:s", "client:c", message, fields);
@@ -40,7 +40,7 @@ class NamedTraffic {
 
   Value NamesInLast() {
     const Record record = last();
-    return NamesInMessage(directory_, *record.link, decoder_.Decode(record),
+    return NamesInMessage(directory_, record, decoder_.Decode(record),
                           InspectRecord(protocols_, record));
   }
 
@@ -49,6 +49,15 @@ class NamedTraffic {
 
  private:
   Record last() const { return script_.records().back().view(); }
+
+  std::string NoteLast() {
+    const Record record = last();
+    const Message* message = record.is_message() ? &decoder_.Decode(record) : nullptr;
+    directory_.Note(record, message);
+    if (message == nullptr) return "";
+    return MessageInWords(directory_, record, *message,
+                          InspectRecord(protocols_, record, Codec::Detail::kSpans));
+  }
 
   ProtocolList protocols_;
   Script script_;

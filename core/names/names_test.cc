@@ -53,7 +53,8 @@ class NamesTest : public testing::Test {
     std::vector<uint64_t> numbers;
     for (const OwnedRecord& owned : traffic_.script().records()) {
       const Record record = owned.view();
-      if (kinds.IsNamedIn(record, decoder.Decode(record))) numbers.push_back(record.number);
+      if (record.is_message() && kinds.IsNamedIn(record, decoder.Decode(record)))
+        numbers.push_back(record.number);
     }
     return numbers;
   }
@@ -75,6 +76,25 @@ TEST_F(NamesTest, AnIdMeansNothingOnAnotherLink) {
   traffic_.ToClient("Spawn", "{'id':7,'name':'ant'}");
   EXPECT_EQ(traffic_.Send("server:other", "client:d", "Remove", "{'id':7}"), "Remove id=7");
   EXPECT_EQ(traffic_.NamesInLast(), Value());
+}
+
+TEST_F(NamesTest, AnIdLosesItsNameToASpawnThatIsUnreadOrMayBeLost) {
+  traffic_.Line("{'message':'Spawn','fields':{'id':7,'name':'ant'}}");
+  EXPECT_THAT(traffic_.Line("{'hex':'020700000009'}"),
+              testing::StartsWith("Spawn id=7 (malformed"));
+
+  traffic_.ToClient("Spawn", "{'id':8,'name':'bee'}");
+  traffic_.ToClient("Remove", "{'id':8}");
+  traffic_.Line("{'event':'gap'}");
+  EXPECT_EQ(traffic_.ToClient("Move", "{'id':8}"), "Move id=8");
+  EXPECT_THAT(RecordsOfKind("bee"), ElementsAre(2, 3));
+}
+
+TEST_F(NamesTest, ANamespaceThatIsGivenMustMatch) {
+  traffic_.ToClient("Spawn", "{'id':7,'name':'ant'}");
+  traffic_.ToClient("Spawn", "{'id':8,'name':'zoo:ant'}");
+  EXPECT_THAT(RecordsOfKind("ant"), ElementsAre(0, 1));
+  EXPECT_THAT(RecordsOfKind("zoo:ant"), ElementsAre(1));
 }
 
 TEST_F(NamesTest, AKindHasAnIdOnlyUntilItIsGivenOutAgain) {

@@ -21,8 +21,10 @@ std::string KindIn(const Codec& codec, const Value& spawn) {
 std::string Gloss::InWords() const {
   if (role == Role::kText) return SummarizeValue(value);
   if (role != Role::kProperty) return Printable(value.text());
-  if (value.kind() == Value::Kind::kBoolean) return value.flag() ? name : "not " + name;
-  if (value.is_null()) return "no " + name;
+  // "index 40" is no adjective.
+  const bool is_word = !name.contains(' ');
+  if (is_word && value.kind() == Value::Kind::kBoolean) return value.flag() ? name : "not " + name;
+  if (is_word && value.is_null()) return "no " + name;
   return name + " " + SummarizeValue(value);
 }
 

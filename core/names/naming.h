@@ -25,6 +25,7 @@ struct Gloss {
   std::string path;
   Value value;
   std::string name;
+  bool repeats_title = false;  // It is the property that gives a state's entity its name.
 
   // The path of the field that `value` stands for.
   std::string ValuePath() const { return role == Role::kProperty ? path + ".value" : path; }
@@ -37,7 +38,7 @@ using Glosses = std::vector<Gloss>;
 
 // What a Naming is asked about: the fields of a message, or an entity as a state reports it.
 struct Explained {
-  int version;
+  Context context;
   std::string_view message;  // Its name. Empty for a state's entity.
   const Value& fields;
   const Identity* subject;  // Null if it is about no entity, or about an unknown one.
@@ -57,6 +58,9 @@ class Naming {
   // Else an id means the same entity on every link.
   virtual bool HasIdsPerLink() const { return true; }
 
+  // What a user may put before any kind that has no namespace, such as "minecraft:".
+  virtual std::string_view DefaultNamespace() const { return ""; }
+
   // Which sort of id stands at that place of the message's `entities`.
   virtual IdSort SortOfId(const Message& /*unit*/, size_t /*index*/) const { return IdSort::kOwn; }
 
@@ -67,6 +71,12 @@ class Naming {
 
   // Appends the glosses of the fields, which may be only those before a failure.
   virtual void Explain(const Explained& explained, Roster& roster, Glosses& glosses) const;
+
+  // The name of the property that has that key in a list of that name, or empty.
+  virtual std::string_view NameOfKey(int /*version*/, const Identity* /*entity*/,
+                                     std::string_view /*list*/, int64_t /*key*/) const {
+    return "";
+  }
 
  protected:
   // Ends each entity that the message names.

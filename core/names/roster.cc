@@ -12,7 +12,26 @@ std::string WithinLimit(std::string_view name) { return CutShort(name, Identity:
 
 }  // namespace
 
-Roster::Roster(size_t capacity) : live_(capacity), own_ids_(capacity), players_(capacity) {}
+Roster::Roster(size_t capacity)
+    : fresh_scopes_(capacity), live_(capacity), own_ids_(capacity), players_(capacity) {}
+
+void Roster::Enter(uint64_t scope) {
+  if (scope == entered_) return;
+  entered_ = scope;
+  const uint64_t* fresh = fresh_scopes_.Find(scope);
+  scope_ = fresh != nullptr ? *fresh : scope;
+}
+
+// The old entries are never asked for again, and so age out.
+void Roster::StartAfresh() {
+  ++fresh_starts_;
+  scope_ = Hash({}, fresh_starts_);
+  fresh_scopes_[entered_.value_or(0)] = scope_;
+}
+
+void Roster::ForgetEnded() {
+  if (ended_.size() > 0) ended_ = RecentMap<Key, Identity>(kEndedKept);
+}
 
 void Roster::Spawn(EntityId id, Identity identity) {
   identity.kind = WithinLimit(identity.kind);

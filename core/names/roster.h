@@ -31,7 +31,13 @@ class Roster {
   // It keeps at least so many live entities, and as many players.
   explicit Roster(size_t capacity);
 
-  void Enter(uint64_t scope) { scope_ = scope; }
+  void Enter(uint64_t scope);
+
+  // Forgets the scope's entities, as a client does that joins another server's world.
+  void StartAfresh();
+
+  // After a loss, any id that had ended may have been given out again unseen.
+  void ForgetEnded();
 
   // Replaces any entity with that id.
   void Spawn(EntityId id, Identity identity);
@@ -59,7 +65,10 @@ class Roster {
 
   Key KeyOf(uint64_t id) const { return {scope_, id}; }
 
-  uint64_t scope_ = 0;
+  std::optional<uint64_t> entered_;
+  uint64_t scope_ = 0;  // That which was entered, or what has taken its place.
+  uint64_t fresh_starts_ = 0;
+  RecentMap<uint64_t, uint64_t> fresh_scopes_;  // By the scope that each has replaced.
   RecentMap<Key, Identity> live_;
   RecentMap<Key, Identity> ended_{kEndedKept};
   RecentMap<Key, EntityId> own_ids_;          // By alias.

@@ -36,10 +36,12 @@ bool Selection::MatchesPlace(const Record& record) {
 }
 
 void Selection::LearnAlias(EntityAlias ids) {
-  const bool wants_id = std::ranges::count(entities, ids.id) > 0;
-  const bool wants_alias = std::ranges::count(entities, ids.alias) > 0;
-  if (wants_id && !wants_alias) entities.push_back(ids.alias);
-  if (wants_alias && !wants_id) entities.push_back(ids.id);
+  const auto learn = [&](EntityId given, EntityId other) {
+    if (std::ranges::count(entities, given) > 0 && std::ranges::count(other_ids_, other) == 0)
+      other_ids_.push_back(other);
+  };
+  learn(ids.id, ids.alias);
+  learn(ids.alias, ids.id);
 }
 
 void Selection::Add(Players found) {
@@ -68,6 +70,7 @@ bool Selection::MatchesContent(const Codec* codec, const Record& record, const M
     if (!picks_entities()) return true;
     if (names_wanted_kind && names_wanted_kind(record, unit)) return true;
     return std::ranges::find_first_of(unit.entities, entities) != unit.entities.end() ||
+           std::ranges::find_first_of(unit.entities, other_ids_) != unit.entities.end() ||
            MentionsAPlayer(codec, record, unit);
   };
   return std::ranges::any_of(message.units(), [&](const Message& unit) {

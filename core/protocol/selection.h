@@ -58,6 +58,8 @@ class Selection {
   bool MentionsAPlayer(const Codec* codec, const Record& record, const Message& unit) const;
 
   std::optional<int64_t> first_time_ns_;
+  // The other ids of the wanted entities. They teach no further ones, or one id could select all.
+  std::vector<EntityId> other_ids_;
 };
 
 }  // namespace wiretape

@@ -17,6 +17,7 @@ wiretape_library(
         "record_source.h",
         "reopen.h",
         "totals.h",
+        "undated_loss.h",
     ],
     deps = [
         "//core/base",

@@ -41,9 +41,10 @@ std::optional<Difference> CompareItems(const Value& expected, const Value& actua
   if (expected.size() != actual.size()) {
     const std::span<const Value> ours = expected.items().subspan(at);
     const std::span<const Value> theirs = actual.items().subspan(at);
-    // Items that differ are not searched again, or nested lists would take exponential time.
     const auto agree = [&](size_t our, size_t their) {
-      return our + their > 0 && !FirstDifference(ours[our], theirs[their], members, same);
+      // Comparing these two again would take exponential time in nested lists.
+      const bool is_known_to_differ = our == 0 && their == 0;
+      return !is_known_to_differ && !FirstDifference(ours[our], theirs[their], members, same);
     };
     const Mismatch first = Align(ours.size(), theirs.size(), /*anchor=*/1, /*most=*/1, agree).at(0);
     if (first.actual_count == 0) found = Difference{"", ours.front(), std::nullopt};

@@ -10,6 +10,7 @@
 #include "core/base/text.h"
 #include "core/io/input.h"
 #include "core/record/record.h"
+#include "core/record/undated_loss.h"
 
 namespace wiretape {
 
@@ -51,9 +52,9 @@ std::optional<Packet> CaptureSource::NextPacket() {
   }
   if (const uint64_t drops = file.packets->TakeDrops(); drops > 0) {
     pipeline_.AddLoss(RecordKind::kGap,
-                      fmt::format("the capture says that it dropped {} before this; capture with a "
+                      fmt::format("the capture says that it dropped {} {}; capture with a "
                                   "larger buffer (-B) or a narrower filter",
-                                  Count(drops, "packet")));
+                                  Count(drops, "packet"), kBeforeThis));
   }
   return packet;
 }

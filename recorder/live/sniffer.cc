@@ -12,6 +12,7 @@
 #include "core/base/result.h"
 #include "core/base/text.h"
 #include "core/record/record.h"
+#include "core/record/undated_loss.h"
 #include "recorder/flows/packet_pipeline.h"
 #include "recorder/live/clock.h"
 #include "recorder/live/feed.h"
@@ -79,7 +80,8 @@ class Sniffer : public Feed {
       pipeline_.queue().SetTime(time_ns);
       if (drops_until_ns_ && time_ns > *drops_until_ns_) {
         drops_until_ns_.reset();
-        pipeline_.AddLoss(RecordKind::kGap, "the packets that the kernel dropped came before this");
+        pipeline_.AddLoss(RecordKind::kGap,
+                          fmt::format("the packets that the kernel dropped came {}", kBeforeThis));
       }
       if (none_waiting) break;
       pipeline_.Add({.time_ns = time_ns,

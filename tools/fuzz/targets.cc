@@ -27,7 +27,7 @@ void ExerciseShowing(const ProtocolList& protocols, std::span<const OwnedRecord>
     directory.Note(record, message);
     if (message == nullptr) continue;
     const std::string words = MessageInWords(
-        directory, *record.link, *message, InspectRecord(protocols, record, Codec::Detail::kSpans));
+        directory, record, *message, InspectRecord(protocols, record, Codec::Detail::kSpans));
     Insist(Printable(words) == words, "a message in words is safe to print");
   }
   const auto reopen = [&]() -> Result<std::unique_ptr<RecordSource>> {

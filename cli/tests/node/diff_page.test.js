@@ -63,6 +63,11 @@ for (const width of [1280, 600]) {
       Array(2).fill('Record 33: entity_metadata, 9 bytes'),
     );
 
+    assert.deepEqual(await texts(page, '.fields .lit'), [
+      'value 20.0 health 20',
+      'value 19.0 health 19',
+    ]);
+
     await page.locator('.diverging button', { hasText: 'pig 12' }).click();
     const move = (id, step) => `rel_entity_move pig ${id}, d_x=${step}`;
     assert.deepEqual(
@@ -85,8 +90,8 @@ for (const width of [1280, 600]) {
 test('final states differ after all the messages', async (t) => {
   const page = await open(t, compare(t, session(11), session(11, { health: 19 }), ['--final']));
   assert.deepEqual(await texts(page, '.divergence mark'), [
-    'metadata[9] is 20.0',
-    'metadata[9] is 19.0',
+    'metadata[9] (health) is 20.0',
+    'metadata[9] (health) is 19.0',
   ]);
   assert.equal(await page.locator('.divergence ~ button').count(), 0);
 });

@@ -197,6 +197,35 @@ test('a finding has an address, and its proof shows however the entity is reache
   assert.equal(await heading(), 'zombie 11');
 });
 
+test('two findings about one message have an address each', async (t) => {
+  const metadata = [9, 16].map((index) => ({ index, type: 'int', value: 1 }));
+  const page = await open(
+    t,
+    report(t, [zombie(11), java('entity_metadata', { entity_id: 11, metadata })]),
+  );
+  await page.locator('.findings button', { hasText: 'baby' }).click();
+  await page.reload();
+  assert.match(await page.textContent('.findings [aria-current]'), /baby/);
+});
+
+test('a rider does not get the name of an earlier mob with its id', async (t) => {
+  const lines = [
+    zombie(11),
+    setIndex(11, 2, 'optional_component', { type: 'string', value: 'Daisy' }),
+    zombie(12),
+    java('set_passengers', { entity_id: 12, passengers: [11] }),
+    java('entity_destroy', { entity_ids: [11] }),
+    zombie(11),
+    java('set_passengers', { entity_id: 12, passengers: [11] }),
+  ];
+  const page = await open(t, report(t, lines), { address: '#entity=12' });
+  assert.deepEqual((await texts(page, '.chip')).slice(1), [
+    'carries zombie 11 (Daisy)',
+    'no longer carries zombie 11 (Daisy)',
+    'carries zombie 11',
+  ]);
+});
+
 test('findings of one cause are folded after the first few', async (t) => {
   const lines = [
     zombie(11),

@@ -1,5 +1,5 @@
 // The page of a comparison: the verdict, the entities that diverge, and the difference that is chosen.
-/* global actionButton, count, el, followAddress, goTo, messageView, onArrowKeys, pageData, runsView, setCurrent, verdictBox */
+/* global actionButton, count, el, fieldOfEntity, followAddress, goTo, messageView, onArrowKeys, pageData, runsView, setCurrent, verdictBox */
 'use strict';
 
 /**
@@ -104,17 +104,43 @@ function causesSection() {
   );
 }
 
+/**
+ * For each side, the index of the field to light: the one that differs, and else the entity's id.
+ * A list in the difference's path is indexed by key, so the field is found by its last name.
+ * @param {Difference} difference
+ * @param {Pair} pair
+ * @param {Field[][]} fields
+ */
+function fieldsToLight({ field, sides }, pair, fields) {
+  const ids = fields.map((some, side) => fieldOfEntity(some, sides[side].entity));
+  const isTheDifference = sides.every(({ record }, side) => record === pair[side]?.[0]);
+  if (!field || !isTheDifference) return ids;
+  /** @param {string} path */
+  const lastName = (path) =>
+    path
+      .replace(/\[[^\]]*\]/g, '')
+      .split('.')
+      .at(-1);
+  const [a, b] = fields.map((some, side) =>
+    [...some.keys()].filter((at) => at >= ids[side] && lastName(some[at][0]) === lastName(field)),
+  );
+  const nth = a.findIndex((at, n) => n < b.length && fields[0][at][3] !== fields[1][b[n]][3]);
+  return nth < 0 ? ids : [a[nth], b[nth]];
+}
+
 /** @param {Difference} difference @param {Pair} pair */
-function showPair({ sides }, pair) {
+function showPair(difference, pair) {
+  const details = pair.map((row, side) => row && comparison.records[side][row[0]]);
+  const lit = fieldsToLight(
+    difference,
+    pair,
+    details.map((detail) => detail?.fields ?? []),
+  );
   sidePanes.forEach((pane, side) => {
     const record = pair[side]?.[0];
-    if (record === undefined) {
-      pane.replaceChildren();
-      return;
-    }
     const dumpCommand = comparison.recordings[side].dump_command;
-    const detail = comparison.records[side][record];
-    messageView(pane, { record, detail, dumpCommand, entity: sides[side].entity });
+    if (record === undefined) pane.replaceChildren();
+    else messageView(pane, { record, detail: details[side], dumpCommand, lit: lit[side] });
   });
 }
 

@@ -4,13 +4,15 @@
 'use strict';
 
 /**
+ * @typedef {[record: number, title: number | null]} Turn From that record on, a title holds.
+ *
  * @typedef {object} Entities
- * @property {[id: string, titles: string[], since?: number[]][]} list
+ * @property {[id: string, titles: string[], turns?: Turn[]][]} list
  * @property {boolean} is_whole
  *
  * @typedef {object} Entity
  * @property {string} id
- * @property {number[]} [since] The record from which each title holds, if they hold in turn.
+ * @property {Turn[]} [turns] If it has several titles.
  * @property {string[]} titles One id may stand for several, in turn or on different links.
  * @property {Timeline | undefined} timeline
  */
@@ -31,8 +33,8 @@ class EntityList {
     const timelineOf = new Map(followed.map((timeline) => [String(timeline.entity), timeline]));
     /** @type {Map<string, Entity>} */
     this.byId = new Map();
-    for (const [id, titles, since] of entities.list)
-      this.byId.set(id, { id, titles, since, timeline: timelineOf.get(id) });
+    for (const [id, titles, turns] of entities.list)
+      this.byId.set(id, { id, titles, turns, timeline: timelineOf.get(id) });
     for (const [id, timeline] of timelineOf) {
       if (!this.byId.has(id)) this.byId.set(id, { id, titles: [], timeline });
     }
@@ -62,14 +64,16 @@ class EntityList {
 
   /** "zombie 11 (Daisy)", if it is clear what the id stood for then. @param {string} id @param {number} record */
   titleOf(id, record) {
-    const { titles = [], since } = this.byId.get(id) ?? {};
-    const begun = since?.filter((first) => first <= record).length;
-    return (titles.length === 1 ? titles[0] : titles[(begun ?? 0) - 1]) ?? `entity ${id}`;
+    const { titles = [], turns } = this.byId.get(id) ?? {};
+    const index = turns ? turns.filter(([first]) => first <= record).at(-1)?.[1] : 0;
+    return titles[index ?? -1] ?? `entity ${id}`;
   }
 
   /** All that the id has stood for, with those first that have the words. @param {string} id @param {string[]} [words] */
   headingOf(id, words = []) {
-    const { titles = [], timeline } = this.byId.get(id) ?? {};
+    const { titles: all = [], timeline } = this.byId.get(id) ?? {};
+    // "zombie 11 (Daisy)" says all that "zombie 11" does.
+    const titles = all.filter((title) => !all.some((other) => other.startsWith(`${title} (`)));
     /** @param {string} title */
     const isWanted = (title) => Number(words.every((word) => title.toLowerCase().includes(word)));
     const shown = [...titles].sort((a, b) => isWanted(b) - isWanted(a)).slice(0, MOST_TITLES_SHOWN);

@@ -31,6 +31,8 @@ class FindingList {
   constructor(rules) {
     /** Every finding, as it is listed. @type {Claim[]} */
     this.claims = [];
+    /** @type {Map<string, Claim>} */
+    this.byAddress = new Map();
     const broken = rules.filter((rule) => rule.count > 0);
     // By the alphabet, errors come before warnings.
     broken.sort((a, b) => a.severity.localeCompare(b.severity));
@@ -40,11 +42,8 @@ class FindingList {
   }
 
   /** @param {Address} address */
-  find({ finding, entity = '', proof }) {
-    return this.claims.find(
-      ({ address }) =>
-        address.finding === finding && address.entity === entity && address.proof === proof,
-    );
+  find({ finding, entity = '', proof, nth = '' }) {
+    return this.byAddress.get([finding, entity, proof, nth].join(' '));
   }
 
   /** Unfolds the list as far as it needs to. @param {Claim | undefined} claim */
@@ -93,10 +92,20 @@ class FindingList {
 
   /** @param {Rule} rule @param {Finding} finding */
   #choice({ name, severity }, finding) {
-    const address = { finding: name, entity: finding.entity ?? '', proof: finding.records.join() };
+    const address = {
+      finding: name,
+      entity: finding.entity ?? '',
+      proof: finding.records.join(),
+      nth: '',
+    };
+    // One message may break a rule twice.
+    for (let nth = 2; this.find(address); nth++) address.nth = String(nth);
     const about = finding.title || `record ${finding.records[0]}`;
     const button = actionButton([el('b', about), `: ${finding.message}`], () => goTo(address));
-    this.claims.push({ ...finding, tone: severity === 'error' ? 'bad' : 'doubt', address, button });
+    /** @type {Claim} */
+    const claim = { ...finding, tone: severity === 'error' ? 'bad' : 'doubt', address, button };
+    this.claims.push(claim);
+    this.byAddress.set(Object.values(address).join(' '), claim);
     return el('li', button);
   }
 }

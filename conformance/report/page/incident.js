@@ -1,5 +1,5 @@
 // The incident page: the verdict, the findings, and the timeline that is chosen.
-/* global EntityList, FindingList, TimelineView, TrafficChart, changeAddress, commandBox, count, currentAddress, el, followAddress, goTo, lossView, messageView, outcomeOf, pageData, verdictBox */
+/* global EntityList, FindingList, TimelineView, TrafficChart, changeAddress, commandBox, count, currentAddress, el, fieldOfEntity, followAddress, goTo, lossView, messageView, outcomeOf, pageData, verdictBox */
 'use strict';
 
 /**
@@ -115,7 +115,8 @@ function showStep({ entity }, step) {
   } else {
     const lead = el('span', `${from} → ${to} `, outcomeOf(step));
     const detail = incident.records[record];
-    messageView(messagePane, { record, detail, entity, lead, dumpCommand: incident.dump_command });
+    const lit = fieldOfEntity(detail?.fields ?? [], entity);
+    messageView(messagePane, { record, detail, lit, lead, dumpCommand: incident.dump_command });
   }
   if (isChoosingItself) return;
   changeAddress({
@@ -177,7 +178,7 @@ function showMissingTimeline(heading, entity, claim) {
  * @param {Claim | undefined} claim
  */
 function showTimeline({ entity = '', message = '', record, gap }, claim) {
-  const heading = entity ? entities.headingOf(entity) : 'Records around the finding';
+  const heading = claim ? claim.title || 'Records around the finding' : entities.headingOf(entity);
   const timeline = entity
     ? entities.byId.get(entity)?.timeline
     : incident.timelines[claim?.timeline ?? -1];
@@ -223,7 +224,6 @@ function showAddress(stated) {
   if (stated.loss || !(isStated || stated.record || stated.gap)) return;
   row?.focus({ preventScroll: true });
   timelinePane.scrollIntoView({ block: 'start' });
-  messagePane.scrollIntoView({ block: 'nearest' });
 }
 
 document.title = `${incident.verdict}: ${incident.input}`;

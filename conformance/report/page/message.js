@@ -1,6 +1,6 @@
 // One record: its field tree beside its bytes, each lighting up the other.
 /* global commandBox, count, el, onArrowKeys, reveal */
-/* exported messageView */
+/* exported fieldOfEntity, messageView */
 'use strict';
 
 /**
@@ -112,16 +112,16 @@ function fieldOfEntity(fields, entity) {
 /**
  * Fills the pane, which must be on the page.
  * @param {HTMLElement} pane
- * @param {{record: number, detail?: Detail, dumpCommand: string, entity: string | null, lead?: Child}} shown
+ * @param {{record: number, detail?: Detail, dumpCommand: string, lit: number, lead?: Child}} shown `lit` is a field's index, or -1.
  */
-function messageView(pane, { record, detail, dumpCommand, entity, lead }) {
+function messageView(pane, { record, detail, dumpCommand, lit, lead }) {
   const command = commandBox(`${dumpCommand} --records ${record} --hex`);
   if (!detail) {
     const why = el('p', 'The page has no room for its fields. This shows them:');
     pane.replaceChildren(el('h2', `Record ${record}`), el('p', lead), why, command);
     return;
   }
-  const { name, note, size = 0, hex = '', fields = [] } = detail;
+  const { name, note, size = 0, hex = '' } = detail;
   const isCut = size > hex.length / 2;
   const { elements, light } = dissection(detail);
   pane.replaceChildren(
@@ -135,6 +135,5 @@ function messageView(pane, { record, detail, dumpCommand, entity, lead }) {
     ...(hex ? elements : []),
     command,
   );
-  const index = fieldOfEntity(fields, entity);
-  if (index >= 0) light(index);
+  if (lit >= 0) light(lit);
 }

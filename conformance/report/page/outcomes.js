@@ -38,6 +38,8 @@ const OWN_RESULTS = {
 // The first few required failures are shown unfolded.
 const OPEN_FAILURES = 2;
 
+const NARROWEST_WRAPPED_STRETCH = 12; // In characters.
+
 /** @type {['failed' | 'recommended_failed' | 'waived' | 'skipped', string][]} */
 const SECTIONS = [
   ['failed', 'Required cases that failed'],
@@ -52,7 +54,16 @@ function contrastView({ path, unit, separator, sizes, stretches }) {
     const texts = sides.map((text) =>
       sort === 'different' ? el('mark', text || '(none)') : el('span', text),
     );
-    return el(`span.stretch.${sort}`, el('span.faint', sort === 'different' && `${at}`), texts);
+    const column = el(
+      `span.stretch.${sort}`,
+      el('span.faint', sort === 'different' && `${at}`),
+      texts,
+    );
+    const longest = Math.max(
+      ...[...column.children].map(({ textContent }) => textContent?.length ?? 0),
+    );
+    column.style.setProperty('--least-width', `${Math.min(longest, NARROWEST_WRAPPED_STRETCH)}ch`);
+    return column;
   });
   const size =
     sizes[0] === sizes[1] ? `${sizes[0]}` : `${sizes[0]} expected and ${sizes[1]} actual`;

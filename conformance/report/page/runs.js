@@ -19,6 +19,7 @@
  *
  * @typedef {object} Difference
  * @property {string} cause
+ * @property {string} field The one that differs, or empty.
  * @property {boolean} is_doubtful
  * @property {boolean} is_first It is where its entity first diverges.
  * @property {boolean} is_reference

@@ -56,7 +56,10 @@ class TimelineView {
       this.#switchExtraClients();
     const visible = this.steps.filter((step) => this.#isVisible(step));
     const place = this.steps.indexOf(wanted);
-    const step = this.steps.slice(place).find((one) => this.#isVisible(one)) ?? visible.at(-1);
+    const messages = visible.filter(({ loss }) => !loss);
+    const later = new Set(this.steps.slice(place));
+    const nearest = messages.find((one) => later.has(one)) ?? messages.at(-1) ?? visible.at(0);
+    const step = this.#isVisible(wanted) ? wanted : nearest;
     if (!step || !this.rows.has(step)) this.#draw(visible, step);
     const row = step && this.rows.get(step);
     if (!step || !row) return undefined;
