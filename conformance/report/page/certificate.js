@@ -83,7 +83,7 @@ function familyTable() {
     return el(`td.number.link.toned.washed.${result === 'failed' ? 'bad' : 'doubt'}`, link);
   };
   return el(
-    'table',
+    'table.families',
     el(
       'tr',
       ['family', 'what it shows', ...Object.values(RESULTS)].map((heading) => el('th', heading)),

@@ -76,7 +76,9 @@ class TrafficChart {
     const loss = this.incident.losses.list[index];
     setCurrent(this.element, this.lossButtons[index]);
     this.chosenLoss.replaceChildren(loss ? lossView(loss, this.incident) : '');
-    if (loss) this.chosenLoss.scrollIntoView({ block: 'nearest' });
+    if (!loss) return;
+    this.lossButtons[index].scrollIntoView({ block: 'nearest' });
+    this.chosenLoss.scrollIntoView({ block: 'nearest' });
   }
 
   /** Lays the element over the stretch that the loss covers. @param {Loss} loss @param {HTMLElement} element */

@@ -139,8 +139,9 @@ function showPair(difference, pair) {
   sidePanes.forEach((pane, side) => {
     const record = pair[side]?.[0];
     const dumpCommand = comparison.recordings[side].dump_command;
+    const lead = `In ${'AB'[side]}`;
     if (record === undefined) pane.replaceChildren();
-    else messageView(pane, { record, detail: details[side], dumpCommand, lit: lit[side] });
+    else messageView(pane, { record, detail: details[side], dumpCommand, lit: lit[side], lead });
   });
 }
 
