@@ -55,28 +55,28 @@ Verdict CheckResult::verdict() const {
   return is_complete() ? Verdict::kPass : Verdict::kInconclusive;
 }
 
-Checker::Checker(const ProtocolList& protocols, RulePolicy policy)
+Checker::Checker(const ProtocolList& protocols, RulePolicy policy, size_t named_entities)
     : result_{Findings(std::move(policy))},
       decoder_(protocols),
       codec_rules_(result_.findings),
-      directory_(protocols, kNamedEntities) {
+      directory_(protocols, named_entities) {
   result_.findings.set_identify([this](const Finding& finding) { return Identify(finding); });
 }
 
 const Identity* Checker::Identify(const Finding& finding) {
-  if (link_ == nullptr) return nullptr;
   const EntityId entity = finding.entity.value_or(0);
-  const bool cites_message =
-      message_ != nullptr && std::ranges::binary_search(finding.records, record_number_);
-  // A rule may report what it has held back, from a link on which the id means something else.
-  if (!cites_message)
-    return directory_.HasIdsPerLink(*link_) ? nullptr : directory_.Find(*link_, entity);
+  if (record_ == nullptr || !std::ranges::binary_search(finding.records, record_->number)) {
+    // A rule may report what it has held back, from a link on which the id means something else.
+    const Link* link = link_of_protocol_.get();
+    if (link == nullptr || directory_.HasIdsPerLink(*link)) return nullptr;
+    return directory_.Find(*link, entity);
+  }
   for (const Message& unit : message_->units()) {
     const EntityId* named = std::ranges::find(unit.entities, entity);
     if (named != unit.entities.end())
-      return directory_.RefIn(*link_, unit, named - unit.entities.begin()).identity;
+      return directory_.RefIn(*record_->link, unit, named - unit.entities.begin()).identity;
   }
-  return directory_.Find(*link_, entity);
+  return directory_.Find(*record_->link, entity);
 }
 
 Rules& Checker::RulesFor(const Protocol& protocol) {
@@ -114,6 +114,7 @@ const Message* Checker::Add(const Record& record) {
 void Checker::AddEvent(const Record& record) {
   const Protocol* protocol = decoder_.ProtocolOf(record);
   result_.ledger.AddEvent(record);
+  directory_.Note(record, nullptr);
   if (protocol != nullptr) {
     RulesFor(*protocol).OnEvent(record);
     if (record.kind == RecordKind::kInvalid) {
@@ -122,7 +123,6 @@ void Checker::AddEvent(const Record& record) {
     }
   } else if (record.starts_another_trace()) {
     StartRulesAfresh();
-    directory_.Note(record, nullptr);
   } else if (record.link->id == NoLink().id) {
     for (const auto& [owner, rules] : rules_) rules->OnEvent(record);
     last_event_of_every_link_ = record.With(record.kind, {});
@@ -139,12 +139,14 @@ void Checker::Add(const Record& record, const Message& message) {
   const bool has_layouts = result_.ledger.AddMessage(codec, record, message);
   if (!has_layouts) return;
   directory_.Note(record, &message);
-  if (link_.get() != record.link) link_ = record.link->shared_from_this();
+  if (protocol != latest_protocol_) link_of_protocol_ = record.link->shared_from_this();
+  latest_protocol_ = protocol;
+  record_ = &record;
   message_ = &message;
-  record_number_ = record.number;
   codec_rules_.Check(*codec, record, message);
   Rules& rules = RulesFor(*protocol);
   for (const Message& unit : message.units()) rules.OnMessage(record, unit);
+  record_ = nullptr;
   message_ = nullptr;
 }
 

@@ -62,7 +62,11 @@ struct CheckResult {
 //   const CheckResult result = std::move(checker).Finish();
 class Checker {
  public:
-  explicit Checker(const ProtocolList& protocols, RulePolicy policy = {});
+  // That is enough if only findings need names.
+  static constexpr size_t kFewNamedEntities = 25'000;
+
+  explicit Checker(const ProtocolList& protocols, RulePolicy policy = {},
+                   size_t named_entities = kFewNamedEntities);
   Checker(const Checker&) = delete;
 
   // Returns the record's message if it is one. That lasts until the next call.
@@ -71,6 +75,9 @@ class Checker {
   // The same, for a record that is decoded already. `message` is ignored for an event.
   void Add(const Record& record, const Message& message);
 
+  // It has been told of every record so far.
+  Directory& directory() { return directory_; }
+
   // Takes what RecordSource::Skipped gives, after the last record.
   void AddSkipped(const std::vector<std::string>& skipped);
 
@@ -78,9 +85,6 @@ class Checker {
   CheckResult Finish() &&;
 
  private:
-  // Only findings need names, so it keeps fewer than other commands do.
-  static constexpr size_t kNamedEntities = 25'000;
-
   const Identity* Identify(const Finding& finding);
   void StartRulesAfresh();
   void AddEvent(const Record& record);
@@ -93,10 +97,12 @@ class Checker {
   RecordDecoder decoder_;
   CodecRules codec_rules_;
   Directory directory_;
-  // The link of the latest message, and that message while the rules have it.
-  std::shared_ptr<const Link> link_;
+  // These two are set while the rules have a message.
+  const Record* record_ = nullptr;
   const Message* message_ = nullptr;
-  uint64_t record_number_ = 0;
+  // Some link of the protocol of the latest message.
+  std::shared_ptr<const Link> link_of_protocol_;
+  const Protocol* latest_protocol_ = nullptr;
   std::vector<std::pair<const Protocol*, std::unique_ptr<Rules>>> rules_;
   // It is kept for the rules of a protocol that first appears after it.
   std::optional<Record> last_event_of_every_link_;

@@ -32,15 +32,14 @@ void AddTitle(std::string title, uint64_t record, EntityList::Entry& entry) {
 
 }  // namespace
 
-void EntityList::Add(const Record& record, const Message* message) {
-  directory_.Note(record, message);
-  const Codec* codec = message != nullptr ? directory_.protocols().CodecOf(*record.link) : nullptr;
+void EntityList::Add(Directory& directory, const Record& record, const Message& message) {
+  const Codec* codec = directory.protocols().CodecOf(*record.link);
   if (codec == nullptr) return;
-  for (const Message& unit : message->units()) {
+  for (const Message& unit : message.units()) {
     mentions_ += unit.entities.size();
     for (size_t i = 0; i < unit.entities.size(); ++i) {
       if (unit.entities[i] != codec->traits().no_entity)
-        AddRef(*codec, directory_.RefIn(*record.link, unit, i), record.number);
+        AddRef(*codec, directory.RefIn(*record.link, unit, i), record.number);
     }
   }
 }

@@ -31,12 +31,12 @@ class EntityList {
     Identity latest;
   };
 
-  // The list must outlive it. Those `asked_for` are never left out.
-  EntityList(const ProtocolList& protocols, std::span<const EntityId> asked_for)
-      : directory_(protocols), asked_for_(asked_for.begin(), asked_for.end()) {}
+  // Those `asked_for` are never left out.
+  explicit EntityList(std::span<const EntityId> asked_for)
+      : asked_for_(asked_for.begin(), asked_for.end()) {}
 
-  // Give it every record in order. `message` is null for an event.
-  void Add(const Record& record, const Message* message);
+  // Give it every message in order, after the directory.
+  void Add(Directory& directory, const Record& record, const Message& message);
 
   // Of any entity, by any message.
   uint64_t mentions() const { return mentions_; }
@@ -51,7 +51,6 @@ class EntityList {
  private:
   void AddRef(const Codec& codec, const EntityRef& ref, uint64_t record);
 
-  Directory directory_;
   std::vector<EntityId> asked_for_;
   std::vector<Entry> entries_;
   std::unordered_map<EntityId, size_t> indexes_;

@@ -51,16 +51,17 @@ struct Survey {
 
 Result<Survey> SurveyInput(const ProtocolList& protocols, Reopen reopen,
                            const IncidentOptions& options) {
-  Checker checker(protocols, options.policy);
+  Checker checker(protocols, options.policy, Directory::kDefaultCapacity);
   Totals totals;
-  EntityList entities(protocols, options.entities);
+  EntityList entities(options.entities);
   bool has_capture_point = false;
   const Result<std::unique_ptr<RecordSource>> source = reopen();
   if (!source) return Forward(source);
   const Status read = ForEachRecord(**source, [&](const Record& record) {
     totals.AddKindAndTime(record);
     has_capture_point = has_capture_point || !record.link->captured_at.empty();
-    entities.Add(record, checker.Add(record));
+    if (const Message* message = checker.Add(record))
+      entities.Add(checker.directory(), record, *message);
   });
   if (!read) return Forward(read);
   checker.AddSkipped((*source)->Skipped());

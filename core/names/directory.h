@@ -25,7 +25,7 @@ struct EntityRef {
 class Directory {
  public:
   // How many live entities it remembers at least, counting each once for each link.
-  static constexpr size_t kDefaultCapacity = 100'000;
+  static constexpr size_t kDefaultCapacity = 50'000;
 
   // The list must outlive it.
   explicit Directory(const ProtocolList& protocols, size_t capacity = kDefaultCapacity)

@@ -34,8 +34,9 @@ void Roster::ForgetEnded() {
 }
 
 void Roster::Spawn(EntityId id, Identity identity) {
-  identity.kind = WithinLimit(identity.kind);
-  identity.name = WithinLimit(identity.name);
+  for (std::string* text : {&identity.kind, &identity.name}) {
+    if (text->size() > Identity::kLongestName) *text = WithinLimit(*text);
+  }
   live_[KeyOf(id)] = std::move(identity);
 }
 
