@@ -16,7 +16,10 @@
 namespace wiretape {
 namespace {
 
-constexpr size_t kMostDataBytes = 6'000'000;  // More would be slow to open.
+// Each megabyte makes a page slower to open. That of a large input gets the greater size only for
+// entities that the user asked for.
+constexpr size_t kMostDataBytes = 6'000'000;
+constexpr size_t kUsualDataBytes = 3'500'000;
 
 // An input whose messages name entities at most this often is small, and is shown whole.
 constexpr uint64_t kMostMentionsOfAWholeInput = 10'000;
@@ -35,7 +38,7 @@ constexpr size_t kStepsForTheFindings = 1000;
 constexpr size_t kMostOtherTimelines = 500;
 constexpr uint64_t kMostMentionsOfOthers = 1'000'000;
 constexpr size_t kStepsForTheOthers = 12'000;
-constexpr size_t kBytesForTheOthers = 2'000'000;
+constexpr size_t kBytesForTheOthers = 1'000'000;
 
 constexpr size_t kBytesForTheEntityList = 1'000'000;
 
@@ -242,7 +245,9 @@ Result<Incident> DescribeIncident(const ProtocolList& protocols, Reopen reopen,
     if (!timelines.HasSteps(entity)) incident.unknown_entities.push_back(entity);
   }
 
-  const size_t room = kMostDataBytes - std::min(kMostDataBytes, SizeOnPage(ToJson(page)));
+  const bool is_usual = !survey->is_small() && options.entities.empty();
+  const size_t most_bytes = is_usual ? kUsualDataBytes : kMostDataBytes;
+  const size_t room = most_bytes - std::min(most_bytes, SizeOnPage(ToJson(page)));
   const Result<RecordDetails> details = DetailRecords(protocols, reopen, timelines.Records(), room);
   if (!details) return Forward(details);
   if (details->left_out > 0)

@@ -62,7 +62,7 @@ class Meanings {
   // The first few, on one line.
   std::string Properties() const {
     const size_t shown = std::min(properties_.size(), kMostProperties);
-    const std::string first = Join(std::span(properties_).first(shown));
+    std::string first = Join(std::span(properties_).first(shown));
     if (shown == properties_.size()) return first;
     return fmt::format("{} and {} more", first, properties_.size() - shown);
   }

@@ -141,8 +141,8 @@ class Units {
   }
 
   std::string Text(size_t at, size_t count) const {
-    std::vector<std::string> units;
-    for (size_t i = 0; i < std::min(count, sort_.most_shown); ++i) units.push_back((*this)[at + i]);
+    std::vector<std::string> units(std::min(count, sort_.most_shown));
+    for (size_t i = 0; i < units.size(); ++i) units[i] = (*this)[at + i];
     if (count > sort_.most_shown)
       units.push_back(fmt::format("{} {} more", kEllipsis, count - sort_.most_shown));
     return Printable(Join(units, sort_.separator));

@@ -22,8 +22,7 @@ const MOST_TITLES_SHOWN = 3;
 
 /** Empty if the title has only a number for it. @param {string} title */
 function kindIn(title) {
-  const [noun] = title.split(' ');
-  return noun === 'entity' ? '' : noun;
+  return title.startsWith('entity ') ? '' : title.slice(0, title.indexOf(' '));
 }
 
 class EntityList {
@@ -93,7 +92,8 @@ class EntityList {
     /** @type {Map<string, number>} */
     const counts = new Map();
     for (const { titles } of this.byId.values()) {
-      for (const kind of new Set(titles.map(kindIn))) counts.set(kind, (counts.get(kind) ?? 0) + 1);
+      const kinds = titles.length > 1 ? new Set(titles.map(kindIn)) : titles.map(kindIn);
+      for (const kind of kinds) counts.set(kind, (counts.get(kind) ?? 0) + 1);
     }
     counts.delete('');
     const commonest = [...counts].sort((a, b) => b[1] - a[1]).slice(0, MOST_KIND_BUTTONS);
@@ -124,7 +124,8 @@ class EntityList {
     /** @param {Entity} entity */
     const isExact = ({ id, timeline }) =>
       Number(words.some((word) => word === id || word === timeline?.alias));
-    const found = [...this.byId.values()].filter(matches).sort((a, b) => isExact(b) - isExact(a));
+    let found = [...this.byId.values()];
+    if (words.length > 0) found = found.filter(matches).sort((a, b) => isExact(b) - isExact(a));
 
     this.buttons.clear();
     const list = el('ul.choices.inline');
