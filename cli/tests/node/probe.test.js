@@ -70,7 +70,7 @@ test('a server that sends health as an int fails', LIMIT, async (t) => {
     player.write('entity_metadata', { entityId: ZOMBIE_ID, metadata });
   });
   const { output } = await runLive(['probe', port, '--duration', 0.5], 1);
-  assert.match(output, /^error entity\/wrong-index-type, entity 7\n.*health/);
+  assert.match(output, /^error entity\/wrong-index-type, zombie 7\n.*health/);
 });
 
 test('a server in online mode is named as one', LIMIT, async (t) => {
