@@ -1,9 +1,21 @@
 """The test macros for users of wiretape. docs/bazel.md describes them."""
 
 load("@rules_cc//cc:defs.bzl", "cc_binary")
+load("//tools:script_test.bzl", "script_test")
+
+_PROGRAM = Label("//:program")
 
 def _quoted(word):
     return "'%s'" % word.replace("'", "'\\''").replace("$", "$$")
+
+def _quoted_but_for_expansions(word):
+    """Quotes all of a word but each `$(...)`, which is left for Bazel to expand."""
+    pieces = word.split("$(")
+    quoted = _quoted(pieces[0])
+    for piece in pieces[1:]:
+        expansion, end, rest = piece.partition(")")
+        quoted += "$(" + expansion + end + _quoted(rest)
+    return quoted
 
 def _distinct_labels(files):
     return depset([native.package_relative_label(file) for file in files if file]).to_list()
@@ -33,14 +45,14 @@ def wiretape_trace_test(name, traces, expected = None, expect_inconclusive = Fal
         fail("%s: `diff_flags` needs `matches`" % name)
     input_args = _file_flags({"--key-file": key_file, "--schema": schema})
     diff_args = ["$(rootpath %s)" % matches] + input_args + [_quoted(flag) for flag in diff_flags] if matches else []
-    native.sh_test(
+    script_test(
         name = name,
-        srcs = [Label("//tools:run_trace_test.sh")],
-        args = ["$(rootpath %s)" % Label("//cli:wiretape"), "3" if expect_inconclusive else "0"] +
+        script = Label("//tools:run_trace_test.sh"),
+        args = ["$(rootpath %s)" % _PROGRAM, "3" if expect_inconclusive else "0"] +
                _file_flags({"--expect": expected}) + input_args +
                [_quoted(flag) for flag in flags] +
                ["--"] + diff_args + ["--"] + ["$(rootpaths %s)" % trace for trace in traces],
-        data = _distinct_labels(traces + data + [expected, key_file, schema, matches, Label("//cli:wiretape")]),
+        data = _distinct_labels(traces + data + [expected, key_file, schema, matches, _PROGRAM]),
         **kwargs
     )
 
@@ -50,7 +62,7 @@ def wiretape_conformance_test(name, testee = None, testee_args = [], library = N
     Args:
       name: The test's name.
       testee: A program that speaks the testee protocol.
-      testee_args: Its arguments.
+      testee_args: Its arguments, each of them one word. `$(rootpath LABEL)` names a file of `data`.
       library: Instead of `testee`, a C++ library that defines `wiretape::MakeImplementation`.
       known_failures: A file of the cases that must still fail.
       flags: More flags for `wiretape certify`.
@@ -60,18 +72,18 @@ def wiretape_conformance_test(name, testee = None, testee_args = [], library = N
     """
     if (testee == None) == (library == None):
         fail("%s: give either `testee` or `library`" % name)
-    runner = Label("//cli:wiretape")
-    args = [_quoted(flag) for flag in flags]
+    runner = _PROGRAM
+    command = []
     if library:
         runner = name + "_runner"
         cc_binary(name = runner, testonly = True, deps = [library, Label("//cli:certify_main")], tags = kwargs.get("tags"))
     else:
-        args.append("--testee '%s'" % " ".join(["./$(rootpath %s)" % testee] + testee_args))
-    args += _file_flags({"--known-failures": known_failures, "--schema": schema})
-    native.sh_test(
+        command = ["./$(rootpath %s)" % testee] + [_quoted_but_for_expansions(word) for word in testee_args]
+    args = [_quoted(flag) for flag in flags] + _file_flags({"--known-failures": known_failures, "--schema": schema})
+    script_test(
         name = name,
-        srcs = [Label("//tools:run_conformance_test.sh")],
-        args = ["$(rootpath %s)" % runner] + args,
+        script = Label("//tools:run_conformance_test.sh"),
+        args = ["$(rootpath %s)" % runner, str(len(command))] + command + args,
         data = _distinct_labels(data + [runner, testee, known_failures, schema]),
         **kwargs
     )
@@ -94,10 +106,10 @@ def wiretape_compat_test(name, old, new, old_version = None, new_version = None,
         "$(rootpath %s)%s" % (file, "" if version == None else ":%d" % version)
         for file, version in [(old, old_version), (new, new_version)]
     ]
-    native.sh_test(
+    script_test(
         name = name,
-        srcs = [Label("//tools:run_compat_test.sh")],
-        args = ["$(rootpath %s)" % Label("//cli:wiretape")] + [_quoted(flag) for flag in flags] + ["--"] + sides,
-        data = _distinct_labels([old, new, Label("//cli:wiretape")]),
+        script = Label("//tools:run_compat_test.sh"),
+        args = ["$(rootpath %s)" % _PROGRAM] + [_quoted(flag) for flag in flags] + ["--"] + sides,
+        data = _distinct_labels([old, new, _PROGRAM]),
         **kwargs
     )

@@ -1,10 +1,11 @@
-load("//tools:rules.bzl", "wiretape_binary", "wiretape_library")
+load("//tools:rules.bzl", "STANDALONE_LINKOPTS", "wiretape_binary", "wiretape_library")
 
 package(default_visibility = ["//visibility:public"])
 
 wiretape_binary(
     name = "wiretape",
     srcs = ["main.cc"],
+    linkopts = STANDALONE_LINKOPTS,
     deps = [
         "//cli/commands",
         "//protocols",
@@ -15,6 +16,7 @@ wiretape_binary(
 wiretape_library(
     name = "certify_main",
     srcs = ["certify_main.cc"],
+    linkopts = STANDALONE_LINKOPTS,
     deps = [
         "//cli/commands:certify",
         "//cli/flags",

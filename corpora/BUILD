@@ -2,6 +2,11 @@ load("//:defs.bzl", "wiretape_conformance_test", "wiretape_trace_test")
 
 package(default_visibility = ["//:__subpackages__"])
 
+exports_files(
+    glob(["*/captures/*.pcap"]),
+    visibility = ["//cli/tests/macros:__pkg__"],
+)
+
 filegroup(
     name = "vectors",
     srcs = glob(["*/vectors/*.jsonl"]),

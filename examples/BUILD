@@ -1,5 +1,13 @@
 load("//:defs.bzl", "wiretape_compat_test", "wiretape_conformance_test", "wiretape_trace_test")
 
+exports_files(
+    [
+        "outpost/v1.wire",
+        "outpost/v2.wire",
+    ],
+    visibility = ["//cli/tests/macros:__pkg__"],
+)
+
 filegroup(
     name = "files",
     srcs = glob([

@@ -74,6 +74,7 @@ wiretape_test(
     deps = [
         ":protocols",
         "//conformance/suite",
+        "//core/codec",
         "//core/protocol",
         "//core/testing",
         "//core/trace",

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "conformance/suite/generator.h"
+#include "core/codec/decoded_fields.h"
 #include "core/testing/script.h"
 #include "core/value/json.h"
 #include "protocols/built_in.h"
@@ -74,6 +75,56 @@ TEST(RedactionTest, NoPlantedValueSurvivesInAnyLayout) {
   EXPECT_THAT(public_fields, testing::IsSubsetOf({"actor_type", "motif", "name", "inventory_type",
                                                   "kind", "parser", "type", "position_type",
                                                   "descriptor_type", "destination_identifier"}));
+}
+
+std::vector<std::string> InWords(const std::vector<PrivateField>& fields, const Message& message) {
+  std::vector<std::string> words;
+  words.reserve(fields.size());
+  for (const auto& [name, content_kind, mark, bytes] : fields) {
+    words.push_back(fmt::format("{}: kind {}, mark {}, {} bytes at {}", name,
+                                static_cast<int>(content_kind), static_cast<int>(mark),
+                                bytes.size(), bytes.data() - message.bytes.data()));
+  }
+  return words;
+}
+
+void ExpectSameAsInspection(const Codec& codec, Context context, const Buffer& bytes) {
+  Arena arena;
+  const Message message = codec.Decode(context, bytes, arena);
+  const Inspection inspection = codec.Inspect(context, bytes, Codec::Detail::kSpans);
+  JsonWriter json;
+  WriteFields(context, message, json);
+  EXPECT_EQ(json.text(), ToJson(inspection.fields));
+
+  std::vector<PrivateField> quick;
+  std::vector<PrivateField> inspected;
+  FindPrivateFields(message, inspection, inspected);
+  if (FindPrivateFields(context, message, quick)) {
+    EXPECT_EQ(InWords(quick, message), InWords(inspected, message));
+  }
+}
+
+TEST(RedactionTest, TheQuickWaysFindWhatAnInspectionDoesInAnyLayout) {
+  Random random(2);
+  std::set<const Layout*> tried;
+  for (const Protocol& protocol : BuiltInProtocols()) {
+    const Codec& codec = protocol.codec;
+    for (const int version : codec.traits().versions) {
+      // A compiled layout serves every version.
+      if (protocol.name() == "nebula") tried.clear();
+      for (const Context context : codec.ContextsOf(version)) {
+        for (const MessageType* type : codec.CatalogFor(context)->types()) {
+          if (type->layout == nullptr || !tried.insert(type->layout).second) continue;
+          SCOPED_TRACE(fmt::format("{} {} {}", codec.name(), version, type->name));
+          for (int i = 0; i < 4; ++i) {
+            ExpectSameAsInspection(
+                codec, context,
+                Generate(codec, context, *type, {}, Variation::kEveryBranch, random).value());
+          }
+        }
+      }
+    }
+  }
 }
 
 TEST(RedactionTest, NebulasLaterMessagesLoseWhatIsPersonal) {

@@ -21,7 +21,7 @@ each() {
 }
 
 cpp='*.cc *.h'
-starlark='*BUILD *WORKSPACE *.bzl'
+starlark='*BUILD *WORKSPACE *MODULE.bazel *.bzl'
 web='*.js *.css'
 clang_format=(clang-format-19 --style=file:tools/lint/clang-format.yaml)
 ruff=("$linters/bin/ruff" --config=tools/lint/ruff.toml)
@@ -38,9 +38,9 @@ if [[ ${1:-} == --fix ]]; then
 fi
 
 each "$cpp" "${clang_format[@]}" --dry-run --Werror
-# The native shell and C++ provider symbols need rule sets that Debian does not package.
+# Loading the C++ provider needs a newer rule set than Debian has.
 each "$starlark" "$linters/bin/buildifier" -mode=check -lint=warn \
-  -warnings=-native-sh-test,-native-sh-binary,-native-cc-info
+  -warnings=-native-cc-info
 python3 tools/lint/build_deps.py
 each '*.sh bazelw .ci/run' shellcheck --external-sources
 "${ruff[@]}" check

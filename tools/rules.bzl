@@ -1,6 +1,7 @@
 """The repository's own build macros. They carry the compiler flags, so a user's workspace needs none."""
 
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
+load(":script_test.bzl", "script_test")
 
 COPTS = [
     "-std=c++23",
@@ -13,6 +14,18 @@ COPTS = [
     # g++ 12 raises these falsely inside std::string and std::optional.
     "-Wno-restrict",
     "-Wno-maybe-uninitialized",
+]
+
+# For a program that must need only the C and C++ runtimes. These archives come before the shared
+# libraries that //third_party names, which are then left out. The libraries are not linked so
+# themselves, since a user may put them in a shared object, which Debian's archives do not suit.
+STANDALONE_LINKOPTS = [
+    "-l:libcrypto.a",
+    "-l:libminizip.a",
+    "-l:libsnappy.a",
+    "-l:libz.a",
+    "-l:libzstd.a",
+    "-Wl,--as-needed",
 ]
 
 def _join_sources(name, srcs, apart):
@@ -73,9 +86,9 @@ def wiretape_test(name, srcs, deps = [], size = "small", tags = [], **kwargs):
 
 def wiretape_cli_test(name, data = [], size = "medium", **kwargs):
     """Runs the unittest module NAME.py, which drives the built binary as a user would."""
-    native.sh_test(
+    script_test(
         name = name,
-        srcs = [Label("//tools:run_python_test.sh")],
+        script = Label("//tools:run_python_test.sh"),
         args = ["$(rootpath %s.py)" % name],
         data = data + [
             name + ".py",

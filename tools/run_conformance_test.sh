@@ -1,8 +1,17 @@
 #!/usr/bin/env bash
-# The body of wiretape_conformance_test. Usage: run_conformance_test.sh RUNNER FLAG...
+# The body of wiretape_conformance_test.
+# Usage: run_conformance_test.sh RUNNER COUNT WORD... FLAG...
+# So many words are the testee's command. There are none if it is linked into the runner.
 set -euo pipefail
 runner=$1
-shift
+words=("${@:3:$2}")
+shift $((2 + $2))
+
+# wiretape gives the command to /bin/sh.
+for i in "${!words[@]}"; do
+  [[ ${words[i]} =~ ^[[:alnum:]_./:,=+@-]+$ ]] || words[i]="'${words[i]//\'/\'\\\'\'}'"
+done
+((${#words[@]} == 0)) || set -- --testee "${words[*]}" "$@"
 
 [[ -z ${TEST_SHARD_STATUS_FILE:-} ]] || touch "$TEST_SHARD_STATUS_FILE"
 [[ -z ${TESTBRIDGE_TEST_ONLY:-} ]] || set -- "$@" --filter "$TESTBRIDGE_TEST_ONLY"

@@ -53,7 +53,9 @@ class Certify : public Command {
     if (!suite) return Forward(suite);
     std::vector<Case>& cases = *suite;
     const std::string digest = DigestOf(cases);
-    Select(cases);
+    std::erase_if(cases, [&](const Case& test) { return !MatchesFilters(test); });
+    const bool has_evidence_elsewhere = HasEvidenceElsewhere(cases);
+    KeepThoseOfShard(cases);
     if (list_) return List(cases);
 
     const std::string command = fmt::format(
@@ -66,7 +68,7 @@ class Certify : public Command {
     };
     const Certificate certificate(protocols_,
                                   {(*testee)->scope(), seed_, !filters_.empty() || shards_ > 1,
-                                   *known_failures, command, digest},
+                                   *known_failures, command, digest, has_evidence_elsewhere},
                                   cases, RunCases(cases, **testee, show));
     if (json_) {
       PrintJson(certificate.Json());
@@ -110,8 +112,16 @@ class Certify : public Command {
     return patterns;
   }
 
-  void Select(std::vector<Case>& cases) const {
-    std::erase_if(cases, [&](const Case& test) { return !MatchesFilters(test); });
+  // Whether this shard may pass though none of its cases does. The shard of the first required case
+  // never may, so the shards do not all pass unless the whole run would.
+  bool HasEvidenceElsewhere(std::span<const Case> selected) const {
+    const auto is_required = [](const Case& test) { return test.grade.level == Level::kRequired; };
+    const auto required = std::ranges::find_if(selected, is_required);
+    if (required != selected.end()) return (required - selected.begin()) % shards_ != shard_;
+    return !selected.empty() && std::cmp_greater_equal(shard_, selected.size());
+  }
+
+  void KeepThoseOfShard(std::vector<Case>& cases) const {
     std::vector<Case> of_shard;
     for (size_t i = shard_; i < cases.size(); i += shards_) of_shard.push_back(std::move(cases[i]));
     cases = std::move(of_shard);

@@ -1,4 +1,5 @@
 #include "cli/commands/commands.h"
+#include "cli/flags/side_by_side.h"
 #include "cli/flags/traffic_flags.h"
 #include "cli/flags/verdict_flags.h"
 
@@ -20,14 +21,21 @@ class CheckTraffic : public Command {
 
   Result<Exit> Run() override {
     if (Status prepared = verdict_.Prepare(); !prepared) return Forward(prepared);
-    for (const std::vector<std::string>& one : traffic_.Groups()) {
-      const auto traffic = traffic_.Open(one);
-      if (!traffic) return Forward(traffic);
-      Result<CheckResult> result = verdict_.Check(**traffic);
+    const std::vector<std::vector<std::string>> inputs = traffic_.Groups();
+    SideBySide side_by_side(protocols_, traffic_, verdict_, inputs);
+    for (size_t i = 0; i < inputs.size(); ++i) {
+      std::optional<Result<CheckResult>> ready = side_by_side.Take(i);
+      Result<CheckResult> result = ready ? std::move(*ready) : CheckNow(inputs[i]);
       if (!result) return Forward(result);
-      verdict_.Add({(*traffic)->name(), traffic_.CommandFor("dump", one), std::move(*result)});
+      verdict_.Add({NameOf(inputs[i]), traffic_.CommandFor("dump", inputs[i]), std::move(*result)});
     }
     return verdict_.Conclude(traffic_.files());
+  }
+
+  Result<CheckResult> CheckNow(std::span<const std::string> input) {
+    const auto traffic = traffic_.Open(input);
+    if (!traffic) return Forward(traffic);
+    return verdict_.Check(**traffic, traffic_.threads().workers());
   }
 
   TrafficFlags traffic_{protocols_};

@@ -98,20 +98,22 @@ class Dump : public Command {
     return inspection;
   }
 
-  Value LineOf(const Record& record, const Message* message) {
-    Value line = RecordToLine(record);
-    if (message == nullptr) return line;
-    const Inspection inspection = Inspect(record, Codec::Detail::kFields);
-    AddInspection(inspection, line);
-    Value names = NamesInMessage(directory_, record, *message, inspection);
-    if (!names.is_null()) line.Add("names", std::move(names));
-    return line;
+  std::string_view LineOf(const Record& record, const Message* message) {
+    line_.Start(record);
+    if (message == nullptr) return line_.Finish();
+    if (game_values_.LaysOutBlobsOf(record)) {
+      line_.AddInspection(Inspect(record, Codec::Detail::kFields));
+    } else {
+      line_.AddMessage(protocols_, record, *message);
+    }
+    line_.Add("names", NamesInMessage(directory_, record, *message));
+    return line_.Finish();
   }
 
   void Show(const Record& record, const Message* message) {
     const TextStyle style{.shows_hex = hex_, .palette = OutputPalette()};
     if (json_) {
-      PrintJson(LineOf(record, message));
+      Print(LineOf(record, message));
     } else if (message != nullptr) {
       Print(
           MessageText(directory_, record, *message, Inspect(record, Codec::Detail::kSpans), style));
@@ -127,6 +129,7 @@ class Dump : public Command {
   GameValues game_values_{protocols_};
   PlayerFlag player_{protocols_};
   KindFlag kind_{protocols_};
+  LineWriter line_;
   bool hex_ = false;
   bool json_ = false;
 };

@@ -31,7 +31,7 @@ class Import : public Command {
   }
 
   TrafficFlags traffic_{protocols_};
-  TraceOutput output_{protocols_};
+  TraceOutput output_{protocols_, &traffic_.threads()};
   bool keep_secrets_ = false;
 };
 

@@ -22,6 +22,7 @@ class MergeInputs : public Command {
   }
 
   Result<Exit> Run() override {
+    traffic_.NeverReadAhead();
     if (Status ready = Prepare(traffic_, output_); !ready) return Forward(ready);
     std::vector<std::unique_ptr<RecordSource>> first_pass;
     std::vector<std::unique_ptr<RecordSource>> second_pass;
@@ -55,7 +56,7 @@ class MergeInputs : public Command {
   }
 
   TrafficFlags traffic_{protocols_};
-  TraceOutput output_{protocols_};
+  TraceOutput output_{protocols_, &traffic_.threads()};
 };
 
 }  // namespace

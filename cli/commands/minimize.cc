@@ -72,7 +72,8 @@ class MinimizeInput : public Command {
     // There may be thousands, so one reading shows which of them break the rule.
     const auto source = reopen();
     if (!source) return Forward(source);
-    const Result<CheckResult> result = Check(protocols_, **source);
+    const Result<CheckResult> result =
+        Check(protocols_, **source, {}, traffic_.threads().workers());
     if (!result) return Forward(result);
     const std::set<FindingKey>& keys = result->findings.keys();
     for (const EntityId entity : *entities) {
@@ -110,7 +111,7 @@ class MinimizeInput : public Command {
   std::optional<EntityId> entity_;
   PlayerFlag player_{protocols_};
   KindFlag kind_{protocols_};
-  TraceOutput output_{protocols_};
+  TraceOutput output_{protocols_, &traffic_.threads()};
 };
 
 }  // namespace

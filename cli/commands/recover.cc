@@ -43,6 +43,7 @@ class Recover : public Command {
     flags.Texts("TRACE", "FILE", "A damaged trace, or the files of one recording", paths_)
         .required = true;
     output_.Declare(flags);
+    threads_.Declare(flags);
     return {"recover", "Write a clean, indexed trace from a damaged one, and list what was lost",
             "wiretape recover crashed.wtape -o incident.wtape"};
   }
@@ -88,7 +89,7 @@ class Recover : public Command {
       inputs.push_back(std::move(*input));
     }
     if (!has_trace) return Fail("every input is empty");
-    return OpenTraffic(protocols_, std::move(inputs), {});
+    return OpenTraffic(protocols_, std::move(inputs), {.workers = &threads_.workers()});
   }
 
   // Damage that cost records becomes a gap, so that no rule relies on what is gone.
@@ -119,7 +120,8 @@ class Recover : public Command {
   }
 
   std::vector<std::string> paths_;
-  TraceOutput output_{protocols_};
+  ThreadsFlag threads_;
+  TraceOutput output_{protocols_, &threads_};
   Digest written_;
   std::optional<int64_t> last_time_ns_;
   std::vector<std::string> damage_;

@@ -4,6 +4,7 @@
 #include "cli/flags/trace_output.h"
 #include "cli/program/console.h"
 #include "conformance/check/checker.h"
+#include "conformance/check/decode_ahead.h"
 #include "core/base/text.h"
 #include "recorder/redact/redactor.h"
 
@@ -34,17 +35,20 @@ class Redact : public Command {
     Checker before(protocols_);
     Checker after(protocols_);
     bool has_borrowed_layouts = false;
-    const Status written = ForEachRecord(**traffic, [&](const Record& record) {
-      const Message* message = before.Add(record);
-      const Record redacted = redactor.Redact(record, message);
-      if (message != nullptr && redacted.payload.data() == record.payload.data()) {
-        after.Add(redacted, *message);  // Its bytes have not changed.
-      } else {
-        after.Add(redacted);
-      }
-      if (record.link->read_as != 0) has_borrowed_layouts = true;
-      return output_.Write(redacted);
-    });
+    Workers& workers = traffic_.threads().workers();
+    const Status written =
+        DecodeAhead(protocols_, **traffic, workers, [&](const DecodedRecord& in) {
+          const auto& [record, message, is_known_to_round_trip] = in;
+          before.Add(record, message, is_known_to_round_trip);
+          const Record redacted = redactor.Redact(record, &message);
+          if (Equal(redacted.payload, record.payload)) {
+            after.Add(redacted, message, is_known_to_round_trip);
+          } else {
+            after.Add(redacted);
+          }
+          if (record.link->read_as != 0) has_borrowed_layouts = true;
+          return output_.Write(redacted);
+        });
     if (!written) return Forward(written);
 
     const bool same = KeysOf(std::move(before).Finish()) == KeysOf(std::move(after).Finish());
@@ -73,7 +77,7 @@ class Redact : public Command {
   }
 
   TrafficFlags traffic_{protocols_};
-  TraceOutput output_{protocols_};
+  TraceOutput output_{protocols_, &traffic_.threads()};
   bool keep_opaque_ = false;
 };
 

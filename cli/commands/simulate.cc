@@ -25,6 +25,7 @@ class SimulateMesh : public Command {
  private:
   Help Declare(Flags& flags) override {
     output_.Declare(flags);
+    threads_.Declare(flags);
     flags.Number("--seed", "The same seed gives the same trace (default: 1)", options_.seed, 0,
                  UINT64_MAX);
     flags.Number("--protocol-version", "From 18 to 33 (default: 25)", options_.version,
@@ -73,7 +74,8 @@ class SimulateMesh : public Command {
 
   nebula::SimulationOptions options_;
   int64_t duration_ns_ = INT64_MAX;
-  TraceOutput output_{protocols_};
+  ThreadsFlag threads_;
+  TraceOutput output_{protocols_, &threads_};
 };
 
 }  // namespace

@@ -43,7 +43,7 @@ class SliceInput : public Command {
   Selection selection_;
   PlayerFlag player_{protocols_};
   KindFlag kind_{protocols_};
-  TraceOutput output_{protocols_};
+  TraceOutput output_{protocols_, &traffic_.threads()};
 };
 
 }  // namespace

@@ -12,6 +12,7 @@ wiretape_library(
         "schema_flag.cc",
         "selection_flags.cc",
         "session_output.cc",
+        "threads_flag.cc",
         "trace_output.cc",
         "traffic_flags.cc",
     ],
@@ -24,6 +25,7 @@ wiretape_library(
         "selection_flags.h",
         "session_output.h",
         "testee_flags.h",
+        "threads_flag.h",
         "trace_output.h",
         "traffic_flags.h",
     ],
@@ -53,13 +55,20 @@ wiretape_library(
 # Apart, since a wiretape_conformance_test with a `library` has no use for the reports.
 wiretape_library(
     name = "verdict",
-    srcs = ["verdict_flags.cc"],
-    hdrs = ["verdict_flags.h"],
+    srcs = [
+        "side_by_side.cc",
+        "verdict_flags.cc",
+    ],
+    hdrs = [
+        "side_by_side.h",
+        "verdict_flags.h",
+    ],
     deps = [
         ":flags",
         "//cli/program",
         "//conformance/check",
         "//conformance/report",
+        "//core/base",
         "//core/io",
     ],
 )

@@ -32,7 +32,7 @@ Result<const Record*> ReportedTraffic::Next() {
 }
 
 void ReportedTraffic::NoteLoss(const Record& record) {
-  incomplete_ = true;
+  diagnostics_.is_incomplete = true;
   if (record.kind == RecordKind::kEncrypted) {
     const Recorder& recorder = RecorderOf(protocols_.Find(record.link->protocol));
     WarnOnce(std::string(recorder.advice_if_encrypted));
@@ -45,11 +45,11 @@ void ReportedTraffic::NoteLoss(const Record& record) {
   ++losses_shown_;
   const std::string detail = WhatIsLost(record);
   if (record.link->id == NoLink().id) {
-    Warn(fmt::format("{}: {}", name_, detail));
+    Say(detail);
     return;
   }
-  Warn(fmt::format("{}: record {}, from {} to {}: {}", name_, record.number,
-                   Printable(record.from().Label()), Printable(record.to().Label()), detail));
+  Say(fmt::format("record {}, from {} to {}: {}", record.number, Printable(record.from().Label()),
+                  Printable(record.to().Label()), detail));
 }
 
 void ReportedTraffic::NoteVersion(const Link& link) {
@@ -68,7 +68,7 @@ void ReportedTraffic::NoteSchema(const Link& link) {
   last_schema_ = link.schema;
   const std::string problem = protocols_.ProblemWithSchemaOf(link);
   if (problem.empty()) return;
-  incomplete_ = true;
+  diagnostics_.is_incomplete = true;
   WarnOnce(fmt::format("the schema that it carries cannot be used; pass --schema: {}", problem));
 }
 
@@ -84,19 +84,28 @@ void ReportedTraffic::NoteContradiction(const Record& record) {
                        hints_.version, Printable(link.protocol), link.version));
 }
 
+void ReportedTraffic::Say(std::string_view message) {
+  std::string warning = fmt::format("{}: {}", name_, message);
+  if (diagnostics_.held_back) {
+    diagnostics_.held_back->push_back(std::move(warning));
+  } else {
+    Warn(warning);
+  }
+}
+
 void ReportedTraffic::WarnOnce(const std::string& message) {
   if (warned_.size() == kMostWarnings || warned_.contains(message)) return;
   warned_.insert(message);
-  Warn(fmt::format("{}: {}", name_, message));
+  Say(message);
 }
 
 void ReportedTraffic::Conclude() {
-  if (losses_not_shown_ > 0) Warn(fmt::format("{}: and {} more losses", name_, losses_not_shown_));
+  if (losses_not_shown_ > 0) Say(fmt::format("and {} more losses", losses_not_shown_));
   losses_not_shown_ = 0;
   const std::vector<std::string> notes = Notes();
   for (const std::string& note : notes) WarnOnce(note);
   if (records_ > 0 || windowed_) return;
-  incomplete_ = true;
+  diagnostics_.is_incomplete = true;
   if (notes.empty()) WarnOnce("holds no record");
 }
 

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "core/protocol/protocol_list.h"
 #include "core/record/record_source.h"
@@ -11,17 +13,25 @@
 
 namespace wiretape::cli {
 
-// Passes records on, saying on standard error what was lost or skipped. It sets `incomplete`, which
-// must outlive it, if anything was lost or the input is empty.
+// What reading has shown about some inputs.
+struct Diagnostics {
+  bool is_incomplete = false;  // Something was lost, or an input is empty.
+
+  // If it is set, the warnings are kept here and not printed.
+  std::optional<std::vector<std::string>> held_back;
+};
+
+// Passes records on, saying on standard error what was lost or skipped. The diagnostics must
+// outlive it.
 class ReportedTraffic : public RecordFilter {
  public:
   ReportedTraffic(const ProtocolList& protocols, std::unique_ptr<RecordSource> source,
-                  std::string name, TrafficHints hints, bool& incomplete)
+                  std::string name, TrafficHints hints, Diagnostics& diagnostics)
       : RecordFilter(std::move(source)),
         protocols_(protocols),
         name_(std::move(name)),
         hints_(std::move(hints)),
-        incomplete_(incomplete) {}
+        diagnostics_(diagnostics) {}
 
   Result<const Record*> Next() override;
 
@@ -38,13 +48,14 @@ class ReportedTraffic : public RecordFilter {
   void NoteSchema(const Link& link);
   void NoteContradiction(const Record& record);
 
+  void Say(std::string_view message);
   void WarnOnce(const std::string& message);
   void Conclude();
 
   const ProtocolList& protocols_;
   std::string name_;
   TrafficHints hints_;
-  bool& incomplete_;
+  Diagnostics& diagnostics_;
   uint64_t records_ = 0;
   uint64_t losses_shown_ = 0;
   uint64_t losses_not_shown_ = 0;

@@ -2,8 +2,6 @@
 
 #include "cli/program/console.h"
 #include "core/base/text.h"
-#include "core/json_lines/json_lines_writer.h"
-#include "core/value/json.h"
 
 namespace wiretape::cli {
 
@@ -24,6 +22,7 @@ Status TraceOutput::Open(std::span<const std::string> inputs) {
   auto file = OutputFile::Create(path_, inputs, OutputFile::Access::kOwner);
   if (!file) return Forward(file);
   file_ = std::move(*file);
+  if (threads_ != nullptr) options_.workers = &threads_->workers();
   if (!path_.ends_with(".jsonl")) trace_.emplace(*file_, options_);
   return {};
 }
@@ -36,7 +35,9 @@ Status TraceOutput::Write(const Record& record) {
 
   Record renumbered = record;
   renumbered.number = number;
-  lines_ += ToJson(DecodedLine(protocols_, renumbered)) + "\n";
+  line_.Start(renumbered);
+  if (record.is_message()) line_.AddMessage(protocols_, record, decoder_.Decode(record));
+  lines_ += line_.Finish();
   if (lines_.size() < kMiB) return {};
   Status written = file_->Write(AsBytes(lines_));
   lines_.clear();

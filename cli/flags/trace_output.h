@@ -1,9 +1,12 @@
 // The -o of a command that writes a trace.
 #pragma once
 
+#include "cli/flags/threads_flag.h"
 #include "cli/flags/traffic_flags.h"
 #include "core/io/output.h"
+#include "core/json_lines/json_lines_writer.h"
 #include "core/protocol/protocol_list.h"
+#include "core/protocol/record_decoder.h"
 #include "core/record/record_source.h"
 #include "core/trace/trace_writer.h"
 #include "core/value/value.h"
@@ -13,7 +16,9 @@ namespace wiretape::cli {
 // A name that ends in .jsonl gets JSON Lines. The file appears only once it is complete.
 class TraceOutput {
  public:
-  explicit TraceOutput(const ProtocolList& protocols) : protocols_(protocols) {}
+  // Without the flag, the caller's thread does all the work. Both arguments must outlive it.
+  explicit TraceOutput(const ProtocolList& protocols, const ThreadsFlag* threads = nullptr)
+      : protocols_(protocols), threads_(threads) {}
 
   void Declare(Flags& flags);
   // Only -o, which may then be left out.
@@ -39,11 +44,14 @@ class TraceOutput {
 
  private:
   const ProtocolList& protocols_;
+  const ThreadsFlag* threads_;
   std::string path_;
   bool json_ = false;
-  TraceOptions options_{.in_background = true};
+  TraceOptions options_;
   std::unique_ptr<OutputFile> file_;
   std::optional<TraceWriter> trace_;
+  RecordDecoder decoder_{protocols_};
+  LineWriter line_;
   std::string lines_;
   uint64_t records_ = 0;
   uint64_t messages_ = 0;

@@ -33,6 +33,7 @@ void TrafficFlags::Declare(Flags& flags) {
   DeclareHints(flags);
   DeclareReadAs(flags);
   DeclareKeys(flags);
+  threads_.Declare(flags);
 }
 
 // The flags that follow may name a message, a role or an entity of a schema that it carries.
@@ -123,8 +124,8 @@ void TrafficFlags::DeclareCapturedAt(Flags& flags) {
       });
 }
 
-Result<std::unique_ptr<RecordSource>> TrafficFlags::OpenQuietly(
-    std::span<const std::string> some) const {
+Result<std::unique_ptr<RecordSource>> TrafficFlags::OpenAside(std::span<const std::string> some,
+                                                              Workers& workers) const {
   std::vector<Input> inputs;
   for (const std::string& path : some) {
     const auto copy = copies_.find(path);
@@ -136,8 +137,15 @@ Result<std::unique_ptr<RecordSource>> TrafficFlags::OpenQuietly(
     if (some.size() > 1) input->Park();
     inputs.push_back(std::move(*input));
   }
+  TrafficOptions with_workers = options;
+  with_workers.workers = &workers;
+  return OpenTraffic(protocols_, std::move(inputs), with_workers);
+}
+
+Result<std::unique_ptr<RecordSource>> TrafficFlags::OpenQuietly(
+    std::span<const std::string> some) const {
   Result<std::unique_ptr<RecordSource>> source =
-      OpenTraffic(protocols_, std::move(inputs), options);
+      OpenAside(some, reads_ahead_ ? threads_.workers() : Workers::OneThread());
   if (!source) return source;
   return WithProgress(std::move(*source));
 }
@@ -147,7 +155,7 @@ Result<std::unique_ptr<ReportedTraffic>> TrafficFlags::Open(std::span<const std:
   if (!source) return Forward(source);
   passed_.insert(some.front());
   return std::make_unique<ReportedTraffic>(protocols_, std::move(*source), NameOf(some),
-                                           options.hints, incomplete_);
+                                           options.hints, diagnostics_);
 }
 
 Result<std::unique_ptr<RecordSource>> TrafficFlags::OpenPass(std::span<const std::string> some) {

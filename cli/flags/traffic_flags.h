@@ -4,6 +4,7 @@
 #include <set>
 
 #include "cli/flags/reported_traffic.h"
+#include "cli/flags/threads_flag.h"
 #include "cli/program/command.h"
 #include "core/io/descriptor.h"
 #include "core/protocol/protocol_list.h"
@@ -19,7 +20,7 @@ class TrafficFlags {
  public:
   explicit TrafficFlags(const ProtocolList& protocols) : protocols_(protocols) {}
 
-  // The inputs, the hints and the keys.
+  // The inputs, the hints, the keys and --threads.
   void Declare(Flags& flags);
   // Only --protocol, --protocol-version and --server-port.
   void DeclareHints(Flags& flags);
@@ -32,6 +33,14 @@ class TrafficFlags {
 
   // The same, with no diagnostics.
   Result<std::unique_ptr<RecordSource>> OpenQuietly(std::span<const std::string> some) const;
+
+  // The same, with no progress line and with these workers. Any thread may call it.
+  Result<std::unique_ptr<RecordSource>> OpenAside(std::span<const std::string> some,
+                                                  Workers& workers) const;
+
+  const ThreadsFlag& threads() const { return threads_; }
+  // For a command that reads many inputs at once, and has not the memory to decompress each ahead.
+  void NeverReadAhead() { reads_ahead_ = false; }
 
   // Every file that these flags name, which no output may replace.
   std::vector<std::string> files() const;
@@ -47,7 +56,7 @@ class TrafficFlags {
   Result<std::unique_ptr<RecordSource>> OpenPass(std::span<const std::string> some);
 
   // kIncomplete if an input that was opened has lost something, or held nothing at all.
-  Exit exit() const { return incomplete_ ? Exit::kIncomplete : Exit::kDone; }
+  Exit exit() const { return diagnostics_.is_incomplete ? Exit::kIncomplete : Exit::kDone; }
 
   // "wiretape COMMAND PATH...", with the flags that were needed to read it.
   std::string CommandFor(std::string_view command, std::span<const std::string> some) const;
@@ -62,7 +71,9 @@ class TrafficFlags {
   void DeclareKeys(Flags& flags);
 
   const ProtocolList& protocols_;
-  bool incomplete_ = false;
+  ThreadsFlag threads_;
+  bool reads_ahead_ = true;
+  Diagnostics diagnostics_;
   std::string key_path_;
   std::set<std::string> passed_;  // The first path of each input that has given its diagnostics.
   std::map<std::string, Descriptor> copies_;  // Of pipes, by path.

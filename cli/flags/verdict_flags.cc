@@ -40,8 +40,8 @@ Status VerdictFlags::Prepare() {
   return {};
 }
 
-Result<CheckResult> VerdictFlags::Check(RecordSource& source) const {
-  Result<CheckResult> result = wiretape::Check(protocols_, source, policy_);
+Result<CheckResult> VerdictFlags::Check(RecordSource& source, Workers& workers) const {
+  Result<CheckResult> result = wiretape::Check(protocols_, source, policy_, workers);
   if (result && expectation_) result->mismatches = expectation_->Mismatches(*result);
   return result;
 }

@@ -27,7 +27,7 @@ class VerdictFlags {
   // Fails if a rule's name or the file of expected findings is wrong.
   Status Prepare();
 
-  Result<CheckResult> Check(RecordSource& source) const;
+  Result<CheckResult> Check(RecordSource& source, Workers& workers = Workers::OneThread()) const;
   // Prints the result, unless JSON was asked for.
   void Add(CheckedInput input);
   // `inputs` are the files that the JUnit report must not replace.

@@ -10,6 +10,10 @@ filegroup(
 )
 
 DATA = {
+    "bazelw_test.py": [
+        "//:wrapper",
+        "//tools:setup",
+    ],
     "diff_test.py": ["//tools:run_trace_test.sh"],
     "docs_test.py": [
         "//:manual",
@@ -22,6 +26,7 @@ DATA = {
         "//examples:files",
         "//tools:run_compat_test.sh",
     ],
+    "threads_test.py": ["//examples:files"],
     "unchecked_test.py": ["//tools:run_conformance_test.sh"],
 }
 
@@ -36,6 +41,7 @@ TAGS = {
     "record_production_test.py": ["threads"],
     "record_proxy_test.py": ["threads"],
     "redis_test.py": ["no-sandbox"],
+    "threads_test.py": ["threads"],
 }
 
 [

@@ -129,7 +129,7 @@ void Checker::AddEvent(const Record& record) {
   }
 }
 
-void Checker::Add(const Record& record, const Message& message) {
+void Checker::Add(const Record& record, const Message& message, bool is_known_to_round_trip) {
   if (!record.is_message()) {
     AddEvent(record);
     return;
@@ -143,7 +143,7 @@ void Checker::Add(const Record& record, const Message& message) {
   latest_protocol_ = protocol;
   record_ = &record;
   message_ = &message;
-  codec_rules_.Check(*codec, record, message);
+  codec_rules_.Check(*codec, record, message, is_known_to_round_trip);
   Rules& rules = RulesFor(*protocol);
   for (const Message& unit : message.units()) rules.OnMessage(record, unit);
   record_ = nullptr;
@@ -178,11 +178,13 @@ CheckResult Checker::Finish() && {
   return std::move(result_);
 }
 
-Result<CheckResult> Check(const ProtocolList& protocols, RecordSource& source, RulePolicy policy) {
+Result<CheckResult> Check(const ProtocolList& protocols, RecordSource& source, RulePolicy policy,
+                          Workers& workers) {
   Checker checker(protocols, std::move(policy));
-  const Status read = DecodeAhead(
-      protocols, source,
-      [&](const Record& record, const Message& message) { checker.Add(record, message); });
+  const Status read = DecodeAhead(protocols, source, workers, [&](const DecodedRecord& decoded) {
+    checker.Add(decoded.record, decoded.message, decoded.is_known_to_round_trip);
+    return Status();
+  });
   if (!read) return Forward(read);
   checker.AddSkipped(source.Skipped());
   return std::move(checker).Finish();

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "conformance/check/codec_rules.h"
+#include "core/base/workers.h"
 #include "core/names/directory.h"
 #include "core/protocol/ledger.h"
 #include "core/protocol/record_decoder.h"
@@ -73,7 +74,7 @@ class Checker {
   const Message* Add(const Record& record);
 
   // The same, for a record that is decoded already. `message` is ignored for an event.
-  void Add(const Record& record, const Message& message);
+  void Add(const Record& record, const Message& message, bool is_known_to_round_trip = false);
 
   // It has been told of every record so far.
   Directory& directory() { return directory_; }
@@ -108,8 +109,9 @@ class Checker {
   std::optional<Record> last_event_of_every_link_;
 };
 
-// Checks all of the source, on two threads if it is large. It fails only if the source does.
+// Checks all of the source, with the same result on any number of threads. It fails only if the
+// source does.
 Result<CheckResult> Check(const ProtocolList& protocols, RecordSource& source,
-                          RulePolicy policy = {});
+                          RulePolicy policy = {}, Workers& workers = Workers::OneThread());
 
 }  // namespace wiretape

@@ -5,6 +5,7 @@
 
 #include "conformance/check/misreading.h"
 #include "core/base/text.h"
+#include "core/codec/decoded_fields.h"
 #include "core/value/difference.h"
 
 namespace wiretape {
@@ -37,47 +38,78 @@ bool IsRefused(const Message& message) {
   return message.outcome == Outcome::kMalformed || message.opacity == Opacity::kMisfit;
 }
 
-}  // namespace
-
-std::optional<Reading> ReadAs(const Codec& codec, Context written, int reader, ByteView bytes,
-                              std::string& how) {
-  // Inspecting costs far more than decoding, so it waits until the fields are needed.
-  Arena arena;
-  const Message theirs = codec.Decode(written.At(reader), bytes, arena);
-  ByteReader in(bytes);
-  if (theirs.type == nullptr) {
-    how = "it does not take the id for this message";
-    return Reading::kFails;
-  }
-  if (theirs.name() != codec.TakeType(written, in)->name) {
-    how = fmt::format("it takes it for {}", theirs.name());
-    return IsRefused(theirs) ? Reading::kFails : Reading::kMisreads;
-  }
-  if (!IsRefused(theirs) && theirs.outcome == Outcome::kOpaque) return std::nullopt;
-  if (codec.traits().is_loaded && !IsRefused(theirs)) {
-    const Message ours = codec.Decode(written, bytes, arena);
-    how = CompareReadings({written, ours}, {written.At(reader), theirs}).misreading;
-    return how.empty() ? Reading::kAgrees : Reading::kMisreads;
-  }
-  const Inspection read = codec.Inspect(written.At(reader), bytes);
-  if (IsRefused(theirs)) {
-    how = read.problem.ToString();
-    return Reading::kFails;
-  }
-  const Inspection meant = codec.Inspect(written, bytes);
-  const std::optional<Difference> difference =
-      FirstDifference(meant.fields, read.fields, Members::kShared);
-  if (!difference) return Reading::kAgrees;
-  how = difference->ToString();
-  return Reading::kMisreads;
+// What it has encoded stays in `encoded`.
+bool UnitRoundTrips(const Codec& codec, Context context, const Message& unit, ByteWriter& encoded) {
+  if (!unit.decoded() || unit.outcome != Outcome::kOk) return true;
+  encoded.Clear();
+  codec.Encode(context, unit, encoded);
+  return Equal(encoded.bytes(), unit.bytes);
 }
 
-void CodecRules::Check(const Codec& codec, const Record& record, const Message& message) {
+bool HaveSameFields(Context our_context, const Message& ours, Context their_context,
+                    const Message& theirs) {
+  if (!ours.decoded() || !theirs.decoded()) return false;
+  JsonWriter our_fields;
+  JsonWriter their_fields;
+  WriteFields(our_context, ours, our_fields);
+  WriteFields(their_context, theirs, their_fields);
+  return our_fields.text() == their_fields.text();
+}
+
+}  // namespace
+
+bool RoundTrips(const Codec& codec, Context context, const Message& message, ByteWriter& scratch) {
+  const auto round_trips = [&](const Message& unit) {
+    return UnitRoundTrips(codec, context, unit, scratch);
+  };
+  return round_trips(message) && std::ranges::all_of(message.parts, round_trips);
+}
+
+std::optional<Reading> ReadAs(const Codec& codec, Context written, int reader, ByteView bytes,
+                              std::string* how) {
+  // Inspecting costs far more than decoding, so it waits until nothing else will do.
+  const auto because = [how](Reading reading, auto explain) {
+    if (how != nullptr) *how = explain();
+    return reading;
+  };
+  const Context read = written.At(reader);
+  Arena arena;
+  const Message theirs = codec.Decode(read, bytes, arena);
+  ByteReader in(bytes);
+  if (theirs.type == nullptr)
+    return because(Reading::kFails, [] { return "it does not take the id for this message"; });
+  if (theirs.name() != codec.TakeType(written, in)->name) {
+    return because(IsRefused(theirs) ? Reading::kFails : Reading::kMisreads,
+                   [&] { return fmt::format("it takes it for {}", theirs.name()); });
+  }
+  if (IsRefused(theirs))
+    return because(Reading::kFails, [&] { return codec.Inspect(read, bytes).problem.ToString(); });
+  if (theirs.outcome == Outcome::kOpaque) return std::nullopt;
+
+  const Message ours = codec.Decode(written, bytes, arena);
+  if (codec.traits().is_loaded) {
+    const std::string misreading = CompareReadings({written, ours}, {read, theirs}).misreading;
+    if (misreading.empty()) return Reading::kAgrees;
+    return because(Reading::kMisreads, [&] { return std::string_view(misreading); });
+  }
+  if (HaveSameFields(written, ours, read, theirs)) return Reading::kAgrees;
+  const std::optional<Difference> difference = FirstDifference(
+      codec.Inspect(written, bytes).fields, codec.Inspect(read, bytes).fields, Members::kShared);
+  if (!difference) return Reading::kAgrees;
+  return because(Reading::kMisreads, [&] { return difference->ToString(); });
+}
+
+void CodecRules::Check(const Codec& codec, const Record& record, const Message& message,
+                       bool is_known_to_round_trip) {
   if (const Rule* broken = RuleBrokenBy(message)) [[unlikely]] {
     CheckOutcome(codec, record, message, *broken);
   }
-  CheckUnit(codec, record, message);
-  for (const Message& part : message.parts) CheckUnit(codec, record, part);
+  const auto check = [&](const Message& unit) {
+    if (!is_known_to_round_trip) CheckRoundTrip(codec, record, unit);
+    CheckUnit(codec, record, unit);
+  };
+  check(message);
+  for (const Message& part : message.parts) check(part);
 }
 
 void CodecRules::CheckOutcome(const Codec& codec, const Record& record, const Message& message,
@@ -92,19 +124,17 @@ void CodecRules::CheckOutcome(const Codec& codec, const Record& record, const Me
                 fmt::format("{}: {}", NameAndSender(record, message), problem));
 }
 
+void CodecRules::CheckRoundTrip(const Codec& codec, const Record& record, const Message& unit) {
+  if (UnitRoundTrips(codec, record.context(), unit, encoded_)) return;
+  findings_.Report(codec, kBytesDiffer, unit.subject(), {record.number},
+                   "{}: encoding its fields gives other bytes, from byte {} on",
+                   NameAndSender(record, unit),
+                   std::ranges::mismatch(unit.bytes, encoded_.bytes()).in1 - unit.bytes.begin());
+}
+
 void CodecRules::CheckUnit(const Codec& codec, const Record& record, const Message& unit) {
   if (!unit.decoded()) return;
   const Context context = record.context();
-  if (unit.outcome == Outcome::kOk) {
-    encoded_.Clear();
-    codec.Encode(context, unit, encoded_);
-    if (!Equal(encoded_.bytes(), unit.bytes)) [[unlikely]] {
-      findings_.Report(
-          codec, kBytesDiffer, unit.subject(), {record.number},
-          "{}: encoding its fields gives other bytes, from byte {} on", NameAndSender(record, unit),
-          std::ranges::mismatch(unit.bytes, encoded_.bytes()).in1 - unit.bytes.begin());
-    }
-  }
   if (!unit.tail.empty()) CheckTail(codec, record, unit);
   // With borrowed layouts, the writer's true neighbours are not known.
   if (context.is_borrowed) return;
@@ -135,7 +165,8 @@ void CodecRules::CheckNeighbour(const Codec& codec, const Record& record, const 
   std::optional<Reading> reading;
   if (neighbour.compared < kMaxComparisons) {
     ++neighbour.compared;
-    reading = ReadAs(codec, record.context(), row.reader, unit.bytes, how);
+    reading =
+        ReadAs(codec, record.context(), row.reader, unit.bytes, row.promised ? &how : nullptr);
   }
   if (!reading) {
     ++row.not_compared;

@@ -18,9 +18,14 @@ enum class Reading : uint8_t { kAgrees, kMisreads, kFails };
 constexpr std::array<std::string_view, 3> kReadingNames = {"agrees", "misreads", "fails"};
 
 // Reads a message, which must decode in the context `written`, as the version `reader` would. Gives
-// nothing if that reader has no layout for it. `how` gets the first difference or failure.
+// nothing if that reader has no layout for it. Unless it is null, `how` gets the first difference
+// or failure.
 std::optional<Reading> ReadAs(const Codec& codec, Context written, int reader, ByteView bytes,
-                              std::string& how);
+                              std::string* how);
+
+// Whether encoding gives its bytes back, for the message and each of its parts that is kOk.
+// `scratch` is any writer, whose memory is used again.
+bool RoundTrips(const Codec& codec, Context context, const Message& message, ByteWriter& scratch);
 
 // The readings of one message type by one neighbouring version.
 struct Compatibility {
@@ -45,7 +50,8 @@ class CodecRules {
   explicit CodecRules(Findings& findings) : findings_(findings) {}
 
   // `message` is the record's, decoded by `codec`, and may be a batch.
-  void Check(const Codec& codec, const Record& record, const Message& message);
+  void Check(const Codec& codec, const Record& record, const Message& message,
+             bool is_known_to_round_trip = false);
 
   // Sorted by protocol, message and versions.
   std::vector<Compatibility> compatibility() const;
@@ -60,6 +66,7 @@ class CodecRules {
 
   void CheckOutcome(const Codec& codec, const Record& record, const Message& message,
                     const Rule& broken);
+  void CheckRoundTrip(const Codec& codec, const Record& record, const Message& unit);
   void CheckUnit(const Codec& codec, const Record& record, const Message& unit);
   void CheckTail(const Codec& codec, const Record& record, const Message& unit);
   void CheckNeighbour(const Codec& codec, const Record& record, const Message& unit,

@@ -93,7 +93,7 @@ TEST(CodecRulesTest, BytesThatNoVersionExplainsAreSurplus) {
 
 TEST(CodecRulesTest, AReaderThatNeedsMoreBytesFails) {
   std::string how;
-  EXPECT_EQ(ReadAs(FaultyCodec(), {1}, 2, Buffer{1, 5}, how), Reading::kFails);
+  EXPECT_EQ(ReadAs(FaultyCodec(), {1}, 2, Buffer{1, 5}, &how), Reading::kFails);
   EXPECT_THAT(how, testing::HasSubstr("level"));
 }
 

@@ -1,74 +1,106 @@
 #include "conformance/check/decode_ahead.h"
 
+#include <algorithm>
 #include <array>
-#include <condition_variable>
-#include <future>
 #include <memory>
-#include <mutex>
 #include <span>
 #include <vector>
 
+#include "conformance/check/codec_rules.h"
 #include "core/protocol/record_decoder.h"
 
 namespace wiretape {
 namespace {
 
 // Small enough to stay in the processor's cache, and large enough that handing over is rare.
-constexpr size_t kBatchRecords = 1024;
+constexpr size_t kBatchRecords = 256;
 constexpr size_t kBatchBytes = 128 * kKiB;
 constexpr size_t kHugeBatchBytes = 4 * kBatchBytes;
 
-// A few bytes may decode to many fields.
-constexpr size_t kDecodedBatchBytes = 2 * kMiB;
+// A few bytes may decode to many fields. A batch that needs more than this is not decoded ahead.
+constexpr size_t kDecodedBatchBytes = 4 * kMiB;
 
-// Enough to keep the rules busy while the reading thread decompresses a chunk.
-constexpr size_t kBatches = 12;
+// Enough to keep every thread busy while the records' costs vary.
+size_t BatchesFor(int threads) {
+  constexpr size_t kMostBatches = 32;
+  return threads == 1 ? 1 : std::min<size_t>(4 + 2 * threads, kMostBatches);
+}
 
-// Records with all that they point to. It is aligned so that two threads never share a cache line.
+// Records with all that they point to. It is filled, decoded and visited by one thread at a time,
+// and aligned so that two batches never share a cache line.
 class alignas(128) Batch {
  public:
-  void Clear() {
-    size_ = 0;
-    links_.clear();
-    held_links_ = {};
-    arena_.Reset();
-    bytes_ = 0;
-  }
-
   void Add(const Record& record, const Codec* codec) {
     KeepAlive(*record.link);
-    bytes_ += record.payload.size();
-    const ByteView payload = arena_.Copy(record.payload);
-    const bool decodes = record.is_message() && codec != nullptr;
-    const Context context = record.context();
-    if (size_ == records_.size()) records_.emplace_back();
-    // Built in place, since copying what was just written stalls the processor.
-    Decoded* decoded = new (&records_[size_]) Decoded{
-        record, decodes ? codec->Decode(context, payload, arena_) : Message{.bytes = payload}};
-    decoded->record.payload = payload;
-    ++size_;
+    Record& copy = records_.emplace_back(record);
+    copy.payload = payloads_.Copy(record.payload);
+    codecs_.push_back(record.is_message() ? codec : nullptr);
   }
 
-  // Clear keeps the arena's memory for the next records. This gives it back.
-  void Release() { arena_ = {}; }
-
-  bool is_huge() const {
-    return bytes_ > kHugeBatchBytes || arena_.used_bytes() > 2 * kDecodedBatchBytes;
-  }
   bool is_full() const {
-    return size_ == kBatchRecords || bytes_ >= kBatchBytes ||
-           arena_.used_bytes() >= kDecodedBatchBytes;
+    return records_.size() == kBatchRecords || payloads_.used_bytes() >= kBatchBytes;
+  }
+  bool is_huge() const { return payloads_.used_bytes() > kHugeBatchBytes; }
+
+  void Decode() {
+    ByteWriter scratch;
+    decoded_.resize(std::max(decoded_.size(), records_.size()));
+    for (size_t i = 0; i < records_.size(); ++i) {
+      DecodeOne(i, decoded_[i], scratch);
+      if (fields_.used_bytes() > kDecodedBatchBytes) {
+        fields_ = {};
+        return;
+      }
+    }
+    is_decoded_ = true;
   }
 
-  void VisitAll(DecodedRecordVisitor visit) const {
-    for (const auto& [record, message] : std::span(records_).first(size_)) visit(record, message);
+  Status VisitAll(DecodedRecordVisitor visit) {
+    if (!is_decoded_) return DecodeAndVisitEach(visit);
+    for (const DecodedRecord& decoded : std::span(decoded_).first(records_.size())) {
+      if (Status visited = visit(decoded); !visited) return visited;
+    }
+    return {};
+  }
+
+  // Keeps the memory of a usual batch for the next records.
+  void Clear() {
+    if (is_huge()) payloads_ = {};
+    payloads_.Reset();
+    fields_.Reset();
+    records_.clear();
+    codecs_.clear();
+    links_.clear();
+    held_links_ = {};
+    is_decoded_ = false;
   }
 
  private:
-  struct Decoded {
-    Record record;
-    Message message;
-  };
+  void DecodeOne(size_t index, DecodedRecord& place, ByteWriter& scratch) {
+    const Record& record = records_[index];
+    const Codec* codec = codecs_[index];
+    if (codec == nullptr) {
+      place = {record, {.bytes = record.payload}};
+      return;
+    }
+    const Context context = record.context();
+    // Built in place, since copying what was just written stalls the processor.
+    new (&place) DecodedRecord{record, codec->Decode(context, record.payload, fields_)};
+    place.is_known_to_round_trip = RoundTrips(*codec, context, place.message, scratch);
+  }
+
+  Status DecodeAndVisitEach(DecodedRecordVisitor visit) {
+    DecodedRecord decoded;
+    ByteWriter scratch;
+    Status visited;
+    for (size_t i = 0; i < records_.size() && visited; ++i) {
+      fields_.Reset();
+      DecodeOne(i, decoded, scratch);
+      visited = visit(decoded);
+    }
+    fields_ = {};
+    return visited;
+  }
 
   // Copying a shared_ptr is an atomic operation, too slow to do for every record.
   void KeepAlive(const Link& link) {
@@ -78,92 +110,83 @@ class alignas(128) Batch {
     links_.push_back(link.shared_from_this());
   }
 
-  std::vector<Decoded> records_;  // The first `size_` are in use.
-  size_t size_ = 0;
+  std::vector<Record> records_;
+  std::vector<const Codec*> codecs_;  // One for each record. It is null if there is none to decode.
+  Arena payloads_;
   std::vector<std::shared_ptr<const Link>> links_;
   std::array<const Link*, 256> held_links_{};  // Some of `links_`, by the low bits of their ids.
-  Arena arena_;
-  size_t bytes_ = 0;
+
+  std::vector<DecodedRecord> decoded_;  // It may have more than there are records.
+  Arena fields_;
+  bool is_decoded_ = false;
 };
 
-// A ring of batches that one thread fills and another empties.
-class Ring {
+// A ring of batches. Any number of them are decoded at once, and each is visited after the one
+// before it.
+class Pipeline {
  public:
-  Batch& filling() { return batches_[filled_ % kBatches]; }
+  Pipeline(Workers& workers, DecodedRecordVisitor visit)
+      : workers_(workers), visit_(visit), slots_(BatchesFor(workers.threads())) {}
 
-  // Hands over the batch, and waits for room. False if the ring was closed.
-  bool HandOver() {
-    // Several huge messages must not be in memory at once.
-    Batch& passed = filling();
-    const bool is_huge = passed.is_huge();
-    const size_t most_waiting = is_huge ? 0 : kBatches - 1;
-    std::unique_lock lock(mutex_);
-    ++filled_;
-    changed_.notify_one();
-    changed_.wait(lock, [&] { return closed_ || filled_ - emptied_ <= most_waiting; });
-    if (is_huge && !closed_) passed.Release();
-    return !closed_;
+  // Fails if the visitor has, which it learns some batches later.
+  Status Add(const Record& record, const Codec* codec) {
+    Batch& batch = slots_[filling_].batch;
+    batch.Add(record, codec);
+    return batch.is_full() ? HandOver() : Status();
   }
 
-  // Visits each batch as it is handed over, until the ring is closed and empty.
-  void VisitAll(DecodedRecordVisitor visit) {
-    std::unique_lock lock(mutex_);
-    while (true) {
-      changed_.wait(lock, [&] { return closed_ || emptied_ < filled_; });
-      if (emptied_ == filled_) return;
-      lock.unlock();
-      batches_[emptied_ % kBatches].VisitAll(visit);
-      lock.lock();
-      ++emptied_;
-      changed_.notify_one();
-    }
-  }
-
-  void Close() {
-    const std::lock_guard lock(mutex_);
-    closed_ = true;
-    changed_.notify_one();
+  // The last batch is not handed over, so a small input never needs another thread.
+  Status Finish() {
+    if (latest_ != nullptr) latest_->visiting.Wait();
+    if (visited_) visited_ = slots_[filling_].batch.VisitAll(visit_);
+    return visited_;
   }
 
  private:
-  std::array<Batch, kBatches> batches_;
-  std::mutex mutex_;
-  std::condition_variable changed_;
-  uint64_t filled_ = 0;
-  uint64_t emptied_ = 0;
-  bool closed_ = false;
-};
+  struct Slot {
+    Batch batch;
+    Status visited;  // As things stood after this batch.
+    Job decoding;
+    Job visiting;
+  };
 
-// Closes the ring when it goes out of scope, so that neither thread waits for ever if the other
-// runs out of memory.
-using Closer = std::unique_ptr<Ring, decltype([](Ring* ring) { ring->Close(); })>;
+  Status HandOver() {
+    Slot& slot = slots_[filling_];
+    const bool is_huge = slot.batch.is_huge();
+    const auto visit = [this, &slot] {
+      if (visited_) visited_ = slot.batch.VisitAll(visit_);
+      slot.visited = visited_;
+    };
+    slot.decoding = workers_.Start([&slot] { slot.batch.Decode(); });
+    const Job& before = latest_ != nullptr ? latest_->visiting : slot.decoding;
+    slot.visiting = workers_.Start(visit, {&slot.decoding, &before});
+    latest_ = &slot;
+
+    // Several huge messages must not be in memory at once, so that slot is the next to be filled.
+    if (!is_huge) filling_ = (filling_ + 1) % slots_.size();
+    Slot& next = slots_[filling_];
+    next.visiting.Wait();
+    next.batch.Clear();
+    return next.visited;
+  }
+
+  Workers& workers_;
+  DecodedRecordVisitor visit_;
+  Status visited_;  // It belongs to whichever job is visiting.
+  std::vector<Slot> slots_;
+  size_t filling_ = 0;
+  Slot* latest_ = nullptr;  // That which was handed over last.
+};
 
 }  // namespace
 
-Status DecodeAhead(const ProtocolList& protocols, RecordSource& source,
+Status DecodeAhead(const ProtocolList& protocols, RecordSource& source, Workers& workers,
                    DecodedRecordVisitor visit) {
-  Ring ring;
-  std::future<void> visiting;
-  Closer closer(&ring);
+  Pipeline pipeline(workers, visit);
   RecordDecoder codecs(protocols);
-  Status read = ForEachRecord(source, [&](const Record& record) -> Status {
-    ring.filling().Add(record, codecs.CodecOf(record));
-    if (!ring.filling().is_full()) return {};
-    // A small input never needs the thread.
-    if (!visiting.valid()) {
-      visiting = std::async(std::launch::async, [&] {
-        const Closer own(&ring);
-        ring.VisitAll(visit);
-      });
-    }
-    if (!ring.HandOver()) return Fail("the rules have stopped");
-    ring.filling().Clear();
-    return {};
-  });
-  closer.reset();
-  if (visiting.valid()) visiting.get();
-  // The last batch never filled up, so it was not handed over.
-  ring.filling().VisitAll(visit);
+  const Status read = ForEachRecord(
+      source, [&](const Record& record) { return pipeline.Add(record, codecs.CodecOf(record)); });
+  if (Status visited = pipeline.Finish(); !visited) return visited;
   return read;
 }
 

@@ -51,25 +51,38 @@ struct Visited {
   size_t largest = 0;
 };
 
-Visited VisitAll(RecordSource& source) {
-  Visited visited;
-  const Status status =
-      DecodeAhead(toy::Protocols(), source, [&](const Record& record, const Message& message) {
-        const uint64_t expected = visited.records;
-        const bool is_right = record.number == expected && message.subject() == expected &&
-                              Load<uint32_t>(&record.payload[1]) == expected &&
-                              record.link->key == std::to_string(expected / 100);
-        if (!is_right) ++visited.wrong;
-        visited.largest = std::max(visited.largest, record.payload.size());
-        ++visited.records;
-      });
-  visited.status = status;
-  return visited;
-}
+// The parameter is the number of threads.
+class DecodeAheadTest : public testing::TestWithParam<int> {
+ protected:
+  Visited VisitAll(RecordSource& source) {
+    Visited visited;
+    const auto visit = [&](const DecodedRecord& decoded) -> Status {
+      const auto& [record, message, is_known_to_round_trip] = decoded;
+      const uint64_t expected = visited.records;
+      const bool is_right = record.number == expected && message.subject() == expected &&
+                            Load<uint32_t>(&record.payload[1]) == expected &&
+                            record.link->key == std::to_string(expected / 100) &&
+                            is_known_to_round_trip;
+      if (!is_right) ++visited.wrong;
+      visited.largest = std::max(visited.largest, record.payload.size());
+      ++visited.records;
+      if (record.number == refused_record_) return Fail("the disk is full");
+      return {};
+    };
+    const Status status = DecodeAhead(toy::Protocols(), source, workers_, visit);
+    visited.status = status;
+    return visited;
+  }
 
-TEST(DecodeAheadTest, EveryRecordArrivesOnceInOrderAndIntact) {
-  // A batch has 1024 records, and the ring 12 batches.
-  for (const uint64_t count : {0, 1, 1023, 1024, 1025, 30'000}) {
+  Workers workers_{GetParam()};
+  uint64_t refused_record_ = UINT64_MAX;
+};
+
+INSTANTIATE_TEST_SUITE_P(Threads, DecodeAheadTest, testing::Values(1, 2, 8));
+
+TEST_P(DecodeAheadTest, EveryRecordArrivesOnceInOrderAndIntact) {
+  // A batch has 256 records, and the ring of eight threads 20 batches.
+  for (const uint64_t count : {0, 1, 255, 256, 257, 30'000}) {
     Removals source(count);
     const Visited visited = VisitAll(source);
     EXPECT_TRUE(visited.status);
@@ -78,7 +91,7 @@ TEST(DecodeAheadTest, EveryRecordArrivesOnceInOrderAndIntact) {
   }
 }
 
-TEST(DecodeAheadTest, AHugeRecordKeepsItsPlace) {
+TEST_P(DecodeAheadTest, AHugeRecordKeepsItsPlace) {
   Removals source(3000);
   source.huge_record = 1500;
   const Visited visited = VisitAll(source);
@@ -87,7 +100,7 @@ TEST(DecodeAheadTest, AHugeRecordKeepsItsPlace) {
   EXPECT_EQ(visited.largest, kMiB);
 }
 
-TEST(DecodeAheadTest, TheRecordsBeforeAnErrorAreStillVisited) {
+TEST_P(DecodeAheadTest, TheRecordsBeforeAnErrorAreStillVisited) {
   Removals source(2500);
   source.fails_at_end = true;
   const Visited visited = VisitAll(source);
@@ -95,10 +108,18 @@ TEST(DecodeAheadTest, TheRecordsBeforeAnErrorAreStillVisited) {
   EXPECT_EQ(visited.status.error().message, "the disk is gone");
 }
 
-TEST(DecodeAheadTest, CheckGivesNoVerdictOnAnInputThatItCannotRead) {
+TEST_P(DecodeAheadTest, AnErrorOfTheVisitorEndsTheReading) {
+  Removals endless(UINT64_MAX);
+  refused_record_ = 5000;
+  const Visited visited = VisitAll(endless);
+  EXPECT_EQ(visited.records, 5001);
+  EXPECT_EQ(visited.status.error().message, "the disk is full");
+}
+
+TEST_P(DecodeAheadTest, CheckGivesNoVerdictOnAnInputThatItCannotRead) {
   Removals source(10);
   source.fails_at_end = true;
-  EXPECT_FALSE(Check(toy::Protocols(), source));
+  EXPECT_FALSE(Check(toy::Protocols(), source, {}, workers_));
 }
 
 }  // namespace

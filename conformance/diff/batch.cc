@@ -19,16 +19,14 @@ Status Batch::Read(RecordSource& source, size_t most_records) {
     records_.emplace_back(**next);
     bytes += (*next)->payload.size();
   }
-  splitting_ =
-      std::async(is_large() ? std::launch::async : std::launch::deferred, &Batch::Split, this);
+  Workers& workers = is_large() ? workers_ : Workers::OneThread();
+  splitting_ = workers.Start([this] { Split(); });
   return {};
 }
 
 bool Batch::is_large() const { return records_.size() >= kRecordsWorthAThread; }
 
-void Batch::Wait() {
-  if (splitting_.valid()) splitting_.get();
-}
+void Batch::Wait() { splitting_.Wait(); }
 
 void Batch::Split() {
   kept_.clear();

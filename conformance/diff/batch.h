@@ -2,12 +2,12 @@
 #pragma once
 
 #include <cstdint>
-#include <future>
 #include <span>
 #include <vector>
 
 #include "conformance/diff/splitter.h"
 #include "core/base/function_ref.h"
+#include "core/base/workers.h"
 #include "core/record/record_source.h"
 
 namespace wiretape::diff {
@@ -16,7 +16,7 @@ namespace wiretape::diff {
 class Batch {
  public:
   // The splitter must outlive it, and is busy from Read until Wait returns.
-  explicit Batch(Splitter& splitter) : splitter_(splitter) {}
+  Batch(Splitter& splitter, Workers& workers) : splitter_(splitter), workers_(workers) {}
 
   // Replaces its records with up to `most_records` new ones, and starts to split them.
   Status Read(RecordSource& source, size_t most_records);
@@ -45,12 +45,13 @@ class Batch {
   void Keep(size_t record, const StatementFields& statement);
 
   Splitter& splitter_;
+  Workers& workers_;
   std::vector<OwnedRecord> records_;
   bool is_last_ = false;
   std::vector<Kept> kept_;
   std::vector<Field> fields_;
   std::vector<StatementFields> of_one_record_;
-  std::future<void> splitting_;  // It comes last, so that destroying it waits for the thread first.
+  Job splitting_;
 };
 
 }  // namespace wiretape::diff

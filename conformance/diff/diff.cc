@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <future>
 #include <memory>
 #include <utility>
 
@@ -66,11 +65,11 @@ class Comparer {
 
   void AddBatches(Both<bool> takes) {
     const bool is_worth_a_thread = takes[0] && sides_[1]->has_large_batch();
-    const auto policy = is_worth_a_thread ? std::launch::async : std::launch::deferred;
-    std::future<void> second;
-    if (takes[1]) second = std::async(policy, &Side::AddBatch, sides_[1]);
+    Workers& workers = is_worth_a_thread ? *options_.workers : Workers::OneThread();
+    Job second;
+    if (takes[1]) second = workers.Start([this] { sides_[1]->AddBatch(); });
     if (takes[0]) sides_[0]->AddBatch();
-    if (takes[1]) second.get();
+    second.Wait();
   }
 
   // That which lags more behind its furthest counterpart, so that both look ahead from about the
@@ -221,8 +220,8 @@ Result<Comparison> CompareRecords(const ProtocolList& protocols, Both<RecordSour
       make_splitter(protocols, trees[1], has_tolerance)};
   const Side::LookAhead look_ahead{options.look_ahead,
                                    options.look_ahead * options.bytes_per_statement};
-  Side first(*sources[0], *splitters[0], look_ahead, options.only_sender);
-  Side second(*sources[1], *splitters[1], look_ahead, options.only_sender);
+  Side first(*sources[0], *splitters[0], look_ahead, options.only_sender, *options.workers);
+  Side second(*sources[1], *splitters[1], look_ahead, options.only_sender, *options.workers);
   const Both<Side*> sides = {&first, &second};
   Comparison comparison;
   Comparer comparer(sides, trees[0], options, comparison.differences);

@@ -14,6 +14,7 @@
 
 #include "conformance/diff/differences.h"
 #include "conformance/diff/path_pattern.h"
+#include "core/base/workers.h"
 #include "core/protocol/protocol_list.h"
 #include "core/record/record_source.h"
 
@@ -36,6 +37,8 @@ struct Options {
   size_t max_entities = 200'000;
   // After how many statements those that have ended are forgotten.
   size_t sweep_interval = 100'000;
+
+  Workers* workers = &Workers::OneThread();  // They make no difference to the result.
 };
 
 enum class Verdict : uint8_t { kSame, kInconclusive, kDifferent };

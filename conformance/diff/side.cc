@@ -55,11 +55,13 @@ void Append(Lane& lane, Statement& statement) {
 
 }  // namespace
 
-Side::Side(RecordSource& source, Splitter& splitter, LookAhead look_ahead, std::string only_sender)
+Side::Side(RecordSource& source, Splitter& splitter, LookAhead look_ahead, std::string only_sender,
+           Workers& workers)
     : source_(source),
       splitter_(splitter),
       look_ahead_(look_ahead),
-      only_sender_(std::move(only_sender)) {}
+      only_sender_(std::move(only_sender)),
+      batch_(splitter, workers) {}
 
 // What was read 200,000 statements ago has left the processor's caches. Each step here needs what
 // the one before it has fetched.

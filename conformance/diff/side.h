@@ -30,7 +30,8 @@ class Side {
 
   // The source and the splitter must outlive it. With `only_sender`, it has only what that role
   // sent.
-  Side(RecordSource& source, Splitter& splitter, LookAhead look_ahead, std::string only_sender);
+  Side(RecordSource& source, Splitter& splitter, LookAhead look_ahead, std::string only_sender,
+       Workers& workers);
 
   // Lets go of the statements before the first that is not settled.
   void DropSettled();
@@ -120,7 +121,7 @@ class Side {
   Losses losses_of_every_link_;
   std::set<uint32_t> links_with_losses_;  // Each had no partner when it lost something.
 
-  Batch batch_{splitter_};
+  Batch batch_;
   std::vector<Field> variable_fields_;  // Of the statement that is being added.
 };
 

@@ -118,12 +118,14 @@ void Certificate::FindObjections() {
   // A run that shows nothing is no pass. A part of the suite may well have no required case.
   const size_t evidence =
       terms_.is_partial ? counts_[kPassed] + counts_[kWaived] : CountRequired(kPassed);
-  if (objections_.empty() && evidence == 0) objections_.emplace_back("no case passed");
+  const bool shows_nothing = evidence == 0 && !terms_.has_evidence_elsewhere;
+  if (objections_.empty() && shows_nothing) objections_.emplace_back("no case passed");
 }
 
 std::string Certificate::Verdict() const {
   if (!passed()) return "not certified: " + Join(objections_, "; ");
   if (certified()) return "certified for " + Join(scope_in_words_, "; and ");
+  if (cases_.empty()) return "the selected cases are all in other shards";
   return terms_.is_partial ? "passed the selected cases, which is no certificate"
                            : "passed apart from its known failures, which is no certificate";
 }

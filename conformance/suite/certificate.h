@@ -31,6 +31,9 @@ class Certificate {
     std::vector<std::string> known_failures;  // Patterns of the cases whose failure is waived.
     std::string command;                      // Reruns a case, given --filter.
     std::string digest;                       // Of the whole suite for the scope and the seed.
+
+    // It is a shard, and another will fail unless it shows what the selected cases are worth.
+    bool has_evidence_elsewhere = false;
   };
 
   // `run` has a result for each of the cases, which must outlive the certificate.

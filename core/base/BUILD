@@ -10,6 +10,7 @@ wiretape_library(
         "near_miss.cc",
         "text.cc",
         "utf16.cc",
+        "workers.cc",
     ],
     hdrs = [
         "arena.h",
@@ -26,7 +27,9 @@ wiretape_library(
         "text.h",
         "utf16.h",
         "version.h",
+        "workers.h",
     ],
+    linkopts = ["-pthread"],
     deps = [
         "//third_party:robin_map",
         "//third_party:xxhash",
@@ -39,6 +42,8 @@ wiretape_test(
         "base_test.cc",
         "near_miss_test.cc",
         "recent_map_test.cc",
+        "workers_test.cc",
     ],
+    tags = ["threads"],
     deps = [":base"],
 )

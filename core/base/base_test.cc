@@ -122,5 +122,15 @@ TEST(ArenaTest, MemoryIsUsedAgainAfterAResetAndStartsAsZero) {
   EXPECT_EQ(std::ranges::count(second, 0), 3);
 }
 
+TEST(TextTest, PlainAsciiEndsAtTheFirstOtherByteWhereverThatIs) {
+  for (const char other : {'\0', '\x1f', '\x80', '\xff'}) {
+    for (size_t place = 0; place < 20; ++place) {
+      std::string text(20, place % 2 == 0 ? ' ' : '\x7f');
+      text[place] = other;
+      EXPECT_EQ(CountPlainAscii(text), place);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace wiretape

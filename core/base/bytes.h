@@ -70,8 +70,14 @@ void Store(uint8_t* to, T value) {
 // Two lower-case digits for each byte, with nothing between them.
 std::string ToHex(ByteView bytes);
 
+// The same, into memory that has room for all the digits.
+void WriteHex(ByteView bytes, char* digits);
+
 // Takes either case, a leading "0x", and white space or colons between bytes. An error names the
 // place of the bad character.
 Result<Buffer> FromHex(std::string_view hex);
+
+// The same, into a buffer whose memory is used again.
+Status ReadHex(std::string_view hex, Buffer& bytes);
 
 }  // namespace wiretape

@@ -5,6 +5,8 @@
 #include <array>
 #include <bit>
 
+#include "core/base/bytes.h"
+
 namespace wiretape {
 
 std::optional<char32_t> TakeCharacter(std::string_view& text) {
@@ -44,16 +46,26 @@ void AppendUtf8(std::string& text, char32_t character) {
   }
 }
 
-bool IsUtf8(std::string_view text) {
-  while (!text.empty()) {
-    if (static_cast<uint8_t>(text.front()) < 0x80) {
-      text.remove_prefix(1);
-      continue;
-    }
-    const std::optional<char32_t> character = TakeCharacter(text);
-    if (!character) return false;
+size_t CountPlainAscii(std::string_view text) {
+  // Eight bytes at a time. One below a space borrows in the subtraction, which sets its top bit.
+  constexpr uint64_t kSpaces = 0x2020202020202020;
+  constexpr uint64_t kTopBits = 0x8080808080808080;
+  const ByteView bytes = AsBytes(text);
+  size_t count = 0;
+  for (; count + sizeof(uint64_t) <= bytes.size(); count += sizeof(uint64_t)) {
+    const auto word = Load<uint64_t>(&bytes[count]);
+    if (((word | (word - kSpaces)) & kTopBits) != 0) break;
   }
-  return true;
+  while (count < bytes.size() && bytes[count] >= ' ' && bytes[count] < 0x80) ++count;
+  return count;
+}
+
+bool IsUtf8(std::string_view text) {
+  while (true) {
+    text.remove_prefix(CountPlainAscii(text));
+    if (text.empty()) return true;
+    if (!TakeCharacter(text)) return false;
+  }
 }
 
 size_t Utf16Length(std::string_view text) {

@@ -19,6 +19,9 @@ std::optional<char32_t> TakeCharacter(std::string_view& text);
 // UTF-8, which is how Java's modified UTF-8 spells it.
 void AppendUtf8(std::string& text, char32_t character);
 
+// How many bytes at the start of the text are ASCII, and no lower than a space.
+size_t CountPlainAscii(std::string_view text);
+
 // False for overlong forms, surrogates and cut characters too.
 bool IsUtf8(std::string_view text);
 

@@ -5,6 +5,6 @@
 
 namespace wiretape {
 
-constexpr std::string_view kVersion = "0.1.0";
+constexpr std::string_view kVersion = "0.2.0";
 
 }  // namespace wiretape

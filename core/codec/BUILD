@@ -7,6 +7,7 @@ wiretape_library(
     srcs = [
         "catalog.cc",
         "codec.cc",
+        "decoded_fields.cc",
         "entity_id.cc",
         "inspection.cc",
         "message.cc",
@@ -14,6 +15,7 @@ wiretape_library(
     hdrs = [
         "catalog.h",
         "codec.h",
+        "decoded_fields.h",
         "entity_id.h",
         "inspection.h",
         "meaning.h",

@@ -91,9 +91,15 @@ Input AsUtf8(Input input) {
 
 // The size of the text if it has no line end from `from` on.
 size_t FindLineEnd(std::string_view text, size_t from) {
-  const auto end =
-      std::find_if(text.begin() + from, text.end(), [](char c) { return c == '\n' || c == '\r'; });
-  return end - text.begin();
+  // Searching for one character is fast. The window bounds the cost if lines end with the other.
+  constexpr size_t kWindowBytes = 2 * kKiB;
+  for (; from < text.size(); from += kWindowBytes) {
+    const std::string_view window = text.substr(from, kWindowBytes);
+    const size_t line_feed = window.find('\n');
+    const size_t end = std::min(line_feed, window.substr(0, line_feed).find('\r'));
+    if (end != std::string_view::npos) return from + end;
+  }
+  return text.size();
 }
 
 }  // namespace

@@ -240,6 +240,11 @@ class JavaNaming final : public minecraft::EditionNaming {
     if (!texts.empty()) AddTexts(explained.fields, "", texts, glosses);
   }
 
+  bool HasPropertiesOrTexts(Context context, const Message& unit) const override {
+    return !TextFieldsOf(context, unit.name()).empty() ||
+           EditionNaming::HasPropertiesOrTexts(context, unit);
+  }
+
  private:
   Property PropertyOf(int version, const Identity* entity, const Entry& entry) const override {
     const bool has_kind = entity != nullptr && entity->traits != nullptr;

@@ -7,11 +7,15 @@ wiretape_library(
     srcs = [
         "json_lines_reader.cc",
         "json_lines_writer.cc",
+        "line.cc",
+        "line_parser.cc",
         "line_parts.cc",
     ],
     hdrs = [
         "json_lines_reader.h",
         "json_lines_writer.h",
+        "line.h",
+        "line_parser.h",
         "line_parts.h",
     ],
     deps = [
@@ -29,6 +33,7 @@ wiretape_test(
     srcs = ["json_lines_test.cc"],
     deps = [
         ":json_lines",
+        "//core/protocol",
         "//core/testing",
         "//core/value",
     ],

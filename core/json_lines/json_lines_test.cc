@@ -4,6 +4,7 @@
 
 #include "core/json_lines/json_lines_reader.h"
 #include "core/json_lines/json_lines_writer.h"
+#include "core/protocol/record_decoder.h"
 #include "core/testing/script.h"
 #include "core/testing/toy_protocol.h"
 #include "core/value/json.h"
@@ -12,6 +13,20 @@ namespace wiretape {
 namespace {
 
 using ::testing::HasSubstr;
+
+Value RecordToLine(const Record& record) {
+  LineWriter writer;
+  writer.Start(record);
+  return ParseJson(writer.Finish()).value();
+}
+
+Value DecodedLine(const ProtocolList& protocols, const Record& record) {
+  RecordDecoder decoder(protocols);
+  LineWriter writer;
+  writer.Start(record);
+  writer.AddMessage(protocols, record, decoder.Decode(record));
+  return ParseJson(writer.Finish()).value();
+}
 
 // Single quotes stand for double ones.
 class JsonLinesTest : public testing::Test {
@@ -115,6 +130,10 @@ TEST_F(JsonLinesTest, ABadLineIsNamedWithItsCause) {
       {"{'protocol':25}", "\"protocol\" must be a name"},
       {"{'protocol':'chess'}", "use one of: toy"},
       {"{'from':'boss:1'}", R"("from": "boss:1" is not ROLE:NAME)"},
+      {"{'hex':'00','hex':'01'}", "key \"hex\" is repeated"},
+      {"{'message':'Remove','fields':{'id':1,'id':2}}", "key \"id\" is repeated"},
+      {"{'hex':'','note':[1,}", "not valid JSON at column 21"},
+      {"{'link':true,'hex':''}", "\"link\": expected a string, got true"},
       {"{'link':[]}", "\"link\": expected a string"},
       {"{'link':'" + std::string(kMaxNameBytes + 1, 'k') + "'}", "limit of 1024 bytes"},
       {"{'event':'party'}", R"("event": "party" is not one of: open)"},
@@ -126,6 +145,32 @@ TEST_F(JsonLinesTest, ABadLineIsNamedWithItsCause) {
     EXPECT_THAT(ErrorOf("{'hex':''}\n\n" + line),
                 testing::AllOf(testing::StartsWith("t.jsonl: line 3: "), HasSubstr(cause)));
   }
+}
+
+TEST_F(JsonLinesTest, AKeyInsideAnotherMemberIsNotTheLinesOwn) {
+  Read("{'note':{'hex':'ff','from':'boss'},'hex':'ab','more':[{'time_ns':5}]}");
+  EXPECT_EQ(ToHex(At(0).payload), "ab");
+  EXPECT_EQ(At(0).time_ns, 0);
+}
+
+TEST_F(JsonLinesTest, NothingOfALineCarriesOverToTheNext) {
+  Read("{'hex':'abcd','link':'k','delivery':'sequenced'}\n{'event':'raw'}");
+  EXPECT_EQ(At(1).link->key, "");
+  EXPECT_EQ(At(1).delivery, Delivery::kReliable);
+  EXPECT_TRUE(At(1).payload.empty());
+}
+
+TEST_F(JsonLinesTest, LinksWhoseWordsRunTogetherAreKeptApart) {
+  Read("{'hex':'','link':'ab','from_address':'c'}\n{'hex':'','link':'a','from_address':'bc'}");
+  EXPECT_EQ(At(1).link->key, "a");
+  EXPECT_NE(At(0).link->id, At(1).link->id);
+}
+
+TEST_F(JsonLinesTest, ALinkKeepsItsIdWhileThousandsOfOthersSpeak) {
+  std::string lines;
+  for (int i = 0; i <= 10'000; ++i) lines += fmt::format("{{'hex':'','link':{}}}\n", i % 10'000);
+  Read(lines);
+  EXPECT_EQ(At(10'000).link->id, At(0).link->id);
 }
 
 TEST_F(JsonLinesTest, WithoutADefaultALineNeedsItsProtocol) {
@@ -162,10 +207,13 @@ TEST(AddInspectionTest, ABatchListsItsHeaderTailAndParts) {
   const Buffer tail = {0xff};
   Inspection batch{.outcome = Outcome::kOk, .header = 33, .tail = tail};
   batch.parts.push_back({.problem = {.cause = "unknown"}});
-  Value line = Value::Object();
-  AddInspection(batch, line);
-  EXPECT_EQ(line, QuotedJson("{'message':null,'status':'ok','header':33,'tail':'ff','parts':"
-                             "[{'message':null,'status':'opaque','reason':'unknown'}]}"));
+  LineWriter writer;
+  writer.Start({});
+  writer.AddInspection(batch);
+  EXPECT_EQ(ParseJson(writer.Finish()).value(),
+            QuotedJson("{'record':0,'delivery':'reliable','time_ns':'0','hex':'','message':null,"
+                       "'status':'ok','header':33,'tail':'ff','parts':"
+                       "[{'message':null,'status':'opaque','reason':'unknown'}]}"));
 }
 
 TEST_F(JsonLinesTest, TheMarkOfASliceSurvives) {

@@ -5,23 +5,24 @@
 
 #include "core/base/bytes.h"
 #include "core/io/line_reader.h"
-#include "core/value/json.h"
 #include "core/value/spelling.h"
 
 namespace wiretape {
 
-bool PartLine::Is(const Value& line) {
-  const auto has = [&](std::string_view key) { return !line[key].is_null(); };
-  return has("recording") && has("part") && !has("hex") && !has("message") && !has("event");
+bool PartLine::Is(const Line& line) {
+  using enum LineKey;
+  return line.Has(kRecording) && line.Has(kPart) && !line.Has(kHex) && !line.Has(kMessage) &&
+         !line.Has(kEvent);
 }
 
-Result<PartLine> PartLine::Parse(const Value& line) {
-  const Result<Buffer> id = FromHex(line["recording"].text());
-  if (!id || id->size() != sizeof(uint64_t))
-    return Forward(Status(Expected("16 hex digits", line["recording"])), "\"recording\"");
-  const Result<uint32_t> part = IntegerFromValue<uint32_t>(line["part"]);
-  if (!part) return Forward(part, "\"part\"");
-  return PartLine{.recording = Load<uint64_t>(id->data()), .part = *part};
+Result<PartLine> PartLine::Parse(Line& line) {
+  const Value recording = line.ValueOf(LineKey::kRecording);
+  const Buffer id = FromHex(recording.text()).value_or(Buffer());
+  if (id.size() != sizeof(uint64_t))
+    line.Reject(LineKey::kRecording, Expected("16 hex digits", recording).error());
+  const auto part = line.Integer<uint32_t>(LineKey::kPart, 0);
+  if (!line.status()) return Forward(line.status());
+  return PartLine{.recording = Load<uint64_t>(id.data()), .part = part};
 }
 
 std::optional<PartLine> PartLine::AtStartOf(Input& input) {
@@ -29,8 +30,8 @@ std::optional<PartLine> PartLine::AtStartOf(Input& input) {
   const ByteView start = input.Peek(kLongest);
   LineReader lines(Input::FromBytes("", ToBuffer(start.first(std::min(start.size(), kLongest)))));
   const std::string_view text = lines.Next().value_or(std::nullopt).value_or("");
-  const Value line = ParseJson(text).value_or(Value());
-  if (!Is(line)) return std::nullopt;
+  Line line;
+  if (!line.Read(text) || !Is(line)) return std::nullopt;
   const Result<PartLine> parsed = Parse(line);
   return parsed ? std::optional(*parsed) : std::nullopt;
 }

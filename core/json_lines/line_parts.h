@@ -6,7 +6,7 @@
 
 #include "core/base/result.h"
 #include "core/io/input.h"
-#include "core/value/value.h"
+#include "core/json_lines/line.h"
 
 namespace wiretape {
 
@@ -16,8 +16,8 @@ struct PartLine {
   uint32_t part = 0;  // From 0.
 
   // Whether the line is meant as one: it has both keys, and is neither a message nor an event.
-  static bool Is(const Value& line);
-  static Result<PartLine> Parse(const Value& line);
+  static bool Is(const Line& line);
+  static Result<PartLine> Parse(Line& line);
 
   // Nothing unless the file starts with one. It takes any file, and consumes nothing.
   static std::optional<PartLine> AtStartOf(Input& input);

@@ -49,6 +49,7 @@ wiretape_library(
     ],
     deps = [
         "//core/base",
+        "//core/codec",
         "//core/names",
         "//core/value",
     ],

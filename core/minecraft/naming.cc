@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/base/text.h"
+#include "core/codec/decoded_fields.h"
 #include "core/value/field_path.h"
 
 namespace wiretape::minecraft {
@@ -50,6 +51,10 @@ void EditionNaming::Explain(const Explained& explained, Roster& /*roster*/,
   } else {
     ExplainPacket(explained, glosses);
   }
+}
+
+bool EditionNaming::HasPropertiesOrTexts(Context context, const Message& unit) const {
+  return HasList(context, unit, spelling_.metadata);
 }
 
 std::string_view EditionNaming::NameOfKey(int version, const Identity* entity,

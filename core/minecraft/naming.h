@@ -50,6 +50,7 @@ class EditionNaming : public Naming {
   constexpr explicit EditionNaming(Spelling spelling) : spelling_(spelling) {}
 
   void Explain(const Explained& explained, Roster& roster, Glosses& glosses) const override;
+  bool HasPropertiesOrTexts(Context context, const Message& unit) const override;
   std::string_view DefaultNamespace() const override { return kVanillaNamespace; }
   std::string_view NameOfKey(int version, const Identity* entity, std::string_view list,
                              int64_t key) const override;

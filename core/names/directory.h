@@ -52,6 +52,8 @@ class Directory {
   bool HasIdsPerLink(const Link& link) { return ScopeOf(link) == link.id; }
 
   const ProtocolList& protocols() const { return protocols_; }
+  // As ProtocolList::Of, but quick when it is that of the link before.
+  const Protocol* ProtocolOf(const Link& link) { return Enter(link) ? protocol_ : nullptr; }
 
  private:
   // Returns false if the link's protocol is not known.

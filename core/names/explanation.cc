@@ -22,6 +22,12 @@ void FindPaths(const Inspection& inspection, std::vector<EntityField>& entities)
   }
 }
 
+// A kind that is only a number is no name.
+bool HasNames(const Identity* identity) {
+  return identity != nullptr &&
+         (identity->has_named_kind() || !identity->name.empty() || !identity->owner.empty());
+}
+
 // The values of the glosses that have the role, by the name of a property and else by path.
 void AddGlosses(const Glosses& glosses, Gloss::Role role, std::string_view key, Value& object) {
   // Each member is searched for, so a message that repeats its list for ever would take too long.
@@ -79,27 +85,30 @@ Explanation ExplainState(Directory& directory, const Link& link, const Value& en
   return explanation;
 }
 
-Value NamesInMessage(Directory& directory, const Record& record, const Message& message,
-                     const Inspection& inspection) {
+Value NamesInMessage(Directory& directory, const Record& record, const Message& message) {
+  const Protocol* protocol = directory.ProtocolOf(*record.link);
+  if (protocol == nullptr) return {};
   Value names = Value::Object();
   Value entities = Value::Array();
   std::set<EntityId> listed;
-  const std::span<const Message> units = message.units();
-  for (size_t i = 0; i < units.size(); ++i) {
-    const bool is_part = i < inspection.parts.size();
-    const Explanation explanation =
-        ExplainMessage(directory, record, units[i], is_part ? inspection.parts[i] : inspection);
-    for (const auto& [path, ref, id] : explanation.entities) {
-      if (ref.identity == nullptr || listed.contains(ref.id)) continue;
-      if (!ref.identity->has_named_kind() && NamesOf(*ref.identity).empty()) continue;
+  for (const Message& unit : message.units()) {
+    for (size_t i = 0; i < unit.entities.size(); ++i) {
+      const EntityRef ref = directory.RefIn(*record.link, unit, i);
+      if (!HasNames(ref.identity) || listed.contains(ref.id)) continue;
       listed.insert(ref.id);
-      AddNames(ref.identity, entities.Push(Value::Object({{"id", id}})));
+      Value& entity = entities.Push(Value::Object({{"id", protocol->codec.EntityName(ref.id)}}));
+      AddNames(ref.identity, entity);
     }
-    AddGlosses(explanation.glosses, Gloss::Role::kProperty, "metadata", names);
-    AddGlosses(explanation.glosses, Gloss::Role::kText, "texts", names);
+    const Context context = record.context();
+    if (unit.decoded() && !Naming::Of(*protocol).HasPropertiesOrTexts(context, unit)) continue;
+    const Inspection inspection = protocol->codec.Inspect(context, unit.bytes);
+    const Glosses glosses = ExplainMessage(directory, record, unit, inspection).glosses;
+    AddGlosses(glosses, Gloss::Role::kProperty, "metadata", names);
+    AddGlosses(glosses, Gloss::Role::kText, "texts", names);
   }
   if (entities.size() > 0) names.Add("entities", std::move(entities));
-  return names.size() > 0 ? names : Value();
+  if (names.size() == 0) return {};
+  return names;
 }
 
 void AddNamesToState(Directory& directory, const Link& link, Value& entity) {

@@ -36,10 +36,8 @@ Explanation ExplainMessage(Directory& directory, const Record& record, const Mes
 // Of an item of the "entities" that the state of an end of the link reports.
 Explanation ExplainState(Directory& directory, const Link& link, const Value& entity);
 
-// What `dump --json` has as "names", or null if there is nothing to say. The inspection is that of
-// the whole message.
-Value NamesInMessage(Directory& directory, const Record& record, const Message& message,
-                     const Inspection& inspection);
+// What `dump --json` has as "names", or null if there is nothing to say.
+Value NamesInMessage(Directory& directory, const Record& record, const Message& message);
 
 // Adds to a state's entity its names, and its "named_metadata".
 void AddNamesToState(Directory& directory, const Link& link, Value& entity);

@@ -40,8 +40,7 @@ class NamedTraffic {
 
   Value NamesInLast() {
     const Record record = last();
-    return NamesInMessage(directory_, record, decoder_.Decode(record),
-                          InspectRecord(protocols_, record));
+    return NamesInMessage(directory_, record, decoder_.Decode(record));
   }
 
   const ProtocolList& protocols() const { return protocols_; }

@@ -72,6 +72,12 @@ class Naming {
   // Appends the glosses of the fields, which may be only those before a failure.
   virtual void Explain(const Explained& explained, Roster& roster, Glosses& glosses) const;
 
+  // Whether Explain may find a property or a text in a decoded message. If it says no, `dump
+  // --json` spares itself an Inspection.
+  virtual bool HasPropertiesOrTexts(Context /*context*/, const Message& /*unit*/) const {
+    return false;
+  }
+
   // The name of the property that has that key in a list of that name, or empty.
   virtual std::string_view NameOfKey(int /*version*/, const Identity* /*entity*/,
                                      std::string_view /*list*/, int64_t /*key*/) const {

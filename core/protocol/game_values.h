@@ -46,6 +46,8 @@ class GameValues {
   // Give it every record, in order, before asking about that record.
   void Note(const Record& record);
 
+  bool LaysOutBlobsOf(const Record& record) { return LayoutsOf(record) != nullptr; }
+
   // `unit` is the record's message, or a part of it.
   std::optional<LaidOutBlob> BlobIn(const Record& record, const Message& unit);
 

@@ -34,9 +34,12 @@ uint64_t Script::Event(std::string_view from, std::string_view to, std::string_v
 
 uint64_t Script::Add(Value line) {
   if (line["time_ns"].is_null()) line.Set("time_ns", now_ns_);
-  const Result<const Record*> record = parser_.Parse(line);
+  const std::string text = ToJson(line);
+  wiretape::Line read;
+  EXPECT_TRUE(read.Read(text));
+  const Result<const Record*> record = parser_.Parse(read);
   if (!record) {
-    ADD_FAILURE() << record.error().message << " in " << ToJson(line);
+    ADD_FAILURE() << record.error().message << " in " << text;
     return 0;
   }
   records_.emplace_back(**record);

@@ -9,6 +9,7 @@
 #include "core/base/hash.h"
 #include "core/base/random.h"
 #include "core/base/result.h"
+#include "core/codec/decoded_fields.h"
 #include "core/io/line_reader.h"
 
 namespace wiretape {
@@ -51,12 +52,16 @@ Outcome CheckRoundTrip(const Codec& codec, Context context, ByteView bytes) {
   SCOPED_TRACE(ToHex(bytes));
   Arena arena;
   const Inspection inspection = codec.Inspect(context, bytes, Codec::Detail::kSpans);
-  EXPECT_EQ(codec.Decode(context, bytes, arena).outcome, inspection.outcome);
+  const Message message = codec.Decode(context, bytes, arena);
+  EXPECT_EQ(message.outcome, inspection.outcome);
   if (inspection.outcome != Outcome::kOk) {
     EXPECT_NE(inspection.problem.cause, "");
     return inspection.outcome;
   }
   EXPECT_EQ(Reencoded(codec, context, bytes), ToHex(bytes));
+  JsonWriter fields;
+  WriteFields(context, message, fields);
+  EXPECT_EQ(fields.text(), ToJson(inspection.fields));
 
   const Value content = Value::Object({{"message", inspection.type->name},
                                        {"header", inspection.header},

@@ -33,7 +33,7 @@ std::string Differs(const Value& expected, const Value& actual, Members members 
 std::string Reencoded(const Codec& codec, Context context, ByteView bytes);
 
 // Checks what each outcome promises: kOk gives the same bytes, through the struct and through JSON,
-// and any other names its cause.
+// and the same JSON with an Inspection as without. Any other outcome names its cause.
 Outcome CheckRoundTrip(const Codec& codec, Context context, ByteView bytes);
 
 // CheckRoundTrip on seeded cuts, changes and extensions of the message.

@@ -16,6 +16,7 @@ wiretape_library(
         "chunk.cc",
         "format.cc",
         "index.cc",
+        "read_ahead.cc",
         "stored_link.cc",
         "trace_file.cc",
         "trace_generated.h",
@@ -28,6 +29,7 @@ wiretape_library(
         "chunk.h",
         "format.h",
         "index.h",
+        "read_ahead.h",
         "stored_link.h",
         "trace_file.h",
         "trace_parts.h",
@@ -48,14 +50,15 @@ wiretape_library(
 wiretape_test(
     name = "trace_test",
     srcs = [
+        "read_ahead_test.cc",
         "trace_file_test.cc",
         "trace_parts_test.cc",
         "trace_test.cc",
     ],
+    tags = ["threads"],
     deps = [
         ":trace",
         "//core/base",
         "//core/json_lines",
-        "//core/value",
     ],
 )

@@ -47,7 +47,8 @@ PartPlace PlaceOf(Input& input) {
   return place;
 }
 
-TraceFile::TraceFile(Input input) : name_(input.name()), reader_(std::in_place, std::move(input)) {}
+TraceFile::TraceFile(Input input, Workers& workers)
+    : name_(input.name()), workers_(workers), reader_(std::in_place, std::move(input), workers) {}
 
 Result<const Record*> TraceFile::Next() {
   while (true) {
@@ -79,7 +80,7 @@ Status TraceFile::StartNext(Input rest) {
   const std::optional<uint64_t> next_record = reader_->next_record();
   const uint64_t offset = rest.offset();
   if (GoesOn(next)) {
-    reader_.emplace(std::move(rest));
+    reader_.emplace(std::move(rest), workers_);
     reader_->ExpectFirstRecord(next_record);
     return {};
   }
@@ -90,7 +91,7 @@ Status TraceFile::StartNext(Input rest) {
         "each as an input of its own",
         name_, offset, next.part);
   }
-  reader_.emplace(std::move(rest));
+  reader_.emplace(std::move(rest), workers_);
   Announce(offset, next);
   return {};
 }

@@ -31,7 +31,7 @@ PartPlace PlaceOf(Input& input);
 // kept apart as Concatenate does. Reading fails at a part that should have come earlier.
 class TraceFile : public RecordSource {
  public:
-  explicit TraceFile(Input input);
+  explicit TraceFile(Input input, Workers& workers = Workers::OneThread());
 
   Result<const Record*> Next() override;
   void Prefer(const Window& window) override { reader_->Prefer(window); }
@@ -51,6 +51,7 @@ class TraceFile : public RecordSource {
   const Record* Renumbered(const Record& record);
 
   std::string name_;
+  Workers& workers_;
   std::optional<TraceReader> reader_;  // There is always one.
   std::optional<LinkEditor> editor_;   // From the second trace on.
   FileHeader last_header_;             // Of the present recording, the last that was intact.

@@ -161,7 +161,7 @@ void PlaceDamagedParts(std::span<PartPlace> places) {
   }
 }
 
-Result<std::unique_ptr<RecordSource>> OpenParts(std::vector<Input> parts) {
+Result<std::unique_ptr<RecordSource>> OpenParts(std::vector<Input> parts, Workers& workers) {
   std::vector<PartPlace> places;
   for (Input& input : parts) {
     places.push_back(PlaceOf(input));
@@ -179,7 +179,7 @@ Result<std::unique_ptr<RecordSource>> OpenParts(std::vector<Input> parts) {
   std::deque<Part> sorted;
   for (const auto& [number, i] : by_number) {
     std::string name = parts[i].name();
-    auto file = std::make_unique<TraceFile>(std::move(parts[i]));
+    auto file = std::make_unique<TraceFile>(std::move(parts[i]), workers);
     if (number > 0) file->reader().ExpectFirstRecord(std::nullopt);
     sorted.push_back({places[i], std::move(name), std::move(file)});
   }

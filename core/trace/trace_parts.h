@@ -20,6 +20,7 @@ void PlaceDamagedParts(std::span<PartPlace> places);
 // after the first part is a kMidConnection of NoLink, and a part missing in between is kDamage.
 // There must be at least one part. It fails if one is given twice, and reading fails if a file
 // holds more than the parts before the next file's. Only one is open at a time.
-Result<std::unique_ptr<RecordSource>> OpenParts(std::vector<Input> parts);
+Result<std::unique_ptr<RecordSource>> OpenParts(std::vector<Input> parts,
+                                                Workers& workers = Workers::OneThread());
 
 }  // namespace wiretape

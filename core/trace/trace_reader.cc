@@ -23,7 +23,8 @@ bool LooksLikeTrace(ByteView start) {
 
 bool MayHaveLostRecords(const Record& damage) { return !damage.lost_no_records; }
 
-TraceReader::TraceReader(Input input) : input_(std::move(input)), start_offset_(input_.offset()) {}
+TraceReader::TraceReader(Input input, Workers& workers)
+    : input_(std::move(input)), start_offset_(input_.offset()), read_ahead_(workers) {}
 
 void TraceReader::ExpectFirstRecord(std::optional<uint64_t> number) {
   if (started_) return;
@@ -110,7 +111,7 @@ Status TraceReader::ReadBlock() {
     return {};
   }
   const Result<ByteView> flatbuffer =
-      unpacker_.Unpack(*header, body.first(header->stored_size), flatbuffer_);
+      read_ahead_.Unpack(offset, *header, body.first(header->stored_size), flatbuffer_);
   if (!flatbuffer) {
     // Bytes may be missing from the body, so the next block is searched for from its start.
     NoteDamage(offset, "a block is damaged: " + flatbuffer.error().message);
@@ -122,6 +123,7 @@ Status TraceReader::ReadBlock() {
     return {};
   }
 
+  read_ahead_.Start(input_, stop_offset_);
   const Status read = LoadChunk(*header, *flatbuffer);
   if (!read) {
     NoteDamage(offset, "a block is damaged: " + read.error().message);
@@ -244,7 +246,7 @@ std::optional<TraceIndex> TraceReader::ReadIndex() {
     const ByteView rest = input_.Peek(header->stored_size + Trailer::kSize + 1);
     if (rest.size() != header->stored_size + Trailer::kSize) return std::nullopt;
     const Result<ByteView> flatbuffer =
-        unpacker_.Unpack(*header, rest.first(header->stored_size), flatbuffer_);
+        BlockUnpacker().Unpack(*header, rest.first(header->stored_size), flatbuffer_);
     return flatbuffer ? TraceIndex::Decode(*flatbuffer) : std::nullopt;
   };
   std::optional<TraceIndex> index = read();

@@ -8,11 +8,13 @@
 
 #include "core/base/bytes.h"
 #include "core/base/result.h"
+#include "core/base/workers.h"
 #include "core/io/input.h"
 #include "core/record/record_source.h"
 #include "core/trace/block.h"
 #include "core/trace/chunk.h"
 #include "core/trace/index.h"
+#include "core/trace/read_ahead.h"
 
 namespace wiretape {
 
@@ -28,8 +30,8 @@ bool MayHaveLostRecords(const Record& damage);
 // a failed read and a newer format. It ends where another trace starts; TraceFile reads on.
 class TraceReader : public RecordSource {
  public:
-  // The trace starts at the input's present offset.
-  explicit TraceReader(Input input);
+  // The trace starts at the input's present offset. The workers decompress it, and must outlive it.
+  explicit TraceReader(Input input, Workers& workers = Workers::OneThread());
 
   // Says what number the first record should have, or that this is not known. Otherwise the header
   // decides: 0, or not known for a later part. Call it before Next.
@@ -79,7 +81,7 @@ class TraceReader : public RecordSource {
   uint64_t start_offset_;
   FileHeader header_;
   bool has_header_ = false;
-  BlockUnpacker unpacker_;
+  ReadAhead read_ahead_;
   Buffer flatbuffer_;
   Chunk chunk_;
   std::span<const Record> unread_;

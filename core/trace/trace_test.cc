@@ -4,7 +4,6 @@
 #include "core/json_lines/json_lines_writer.h"
 #include "core/trace/trace_reader.h"
 #include "core/trace/trace_writer.h"
-#include "core/value/json.h"
 
 namespace wiretape {
 namespace {
@@ -17,6 +16,12 @@ struct Reading {
   std::vector<uint64_t> numbers;
   std::vector<std::string> damage;
 };
+
+std::string LineOf(const Record& record) {
+  LineWriter writer;
+  writer.Start(record);
+  return std::string(writer.Finish());
+}
 
 // Twelve records in four chunks of three.
 class TraceTest : public testing::Test {
@@ -45,7 +50,7 @@ class TraceTest : public testing::Test {
                           .delivery = i % 3 == 0 ? Delivery::kSequenced : Delivery::kReliable,
                           .phase = i == 5 ? Phase::kLogin : Phase::kPlay,
                           .payload = payload};
-      lines_.push_back(ToJson(RecordToLine(record)));
+      lines_.push_back(LineOf(record));
       EXPECT_TRUE(writer.Write(record));
       if (i % 3 == 2) {
         EXPECT_TRUE(writer.Flush());
@@ -65,7 +70,7 @@ class TraceTest : public testing::Test {
       if (record.kind == RecordKind::kDamage) {
         reading.damage.emplace_back(AsText(record.payload));
       } else {
-        EXPECT_EQ(ToJson(RecordToLine(record)), lines_.at(record.number));
+        EXPECT_EQ(LineOf(record), lines_.at(record.number));
         reading.numbers.push_back(record.number);
       }
     }));
@@ -187,18 +192,19 @@ TEST(DamageTest, ItsWordsDoNotMakeItHarmless) {
 }
 
 TEST(TraceWriterTest, WritingInTheBackgroundGivesTheSameBytes) {
-  const auto write = [](bool in_background) {
+  const auto write = [](int threads) {
+    Workers workers(threads);
     const auto link = std::make_shared<Link>();
     Random random(2);
     MemorySink sink;
-    TraceWriter writer(sink, {.chunk_bytes = 64 * kKiB, .in_background = in_background});
+    TraceWriter writer(sink, {.chunk_bytes = 64 * kKiB, .workers = &workers});
     for (int i = 0; i < 20; ++i) {
       EXPECT_TRUE(writer.Write({.link = link.get(), .payload = random.Bytes(10 * kKiB)}));
     }
     EXPECT_TRUE(writer.Finish());
     return sink.bytes;
   };
-  EXPECT_EQ(write(/*in_background=*/true), write(/*in_background=*/false));
+  EXPECT_EQ(write(/*threads=*/2), write(/*threads=*/1));
 }
 
 TEST(TraceWriterTest, ARecordOverTheLimitIsRefused) {

@@ -37,7 +37,7 @@ Status TraceWriter::Write(const Record& record) {
       chunk.payload_bytes() >= options_.chunk_bytes || chunk.record_count() == kMaxChunkRecords ||
       chunk.links().size() == kMaxChunkLinks || chunk.schema_count() == kMaxChunkSchemas;
   if (!full) return {};
-  return options_.in_background ? StoreInBackground() : Flush();
+  return options_.workers->threads() > 1 ? StoreInBackground() : Flush();
 }
 
 Status TraceWriter::Flush() {
@@ -49,18 +49,22 @@ Status TraceWriter::Flush() {
 }
 
 Status TraceWriter::StoreInBackground() {
-  // A thread costs more than a tiny chunk does.
+  // Handing over a tiny chunk costs more than storing it.
   constexpr size_t kLeastBytes = 64 * kKiB;
   if (filling_->chunk.payload_bytes() < kLeastBytes) return Flush();
   if (Status earlier = AwaitBackground(); !earlier) return earlier;
   const uint64_t first = first_buffered_;
   first_buffered_ = next_record();
   std::swap(filling_, storing_);
-  background_ = std::async(std::launch::async, [this, first] { return Store(*storing_, first); });
+  background_ =
+      options_.workers->Start([this, first] { stored_in_background_ = Store(*storing_, first); });
   return {};
 }
 
-Status TraceWriter::AwaitBackground() { return background_.valid() ? background_.get() : Status(); }
+Status TraceWriter::AwaitBackground() {
+  background_.Wait();
+  return std::exchange(stored_in_background_, {});
+}
 
 Status TraceWriter::Store(Draft& draft, uint64_t first_record) {
   auto& [chunk, totals] = draft;

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <cstdint>
-#include <future>
 #include <memory>
 
 #include "core/base/bytes.h"
 #include "core/base/result.h"
+#include "core/base/workers.h"
 #include "core/io/output.h"
 #include "core/trace/block.h"
 #include "core/trace/chunk.h"
@@ -19,9 +19,9 @@ struct TraceOptions {
   size_t chunk_bytes = kMiB;  // A chunk ends once its payloads reach this. At most 16 MiB.
   FileHeader header;
   uint64_t first_record = 0;  // For a later part of a recording.
-  // Compress each chunk on another thread while the next fills. Then an error comes one chunk
-  // late, and ends the trace.
-  bool in_background = false;
+  // With several threads, each chunk is compressed while the next fills. Then an error comes one
+  // chunk late, and ends the trace. They must outlive the writer.
+  Workers* workers = &Workers::OneThread();
 };
 
 // The same records and options always give the same bytes. A failed write loses the chunk being
@@ -68,7 +68,8 @@ class TraceWriter {
   BlockPacker packer_;
   TraceIndex index_;
   uint64_t offset_ = 0;
-  std::future<Status> background_;
+  Status stored_in_background_;
+  Job background_;
 };
 
 }  // namespace wiretape

@@ -9,6 +9,11 @@ wiretape_library(
         "difference.cc",
         "field_path.cc",
         "json.cc",
+        "json_events.cc",
+        "json_events.h",
+        "json_library.h",
+        "json_members.cc",
+        "json_writer.cc",
         "spelling.cc",
         "summary.cc",
         "value.cc",
@@ -18,13 +23,15 @@ wiretape_library(
         "difference.h",
         "field_path.h",
         "json.h",
+        "json_members.h",
+        "json_writer.h",
         "spelling.h",
         "summary.h",
         "value.h",
     ],
     deps = [
         "//core/base",
-        "//third_party:nlohmann_json",
+        "//third_party:rapidjson",
     ],
 )
 
@@ -32,7 +39,11 @@ wiretape_test(
     name = "value_test",
     srcs = [
         "contrast_test.cc",
+        "json_test.cc",
         "value_test.cc",
     ],
-    deps = [":value"],
+    deps = [
+        ":value",
+        "//core/base",
+    ],
 )

@@ -53,6 +53,14 @@ std::unexpected<Error> Expected(std::string_view what, const Value& got) {
 Value ToValue(float real) { return RealToValue(real); }
 Value ToValue(double real) { return RealToValue(real); }
 
+void Spell(float real, JsonWriter& json) {
+  if (std::isfinite(real)) {
+    json.Real(real);
+  } else {
+    json.Write(ToValue(real));
+  }
+}
+
 Value ToValue(std::string_view text) {
   if (IsUtf8(text)) return text;
   return Value::Object({{"hex", Value::Hex(AsBytes(text))}});

@@ -8,10 +8,12 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 
 #include "core/base/arena.h"
 #include "core/base/bytes.h"
 #include "core/base/result.h"
+#include "core/value/json_writer.h"
 #include "core/value/value.h"
 
 namespace wiretape {
@@ -42,6 +44,31 @@ Value ToValue(const std::array<T, kSize>& items) {
   Value array = Value::Array();
   for (const T& item : items) array.Push(ToValue(item));
   return array;
+}
+
+// Writes what ToValue gives. The types that fill most messages are written without making a Value.
+template <typename T>
+void Spell(const T& value, JsonWriter& json) {
+  if constexpr (std::is_same_v<T, bool>) {
+    json.Boolean(value);
+  } else if constexpr (std::is_same_v<T, int64_t> || std::is_same_v<T, uint64_t>) {
+    json.Wide(value);
+  } else if constexpr (std::is_integral_v<T> && sizeof(T) < 8) {
+    json.Integer(value);
+  } else if constexpr (std::is_same_v<T, ByteView>) {
+    json.Hex(value);
+  } else {
+    json.Write(ToValue(value));
+  }
+}
+
+void Spell(float real, JsonWriter& json);
+
+template <typename T, size_t kSize>
+void Spell(const std::array<T, kSize>& items, JsonWriter& json) {
+  json.StartArray();
+  for (const T& item : items) Spell(item, json);
+  json.EndArray();
 }
 
 // Takes a whole number, or a string of one in decimal or in hex after "0x". Fails unless it is from

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 namespace wiretape {
 
 std::string Problem::ToString() const {
@@ -73,10 +71,7 @@ void Inspector::VisitLeaf(std::string_view name, const AnyLeaf& leaf) {
     span.value = value;
     span.content_kind = leaf.content_kind();
     span.content = leaf.content();
-    // Text that is one of the layout's own words says nothing about anyone, and steers the rest.
-    const bool is_keyword =
-        span.content_kind == ContentKind::kUtf8 && std::ranges::count(known_values(), value) > 0;
-    span.mark = is_keyword ? Mark::kPublic : leaf.mark();
+    span.mark = IsKeyword(leaf) ? Mark::kPublic : leaf.mark();
   }
   Add(name, std::move(value));
 }

@@ -25,6 +25,11 @@ std::string SpanPath::ToString() const {
   return text;
 }
 
+std::string_view SpanPath::LastName() const {
+  if (!is_item_ && !step_.empty()) return step_;
+  return parent_ != nullptr ? parent_->LastName() : "";
+}
+
 void SpanPath::AppendTo(std::string& text) const {
   if (parent_ != nullptr) parent_->AppendTo(text);
   if (!is_item_ && !text.empty() && !step_.empty()) text += '.';

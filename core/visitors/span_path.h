@@ -21,6 +21,9 @@ class SpanPath {
   // Such as "entries[3].epoch".
   std::string ToString() const;
 
+  // "epoch" for "entries[3].epoch", and "removes" for "removes[2]". It lasts as long as the path.
+  std::string_view LastName() const;
+
  private:
   void AppendTo(std::string& text) const;
 

@@ -2,6 +2,7 @@
 // ordinary class and costs no compile time per message. describe.h says what each call means.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -35,6 +36,7 @@ class AnyLeaf {
   virtual void Read(ByteReader& in) const = 0;
   virtual void Write(ByteWriter& out) const = 0;
   virtual Value Show() const = 0;
+  virtual void Show(JsonWriter& json) const = 0;
   virtual Status Load(const Value& value, Arena& arena) const = 0;
 
  protected:
@@ -207,6 +209,11 @@ class Visitor : public IoBase<Visitor> {
 
   // Those of the innermost WithKnownValues, or none.
   std::span<const Value> known_values() const { return known_values_; }
+  // Whether the leaf is text that is one of those. It then steers the rest, and is no one's words.
+  bool IsKeyword(const AnyLeaf& leaf) const {
+    return !known_values_.empty() && leaf.content_kind() == ContentKind::kUtf8 &&
+           std::ranges::count(known_values_, leaf.Show()) > 0;
+  }
   Hint hint() const { return hint_; }
   Names names() const { return names_; }
 
@@ -257,6 +264,14 @@ class Visitor : public IoBase<Visitor> {
         return coding_.Show(static_cast<Type>(value_));
       } else {
         return ToValue(static_cast<Type>(value_));
+      }
+    }
+
+    void Show(JsonWriter& json) const override {
+      if constexpr (requires { &Coding::Show; }) {
+        json.Write(Show());
+      } else {
+        Spell(static_cast<Type>(value_), json);
       }
     }
 

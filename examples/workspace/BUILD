@@ -1,11 +1,20 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
-load("@wiretape//:defs.bzl", "wiretape_conformance_test", "wiretape_trace_test")
+load("@wiretape//:defs.bzl", "wiretape_compat_test", "wiretape_conformance_test", "wiretape_trace_test")
 
 wiretape_trace_test(
     name = "incident_test",
     size = "small",
     expected = "traces/split-brain.expected",
     traces = ["traces/split-brain.jsonl"],
+)
+
+wiretape_compat_test(
+    name = "protocol_test",
+    size = "small",
+    new = "my_game.wire",
+    new_version = 2,
+    old = "my_game.wire",
+    old_version = 1,
 )
 
 cc_library(
@@ -19,6 +28,7 @@ wiretape_conformance_test(
     name = "my_codec_test",
     size = "small",
     library = ":my_codec",
+    shard_count = 2,
 )
 
 cc_binary(

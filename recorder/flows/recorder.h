@@ -16,8 +16,9 @@
 
 namespace wiretape {
 
-class Decryptor;  // recorder/keys/decryptor.h
-class Scrubber;   // recorder/redact/scrubber.h
+class Decryptor;      // recorder/keys/decryptor.h
+struct PrivateField;  // recorder/redact/private_fields.h
+class Scrubber;       // recorder/redact/scrubber.h
 
 // How a protocol's messages are found in packets.
 struct Framing {
@@ -83,9 +84,8 @@ struct Recorder {
   // Whether some credentials can be found only in a version that has layouts.
   bool blanks_by_version = true;
 
-  // In place of the marks: hides the private fields of a message that was inspected with its spans.
-  // It is never a batch.
-  void (*redact)(const Inspection& message, Scrubber& scrubber) = nullptr;
+  // In place of the marks: hides one field of a message, which is never a batch.
+  void (*redact)(const Message& unit, const PrivateField& field, Scrubber& scrubber) = nullptr;
 
   // If a server's datagram tells clients of another port than `port`, writes it with that port to
   // `rewritten` and returns true.

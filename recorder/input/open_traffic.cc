@@ -126,8 +126,8 @@ class WithNotes : public RecordFilter {
 // Makes a source of each input, or of each group of inputs that belong together.
 class SourceList {
  public:
-  SourceList(const ProtocolList& protocols, const TrafficHints& hints)
-      : protocols_(protocols), hints_(hints) {}
+  SourceList(const ProtocolList& protocols, const TrafficHints& hints, Workers& workers)
+      : protocols_(protocols), hints_(hints), workers_(workers) {}
 
   Status Add(Input input, const PartPlace& place, bool is_one_of_many) {
     const Result<Format> format = Recognize(protocols_, input);
@@ -155,7 +155,8 @@ class SourceList {
   Result<std::unique_ptr<RecordSource>> Finish() {
     EndRunOfCaptures();
     for (auto& [id, recording] : recordings_) {
-      Result<std::unique_ptr<RecordSource>> source = OpenParts(std::move(recording.parts));
+      Result<std::unique_ptr<RecordSource>> source =
+          OpenParts(std::move(recording.parts), workers_);
       if (!source) return source;
       sources_[recording.place] = std::move(*source);
     }
@@ -199,7 +200,7 @@ class SourceList {
 
   void AddTrace(Input input, uint64_t id) {
     if (id == 0) {
-      sources_.push_back(std::make_unique<TraceFile>(std::move(input)));
+      sources_.push_back(std::make_unique<TraceFile>(std::move(input), workers_));
       return;
     }
     RotatedRecording& recording = recordings_[id];
@@ -218,6 +219,7 @@ class SourceList {
 
   const ProtocolList& protocols_;
   const TrafficHints& hints_;
+  Workers& workers_;
   std::vector<std::unique_ptr<RecordSource>> sources_;
   std::vector<Input> captures_;
   std::map<uint64_t, RotatedRecording> recordings_;
@@ -252,7 +254,7 @@ Result<std::unique_ptr<RecordSource>> OpenTraffic(const ProtocolList& protocols,
                                                   std::vector<Input> inputs,
                                                   const TrafficOptions& options) {
   const TrafficHints& hints = options.hints;
-  SourceList list(protocols, hints);
+  SourceList list(protocols, hints, *options.workers);
   std::vector<std::string> notes;
   const bool are_many = inputs.size() > 1;
   std::vector<PartPlace> places;

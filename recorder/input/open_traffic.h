@@ -20,8 +20,9 @@ namespace wiretape {
 // What the user says about the inputs.
 struct TrafficOptions {
   TrafficHints hints;
-  std::vector<Buffer> keys;  // Each is tried on every encrypted link.
-  std::string captured_at;   // For links that do not say.
+  std::vector<Buffer> keys;                  // Each is tried on every encrypted link.
+  std::string captured_at;                   // For links that do not say.
+  Workers* workers = &Workers::OneThread();  // They decompress traces, and must outlive the source.
 };
 
 // Whether OpenTraffic would read the input as a trace. It consumes nothing.

@@ -33,9 +33,13 @@ wiretape_library(
     name = "feeds",
     srcs = [
         "line_feed.cc",
+        "pcap_library.cc",
         "sniffer.cc",
     ],
-    hdrs = ["feed.h"],
+    hdrs = [
+        "feed.h",
+        "pcap_library.h",
+    ],
     deps = [
         ":live",
         "//core/base",
@@ -43,7 +47,6 @@ wiretape_library(
         "//core/json_lines",
         "//core/protocol",
         "//core/record",
-        "//core/value",
         "//recorder/flows",
         "//recorder/lines",
         "//third_party:pcap",
@@ -68,6 +71,7 @@ wiretape_test(
     name = "live_test",
     srcs = [
         "mailbox_test.cc",
+        "pcap_library_test.cc",
         "rolling_trace_test.cc",
         "spool_test.cc",
     ],

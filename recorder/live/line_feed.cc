@@ -16,7 +16,6 @@
 #include "core/io/line_reader.h"
 #include "core/json_lines/json_lines_reader.h"
 #include "core/record/record.h"
-#include "core/value/json.h"
 #include "recorder/lines/line_completer.h"
 #include "recorder/live/clock.h"
 #include "recorder/live/feed.h"
@@ -106,17 +105,17 @@ class LineFeed : public Feed {
   }
 
   Status Add(std::string_view text, const LineReader& lines) {
-    const Result<Value> line = ParseJson(text);
-    if (!line) return Forward(line, lines.place());
-    const Result<const Record*> parsed = parser_.Parse(*line);
+    if (Status read = line_.Read(text); !read) return Forward(read, lines.place());
+    const Result<const Record*> parsed = parser_.Parse(line_);
     if (!parsed) return Forward(parsed, lines.place());
     if (*parsed == nullptr) return {};
     Record record = **parsed;
-    if ((*line)["time_ns"].is_null()) record.time_ns = WallClockNs();
+    if (!parser_.facts().states_time) record.time_ns = WallClockNs();
     completer_.Add(record, parser_);
     return {};
   }
 
+  Line line_;
   LineParser parser_;
   LineCompleter completer_;
 };

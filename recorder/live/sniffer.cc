@@ -1,6 +1,5 @@
 // Passive capture. The kernel's buffer stands between the network and the deframers.
 
-#include <pcap/pcap.h>
 #include <poll.h>
 
 #include <array>
@@ -16,6 +15,7 @@
 #include "recorder/flows/packet_pipeline.h"
 #include "recorder/live/clock.h"
 #include "recorder/live/feed.h"
+#include "recorder/live/pcap_library.h"
 
 namespace wiretape {
 namespace {
@@ -29,19 +29,21 @@ constexpr uint32_t kRawIpLinkType = 101;
 using Handle = std::unique_ptr<pcap_t, void (*)(pcap_t*)>;
 
 // libpcap's number for raw IP varies by system, and is not the one that files use.
-uint32_t LinkTypeOf(pcap_t* handle) {
-  const int type = pcap_datalink(handle);
+uint32_t LinkTypeOf(const PcapLibrary& pcap, pcap_t* handle) {
+  const int type = pcap.datalink(handle);
   return type == DLT_RAW ? kRawIpLinkType : type;
 }
 
 class Sniffer : public Feed {
  public:
-  Sniffer(const ProtocolList& protocols, Handle handle, std::string interface,
-          const TrafficHints& hints)
-      : handle_(std::move(handle)),
+  Sniffer(const ProtocolList& protocols, const PcapLibrary& pcap, Handle handle,
+          std::string interface, const TrafficHints& hints)
+      : pcap_(pcap),
+        handle_(std::move(handle)),
         interface_(std::move(interface)),
-        link_type_(LinkTypeOf(handle_.get())),
-        tick_ns_(pcap_get_tstamp_precision(handle_.get()) == PCAP_TSTAMP_PRECISION_NANO ? 1 : 1000),
+        link_type_(LinkTypeOf(pcap, handle_.get())),
+        tick_ns_(pcap_.get_tstamp_precision(handle_.get()) == PCAP_TSTAMP_PRECISION_NANO ? 1
+                                                                                         : 1000),
         pipeline_(protocols, hints, kLiveNamingPatience) {}
 
   std::string place() const override { return interface_; }
@@ -52,7 +54,7 @@ class Sniffer : public Feed {
     std::optional<int64_t> last_ns;
     while (status && pipeline_.queue().now_ns() < last_ns.value_or(INT64_MAX)) {
       std::array<pollfd, 2> waits = {
-          {{last_ns ? -1 : stop, POLLIN}, {pcap_get_selectable_fd(handle_.get()), POLLIN}}};
+          {{last_ns ? -1 : stop, POLLIN}, {pcap_.get_selectable_fd(handle_.get()), POLLIN}}};
       poll(waits.data(), waits.size(), kPollInterval.count());
       if (waits[0].revents != 0) last_ns = WallClockNs() + 4 * kMillisecond * kKernelDelayMs;
       status = ReadPackets(spool);
@@ -71,8 +73,8 @@ class Sniffer : public Feed {
     for (int i = 0; i < kPacketsAtOnce; ++i) {
       pcap_pkthdr* header = nullptr;
       const uint8_t* bytes = nullptr;
-      const int code = pcap_next_ex(handle_.get(), &header, &bytes);
-      if (code < 0) return Fail("{}: {}", interface_, pcap_geterr(handle_.get()));
+      const int code = pcap_.next_ex(handle_.get(), &header, &bytes);
+      if (code < 0) return Fail("{}: {}", interface_, pcap_.geterr(handle_.get()));
       const bool none_waiting = code == 0;
       const int64_t time_ns = none_waiting
                                   ? WallClockNs()
@@ -96,7 +98,7 @@ class Sniffer : public Feed {
   // somewhere between this record and the first packet after this moment, and both get a gap.
   void RecordKernelDrops(Spool& spool) {
     pcap_stat stats{};
-    if (pcap_stats(handle_.get(), &stats) != 0 || stats.ps_drop == drops_) return;
+    if (pcap_.stats(handle_.get(), &stats) != 0 || stats.ps_drop == drops_) return;
     const unsigned fresh = stats.ps_drop - drops_;
     drops_ = stats.ps_drop;
     drops_until_ns_ = WallClockNs();
@@ -109,6 +111,7 @@ class Sniffer : public Feed {
     while (const Record* record = pipeline_.queue().Pop()) spool.Add(*record);
   }
 
+  PcapLibrary pcap_;
   Handle handle_;
   std::string interface_;
   uint32_t link_type_;
@@ -118,18 +121,18 @@ class Sniffer : public Feed {
   std::optional<int64_t> drops_until_ns_;
 };
 
-std::string WhyNotActivated(pcap_t* handle, int code) {
+std::string WhyNotActivated(const PcapLibrary& pcap, pcap_t* handle, int code) {
   if (code == PCAP_ERROR_PERM_DENIED) return "that needs root, or CAP_NET_RAW";
-  if (code == PCAP_ERROR) return Printable(pcap_geterr(handle));
-  return pcap_statustostr(code);
+  if (code == PCAP_ERROR) return Printable(pcap.geterr(handle));
+  return pcap.statustostr(code);
 }
 
-Status SetFilter(pcap_t* handle, const std::string& filter) {
+Status SetFilter(const PcapLibrary& pcap, pcap_t* handle, const std::string& filter) {
   bpf_program program{};
-  const bool set = pcap_compile(handle, &program, filter.c_str(), 1, PCAP_NETMASK_UNKNOWN) == 0 &&
-                   pcap_setfilter(handle, &program) == 0;
-  pcap_freecode(&program);
-  if (!set) return Fail("the filter {}: {}", Quoted(filter), Printable(pcap_geterr(handle)));
+  const bool set = pcap.compile(handle, &program, filter.c_str(), 1, PCAP_NETMASK_UNKNOWN) == 0 &&
+                   pcap.setfilter(handle, &program) == 0;
+  pcap.freecode(&program);
+  if (!set) return Fail("the filter {}: {}", Quoted(filter), Printable(pcap.geterr(handle)));
   return {};
 }
 
@@ -139,20 +142,23 @@ Result<std::unique_ptr<Feed>> OpenSniffer(const ProtocolList& protocols,
                                           const std::string& interface, const std::string& filter,
                                           const TrafficHints& hints) {
   const std::string name = Printable(interface);
+  const Result<PcapLibrary> loaded = PcapLibrary::Load();
+  if (!loaded) return Fail("{}: cannot capture: {}", name, loaded.error().message);
+  const PcapLibrary& pcap = *loaded;
   std::array<char, PCAP_ERRBUF_SIZE> error{};
-  Handle handle(pcap_create(interface.c_str(), error.data()), pcap_close);
+  Handle handle(pcap.create(interface.c_str(), error.data()), pcap.close);
   if (handle == nullptr) return Fail("{}: cannot capture: {}", name, Printable(error.data()));
-  pcap_set_snaplen(handle.get(), kWholePacket);
-  pcap_set_buffer_size(handle.get(), kKernelBufferBytes);
-  pcap_set_timeout(handle.get(), kKernelDelayMs);
-  pcap_set_tstamp_precision(handle.get(), PCAP_TSTAMP_PRECISION_NANO);
-  if (const int code = pcap_activate(handle.get()); code < 0) {
-    return Fail("{}: cannot capture: {}", name, WhyNotActivated(handle.get(), code));
+  pcap.set_snaplen(handle.get(), kWholePacket);
+  pcap.set_buffer_size(handle.get(), kKernelBufferBytes);
+  pcap.set_timeout(handle.get(), kKernelDelayMs);
+  pcap.set_tstamp_precision(handle.get(), PCAP_TSTAMP_PRECISION_NANO);
+  if (const int code = pcap.activate(handle.get()); code < 0) {
+    return Fail("{}: cannot capture: {}", name, WhyNotActivated(pcap, handle.get(), code));
   }
-  if (Status set = SetFilter(handle.get(), filter); !set) return Forward(set);
-  if (pcap_setnonblock(handle.get(), 1, error.data()) != 0)
+  if (Status set = SetFilter(pcap, handle.get(), filter); !set) return Forward(set);
+  if (pcap.setnonblock(handle.get(), 1, error.data()) != 0)
     return Fail("{}: cannot capture: {}", name, Printable(error.data()));
-  return std::make_unique<Sniffer>(protocols, std::move(handle), name, hints);
+  return std::make_unique<Sniffer>(protocols, pcap, std::move(handle), name, hints);
 }
 
 }  // namespace wiretape

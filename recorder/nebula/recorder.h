@@ -26,7 +26,7 @@ std::unique_ptr<LinkNamer> MakeNamer(LinkDraft& link, RecordQueue& queue);
 std::optional<Buffer> WithoutCredentials(const Record& record);
 
 // Hides everything but numbers and what the rules need, such as the names of servers.
-void Redact(const Inspection& message, Scrubber& scrubber);
+void Redact(const Message& unit, const PrivateField& field, Scrubber& scrubber);
 
 inline constexpr Recorder kRecorder = {
     .framing = Framing{Transport::kUdp, Recognize, MakeDeframer},

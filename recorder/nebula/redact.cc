@@ -4,35 +4,29 @@
 
 #include "core/nebula/blobs.h"
 #include "core/nebula/protocol.h"
+#include "core/nebula/session_messages.h"
 #include "recorder/nebula/recorder.h"
 #include "recorder/redact/scrubber.h"
 
 namespace wiretape::nebula {
 namespace {
 
-// Whether the last part of the field's path is one of the names: "epoch" for "entries[3].epoch",
-// and "removes" for "removes[2]".
-bool IsNamed(const FieldSpan& span, std::initializer_list<std::string_view> names) {
-  const std::string path = span.path.ToString();
-  const std::string_view last = std::string_view(path).substr(path.rfind('.') + 1);
-  return std::ranges::find(names, last.substr(0, last.find('['))) != names.end();
+bool IsNamed(const PrivateField& field, std::initializer_list<std::string_view> names) {
+  return std::ranges::find(names, field.name) != names.end();
 }
 
-bool IsId(const Inspection& message, Id id) {
-  return message.type != nullptr && message.type->id == static_cast<uint32_t>(id);
-}
-
-bool NamesAServer(const Inspection& message, const FieldSpan& span) {
-  if (IsId(message, Id::kHello) && span.path.ToString() == "id") {
-    const auto role = static_cast<Role>(message.fields["role"].integer());
+bool NamesAServer(const Message& unit, const PrivateField& field) {
+  if (IdOf(unit) == Id::kHello && field.name == "id") {
+    if (!unit.decoded()) return false;
+    const auto role = static_cast<Role>(unit.As<Hello>().role);
     return role == Role::kWorker || role == Role::kGateway;
   }
-  return IsNamed(span, {"worker_id", "ghost_workers", "interest_gateways", "session_gateway"});
+  return IsNamed(field, {"worker_id", "ghost_workers", "interest_gateways", "session_gateway"});
 }
 
-bool DescribesAContainer(const Inspection& message, const FieldSpan& span) {
-  if (IsNamed(span, {"container_id", "near_container_id", "far_entry_id"})) return true;
-  return IsId(message, Id::kContainerOwnership) && IsNamed(span, {"state", "removes", "parent_id"});
+bool DescribesAContainer(const Message& unit, const PrivateField& field) {
+  if (IsNamed(field, {"container_id", "near_container_id", "far_entry_id"})) return true;
+  return IdOf(unit) == Id::kContainerOwnership && IsNamed(field, {"state", "removes", "parent_id"});
 }
 
 // Keeps each chunk's header, which says who may see it.
@@ -55,25 +49,22 @@ void RedactAudienceSets(ByteView blob, Scrubber& scrubber) {
 
 }  // namespace
 
-void Redact(const Inspection& message, Scrubber& scrubber) {
-  for (const FieldSpan& span : message.spans) {
-    const bool is_blanked = IsNamed(span, {"token", "session", "session_token"});
-    const bool says_nothing = span.content.empty() && span.mark != Mark::kPersonal;
-    if (is_blanked || says_nothing || DescribesAContainer(message, span)) continue;
-    if (NamesAServer(message, span)) {
-      // A gateway's key is "ID#INCARNATION".
-      const std::string_view name = AsText(span.content);
-      scrubber.HideHost(name.substr(0, name.rfind('#')));
-    } else if (IsNamed(span, {"state", "chunks"}) && !IsId(message, Id::kOwnerState)) {
-      RedactEnvelope(span.content, scrubber);
-    } else if (IsNamed(span, {"audience", "sets"})) {
-      RedactAudienceSets(span.content, scrubber);
-    } else if (IsNamed(span, {"vars"})) {
-      // A rule compares the variables that a gateway gets with those that it passes on.
-      scrubber.Disguise(span.content);
-    } else {
-      scrubber.Hide(span);
-    }
+void Redact(const Message& unit, const PrivateField& field, Scrubber& scrubber) {
+  const bool is_blanked = IsNamed(field, {"token", "session", "session_token"});
+  if (is_blanked || DescribesAContainer(unit, field)) return;
+  if (NamesAServer(unit, field)) {
+    // A gateway's key is "ID#INCARNATION".
+    const std::string_view name = AsText(field.bytes);
+    scrubber.HideHost(name.substr(0, name.rfind('#')));
+  } else if (IsNamed(field, {"state", "chunks"}) && IdOf(unit) != Id::kOwnerState) {
+    RedactEnvelope(field.bytes, scrubber);
+  } else if (IsNamed(field, {"audience", "sets"})) {
+    RedactAudienceSets(field.bytes, scrubber);
+  } else if (field.name == "vars") {
+    // A rule compares the variables that a gateway gets with those that it passes on.
+    scrubber.Disguise(field.bytes);
+  } else {
+    scrubber.Hide(field);
   }
 }
 

@@ -6,6 +6,7 @@ wiretape_library(
     name = "redact",
     srcs = [
         "credentials.cc",
+        "private_fields.cc",
         "pseudonyms.cc",
         "redactor.cc",
         "scrubber.cc",
@@ -14,6 +15,7 @@ wiretape_library(
     hdrs = [
         "credentials.h",
         "message_copy.h",
+        "private_fields.h",
         "pseudonyms.h",
         "redactor.h",
         "scrubber.h",
@@ -24,7 +26,6 @@ wiretape_library(
         "//core/codec",
         "//core/protocol",
         "//core/record",
-        "//core/visitors",
         "//core/wire",
         "//recorder/flows",
     ],

@@ -18,14 +18,6 @@ std::optional<Context> ContextOfNewerWriter(const Codec& codec, Context context,
   return newer && newer->message.decoded() ? std::optional(newer->context) : std::nullopt;
 }
 
-void HideFields(const Protocol& protocol, const Inspection& inspection, Scrubber& scrubber) {
-  if (const auto own_way = RecorderOf(&protocol).redact) {
-    own_way(inspection, scrubber);
-    return;
-  }
-  for (const FieldSpan& span : inspection.spans) scrubber.Hide(span);
-}
-
 }  // namespace
 
 Record Redactor::Redact(const Record& record, const Message* message) {
@@ -79,43 +71,53 @@ void Redactor::RedactEnd(Endpoint& end, bool is_free_text) {
 ByteView Redactor::RedactMessage(const Record& record, const Message& message) {
   if (message.decoded() && message.only_numbers && message.tail.empty()) return record.payload;
   if (!message.decoded()) ++opaque_records_;
-  const Protocol* protocol = protocols_.Of(*record.link);
+  const Protocol* protocol = decoder_.ProtocolOf(record);
   if (protocol == nullptr) return keep_opaque_ ? record.payload : ByteView();
 
   copy_.assign(record.payload.begin(), record.payload.end());
-  const Context context = record.context();
-  const Inspection inspection =
-      protocol->codec.Inspect(context, record.payload, Codec::Detail::kSpans);
-  const size_t kept = RedactUnit(*protocol, context, message, inspection, {record.payload, copy_});
+  const size_t kept = RedactUnit(*protocol, record.context(), message, {record.payload, copy_});
   return ByteView(copy_).first(kept);
 }
 
 size_t Redactor::RedactUnit(const Protocol& protocol, Context context, const Message& unit,
-                            const Inspection& inspection, MessageCopy bytes) {
+                            MessageCopy bytes) {
+  const bool is_read_whole = unit.decoded() && unit.tail.empty();
+  if (!is_read_whole || !FindPrivateFields(context, unit, fields_))
+    return RedactByInspecting(protocol, context, unit, bytes);
+  HideContent(protocol, context, unit, bytes);
+  return unit.bytes.size();
+}
+
+size_t Redactor::RedactByInspecting(const Protocol& protocol, Context context, const Message& unit,
+                                    MessageCopy bytes) {
   const Codec& codec = protocol.codec;
-  const size_t size = unit.bytes.size();
-  std::optional<Inspection> newer;
-  Context writers_context = context;
-  if (const std::optional<Context> ahead = ContextOfNewerWriter(codec, context, unit)) {
-    writers_context = *ahead;
-    newer = codec.Inspect(writers_context, unit.bytes, Codec::Detail::kSpans);
-  }
-  const Inspection& as_written = newer ? *newer : inspection;
+  const Context writers_context = ContextOfNewerWriter(codec, context, unit).value_or(context);
+  const Inspection inspection = codec.Inspect(writers_context, unit.bytes, Codec::Detail::kSpans);
+  FindPrivateFields(unit, inspection, fields_);
+  HideContent(protocol, context, unit, bytes);
+  if (keep_opaque_) return unit.bytes.size();
 
-  if (unit.parts.empty()) {
-    Scrubber scrubber(bytes, pseudonyms_, keep_opaque_);
-    HideFields(protocol, as_written, scrubber);
-  }
-  for (size_t i = 0; i < unit.parts.size(); ++i) {
-    const Message& part = unit.parts[i];
-    RedactUnit(protocol, context, part, inspection.parts[i], bytes.Narrowed(part.bytes));
-  }
-  if (keep_opaque_) return size;
-
-  const size_t understood = EraseUnreadBytes(codec, writers_context, unit, as_written, bytes.copy);
+  const size_t understood = EraseUnreadBytes(codec, writers_context, unit, inspection, bytes.copy);
   // A message without a layout is as opaque without its filler.
-  const bool has_no_layout = unit.outcome == Outcome::kOpaque && as_written.fields.is_null();
-  return has_no_layout ? understood : size;
+  const bool has_no_layout = unit.outcome == Outcome::kOpaque && inspection.fields.is_null();
+  return has_no_layout ? understood : unit.bytes.size();
+}
+
+void Redactor::HideContent(const Protocol& protocol, Context context, const Message& unit,
+                           MessageCopy bytes) {
+  for (const Message& part : unit.parts)
+    RedactUnit(protocol, context, part, bytes.Narrowed(part.bytes));
+  if (!unit.parts.empty()) return;
+
+  Scrubber scrubber(bytes, pseudonyms_, keep_opaque_);
+  const auto own_way = RecorderOf(&protocol).redact;
+  for (const PrivateField& field : fields_) {
+    if (own_way != nullptr) {
+      own_way(unit, field, scrubber);
+    } else {
+      scrubber.Hide(field);
+    }
+  }
 }
 
 }  // namespace wiretape

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "core/protocol/record_decoder.h"
 #include "core/record/link_editor.h"
 #include "recorder/redact/message_copy.h"
+#include "recorder/redact/private_fields.h"
 #include "recorder/redact/pseudonyms.h"
 
 namespace wiretape {
@@ -32,16 +34,22 @@ class Redactor {
   void RedactEnd(Endpoint& end, bool is_free_text);
   ByteView RedactMessage(const Record& record, const Message& message);
 
-  // For a message or one part of a batch, with its inspection in the link's own version. Returns
-  // how many of its bytes are worth keeping.
+  // These take a message or one part of a batch. Each returns how many bytes are worth keeping.
   size_t RedactUnit(const Protocol& protocol, Context context, const Message& unit,
-                    const Inspection& inspection, MessageCopy bytes);
+                    MessageCopy bytes);
+  size_t RedactByInspecting(const Protocol& protocol, Context context, const Message& unit,
+                            MessageCopy bytes);
+
+  // Hides those in `fields_`, or the parts of a batch.
+  void HideContent(const Protocol& protocol, Context context, const Message& unit,
+                   MessageCopy bytes);
 
   const ProtocolList& protocols_;
   bool keep_opaque_;
   Pseudonyms pseudonyms_;
   LinkEditor links_{[this](Link& link) { RedactLink(link); }};
   RecordDecoder decoder_{protocols_};
+  std::vector<PrivateField> fields_;
   Buffer blanked_;
   Buffer copy_;
   uint64_t opaque_records_ = 0;

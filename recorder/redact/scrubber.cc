@@ -6,25 +6,23 @@ namespace wiretape {
 namespace {
 
 // A UUID or an id of all zeros means "none", and the rules must still see that.
-bool NamesNothing(const FieldSpan& span) {
-  return (span.content_kind == ContentKind::kUuid || IsEntityMark(span.mark)) &&
-         std::ranges::all_of(span.content, [](uint8_t byte) { return byte == 0; });
+bool NamesNothing(const PrivateField& field) {
+  return (field.content_kind == ContentKind::kUuid || IsEntityMark(field.mark)) &&
+         std::ranges::all_of(field.bytes, [](uint8_t byte) { return byte == 0; });
 }
 
 }  // namespace
 
-void Scrubber::Hide(const FieldSpan& span) {
+void Scrubber::Hide(const PrivateField& field) {
   // A secret has been blanked already, and must still be recognisable as blanked.
-  if (span.mark == Mark::kPublic || span.mark == Mark::kSecret) return;
+  if (field.mark == Mark::kPublic || field.mark == Mark::kSecret) return;
 
-  if (span.content_kind == ContentKind::kNumbers) {
-    // A count or a flag has no value, and must stay for the rest to be read.
-    const bool is_personal = span.mark == Mark::kPersonal && span.value.has_value();
-    if (is_personal) std::ranges::fill(message_.copy.subspan(span.offset, span.size), 0);
-  } else if (span.content_kind == ContentKind::kBytes && !IsEntityMark(span.mark)) {
-    Drop(span.content);
-  } else if (!NamesNothing(span)) {
-    pseudonyms_.Replace(span.content_kind, message_.At(span.content));
+  if (field.content_kind == ContentKind::kNumbers) {
+    std::ranges::fill(message_.At(field.bytes), 0);
+  } else if (field.content_kind == ContentKind::kBytes && !IsEntityMark(field.mark)) {
+    Drop(field.bytes);
+  } else if (!NamesNothing(field)) {
+    pseudonyms_.Replace(field.content_kind, message_.At(field.bytes));
   }
 }
 

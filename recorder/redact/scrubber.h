@@ -3,8 +3,8 @@
 
 #include <string_view>
 
-#include "core/visitors/inspector.h"
 #include "recorder/redact/message_copy.h"
+#include "recorder/redact/private_fields.h"
 #include "recorder/redact/pseudonyms.h"
 
 namespace wiretape {
@@ -14,7 +14,7 @@ inline bool LooksLikeHost(std::string_view name) {
   return name.find_first_of(".:") != std::string_view::npos;
 }
 
-// Every view and span that it takes is one of the original, whose credentials must have been
+// Every view and field that it takes is one of the original, whose credentials must have been
 // blanked already. With `keep_opaque`, Drop and Disguise leave their bytes alone.
 class Scrubber {
  public:
@@ -22,9 +22,8 @@ class Scrubber {
       : message_(message), pseudonyms_(pseudonyms), keep_opaque_(keep_opaque) {}
 
   // What a field gets unless its protocol knows better. Text and UUIDs become pseudonyms, and a
-  // blob is dropped, unless the field is marked as public. A number stays, unless it is marked as
-  // personal.
-  void Hide(const FieldSpan& span);
+  // blob is dropped, unless the field is marked as public. A personal number becomes zero.
+  void Hide(const PrivateField& field);
 
   // For a server's name, which stays unless it looks like a host's.
   void HideHost(std::string_view name);

@@ -1,6 +1,7 @@
 """Running a program, and saying what it cost."""
 
 import os
+import statistics
 import subprocess
 import time
 from pathlib import Path
@@ -43,6 +44,12 @@ def cost_of(*command: Word, runs: int = 1) -> Cost:
         used = reap(subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL))
         costs.append(Cost(time.perf_counter() - began, *used))
     return sorted(costs)[runs // 2]
+
+
+def cpu_seconds_in_turns(*commands: tuple[Word, ...]) -> list[float]:
+    """The median of five for each command. They take turns, so that drift hits all alike."""
+    rounds = [[cost_of(*command).cpu_seconds for command in commands] for _ in range(5)]
+    return [statistics.median(runs) for runs in zip(*rounds, strict=True)]
 
 
 def row(*cells: str) -> None:

@@ -8,10 +8,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from measure import WIRETAPE, Word, compare, cost_of, heading, output_of, row
+from measure import WIRETAPE, Word, compare, cost_of, cpu_seconds_in_turns, heading, output_of, row
 from proxy import measure_proxy
 
 COMPARISON = ("Work", "wiretape", "Baseline", "Ratio")
+PARSE_ONLY = "tools/bench/parse_only.js"
 MESH = ("--workers", 4, "--clients", 50, "--entities", 400)
 LARGE_MESH = ("--workers", 8, "--clients", 100, "--entities", 10_000)
 
@@ -63,6 +64,52 @@ def measure_codecs(folder: Path) -> None:
         library = "minecraft" if "java" in name else "bedrock"
         baseline = f"{library}-protocol: {theirs / 1000:.0f} k/s"
         compare(f"`{name}`", f"{ours / 1000:,.0f} k/s", baseline, ours / theirs)
+
+
+def write_hook_lines(dump: Path, lines: Path) -> None:
+    """The lines without what `dump` has decoded, as a hook would write them."""
+    decoded = {"record", "message", "status", "fields", "parts", "names"}
+    with dump.open() as source, lines.open("w") as output:
+        for line in map(json.loads, source):
+            plain = {key: value for key, value in line.items() if key not in decoded}
+            print(json.dumps(plain, separators=(",", ":")), file=output)
+
+
+def measure_text(folder: Path) -> None:
+    trace, short = folder / "mesh.wtape", folder / "short.jsonl"
+    lines, out = folder / "hook.jsonl", ("-o", folder / "output")
+    cost_of(WIRETAPE, "simulate", *MESH, "--records", 2_000_000, "-o", trace)
+    cost_of(WIRETAPE, "simulate", *MESH, "--records", 500_000, "-o", short)
+    write_hook_lines(short, lines)
+    heading(*COMPARISON)
+    ours, node = cpu_seconds_in_turns(
+        (WIRETAPE, "import", lines, *out), ("node", PARSE_ONLY, "lines", lines)
+    )
+    compare("`import` of JSON Lines", f"{ours:.2f} s", f"Node: {node:.2f} s", node / ours)
+    check, dump, redact = cpu_seconds_in_turns(
+        (WIRETAPE, "check", trace),
+        (WIRETAPE, "dump", "--json", trace),
+        (WIRETAPE, "redact", trace, *out),
+    )
+    for work, ours in ("`dump --json`", dump), ("`redact`", redact):
+        compare(work, f"{ours:.2f} s", f"our `check`: {check:.2f} s", ours / check)
+
+
+def measure_java(folder: Path) -> None:
+    """Many players who each get the same real session."""
+    recording = vanilla_recording()
+    if not recording:
+        print("\nThe group `java` needs WIRETAPE_EXTERNAL_VECTORS.")
+        return
+    copies = 400
+    lines, trace = folder / "recording.jsonl", folder / "players.wtape"
+    cost_of(WIRETAPE, "import", recording, "-o", lines)
+    cost_of(WIRETAPE, "import", *[lines] * copies, "-o", trace)
+    (ours,) = cpu_seconds_in_turns((WIRETAPE, "check", "--min-decoded", "100%", trace))
+    theirs = float(output_of("node", "--single-threaded", PARSE_ONLY, "java", lines, copies))
+    heading(*COMPARISON)
+    baseline = f"minecraft-protocol: {theirs:.2f} s"
+    compare("`check` of real Java traffic", f"{ours:.2f} s", baseline, theirs / ours)
 
 
 def measure_layouts(_: Path) -> None:
@@ -179,6 +226,8 @@ def lock_step_seconds(checkout: Path, trace: Path, runs: int) -> float:
 
 GROUPS = {
     "traces": measure_traces,
+    "text": measure_text,
+    "java": measure_java,
     "codecs": measure_codecs,
     "layouts": measure_layouts,
     "import": measure_import,

@@ -109,9 +109,10 @@ void RowLogScan(benchmark::State& state) {
 
 void TraceCheck(benchmark::State& state) {
   const Buffer trace = WriteTrace();
+  Workers workers(2);
   for ([[maybe_unused]] auto pass : state) {
-    TraceReader reader(Untimed(state, trace));
-    benchmark::DoNotOptimize(Check(BuiltInProtocols(), reader)->verdict());
+    TraceReader reader(Untimed(state, trace), workers);
+    benchmark::DoNotOptimize(Check(BuiltInProtocols(), reader, {}, workers)->verdict());
   }
   state.SetItemsProcessed(state.iterations() * kRecords);
 }

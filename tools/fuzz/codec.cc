@@ -37,7 +37,15 @@ void FuzzCodec(std::string_view protocol, ByteView input) {
     ByteWriter out;
     codec.Encode(context, message, out);
     Insist(!out.failed() && Equal(out.bytes(), record.payload), "encoding gives the same bytes");
-    const Result<Value> line = ParseJson(ToJson(DecodedLine(BuiltInProtocols(), record)));
+    LineWriter quick;
+    LineWriter inspected;
+    quick.Start(record);
+    quick.AddMessage(BuiltInProtocols(), record, message);
+    inspected.Start(record);
+    inspected.AddInspection(inspection);
+    const std::string_view text = quick.Finish();
+    Insist(text == inspected.Finish(), "a line is the same with an inspection as without");
+    const Result<Value> line = ParseJson(text);
     Insist(line && Equal(codec.EncodeFields(context, *line).value_or(Buffer()), record.payload),
            "the fields, by way of JSON, give the same bytes");
   }

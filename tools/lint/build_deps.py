@@ -21,9 +21,9 @@ THIRD_PARTY = {
     "asio/": "asio",
     "benchmark/": "benchmark",
     "minizip/": "minizip",
-    "nlohmann/": "nlohmann_json",
     "openssl/": "openssl",
     "pcap/": "pcap",
+    "rapidjson/": "rapidjson",
     "snappy.h": "snappy",
     "tsl/": "robin_map",
     "xxhash.h": "xxhash",
@@ -58,7 +58,9 @@ class Target:
 
 def repository_files(*patterns: str) -> list[Path]:
     command = ["git", "ls-files", "--cached", "--others", "--exclude-standard", "--"]
-    names = subprocess.check_output([*command, *patterns, ":!examples"], text=True).splitlines()
+    names = subprocess.check_output(
+        [*command, *patterns, ":!examples", ":!third_party"], text=True
+    ).splitlines()
     return [Path(name) for name in names if Path(name).exists()]
 
 

@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# Serves the built-in implementation, but only if it gets the `testee_args` of BUILD word for word.
+set -euo pipefail
+expected=("two words" "it's \$HOME; \"so\" \`is\` \\ *" "" -- "--self=${0#./}'")
+if [[ ${*@Q} != "${expected[*]@Q}" ]]; then
+  echo "expected the arguments ${expected[*]@Q}, and got ${*@Q}" >&2
+  exit 1
+fi
+exec "$WIRETAPE" testee

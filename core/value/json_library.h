@@ -1,0 +1,19 @@
+// RapidJSON, set up in the same way for each file that uses it.
+#pragma once
+
+// A program that links wiretape may have another version of the library.
+#define RAPIDJSON_NAMESPACE wiretape_rapidjson
+
+#ifdef __SSE2__
+#define RAPIDJSON_SSE2
+#endif
+
+#include <rapidjson/error/en.h>
+#include <rapidjson/reader.h>
+#include <rapidjson/writer.h>
+
+namespace wiretape {
+
+namespace json_library = wiretape_rapidjson;
+
+}  // namespace wiretape
