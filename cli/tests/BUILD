@@ -26,6 +26,7 @@ DATA = {
         "//examples:files",
         "//tools:run_compat_test.sh",
     ],
+    "shards_test.py": ["//examples:files"],
     "threads_test.py": ["//examples:files"],
     "unchecked_test.py": ["//tools:run_conformance_test.sh"],
 }

@@ -1,20 +1,24 @@
 """The shards of `certify` all pass only if the whole run would."""
 
 import shlex
+import sys
 import unittest
+from pathlib import Path
 
-from harness import WIRETAPE, Case
+from harness import Case
 
-TESTEE = shlex.join([WIRETAPE, "testee"])
+OUTPOST = Path("examples/outpost").resolve()
+TESTEE = shlex.join([sys.executable, "-B", str(OUTPOST / "outpost_testee.py")])
+CERTIFY = ("certify", "--schema", OUTPOST / "v2.wire", "--testee", TESTEE)
 
 
 class ShardsTest(Case):
     def shard(self, number, pattern, code):
         flags = ("--shards", 3, "--shard", number, "--filter", pattern)
-        return self.run_tool("certify", "--testee", TESTEE, *flags, code=code).stdout
+        return self.run_tool(*CERTIFY, *flags, code=code).stdout
 
     def test_an_empty_shard_passes_when_the_filter_matched_elsewhere(self):
-        names = self.run_tool("certify", "--list", "--filter", "/beta/").stdout.split()
+        names = self.run_tool(*CERTIFY, "--list").stdout.split()
         only = next(name for name in names if sum(name in other for other in names) == 1)
         self.assertIn("passed the selected cases", self.shard(0, only, code=0))
         self.assertIn("the selected cases are all in other shards", self.shard(2, only, code=0))

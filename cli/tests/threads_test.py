@@ -55,11 +55,11 @@ class ThreadsTest(Case):
 
     def test_the_limit_on_carried_schemas_goes_to_the_earliest_inputs(self):
         schema = Path("examples/outpost/v1.wire").read_text()
-        line = self.file([{"hex": "ff", "from": "server:s", "to": "client:c"}])
+        line = self.file([{"hex": "ff", "version": 1, "from": "zone:z", "to": "client:c"}])
         traces = [f"{number}.wtape" for number in range(36)]
         for trace in traces:
             own = self.file(f"{schema}\n# {trace}\n", "game.wire")
-            self.run_tool("import", "--schema", own, line, "-o", trace, code=None)
+            self.run_tool("import", "--schema", own, line, "-o", trace)
         warnings = self.assert_same_on_any_threads("check", *traces)[2]
         refused = [line.split(": ")[1] for line in warnings.splitlines() if "limit of 32" in line]
         self.assertEqual(refused, traces[32:])

@@ -127,18 +127,27 @@ void ChunkBuilder::Add(const Record& record) {
   const int64_t delta_ns = Elapsed(last_time_ns_, record.time_ns);
   last_time_ns_ = record.time_ns;
   whole_microseconds_ &= delta_ns % kMicrosecond == 0;
-  const uint8_t group = size > 0 ? record.payload[0] : 0;
-  group_bytes_[group] += size;
   entries_.push_back({.time_delta_ns = delta_ns,
                       .size = size,
                       .link_and_sender = static_cast<uint16_t>(index << 1 | record.sender),
-                      .flags = FlagsOf(record),
-                      .group = group});
+                      .flags = FlagsOf(record)});
   payloads_.Append(record.payload);
 }
 
-void ChunkBuilder::GatherPayloads(uint8_t* to) const {
-  PerGroup next = StartsOf(group_bytes_);
+// Add could do this, but would then wait for each payload to arrive from memory.
+PerGroup ChunkBuilder::AssignGroups() {
+  PerGroup group_bytes{};
+  const uint8_t* payload = payloads_.bytes().data();
+  for (Entry& entry : entries_) {
+    entry.group = entry.size > 0 ? *payload : 0;
+    group_bytes[entry.group] += entry.size;
+    payload += entry.size;
+  }
+  return group_bytes;
+}
+
+void ChunkBuilder::GatherPayloads(const PerGroup& group_bytes, uint8_t* to) const {
+  PerGroup next = StartsOf(group_bytes);
   const uint8_t* from = payloads_.bytes().data();
   for (const Entry& entry : entries_) {
     std::copy_n(from, entry.size, to + next[entry.group]);
@@ -155,12 +164,13 @@ ByteView ChunkBuilder::Pack(BlockPacker& packer, uint64_t first_record) {
                                          kBytesPerLink * links_.size() + kKiB);
   uint8_t* gathered = nullptr;
   const auto payloads = builder.CreateUninitializedVector(payloads_.size(), &gathered);
-  GatherPayloads(gathered);
+  const PerGroup group_bytes = AssignGroups();
+  GatherPayloads(group_bytes, gathered);
 
   // A FlatBuffer grows towards its start, so sections are noted by their distance from its end.
   std::vector<size_t> sections;
   size_t distance = 0;
-  for (auto size = group_bytes_.rbegin(); size != group_bytes_.rend(); ++size) {
+  for (auto size = group_bytes.rbegin(); size != group_bytes.rend(); ++size) {
     distance += *size;
     if (*size >= kLeastBytesOfASection) sections.push_back(distance);
   }
@@ -180,7 +190,7 @@ ByteView ChunkBuilder::Pack(BlockPacker& packer, uint64_t first_record) {
     Zigzag<int64_t>().Write(
         column_, whole_microseconds_ ? entry.time_delta_ns / kMicrosecond : entry.time_delta_ns);
   });
-  const auto group_sizes = column(group_bytes_, [&](size_t size) { column_.WriteVarint(size); });
+  const auto group_sizes = column(group_bytes, [&](size_t size) { column_.WriteVarint(size); });
 
   std::vector<flatbuffers::Offset<stored::Link>> links;
   links.reserve(links_.size());
@@ -205,7 +215,6 @@ ByteView ChunkBuilder::Pack(BlockPacker& packer, uint64_t first_record) {
 void ChunkBuilder::Clear() {
   entries_.clear();
   payloads_.Clear();
-  group_bytes_ = {};
   whole_microseconds_ = true;
   links_.clear();
   schemas_.clear();

@@ -48,16 +48,17 @@ class ChunkBuilder {
     uint32_t size;
     uint16_t link_and_sender;  // Twice the link's place in `links_`, plus the sender.
     uint8_t flags;
-    uint8_t group;
+    uint8_t group = 0;  // It is set when the chunk is packed.
   };
 
   uint32_t IndexOf(const Link& link);
-  void GatherPayloads(uint8_t* to) const;
+  // Returns how many bytes each group has.
+  PerGroup AssignGroups();
+  void GatherPayloads(const PerGroup& group_bytes, uint8_t* to) const;
 
   std::vector<Entry> entries_;
   ByteWriter payloads_;
   ByteWriter column_;
-  PerGroup group_bytes_{};
   int64_t first_time_ns_ = 0;
   int64_t last_time_ns_ = 0;
   bool whole_microseconds_ = true;  // Every step in time so far is one, so the unit can be larger.

@@ -37,8 +37,7 @@ class ValueBuilder {
 
   Status Key(std::string_view key) {
     Value& object = open_.back();
-    if (object.size() >= kMaxJsonMembers)
-      return Fail("over the limit of {} keys in an object", kMaxJsonMembers);
+    if (object.size() >= kMaxJsonMembers) return TooManyKeys();
     if (object.Find(key) != nullptr) return Fail("key {} is repeated", Quoted(key));
     object.Add(key, {});
     return {};

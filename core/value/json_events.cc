@@ -53,6 +53,10 @@ Status CheckJsonText(std::string_view text) {
   return CheckCharacters(text);
 }
 
+std::unexpected<Error> TooManyKeys() {
+  return Fail("over the limit of {} keys in an object", kMaxJsonMembers);
+}
+
 std::unexpected<Error> InvalidJson(size_t offset, std::string_view cause) {
   return Fail("not valid JSON at column {}: {}", offset + 1, cause);
 }

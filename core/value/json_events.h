@@ -18,6 +18,7 @@ namespace wiretape {
 // limit on its sizes.
 Status CheckJsonText(std::string_view text);
 
+std::unexpected<Error> TooManyKeys();
 std::unexpected<Error> InvalidJson(size_t offset, std::string_view cause);
 std::unexpected<Error> InvalidJson(const json_library::ParseResult& result);
 

@@ -21,6 +21,8 @@ class JsonMembers::Picker {
 
   Status Key(std::string_view key) {
     if (depth_ > 1) return {};
+    ++keys_;
+    if (keys_ > kMaxJsonMembers) return TooManyKeys();
     const size_t place = PlaceOf(key);
     if (place == owner_.keys_.size()) return {};
     if (seen_[place]) return Fail("key {} is repeated", Quoted(key));
@@ -52,6 +54,7 @@ class JsonMembers::Picker {
   JsonMembers& owner_;
   Member* awaited_ = nullptr;  // That whose key came last, if it is a chosen one.
   std::bitset<64> seen_;
+  size_t keys_ = 0;
   size_t depth_ = 0;
 };
 
