@@ -5,6 +5,9 @@ load("//tools:script_test.bzl", "script_test")
 
 _PROGRAM = Label("//:program")
 
+# A testee may well take "--" itself.
+_END_OF_TESTEE = "--end-of-testee"
+
 def _quoted(word):
     return "'%s'" % word.replace("'", "'\\''").replace("$", "$$")
 
@@ -83,7 +86,7 @@ def wiretape_conformance_test(name, testee = None, testee_args = [], library = N
     script_test(
         name = name,
         script = Label("//tools:run_conformance_test.sh"),
-        args = ["$(rootpath %s)" % runner, str(len(command))] + command + args,
+        args = ["$(rootpath %s)" % runner] + command + [_END_OF_TESTEE] + args,
         data = _distinct_labels(data + [runner, testee, known_failures, schema]),
         **kwargs
     )

@@ -36,8 +36,7 @@ download_bazel() {
     rm -f "$partial"
     fail "$url has the checksum $actual, and should have $expected; it was not run"
   fi
-  chmod +x "$partial"
-  mv "$partial" "$2"
+  { chmod +x "$partial" && mv "$partial" "$2"; } || fail "could not save Bazel as $2"
 }
 
 # find_bazel VERSION FOLDER: prints the path of a Bazel, which it installs in FOLDER if it must.

@@ -1,16 +1,22 @@
 #!/usr/bin/env bash
 # The body of wiretape_conformance_test.
-# Usage: run_conformance_test.sh RUNNER COUNT WORD... FLAG...
-# So many words are the testee's command. There are none if it is linked into the runner.
+# Usage: run_conformance_test.sh RUNNER WORD... --end-of-testee FLAG...
+# The words are the testee's command. There are none if it is linked into the runner.
 set -euo pipefail
 runner=$1
-words=("${@:3:$2}")
-shift $((2 + $2))
+shift
 
 # wiretape gives the command to /bin/sh.
-for i in "${!words[@]}"; do
-  [[ ${words[i]} =~ ^[[:alnum:]_./:,=+@-]+$ ]] || words[i]="'${words[i]//\'/\'\\\'\'}'"
+words=()
+while [[ $1 != --end-of-testee ]]; do
+  if [[ $1 =~ ^[[:alnum:]_./:,=+@-]+$ ]]; then
+    words+=("$1")
+  else
+    words+=("'${1//\'/\'\\\'\'}'")
+  fi
+  shift
 done
+shift
 ((${#words[@]} == 0)) || set -- --testee "${words[*]}" "$@"
 
 [[ -z ${TEST_SHARD_STATUS_FILE:-} ]] || touch "$TEST_SHARD_STATUS_FILE"

@@ -5,6 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 source tools/setup.sh
 install_debian_packages bubblewrap lintian
+install_npm_packages
 root=$PWD
 in_minimal_root=$root/tools/packaging/in_minimal_root.sh
 
@@ -21,6 +22,8 @@ try_installed() {
   grep -q 'function versionMatrix' certificate.html
   ls "$1"/share/wiretape/{hooks/{bedrock-protocol.js,csharp/RecordingTransport.cs},testees/{npm/serve.js,csharp/TesteeHost.cs}} \
     "$1"/share/doc/wiretape/notices/{data,libssl,rapidjson}.txt >/dev/null
+  NODE_PATH=$root/node_modules "$wiretape" certify --list --filter /RemoveActor/ \
+    --testee "node $1/share/wiretape/testees/npm/serenityjs.js" >/dev/null
   [[ $(MANWIDTH=200 man --local-file "$1/share/man/man1/wiretape.1.gz") == *"--min-decoded PERCENT"* ]]
   [[ $(completions "$1" mi) == minimize ]]
   [[ $(completions "$1" check --thr) == --threads ]]

@@ -113,7 +113,7 @@ class Certify : public Command {
   }
 
   // Whether this shard may pass though none of its cases does. The shard of the first required case
-  // never may, so the shards do not all pass unless the whole run would.
+  // never may, so some shard always has to show something.
   bool HasEvidenceElsewhere(std::span<const Case> selected) const {
     const auto is_required = [](const Case& test) { return test.grade.level == Level::kRequired; };
     const auto required = std::ranges::find_if(selected, is_required);

@@ -60,7 +60,8 @@ class DiffRecordings : public Command {
     if (!first) return Forward(first);
     const auto second = traffic_.Open(inputs[1]);
     if (!second) return Forward(second);
-    options_.workers = &traffic_.threads().workers();
+    // Both recordings share a codec's memory of names, which keeps those that were decoded last.
+    if (!protocols_.HasNamedEntities()) options_.workers = &traffic_.threads().workers();
     Result<diff::Comparison> result = diff::Compare(protocols_, **first, **second, options_);
     if (!result) return Forward(result);
 

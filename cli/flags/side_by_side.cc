@@ -24,9 +24,10 @@ bool IsSmall(const std::vector<std::string>& input) {
 }
 
 // How many inputs to check at once.
-int LanesFor(const TrafficFlags& traffic, std::span<const std::vector<std::string>> inputs) {
-  // Pipes are read in the order given.
-  if (!traffic.is_rereadable()) return 1;
+int LanesFor(const ProtocolList& protocols, const TrafficFlags& traffic,
+             std::span<const std::vector<std::string>> inputs) {
+  // Pipes are read in the order given, and all inputs share a codec's memory of names.
+  if (!traffic.is_rereadable() || protocols.HasNamedEntities()) return 1;
   const int threads = traffic.threads().workers().threads();
   const int most = std::ranges::all_of(inputs, IsSmall) ? threads : threads / 2;
   return static_cast<int>(std::min<size_t>(most, inputs.size()));
@@ -70,7 +71,7 @@ SideBySide::SideBySide(const ProtocolList& protocols, const TrafficFlags& traffi
     : protocols_(protocols),
       traffic_(traffic),
       verdict_(verdict),
-      lanes_(LanesFor(traffic, inputs)),
+      lanes_(LanesFor(protocols, traffic, inputs)),
       checks_(inputs.size()) {
   if (lanes_.threads() == 1) return;
   for (size_t i = 0; i < inputs.size(); ++i)

@@ -1,4 +1,4 @@
-"""The shards of `certify` all pass only if the whole run would."""
+"""A shard of `certify` that has no case passes only if another has one."""
 
 import shlex
 import sys

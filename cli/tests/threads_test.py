@@ -5,6 +5,18 @@ from pathlib import Path
 
 from harness import CORPORA, Case
 
+NAMED_ENTITIES = """
+protocol named
+versions 1
+byte_order little
+roles client server
+
+type One { id: text(u8) @entity }
+message spawn id 1 from server @spawn { id: text(u8) @entity }
+message move id 2 from server @update { id: text(u8) @entity }
+message seen id 3 from client @hello { all: [One; u8] }
+"""
+
 
 class ThreadsTest(Case):
     def outcome(self, threads, *arguments, output=None):
@@ -63,6 +75,22 @@ class ThreadsTest(Case):
         warnings = self.assert_same_on_any_threads("check", *traces)[2]
         refused = [line.split(": ")[1] for line in warnings.splitlines() if "limit of 32" in line]
         self.assertEqual(refused, traces[32:])
+
+    def test_a_finding_names_its_entity_however_many_names_follow(self):
+        def line(sender, kind, *names):
+            count = f"{len(names):02x}" if len(names) > 1 else ""
+            texts = "".join(f"{len(name):02x}{name.encode().hex()}" for name in names)
+            return {"from": sender, "hex": kind + count + texts}
+
+        lines = [{"from": "client", "event": "open"}, line("server", "01", "first")]
+        for turn in range(2000):
+            if turn % 100 == 0:
+                lines.append(line("server", "02", f"ghost{turn}"))
+            lines.append(line("client", "03", *(f"n{100 * turn + i:x}" for i in range(100))))
+        flags = ("--schema", self.file(NAMED_ENTITIES, "named.wire"), "--max-findings", 100)
+        text = self.assert_same_on_any_threads("check", *flags, self.file(lines))[1]
+        for turn in range(0, 2000, 100):
+            self.assertRegex(text, rf"entity ghost{turn}\b")
 
     def test_a_count_out_of_range_is_refused(self):
         for count in "0", "257", "many":

@@ -77,7 +77,10 @@ class BazelWrapper(Case):
         files = {"XML_OUTPUT_FILE": "test.xml", "TEST_PREMATURE_EXIT_FILE": "running"}
         wrapper = Path("tools/run_conformance_test.sh").resolve()
         done = subprocess.run(
-            [wrapper, "runner", "0"], cwd=self.folder, env=os.environ | files, capture_output=True
+            [wrapper, "runner", "--end-of-testee"],
+            cwd=self.folder,
+            env=os.environ | files,
+            capture_output=True,
         )
         return done.returncode, (self.folder / "running").exists()
 

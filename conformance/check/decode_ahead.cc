@@ -35,12 +35,17 @@ class alignas(128) Batch {
     Record& copy = records_.emplace_back(record);
     copy.payload = payloads_.Copy(record.payload);
     codecs_.push_back(record.is_message() ? codec : nullptr);
+    if (codec != nullptr && codec->traits().has_named_entities) has_named_entities_ = true;
   }
 
   bool is_full() const {
     return records_.size() == kBatchRecords || payloads_.used_bytes() >= kBatchBytes;
   }
-  bool is_huge() const { return payloads_.used_bytes() > kHugeBatchBytes; }
+
+  // Whether it must be visited before more is read. Several huge messages must not be in memory at
+  // once. And a codec remembers only the latest names of entities that it has decoded, so which of
+  // them a finding can give must not depend on how far ahead the decoding is.
+  bool must_go_alone() const { return is_huge() || has_named_entities_; }
 
   void Decode() {
     ByteWriter scratch;
@@ -72,10 +77,13 @@ class alignas(128) Batch {
     codecs_.clear();
     links_.clear();
     held_links_ = {};
+    has_named_entities_ = false;
     is_decoded_ = false;
   }
 
  private:
+  bool is_huge() const { return payloads_.used_bytes() > kHugeBatchBytes; }
+
   void DecodeOne(size_t index, DecodedRecord& place, ByteWriter& scratch) {
     const Record& record = records_[index];
     const Codec* codec = codecs_[index];
@@ -115,6 +123,7 @@ class alignas(128) Batch {
   Arena payloads_;
   std::vector<std::shared_ptr<const Link>> links_;
   std::array<const Link*, 256> held_links_{};  // Some of `links_`, by the low bits of their ids.
+  bool has_named_entities_ = false;
 
   std::vector<DecodedRecord> decoded_;  // It may have more than there are records.
   Arena fields_;
@@ -152,7 +161,7 @@ class Pipeline {
 
   Status HandOver() {
     Slot& slot = slots_[filling_];
-    const bool is_huge = slot.batch.is_huge();
+    const bool goes_alone = slot.batch.must_go_alone();
     const auto visit = [this, &slot] {
       if (visited_) visited_ = slot.batch.VisitAll(visit_);
       slot.visited = visited_;
@@ -162,8 +171,7 @@ class Pipeline {
     slot.visiting = workers_.Start(visit, {&slot.decoding, &before});
     latest_ = &slot;
 
-    // Several huge messages must not be in memory at once, so that slot is the next to be filled.
-    if (!is_huge) filling_ = (filling_ + 1) % slots_.size();
+    if (!goes_alone) filling_ = (filling_ + 1) % slots_.size();
     Slot& next = slots_[filling_];
     next.visiting.Wait();
     next.batch.Clear();

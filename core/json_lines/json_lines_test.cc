@@ -134,6 +134,8 @@ TEST_F(JsonLinesTest, ABadLineIsNamedWithItsCause) {
       {"{'message':'Remove','fields':{'id':1,'id':2}}", "key \"id\" is repeated"},
       {"{'hex':'','note':[1,}", "not valid JSON at column 21"},
       {"{'link':true,'hex':''}", "\"link\": expected a string, got true"},
+      {"{'event':'gap','protocol':[1]}", "\"protocol\": expected a string, got [1]"},
+      {"{'x':1,'x':2,'time_ns':1.5}", "got 1.5"},
       {"{'link':[]}", "\"link\": expected a string"},
       {"{'link':'" + std::string(kMaxNameBytes + 1, 'k') + "'}", "limit of 1024 bytes"},
       {"{'event':'party'}", R"("event": "party" is not one of: open)"},

@@ -40,6 +40,4 @@ void Line::Reject(LineKey key, const Error& error) {
   if (status_) status_ = Fail("\"{}\": {}", NameOfKey(key), error.message);
 }
 
-Value Line::ValueOf(LineKey key) const { return Whole().value_or(Value())[NameOfKey(key)]; }
-
 }  // namespace wiretape

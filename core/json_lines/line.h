@@ -71,7 +71,7 @@ class Line {
 
   // These two parse the line again, so they are for "fields" and for errors.
   Result<Value> Whole() const { return members_.Whole(); }
-  Value ValueOf(LineKey key) const;
+  Value ValueOf(LineKey key) const { return members_.ValueOf(static_cast<size_t>(key)); }
 
  private:
   template <typename T>

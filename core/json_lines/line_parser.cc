@@ -199,14 +199,14 @@ Result<const Record*> LineParser::StartPart(Line& line) {
   return nullptr;
 }
 
-bool LineParser::ConcernsEveryLink(const Line& line) const {
+bool LineParser::ConcernsEveryLink(const Line& line, bool names_a_protocol) const {
   if (record_.kind == RecordKind::kDamage) return true;
   const bool starts_another_trace =
       record_.kind == RecordKind::kOpen && DetailOf(line).starts_with(kAnotherTrace);
   const bool may_concern_all = record_.kind == RecordKind::kGap ||
                                record_.kind == RecordKind::kMidConnection || starts_another_trace;
   return may_concern_all && !line.Has(LineKey::kFrom) && !line.Has(LineKey::kTo) &&
-         line[LineKey::kProtocol].text.empty();
+         !names_a_protocol;
 }
 
 Result<const Record*> LineParser::Parse(Line& line) {
@@ -227,10 +227,11 @@ Result<const Record*> LineParser::Parse(Line& line) {
              .delivery = line.Named(LineKey::kDelivery, Delivery::kReliable, DeliveryNamed)};
   ++next_number_;
   if (record_.is_message()) record_.phase = line.Named(LineKey::kPhase, Phase::kPlay, PhaseNamed);
+  const bool names_a_protocol = !line.Text(LineKey::kProtocol).empty();
   if (!line.status()) return Forward(line.status());
 
   const Codec* codec = nullptr;
-  if (!ConcernsEveryLink(line)) {
+  if (!ConcernsEveryLink(line, names_a_protocol)) {
     const Result<const Route*> route = RouteOf(line);
     if (!route) return Forward(route);
     if (Status parsed = ParseLink(line, **route); !parsed) return Forward(parsed);

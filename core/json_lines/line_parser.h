@@ -80,7 +80,7 @@ class LineParser {
   };
 
   Result<const Record*> StartPart(Line& line);
-  bool ConcernsEveryLink(const Line& line) const;
+  bool ConcernsEveryLink(const Line& line, bool names_a_protocol) const;
   Result<const Route*> RouteOf(Line& line);
   Result<Route> ParseRoute(Line& line) const;
   Status ParseLink(Line& line, const Route& route);

@@ -5,6 +5,8 @@
 namespace wiretape {
 namespace {
 
+constexpr std::string_view kBareControl = "a control character must be written as an escape";
+
 // Refuses text that is over a limit before it is parsed, since a Value takes a hundred bytes.
 Status CheckSizes(std::string_view text) {
   size_t values = 0;
@@ -38,8 +40,7 @@ Status CheckCharacters(std::string_view text) {
     if (!character) return InvalidJson(offset, "a byte is not valid UTF-8");
     if (*character == 0) return InvalidJson(offset, "a zero byte");
     const bool is_white_space = *character == '\t' || *character == '\n' || *character == '\r';
-    if (*character < ' ' && !is_white_space)
-      return InvalidJson(offset, "a control character must be written as an escape");
+    if (*character < ' ' && !is_white_space) return InvalidJson(offset, kBareControl);
   }
 }
 
@@ -61,12 +62,17 @@ std::unexpected<Error> InvalidJson(size_t offset, std::string_view cause) {
   return Fail("not valid JSON at column {}: {}", offset + 1, cause);
 }
 
-std::unexpected<Error> InvalidJson(const json_library::ParseResult& result) {
+std::unexpected<Error> InvalidJson(std::string_view text, const json_library::ParseResult& result) {
+  const size_t offset = result.Offset();
+  if (offset >= text.size()) return InvalidJson(offset, "the text ends too early");
+  // The library also says this of a tab or a line end in a string.
+  if (result.Code() == json_library::kParseErrorStringEscapeInvalid && text[offset] != '\\')
+    return InvalidJson(offset, kBareControl);
   // The library gives a sentence, and this is to be the end of one.
   std::string cause = json_library::GetParseError_En(result.Code());
   cause.front() = static_cast<char>(std::tolower(cause.front()));
   cause.pop_back();
-  return InvalidJson(result.Offset(), cause);
+  return InvalidJson(offset, cause);
 }
 
 }  // namespace wiretape

@@ -20,7 +20,7 @@ Status CheckJsonText(std::string_view text);
 
 std::unexpected<Error> TooManyKeys();
 std::unexpected<Error> InvalidJson(size_t offset, std::string_view cause);
-std::unexpected<Error> InvalidJson(const json_library::ParseResult& result);
+std::unexpected<Error> InvalidJson(std::string_view text, const json_library::ParseResult& result);
 
 // Gives a Listener these calls, of which each returns a Status that may end the parsing:
 //
@@ -52,7 +52,7 @@ class JsonEvents : public json_library::BaseReaderHandler<> {
         json_library::kParseInsituFlag | json_library::kParseNumbersAsStringsFlag;
     const json_library::ParseResult result = json_library::Reader().Parse<kFlags>(stream, *this);
     if (!status_) return status_;
-    if (result.IsError()) return InvalidJson(result);
+    if (result.IsError()) return InvalidJson(text, result);
     return {};
   }
 

@@ -71,4 +71,13 @@ Status JsonMembers::Parse(std::string_view text) {
 
 Result<Value> JsonMembers::Whole() const { return ParseJson(text_); }
 
+Value JsonMembers::ValueOf(size_t key) const {
+  const auto [kind, text] = members_[key];
+  if (kind == Value::Kind::kString) return text;
+  if (!text.empty()) return ParseJson(text).value_or(text);
+  if (kind == Value::Kind::kNull) return {};
+  if (const Result<Value> whole = Whole()) return (*whole)[keys_[key]];
+  return kind == Value::Kind::kArray ? Value::Array() : Value::Object();
+}
+
 }  // namespace wiretape

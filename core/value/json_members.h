@@ -36,8 +36,10 @@ class JsonMembers {
   // By the place of its key.
   const Member& operator[](size_t key) const { return members_[key]; }
 
-  // All of the text, which this parses again.
+  // These two parse the text again. An array or an object is empty in the second if the first
+  // fails.
   Result<Value> Whole() const;
+  Value ValueOf(size_t key) const;
 
  private:
   class Picker;

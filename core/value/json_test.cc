@@ -50,8 +50,16 @@ TEST(ParseJsonTest, WhatIsNoTextIsNamedWithItsColumn) {
 TEST(ParseJsonTest, NoControlCharacterMayStandInAStringAtAnyPlace) {
   for (char control = 1; control < ' '; ++control) {
     for (size_t before = 0; before < 40; ++before)
-      ASSERT_FALSE(ParseJson('"' + std::string(before, 'a') + control + '"')) << int{control};
+      ASSERT_THAT(ErrorIn('"' + std::string(before, 'a') + control + '"'),
+                  testing::EndsWith("a control character must be written as an escape"));
   }
+}
+
+TEST(ParseJsonTest, ATextThatIsCutAnywhereEndsTooEarly) {
+  const std::string_view text = R"({"a":[1,"b"],"c":{}})";
+  for (size_t size = 0; size < text.size(); ++size)
+    EXPECT_THAT(ErrorIn(text.substr(0, size)), testing::EndsWith("the text ends too early"))
+        << size;
 }
 
 TEST(ParseJsonTest, AByteOrderMarkAndWhiteSpaceAreSkipped) {

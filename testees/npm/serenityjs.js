@@ -4,7 +4,7 @@
 
 const { serve } = require('./serve');
 const library = require('@serenityjs/protocol');
-const { dependencies } = require('../../package.json');
+const { version } = require('@serenityjs/protocol/package.json');
 
 /** @param {library.Vector3f} v */
 const vector = (v) => [v.x, v.y, v.z];
@@ -132,7 +132,7 @@ function parse(bytes) {
 const scope = { protocol: 'bedrock', versions: [library.PROTOCOL_VERSION] };
 
 serve({
-  name: `@serenityjs/protocol ${dependencies['@serenityjs/protocol']}`,
+  name: `@serenityjs/protocol ${version}`,
   protocols: [
     { ...scope, operations: ['round_trip'], messages: [...MESSAGES.values()] },
     { ...scope, operations: ['decode'], messages: Object.keys(FIELDS) },

@@ -11,6 +11,10 @@ from typing import NamedTuple
 # Two spaces, a term, and after a wider gap or on the next line its description.
 ENTRY = re.compile(r"^  (\S.*?)(?: {2,}|\n {3,})(\S.*)$", re.MULTILINE)
 
+SEE_ALSO = """The manual starts at /usr/share/doc/wiretape/README.md.
+The hooks and the testee hosts are in /usr/share/wiretape.
+In the tarball, its own folder takes the place of /usr."""
+
 
 class Help(NamedTuple):
     summary: str
@@ -57,7 +61,7 @@ def man_page(version: str, program: Help, commands: dict[str, Help]) -> list[str
     for name, command in commands.items():
         lines += man_section(name, command)
     lines += [".SH EXIT STATUS", roff(" ".join(exits.split()))]
-    return [*lines, ".SH SEE ALSO", "The manual starts at share/doc/wiretape/README.md."]
+    return [*lines, ".SH SEE ALSO", SEE_ALSO]
 
 
 def bash_completion(commands: dict[str, Help]) -> list[str]:

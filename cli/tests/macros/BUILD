@@ -13,11 +13,20 @@ wiretape_trace_test(
     ],
 )
 
+filegroup(
+    name = "schemas",
+    srcs = [
+        "//examples:outpost/v1.wire",
+        "//examples:outpost/v2.wire",
+    ],
+)
+
 wiretape_conformance_test(
     name = "conformance_test",
     size = "small",
     data = [
         "exacting_testee.sh",
+        ":schemas",
         "//cli:wiretape",
     ],
     env = {"WIRETAPE": "$(rootpath //cli:wiretape)"},
@@ -29,6 +38,7 @@ wiretape_conformance_test(
         "it's $HOME; \"so\" `is` \\ *",
         "",
         "--",
+        "$(rootpaths :schemas)",
         "--self=$(rootpath exacting_testee.sh)'",
     ],
 )

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Serves the built-in implementation, but only if it gets the `testee_args` of BUILD word for word.
 set -euo pipefail
-expected=("two words" "it's \$HOME; \"so\" \`is\` \\ *" "" -- "--self=${0#./}'")
+expected=("two words" "it's \$HOME; \"so\" \`is\` \\ *" "" -- examples/outpost/v{1,2}.wire "--self=${0#./}'")
 if [[ ${*@Q} != "${expected[*]@Q}" ]]; then
   echo "expected the arguments ${expected[*]@Q}, and got ${*@Q}" >&2
   exit 1
