@@ -27,6 +27,7 @@ TEST(WorkersTest, AsManyJobsRunAtOnceAsThereAreThreads) {
   std::mutex mutex;
   std::set<std::thread::id> runners;
   std::vector<Job> jobs;
+  jobs.reserve(100);
   for (int i = 0; i < 100; ++i) {
     jobs.push_back(workers.Start([&, i] {
       if (i < kThreads) all_have_started.arrive_and_wait();

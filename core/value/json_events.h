@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -29,7 +30,7 @@ std::unexpected<Error> InvalidJson(std::string_view text, const json_library::Pa
 //   Open(kind)           of an array or an object
 //   Close()
 template <typename Listener>
-class JsonEvents : public json_library::BaseReaderHandler<> {
+class JsonEvents {
  public:
   explicit JsonEvents(Listener& listener) : listener_(listener) {}
 
@@ -78,6 +79,13 @@ class JsonEvents : public json_library::BaseReaderHandler<> {
   bool StartArray() { return Open(Value::Kind::kArray); }
   bool EndObject(unsigned /*size*/) { return Close(); }
   bool EndArray(unsigned /*size*/) { return Close(); }
+
+  // It needs these to exist, though it gives every number to RawNumber.
+  static bool Int(int /*number*/) { return false; }
+  static bool Uint(unsigned /*number*/) { return false; }
+  static bool Int64(int64_t /*number*/) { return false; }
+  static bool Uint64(uint64_t /*number*/) { return false; }
+  static bool Double(double /*number*/) { return false; }
 
  private:
   bool GoesOn(Status status) {

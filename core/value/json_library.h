@@ -4,7 +4,8 @@
 // A program that links wiretape may have another version of the library.
 #define RAPIDJSON_NAMESPACE wiretape_rapidjson
 
-#ifdef __SSE2__
+// clang-tidy runs with the headers of another clang, whose intrinsics it cannot parse.
+#if defined(__SSE2__) && !defined(__clang_analyzer__)
 #define RAPIDJSON_SSE2
 #endif
 
