@@ -9,6 +9,17 @@
 #define RAPIDJSON_SSE2
 #endif
 
+// Its stack asks whether it has room by adding to a pointer that is null at first. That is
+// undefined in name only, so UndefinedBehaviorSanitizer is told to pass over it in this one header.
+#include <rapidjson/allocators.h>
+#ifdef __clang__
+#pragma clang attribute push(__attribute__((no_sanitize("pointer-overflow"))), apply_to = function)
+#endif
+#include <rapidjson/internal/stack.h>
+#ifdef __clang__
+#pragma clang attribute pop
+#endif
+
 #include <rapidjson/error/en.h>
 #include <rapidjson/reader.h>
 #include <rapidjson/writer.h>
