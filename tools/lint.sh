@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Runs every formatter and linter. With --fix, rewrites the formatting and the `deps` of
-# BUILD files, and checks nothing. Their settings are in tools/lint/.
+# BUILD files, and checks nothing. Their settings are in tools/lint/. With --each-file, clang-tidy
+# takes each source by itself, and not joined with those of its target as the compiler does.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source tools/setup.sh
@@ -50,6 +51,8 @@ each "$web" npx prettier --log-level warn --check
 npx eslint --config tools/lint/eslint.config.js .
 npx tsc --project tools/lint
 npx tsc --project conformance/report/page
-./bazelw build --config=lint --keep_going //... \
+each_file=false
+[[ ${1:-} != --each-file ]] || each_file=true
+./bazelw build --config=lint //... --aspects_parameters=each_file=$each_file \
   --aspects_parameters=clang_tidy="$linters/bin/clang-tidy" \
   --aspects_parameters=resource_dir="$(clang-19 -print-resource-dir)"

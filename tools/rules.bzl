@@ -49,7 +49,7 @@ def _join_sources(name, srcs, apart):
     native.genrule(
         name = name + "_unit",
         outs = [unit],
-        cmd = """printf '#include "%s"\\n' {} > $@""".format(" ".join(paths)),
+        cmd = """printf '#include "%s"  // NOLINT(bugprone-suspicious-include)\\n' {} > $@""".format(" ".join(paths)),
         visibility = ["//visibility:private"],
     )
     return [unit] + [file for file in srcs if file not in sources], sources

@@ -2,16 +2,23 @@
 
 load("//tools:rules.bzl", "COPTS")
 
+def _is_unit(file):
+    return file.basename.endswith("_unit.cc")
+
 def _clang_tidy_impl(target, ctx):
     if CcInfo not in target:
         return []
     context = target[CcInfo].compilation_context
 
-    # Each file is checked by itself, though the build joins them, so none can lean on another.
+    # A file that the build joins with others is among the additional inputs.
     sources = ctx.rule.files.srcs + getattr(ctx.rule.files, "additional_compiler_inputs", [])
+    if ctx.attr.each_file:
+        checked = [file for file in sources if file.is_source]
+    else:
+        checked = [file for file in ctx.rule.files.srcs if file.is_source or _is_unit(file)]
     stamps = []
-    for source in sources:
-        if source.extension != "cc" or not source.is_source:
+    for source in checked:
+        if source.extension != "cc":
             continue
         stamp = ctx.actions.declare_file("%s.%s.tidy" % (ctx.label.name, source.basename))
         ctx.actions.run_shell(
@@ -32,6 +39,7 @@ clang_tidy = aspect(
     implementation = _clang_tidy_impl,
     attrs = {
         "clang_tidy": attr.string(doc = "The path of the program."),
+        "each_file": attr.bool(doc = "Whether to check each file apart from the others of its target."),
         "resource_dir": attr.string(doc = "Where the compiler's own headers are."),
         "_config": attr.label(default = "//tools/lint:clang-tidy.yaml", allow_single_file = True),
     },
