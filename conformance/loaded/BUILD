@@ -28,11 +28,13 @@ wiretape_library(
     name = "samples",
     srcs = [
         "leaf_values.cc",
+        "sampler.cc",
         "samples.cc",
         "steering.cc",
     ],
     hdrs = [
         "leaf_values.h",
+        "sampler.h",
         "samples.h",
         "steering.h",
     ],
