@@ -12,10 +12,9 @@ ThreadsFlag::ThreadsFlag()
 void ThreadsFlag::Declare(Flags& flags) {
   flags.Parsed("--threads", "N", "Work on at most this many threads (default: one for each core)",
                [this](const std::string& text) -> Status {
-                 const int threads = ParseNumber<int>(text).value_or(0);
-                 if (threads < 1 || threads > kMostThreads)
-                   return Fail("{} is not a number from 1 to {}", Quoted(text), kMostThreads);
-                 workers_ = std::make_unique<Workers>(threads);
+                 const Result<int> threads = ParseNumberFromTo(text, 1, kMostThreads);
+                 if (!threads) return Forward(threads);
+                 workers_ = std::make_unique<Workers>(*threads);
                  return {};
                });
 }

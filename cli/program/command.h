@@ -17,6 +17,14 @@ class ProtocolList;
 
 namespace wiretape::cli {
 
+// Both ends are allowed.
+template <typename T>
+Result<T> ParseNumberFromTo(std::string_view text, T least, T most) {
+  const std::optional<T> parsed = ParseNumber<T>(text);
+  if (parsed && *parsed >= least && *parsed <= most) return *parsed;
+  return Fail("{} is not a number from {} to {}", Quoted(text), least, most);
+}
+
 enum class Exit : uint8_t {
   kDone = 0,
   kFailed = 1,      // A rule was broken, or an implementation diverged.
@@ -51,10 +59,8 @@ class Flags {
                std::type_identity_t<T> most) {
     return Parsed(std::move(names), "N", std::move(help),
                   [&number, least, most](const std::string& text) -> Status {
-                    const std::optional<T> parsed = ParseNumber<T>(text);
-                    if (!parsed || !(*parsed >= least && *parsed <= most)) {
-                      return Fail("{} is not a number from {} to {}", Quoted(text), least, most);
-                    }
+                    const Result<T> parsed = ParseNumberFromTo(text, least, most);
+                    if (!parsed) return Forward(parsed);
                     number = *parsed;
                     return {};
                   });

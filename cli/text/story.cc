@@ -36,8 +36,8 @@ std::set<EntityId> Story::FollowedIn(const Record& record, const Message& messag
       const bool is_anothers_own = ref.is_alias && directory_.Find(*record.link, sent) != nullptr;
       if (ref.id != sent && !is_anothers_own && options_.entities.contains(sent))
         given_by_alias_.insert(ref.id);
-      const bool is_mistakable = is_anothers_own && ref.identity == nullptr;
-      if (!is_mistakable && IsFollowed(record, ref.id)) followed.insert(ref.id);
+      if (directory_.IsMistakable(*record.link, ref)) continue;
+      if (IsFollowed(record, ref.id)) followed.insert(ref.id);
     }
   }
   return followed;

@@ -78,9 +78,7 @@ Reading ReadSample(const Table& writer, const Table& reader, bool is_reader_newe
     return {theirs.decoded() ? Verdict::kMisreads : Verdict::kFails,
             fmt::format("the reader takes the id {} for {}", theirs.type->id, theirs.name())};
   }
-  const bool is_refused =
-      theirs.outcome == Outcome::kMalformed || theirs.opacity == Opacity::kMisfit;
-  if (is_refused && (namesake != nullptr || theirs.type == nullptr))
+  if (theirs.is_refused() && (namesake != nullptr || theirs.type == nullptr))
     return {Verdict::kFails,
             Printable(reader.codec().Inspect(reader.context, bytes).problem.ToString())};
   if (namesake != nullptr && theirs.type != namesake) {

@@ -69,10 +69,7 @@ const Message* Timelines::Add(const Record& record, std::optional<LossList::Foun
     for (const Message& unit : message->units()) {
       for (size_t i = 0; i < unit.entities.size(); ++i) {
         const EntityRef ref = directory_.RefIn(*record.link, unit, i);
-        // An alias that is not known may happen to be a known entity's own id.
-        const bool is_mistakable = ref.is_alias && ref.identity == nullptr &&
-                                   directory_.Find(*record.link, ref.id) != nullptr;
-        if (!is_mistakable) add_step_for(ref.id);
+        if (!directory_.IsMistakable(*record.link, ref)) add_step_for(ref.id);
       }
     }
   }

@@ -95,6 +95,8 @@ struct Message {
 
   // Whether it has a body, and so whether As may be called.
   bool decoded() const { return body != nullptr; }
+  // Whether it does not fit its layout. The fault may be in the bytes or in the layout.
+  bool is_refused() const { return outcome == Outcome::kMalformed || opacity == Opacity::kMisfit; }
   std::string_view name() const { return type != nullptr ? type->name : std::string_view(); }
 
   // The entity that it is about, as opposed to those that it only refers to. Of a message about

@@ -66,6 +66,10 @@ EntityRef Directory::RefIn(const Link& link, const Message& unit, size_t index) 
           .identity = own ? roster_.Find(*own) : nullptr};
 }
 
+bool Directory::IsMistakable(const Link& link, const EntityRef& ref) {
+  return ref.is_alias && ref.identity == nullptr && Find(link, ref.id) != nullptr;
+}
+
 bool Directory::MeansAnotherBy(const Link& link, const Message& message, EntityId id) {
   bool has_the_number = false;
   for (const Message& unit : message.units()) {

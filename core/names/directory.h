@@ -41,6 +41,9 @@ class Directory {
   // Of the id at that place among the `entities` of a message, or of a part of a batch.
   EntityRef RefIn(const Link& link, const Message& unit, size_t index);
 
+  // Whether it is an alias that is not known, and happens to be a known entity's own id.
+  bool IsMistakable(const Link& link, const EntityRef& ref);
+
   // Whether the message has the number of a known entity only as the alias of some other one.
   bool MeansAnotherBy(const Link& link, const Message& message, EntityId id);
 

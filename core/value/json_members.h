@@ -36,9 +36,11 @@ class JsonMembers {
   // By the place of its key.
   const Member& operator[](size_t key) const { return members_[key]; }
 
-  // These two parse the text again. An array or an object is empty in the second if the first
-  // fails.
+  // Parses the text again, as ParseJson does.
   Result<Value> Whole() const;
+
+  // A member, for an error message to show. An array or an object comes from Whole, and is empty if
+  // that fails.
   Value ValueOf(size_t key) const;
 
  private:
