@@ -34,10 +34,6 @@ const Rule* RuleBrokenBy(const Message& message) {
   return message.opacity == Opacity::kMisfit ? &kLayoutMismatch : nullptr;
 }
 
-bool IsRefused(const Message& message) {
-  return message.outcome == Outcome::kMalformed || message.opacity == Opacity::kMisfit;
-}
-
 // What it has encoded stays in `encoded`.
 bool UnitRoundTrips(const Codec& codec, Context context, const Message& unit, ByteWriter& encoded) {
   if (!unit.decoded() || unit.outcome != Outcome::kOk) return true;
@@ -79,10 +75,10 @@ std::optional<Reading> ReadAs(const Codec& codec, Context written, int reader, B
   if (theirs.type == nullptr)
     return because(Reading::kFails, [] { return "it does not take the id for this message"; });
   if (theirs.name() != codec.TakeType(written, in)->name) {
-    return because(IsRefused(theirs) ? Reading::kFails : Reading::kMisreads,
+    return because(theirs.is_refused() ? Reading::kFails : Reading::kMisreads,
                    [&] { return fmt::format("it takes it for {}", theirs.name()); });
   }
-  if (IsRefused(theirs))
+  if (theirs.is_refused())
     return because(Reading::kFails, [&] { return codec.Inspect(read, bytes).problem.ToString(); });
   if (theirs.outcome == Outcome::kOpaque) return std::nullopt;
 
@@ -163,8 +159,9 @@ void CodecRules::CheckNeighbour(const Codec& codec, const Record& record, const 
   Compatibility& row = neighbour.row;
   std::string how;
   std::optional<Reading> reading;
-  if (neighbour.compared < kMaxComparisons) {
+  if (!neighbour.has_compared_enough()) {
     ++neighbour.compared;
+    neighbour.compared_bytes += unit.bytes.size();
     reading =
         ReadAs(codec, record.context(), row.reader, unit.bytes, row.promised ? &how : nullptr);
   }

@@ -35,7 +35,7 @@ struct Compatibility {
   int reader = 0;
   bool promised = false;  // The protocol says that this reader gets every field that it knows.
   std::array<uint64_t, 3> readings{};  // By Reading.
-  uint64_t not_compared = 0;           // Past kMaxComparisons, or opaque to that reader.
+  uint64_t not_compared = 0;           // Past the limits of CodecRules, or opaque to that reader.
 
   uint64_t count(Reading reading) const { return readings[static_cast<size_t>(reading)]; }
 };
@@ -46,6 +46,9 @@ class CodecRules {
  public:
   // Comparing fields costs far more than decoding, so each row stops after this many.
   static constexpr uint64_t kMaxComparisons = 2000;
+
+  // A row that promises nothing can give no finding, so it also stops after this many bytes.
+  static constexpr size_t kMaxUnpromisedBytes = kMiB;
 
   explicit CodecRules(Findings& findings) : findings_(findings) {}
 
@@ -62,6 +65,12 @@ class CodecRules {
     Compatibility row;
     bool same_type = false;  // Its reader takes the id for the same message.
     uint64_t compared = 0;
+    size_t compared_bytes = 0;
+
+    bool has_compared_enough() const {
+      return compared >= kMaxComparisons ||
+             (!row.promised && compared_bytes >= kMaxUnpromisedBytes);
+    }
   };
 
   void CheckOutcome(const Codec& codec, const Record& record, const Message& message,

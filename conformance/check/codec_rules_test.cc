@@ -119,5 +119,30 @@ TEST(CodecRulesTest, ComparingStopsAtTheLimitAndCountsTheRest) {
   EXPECT_THAT(findings.listed(), testing::IsEmpty());
 }
 
+TEST(CodecRulesTest, OnlyARowThatPromisesNothingStopsAtTheLimitOnBytes) {
+  const FaultyCodec codec;
+  Buffer bytes = {1, 9, 5};
+  bytes.resize(CodecRules::kMaxUnpromisedBytes / 4);
+  Findings findings({});
+  CodecRules rules(findings);
+  for (const int writer : {1, 2}) {
+    const auto link = std::make_shared<Link>();
+    link->version = writer;
+    const Record record{.link = link.get(), .payload = bytes};
+    Arena arena;
+    const Message message = codec.Decode(record.context(), bytes, arena);
+    for (int i = 0; i < 6; ++i) rules.Check(codec, record, message);
+  }
+
+  const std::vector<Compatibility> rows = rules.compatibility();
+  ASSERT_EQ(rows.size(), 2);
+  EXPECT_FALSE(rows[0].promised);
+  EXPECT_EQ(rows[0].count(Reading::kMisreads), 4);
+  EXPECT_EQ(rows[0].not_compared, 2);
+  EXPECT_TRUE(rows[1].promised);
+  EXPECT_EQ(rows[1].count(Reading::kMisreads), 6);
+  EXPECT_EQ(rows[1].not_compared, 0);
+}
+
 }  // namespace
 }  // namespace wiretape

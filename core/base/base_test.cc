@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "core/base/arena.h"
 #include "core/base/bytes.h"
@@ -22,6 +23,22 @@ TEST(HexTest, NamesTheBadCharacter) {
   EXPECT_EQ(FromHex("0aZ0").error().message, "character 3 is not a hex digit");
   EXPECT_EQ(FromHex("0af").error().message, "the byte at character 3 needs two hex digits");
   EXPECT_FALSE(FromHex("0 a"));
+}
+
+TEST(HexTest, EachCharacterIsReadOrRefusedInEachPlaceOfAnyLength) {
+  for (const size_t digits : {2, 30, 32, 34, 70}) {
+    for (size_t place = 0; place < digits; ++place) {
+      for (int c = 0; c < 256; ++c) {
+        std::string hex(digits, '7');
+        hex[place] = static_cast<char>(c);
+        const Result<Buffer> bytes = FromHex(hex);
+        ASSERT_EQ(bytes.has_value(), std::isxdigit(c) != 0) << c << " at " << place;
+        if (!bytes) continue;
+        hex[place] = static_cast<char>(std::tolower(c));
+        ASSERT_EQ(ToHex(*bytes), hex);
+      }
+    }
+  }
 }
 
 TEST(TextTest, RefusesOverlongFormsSurrogatesAndCutCharacters) {

@@ -1,5 +1,6 @@
 #include "core/base/bytes.h"
 
+#include <algorithm>
 #include <array>
 
 namespace wiretape {
@@ -15,29 +16,41 @@ constexpr auto kDigitsOfByte = [] {
   return digits;
 }();
 
-constexpr auto kValueOfDigit = [] {
-  std::array<uint8_t, 256> values{};
-  values.fill(kNoDigit);
-  for (uint8_t value = 0; value < 16; ++value) values[kHexDigits[value]] = value;
-  for (uint8_t value = 10; value < 16; ++value) values['A' + value - 10] = value;
-  return values;
-}();
+// It has no table and no branch, so that the compiler can do many digits at once.
+uint8_t ValueOfDigit(char c) {
+  const auto number = static_cast<uint8_t>(c - '0');
+  const auto letter = static_cast<uint8_t>((c | ('a' - 'A')) - 'a');
+  const uint8_t as_number = number < 10 ? number : kNoDigit;
+  const uint8_t as_letter = letter < 6 ? letter + 10 : kNoDigit;
+  return as_number & as_letter;
+}
 
-uint8_t ValueOfDigit(char c) { return kValueOfDigit[static_cast<uint8_t>(c)]; }
+// Returns the bits of all the digits' values together, which are kNoDigit if one was no digit.
+template <size_t kBytes>
+uint8_t ReadHexBlock(const char* digits, uint8_t* bytes) {
+  std::array<uint8_t, 2 * kBytes> values;
+  uint8_t all_bits = 0;
+  for (size_t i = 0; i < values.size(); ++i) {
+    values[i] = ValueOfDigit(digits[i]);
+    all_bits |= values[i];
+  }
+  for (size_t i = 0; i < kBytes; ++i) bytes[i] = values[2 * i] << 4 | values[(2 * i) + 1];
+  return all_bits;
+}
 
-// Reads hex as programs write it, which is pairs of digits and nothing else. It looks for other
-// characters only at the end, so that the loop has no branch.
+// Reads hex as programs write it, which is pairs of digits and nothing else.
 bool ReadBareHex(std::string_view hex, Buffer& bytes) {
-  bytes.resize(hex.size() / 2);
-  const char* pair = hex.data();
-  unsigned all_bits = 0;
-#pragma GCC unroll 4
-  for (uint8_t& byte : bytes) {
-    const unsigned high = ValueOfDigit(pair[0]);
-    const unsigned low = ValueOfDigit(pair[1]);
-    all_bits |= high | low;
-    byte = static_cast<uint8_t>(high << 4 | low);
-    pair += 2;
+  constexpr size_t kBlock = 16;
+  const size_t size = hex.size() / 2;
+  bytes.resize(size);
+  uint8_t all_bits = 0;
+  if (size < kBlock) {
+    for (size_t at = 0; at < size; ++at) all_bits |= ReadHexBlock<1>(&hex[2 * at], &bytes[at]);
+  } else {
+    for (size_t next = 0; next < size; next += kBlock) {
+      const size_t at = std::min(next, size - kBlock);  // The last block overlaps the one before.
+      all_bits |= ReadHexBlock<kBlock>(&hex[2 * at], &bytes[at]);
+    }
   }
   return all_bits != kNoDigit && hex.size() % 2 == 0;
 }

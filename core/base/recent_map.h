@@ -1,7 +1,7 @@
 // A map that forgets what was not used lately, so that memory stays flat on endless input.
 #pragma once
 
-#include <tsl/robin_map.h>
+#include <tsl/robin_set.h>
 
 #include <algorithm>
 #include <cstddef>
@@ -27,16 +27,16 @@ class RecentMap {
   Mapped* Find(const Key& key) {
     const auto found = entries_.find(key);
     if (found == entries_.end()) return nullptr;
-    Entry& entry = found.value();
+    Entry& entry = **found;
     ++uses_;
     entry.last_use = uses_;
-    return entry.mapped.get();
+    return &entry.mapped;
   }
 
   // Find, which does not count as using the key.
   const Mapped* Peek(const Key& key) const {
     const auto found = entries_.find(key);
-    return found != entries_.end() ? found->second.mapped.get() : nullptr;
+    return found != entries_.end() ? &(*found)->mapped : nullptr;
   }
 
   size_t size() const { return entries_.size(); }
@@ -55,8 +55,8 @@ class RecentMap {
   template <typename Picks, typename OnErase>
   void EraseOldestIf(size_t count, Picks picks, OnErase on_erase) {
     std::vector<std::pair<uint64_t, Key>> picked;
-    for (const auto& [key, entry] : entries_) {
-      if (picks(key, *entry.mapped)) picked.emplace_back(entry.last_use, key);
+    for (const EntryPointer& entry : entries_) {
+      if (picks(entry->key, entry->mapped)) picked.emplace_back(entry->last_use, entry->key);
     }
     if (picked.size() <= count) return;
     const auto oldest_kept = picked.end() - static_cast<std::ptrdiff_t>(count);
@@ -75,12 +75,12 @@ class RecentMap {
     if (entries_.size() <= count) return;
     std::vector<uint64_t> last_uses;
     last_uses.reserve(entries_.size());
-    for (const auto& [key, entry] : entries_) last_uses.push_back(entry.last_use);
+    for (const EntryPointer& entry : entries_) last_uses.push_back(entry->last_use);
     const auto oldest_kept = last_uses.end() - static_cast<std::ptrdiff_t>(count);
     std::nth_element(last_uses.begin(), oldest_kept, last_uses.end());
-    EraseEntriesIf([&](const Key& key, const Entry& entry) {
+    EraseEntriesIf([&](const Entry& entry) {
       const bool is_forgotten = entry.last_use < *oldest_kept;
-      if (is_forgotten) on_forget(key);
+      if (is_forgotten) on_forget(entry.key);
       return is_forgotten;
     });
   }
@@ -89,15 +89,17 @@ class RecentMap {
   std::vector<Key> Keys() const {
     std::vector<Key> keys;
     keys.reserve(entries_.size());
-    for (const auto& [key, entry] : entries_) keys.push_back(key);
+    for (const EntryPointer& entry : entries_) keys.push_back(entry->key);
     return keys;
   }
 
  private:
   struct Entry {
+    Key key;
     uint64_t last_use;
-    std::unique_ptr<Mapped> mapped;  // The table moves its entries, so the value lies outside it.
+    Mapped mapped = Mapped();
   };
+  using EntryPointer = std::unique_ptr<Entry>;
 
   // std::hash of an integer is that integer, and the table looks only at the low bits. Without
   // mixing, ids that differ only in their high bits would all collide.
@@ -107,21 +109,33 @@ class RecentMap {
       const uint64_t bits = std::hash<Key>()(key);
       return ((bits ^ (bits >> 32)) * kGoldenRatio) >> 32;
     }
+    size_t operator()(const EntryPointer& entry) const { return (*this)(entry->key); }
+  };
+
+  struct SameKey {
+    using is_transparent = void;
+
+    bool operator()(const EntryPointer& entry, const Key& key) const { return entry->key == key; }
+    bool operator()(const EntryPointer& entry, const EntryPointer& other) const {
+      return entry->key == other->key;
+    }
   };
 
   // The key is a copy, because the caller's may lie in a value that is about to be forgotten.
   [[gnu::noinline]] Mapped& Insert(Key key) {
     if (entries_.size() >= 2 * capacity_) KeepMostRecent(capacity_, [](const Key& /*key*/) {});
     ++uses_;
-    const auto added = entries_.emplace(std::move(key), Entry{uses_, std::make_unique<Mapped>()});
-    return *added.first->second.mapped;
+    EntryPointer entry(new Entry{std::move(key), uses_});
+    Mapped& mapped = entry->mapped;
+    entries_.insert(std::move(entry));
+    return mapped;
   }
 
   template <typename Picks>
   void EraseEntriesIf(Picks picks) {
     auto entry = entries_.begin();
     while (entry != entries_.end()) {
-      if (picks(entry->first, entry->second)) {
+      if (picks(**entry)) {
         entry = entries_.erase(entry);
       } else {
         ++entry;
@@ -131,7 +145,10 @@ class RecentMap {
 
   size_t capacity_;
   uint64_t uses_ = 0;
-  tsl::robin_map<Key, Entry, MixedHash> entries_;
+  // The table has only a hash and a pointer for each entry. So it stays in the processor's cache
+  // for longer, and growing it moves no value.
+  tsl::robin_set<EntryPointer, MixedHash, SameKey, std::allocator<EntryPointer>, /*StoreHash=*/true>
+      entries_;
 };
 
 }  // namespace wiretape

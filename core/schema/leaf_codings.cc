@@ -12,6 +12,8 @@
 namespace wiretape::schema {
 namespace {
 
+constexpr int kBitsOfADouble = 53;
+
 using Uint128 = unsigned __int128;
 
 constexpr size_t kLongestVarint128 = 19;
@@ -50,9 +52,16 @@ std::string ListOfNames(const Names& names) {
 Value IntegerCoding::Show(int64_t number) const {
   const std::string_view name = names != nullptr ? names->NameOf(number) : "";
   if (!name.empty()) return name;
-  constexpr int kBitsOfADouble = 53;
   if (format.bits <= kBitsOfADouble) return number;
   return format.is_signed ? Value::Wide(number) : Value::Wide(static_cast<uint64_t>(number));
+}
+
+void IntegerCoding::Spell(int64_t number, JsonWriter& json) const {
+  if (names == nullptr && format.bits <= kBitsOfADouble) {
+    json.Integer(number);
+  } else {
+    json.Write(Show(number));
+  }
 }
 
 Status IntegerCoding::Load(const Value& value, int64_t& number, Arena& /*arena*/) const {

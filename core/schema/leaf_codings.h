@@ -31,6 +31,7 @@ struct IntegerCoding {
     WriteInteger(out, format, number, spelling);
   }
   Value Show(int64_t number) const;
+  void Spell(int64_t number, JsonWriter& json) const;
   Status Load(const Value& value, int64_t& number, Arena& arena) const;
 };
 
@@ -133,6 +134,14 @@ struct RunCoding {
 
   Value Show(Type bytes) const {
     return kContent == ContentKind::kUtf8 ? ToValue(bytes) : Value::Hex(AsBytes(bytes));
+  }
+
+  void Spell(Type bytes, JsonWriter& json) const {
+    if constexpr (kContent == ContentKind::kUtf8) {
+      wiretape::Spell(bytes, json);
+    } else {
+      json.Hex(AsBytes(bytes));
+    }
   }
 
   Status Load(const Value& value, Type& bytes, Arena& arena) const {

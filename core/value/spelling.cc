@@ -66,6 +66,14 @@ Value ToValue(std::string_view text) {
   return Value::Object({{"hex", Value::Hex(AsBytes(text))}});
 }
 
+void Spell(std::string_view text, JsonWriter& json) {
+  if (IsUtf8(text)) {
+    json.Text(text);
+  } else {
+    json.Write(ToValue(text));
+  }
+}
+
 Result<uint64_t> IntegerFromValue(const Value& value, int64_t least, uint64_t most) {
   std::optional<int64_t> number;
   if (value.is_string()) {

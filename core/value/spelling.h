@@ -63,6 +63,7 @@ void Spell(const T& value, JsonWriter& json) {
 }
 
 void Spell(float real, JsonWriter& json);
+void Spell(std::string_view text, JsonWriter& json);
 
 template <typename T, size_t kSize>
 void Spell(const std::array<T, kSize>& items, JsonWriter& json) {

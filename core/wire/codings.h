@@ -1,9 +1,10 @@
 // A coding says how a value lies on the wire.
 //
 // A leaf has a `Type`, `Type Read(ByteReader&)` and `Write(ByteWriter&, Type)`. It is spelt in JSON
-// as spelling.h spells its Type, unless it has its own `Show` and `Load`. The member that holds it
-// may be a wider integer. A leaf whose `Type` is a view may name its `kContentKind`. Any other
-// coding has `Visit(io, name, value)`.
+// as spelling.h spells its Type, unless it has its own `Show` and `Load`. For speed it may then
+// have `Spell`, which writes what `Show` gives. The member that holds it may be a wider integer. A
+// leaf whose `Type` is a view may name its `kContentKind`. Any other coding has `Visit(io, name,
+// value)`.
 #pragma once
 
 #include <algorithm>

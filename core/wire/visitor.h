@@ -268,7 +268,9 @@ class Visitor : public IoBase<Visitor> {
     }
 
     void Show(JsonWriter& json) const override {
-      if constexpr (requires { &Coding::Show; }) {
+      if constexpr (requires { &Coding::Spell; }) {
+        coding_.Spell(static_cast<Type>(value_), json);
+      } else if constexpr (requires { &Coding::Show; }) {
         json.Write(Show());
       } else {
         Spell(static_cast<Type>(value_), json);

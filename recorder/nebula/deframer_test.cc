@@ -109,6 +109,12 @@ TEST_F(NebulaDeframerTest, AnAcknowledgementThatOffloadJoinedToAMessageIsNoPartO
   EXPECT_THAT(capture_.Finish().Messages(), ElementsAre(PingAt(1)));
 }
 
+TEST_F(NebulaDeframerTest, AMessageThatOffloadJoinedToAnAcknowledgementIsRead) {
+  Connect();
+  capture_.SendUdp(kClientHost, "02000002" + ZeroHex(9) + ChanneledPacket(0, PingAt(1)));
+  EXPECT_THAT(capture_.Finish().Messages(), ElementsAre(PingAt(1)));
+}
+
 TEST_F(NebulaDeframerTest, AMessageThatHoldsTheNextHeaderByChanceStaysWhole) {
   Connect();
   Send(0, "03 01010006 00000000");

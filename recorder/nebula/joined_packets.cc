@@ -51,8 +51,14 @@ class DatagramSplitter {
           first->part ? FindPacketBehindFragment(bytes, *first) : FindDatagramBehindMessage(bytes);
       if (size) return *size;
     }
-    const bool is_too_long = first->payload.size() > FixedPayloadSize(type).value_or(SIZE_MAX);
-    if (whole && !is_too_long && bytes.size() <= kLargestMtu) return bytes.size();
+    // A packet of a fixed size with bytes behind it can only have been joined at that size. Knowing
+    // so spares the search on RakNet, whose frames look like pongs.
+    const std::optional<size_t> fixed = FixedPayloadSize(type);
+    if (fixed && first->payload.size() > *fixed) {
+      const size_t size = bytes.size() - first->payload.size() + *fixed;
+      return IsRunOfExactDatagrams(bytes, size) ? size : bytes.size();
+    }
+    if (whole && bytes.size() <= kLargestMtu) return bytes.size();
     return SizeOfJoinedDatagrams(bytes, [&](ByteView one) { return IsExactlyOneDatagram(one); });
   }
 
