@@ -17,6 +17,23 @@ using DiffTest = TwoRunsTest;
 constexpr std::string_view kHealth = "{'index':9,'type':'float','value':20}";
 constexpr std::string_view kAir = "{'index':1,'type':'int','value':300}";
 
+TEST(LatencyTest, APlayerInfoThatSaysNothingElseIsAKeepAlive) {
+  const auto found = [](int version, int action, std::string_view fields) {
+    JavaRun a("java", version);
+    JavaRun b("java", version);
+    for (JavaRun* run : {&a, &b}) run->Remove("1");
+    b.Add("player_info", fmt::format("{{'action':{},'data':[{{{}}}]}}", action, fields));
+    return GroupsOf(Compare(TestedProtocols(), *a.Open(), *b.Open(), {}).value());
+  };
+  // The action is an enum at first, and later a set of flags.
+  const auto is_extra = ElementsAre("extra-message player_info x1 at -/1");
+  EXPECT_THAT(found(47, 2, "'ping':7"), IsEmpty());
+  EXPECT_THAT(found(47, 1, "'gamemode':1"), is_extra);
+  EXPECT_THAT(found(775, 0x10, "'latency':7"), IsEmpty());
+  EXPECT_THAT(found(775, 0x04, "'gamemode':1"), is_extra);
+  EXPECT_THAT(found(775, 0x14, "'gamemode':1,'latency':7"), is_extra);
+}
+
 TEST_F(DiffTest, IdsUuidsKeepAlivesAndInterleavingMakeNoDifference) {
   a_.Spawn(1, JavaRun::kZombie, 5);
   a_.Spawn(2, JavaRun::kZombie, 6);

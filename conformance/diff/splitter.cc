@@ -29,6 +29,7 @@ class MessageSplitter : public Splitter {
       const Message& unit = units[part];
       FieldNode& node = NodeOf(record, unit);
       if (node.is_ignored) continue;
+      if (unit.decoded() && decoder_.CodecOf(record)->IsKeepAliveByContent(unit)) continue;
       Flatten(record, unit, node, /*shows=*/false, std::nullopt);
       if (flat_.has_secret) ++messages_with_secrets_;
       if (!IsLeftWithNothingToSay()) VisitStatements(record, unit, node, part, visit);

@@ -167,6 +167,10 @@ class Codec {
   // it where the content decides.
   virtual MessageMark MessageMarkOf(const Message& unit) const;
 
+  // Whether a timer decides when this message is sent, though not every message of its type. A type
+  // of which that always holds has Meaning::kKeepAlive.
+  virtual bool IsKeepAliveByContent(const Message& /*unit*/) const { return false; }
+
   // What follows from the marks. Of a batch, it is the greatest of its parts.
   LastingEffect LastingEffectOf(const Message& message) const;
 

@@ -107,6 +107,12 @@ class JavaCodec : public schema::SchemaCodec {
     return Codec::MessageMarkOf(unit);
   }
 
+  // A server sends the latencies on a timer that does not start at the player's join.
+  bool IsKeepAliveByContent(const Message& unit) const override {
+    if (KindOf(unit.type) != Kind::kPlayerInfo || !unit.decoded()) return false;
+    return std::get<PlayerInfoFields>(FieldsOf(unit)).UpdatesOnlyLatency(schema::ViewOf(unit));
+  }
+
   void ForEachPlayer(Context context, const Message& unit, PlayerVisitor visit) const override {
     ForEachPlayerIn(*this, context, unit, visit);
   }

@@ -1,4 +1,5 @@
-// What Java's packets and fields mean to a comparison of two runs.
+// What Java's packets and fields mean to a comparison of two runs. A player_info may be a
+// keep-alive too, which IsKeepAliveByContent in codec.cc decides.
 #pragma once
 
 #include <array>

@@ -131,6 +131,9 @@ struct PlayerInfoFields {
 
   bool AddsPlayers(schema::View packet) const { return packet[action].Says("add_player"); }
   bool RemovesPlayers(schema::View packet) const { return packet[action].Says("remove_player"); }
+  bool UpdatesOnlyLatency(schema::View packet) const {
+    return packet[action].SaysOnly("update_latency");
+  }
 };
 
 // The players who leave that list.

@@ -54,6 +54,11 @@ bool View::Says(std::string_view name) const {
   return *number < 64 && (slot_->number >> *number & 1) != 0;
 }
 
+bool View::SaysOnly(std::string_view name) const {
+  const bool has_one_bit = std::has_single_bit(static_cast<uint64_t>(slot_->number));
+  return Says(name) && (!node_->is_flags || has_one_bit);
+}
+
 View View::operator[](size_t index) const {
   const Node& item = node_->kind == Kind::kList ? *node_->inner : *node_->members[index].node;
   return {item, slot_->items()[index]};

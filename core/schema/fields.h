@@ -47,6 +47,8 @@ class View {
 
   // Of flags or an enum. False for a name that it lacks.
   bool Says(std::string_view name) const;
+  // The same, but of flags no other may be set.
+  bool SaysOnly(std::string_view name) const;
 
   // Null unless it is of that native type, whose value must be a T.
   template <typename T>

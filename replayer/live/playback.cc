@@ -17,9 +17,10 @@ constexpr size_t kMostUnsentBytes = kMiB;
 constexpr size_t kMostSentAtOnce = 1024;
 constexpr size_t kLastSentKept = 5;
 
-bool IsKeepAlive(const Codec& codec, std::string_view message) {
+bool IsKeepAlive(const Codec& codec, const Message& message) {
+  if (codec.IsKeepAliveByContent(message)) return true;
   return std::ranges::any_of(codec.traits().meanings, [&](const MeaningRow& row) {
-    return row.meaning == Meaning::kKeepAlive && row.pattern == message;
+    return row.meaning == Meaning::kKeepAlive && row.pattern == message.name();
   });
 }
 
@@ -112,7 +113,7 @@ void Playback::NoteReceived(const Manners& manners, const Record& record, const 
 void Playback::Note(const Manners& manners, const Record& record, const Message& message,
                     Heard& heard) const {
   if (manners.IsKick(message)) heard.kick.emplace(record);
-  if (!IsKeepAlive(codec_, message.name())) ++heard.messages;
+  if (!IsKeepAlive(codec_, message)) ++heard.messages;
   if (manners.IsCue(message)) ++heard.cues;
 }
 
@@ -209,7 +210,7 @@ Result<bool> Playback::EndsByPeerHere(Manners& manners) {
     if (is_closed_by_peer_ || recorded_.kick) return AreKicksAlike();
     if (!next_) break;
     const bool matters = manners.TurnOf(next_->view(), next_message_) != Manners::Turn::kSkip &&
-                         !IsKeepAlive(codec_, next_message_.name());
+                         !IsKeepAlive(codec_, next_message_);
     if (matters) break;
     next_.reset();
   }

@@ -38,6 +38,7 @@ struct Performance {
   std::vector<OwnedRecord> records;
   Ending ending;
   bool has_joined = false;
+  uint64_t awaited = 0;  // By a recorded client: how many messages of the server.
 };
 
 // It plays the server of `recording` from its construction on, to the first client that joins.
@@ -67,8 +68,10 @@ class Stage {
     VectorSource source(recording);
     Playback playback(source, end, speed, 30 * kSecond);
     const Player player{.is_recorded = true, .opening = end.opening};
-    return Watch(
+    Performance seen = Watch(
         *Session::Join(protocol(), LinkOf(recording), address(), player, &playback, {}).value());
+    seen.awaited = playback.heard_in_recording();
+    return seen;
   }
 
   // Waits for the server's session to end.

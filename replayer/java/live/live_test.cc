@@ -147,6 +147,16 @@ TEST(JavaLiveTest, AClientOfAnotherVersionIsToldWhy) {
   EXPECT_EQ(stage.Server().ending.cause, Ending::kUnable);
 }
 
+TEST(JavaLiveTest, ARecordedClientDoesNotWaitForUpdatesOfLatencies) {
+  Recording recorded;
+  recorded.Client("login_start", "{'username':'Alex'}", "login");
+  recorded.Server("login");
+  recorded.Server("player_info", "{'action':16,'data':[{'latency':7}]}");
+  recorded.Server("player_info", "{'action':4,'data':[{'gamemode':1}]}");
+  Stage stage(Protocols(), recorded.records(), {.stay_ns = 30 * kSecond});
+  EXPECT_EQ(stage.Play(recorded.records()).awaited, 2);
+}
+
 TEST(JavaLiveTest, ARecordedClientUsesTheLiveServersIdsAndItsOwnNameAndPacks) {
   const auto world = [](Recording& recording, int first_id) {
     recording.Server("select_known_packs", "{}", "configuration");
