@@ -168,6 +168,13 @@ class BrokenTestees(Certifying):
                 words, self.run_tool("certify", "--testee", testee, "--timeout", 3, code=2).stderr
             )
 
+    def test_a_testee_that_cannot_start_shows_its_error_line_by_line(self):
+        testee = r"printf 'no module \033[1mx\r\n' >&2; printf '\tat %s\n' $(seq 200) >&2; exit 1"
+        lines = self.run_tool("certify", "--testee", testee, code=2).stderr.splitlines()
+        self.assertRegex(lines[0], r"before its greeting\. Its standard error ends:$")
+        self.assertEqual(lines[1], r"  no module \x1b[1mx")
+        self.assertEqual(lines[-1], "   at 200")
+
 
 class LockStep(Case):
     def test_a_right_testee_agrees_under_faults(self):

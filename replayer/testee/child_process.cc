@@ -15,7 +15,7 @@
 namespace wiretape {
 namespace {
 
-constexpr size_t kKeptErrorBytes = 600;
+constexpr size_t kKeptErrorBytes = 4000;
 constexpr int kExitPollMs = 50;
 
 // For the signal handler. The keeper is 0 while there is none.

@@ -45,6 +45,22 @@ Value WithoutUnknownKeys(Value reply) {
   return known;
 }
 
+std::string EndAsOneLine(std::string_view text) {
+  constexpr size_t kShownBytes = 600;
+  return " " + Printable(text.substr(text.size() - std::min(text.size(), kShownBytes)));
+}
+
+std::string AsIndentedLines(std::string_view text) {
+  std::string lines;
+  for (const std::string_view written : Split(text, '\n')) {
+    std::string line(written);
+    if (line.ends_with('\r')) line.pop_back();
+    std::ranges::replace(line, '\t', ' ');
+    lines += "\n  " + Printable(line);
+  }
+  return lines;
+}
+
 class Process : public Testee {
  public:
   Process(const ProtocolList& protocols, std::string command, milliseconds patience)
@@ -141,17 +157,22 @@ class Process : public Testee {
       case ChildProcess::Reading::kSilent:
         hung_ = true;
         return Fail("it did not send {} within {} ms{}; does it flush each line?{}", awaited,
-                    patience.count(), partial, ErrorOutputInWords());
+                    patience.count(), partial, ErrorOutputInWords(""));
       default: {
         const std::string how = child_->HowItEnded();
-        return Fail("it {} before {}{}{}", how, awaited, partial, ErrorOutputInWords());
+        return Fail("it {} before {}{}{}", how, awaited, partial, ErrorOutputInWords("."));
       }
     }
   }
 
-  std::string ErrorOutputInWords() const {
+  // `lead` joins it to the words before it.
+  std::string ErrorOutputInWords(std::string_view lead) const {
     const std::string_view text = Trim(child_->error_output());
-    return text.empty() ? "" : " Its standard error ends: " + Printable(text);
+    if (text.empty()) return "";
+    // A testee that never starts ends the run. Other trouble is one line in a list of failures.
+    const bool has_ever_started = !scope_.name.empty();
+    return fmt::format("{} Its standard error ends:{}", lead,
+                       has_ever_started ? EndAsOneLine(text) : AsIndentedLines(text));
   }
 
   const ProtocolList& protocols_;

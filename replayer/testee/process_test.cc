@@ -80,10 +80,10 @@ TEST(ChildProcessTest, SaysHowTheCommandEnded) {
 }
 
 TEST(ChildProcessTest, OnlyTheEndOfStandardErrorIsKept) {
-  const auto child = Start("printf '%01000d' 7 >&2");
+  const auto child = Start("printf '%05000d' 7 >&2");
   child->ReadLine(kAmple);
   child->HowItEnded();
-  EXPECT_EQ(child->error_output(), std::string(599, '0') + "7");
+  EXPECT_EQ(child->error_output(), std::string(3999, '0') + "7");
 }
 
 TEST(ChildProcessTest, AnEndlessLineIsCutOff) {
