@@ -36,7 +36,7 @@ class ListMessages : public Command {
   Help Declare(Flags& flags) override {
     flags.Text("NAME", "NAME", "Only the messages of this name", name_);
     flags.Text("--protocol", "NAME", "Only this protocol", protocol_);
-    flags.Number("--protocol-version", "This version in place of the reference version", version_,
+    flags.Number("--protocol-version", "This version, in place of the protocol's default", version_,
                  1, INT32_MAX);
     flags.Switch("--bytes", "Spell out the bytes of each field; for Nebula", bytes_);
     flags.Switch("--json", "Print one JSON object", json_);

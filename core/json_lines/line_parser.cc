@@ -64,7 +64,8 @@ Result<LineParser::Route> LineParser::ParseRoute(Line& line) const {
   std::string_view name = line[LineKey::kProtocol].text;
   if (name.empty()) name = defaults_.protocol;
   if (name.empty() && protocols_.OnlyLoaded() != nullptr) name = protocols_.OnlyLoaded()->name();
-  if (name.empty()) return Fail(R"(has no "protocol": add it, or pass --protocol)");
+  if (name.empty())
+    return Fail(R"(has no "protocol": add it, or pass --protocol, or --schema for your own)");
   const Result<const Protocol*> protocol = protocols_.Named(name);
   if (!protocol) return Forward(protocol);
 

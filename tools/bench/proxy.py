@@ -98,7 +98,7 @@ def measure_load(server: int, connections: int, rate: int, trace: Path) -> None:
     reached = 2 * middle("echoed", 2) / middle("seconds", 2)
     direct, socat, ours = (middle("median_ns", relay) / 1000 for relay in range(3))
     row(
-        f"{reached:,.0f} messages/s on {connections}",
+        f"{reached:,.0f} messages/s on {connections} connection{'s' if connections > 1 else ''}",
         f"{direct:.0f} µs",
         f"{socat - direct:,.0f} µs",
         f"{ours - direct:,.0f} µs",

@@ -125,7 +125,8 @@ def measure_layouts(_: Path) -> None:
         row(work, f"{cost.seconds * 1000:.0f} ms", f"{cost.megabytes:.0f} MB")
     if recording := vanilla_recording():
         cost = cost_of(WIRETAPE, "check", recording, runs=9)
-        row("`check` of the recording", f"{cost.seconds * 1000:.0f} ms", f"{cost.megabytes:.0f} MB")
+        work = "`check` of the vanilla recording at 770"
+        row(work, f"{cost.seconds * 1000:.0f} ms", f"{cost.megabytes:.0f} MB")
 
 
 def write_long_capture(path: Path) -> None:
